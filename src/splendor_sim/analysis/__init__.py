@@ -1,0 +1,1 @@
+"""Queries over a run. Nothing here plays a game."""

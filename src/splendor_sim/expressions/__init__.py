@@ -1,0 +1,1 @@
+"""The expressions of strategy files: parsed, compiled to instructions, run over lanes."""

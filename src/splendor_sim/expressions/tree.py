@@ -1,0 +1,28 @@
+"""A parsed expression. Equal trees compare equal, so shared parts are computed once."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+
+
+@dataclass(frozen=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """An operator or function.
+
+    Two operands: + - * / < <= > >= == != and or min max. One: neg not abs.
+    Three: if, as (condition, then, otherwise).
+    """
+
+    operator: str
+    operands: tuple["Tree", ...]
+
+
+Tree = Number | Name | Call

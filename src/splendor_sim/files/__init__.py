@@ -1,0 +1,1 @@
+"""Reading text, TOML and CSV files as people really save them."""

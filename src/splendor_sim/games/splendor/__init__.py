@@ -1,0 +1,1 @@
+"""Splendor, for 2 to 4 players."""

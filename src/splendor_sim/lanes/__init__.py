@@ -1,0 +1,1 @@
+"""Vectors of 64 games, and the compiler that turns kernels over them into machine code."""

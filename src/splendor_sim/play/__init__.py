@@ -1,0 +1,1 @@
+"""Strategies at a table: outcomes, turn logs and game records."""

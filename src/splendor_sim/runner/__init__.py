@@ -1,0 +1,1 @@
+"""Spreading games over cores and machines, and resuming them."""

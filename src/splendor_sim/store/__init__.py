@@ -1,0 +1,1 @@
+"""Run folders: the manifest and the Parquet parts."""

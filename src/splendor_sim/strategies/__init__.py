@@ -1,0 +1,1 @@
+"""Strategies as users name and write them."""
