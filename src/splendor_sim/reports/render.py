@@ -1,0 +1,91 @@
+"""A document in each format, as text or as files."""
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.reports.document import Document
+from splendor_sim.reports.markdown import chart_files, to_markdown
+from splendor_sim.reports.terminal import to_terminal
+
+FORMATS = ("table", "json", "markdown", "csv", "html")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def render(document: Document, format: str = "table") -> str:
+    """The whole text, ending in a newline. Only `write` gives Markdown its charts."""
+    if format == "table":
+        return to_terminal(document)
+    if format == "json":
+        return json.dumps(_plain(document.data), allow_nan=False) + "\n"
+    if format == "markdown":
+        return to_markdown(document)
+    if format == "csv":
+        return _to_csv(document)
+    if format == "html":
+        from splendor_sim.reports.html import to_html
+
+        return to_html(document)
+    raise unknown("format", format, FORMATS)
+
+
+def write(document: Document, format: str, path: str | os.PathLike[str]) -> None:
+    """Write to a file. Markdown's charts go beside it, as `STEM-SECTION.svg`."""
+    path = Path(path)
+    if format == "markdown":
+        files = {path.with_name(name): svg for name, svg in chart_files(document, path.stem)}
+        files = {path: to_markdown(document, path.stem), **files}
+    else:
+        files = {path: render(document, format)}
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        for file, text in files.items():
+            file.write_text(text, encoding="utf-8", errors="replace", newline="\n")
+    except OSError as error:
+        misnamed = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
+        kind = InputError if isinstance(error, misnamed) else RunError
+        raise kind(f"cannot write {error.filename or path}: {error.strerror}") from error
+
+
+def _plain(value: Any) -> Any:
+    """Strict JSON has no NaN or infinity, and knows nothing of NumPy."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _to_csv(document: Document) -> str:
+    sections = [part for part in document.sections if part.tables or part.rows is not None]
+    if not sections:
+        raise InputError("there is no table here to print as csv; use --format json")
+    if len(sections) > 1:
+        keys = ", ".join(section.key for section in sections)
+        raise InputError(f"csv holds one section, and this has {keys}; name one, or use json")
+    section = sections[0]
+    rows = section.tables[0].rows if section.rows is None else section.rows
+    header = list(dict.fromkeys(key for row in rows for key in row))
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(_csv_cell, header))
+    writer.writerows([_csv_cell(row.get(key)) for key in header] for row in rows)
+    return text.getvalue()
+
+
+def _csv_cell(value: Any) -> Any:
+    value = _plain(value)
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    # A spreadsheet would run such text as a formula; the apostrophe marks it as text.
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value
