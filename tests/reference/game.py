@@ -1,0 +1,216 @@
+"""What the two games share: the market, reserving, paying and the token limit."""
+
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from tests.reference.components import COLOURS, LEVELS, catalogue
+from tests.reference.faults import LAYOUT, require
+from tests.reference.turn import is_among
+
+
+class Prize(NamedTuple):
+    """A noble or royal card, with the player's own turn and the move that brought it, from 1."""
+
+    id: int
+    turn: int
+    move: int
+
+
+@dataclass
+class Player:
+    tokens: dict
+    bonuses: dict = field(default_factory=lambda: dict.fromkeys(COLOURS, 0))
+    points: int = 0
+    owned: list = field(default_factory=list)
+    cards_by_level: dict = field(default_factory=lambda: dict.fromkeys(LEVELS, 0))
+    reserved: list = field(default_factory=list)
+    reserves: int = 0  # How often the player has reserved.
+    turns: int = 0
+
+
+def move_tokens(counts, source, target, rule):
+    for kind, count in counts.items():
+        require(source[kind] >= count, rule, "moves a token that is not there")
+        source[kind] -= count
+        target[kind] += count
+
+
+class Game:
+    """A position. `ending` is None until the game is over, and `moves` counts the turns played."""
+
+    PRICED: ClassVar[tuple]  # The kinds of token that a cost can name.
+    TOKENS: ClassVar[tuple]
+    SLOTS: ClassVar[dict]  # Face-up cards of each level.
+    RULE: ClassVar[dict]  # The game's rule number for each shared step, key of a turn and ending.
+
+    def __init__(self, record, players, default_rules):
+        defaults = {"max_turns": None, "token_limit": 10, "reserve_limit": 3} | default_rules
+        house_rules = record["rules"]
+        require("max_turns" in house_rules, LAYOUT, "rules must give max_turns")
+        require(house_rules.keys() <= defaults.keys(), LAYOUT, "an unknown house rule")
+        self.rules = defaults | house_rules
+        self.players = players
+        self.cards = catalogue(record, "cards")
+        self.seat = 0
+        self.moves = 0
+        self.ending = None
+        self.winners = []
+        self.deal(record["setup"].get("market"))
+
+    def deal(self, rows):
+        """A record shows only the cards that were turned up, so a deck is a set."""
+        rule = self.RULE["deal"]
+        require(isinstance(rows, list) and len(rows) == 3, rule, "the market has three levels")
+        self.decks = {level: set() for level in LEVELS}
+        for card in self.cards.values():
+            self.decks[card["level"]].add(card["id"])
+        self.market = {}
+        for level, row in zip(LEVELS, rows, strict=True):
+            deck = self.decks[level]
+            dealt = [card for card in row if card is not None]
+            due = min(self.SLOTS[level], len(deck))
+            require(len(dealt) == due, rule, f"level {level} must show {due} cards")
+            for card in dealt:
+                require(is_among(card, deck), rule, f"card {card} is not in deck {level}")
+                deck.remove(card)
+            self.market[level] = dealt
+
+    @property
+    def player(self):
+        return self.players[self.seat]
+
+    def face_up(self):
+        return self.market[1] + self.market[2] + self.market[3]
+
+    def take_from_market(self, card, turn):
+        """S14, D18."""
+        level = self.cards[card]["level"]
+        row, deck = self.market[level], self.decks[level]
+        if deck:
+            revealed = turn.take("revealed")
+            require(is_among(revealed, deck), self.RULE["revealed"], "no refill from the deck")
+            deck.remove(revealed)
+            row[row.index(card)] = revealed
+        else:
+            row.remove(card)
+
+    def can_reserve_a_card(self):
+        has_room = len(self.player.reserved) < self.rules["reserve_limit"]
+        return has_room and (any(self.market.values()) or any(self.decks.values()))
+
+    def reserve_card(self, turn):
+        """S9, D13, less the gold."""
+        rule = self.RULE["reserve"]
+        require(self.can_reserve_a_card(), rule, "the reserve is full, or no card is left")
+        card = turn.take("card")
+        require(is_among(card, self.cards), rule, "reserves no known card")
+        if turn.take("blind"):
+            deck = self.decks[self.cards[card]["level"]]
+            require(card in deck, rule, "the card is not in its deck")
+            deck.remove(card)
+        else:
+            require(card in self.face_up(), rule, "the card is not face up")
+            self.take_from_market(card, turn)
+        self.player.reserved.append(card)
+        self.player.reserves += 1
+
+    def cards_on_offer(self):
+        return self.face_up() + self.player.reserved
+
+    def need(self, card):
+        """S12, D16."""
+        cost, bonuses = self.cards[card], self.player.bonuses
+        return {kind: max(0, cost[kind] - bonuses.get(kind, 0)) for kind in self.PRICED}
+
+    def can_buy(self):
+        held = self.player.tokens
+        return any(
+            sum(max(0, count - held[kind]) for kind, count in self.need(card).items())
+            <= held["gold"]
+            for card in self.cards_on_offer()
+        )
+
+    def buy_card(self, turn, till):
+        """S11 to S13, D15 to D17. Returns the card's row, whose bonus is not yet counted."""
+        player, card = self.player, turn.take("card")
+        require(is_among(card, self.cards_on_offer()), self.RULE["buy"], "the card is not on offer")
+
+        rule, need = self.RULE["paid"], self.need(card)
+        paid = turn.take_counts("paid", self.TOKENS, rule)
+        unpaid = [count - paid.get(kind, 0) for kind, count in need.items()]
+        require(min(unpaid) >= 0, rule, "overpays")
+        require(sum(unpaid) == paid.get("gold", 0), rule, "the gold is not what is left to pay")
+        move_tokens(paid, player.tokens, till, rule)
+
+        if card in player.reserved:
+            player.reserved.remove(card)
+        else:
+            self.take_from_market(card, turn)
+        row = self.cards[card]
+        player.owned.append(card)
+        player.cards_by_level[row["level"]] += 1
+        player.points += row["points"]
+        return row
+
+    def keep_token_limit(self, turn, till):
+        """S15, D23."""
+        rule, held = self.RULE["returned"], self.player.tokens
+        excess = max(0, sum(held.values()) - self.rules["token_limit"])
+        returned = turn.take_counts("returned", self.TOKENS, rule)
+        require(sum(returned.values()) == excess, rule, f"must return exactly {excess}")
+        move_tokens(returned, held, till, rule)
+
+    def begin_turn(self, turn, rule):
+        require(is_among(turn.take("seat"), [self.seat]), rule, f"seat {self.seat} is to play")
+        self.player.turns += 1
+        self.moves += 1
+
+    def award(self, row):
+        self.player.points += row["points"]
+        return Prize(row["id"], self.player.turns, self.moves)
+
+    def stop_at_turn_limit(self):
+        """S21, D26."""
+        if self.ending is None and self.moves == self.rules["max_turns"]:
+            self.ending = "unfinished"
+
+    def assert_cards_conserved(self):
+        cards = self.face_up()
+        for deck in self.decks.values():
+            cards += deck
+        for player in self.players:
+            cards += player.owned + player.reserved
+        assert len(cards) == len(self.cards)
+        assert set(cards) == self.cards.keys()
+
+    def assert_tokens_conserved(self, totals, *elsewhere):
+        places = [*elsewhere, *(player.tokens for player in self.players)]
+        for kind, total in totals.items():
+            counts = [place[kind] for place in places]
+            assert sum(counts) == total
+            assert min(counts) >= 0
+
+    def result_columns(self, seat):
+        """What a run's results should hold for this seat, by column name."""
+        player = self.players[seat]
+        return {
+            "seat": seat,
+            "win_share": 1 / len(self.winners) if seat in self.winners else 0.0,
+            "points": player.points,
+            "turns": player.turns,
+            "cards": len(player.owned),
+            "ending": self.ending,
+            "reserves": player.reserves,
+            **{f"cards_level_{level}": count for level, count in player.cards_by_level.items()},
+            **{f"bonus_{colour}": count for colour, count in player.bonuses.items()},
+        }
+
+
+def prize_columns(name, prizes, places, details):
+    columns = {f"{name}s": len(prizes)}
+    for nth in range(1, places + 1):
+        prize = prizes[nth - 1]._asdict() if nth <= len(prizes) else {}
+        columns[f"{name}_{nth}"] = prize.get("id")
+        for detail in details:
+            columns[f"{name}_{nth}_{detail}"] = prize.get(detail)
+    return columns
