@@ -1,0 +1,84 @@
+"""Text files, in whichever encoding and line ends an editor or spreadsheet gave them."""
+
+import codecs
+import difflib
+from os import PathLike
+from pathlib import Path
+
+from splendor_sim.errors import InputError
+
+MAX_BYTES = 1_000_000
+
+# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_NOT_TEXT = {
+    b"PK\x03\x04": "a workbook, document or archive (such as .xlsx or .ods)",
+    b"\xd0\xcf\x11\xe0": "a workbook or document (such as .xls)",
+    b"\x1f\x8b": "a gzip archive",
+    b"{\\rtf": "a rich-text document",
+    b"%PDF-": "a PDF document",
+}
+_DOS_END_OF_FILE = "\x1a"
+
+
+def read_text(path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
+    """A file's text, with LF line ends and no byte-order mark."""
+    raw = _read_bytes(Path(path), max_bytes)
+    for signature, what in _NOT_TEXT.items():
+        if raw.startswith(signature):
+            raise InputError(f"{path}: this is {what}; save it as plain text or CSV")
+    if len(raw) > max_bytes:
+        raise InputError(f"{path}: the file is larger than the limit of {max_bytes:,} bytes")
+    try:
+        text = _decode(raw)
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: the {error.encoding} text is damaged or cut short") from None
+    text = text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE + "\0")
+    if "\0" in text:
+        raise InputError(f"{path}: this is not a text file")
+    return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _read_bytes(path: Path, max_bytes: int) -> bytes:
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder, not a file")
+        with path.open("rb") as file:
+            return file.read(max_bytes + 1)
+    except FileNotFoundError:
+        raise InputError(f"{path}: no such file{_nearest_file(path)}") from None
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except InputError:
+        raise
+    except ValueError:
+        raise InputError(f"{str(path)!r} is not a possible file name") from None
+
+
+def _nearest_file(path: Path) -> str:
+    """A hint for a misspelt name, or one to which Notepad has added `.txt`."""
+    try:
+        names = [each.name for each in path.parent.iterdir()]
+    except OSError:
+        return ""
+    close = difflib.get_close_matches(path.name, names, n=1, cutoff=0.75)
+    return f"; did you mean {close[0]!r}?" if close else ""
+
+
+def _decode(raw: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if raw.startswith(mark):
+            return raw.decode(encoding)
+    # Without a mark, UTF-16 shows as a zero in every other byte of Latin text.
+    even, odd = raw[0::2].count(0), raw[1::2].count(0)
+    if abs(even - odd) > len(raw) / 4:
+        return raw.decode("utf-16-le" if odd > even else "utf-16-be")
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")

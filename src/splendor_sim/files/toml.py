@@ -1,0 +1,127 @@
+"""TOML files that can say on which line each key stands."""
+
+import re
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from os import PathLike
+from typing import Any
+
+from splendor_sim.errors import InputError
+from splendor_sim.files.text import read_text
+
+Keys = tuple[str | int, ...]
+
+MAX_KEY_PARTS = 32
+
+_STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\''''
+_TOKEN = re.compile(rf"{_STRING}|#[^\n]*|[\[\]{{}}=\n]", re.DOTALL)
+_LONG_KEY = re.compile(rf"^[\[ \t]*+(?:[\w\-\"' \t]++\.){{{MAX_KEY_PARTS}}}", re.MULTILINE)
+_POSITION = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_HINTS = (
+    (r"[\u2018\u2019\u201c-\u201e]", 'use straight quotes ("), not curly ones'),
+    (r"[\xa0\u2007\u202f\u200b\ufeff]", "the line has an invisible character; type it again"),
+    (r'"[^"]*\\', "write a path with / or in 'single quotes'"),
+    (r"=\s*-?\d+,\d", "write decimals with a point, as in 0.5"),
+    (r"=\s*-?\.\d", "write a digit before the point, as in 0.5"),
+    (r"^\s*\[rule\]", "each rule starts with [[rule]], in double brackets"),
+    (r"^[^=]*=\s*(True|False|TRUE|FALSE)\s*$", "write true and false in small letters"),
+    (r"^[^=]*=\s*[-(]?[A-Za-z][^\"']*$", 'text and expressions go in "quotes"'),
+)
+
+
+@dataclass(frozen=True)
+class TomlFile:
+    name: str
+    """What messages call it: the path as it was given."""
+    text: str
+    data: dict[str, Any]
+
+    def place(self, *keys: str | int) -> str:
+        """The file and line of a key, such as `("rule", 2, "when")`, or of what holds it."""
+        while keys and keys not in self._lines:
+            keys = keys[:-1]
+        return f"{self.name}, line {self._lines[keys]}" if keys else self.name
+
+    @cached_property
+    def _lines(self) -> Mapping[Keys, int]:
+        lines: dict[Keys, int] = {}
+        last_index: dict[Keys, int] = {}
+        table: Keys = ()
+        for line, head in _statements(self.text):
+            if head.startswith("["):
+                table = keys = _table_keys(head, last_index)
+            else:
+                keys = table + _dotted(f"{head} = 0")
+            for length in range(1, len(keys) + 1):
+                lines.setdefault(keys[:length], line)
+        return lines
+
+
+def read_toml(path: str | PathLike[str]) -> TomlFile:
+    return parse_toml(read_text(path), str(path))
+
+
+def parse_toml(text: str, name: str) -> TomlFile:
+    too_deep = InputError(f"{name}: keys or values are nested too deeply")
+    # tomllib's time and memory grow with the square of a dotted key's length.
+    if _LONG_KEY.search(text):
+        raise too_deep
+    try:
+        return TomlFile(name, text, tomllib.loads(text))
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise _syntax_error(str(error), text, name) from None
+
+
+def _syntax_error(message: str, text: str, name: str) -> InputError:
+    position = _POSITION.fullmatch(message)
+    if not position:
+        return InputError(f"{name}: not valid TOML: a number is too long")
+    lines = text.rstrip("\n").split("\n")
+    number = min(int(position[2] or len(lines)), len(lines))
+    cause = position[1][0].lower() + position[1][1:]
+    if cause == "cannot overwrite a value":
+        cause = "this key is given twice"
+    else:
+        line = lines[number - 1][:500]
+        cause += next((f"; {hint}" for sign, hint in _HINTS if re.search(sign, line)), "")
+    return InputError(f"{name}, line {number}: not valid TOML: {cause}")
+
+
+def _statements(text: str) -> Iterator[tuple[int, str]]:
+    """The line and text of each table header, and of each key that begins a line."""
+    line, start, depth, in_value = 1, 0, 0, False
+    for token in _TOKEN.finditer(text):
+        word = token[0]
+        depth += (word in "[{") - (word in "]}")
+        if depth == 0 and not in_value and word in "=]":
+            yield line, text[start : token.end()].strip().removesuffix("=")
+            in_value = True
+        elif depth == 0 and word == "\n":
+            start, in_value = token.end(), False
+        line += word.count("\n")
+
+
+def _table_keys(header: str, last_index: dict[Keys, int]) -> Keys:
+    """A header's keys, with the index of the current element after each array of tables."""
+    keys: Keys = ()
+    names = _dotted(header)
+    for count, name in enumerate(names, start=1):
+        keys += (name,)
+        if count == len(names) and header.startswith("[["):
+            last_index[keys] = last_index.get(keys, -1) + 1
+        if keys in last_index:
+            keys += (last_index[keys],)
+    return keys
+
+
+def _dotted(statement: str) -> Keys:
+    keys: Keys = ()
+    level = tomllib.loads(statement)
+    while isinstance(level, dict) and level:
+        [(key, level)] = level.items()
+        keys += (key,)
+    return keys

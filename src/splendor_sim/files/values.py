@@ -1,0 +1,50 @@
+"""Single values, as people type them and as spreadsheets format them."""
+
+import numbers
+import re
+import reprlib
+import unicodedata
+from decimal import Decimal
+
+from splendor_sim.errors import InputError
+
+_NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?", re.IGNORECASE)
+_MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_GROUPING = re.compile(r"(?<=\d)[ _'\u2019](?=\d{3}\b)")
+
+
+def shown(value: object) -> str:
+    """A value for an error message: quoted, on one line and short."""
+    if isinstance(value, int) and abs(value) > 10**20:
+        return "a huge number"
+    return reprlib.repr(value)
+
+
+def plain_words(text: str) -> str:
+    """Text reduced to its words, without accents, case or punctuation: `Extra-Turn` is `extra_turn`."""
+    letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+    return "_".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
+
+
+def whole_number(value: object, low: int, high: int, subject: str) -> int:
+    """3, 3.0, "3" or "3,0" as an int. `subject` opens the message if it is refused."""
+    number: Decimal | float | None = None
+    if isinstance(value, str):
+        text = unicodedata.normalize("NFKC", value).strip().replace("\u2212", "-")
+        text = _GROUPING.sub("", text)
+        if _MAYBE_THOUSANDS.fullmatch(text) and (thousands := int(text[:-4] + text[-3:])) <= high:
+            raise InputError(
+                f"{subject} is {text!r}, which may be a decimal or {thousands}; "
+                "write it without a separator"
+            )
+        if _NUMBER.fullmatch(text):
+            number = Decimal(text.replace(",", "."))
+    elif isinstance(value, numbers.Integral) and not isinstance(value, bool):
+        number = int(value)
+    elif isinstance(value, float):
+        number = value
+    if number is None or not low <= number <= high or number != int(number):
+        raise InputError(
+            f"{subject} must be a whole number from {low} to {high}, not {shown(value)}"
+        )
+    return int(number)
