@@ -1,0 +1,116 @@
+"""From the texts of a strategy to the rules that are played."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.expressions.limits import checked_number
+from splendor_sim.expressions.parser import one_line
+from splendor_sim.expressions.tree import Tree
+from splendor_sim.expressions.vocabulary import Vocabulary
+from splendor_sim.files.toml import TomlFile, parse_toml
+from splendor_sim.games import game_named
+from splendor_sim.strategies.builtins import wrong_game
+from splendor_sim.strategies.drafts import Draft, Written, draft_of, game_of
+from splendor_sim.strategies.model import Parameter, Rule, RuleList, Strategy
+from splendor_sim.strategies.names import Names, unknown_in_game, words_of
+
+_UNSTATED = {"when": Written("true", "default"), "best": Written("0", "default")}
+
+
+@lru_cache(maxsize=256)
+def rule_list(strategy: Strategy, game: str) -> RuleList:
+    """What a strategy plays by: for `search` its playouts, and for the kinds
+    without rules the game's fallback and default choices."""
+    values = dict(strategy.parameters) if strategy.kind == "rules" else {}
+    return build_rule_list(files_of(strategy), game, values, strategy.label)
+
+
+def files_of(strategy: Strategy) -> list[TomlFile]:
+    """A strategy's own rule file, then its bases."""
+    texts = strategy.texts if strategy.kind in ("rules", "search") else ()
+    return [
+        parse_toml(text, f"{strategy.label} (base {index})" if index else strategy.label)
+        for index, text in enumerate(texts)
+    ]
+
+
+def build_rule_list(
+    files: Sequence[TomlFile], game: str, values: Mapping[str, float], label: str
+) -> RuleList:
+    """`values` are those given after the strategy's name."""
+    for file in files:
+        if (owner := game_of(file)) not in (None, game):
+            raise wrong_game(f"{file.place('game')}: this strategy", str(owner), game)
+    draft = draft_of(files)
+    vocabulary = game_named(game).vocabulary
+    _refuse_clashes(draft, vocabulary)
+    parameters = _with_values(draft.parameters, values, label)
+    names = Names(game, {name: each.value for name, each in parameters.items()}, draft.definitions)
+    plain = Names(game, {}, {})
+    fallback = (
+        {"do": Written(do, "fallback"), "best": Written(best, "fallback")}
+        for do, best in vocabulary.fallback
+    )
+    return RuleList(
+        description=draft.description,
+        parameters=parameters,
+        rules=tuple(_rule(written, names, game) for written in draft.rules),
+        fallback=tuple(_rule(written, plain, game) for written in fallback),
+        choices=_choices(draft.choices, names, plain, game),
+    )
+
+
+def _refuse_clashes(draft: Draft, vocabulary: Vocabulary) -> None:
+    taken = dict.fromkeys(words_of(vocabulary), "a feature or constant of the game")
+    definition_places = {name: each.place for name, each in draft.definitions.items()}
+    for places in (draft.parameter_places, definition_places):
+        for name, place in places.items():
+            if name in taken:
+                raise InputError(f"{place}: {name!r} is already {taken[name]}; choose another name")
+            taken[name] = "a parameter"
+
+
+def _with_values(
+    parameters: Mapping[str, Parameter], values: Mapping[str, float], label: str
+) -> dict[str, Parameter]:
+    changed = dict(parameters)
+    for name, value in values.items():
+        if name not in parameters:
+            raise unknown("parameter", name, parameters, label)
+        changed[name] = replace(changed[name], value=checked_number(value, f"{label}: {name}"))
+    return changed
+
+
+def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
+    scopes = {action.name: action.scope for action in game_named(game).vocabulary.actions}
+    do = written["do"].text.lower()
+    if do not in scopes:
+        raise unknown_in_game(
+            "action", written["do"], scopes, game, lambda other: (a.name for a in other.actions)
+        )
+    when, best = (names.resolve(written.get(key, _UNSTATED[key]), scopes[do]) for key in _UNSTATED)
+    clauses = [f"{key} {one_line(written[key].text)}" for key in _UNSTATED if key in written]
+    text = f"{do} {', '.join(clauses)}".strip()
+    if "name" in written:
+        text = f"{' '.join(written['name'].text.split())}: {text}"
+    return Rule(do, when, best, text)
+
+
+def _choices(
+    written: Mapping[str, Written], names: Names, plain: Names, game: str
+) -> dict[str, Tree]:
+    choices = {choice.name: choice for choice in game_named(game).vocabulary.choices}
+    for key, expression in written.items():
+        if key not in choices:
+            word = Written(key, expression.place)
+            raise unknown_in_game(
+                "choice", word, choices, game, lambda other: (c.name for c in other.choices)
+            )
+    return {
+        key: names.resolve(written[key], choice.scope)
+        if key in written
+        else plain.resolve(Written(choice.default, f"default of {key}"), choice.scope)
+        for key, choice in choices.items()
+    }
