@@ -1,0 +1,110 @@
+"""The `splendor-sim` command: finds the subcommand, and turns failures into exit statuses."""
+
+import importlib
+import importlib.util
+import os
+import sys
+import threading
+from collections.abc import Sequence
+
+import click
+
+from splendor_sim.cli.streams import harden_streams, silence
+from splendor_sim.errors import InputError, RunError, unknown
+
+PROGRAM = "splendor-sim"
+COMMANDS = (
+    "simulate",
+    "tournament",
+    "report",
+    "replay",
+    "strategies",
+    "compare",
+    "tune",
+    "cards",
+    "advise",
+    "run",
+    "components",
+)
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+
+
+class Commands(click.Group):
+    """Imports a command's module only when it is needed."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name in COMMANDS if importlib.util.find_spec(f"{__package__}.{name}")]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        names = self.list_commands(ctx)
+        if cmd_name in names:
+            command: click.Command = importlib.import_module(f"{__package__}.{cmd_name}").command
+            return command
+        if ctx.resilient_parsing or cmd_name.startswith("-"):
+            return None
+        raise unknown("command", cmd_name, names)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name=PROGRAM, message="%(prog)s %(version)s")
+def program() -> None:
+    """Monte Carlo studies of Splendor and Splendor Duel.
+
+    \b
+    Start with:
+      splendor-sim simulate engine nobles -n 1M -o runs/first
+      splendor-sim report runs/first
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Runs a command line and returns its exit status."""
+    try:
+        with program.make_context(PROGRAM, list(arguments) or ["--help"]) as context:
+            program.invoke(context)
+        sys.stdout.flush()
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return BAD_INPUT
+    except click.ClickException as error:
+        return _fail(error.format_message(), error.exit_code)
+    except InputError as error:
+        return _fail(str(error), BAD_INPUT)
+    except RunError as error:
+        return _fail(str(error), FAILED)
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        silence(sys.stdout)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        return _fail(f"{place}{error.strerror or error}", FAILED)
+    except MemoryError:
+        return _fail("out of memory; fewer --jobs need less", FAILED)
+    except (KeyboardInterrupt, click.Abort):
+        print("Interrupted.", file=sys.stderr)
+        return INTERRUPTED
+    return DONE
+
+
+def _fail(message: str, status: int) -> int:
+    line = " ".join(part.strip() for part in message.splitlines())
+    print(f"error: {line}", file=sys.stderr)
+    return status
+
+
+def main() -> None:
+    # Nothing here multiplies large matrices, and idle BLAS threads spin when they start.
+    for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    harden_streams()
+    if "_SPLENDOR_SIM_COMPLETE" in os.environ:
+        program.main(prog_name=PROGRAM)
+    status = run(sys.argv[1:])
+    try:
+        sys.stdout.flush()
+    except OSError:
+        silence(sys.stdout)
+    if status == INTERRUPTED and threading.active_count() > 1:
+        os._exit(status)  # Python would wait for a thread that is deep in a slow strategy.
+    sys.exit(status)

@@ -1,0 +1,140 @@
+"""Options that several commands share. Each is a decorator, and imports nothing heavy."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from splendor_sim.errors import InputError
+from splendor_sim.games import GAME_NAMES
+from splendor_sim.runner import BACKENDS, MAX_JOBS
+from splendor_sim.runner.counts import parse_count
+from splendor_sim.store.limits import MAX_SEED
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+TEXT_FORMATS = ("table", "json", "markdown", "csv")
+PATH = click.Path(path_type=Path, readable=False)
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+    def decorate(command: Command) -> Command:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _count(context: click.Context, option: click.Parameter, text: str | None) -> int | None:
+    try:
+        return None if text is None else parse_count(text)
+    except InputError as error:
+        raise click.BadParameter(str(error)) from error
+
+
+def _rules(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
+    from splendor_sim.games.variant import parse_rules
+
+    return parse_rules(texts)
+
+
+def _limit_pools(context: click.Context, option: click.Parameter, jobs: int | None) -> int | None:
+    """The libraries size their thread pools when they are imported, which is after this."""
+    if jobs is not None:
+        for variable in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "ARROW_IO_THREADS"):
+            os.environ[variable] = str(min(jobs, os.cpu_count() or 1))
+    return jobs
+
+
+game = click.option(
+    "--game",
+    type=click.Choice(GAME_NAMES, case_sensitive=False),
+    help="The game.  [default: splendor, or the one that the strategy files name]",
+)
+num_games = click.option(
+    "-n",
+    "--num-games",
+    metavar="COUNT",
+    callback=_count,
+    help="How many games, such as 5000, 250k or 1M.  [default: a few seconds' worth]",
+)
+players = click.option(
+    "--players", type=int, default=2, show_default=True, help="Players at a table."
+)
+against = click.option(
+    "--against", metavar="STRATEGY", multiple=True, help="An opponent; repeatable."
+)
+seed = click.option(
+    "--seed",
+    type=click.IntRange(0, MAX_SEED),
+    default=0,
+    metavar="N",
+    show_default=True,
+    help="The same seed gives the same games.",
+)
+jobs = click.option(
+    "-j",
+    "--jobs",
+    type=click.IntRange(1, MAX_JOBS),
+    metavar="N",
+    callback=_limit_pools,
+    is_eager=True,
+    help="Cores to use.  [default: all]",
+)
+run_folder = click.option(
+    "-o",
+    "--out",
+    type=PATH,
+    metavar="FOLDER",
+    help="The run folder.  [default: under runs/, named from the settings]",
+)
+rule = click.option(
+    "--rule",
+    "rules",
+    metavar="KEY=VALUE",
+    multiple=True,
+    callback=_rules,
+    help="A house rule, such as target_points=21; repeatable.",
+)
+"""Gives `rules`, a dict."""
+
+components = _together(
+    *(
+        click.option(
+            f"--{kind}", type=PATH, metavar="CSV", help=f"Your own {kind}, in place of the printed."
+        )
+        for kind in ("cards", "nobles", "royals")
+    )
+)
+"""Gives `cards`, `nobles` and `royals`, each a path or None."""
+
+backend = _together(
+    click.option(
+        "--backend",
+        type=click.Choice(BACKENDS, case_sensitive=False),
+        help="Where games are played.  [default: threads, or processes for slow strategies]",
+    ),
+    click.option(
+        "--scheduler",
+        metavar="ADDRESS",
+        help="A Dask scheduler.  [default: --backend dask starts a local cluster]",
+    ),
+)
+"""Gives `backend` and `scheduler`."""
+
+
+def formats(*names: str) -> Callable[[Command], Command]:
+    """Gives `format`: one of these, and by default the first."""
+    return click.option(
+        "--format",
+        type=click.Choice(names, case_sensitive=False),
+        default=names[0],
+        show_default=True,
+        help="How results are written.",
+    )
+
+
+format = formats(*TEXT_FORMATS)

@@ -1,0 +1,53 @@
+"""Standard streams that survive closed pipes and terminals without UTF-8."""
+
+import codecs
+import contextlib
+import io
+import os
+import sys
+from typing import Any, TextIO
+
+_PLAIN = {
+    "\N{PLUS-MINUS SIGN}": "+/-",
+    "\N{EN DASH}": "-",
+    "\N{MINUS SIGN}": "-",
+    "\N{MULTIPLICATION SIGN}": "x",
+    "\N{HORIZONTAL ELLIPSIS}": "...",
+    "\N{RIGHTWARDS ARROW}": "->",
+}
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """Signs get their plain forms, and other characters an escape that keeps names distinct."""
+    assert isinstance(error, UnicodeEncodeError)
+    lost = error.object[error.start : error.end]
+    return "".join(_PLAIN.get(each, ascii(each)[1:-1]) for each in lost), error.end
+
+
+class _Expendable(io.FileIO):
+    """Progress that nobody reads any more is no reason to stop playing."""
+
+    def write(self, data: Any) -> int:
+        with contextlib.suppress(OSError):
+            return super().write(data)
+        return len(data)
+
+
+def silence(stream: TextIO) -> None:
+    """Sends the rest of a stream nowhere, so that Python's last flush cannot fail."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def harden_streams() -> None:
+    codecs.register_error("spell_out", _spell_out)
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:
+            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8"))
+    if not sys.stderr.isatty():
+        raw = _Expendable(os.dup(sys.stderr.fileno()), "w")
+        sys.stderr = io.TextIOWrapper(raw, sys.stderr.encoding, line_buffering=True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Files and pipes get UTF-8, which pages and JSON declare, unless the user chose.
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="spell_out")

@@ -1,0 +1,42 @@
+"""Worker threads. A thread cannot be killed, so a slow task asks whether it is still wanted."""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from typing import Any
+
+_current = threading.local()
+
+
+def tick() -> None:
+    """Ends the calling task if its result is no longer wanted. Slow tasks call this often."""
+    abandoned = getattr(_current, "abandoned", None)
+    if abandoned is not None and abandoned.is_set():
+        raise CancelledError
+
+
+def _run(call: Callable[[], Any], abandoned: threading.Event) -> Any:
+    _current.abandoned = abandoned
+    tick()
+    return call()
+
+
+class ThreadPool:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._executor = ThreadPoolExecutor(size)
+        self._abandoned = threading.Event()
+
+    def submit(self, call: Callable[[], Any]) -> Future[Any]:
+        return self._executor.submit(_run, call, self._abandoned)
+
+    def check(self, error: BaseException | None) -> None:
+        """Threads are never lost."""
+
+    def abandon(self, futures: list[Future[Any]]) -> None:
+        self._abandoned.set()
+        self._abandoned = threading.Event()
+
+    def close(self) -> None:
+        self._abandoned.set()
+        self._executor.shutdown(wait=False)
