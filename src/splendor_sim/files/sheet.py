@@ -14,10 +14,15 @@ from splendor_sim.files.values import plain_words
 
 DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 50
+MAX_ROWS = 10_000
 
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*?)'?""")
+_COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]|N/A|#+$)")
+"""Not the errors that spreadsheets leave in cells, such as #REF!."""
+_NOTE = re.compile(r"(?!\d+\s+\d)(?!.*\d[,;\t|]\d).*\s.*", re.DOTALL)
+"""Words, and not a row of numbers typed with the wrong delimiter."""
 _TOTALS = ("total", "totals", "sum", "grand_total")
 
 
@@ -80,10 +85,15 @@ def read_sheet(path: str | PathLike[str], is_heading: Callable[[str], bool]) -> 
 def _rows(text: str, delimiter: str, path: str | PathLike[str]) -> Iterator[SheetRow]:
     """The rows that are not blank."""
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+    numbered = ((number, cells) for number, cells in enumerate(reader, start=1) if any(cells))
     try:
-        for number, cells in enumerate(reader, start=1):
+        for count, (number, cells) in enumerate(numbered):
+            if count == MAX_ROWS:
+                raise InputError(
+                    f"{path}: there are more than {MAX_ROWS:,} rows, which is the limit"
+                )
             row = SheetRow(number, tuple(map(_clean, cells)))
-            if any(cell.count(delimiter) > 1 and _swallows_rows(cell, delimiter) for cell in cells):
+            if any(_swallows_rows(cell, delimiter) for cell in cells):
                 raise InputError(f"{path}, row {number}: a quotation mark is never closed")
             if row.filled:
                 yield row
@@ -107,9 +117,9 @@ def _clean(cell: str) -> str:
 
 
 def _is_comment(row: SheetRow) -> bool:
-    return row.cells[0].startswith("#") and not any(map(str.isdigit, row.cells[1:]))
+    return bool(_COMMENT.match(row.cells[0])) and not any(map(str.isdigit, row.cells[1:]))
 
 
 def _is_footer(filled: Sequence[str]) -> bool:
-    is_note = len(filled) == 1 and " " in filled[0] and not re.search(r"\d[,;\t|]\d", filled[0])
+    is_note = len(filled) == 1 and bool(_NOTE.match(filled[0]))
     return is_note or plain_words(filled[0]) in _TOTALS

@@ -21,7 +21,7 @@ def shown(value: object) -> str:
 
 
 def plain_words(text: str) -> str:
-    """Text reduced to its words, without accents, case or punctuation: `Extra-Turn` is `extra_turn`."""
+    """Text without accents, case or punctuation: `Extra-Turn` becomes `extra_turn`."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     return "_".join(re.findall(r"[^\W_]+", "".join(letters).casefold()))
 

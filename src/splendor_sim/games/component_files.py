@@ -37,7 +37,8 @@ def find_columns(kind: ComponentKind, headings: Sequence[str], place: str) -> di
     for column in kind.columns:
         found = [index for index, name in enumerate(meant) if name == column.name]
         exact = [index for index in found if plain_words(headings[index]) == column.name]
-        found = exact or found
+        if column.words and exact:  # Beside `bonus`, a column such as `gem` is only a note.
+            found = exact
         if len(found) > 1:
             first, second = (shown(headings[index]) for index in found[:2])
             raise InputError(

@@ -5,11 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from itertools import islice
 from os import PathLike
+from pathlib import Path
 from types import MappingProxyType
 
-from splendor_sim.errors import InputError, unknown
+from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown, whole_number
-from splendor_sim.games import DEFAULT_GAME
+from splendor_sim.games import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.games.catalogue import (
     Column,
     ComponentKind,
@@ -34,12 +36,41 @@ def component_kind(game: str, name: str) -> ComponentKind:
         raise InputError(
             f"{name} belong to {owner}; {catalogue.title} has {' and '.join(catalogue.kinds)}"
         )
-    raise unknown("kind of component", str(name), catalogue.kinds)
+    every_kind = {kind for each in GAME_NAMES for kind in catalogue_of(each).kinds}
+    raise unknown("kind of component", str(name), every_kind)
 
 
-def components_csv(kind: str, game: str = DEFAULT_GAME) -> str:
-    """The printed cards, nobles or royals as CSV text: a starting point for custom ones."""
-    return component_kind(game, kind).printed.read_text(encoding="utf-8")
+def export_components(
+    kind: str,
+    game: str | None = None,
+    out: str | PathLike[str] | None = None,
+    *,
+    overwrite: bool = False,
+) -> str:
+    """The printed cards, nobles or royals as CSV text, written to `out` if that is given.
+
+    The default game is the first that has this kind of component.
+    """
+    if game is None:
+        game = next((name for name in GAME_NAMES if kind in catalogue_of(name).kinds), DEFAULT_GAME)
+    text = read_text(component_kind(game, kind).printed)
+    if out is not None:
+        _write(text, Path(out), overwrite)
+    return text
+
+
+def _write(text: str, path: Path, overwrite: bool) -> None:
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise InputError(f"{path}: components are written as CSV; end the name in .csv")
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder; give the name of a file")
+        if path.exists() and not overwrite:
+            raise InputError(f"{path} already exists; choose another name, or add --force")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8", newline="\n")
+    except OSError as error:
+        raise RunError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 @cache

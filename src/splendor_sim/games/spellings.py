@@ -1,5 +1,7 @@
 """Other names that people give to the columns and cells of component files."""
 
+from functools import lru_cache
+
 from splendor_sim.files.values import plain_words
 
 _COLOURS = {
@@ -40,6 +42,7 @@ def _by_spelling(names: dict[str, str]) -> dict[str, str]:
 _HEADING_OF, _WORD_OF = _by_spelling(_HEADINGS), _by_spelling(_WORDS)
 
 
+@lru_cache(maxsize=256)
 def column_meant(heading: str) -> str:
     """The column that a heading such as `Tier`, `Ruby cost` or `White (diamond)` stands for."""
     parts = [part for part in plain_words(heading).split("_") if part not in _FILLERS]

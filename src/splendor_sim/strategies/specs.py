@@ -14,7 +14,10 @@ MAX_LABEL = 200
 MAX_SPEC = 10_000
 
 _FILE = re.compile(r"(.*\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
-_BUILTIN = re.compile(r"(?:(.+?)=)??\s*([\w-]+)(?::(?![\\/])(.*))?", re.DOTALL)
+_SETTING = r"[^=,\\/]*+(?:=[^=,]*+)?"
+_BUILTIN = re.compile(
+    rf"(?:(.+?)=)??\s*([^\W\d][\w-]*)(?::({_SETTING}(?:,{_SETTING})*+))?", re.DOTALL
+)
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec
         source = name
     else:
         raise InputError(
-            f"{text!r} is neither the name of a built-in strategy nor a .toml or .py file"
+            f"{text!r} is neither the name of a built-in strategy nor a .toml or .py file; "
+            "parameters follow either as :key=value,key=value"
         )
     if label is None:
         label = name if settings is None else f"{name}:{settings}"
