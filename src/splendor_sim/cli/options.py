@@ -138,3 +138,6 @@ def formats(*names: str) -> Callable[[Command], Command]:
 
 
 format = formats(*TEXT_FORMATS)
+
+run_options = _together(game, num_games, seed, run_folder, rule, components, jobs, backend, format)
+"""The options of the commands that store a run."""

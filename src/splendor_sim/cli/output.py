@@ -1,10 +1,12 @@
 """Where results go."""
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from splendor_sim.api.run import Run
     from splendor_sim.reports.document import Document
 
 
@@ -18,3 +20,10 @@ def emit(document: "Document", format: str, out: Path | None = None) -> None:
         return
     text = render(document, format)
     sys.stdout.write(text if text.endswith("\n") else text + "\n")
+
+
+def emit_run(run: "Run", main_sections: Sequence[str], format: str) -> None:
+    """A new run's main results. JSON is the whole report, and CSV holds one section."""
+    print(f"The games are in {run.path}. `splendor-sim report` tells more.", file=sys.stderr)
+    sections = {"json": None, "csv": main_sections[:1]}.get(format, main_sections)
+    emit(run.document(sections), format)

@@ -2,10 +2,14 @@
 
 import operator
 import re
+from collections.abc import Iterable
 from decimal import Decimal
 
 from splendor_sim.errors import InputError
 from splendor_sim.store.limits import MAX_GAMES, MAX_SEED
+from splendor_sim.strategies.model import Strategy
+
+DEFAULT_GAMES = {"rules": 100_000, "random": 100_000, "python": 20_000, "search": 24}
 
 _COUNT = re.compile(
     r"(?P<number>(?:\d{1,3}(?:[, ]\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?(?:e\+?\d{1,3})?)"
@@ -34,3 +38,8 @@ def check_seed(seed: int) -> int:
     if not hasattr(seed, "__index__") or not 0 <= seed <= MAX_SEED:
         raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
     return operator.index(seed)
+
+
+def default_games(strategies: Iterable[Strategy]) -> int:
+    """As many games as take a few seconds."""
+    return min(DEFAULT_GAMES[strategy.kind] for strategy in strategies)

@@ -1,0 +1,120 @@
+"""`manifest.json`: all that is needed to replay a run. Reading it never runs or opens anything."""
+
+import json
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from splendor_sim.errors import InputError
+from splendor_sim.files.text import read_text
+from splendor_sim.files.values import shown
+from splendor_sim.games.variant import Variant
+from splendor_sim.store.layout import ROWS_PER_PART, PartLayout
+from splendor_sim.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES
+from splendor_sim.store.settings import RunSettings, digest, is_whole
+from splendor_sim.strategies import stored
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    settings: RunSettings
+    layout: PartLayout
+    engine_version: int
+    planned_laps: int
+    finished_laps: int = 0
+    """The length at which the run was last complete. A part that is absent below it was lost."""
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Every part carries this, so that one from another run is noticed."""
+        cuts = [self.layout.laps_per_part, self.layout.tables_per_part]
+        return digest([self.settings.to_json(), cuts])
+
+    def to_bytes(self) -> bytes:
+        data = {
+            "format": FORMAT,
+            "engine_version": self.engine_version,
+            "planned_laps": self.planned_laps,
+            "finished_laps": self.finished_laps,
+            "laps_per_part": self.layout.laps_per_part,
+            "tables_per_part": self.layout.tables_per_part,
+            "specs": dict(self.settings.specs),
+            "files": dict(self.settings.files),
+            **self.settings.to_json(),
+        }
+        text = json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+        encoded = text.encode(errors="backslashreplace")
+        if len(encoded) > MAX_MANIFEST_BYTES:
+            raise InputError(
+                f"the strategies are over a run's limit of {MAX_MANIFEST_BYTES:,} bytes"
+            )
+        return encoded
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not os.path.exists(folder):  # noqa: PTH110 (Path.exists can raise)
+        raise InputError(f"{folder}: no such run folder")
+    if not os.path.isfile(path):  # noqa: PTH113
+        raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}")
+    text = read_text(path, MAX_MANIFEST_BYTES)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is damaged: it is not valid JSON") from None
+    if not isinstance(data, dict) or "format" not in data:
+        raise InputError(f"{folder} is not a run folder: its {MANIFEST} belongs to something else")
+    if not is_whole(data["format"], 1, FORMAT):
+        raise InputError(
+            f"{path} has format {shown(data['format'])}, and this splendor-sim reads format "
+            f"{FORMAT}; a newer version may read it"
+        )
+    try:
+        return _parse(data)
+    except InputError as error:
+        raise InputError(f"{path} is damaged: {error}") from None
+
+
+def _parse(data: dict[str, Any]) -> Manifest:
+    tables = _list(data, "tables")
+    settings = RunSettings(
+        Variant.from_json(data),
+        tuple(map(stored.from_json, _list(data, "strategies"))),
+        tuple(tuple(table) if isinstance(table, list) else () for table in tables),
+        data.get("seed", -1),
+        _names(data, "specs"),
+        _names(data, "files"),
+    )
+    layout = PartLayout(
+        len(tables),
+        _whole(data, "laps_per_part", 1, ROWS_PER_PART),
+        _whole(data, "tables_per_part", 1, len(tables)),
+    )
+    planned = _whole(data, "planned_laps", 1, MAX_GAMES // settings.games_per_lap + 1)
+    finished = _whole(data, "finished_laps", 0, planned)
+    return Manifest(settings, layout, _whole(data, "engine_version", 0, 2**31), planned, finished)
+
+
+def _whole(data: dict[str, Any], key: str, low: int, high: int) -> int:
+    if not is_whole(data.get(key), low, high):
+        raise InputError(f"{key} must be a whole number from {low} to {high}")
+    return int(data[key])
+
+
+def _list(data: dict[str, Any], key: str) -> list[Any]:
+    if not isinstance(data.get(key), list):
+        raise InputError(f"{key} must be a list")
+    return list(data[key])
+
+
+def _names(data: dict[str, Any], key: str) -> dict[str, str]:
+    """These are only ever shown, so what a terminal could mistake for a control is left out."""
+    names = data.get(key, {})
+    if not isinstance(names, dict):
+        raise InputError(f"{key} must map names to text")
+    return {name: text for name, text in names.items() if type(text) is str and text.isprintable()}
