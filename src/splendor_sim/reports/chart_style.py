@@ -21,7 +21,7 @@ INK, MUTED, FAINT = "#1f2328", "#59636e", "#e3e6ea"
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333")
 MARKERS = ("o", "s", "^", "D", "v", "P")
 DASHES = ("-", "--", "-.", ":")
-HATCHES = ("", "//", "..", "\\\\", "xx")
+HATCHES = ("", "//", "\\\\", "xx", "||")
 REFERENCE: dict[str, Any] = {"color": MUTED, "linewidth": 1, "linestyle": (0, (4, 3))}
 
 STYLE: dict[str, Any] = {

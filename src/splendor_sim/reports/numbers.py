@@ -33,12 +33,18 @@ def digits_for(width: float, unit: Unit, least: int = 1) -> int:
 
 
 def span(low: float, high: float, unit: Unit, digits: int) -> str:
+    """Ends that would round to the same figure are rounded outwards."""
+    if figure(low, unit, digits) == figure(high, unit, digits):
+        steps = scale(unit) * 10**digits
+        low, high = math.floor(low * steps) / steps, math.ceil(high * steps) / steps
     return f"{figure(low, unit, digits).removesuffix('%')} to {figure(high, unit, digits)}"
 
 
-def with_interval(estimate: Estimate, unit: Unit = "percent", noun: str = "") -> str:
+def with_interval(
+    estimate: Estimate, unit: Unit = "percent", noun: str = "", digits: int = 1
+) -> str:
     """For a sentence: `57.9% of games (54.1 to 61.8%)`."""
-    digits = digits_for(estimate.high - estimate.low, unit)
+    digits = digits_for(estimate.high - estimate.low, unit, digits)
     value = f"{figure(estimate.value, unit, digits)} {noun}".rstrip()
     return f"{value} ({span(estimate.low, estimate.high, unit, digits)})"
 

@@ -37,8 +37,8 @@ def render(document: Document, format: str = "table") -> str:
     raise unknown("format", format, FORMATS)
 
 
-def write(document: Document, format: str, path: str | os.PathLike[str]) -> None:
-    """Write to a file. Markdown's charts go beside it, as `STEM-SECTION.svg`."""
+def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:
+    """Write to a file and return its text. Markdown's charts go beside it: `STEM-SECTION.svg`."""
     path = Path(path)
     if format == "markdown":
         files = {path.with_name(name): svg for name, svg in chart_files(document, path.stem)}
@@ -53,6 +53,7 @@ def write(document: Document, format: str, path: str | os.PathLike[str]) -> None
         misnamed = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
         kind = InputError if isinstance(error, misnamed) else RunError
         raise kind(f"cannot write {error.filename or path}: {error.strerror}") from error
+    return files[path]
 
 
 def _plain(value: Any) -> Any:

@@ -5,7 +5,7 @@ here takes one number for each deal, as sums that add up across the parts of a r
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from statistics import NormalDist
 from typing import Any, Self
@@ -26,6 +26,9 @@ class Estimate:
     value: float
     low: float
     high: float
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.value, self.low, self.high))
 
     def row(self, name: str, prefix: str = "") -> dict[str, float]:
         """As keys of a result row: `name`, then `low` and `high` after the prefix."""
@@ -122,7 +125,7 @@ def ratio_share(sums: RatioSums) -> Estimate:
     else:
         trials = rate * (1 - rate) / variance
         if trials * min(rate, 1 - rate) >= FEW_EVENTS:
-            reach = max(Z * math.sqrt(variance), _unseen(sums.deals) * min(rate, 1 - rate))
+            reach = max(Z * math.sqrt(variance), unseen(sums.deals) * min(rate, 1 - rate))
             return Estimate(rate, max(rate - reach, 0.0), min(rate + reach, 1.0))
     return replace(wilson(rate * trials, trials), value=rate)
 
@@ -135,9 +138,9 @@ def difference(sums: Sums, whole: float = 1) -> Estimate:
     if sums.deals < FEW_DEALS:
         halved = wilson((value + 1) / 2 * sums.deals, sums.deals)
         return Estimate(value, 2 * halved.low - 1, 2 * halved.high - 1)
-    reach, unseen = Z * math.sqrt(variance), _unseen(sums.deals)
-    low = value - max(reach, unseen * (1 + value))
-    high = value + max(reach, unseen * (1 - value))
+    reach, rare = Z * math.sqrt(variance), unseen(sums.deals)
+    low = value - max(reach, rare * (1 + value))
+    high = value + max(reach, rare * (1 - value))
     return Estimate(value, max(low, -1.0), min(high, 1.0))
 
 
@@ -155,7 +158,7 @@ def ratio(sums: RatioSums) -> Estimate:
         # One deal says nothing about the spread, so it gives only the order of size.
         reach = max(abs(value), 1.0)
     else:
-        reach = max(critical_value(sums.deals) * math.sqrt(variance), _unseen(sums.deals))
+        reach = max(critical_value(sums.deals) * math.sqrt(variance), unseen(sums.deals))
     return Estimate(value, value - reach, value + reach)
 
 
@@ -189,7 +192,7 @@ def _ratio_and_variance(sums: RatioSums) -> tuple[float, float]:
     return top / bottom, max(residuals, 0) / bottom**4
 
 
-def _unseen(deals: int) -> float:
+def unseen(deals: int) -> float:
     """How common a kind of deal can be, and still be missing from this many."""
     return wilson(0, deals).high
 

@@ -1,0 +1,54 @@
+"""What a run shows. Each kind of tally is counted once, when it is first needed."""
+
+from collections.abc import Iterable
+
+from splendor_sim.analysis.batch import Layout
+from splendor_sim.analysis.endings import Endings, Victories, count_endings, count_victories
+from splendor_sim.analysis.highlights import Highlight, count_highlights, highlights
+from splendor_sim.analysis.length import Length, count_length
+from splendor_sim.analysis.tallies import Counter, Tally, tally_parts
+from splendor_sim.analysis.timing import Timing, count_timing
+from splendor_sim.analysis.wins import Wins, count_wins
+from splendor_sim.errors import InputError
+from splendor_sim.store.run_folder import StoredRun
+
+
+class Findings:
+    def __init__(self, run: StoredRun, jobs: int | None = None) -> None:
+        self.run = run
+        self.layout = Layout.of(run.settings)
+        self._jobs = jobs
+        self._tallies: dict[Counter, Tally] = {}
+
+    def count(self, counters: Iterable[Counter]) -> None:
+        """Take, in one pass over the run, those tallies that have not been taken yet."""
+        if not self.run.parts:
+            damage = "".join(f" ({problem})" for problem in self.run.problems[:1])
+            raise InputError(
+                f"{self.run.path} holds no games yet{damage}; play them with: {self.run.command}"
+            )
+        if due := [counter for counter in dict.fromkeys(counters) if counter not in self._tallies]:
+            tallies = tally_parts(self.layout, self.run.parts, due, self._jobs)
+            self._tallies.update(zip(due, tallies, strict=True))
+
+    def wins(self) -> Wins:
+        return Wins(self.layout, self._tally(count_wins))
+
+    def timing(self) -> Timing:
+        return Timing(self.layout, self._tally(count_timing))
+
+    def length(self) -> Length:
+        return Length(self.layout, self._tally(count_length))
+
+    def endings(self) -> Endings:
+        return Endings(self.layout, self._tally(count_endings))
+
+    def victories(self) -> Victories:
+        return Victories(self._tally(count_victories))
+
+    def highlights(self) -> dict[str, Highlight]:
+        return highlights(self.layout, self._tally(count_highlights))
+
+    def _tally(self, counter: Counter) -> Tally:
+        self.count([counter])
+        return self._tallies[counter]

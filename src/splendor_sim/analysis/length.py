@@ -1,0 +1,48 @@
+"""How long games last, and what players have by the end."""
+
+import numpy as np
+
+from splendor_sim.analysis.batch import Array, Batch, Layout, per_deal
+from splendor_sim.analysis.tallies import Counts, Tally
+from splendor_sim.games.contract import Game
+from splendor_sim.stats.intervals import Estimate, RatioSums, Sums, mean, ratio
+
+
+def measures(game: Game) -> tuple[str, ...]:
+    return ("turns", "cards", "points", f"{game.prize}s")
+
+
+def count_length(batch: Batch) -> Tally:
+    twelfths = batch["win_share"]
+    won = per_deal(twelfths)
+    tally: Tally = {"histogram": Counts(np.bincount(batch["turns"].ravel()))}
+    for measure in measures(batch.layout.game):
+        values = batch[measure]
+        weighted = np.multiply(values, twelfths, dtype=np.int32)
+        tally[measure, "all"] = Sums.of(per_deal(values))
+        tally[measure, "winners"] = RatioSums.of(per_deal(weighted), won)
+        tally |= {(measure, who): sums for who, sums in batch.ratios(values).items()}
+    return tally
+
+
+class Length:
+    def __init__(self, layout: Layout, tally: Tally) -> None:
+        self._layout, self._tally = layout, tally
+        self.strategies = [who for who in range(len(layout.labels)) if ("turns", who) in tally]
+        self.seats_by_turns: Array = tally["histogram"].counts
+        self.has_winners = bool(tally["turns", "winners"].deals)
+
+    def of_all(self, measure: str) -> Estimate:
+        seats = self._layout.seatings * self._layout.players
+        return _not_negative(mean(self._tally[measure, "all"], seats))
+
+    def of_strategy(self, strategy: int, measure: str) -> Estimate:
+        return _not_negative(ratio(self._tally[measure, strategy]))
+
+    def of_winners(self, measure: str) -> Estimate:
+        """Those who share a win share its weight."""
+        return _not_negative(ratio(self._tally[measure, "winners"]))
+
+
+def _not_negative(estimate: Estimate) -> Estimate:
+    return Estimate(estimate.value, max(estimate.low, 0.0), estimate.high)

@@ -1,0 +1,84 @@
+"""One pass over a run, which boils each part down to exact integer tallies that add up."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from splendor_sim.analysis.batch import Array, Batch, Layout, batches
+from splendor_sim.analysis.part import Part
+from splendor_sim.errors import RunError
+from splendor_sim.runner.parallel import count_jobs, workers
+
+Tally = dict[Any, Any]
+"""Values that have `+`. A key may be missing from the tallies of some batches."""
+Counter = Callable[[Batch], Tally]
+
+MOST_THREADS = 8
+"""More would wait for Python's lock, each holding a part in memory."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    """Histograms along the last axis, which grows to fit."""
+
+    counts: Array
+
+    def __add__(self, other: "Counts") -> "Counts":
+        shorter, longer = sorted((self.counts, other.counts), key=lambda counts: counts.shape[-1])
+        total = longer.copy()
+        total[..., : shorter.shape[-1]] += shorter
+        return Counts(total)
+
+
+def median(counts: Array) -> float | None:
+    """Of the whole numbers that a histogram counts."""
+    running = counts.cumsum()
+    if not running[-1]:
+        return None
+    middles = np.searchsorted(running, [(running[-1] + 1) // 2, running[-1] // 2 + 1])
+    return float(middles.mean())
+
+
+def quantile(counts: Array, share: float) -> int:
+    """The least whole number that this share of a histogram does not exceed."""
+    running = counts.cumsum()
+    return int(np.searchsorted(running, share * running[-1]))
+
+
+def tally_parts(
+    layout: Layout, paths: Sequence[Path], counters: Sequence[Counter], jobs: int | None
+) -> list[Tally]:
+    """The total of each counter."""
+    count = partial(_tally_part, layout, counters)
+    threads = min(count_jobs(jobs), MOST_THREADS, len(paths))
+    if threads == 1:
+        return _added(map(count, paths), len(counters))
+    with workers(threads, "threads") as pool:
+        return _added(pool.map(count, paths), len(counters))
+
+
+def _tally_part(layout: Layout, counters: Sequence[Counter], path: Path) -> list[Tally]:
+    try:
+        with path.open("rb") as file:
+            part = Part(file, {"strategy": layout.labels, "ending": layout.game.endings})
+            tallies = ([counter(batch) for counter in counters] for batch in batches(layout, part))
+            return _added(tallies, len(counters))
+    except (OSError, pa.ArrowInvalid) as error:
+        cause = str(error).splitlines()[0]
+        raise RunError(
+            f"{path} cannot be read ({cause}); playing the run again repairs it"
+        ) from error
+
+
+def _added(pieces: Iterable[list[Tally]], count: int) -> list[Tally]:
+    totals: list[Tally] = [{} for _ in range(count)]
+    for piece in pieces:
+        for total, tally in zip(totals, piece, strict=True):
+            for key, value in tally.items():
+                total[key] = total[key] + value if key in total else value
+    return totals

@@ -1,0 +1,143 @@
+"""When nobles or royals come. A game that ends first is a "never", not a censored case."""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from splendor_sim.analysis.batch import Array, Batch, Layout, per_deal
+from splendor_sim.analysis.part import NULL
+from splendor_sim.analysis.tallies import Counts, Tally, median
+from splendor_sim.play.outcomes import WHOLE_WIN
+from splendor_sim.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
+
+MOST_CURVES = 3
+
+
+def count_timing(batch: Batch) -> Tally:
+    prize = batch.layout.game.prize
+    numbered = (f"{prize}_{nth}" for nth in itertools.count(1))
+    columns = list(itertools.takewhile(batch.part.names.__contains__, numbered))
+    turns = int(batch["turns"].max()) + 1
+    tally: Tally = {("seats", who): sums for who, sums in batch.ratios(batch["turns"]).items()}
+    tally["curves"] = Counts(
+        np.array([_curve(batch, f"{column}_turn", turns) for column in columns[:MOST_CURVES]])
+    )
+    taken = [column for column in columns if not batch.part.all_null(column)]
+    return tally | _by_prize(batch, taken, turns) | {"first": _first_wins(batch)}
+
+
+def _curve(batch: Batch, column: str, turns: int) -> Array:
+    """By strategy and turn, the growth of three sums over deals of the seats that have the prize.
+
+    They are the total, the squares, and the products with the seats held. When a deal's j-th seat
+    gets its prize, the square of the deal's count grows by 2j - 1.
+    """
+    strategies, bins = len(batch.layout.labels), turns + 1
+    growth = np.zeros((3, strategies * bins), np.int64)
+    if not batch.part.all_null(column):
+        for slot, held in batch.held.items():
+            offsets = batch.for_each_deal(batch.strategies(slot) * bins + 1)
+            for rank, arrivals in enumerate(_latest_first(batch[column][held])[::-1], 1):
+                counts = np.bincount(arrivals + offsets, minlength=strategies * bins)
+                growth += np.outer([1, 2 * rank - 1, held.sum()], counts)
+    return growth.reshape(3, strategies, bins)[:, :, 1:]
+
+
+def _latest_first(turns: Array) -> Array:
+    """Sorts each deal's few seats in place, "never" first, by a network that works on all deals."""
+    unsigned = turns.view(f"u{turns.itemsize}")
+    for step in range(len(turns)):
+        earlier, later = unsigned[1 + step % 2 :: 2], unsigned[step % 2 : -1 : 2]
+        earlier[:], later[:] = np.minimum(earlier, later), np.maximum(earlier, later)
+    return turns
+
+
+def _by_prize(batch: Batch, columns: list[str], turns: int) -> Tally:
+    layout = batch.layout
+    ids = [prize["id"] for prize in layout.prizes]
+    rows, bins = len(ids) + 1, turns + 1
+    bits = np.min_scalar_type(1 << len(ids))
+    taken = np.zeros((layout.seatings, batch.deals), bits)
+    arrivals = np.zeros(rows * bins, np.int64)
+    for column in columns:
+        places = _places(batch[column], ids)
+        # A null shifts the bit out altogether, and lands in the histogram's spare row.
+        taken |= np.bitwise_or.reduce(bits.type(1) << places.astype(bits), axis=1)
+        cells = places.astype(np.int32) * bins + batch[f"{column}_turn"] + (bins + 1)
+        arrivals += np.bincount(cells.ravel(), minlength=rows * bins)
+    in_play = f"{layout.game.prize}s_in_play"
+    dealt = batch.of_deals(in_play) if in_play in batch.part.names else None
+    tally: Tally = {}
+    for place, prize in enumerate(ids):
+        deals = batch.deals if dealt is None else int(np.count_nonzero(dealt & (1 << prize) > 0))
+        tally["taken", prize] = replace(Sums.of(per_deal(taken & (1 << place) > 0)), deals=deals)
+        tally["turns", prize] = Counts(arrivals.reshape(rows, bins)[place + 1, 1:])
+    return tally
+
+
+def _places(values: Array, ids: list[int]) -> Array:
+    """Each id's place among the sorted ids, which is the id itself unless they have gaps."""
+    if ids == list(range(len(ids))):
+        return values
+    return np.searchsorted([NULL, *ids], values) - 1
+
+
+def _first_wins(batch: Batch) -> RatioSums:
+    leading, *tie_breaks = batch.layout.game.first_prize_order
+    first = batch[leading] != NULL
+    for column in (leading, *tie_breaks):
+        # Seats that are out of the running get all bits set, and so sort last.
+        values = batch[column] | (first.view(np.int8) - 1)
+        unsigned = values.view(f"u{values.itemsize}")
+        first = first & (unsigned == unsigned.min(axis=1, keepdims=True))
+    return RatioSums.of(per_deal(batch["win_share"] * first), per_deal(first) * WHOLE_WIN)
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """Of one strategy's nth prize."""
+
+    by_turn: list[Estimate]
+    """The share of its seats that hold it, from turn 1 to the end of the longest game."""
+    median_turn: float | None
+
+
+@dataclass(frozen=True)
+class Uptake:
+    """Of one noble or royal."""
+
+    games: int
+    """Those in which it was there to be had."""
+    taken: Estimate
+    median_turn: float | None
+
+
+class Timing:
+    def __init__(self, layout: Layout, tally: Tally) -> None:
+        self._layout, self._tally = layout, tally
+        self._curves: Array = tally["curves"].counts
+        self.nths = range(1, len(self._curves) + 1)
+        self.strategies = [who for who in range(len(layout.labels)) if ("seats", who) in tally]
+
+    def arrival(self, strategy: int, nth: int) -> Arrival:
+        seats, growth = self._tally["seats", strategy], self._curves[nth - 1, :, strategy]
+        by_turn = [
+            ratio_share(replace(seats, top=top, top_squares=squares, products=products))
+            for top, squares, products in growth.cumsum(axis=1).T[1:].tolist()
+        ]
+        return Arrival(by_turn, median(growth[0]))
+
+    def median_first_turn(self) -> float | None:
+        """Over all the seats that got a prize."""
+        return median(self._curves[0, 0].sum(axis=0))
+
+    def uptake(self, prize: int) -> Uptake:
+        sums, seatings = self._tally["taken", prize], self._layout.seatings
+        turn = median(self._tally["turns", prize].counts)
+        return Uptake(sums.deals * seatings, share(sums, seatings), turn)
+
+    def first_wins(self) -> tuple[int, Estimate]:
+        """The games in which someone got a prize, and the win rate of the first to do so."""
+        sums = self._tally["first"]
+        return sums.bottom // WHOLE_WIN, ratio_share(sums)

@@ -1,0 +1,163 @@
+"""Who wins: by strategy, by seat, pair by pair and as ratings.
+
+All of it follows from one small matrix for each table: the sum over its deals of the outer product
+of (1, the wins of each slot, the wins of each seat, the games that nobody won).
+"""
+
+import itertools
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from splendor_sim.analysis.batch import Array, Batch, Layout, per_deal
+from splendor_sim.analysis.tallies import Tally
+from splendor_sim.play.outcomes import WHOLE_WIN
+from splendor_sim.stats.intervals import (
+    ALPHA,
+    Estimate,
+    RatioSums,
+    Sums,
+    difference,
+    holm,
+    ratio_share,
+    share,
+)
+from splendor_sim.stats.ratings import Ratings, fit_ratings
+
+
+def count_wins(batch: Batch) -> Tally:
+    players, twelfths = batch.layout.players, batch["win_share"]
+    vectors = np.zeros((2 * players + 2, batch.deals), np.int16)
+    vectors[0] = 1
+    for slot, held in batch.held.items():
+        vectors[1 + slot] = per_deal(twelfths[held])
+    vectors[1 + players : -1] = twelfths.sum(axis=0, dtype=np.int16)
+    vectors[-1] = per_deal(twelfths.max(axis=1) == 0)
+    return dict(zip(batch.tables.tolist(), batch.moments(vectors), strict=True))
+
+
+@dataclass(frozen=True)
+class Meeting:
+    """One strategy's share of the wins that went to either of two, seat for seat."""
+
+    share: Estimate
+    games: int
+    clear: bool
+    """Whether it differs from a half, allowing for the number of pairs."""
+
+
+class Wins:
+    def __init__(self, layout: Layout, tally: Tally) -> None:
+        tables = sorted(tally)
+        self._layout = layout
+        self._moments = np.array([tally[table] for table in tables])
+        self._lineups = layout.lineups[tables]
+        self._deals = int(self._moments[:, 0, 0].sum())
+        self._whole = WHOLE_WIN * layout.seatings
+        self.strategies: list[int] = sorted(set(self._lineups.ravel().tolist()))
+        """Those that have played."""
+
+    def rate(self, strategy: int) -> Estimate:
+        return ratio_share(self._rate_sums(strategy))
+
+    def games(self, strategy: int) -> int:
+        return self._rate_sums(strategy).deals * self._layout.seatings
+
+    def lead(self, first: int, second: int) -> Estimate:
+        """One win rate less another, allowing for the deals that they share."""
+        gap, influence = 0.0, np.zeros(self._moments.shape[:2])
+        for sign, strategy in ((1, first), (-1, second)):
+            sums, (top, bottom) = self._rate_sums(strategy), self._rate_weights(strategy)
+            rate = sums.top / sums.bottom
+            gap += sign * rate
+            influence += sign * (top - rate * bottom) * self._deals / sums.bottom
+        squares = self._deals * gap**2 + self._product(influence, influence)
+        return difference(Sums(self._deals, self._deals * gap, squares))
+
+    def seat_rate(self, seat: int) -> Estimate:
+        return share(self._seat_sums(np.eye(self._layout.players, dtype=int)[seat]), self._whole)
+
+    def first_seat_lead(self) -> Estimate:
+        """The first seat's win rate less the mean of the others'."""
+        others = self._layout.players - 1
+        return difference(self._seat_sums(np.array([others] + [-1] * others)), self._whole * others)
+
+    def ratings(self) -> Ratings:
+        """In the order of `strategies`. A game that nobody won counts as a draw."""
+        players = self._layout.players
+        in_games = np.eye(2 * players + 1, 2 * players + 2) / WHOLE_WIN
+        in_games[0, 0] = self._layout.seatings
+        in_games[1:, -1] = 1 / players
+        lineups = np.searchsorted(self.strategies, self._lineups)
+        return fit_ratings(lineups, in_games @ self._moments @ in_games.T)
+
+    def meetings(self) -> dict[tuple[int, int], Meeting]:
+        """Both orders of every pair that sat together and won anything."""
+        sums = self._meeting_sums()
+        pairs = [(first, second) for first, second in np.argwhere(sums[:, :, 2]).tolist()]
+        shares = {}
+        for pair in pairs:
+            *row, won = sums[pair].tolist()
+            # A deal in which neither won is no evidence about the pair.
+            shares[pair] = ratio_share(replace(RatioSums(*row), deals=min(row[0], won)))
+        claims = [pair for pair in pairs if pair[0] < pair[1]]
+        adjusted = dict(
+            zip(claims, holm([shares[pair].p_value(0.5) for pair in claims]), strict=True)
+        )
+        return {
+            pair: Meeting(
+                shares[pair],
+                int(sums[pair][0]) * self._layout.seatings,
+                adjusted[min(pair), max(pair)] < ALPHA,
+            )
+            for pair in pairs
+        }
+
+    def _meeting_sums(self) -> Array:
+        """For each pair, the fields of `RatioSums` and then the games that either won."""
+        count, moments = len(self._layout.labels), self._moments
+        sums = np.zeros((count, count, 7), np.int64)
+        alike = self._lineups[:, :, None] == self._lineups[:, None, :]
+        copies, in_use = alike.sum(axis=2), alike.argmax(axis=2) == np.arange(self._layout.players)
+        for one, other in itertools.permutations(range(self._layout.players), 2):
+            a, b, weight_a, weight_b = 1 + one, 1 + other, copies[:, other], copies[:, one]
+            top, rest = weight_a * moments[:, 0, a], weight_b * moments[:, 0, b]
+            squares, cross = weight_a**2 * moments[:, a, a], weight_a * weight_b * moments[:, a, b]
+            all_squares = squares + 2 * cross + weight_b**2 * moments[:, b, b]
+            won = -(-(moments[:, 0, a] + moments[:, 0, b]) // WHOLE_WIN)
+            rows = [moments[:, 0, 0], top, top + rest, squares, all_squares, squares + cross, won]
+            met = in_use[:, one] & in_use[:, other]
+            pair = (self._lineups[met, one], self._lineups[met, other])
+            np.add.at(sums, pair, np.transpose(rows)[met])
+        return sums
+
+    def _rate_weights(self, strategy: int) -> tuple[Array, Array]:
+        """At each table, what turns a deal's vector into the strategy's wins and its chances."""
+        top, bottom = np.zeros((2, *self._moments.shape[:2]), np.int64)
+        present = self._lineups == strategy
+        top[:, 1 : 1 + self._layout.players] = present
+        bottom[:, 0] = present.sum(axis=1) * self._whole
+        return top, bottom
+
+    def _rate_sums(self, strategy: int) -> RatioSums:
+        top, bottom = self._rate_weights(strategy)
+        return RatioSums(
+            int(self._moments[bottom[:, 0] > 0, 0, 0].sum()),
+            self._total(top),
+            self._total(bottom),
+            self._product(top, top),
+            self._product(bottom, bottom),
+            self._product(top, bottom),
+        )
+
+    def _seat_sums(self, by_seat: Array) -> Sums:
+        weights = np.zeros(self._moments.shape[:2], np.int64)
+        weights[:, 1 + self._layout.players : -1] = by_seat
+        return Sums(self._deals, self._total(weights), self._product(weights, weights))
+
+    def _total(self, weights: Array) -> int:
+        return int((weights * self._moments[:, 0]).sum())
+
+    def _product(self, first: Array, second: Array) -> float:
+        product: float = np.einsum("ti,tij,tj", first, self._moments, second).item()
+        return product

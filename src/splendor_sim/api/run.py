@@ -1,0 +1,117 @@
+"""A run as Python sees it: its rows, and what they show."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from splendor_sim.analysis.findings import Findings
+from splendor_sim.reports.document import Document
+from splendor_sim.reports.render import render, write
+from splendor_sim.reports.run_report import cautions, run_document
+from splendor_sim.store.run_folder import StoredRun, open_run
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+
+
+class Run:
+    """Stored games. The tables hold the rows of `report --format json`; `low` and `high` bound
+    95% intervals."""
+
+    def __init__(self, stored: StoredRun, jobs: int | None = None) -> None:
+        self._stored = stored
+        self._findings = Findings(stored, jobs)
+
+    def __repr__(self) -> str:
+        partial = "" if self.complete else ", partial"
+        return f"<Run {str(self.path)!r}: {self.games:,} games{partial}>"
+
+    @property
+    def path(self) -> Path:
+        return self._stored.path
+
+    @property
+    def games(self) -> int:
+        """Those present, which in a partial run are fewer than were planned."""
+        return self._stored.games
+
+    @property
+    def complete(self) -> bool:
+        return self._stored.complete
+
+    @property
+    def results(self) -> "polars.LazyFrame":
+        """One row for each seat of each game."""
+        return self._stored.results
+
+    def cautions(self) -> list[str]:
+        """A line if the run is partial, for each faulty part, and if games were unfinished."""
+        return cautions(self._findings)
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """All of `results`, in memory."""
+        return self.results.collect().to_pandas()
+
+    def win_rate(self) -> "polars.DataFrame":
+        """`strategy`, `rate`, `low`, `high`, `games`: the mean win share of its seats."""
+        return self._table("win_rate")
+
+    def first_player(self) -> "polars.DataFrame":
+        """`seat`, `rate`, `low`, `high`."""
+        return self._table("first_player")
+
+    def timing(self) -> "polars.DataFrame":
+        """`strategy`, `nth`, `turn`, `share`, `low`, `high`: the share of its seats that held
+        their nth noble or royal by that turn."""
+        return self._table("timing")
+
+    def length(self) -> "polars.DataFrame":
+        """`strategy`, then its mean turns, cards, points and nobles or royals, with intervals."""
+        return self._table("length")
+
+    def endings(self) -> "polars.DataFrame":
+        """`ending`, `share`, `low`, `high`, `games`."""
+        return self._table("endings")
+
+    def ratings(self) -> "polars.DataFrame":
+        """`strategy`, `elo`, `low`, `high`, best first. Empty if only one strategy played."""
+        return self._table("ratings")
+
+    def head_to_head(self) -> "polars.DataFrame":
+        """`strategy`, `opponent`, `rate`, `low`, `high`, `games`, `significant`: the strategy's
+        share of the wins that went to either. Empty if only one strategy played."""
+        return self._table("head_to_head")
+
+    def highlights(self) -> "polars.DataFrame":
+        """`highlight`, `game` and its result: the games worth watching."""
+        return self._table("highlights")
+
+    def document(self, sections: Iterable[str] | None = None) -> Document:
+        """The report before it is given a format. By default it has every section."""
+        return run_document(self._findings, sections)
+
+    def report(
+        self,
+        sections: Iterable[str] | None = None,
+        *,
+        format: str = "table",
+        out: str | os.PathLike[str] | None = None,
+    ) -> str:
+        """The report as `table`, `json`, `markdown`, `html` or, for one section, `csv`.
+
+        With `out`, it is also written to that file, and Markdown's charts beside it.
+        """
+        document = self.document(sections)
+        return render(document, format) if out is None else write(document, format, out)
+
+    def _table(self, section: str) -> "polars.DataFrame":
+        import polars
+
+        return polars.DataFrame(self.document([section]).data[section], infer_schema_length=None)
+
+
+def load(path: str | os.PathLike[str], *, jobs: int | None = None) -> Run:
+    """Open a run folder, finished or not. No code stored in it is executed."""
+    return Run(open_run(Path(path)), jobs)

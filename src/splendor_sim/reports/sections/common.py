@@ -1,0 +1,23 @@
+"""What the sections share."""
+
+import os
+import shlex
+import subprocess
+from typing import Any
+
+from splendor_sim.reports.document import Column, Row, Section
+
+Built = tuple[Section, dict[str, list[Row]]]
+"""A section, and the lists of rows that it adds to the JSON object."""
+
+STRATEGY = Column("strategy", "Strategy")
+GAMES = Column("games", "Games", "count")
+UNKNOWN: dict[str, Any] = {"share": None, "low": None, "high": None}
+"""A share of nothing."""
+
+
+def command_on(folder: os.PathLike[str], name: str, argument: str) -> str:
+    """A command line about a run, quoted for this system's shell."""
+    path = os.fspath(folder)
+    words = ["splendor-sim", name, f"./{path}" if path.startswith("-") else path, argument]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,0 +1,42 @@
+"""What each seat is worth."""
+
+from splendor_sim.analysis.findings import Findings
+from splendor_sim.analysis.wins import count_wins
+from splendor_sim.reports.charts import Dot, Intervals
+from splendor_sim.reports.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.reports.numbers import figure, ordinal, with_interval
+from splendor_sim.reports.sections.common import Built
+from splendor_sim.stats.intervals import Estimate
+
+COUNTERS = (count_wins,)
+
+
+def build(findings: Findings) -> Built:
+    wins, players = findings.wins(), findings.layout.players
+    rates = [wins.seat_rate(seat) for seat in range(players)]
+    rows: list[Row] = [{"seat": seat, **rate.row("rate")} for seat, rate in enumerate(rates)]
+    names = [f"{ordinal(seat + 1)} (seat {seat})" for seat in range(players)]
+    table = Table(
+        [Column("order", "Plays"), Column("rate", "Win rate", "percent", interval=INTERVAL)],
+        [{"order": name, **row} for name, row in zip(names, rows, strict=True)],
+    )
+    even = sum(rate.value for rate in rates) / players
+    chart = Intervals(
+        "Win rate by order of play",
+        "Win rate, with its 95% interval",
+        [Dot(name, *rate) for name, rate in zip(names, rates, strict=True)],
+        reference=even,
+        reference_label="An even share",
+    )
+    answer = _answer(rates[0], wins.first_seat_lead(), even)
+    section = Section("first-player", "First player", answer, [table], [chart], rows=rows)
+    return section, {"first_player": rows}
+
+
+def _answer(rate: Estimate, lead: Estimate, even: float) -> str:
+    if not lead.excludes(0):
+        verdict = "Whether going first helps is too close to call"
+    else:
+        verdict = f"Going first {'helps' if lead.value > 0 else 'hurts'}"
+    wins = with_interval(rate, noun="of games")
+    return f"{verdict}: the first player wins {wins}, where {figure(even, 'percent')} is even."
