@@ -53,7 +53,8 @@ def test_lines_of_keys(keys, line):
         ("greed = 0,5", "with a point"),
         ("greed = .5", "digit before"),
         ('extends = "C:\\Users\\me.toml"', "single quotes"),
-        ("greed\xa0= 1", "invisible"),
+        ("greed\u200b= 1", "invisible"),
+        ("```toml", "remove"),
         ("a = 2", "given twice"),
         ('when = """x', "nterminated"),
     ],
@@ -71,6 +72,11 @@ def test_slips_get_their_line_and_advice(line, advice):
 def test_monsters_are_refused(text):
     with pytest.raises(InputError, match=r"too deeply|too long"):
         parse_toml(text, "mine.toml")
+
+
+def test_spaces_pasted_from_a_web_page():
+    file = parse_toml("greed\xa0=\xa01", "mine.toml")
+    assert (file.text, file.data) == ("greed = 1", {"greed": 1})
 
 
 PIECES = ["a", "b.c", " = ", "1", '"', "'", '"""', "[", "]", "{", "}", "\n", "#", "\\", "[[r]]\n"]

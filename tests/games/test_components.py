@@ -72,6 +72,7 @@ HABITS = {
     "notes": lambda rows: [["Name", *rows[0]], *(['André; "a",\nb', *row] for row in rows[1:])],
     "margin": lambda rows: [["", *row, ""] for row in rows],
     "header again": lambda rows: [*rows[:3], rows[0], *rows[3:]],
+    "ruled off": lambda rows: [rows[0], ["-"] * len(rows[0]), *rows[1:]],
     "blank rows": lambda rows: [[], *rows[:2], [""] * 9, *rows[2:], []],
     "title": lambda rows: [["My cards, by level; red and blue"], ["# draft 2"], *rows],
     "footer": lambda rows: [*rows, ["Total", "", "140"], ["Exported on 2024-05-01"]],

@@ -59,8 +59,8 @@ def test_a_file_becomes_rules_over_features():
     assert found.choices == {"discard": tree("held")}
 
 
-def test_an_empty_file_leaves_all_to_the_game():
-    found = rules("")
+def test_a_file_without_rules_leaves_all_to_the_game():
+    found = rules("# Nothing yet.")
     assert found.rules == ()
     assert [(rule.do, rule.best) for rule in found.fallback] == [("buy", tree("-price"))]
     assert found.choices == {"discard": tree("held + 3")}
@@ -96,7 +96,7 @@ def test_cycles_and_long_chains():
     with pytest.raises(InputError, match=r"a\.toml -> b\.toml -> a\.toml"):
         load("a.toml")
     for index in range(18):
-        write(f"{index}.toml", f'extends = "{index - 1}.toml"' if index else "")
+        write(f"{index}.toml", f'extends = "{index - 1}.toml"' if index else BUY)
     assert len(load("16.toml").texts) == 17
     with pytest.raises(InputError, match="more than 16 bases"):
         load("17.toml")
@@ -131,6 +131,7 @@ def reversed_definitions(count, body):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
+        ("\n", "the file is empty"),
         ('descripton = ""', "line 1: unknown key 'descripton'; did you mean 'description'"),
         ('[[rules]]\ndo = "buy"', "line 1: unknown key 'rules'; did you mean 'rule'"),
         ('[rule]\ndo = "buy"', "line 1: each rule starts with"),
@@ -305,7 +306,7 @@ TABLES = st.sampled_from([BUY, "[define]", "[choose]", "[parameters]", "[paramet
 
 
 @seeded(250)
-@given(st.lists(LINES | TABLES, max_size=5).map("\n".join))
+@given(st.lists(LINES | TABLES, min_size=1, max_size=5).map("\n".join))
 def test_any_file_plays_or_is_refused_in_one_line(text):
     try:
         found = rules(text)

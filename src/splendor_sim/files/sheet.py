@@ -19,6 +19,8 @@ MAX_ROWS = 10_000
 _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*?)'?""")
+_DASHES = re.compile(r":?[-\u2013\u2014]+:?")
+"""Zero in an accounting format, or a line drawn under the header."""
 _COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]|N/A|#+$)")
 """Not the errors that spreadsheets leave in cells, such as #REF!."""
 _NOTE = re.compile(r"(?!\d+\s+\d)(?!.*\d[,;\t|]\d).*\s.*", re.DOTALL)
@@ -112,6 +114,8 @@ def _swallows_rows(cell: str, delimiter: str) -> bool:
 
 def _clean(cell: str) -> str:
     cell = cell.translate(_INVISIBLE).strip()
+    if _DASHES.fullmatch(cell):
+        return ""
     marked = _KEPT_AS_TEXT.fullmatch(cell)
     return (marked[1] or marked[2] or "").strip() if marked else cell
 

@@ -40,7 +40,8 @@ def read_text(path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
         raise InputError(f"{path}: the {error.encoding} text is damaged or cut short") from None
     text = text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE + "\0")
     if "\0" in text:
-        raise InputError(f"{path}: this is not a text file")
+        line = text.count("\n", 0, text.index("\0")) + 1
+        raise InputError(f"{path}: this is not a text file: line {line} has a zero byte")
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 

@@ -19,9 +19,12 @@ _STRING = r'''"""(?:\\.|[^\\])*?"{3,5}|\'\'\'.*?'{3,5}|"(?:\\.|[^"\\\n])*"|'[^'\
 _TOKEN = re.compile(rf"{_STRING}|#[^\n]*|[\[\]{{}}=\n]", re.DOTALL)
 _LONG_KEY = re.compile(rf"^[\[ \t]*+(?:[\w\-\"' \t]++\.){{{MAX_KEY_PARTS}}}", re.MULTILINE)
 _POSITION = re.compile(r"(.*) \(at (?:line (\d+), column \d+|end of document)\)", re.DOTALL)
+_PASTED_SPACE = re.compile(r"[\xa0\u2007\u202f\u3000]")
+"""Spaces that come with text copied from a web page, and that TOML does not allow."""
 _HINTS = (
+    (r"^```", "remove the ``` lines that were copied with the text"),
     (r"[\u2018\u2019\u201c-\u201e]", 'use straight quotes ("), not curly ones'),
-    (r"[\xa0\u2007\u202f\u200b\ufeff]", "the line has an invisible character; type it again"),
+    (r"[\u200b\ufeff]", "the line has an invisible character; type it again"),
     (r'"[^"]*\\', "write a path with / or in 'single quotes'"),
     (r"=\s*-?\d+,\d", "write decimals with a point, as in 0.5"),
     (r"=\s*-?\.\d", "write a digit before the point, as in 0.5"),
@@ -73,6 +76,8 @@ def parse_toml(text: str, name: str) -> TomlFile:
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
+        if _PASTED_SPACE.search(text):
+            return parse_toml(_PASTED_SPACE.sub(" ", text), name)
         raise _syntax_error(str(error), text, name) from None
 
 

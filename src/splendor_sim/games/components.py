@@ -25,8 +25,6 @@ from splendor_sim.games.spellings import word_meant
 Source = str | PathLike[str] | Iterable[Row]
 """The path of a CSV file, or the rows themselves."""
 
-_BLANKS = ("", "-", "\u2013", "\u2014")
-
 
 def component_kind(game: str, name: str) -> ComponentKind:
     catalogue = catalogue_of(game)
@@ -127,7 +125,7 @@ def _checked_row(kind: ComponentKind, cells: Row, place: str) -> Row:
 
 def _is_blank(cell: object) -> bool:
     if isinstance(cell, str):
-        return cell.strip() in _BLANKS
+        return not cell.strip()
     return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 

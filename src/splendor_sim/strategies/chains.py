@@ -30,7 +30,7 @@ class Chain:
 
 
 def read_chain(path: Path) -> Chain:
-    files, seen = [read_toml(path)], [os.path.realpath(path)]
+    files, seen = [_read_rules(path)], [os.path.realpath(path)]
     while (base := text_at(files[-1], "extends")) is not None:
         place = files[-1].place("extends")
         if not base.isprintable():
@@ -49,11 +49,19 @@ def read_chain(path: Path) -> Chain:
             cycle = [file.name for file in files[seen.index(seen[-1]) :]]
             raise InputError(f"{place}: a file extends itself: {' -> '.join([*cycle, cycle[0]])}")
         try:
-            files.append(read_toml(path))
+            files.append(_read_rules(path))
         except InputError as error:
             raise InputError(f"{place}: {error}") from None
         _check_length(files)
     return Chain(tuple(files))
+
+
+def _read_rules(path: Path) -> TomlFile:
+    file = read_toml(path)
+    # The fallback could play for it, but an empty file is far more often one that was not saved.
+    if not file.text.strip():
+        raise InputError(f"{path}: the file is empty")
+    return file
 
 
 def _check_length(files: list[TomlFile]) -> None:

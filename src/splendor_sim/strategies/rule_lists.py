@@ -10,6 +10,7 @@ from splendor_sim.expressions.parser import one_line
 from splendor_sim.expressions.tree import Tree
 from splendor_sim.expressions.vocabulary import Vocabulary
 from splendor_sim.files.toml import TomlFile, parse_toml
+from splendor_sim.files.values import plain_words
 from splendor_sim.games import game_named
 from splendor_sim.strategies.builtins import wrong_game
 from splendor_sim.strategies.drafts import Draft, Written, draft_of, game_of
@@ -85,8 +86,8 @@ def _with_values(
 
 def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
     scopes = {action.name: action.scope for action in game_named(game).vocabulary.actions}
-    do = written["do"].text.lower()
-    if do not in scopes:
+    do = {plain_words(name): name for name in scopes}.get(plain_words(written["do"].text))
+    if do is None:
         raise unknown_in_game(
             "action", written["do"], scopes, game, lambda other: (a.name for a in other.actions)
         )
