@@ -88,7 +88,7 @@ class Batch:
 
     def strategies(self, slot: int) -> Array:
         """The strategy in this slot at each of `tables`."""
-        return self.layout.lineups[self.tables, slot]
+        return self.layout.lineups[:, slot].take(self.tables)
 
     def for_each_deal(self, by_table: Array) -> Array:
         """One value for each table, in a shape that broadcasts along the deals."""
@@ -97,7 +97,7 @@ class Batch:
     def by_table(self, values: Array) -> Array:
         """Sums along the last axis, which runs over deals."""
         if len(self.tables) == 1:
-            return values.sum(axis=-1, dtype=np.int64, keepdims=True)  # type: ignore[no-any-return]
+            return np.asarray(values.sum(axis=-1, dtype=np.int64, keepdims=True))
         return np.add.reduceat(values, self._starts, axis=-1, dtype=np.int64)
 
     def products(self, first: Array, second: Array) -> Array:

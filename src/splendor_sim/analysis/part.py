@@ -47,7 +47,10 @@ class Part:
             return np.array(codes, np.int16).take(indices)
         values = _values(chunk)
         if name == "win_share":
-            return np.rint(values * WHOLE_WIN).astype(np.int16)
+            # Exact, since 12 times the nearest float to a third is 4.
+            twelfths = np.empty(len(values), np.int16)
+            np.multiply(values, WHOLE_WIN, out=twelfths, casting="unsafe")
+            return twelfths
         if chunk.null_count:
             filled: NDArray[Any] = values | (_bits(chunk, 0).view(np.int8) - 1)
             return filled

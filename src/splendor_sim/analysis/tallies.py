@@ -54,12 +54,19 @@ def tally_parts(
     layout: Layout, paths: Sequence[Path], counters: Sequence[Counter], jobs: int | None
 ) -> list[Tally]:
     """The total of each counter."""
+    _keep_freed_memory()
     count = partial(_tally_part, layout, counters)
     threads = min(count_jobs(jobs), MOST_THREADS, len(paths))
     if threads == 1:
         return _added(map(count, paths), len(counters))
     with workers(threads, "threads") as pool:
         return _added(pool.map(count, paths), len(counters))
+
+
+def _keep_freed_memory() -> None:
+    """Once it has freed a block this large, glibc stops returning each part's memory to the
+    system only to fault it back in. Other allocators take no notice."""
+    np.empty(2**24, np.uint8)
 
 
 def _tally_part(layout: Layout, counters: Sequence[Counter], path: Path) -> list[Tally]:

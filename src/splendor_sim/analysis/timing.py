@@ -23,7 +23,7 @@ def count_timing(batch: Batch) -> Tally:
     tally["curves"] = Counts(
         np.array([_curve(batch, f"{column}_turn", turns) for column in columns[:MOST_CURVES]])
     )
-    taken = [column for column in columns if not batch.part.all_null(column)]
+    taken = list(itertools.takewhile(lambda column: not batch.part.all_null(column), columns))
     return tally | _by_prize(batch, taken, turns) | {"first": _first_wins(batch)}
 
 
@@ -38,9 +38,12 @@ def _curve(batch: Batch, column: str, turns: int) -> Array:
     if not batch.part.all_null(column):
         for slot, held in batch.held.items():
             offsets = batch.for_each_deal(batch.strategies(slot) * bins + 1)
-            for rank, arrivals in enumerate(_latest_first(batch[column][held])[::-1], 1):
+            ranked = _latest_first(batch[column][held])[::-1]
+            for rank, arrivals in enumerate(ranked[ranked.max(axis=1) != NULL], 1):
                 counts = np.bincount(arrivals + offsets, minlength=strategies * bins)
-                growth += np.outer([1, 2 * rank - 1, held.sum()], counts)
+                growth[0] += counts
+                growth[1] += (2 * rank - 1) * counts
+                growth[2] += len(ranked) * counts
     return growth.reshape(3, strategies, bins)[:, :, 1:]
 
 
@@ -58,13 +61,14 @@ def _by_prize(batch: Batch, columns: list[str], turns: int) -> Tally:
     ids = [prize["id"] for prize in layout.prizes]
     rows, bins = len(ids) + 1, turns + 1
     bits = np.min_scalar_type(1 << len(ids))
+    cell = np.dtype(np.int16 if rows * bins < 2**15 else np.int32)
     taken = np.zeros((layout.seatings, batch.deals), bits)
     arrivals = np.zeros(rows * bins, np.int64)
     for column in columns:
         places = _places(batch[column], ids)
         # A null shifts the bit out altogether, and lands in the histogram's spare row.
         taken |= np.bitwise_or.reduce(bits.type(1) << places.astype(bits), axis=1)
-        cells = places.astype(np.int32) * bins + batch[f"{column}_turn"] + (bins + 1)
+        cells = places * cell.type(bins) + batch[f"{column}_turn"] + (bins + 1)
         arrivals += np.bincount(cells.ravel(), minlength=rows * bins)
     in_play = f"{layout.game.prize}s_in_play"
     dealt = batch.of_deals(in_play) if in_play in batch.part.names else None

@@ -14,6 +14,7 @@ from splendor_sim.analysis.tallies import Tally
 from splendor_sim.play.outcomes import WHOLE_WIN
 from splendor_sim.stats.intervals import (
     ALPHA,
+    FEW_DEALS,
     Estimate,
     RatioSums,
     Sums,
@@ -71,6 +72,10 @@ class Wins:
             rate = sums.top / sums.bottom
             gap += sign * rate
             influence += sign * (top - rate * bottom) * self._deals / sums.bottom
+        deals = self._moments[:, 0, 0]
+        if deals.min() >= FEW_DEALS:
+            # Who sits at which table is not left to chance, so only the spread within each counts.
+            influence[:, 0] -= (influence * self._moments[:, 0]).sum(axis=1) / deals
         squares = self._deals * gap**2 + self._product(influence, influence)
         return difference(Sums(self._deals, self._deals * gap, squares))
 

@@ -15,7 +15,7 @@ from splendor_sim.reports.terminal import printable
 WIDTH = 6.4
 """Inches. With the type below, a chart shrunk to a phone's width can still be read."""
 LETTERS_ACROSS = 68
-LONGEST_LABEL = 26
+LONGEST_LABEL = 30
 INK, MUTED, FAINT = "#1f2328", "#59636e", "#e3e6ea"
 # Okabe and Ito's colours stay distinct under colour blindness; shapes repeat the difference.
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333")

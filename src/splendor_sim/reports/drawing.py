@@ -70,7 +70,8 @@ def _intervals(chart: Intervals) -> Figure:
         values.set_yticks(
             range(len(labels)), [figure(dot.value, chart.unit, digits) for dot in chart.dots]
         )
-        values.tick_params(length=0, labelcolor=style.MUTED)
+        values.tick_params(length=0, pad=8, labelcolor=style.MUTED)
+        values.spines["right"].set_visible(False)
     axes.grid()
     axes.set_xlabel(chart.axis)
     tick_in(axes.xaxis, chart.unit, 5)
@@ -92,7 +93,7 @@ def _curves(chart: Curves) -> Figure:
         entries[curve.label] = _plot_curve(axes, curve, labels.index(curve.label))
     positions = [x for curve in chart.curves for x in curve.x]
     for panel, axes in zip(panels, grid, strict=False):
-        axes.set_title(short(panel, 60 // across))
+        axes.set_title(short(panel, 69 // across), size=11 if down == 1 else 9.5)
         axes.grid(axis="y")
         tick_in(axes.yaxis, chart.unit, 5 if down == 1 else 3)
         if not any(isinstance(x, str) for x in positions):
@@ -109,7 +110,7 @@ def _curves(chart: Curves) -> Figure:
         grid[0].set_ylabel(chart.y_axis)
     else:
         page.supylabel(chart.y_axis, fontsize=11, color=style.MUTED)
-    for axes in grid[len(panels) - across : len(panels)]:
+    for axes in grid[(down - 1) * across : len(panels)]:
         axes.set_xlabel(chart.x_axis)
     add_legend(page, [(handle, label) for label, handle in entries.items()])
     return page
@@ -136,7 +137,7 @@ def _histogram(chart: Histogram) -> Figure:
     tick_in(axes.xaxis, "count", 10)
     tick_in(axes.yaxis, "percent", 5)
     if chart.reference is not None:
-        line = axes.axvline(chart.reference, **style.REFERENCE | {"color": style.INK})
+        line = axes.axvline(chart.reference, **style.REFERENCE)
         add_legend(page, [(line, chart.reference_label)])
     return page
 
@@ -154,13 +155,13 @@ def _shares(chart: Shares) -> Figure:
         bars = axes.barh(range(len(shares)), shares, 0.78, starts, color=colour, edgecolor="white")
         for bar in bars:
             bar.set_hatch(nth_of(style.HATCHES, index))
-        for row in np.flatnonzero(shares >= 0.12):
+        for row in np.flatnonzero(shares >= 0.12).tolist():
             axes.text(
                 starts[row] + shares[row] / 2,
                 row,
                 figure(shares[row], "percent", 0),
                 color="white" if index == 0 else "black",
-                bbox={"color": colour, "pad": 0.5},
+                bbox={"facecolor": colour, "linewidth": 0, "pad": 2},
                 ha="center",
                 va="center",
                 size=10,

@@ -3,13 +3,14 @@
 import itertools
 import math
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from splendor_sim.stats.intervals import FEW_DEALS, FEW_EVENTS, Estimate, Z, unseen
 
-Floats = NDArray[np.float64]
+Floats = NDArray[np.floating[Any]]
 
 ELO = 400 / math.log(10)
 PENALTY = 0.1
@@ -120,7 +121,8 @@ class _Model:
             )
         seen = np.diag(spread) / np.maximum(np.diag(information), np.finfo(float).tiny)
         shortfall = np.sqrt(np.maximum(floors - seen, 0))
-        return information * np.outer(shortfall, shortfall)
+        extra: Floats = information * np.outer(shortfall, shortfall)
+        return extra
 
     def _vector(self, by_table: Floats) -> Floats:
         return np.bincount(self.places.ravel(), by_table.ravel(), self.size).astype(float)

@@ -4,7 +4,7 @@ from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.wins import count_wins
 from splendor_sim.reports.charts import Dot, Intervals
 from splendor_sim.reports.document import INTERVAL, Column, Row, Section, Table
-from splendor_sim.reports.numbers import figure, ordinal, with_interval
+from splendor_sim.reports.numbers import digits_for, figure, listed, ordinal, with_interval
 from splendor_sim.reports.sections.common import Built
 from splendor_sim.stats.intervals import Estimate
 
@@ -28,15 +28,19 @@ def build(findings: Findings) -> Built:
         reference=even,
         reference_label="An even share",
     )
-    answer = _answer(rates[0], wins.first_seat_lead(), even)
+    answer = _answer(rates, wins.first_seat_lead())
     section = Section("first-player", "First player", answer, [table], [chart], rows=rows)
     return section, {"first_player": rows}
 
 
-def _answer(rate: Estimate, lead: Estimate, even: float) -> str:
+def _answer(rates: list[Estimate], lead: Estimate) -> str:
     if not lead.excludes(0):
         verdict = "Whether going first helps is too close to call"
     else:
         verdict = f"Going first {'helps' if lead.value > 0 else 'hurts'}"
-    wins = with_interval(rate, noun="of games")
-    return f"{verdict}: the first player wins {wins}, where {figure(even, 'percent')} is even."
+    first, *others = rates
+    digits = digits_for(first.high - first.low, "percent")
+    rest = listed([figure(rate.value, "percent", digits) for rate in others])
+    who = "the others" if others[1:] else "the second"
+    wins = with_interval(first, noun="of games")
+    return f"{verdict}: the first player wins {wins}, and {who} {rest}."

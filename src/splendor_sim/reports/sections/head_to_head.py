@@ -32,6 +32,7 @@ def build(findings: Findings) -> Built:
     beats = [pair for pair, met in meetings.items() if met.clear and met.share.value > 0.5]
     rings = [[labels[who] for who in ring] for ring in find_cycles(beats)]
     ranked = sorted(wins.strategies, key=lambda who: -wins.rate(who).value)
+    beats.sort(key=lambda pair: ranked.index(pair[0]))
     names = [labels[who] for who in ranked]
     shares = [
         [meetings[one, other].share.value if (one, other) in meetings else None for other in ranked]

@@ -37,7 +37,7 @@ def build(findings: Findings) -> Built:
     ]
     by_prize = _by_prize(timing, layout)
     games, first_wins = timing.first_wins()
-    data = {
+    data: dict[str, list[Row]] = {
         "timing": curves,
         "timing_summary": summary,
         f"timing_by_{prize}": by_prize,

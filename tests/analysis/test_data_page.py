@@ -1,0 +1,32 @@
+"""docs/data.md runs, and says what is really stored and printed."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import splendor_sim
+from splendor_sim.games import GAME_NAMES
+from splendor_sim.reports.sections import SECTIONS
+
+PAGE = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
+
+
+def test_the_examples_agree_with_the_report(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", PAGE, re.S):
+        exec(code, names)
+    assert names["by_nobles"]["seats"].sum() == len(names["frame"]) == 20_000
+    assert names["frame"].equals(names["run"].to_pandas())
+    assert list(names["winners_cards"].index) == ["engine", "nobles"]
+    for ours, theirs in zip(names["run"].win_rate().rows(), names["win_rates"], strict=True):
+        strategy, rate, _, high, _ = ours
+        assert theirs == pytest.approx((strategy, rate, high - rate), rel=1e-3)
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_every_column_and_key_is_described(tmp_path, game):
+    run = splendor_sim.simulate(["greedy", "engine"], game=game, num_games=100, out=tmp_path)
+    columns = {re.sub(r"^noble_\d", "noble_1", name) for name in run.results.collect_schema()}
+    assert columns | run.document(SECTIONS).data.keys() <= set(re.findall(r"`(\w+)`", PAGE))
