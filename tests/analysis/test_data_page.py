@@ -22,7 +22,7 @@ def test_the_examples_agree_with_the_report(tmp_path, monkeypatch):
     assert list(names["winners_cards"].index) == ["engine", "nobles"]
     for ours, theirs in zip(names["run"].win_rate().rows(), names["win_rates"], strict=True):
         strategy, rate, _, high, _ = ours
-        assert theirs == pytest.approx((strategy, rate, high - rate), rel=1e-3)
+        assert theirs == (strategy, pytest.approx(rate), pytest.approx(high - rate, rel=1e-3))
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)

@@ -31,7 +31,14 @@ def test_the_deal_is_the_unit_of_the_win_rate(tmp_path):
 
 def test_64_wins_to_36_is_100_elo(tmp_path):
     run = handmade(tmp_path, duels("a", "b", [2] * 640 + [0] * 360))
-    assert answer(run, "ratings") == "a is the strongest, ahead of b by 100 Elo (77 to 122)."
+    assert answer(run, "ratings") == "a is the strongest, ahead of b by 100 Elo (78 to 122)."
+
+
+def test_winning_half_against_two_copies_is_twice_their_strength(tmp_path):
+    deal = ("agg", "gag", "gga")
+    games = [game(order, [(order.index("a") + shift) % 3]) for shift in (0, 1) for order in deal]
+    best, other = handmade(tmp_path, games * 300).ratings()["elo"]
+    assert best - other == pytest.approx(400 * np.log10(2), abs=0.1)
 
 
 def test_a_seat_that_decides_every_game_leaves_the_strategies_level(tmp_path):

@@ -126,10 +126,11 @@ class Timing:
 
     def arrival(self, strategy: int, nth: int) -> Arrival:
         seats, growth = self._tally["seats", strategy], self._curves[nth - 1, :, strategy]
-        by_turn = [
-            ratio_share(replace(seats, top=top, top_squares=squares, products=products))
-            for top, squares, products in growth.cumsum(axis=1).T[1:].tolist()
-        ]
+        by_turn = []
+        for sums, turns in itertools.groupby(growth.cumsum(axis=1).T[1:].tolist()):
+            top, squares, products = sums
+            held = ratio_share(replace(seats, top=top, top_squares=squares, products=products))
+            by_turn += [held for _ in turns]
         return Arrival(by_turn, median(growth[0]))
 
     def median_first_turn(self) -> float | None:

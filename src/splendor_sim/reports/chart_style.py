@@ -12,9 +12,9 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 from splendor_sim.reports.numbers import Unit, scale
 from splendor_sim.reports.terminal import printable
 
-WIDTH = 6.4
+WIDTH = 6.0
 """Inches. With the type below, a chart shrunk to a phone's width can still be read."""
-LETTERS_ACROSS = 68
+LETTERS_ACROSS = 64
 LONGEST_LABEL = 30
 INK, MUTED, FAINT = "#1f2328", "#59636e", "#e3e6ea"
 # Okabe and Ito's colours stay distinct under colour blindness; shapes repeat the difference.

@@ -93,7 +93,7 @@ def _curves(chart: Curves) -> Figure:
         entries[curve.label] = _plot_curve(axes, curve, labels.index(curve.label))
     positions = [x for curve in chart.curves for x in curve.x]
     for panel, axes in zip(panels, grid, strict=False):
-        axes.set_title(short(panel, 69 // across), size=11 if down == 1 else 9.5)
+        axes.set_title(short(panel, 66 // across), size=11 if down == 1 else 9.5)
         axes.grid(axis="y")
         tick_in(axes.yaxis, chart.unit, 5 if down == 1 else 3)
         if not any(isinstance(x, str) for x in positions):
