@@ -38,22 +38,21 @@ def _curve(batch: Batch, column: str, turns: int) -> Array:
     if not batch.part.all_null(column):
         for slot, held in batch.held.items():
             offsets = batch.for_each_deal(batch.strategies(slot) * bins + 1)
-            ranked = _latest_first(batch[column][held])[::-1]
-            for rank, arrivals in enumerate(ranked[ranked.max(axis=1) != NULL], 1):
-                counts = np.bincount(arrivals + offsets, minlength=strategies * bins)
-                growth[0] += counts
-                growth[1] += (2 * rank - 1) * counts
-                growth[2] += len(ranked) * counts
+            ranked = _earliest_first(batch[column][held])
+            counts = np.zeros(strategies * bins, np.int64)
+            for arrivals in ranked[ranked.max(axis=1) != NULL][::-1]:
+                counts += np.bincount(arrivals + offsets, minlength=len(counts))
+                growth[1] += 2 * counts  # The j-th seat is counted in j rounds of this loop.
+            growth += np.outer([1, -1, len(ranked)], counts)
     return growth.reshape(3, strategies, bins)[:, :, 1:]
 
 
-def _latest_first(turns: Array) -> Array:
-    """Sorts each deal's few seats in place, "never" first, by a network that works on all deals."""
+def _earliest_first(turns: Array) -> Array:
+    """Each deal's seats in order. Without a sign, "never" is the latest turn."""
     unsigned = turns.view(f"u{turns.itemsize}")
-    for step in range(len(turns)):
-        earlier, later = unsigned[1 + step % 2 :: 2], unsigned[step % 2 : -1 : 2]
-        earlier[:], later[:] = np.minimum(earlier, later), np.maximum(earlier, later)
-    return turns
+    if len(turns) == 2:  # Sorting deal by deal is slow when the deals are so many.
+        return np.array([np.minimum(*unsigned), np.maximum(*unsigned)]).view(turns.dtype)
+    return np.sort(unsigned, axis=0).view(turns.dtype)
 
 
 def _by_prize(batch: Batch, columns: list[str], turns: int) -> Tally:
