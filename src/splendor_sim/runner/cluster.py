@@ -1,10 +1,12 @@
 """Workers on a Dask cluster, which is either started here or found at a scheduler's address."""
 
 import logging
+import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future
 from contextlib import ExitStack
+from functools import partial
 from typing import Any
 
 import dask.config
@@ -17,6 +19,7 @@ from splendor_sim.runner.processes import ONE_THREAD, interrupts_held
 from splendor_sim.runner.progress import note
 
 SECONDS_TO_CONNECT = 5
+SECONDS_TO_ANSWER = 60
 SECONDS_WITHOUT_WORKERS = 30
 SECONDS_BETWEEN_HEAD_COUNTS = 1
 
@@ -85,8 +88,11 @@ class ClusterPool:
         self._resources.close()
 
     def _connect(self, cluster: Any) -> Any:
+        join = partial(
+            distributed.Client, cluster, timeout=SECONDS_TO_CONNECT, set_as_default=False
+        )
         try:
-            return distributed.Client(cluster, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+            return _within(SECONDS_TO_CONNECT + 1, join)
         except (ValueError, TypeError) as error:
             raise InputError(
                 f"{self._address!r} is not a scheduler's address, such as tcp://host:8786: {error}"
@@ -108,7 +114,7 @@ class ClusterPool:
     def _count_threads(self) -> None:
         self._require_scheduler()
         try:
-            threads = self._client.nthreads(callback_timeout=SECONDS_WITHOUT_WORKERS)
+            threads = _within(SECONDS_TO_ANSWER, self._client.nthreads)
         except OSError as error:
             raise self._lost() from error
         self._threads, self._counted = sum(threads.values()), time.monotonic()
@@ -134,6 +140,20 @@ class ClusterPool:
 
     def _lost(self) -> RunError:
         return RunError(f"lost the connection to the Dask scheduler {self._address}")
+
+
+def _within(seconds: float, call: Callable[[], Any]) -> Any:
+    """Dask's own time limits miss a port that accepts and then says nothing, like a dashboard's."""
+    answer: Future[Any] = Future()
+
+    def ask() -> None:
+        try:
+            answer.set_result(call())
+        except Exception as error:
+            answer.set_exception(error)
+
+    threading.Thread(target=ask, daemon=True).start()
+    return answer.result(seconds)
 
 
 def _quieten_dask(stack: ExitStack) -> None:

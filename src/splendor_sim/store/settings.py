@@ -46,13 +46,17 @@ class RunSettings:
         for table in self.tables:
             if len(table) != players or not all(is_whole(i, 0, len(labels) - 1) for i in table):
                 raise InputError(f"each table must seat {players} of the run's strategies")
-        if len({distinct_orders([labels[i] for i in table]) for table in self.tables}) > 1:
+        if len({self._count_seatings(table) for table in self.tables}) > 1:
             raise InputError("the tables of a run must all have the same number of seatings")
 
     @cached_property
     def seatings(self) -> int:
         """The games of one deal."""
-        return distinct_orders([strategy.label for strategy in self.seated(0)])
+        return self._count_seatings(self.tables[0])
+
+    def _count_seatings(self, table: tuple[int, ...]) -> int:
+        labels = [self.strategies[index].label for index in table]
+        return distinct_orders([labels.index(label) for label in labels])
 
     @property
     def games_per_lap(self) -> int:

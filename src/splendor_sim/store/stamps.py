@@ -9,6 +9,8 @@ import zlib
 from pathlib import Path
 from typing import NamedTuple
 
+from splendor_sim.store.parquet.file import MAGIC
+
 KEY = "splendor_sim.part"
 TAIL_BYTES = 4096
 """The metadata is at the end of a Parquet file, and the stamp near the end of the metadata."""
@@ -49,7 +51,7 @@ def read_stamp(path: Path, verify: bool) -> Stamp:
             size = os.fstat(file.fileno()).st_size
             file.seek(max(size - TAIL_BYTES, 0))
             tail = file.read()
-            if not tail.endswith(b"PAR1"):
+            if not tail.endswith(MAGIC):
                 raise UnsoundError("is truncated, or is not Parquet")
             match = _find(tail)
             if match is None:
