@@ -1,0 +1,1 @@
+"""Numba and LLVM at work. Only the child process that compiles an engine imports this."""

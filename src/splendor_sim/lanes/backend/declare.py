@@ -1,0 +1,30 @@
+"""Teaches Numba a function: the type of its result, and the instructions that compute it."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from numba.core import types
+from numba.core.typing.templates import AbstractTemplate, infer_global, signature
+from numba.extending import lower_builtin
+
+Emit = Callable[[Any, Any, Any, Any], Any]
+
+
+def declare(
+    function: Callable[..., Any],
+    result: Callable[..., Any],
+    emit: Emit,
+    patterns: Iterable[tuple[Any, ...]] = ((types.VarArg(types.Any),),),
+) -> None:
+    """`result` maps argument types to a type, or to None if they are not for this function."""
+
+    class Template(AbstractTemplate):  # type: ignore[misc]
+        def generic(self, arguments: tuple[Any, ...], _: object) -> Any:
+            arguments = tuple(types.unliteral(each) for each in arguments)
+            returned = result(*arguments)
+            return None if returned is None else signature(returned, *arguments)
+
+    Template.key = function
+    infer_global(function, types.Function(Template))
+    for pattern in patterns:
+        lower_builtin(function, *pattern)(emit)

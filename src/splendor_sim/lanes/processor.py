@@ -1,0 +1,40 @@
+"""The processor that machine code is made for."""
+
+import functools
+import os
+from dataclasses import dataclass
+from typing import Any
+
+import llvmlite.binding as llvm
+
+CPU_VARIABLE = "SPLENDOR_SIM_CPU"
+"""Names an older processor to compile for, in LLVM's words: `x86-64` or `haswell`."""
+
+
+@dataclass(frozen=True)
+class Processor:
+    name: str
+    features: str
+    register_bytes: int
+
+    def target_machine(self) -> Any:
+        llvm.initialize_native_target()
+        llvm.initialize_native_asmprinter()
+        triple = llvm.get_process_triple()
+        return llvm.Target.from_triple(triple).create_target_machine(
+            cpu=self.name,
+            features=self.features,
+            opt=2,
+            reloc="static" if triple.startswith("x86") else "default",
+            codemodel="jitdefault",
+            jit=True,
+        )
+
+
+@functools.cache
+def processor() -> Processor:
+    if name := os.environ.get(CPU_VARIABLE):
+        return Processor(name, "", 16)
+    features = llvm.get_host_cpu_features()
+    register_bytes = 64 if features.get("avx512bw") else 32 if features.get("avx2") else 16
+    return Processor(llvm.get_host_cpu_name(), features.flatten(), register_bytes)
