@@ -15,11 +15,13 @@ class Feature:
     scope: str
     meaning: str
     field: str
-    """Where a block holds it, as a dotted path."""
+    """Where a block holds it, as a dotted path. `mover` stands for the player whose turn it is."""
     group: int | None
     """The kernel that must run first, or None if the field is always current."""
     bound: str
-    """The name of the largest size it can have, which decides how narrow its arithmetic can be."""
+    """The name of the range of its values, which decides how narrow its arithmetic can be."""
+    planned: bool = False
+    """It depends on the cards that `aim` and `collect` rules have picked so far."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Choice:
     scope: str
     meaning: str
     default: str
+    condition: bool = False
+    """It is true or false, not a score."""
 
 
 @dataclass(frozen=True)
