@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from splendor_sim.expressions.vocabulary import Vocabulary
 from splendor_sim.games.catalogue import Catalogue
+from splendor_sim.games.mechanics import Mechanics
 
 
 @dataclass(frozen=True)
@@ -13,6 +14,7 @@ class Game:
     catalogue: Catalogue
     """Its table sizes, house rules and components."""
     vocabulary: Vocabulary
+    mechanics: Mechanics
     endings: tuple[str, ...]
     """The values of the `ending` column. The last is `unfinished`."""
     victories: tuple[str, ...]

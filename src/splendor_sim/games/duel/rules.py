@@ -1,0 +1,256 @@
+"""Duel's main actions, what follows a purchase, and victory. See docs/rules.md for the numbers."""
+
+from splendor_sim.games import rules
+from splendor_sim.games.duel import tokens
+from splendor_sim.games.duel.state import (
+    BY_COLOUR,
+    BY_CROWNS,
+    BY_POINTS,
+    EXTRA_TURN,
+    GOLD,
+    JOKER,
+    PLAIN,
+    PRIVILEGE,
+    ROYAL_CROWNS,
+    STEAL_STEP,
+    STEAL_TOKEN,
+    TAKE_TOKEN,
+    UNFINISHED,
+    Card,
+    Player,
+    Table,
+)
+from splendor_sim.games.duel.tokens import mover, plain_count, rival
+from splendor_sim.games.layouts import BLIND, BUY, COLOURS, MARKET, PASS, RESERVE, TAKE, WHOLE_WIN
+from splendor_sim.games.rules import broken, missing, on_offer
+from splendor_sim.lanes.kernels import kernel, routine
+from splendor_sim.lanes.layout import one
+from splendor_sim.lanes.values import Lanes, Mask, each, flags, maximum, small, where
+
+
+@kernel
+def may_reserve(table: Table) -> Mask:
+    """D13."""
+    return rules.has_room_to_reserve(table) & (table.supply[GOLD] > 0)
+
+
+@kernel
+def may_own(player: Player, card: Card) -> Mask:
+    """D15: a joker needs a bonus to copy."""
+    return (card.colour != JOKER) | _has_bonus(player)
+
+
+@kernel
+def _has_bonus(player: Player) -> Mask:
+    largest = small(0)
+    for colour in range(COLOURS):
+        largest |= player.bonus[colour]
+    return largest > 0
+
+
+@kernel
+def _buy_fault(table: Table, slot: int) -> Lanes:
+    card, player = table.cards[slot], mover(table)
+    allowed = on_offer(table, slot) & may_own(player, card)
+    return where(allowed, broken(17, missing(card.cost, player) == 0), 15)
+
+
+@routine
+def _has_no_action(table: Table) -> Mask:
+    can_act, reservable = plain_count(table.supply) > 0, rules.any_deck_left(table)
+    for slot in range(MARKET + table.house.reserve_limit):
+        can_act |= _buy_fault(table, slot) == 0
+        reservable |= on_offer(table, slot) & (slot < MARKET)
+    return ~(can_act | (reservable & may_reserve(table)))
+
+
+@kernel
+def replenish_fault(table: Table, kind: int, index: int) -> Lanes:
+    return where(_has_no_action(table), 10, 0) if kind == PASS else small(0)
+
+
+@kernel
+def action_fault(table: Table, kind: int, index: int) -> Lanes:
+    if kind == TAKE:
+        return broken(11, tokens.line_is_full(table, index))
+    if kind == RESERVE:
+        return broken(13, may_reserve(table) & on_offer(table, index))
+    if kind == BLIND:
+        return broken(13, may_reserve(table) & (table.deck_sizes[index] > 0))
+    if kind == BUY:
+        return _buy_fault(table, index)
+    return broken(10, _has_no_action(table))
+
+
+@kernel
+def act(table: Table, games: Mask) -> None:
+    rules.record_action(table, games)
+    tokens.take_line(table, games & (table.progress.kind == TAKE))
+    buying = games & (table.progress.kind == BUY)
+    rules.buy_card(table, buying)
+    player, card, turn = mover(table), table.chosen, table.turn
+    turn.colour = where(buying, card.colour, turn.colour)
+    turn.points |= card.points
+    turn.ability |= card.ability
+    _add_to_colour(player, card.colour, card.bonus_count, card.points)
+    turn.royals_owed += royals_earned(player, card)
+    player.crowns += card.crowns
+    _use_ability(table, card.ability)
+
+
+@kernel
+def _add_to_colour(player: Player, colour: Lanes, bonus: Lanes, points: Lanes) -> None:
+    rules.add_bonus(player, colour, bonus)
+    for each_colour in range(COLOURS):
+        player.colour_points[each_colour] += where(colour == each_colour, points, 0)
+
+
+@kernel
+def royals_earned(player: Player, card: Card) -> Lanes:
+    """D21: the thresholds that buying the card would cross."""
+    crossed = small(0)
+    for crowns in ROYAL_CROWNS:
+        crossed += (player.crowns < crowns) & (player.crowns + card.crowns >= crowns)
+    return crossed
+
+
+@kernel
+def _use_ability(table: Table, ability: Lanes) -> None:
+    """D20, for the abilities that jewel cards and royals share."""
+    table.turn.plays_again |= ability == EXTRA_TURN
+    table.turn.may_steal |= ability == STEAL_TOKEN
+    tokens.gain_privilege(table, mover(table), rival(table), ability == PRIVILEGE)
+
+
+@kernel
+def payment_fault(table: Table, kind: int, index: int) -> Lanes:
+    return broken(17, rules.may_keep(table, kind, index))
+
+
+@kernel
+def bought_joker(table: Table) -> Mask:
+    return table.turn.colour == JOKER
+
+
+@kernel
+def joker_fault(table: Table, kind: int, index: int) -> Lanes:
+    return broken(19, mover(table).bonus[index] > 0)
+
+
+@kernel
+def colour_joker(table: Table, games: Mask) -> None:
+    """D19."""
+    turn, colour = table.turn, table.progress.index
+    _add_to_colour(mover(table), where(games, colour, JOKER), small(1), turn.points)
+    turn.colour = where(games, colour, turn.colour)
+    turn.joker = where(games, colour + 1, turn.joker)
+
+
+@kernel
+def could_take_token(table: Table) -> Mask:
+    on_board = flags(False)
+    for colour in range(COLOURS):
+        on_board |= (table.turn.colour == colour) & (table.supply[colour] > 0)
+    return on_board & (table.turn.ability == TAKE_TOKEN)
+
+
+@kernel
+def take_token_fault(table: Table, kind: int, index: int) -> Lanes:
+    return broken(20, table.board[index] == table.turn.colour + 1)
+
+
+@kernel
+def take_token(table: Table, games: Mask) -> None:
+    for lane in each(games):
+        cell = one(table.progress, lane).index
+        tokens.take_cell(table, lane, cell)
+        one(table.turn, lane).ability_cell = cell + 1
+
+
+@kernel
+def could_steal(table: Table) -> Mask:
+    return table.turn.may_steal & (plain_count(rival(table).tokens) > 0)
+
+
+@kernel
+def steal_fault(table: Table, kind: int, index: int) -> Lanes:
+    return broken(20, (rival(table).tokens[index] > 0) & (index < PLAIN))
+
+
+@kernel
+def steal(table: Table, games: Mask) -> None:
+    for lane in each(games):
+        turn, kind = one(table.turn, lane), one(table.progress, lane).index
+        one(rival(table), lane).tokens[kind] -= 1
+        one(mover(table), lane).tokens[kind] += 1
+        turn.stolen[turn.steals] = kind + 1
+        turn.steals += 1
+        turn.may_steal = False
+
+
+@kernel
+def royal_is_due(table: Table) -> Mask:
+    any_left = flags(False)
+    for royal in range(table.house.royals):
+        any_left |= table.royal_waiting[royal]
+    return any_left & (table.turn.royals_owed > 0)
+
+
+@kernel
+def royal_fault(table: Table, kind: int, index: int) -> Lanes:
+    return broken(21, table.royal_waiting[index])
+
+
+@kernel
+def take_royal(table: Table, games: Mask) -> None:
+    """D21. Its ability is finished before another royal is chosen."""
+    house, progress, ability = table.house, table.progress, small(0)
+    for royal in range(house.royals):
+        taken = games & (progress.index == royal)
+        table.royal_waiting[royal] &= ~taken
+        rewarded = taken & (house.void_prize[table.machine.seat] != royal + 1)
+        mover(table).points += where(rewarded, house.royal_points[royal], 0)
+        ability |= where(rewarded, house.royal_abilities[royal], 0)
+    for lane in each(games):
+        turn, player, number = (
+            one(table.turn, lane),
+            one(mover(table), lane),
+            one(progress, lane).index + 1,
+        )
+        turn.royals[turn.royals_taken] = number
+        player.prize_moves[player.prizes] = one(progress, lane).moves
+        rules.record_prize(table, lane, number)
+    table.turn.royals_taken += games
+    table.turn.royals_owed -= games
+    _use_ability(table, ability)
+    progress.step = where(games, STEAL_STEP, progress.step)
+
+
+@kernel
+def return_fault(table: Table, kind: int, index: int) -> Lanes:
+    return broken(23, mover(table).tokens[index] > 0)
+
+
+@kernel
+def top_colour_points(player: Player) -> Lanes:
+    most = small(0)
+    for colour in range(COLOURS):
+        most = maximum(most, player.colour_points[colour])
+    return most
+
+
+@kernel
+def end_turn(table: Table, games: Mask) -> None:
+    """D22, D24, D26."""
+    house, progress, player = table.house, table.progress, mover(table)
+    by_points = games & (player.points >= house.target_points)
+    by_crowns = games & (player.crowns >= house.target_crowns)
+    by_colour = games & (top_colour_points(player) >= house.target_colour_points)
+    player.won_by[BY_POINTS - 1] += by_points
+    player.won_by[BY_CROWNS - 1] += by_crowns
+    player.won_by[BY_COLOUR - 1] += by_colour
+    player.twelfths += where(by_points | by_crowns | by_colour, WHOLE_WIN, 0)
+    ending = where(games & (progress.moves >= house.max_turns), UNFINISHED, progress.ending)
+    ending = where(by_crowns, BY_CROWNS, where(by_colour, BY_COLOUR, ending))
+    progress.ending = where(by_points, BY_POINTS, ending)
+    progress.seat = where(games & ~table.turn.plays_again, 1 - table.machine.seat, progress.seat)
