@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-WHOLE_WIN = 12
-"""Win shares are counted in twelfths, so that sums of them are exact."""
+from splendor_sim.games.layouts import WHOLE_WIN
+
+__all__ = ["WHOLE_WIN", "Outcomes"]
 
 
 @dataclass(frozen=True)
