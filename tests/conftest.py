@@ -31,3 +31,9 @@ def cli():
         return Finished(exit_code, *(stream.buffer.getvalue().decode() for stream in streams))
 
     return run_command
+
+
+@pytest.fixture
+def small_parts(monkeypatch):
+    """New runs get parts of 400 rows, so that a short run has many."""
+    monkeypatch.setattr("splendor_sim.store.layout.ROWS_PER_PART", 400)

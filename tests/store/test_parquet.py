@@ -70,7 +70,9 @@ def test_types_bounds_and_metadata(tmp_path):
     path = tmp_path / "a.parquet"
     expected = write(path, 500)
     schema = pl.read_parquet_schema(path)
-    assert [schema[name] for name in ("width_3", "any_32", "rising_1", "flag", "word", "share")] == [
+    assert [
+        schema[name] for name in ("width_3", "any_32", "rising_1", "flag", "word", "share")
+    ] == [
         *(pl.Int16, pl.Int32, pl.Int64),
         *(pl.Boolean, pl.String, pl.Float64),
     ]

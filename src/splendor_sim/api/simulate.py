@@ -12,9 +12,9 @@ from splendor_sim.games.variant import make_variant
 from splendor_sim.runner.counts import check_seed, default_games, parse_count
 from splendor_sim.runner.progress import note
 from splendor_sim.runner.runs import play_run
-from splendor_sim.runner.tables import tournament_tables
 from splendor_sim.store.limits import MAX_STRATEGIES
 from splendor_sim.store.settings import RunSettings
+from splendor_sim.store.tables import tournament_tables
 from splendor_sim.strategies.loading import load_strategies
 from splendor_sim.strategies.model import Strategy
 

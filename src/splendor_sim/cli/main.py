@@ -4,11 +4,11 @@ import importlib
 import importlib.util
 import os
 import sys
-import threading
 from collections.abc import Sequence
 
 import click
 
+from splendor_sim.cli.interrupts import INTERRUPTED, enforce_interrupts
 from splendor_sim.cli.streams import harden_streams, silence
 from splendor_sim.errors import InputError, RunError, unknown
 
@@ -26,7 +26,7 @@ COMMANDS = (
     "run",
     "components",
 )
-DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+DONE, FAILED, BAD_INPUT = 0, 1, 2
 
 
 class Commands(click.Group):
@@ -98,6 +98,7 @@ def main() -> None:
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
     harden_streams()
+    enforce_interrupts()
     if "_SPLENDOR_SIM_COMPLETE" in os.environ:
         program.main(prog_name=PROGRAM)
     status = run(sys.argv[1:])
@@ -105,6 +106,4 @@ def main() -> None:
         sys.stdout.flush()
     except OSError:
         silence(sys.stdout)
-    if status == INTERRUPTED and threading.active_count() > 1:
-        os._exit(status)  # Python would wait for a thread that is deep in a slow strategy.
     sys.exit(status)

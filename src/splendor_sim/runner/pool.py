@@ -1,7 +1,7 @@
 """What runs tasks, and the joblib backend that feeds it."""
 
 from collections.abc import Callable
-from concurrent.futures import Future, wait
+from concurrent.futures import CancelledError, Future, wait
 from typing import Any, Protocol
 
 from joblib.parallel import ParallelBackendBase
@@ -56,7 +56,7 @@ class PacedBackend(ParallelBackendBase):  # type: ignore[misc]
     def retrieve_result(self, out: Future[Any], timeout: float | None = None) -> Any:
         while not wait([out], SECONDS_BETWEEN_CHECKS).done:
             self._pool.check(None)
-        if error := out.exception():
+        if error := CancelledError() if out.cancelled() else out.exception():
             self._pool.check(error)
             raise error
         send_next = self.unread.pop(out)

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from multiprocessing import resource_tracker
 from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
@@ -47,10 +48,15 @@ class ProcessPool:
         """The few tasks already sent run on, since new workers would take longer to start."""
 
     def close(self) -> None:
+        # loky's own kill_workers fails with a traceback when tasks are still queued.
         for process in list(self._processes.values()):
             process.terminate()
         self._results_pipe.close()
-        self._executor.shutdown(kill_workers=True)
+        task_queue = self._executor._call_queue
+        self._executor.shutdown()
+        # If Python exits while this thread frees its semaphores, loky warns of a leak.
+        if task_queue is not None and task_queue._thread is not None:
+            task_queue._thread.join(0.2)
 
 
 def _follow_parent(parent: int) -> None:
@@ -75,6 +81,7 @@ def interrupts_held() -> Iterator[None]:
     if not hasattr(signal, "pthread_sigmask"):
         yield
         return
+    resource_tracker.ensure_running()  # Started later, it would lift the hold.
     before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     try:
         yield

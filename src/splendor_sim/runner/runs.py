@@ -92,6 +92,10 @@ def _bring_up_to(
         note(f"Continuing {writer.folder}, which holds {games:,} games.")
     try:
         _play_the_rest(writer, manifest, found, pool, progress)
+    except KeyboardInterrupt:
+        if progress:
+            note(f"The games so far are in {writer.folder}. The same command carries on.")
+        raise
     except RunError as error:
         if found.sound:
             raise RunError(f"{error} (the games stored so far are kept)") from error

@@ -14,6 +14,7 @@ from splendor_sim.store.layout import part_name
 from splendor_sim.store.manifest import MANIFEST, Manifest, read_manifest
 from splendor_sim.store.settings import RunSettings
 from splendor_sim.store.survey import RESULTS, Survey, survey
+from splendor_sim.store.tables import tournament_tables
 
 if TYPE_CHECKING:
     import polars as pl
@@ -82,8 +83,9 @@ class StoredRun:
     def notes(self) -> tuple[str, ...]:
         settings = self.settings
         tables = len(settings.tables)
-        possible = math.comb(len(settings.strategies), settings.variant.players)
-        if 1 < tables < possible:
+        field = len(settings.strategies), settings.variant.players
+        possible = math.comb(*field)
+        if 1 < tables < possible and settings.tables == tournament_tables(*field):
             return (
                 f"The {possible:,} possible tables are too many, so a balanced sample of "
                 f"{tables:,} was played: every strategy sits at the same number of them.",

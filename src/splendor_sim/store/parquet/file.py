@@ -13,10 +13,22 @@ UNCOMPRESSED = 0
 ORDERED_BY_TYPE: Struct = {1: {}}
 
 
+class _Pieces:
+    """Joined once at the end, since a growing buffer is copied again and again."""
+
+    def __init__(self) -> None:
+        self.pieces = [MAGIC]
+        self.size = len(MAGIC)
+
+    def add(self, *pieces: bytes) -> None:
+        self.pieces += pieces
+        self.size += sum(map(len, pieces))
+
+
 def parquet_file(
     columns: Mapping[str, Column], rows: int, metadata: Mapping[str, str]
 ) -> bytearray:
-    content = bytearray(MAGIC)
+    content = _Pieces()
     chunks = [_append_column(content, name, column, rows) for name, column in columns.items()]
     root = {4: b"schema", 5: len(columns)}  # name, num_children
     footer = serialise(
@@ -24,14 +36,14 @@ def parquet_file(
             1: 1,  # version
             2: [root, *(_schema_element(name, column) for name, column in columns.items())],
             3: Long(rows),
-            4: [{1: chunks, 2: Long(len(content) - len(MAGIC)), 3: Long(rows)}],  # row_groups
+            4: [{1: chunks, 2: Long(content.size - len(MAGIC)), 3: Long(rows)}],  # row_groups
             5: [{1: key.encode(), 2: value.encode()} for key, value in metadata.items()],
             6: b"splendor-sim",  # created_by
             7: [ORDERED_BY_TYPE] * len(columns),
         }
     )
-    content += footer + len(footer).to_bytes(4, "little") + MAGIC
-    return content
+    content.add(footer, len(footer).to_bytes(4, "little"), MAGIC)
+    return bytearray().join(content.pieces)
 
 
 def _schema_element(name: str, column: Column) -> Struct:
@@ -42,17 +54,17 @@ def _schema_element(name: str, column: Column) -> Struct:
     return element
 
 
-def _append_column(content: bytearray, name: str, column: Column, rows: int) -> Struct:
+def _append_column(content: _Pieces, name: str, column: Column, rows: int) -> Struct:
     """Returns the column's entry in the footer."""
-    start = len(content)
+    start = content.size
     if column.dictionary:
         entries, data = column.dictionary
         _append_page(content, DICTIONARY_PAGE, data, {7: {1: entries, 2: PLAIN}})
-    data_start = len(content)
+    data_start = content.size
     _append_page(
         content, DATA_PAGE, column.data, {5: {1: rows, 2: column.encoding, 3: RLE, 4: RLE}}
     )
-    size = Long(len(content) - start)
+    size = Long(content.size - start)
     statistics: Struct = {3: Long(column.nulls or 0)}
     if column.bounds:
         statistics[5], statistics[6] = reversed(column.bounds)  # max_value, min_value
@@ -71,7 +83,6 @@ def _append_column(content: bytearray, name: str, column: Column, rows: int) -> 
     return {2: Long(start), 3: described}
 
 
-def _append_page(content: bytearray, kind: int, data: bytes, details: Struct) -> None:
+def _append_page(content: _Pieces, kind: int, data: bytes, details: Struct) -> None:
     checksum = int.from_bytes(zlib.crc32(data).to_bytes(4), signed=True)
-    content += serialise({1: kind, 2: len(data), 3: len(data), 4: checksum, **details})
-    content += data
+    content.add(serialise({1: kind, 2: len(data), 3: len(data), 4: checksum, **details}), data)

@@ -1,0 +1,82 @@
+"""The package's shape: who may import whom."""
+
+import ast
+from pathlib import Path
+
+import splendor_sim
+from splendor_sim.games import GAME_NAMES
+
+ROOT = Path(splendor_sim.__file__).parent
+LAYERS = (
+    *("errors", "files", "lanes", "expressions", "games", "strategies", "engine", "search", "play"),
+    *("stats", "store", "runner", "analysis", "studies", "reports", "api", "cli"),
+)
+SOLE_IMPORTER = {"matplotlib": "reports", "click": "cli", "joblib": "runner", "llvmlite": "lanes"}
+
+
+def modules():
+    for path in sorted(ROOT.rglob("*.py")):
+        place = path.relative_to(ROOT).with_suffix("").parts
+        if place not in (("__init__",), ("__main__",)):
+            yield place, ast.parse(path.read_bytes())
+
+
+def imports():
+    """Each module's place in the package, with each dotted name that it imports, split up."""
+    for place, tree in modules():
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Import):
+                yield from ((place, alias.name.split(".")) for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                assert node.level == 0, f"{place} has a relative import"
+                yield from ((place, [*node.module.split("."), alias.name]) for alias in node.names)
+
+
+def own_imports():
+    return [
+        (place, name[1:]) for place, name in imports() if name[0] == "splendor_sim" and name[1:]
+    ]
+
+
+def test_every_module_is_in_a_layer():
+    assert {place[0] for place, _ in modules()} == set(LAYERS)
+
+
+def test_imports_point_only_to_earlier_layers():
+    wrong = [
+        (place, name)
+        for place, name in own_imports()
+        if name[0] not in LAYERS[: LAYERS.index(place[0]) + 1]
+    ]
+    assert wrong == []
+
+
+def test_only_a_game_imports_its_own_modules():
+    wrong = [
+        (place, name)
+        for place, name in own_imports()
+        if name[0] == "games" and name[1] in GAME_NAMES and list(place[:2]) != name[:2]
+    ]
+    assert wrong == []
+
+
+def test_nothing_outside_games_asks_which_game_it_is():
+    wrong = [
+        (place, node.lineno)
+        for place, tree in modules()
+        if place[0] != "games"
+        for test in ast.walk(tree)
+        if isinstance(test, ast.Compare | ast.MatchValue)
+        for node in ast.walk(test)
+        if isinstance(node, ast.Constant) and node.value in GAME_NAMES
+    ]
+    assert wrong == []
+
+
+def test_some_libraries_belong_to_one_layer():
+    wrong = [
+        (place, name)
+        for place, name in imports()
+        if SOLE_IMPORTER.get(name[0], place[0]) != place[0]
+    ]
+    assert wrong == []
