@@ -1,5 +1,6 @@
 """Thrift's compact protocol, in which Parquet keeps its metadata."""
 
+from functools import lru_cache
 from typing import Any
 
 Struct = dict[int, Any]
@@ -23,6 +24,7 @@ def varint(number: int) -> bytes:
     return bytes(digits)
 
 
+@lru_cache(maxsize=1024)
 def zigzag(number: int) -> bytes:
     return varint(2 * number if number >= 0 else -2 * number - 1)
 
