@@ -1,0 +1,1 @@
+"""The documents of the studies that keep no run."""

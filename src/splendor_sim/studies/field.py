@@ -1,0 +1,132 @@
+"""The opponents against which a study measures a strategy."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splendor_sim.games.variant import Variant
+from splendor_sim.play.outcomes import WHOLE_WIN, Outcomes
+from splendor_sim.play.table import Handicap, distinct_seatings, log_table, play_table, prepare
+from splendor_sim.play.turn_log import TurnLog
+from splendor_sim.runner.threads import tick
+from splendor_sim.strategies.model import Strategy
+
+Numbers = NDArray[Any]
+
+SUBJECT = 0
+"""The place at each table of the strategy that is measured."""
+FREE = Handicap()
+"""It forbids nothing, yet tells the subject from an opponent that is the same strategy."""
+MOST_SEATINGS = 24
+"""Every table's number of seatings divides this, so tables can weigh the same in whole numbers."""
+GAMES_PER_TASK = {"rules": 20_000, "random": 20_000, "python": 4_000, "search": 2}
+
+
+@dataclass(frozen=True)
+class Opponents:
+    """Those who fill the other seats of one table."""
+
+    variant: Variant
+    strategies: tuple[Strategy, ...]
+
+    @property
+    def seatings(self) -> int:
+        return len(distinct_seatings([None, *self.strategies]))
+
+    def play(self, subject: Strategy, seed: int, deals: Numbers, handicap: Handicap) -> Outcomes:
+        seated, handicaps = self._seated(subject, handicap)
+        return play_table(self.variant, seated, seed, deals, handicaps=handicaps, tick=tick)
+
+    def log(self, subject: Strategy, seed: int, deals: Numbers) -> TurnLog:
+        seated, handicaps = self._seated(subject, FREE)
+        return log_table(self.variant, seated, seed, deals, handicaps=handicaps, tick=tick)
+
+    def _seated(
+        self, subject: Strategy, handicap: Handicap
+    ) -> tuple[list[Strategy], list[Handicap | None]]:
+        return [subject, *self.strategies], [handicap, *(None for _ in self.strategies)]
+
+
+@dataclass(frozen=True)
+class Field:
+    """Every deal is played at every table, in every seating, and the tables count equally."""
+
+    tables: tuple[Opponents, ...]
+    seed: int
+
+    @classmethod
+    def of(cls, variants: Iterable[Variant], opponents: Sequence[Strategy], seed: int) -> "Field":
+        """Opponents that just fill a table sit together. Otherwise each fills one with copies."""
+        tables = []
+        for variant in variants:
+            seats = variant.players - 1
+            if len(opponents) == seats:
+                tables.append(Opponents(variant, tuple(opponents)))
+            else:
+                tables += [Opponents(variant, (opponent,) * seats) for opponent in opponents]
+        return cls(tuple(tables), seed)
+
+    @property
+    def variant(self) -> Variant:
+        """The tables differ in their size at most."""
+        return self.tables[0].variant
+
+    @property
+    def opponents(self) -> list[Strategy]:
+        return list(dict.fromkeys(each for table in self.tables for each in table.strategies))
+
+    @cached_property
+    def games_per_deal(self) -> int:
+        return sum(table.seatings for table in self.tables)
+
+    @property
+    def weight(self) -> int:
+        """What `total` gives for a deal if every game has the value 1."""
+        return MOST_SEATINGS * len(self.tables)
+
+    @property
+    def whole(self) -> int:
+        """The score of a deal in which every game is won."""
+        return WHOLE_WIN * self.weight
+
+    def prepare(self, subjects: Sequence[Strategy]) -> None:
+        for table in self.tables:
+            prepare(table.variant, [*subjects, *table.strategies])
+
+    def deals_per_task(self, subjects: Sequence[Strategy]) -> int:
+        games = min(GAMES_PER_TASK[each.kind] for each in [*subjects, *self.opponents])
+        return max(games // max(table.seatings for table in self.tables), 1)
+
+    def play(self, subject: Strategy, deals: range, handicap: Handicap = FREE) -> list[Outcomes]:
+        return [table.play(subject, self.seed, numbered(deals), handicap) for table in self.tables]
+
+    def log(self, subject: Strategy, deals: range) -> list[TurnLog]:
+        return [table.log(subject, self.seed, numbered(deals)) for table in self.tables]
+
+    def scores(self, subject: Strategy, deals: range, handicap: Handicap = FREE) -> Numbers:
+        """The subject's win share in each deal, out of `whole`."""
+        return total(self.play(subject, deals, handicap))
+
+
+def total(played: Sequence[Outcomes], column: str | None = None, member: int = SUBJECT) -> Numbers:
+    """For each deal, a weighted sum over one member's games: of a column, or of its wins."""
+    sums = []
+    for outcomes in played:
+        held = outcomes.of(
+            member, outcomes.twelfths if column is None else outcomes.columns[column]
+        )
+        sums.append(held.sum(axis=1, dtype=np.int64) * (MOST_SEATINGS // held.shape[1]))
+    result: Numbers = np.sum(sums, axis=0)
+    return result
+
+
+def numbered(deals: range) -> Numbers:
+    return np.arange(deals.start, deals.stop, dtype=np.int64)
+
+
+def pieces(deals: range, size: int) -> Iterator[range]:
+    return (deals[start : start + size] for start in range(0, len(deals), size))

@@ -1,0 +1,42 @@
+"""A strategy's file with other values for its parameters, and everything else as it was."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from splendor_sim.errors import InputError
+from splendor_sim.strategies.chains import read_chain
+
+
+def tuned_text(text: str, values: Mapping[str, float], base: str | None = None) -> str:
+    """`base` replaces the value of `extends`."""
+    import tomlkit
+
+    document = tomlkit.parse(text)
+    if base is not None and document["extends"] != base:
+        document["extends"] = base
+    if values and "parameters" not in document:
+        document["parameters"] = tomlkit.table()
+    for name, value in values.items():
+        table, key = document["parameters"], name
+        if isinstance(table.get(name), Mapping):
+            table, key = table[name], "value"
+        if table.get(key) != value:
+            table[key] = int(value) if value == int(value) else value
+    return tomlkit.dumps(document)
+
+
+def base_from(source: str | Path, out: Path) -> str | None:
+    """What `extends` must say in a copy of `source` at `out`, if the copy needs it changed."""
+    files = read_chain(source).files if isinstance(source, Path) else ()
+    if len(files) < 2:
+        return None
+    bases = [Path(file.name).resolve() for file in files[1:]]
+    if out.resolve() in bases:
+        raise InputError(f"{out}: {source} extends this file, so it cannot take its place")
+    if out.parent.resolve() == Path(source).parent.resolve():
+        return None
+    try:
+        return Path(os.path.relpath(bases[0], out.parent.resolve())).as_posix()
+    except ValueError:  # On Windows, there is no relative path to another drive.
+        return bases[0].as_posix()
