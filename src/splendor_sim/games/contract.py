@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from splendor_sim.expressions.vocabulary import Vocabulary
 from splendor_sim.games.catalogue import Catalogue
 from splendor_sim.games.mechanics import Mechanics
+from splendor_sim.games.records import Notation
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,8 @@ class Game:
     """Its table sizes, house rules and components."""
     vocabulary: Vocabulary
     mechanics: Mechanics
+    notation: Notation
+    """Its part of a game record."""
     endings: tuple[str, ...]
     """The values of the `ending` column. The last is `unfinished`."""
     victories: tuple[str, ...]

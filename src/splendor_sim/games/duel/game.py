@@ -9,6 +9,7 @@ from splendor_sim.games.duel import kernels, state
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT, LINES, SIDE, SPIRAL
 from splendor_sim.games.duel.catalogue import CATALOGUE
 from splendor_sim.games.duel.policy import TOKEN_WORTH_LIMIT
+from splendor_sim.games.duel.records import NOTATION
 from splendor_sim.games.duel.state import TOKEN_NAMES, WORDS
 from splendor_sim.games.duel.vocabulary import VOCABULARY
 from splendor_sim.games.layouts import COLOUR_NAMES, MARKET
@@ -164,6 +165,7 @@ GAME = Game(
         turn_log=_turn_log,
         setup_log=_setup_log,
     ),
+    notation=NOTATION,
     endings=state.ENDINGS,
     victories=state.VICTORIES,
     prize="royal",

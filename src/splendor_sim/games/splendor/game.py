@@ -12,6 +12,7 @@ from splendor_sim.games.layouts import COLOUR_NAMES, MARKET
 from splendor_sim.games.mechanics import Column, Mechanics, Numbers, column, ids_of, lookup
 from splendor_sim.games.splendor import kernels, state
 from splendor_sim.games.splendor.catalogue import CATALOGUE
+from splendor_sim.games.splendor.records import NOTATION
 from splendor_sim.games.splendor.state import TOKEN_NAMES
 from splendor_sim.games.splendor.vocabulary import VOCABULARY
 from splendor_sim.games.variant import Variant
@@ -108,6 +109,7 @@ GAME = Game(
         turn_log=_turn_log,
         setup_log=_setup_log,
     ),
+    notation=NOTATION,
     endings=state.ENDINGS,
     victories=(),
     prize="noble",
