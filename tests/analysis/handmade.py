@@ -41,6 +41,9 @@ def handmade(folder, games, tables=None, name="splendor", components=None):
         for seat in range(len(tables[0]))
     ]
     frame = pl.DataFrame(rows, infer_schema_length=None).cast({pl.Null: pl.Int16})
+    prize = game_named(name).prize
+    count = pl.sum_horizontal(pl.col(f"{prize}_1", f"{prize}_2").is_not_null())
+    frame = frame.with_columns(count.cast(pl.Int16).alias(f"{prize}s"))
     part = folder / "part.parquet"
     frame.write_parquet(part)
     stored = SimpleNamespace(
@@ -60,6 +63,6 @@ def handmade(folder, games, tables=None, name="splendor", components=None):
 
 def _defaults(rules, number, seat):
     row = {"game": number, "table": 0, "seat": seat, "ending": "points"}
-    row |= {"turns": 25, "cards": 12, "points": 10, f"{rules.prize}s": 0}
+    row |= {"turns": 25, "cards": 12, "points": 10}
     row |= {f"{rules.prize}_{nth}{end}": None for nth in (1, 2) for end in ("", "_turn", "_move")}
     return row | {f"won_by_{victory}": False for victory in rules.victories}

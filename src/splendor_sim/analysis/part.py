@@ -22,7 +22,9 @@ class Part:
     """Words become their index in `words[column]`, null becomes -1, and shares become twelfths."""
 
     def __init__(self, file: BinaryIO, words: dict[str, Sequence[str]]) -> None:
-        self._file = pq.ParquetFile(file, read_dictionary=list(words), pre_buffer=False)
+        self._file = pq.ParquetFile(
+            file, read_dictionary=list(words), pre_buffer=False, page_checksum_verification=True
+        )
         self._words = words
         self._read: dict[str, NDArray[Any]] = {}
         self.names: list[str] = self._file.schema.names
@@ -34,9 +36,6 @@ class Part:
             chunks = [self._decoded(name, chunk) for chunk in column.chunks]
             self._read[name] = chunks[0] if len(chunks) == 1 else np.concatenate(chunks)
         return self._read[name]
-
-    def all_null(self, name: str) -> bool:
-        return bool(self[name].max() == NULL)
 
     def _decoded(self, name: str, chunk: pa.Array) -> NDArray[Any]:
         if name in self._words:

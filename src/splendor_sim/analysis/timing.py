@@ -20,11 +20,12 @@ def count_timing(batch: Batch) -> Tally:
     columns = list(itertools.takewhile(batch.part.names.__contains__, numbered))
     turns = int(batch["turns"].max()) + 1
     tally: Tally = {("seats", who): sums for who, sums in batch.ratios(batch["turns"]).items()}
-    tally["curves"] = Counts(
-        np.array([_curve(batch, f"{column}_turn", turns) for column in columns[:MOST_CURVES]])
-    )
-    taken = list(itertools.takewhile(lambda column: not batch.part.all_null(column), columns))
-    return tally | _by_prize(batch, taken, turns) | {"first": _first_wins(batch)}
+    filled = columns[: batch[f"{prize}s"].max()]  # The rest are all null, and not worth reading.
+    curves = np.zeros((len(columns[:MOST_CURVES]), 3, len(batch.layout.labels), turns), np.int64)
+    for nth, column in enumerate(filled[:MOST_CURVES]):
+        curves[nth] = _curve(batch, f"{column}_turn", turns)
+    tally |= {"curves": Counts(curves), "first": _first_wins(batch)}
+    return tally | _by_prize(batch, filled, turns)
 
 
 def _curve(batch: Batch, column: str, turns: int) -> Array:
@@ -35,15 +36,14 @@ def _curve(batch: Batch, column: str, turns: int) -> Array:
     """
     strategies, bins = len(batch.layout.labels), turns + 1
     growth = np.zeros((3, strategies * bins), np.int64)
-    if not batch.part.all_null(column):
-        for slot, held in batch.held.items():
-            offsets = batch.for_each_deal(batch.strategies(slot) * bins + 1)
-            ranked = _earliest_first(batch[column][held])
-            counts = np.zeros(strategies * bins, np.int64)
-            for arrivals in ranked[ranked.max(axis=1) != NULL][::-1]:
-                counts += np.bincount(arrivals + offsets, minlength=len(counts))
-                growth[1] += 2 * counts  # The j-th seat is counted in j rounds of this loop.
-            growth += np.outer([1, -1, len(ranked)], counts)
+    for slot, held in batch.held.items():
+        offsets = batch.for_each_deal(batch.strategies(slot) * bins + 1)
+        ranked = _earliest_first(batch[column][held])
+        counts = np.zeros(strategies * bins, np.int64)
+        for arrivals in ranked[ranked.max(axis=1) != NULL][::-1]:
+            counts += np.bincount(arrivals + offsets, minlength=len(counts))
+            growth[1] += 2 * counts  # The j-th seat is counted in j rounds of this loop.
+        growth += np.outer([1, -1, len(ranked)], counts)
     return growth.reshape(3, strategies, bins)[:, :, 1:]
 
 
