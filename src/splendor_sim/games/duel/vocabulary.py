@@ -107,13 +107,13 @@ VOCABULARY = Vocabulary(
     ),
     choices=(
         KEEP,
-        return_choice("-2 * wanted - 3 * is_pearl - 30 * is_gold"),
+        return_choice("-2 * wanted - 5 * is_pearl - 30 * is_gold"),
         Choice(
             "token",
             "token",
             "The worth of one more such token in a line: a whole number within "
             f"±{TOKEN_WORTH_LIMIT}. `wanted` and `held` count those before it in the line.",
-            "1 + 6 * (wanted > 0) + (held < 2) + 2 * is_pearl",
+            "5 + 4 * (wanted > 0) + 4 * is_pearl",
         ),
         Choice("line", "line", "The highest line is taken.", "worth - 3 * gives_privilege"),
         Choice(
@@ -121,13 +121,13 @@ VOCABULARY = Vocabulary(
             "token",
             "Before taking a line, privileges go on the highest token while it scores at least 1. "
             "A `buy` rule spends those that its card needs by itself.",
-            "(wanted > 0) * (is_pearl + (my_privileges > 1))",
+            "wanted > 0 and my_privileges == 3",
         ),
         Choice(
             "replenish",
             "board",
             "True to replenish. It also happens if you mean to take a line and there is none.",
-            "collecting and ((board_wanted == 0 and bag_wanted > 0) or bag_tokens > 12)",
+            "collecting and board_tokens < 4",
             condition=True,
         ),
         Choice("gold", "cell", "The highest gold cell is taken with a reserve.", "spiral"),
