@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from splendor_sim.expressions.vocabulary import Vocabulary
 from splendor_sim.games.catalogue import Catalogue
 from splendor_sim.games.mechanics import Mechanics
+from splendor_sim.games.positions.contract import Positions
+from splendor_sim.games.wording import Wording
 from splendor_sim.games.records import Notation
 
 
@@ -16,6 +18,8 @@ class Game:
     """Its table sizes, house rules and components."""
     vocabulary: Vocabulary
     mechanics: Mechanics
+    positions: Positions
+    wording: Wording
     notation: Notation
     """Its part of a game record."""
     endings: tuple[str, ...]

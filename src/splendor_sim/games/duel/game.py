@@ -9,9 +9,11 @@ from splendor_sim.games.duel import kernels, state
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT, LINES, SIDE, SPIRAL
 from splendor_sim.games.duel.catalogue import CATALOGUE
 from splendor_sim.games.duel.policy import TOKEN_WORTH_LIMIT
+from splendor_sim.games.duel.positions import DuelPositions
 from splendor_sim.games.duel.records import NOTATION
 from splendor_sim.games.duel.state import TOKEN_NAMES, WORDS
 from splendor_sim.games.duel.vocabulary import VOCABULARY
+from splendor_sim.games.duel.wording import DuelWording
 from splendor_sim.games.layouts import COLOUR_NAMES, MARKET
 from splendor_sim.games.mechanics import Column, Mechanics, Numbers, column
 from splendor_sim.games.variant import Variant
@@ -166,6 +168,8 @@ GAME = Game(
         setup_log=_setup_log,
     ),
     notation=NOTATION,
+    positions=DuelPositions(),
+    wording=DuelWording(),
     endings=state.ENDINGS,
     victories=state.VICTORIES,
     prize="royal",

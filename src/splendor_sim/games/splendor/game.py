@@ -12,9 +12,11 @@ from splendor_sim.games.layouts import COLOUR_NAMES, MARKET
 from splendor_sim.games.mechanics import Column, Mechanics, Numbers, column, ids_of, lookup
 from splendor_sim.games.splendor import kernels, state
 from splendor_sim.games.splendor.catalogue import CATALOGUE
+from splendor_sim.games.splendor.positions import SplendorPositions
 from splendor_sim.games.splendor.records import NOTATION
 from splendor_sim.games.splendor.state import TOKEN_NAMES
 from splendor_sim.games.splendor.vocabulary import VOCABULARY
+from splendor_sim.games.splendor.wording import SplendorWording
 from splendor_sim.games.variant import Variant
 
 _FEWEST_NOBLE_COLUMNS = 5
@@ -110,6 +112,8 @@ GAME = Game(
         setup_log=_setup_log,
     ),
     notation=NOTATION,
+    positions=SplendorPositions(),
+    wording=SplendorWording(),
     endings=state.ENDINGS,
     victories=(),
     prize="noble",

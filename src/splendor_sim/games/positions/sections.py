@@ -1,0 +1,72 @@
+"""The tables of a position file, and their keys."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.toml import Keys, TomlFile
+from splendor_sim.files.values import plain_words, shown, whole_number
+from splendor_sim.games import GAME_NAMES, game_named
+from splendor_sim.games.positions.names import read_counts
+
+TABLE_KEYS = ("format", "game", "turn", "rules", "components", "market", "player")
+PLAYER_KEYS = ("name", "to_move", "turns", "tokens", "reserved", "cards", "bonuses", "points")
+_MOST = 30_000
+
+
+class Section:
+    """A table of the file, whose keys are matched whatever their case and punctuation."""
+
+    def __init__(self, file: TomlFile, keys: Keys, data: object, valid: Sequence[str]) -> None:
+        self.file, self.keys = file, keys
+        if not isinstance(data, Mapping):
+            raise InputError(f"{file.place(*keys)}: {keys[0]} must be a table, not {shown(data)}")
+        self._data, self._typed = data, dict[str, str]()
+        usual = {key.replace("_", ""): key for key in valid}
+        for typed in data:
+            plain = plain_words(typed).replace("_", "").replace("color", "colour")
+            if plain not in usual:
+                raise _unknown_key(typed, valid, file.place(*keys, typed), bool(keys))
+            if self._typed.setdefault(usual[plain], typed) != typed:
+                raise InputError(f"{file.place(*keys, typed)}: {usual[plain]} is given twice")
+
+    def get(self, key: str, default: Any = None) -> Any:
+        return self._data[self._typed[key]] if key in self._typed else default
+
+    def path(self, key: str) -> Keys:
+        return (*self.keys, self._typed.get(key, key))
+
+    def place(self, key: str) -> str:
+        return self.file.place(*self.path(key))
+
+    def number(self, key: str, low: int = 0) -> int | None:
+        value = self.get(key)
+        return (
+            None if value is None else whole_number(value, low, _MOST, f"{self.place(key)}: {key}")
+        )
+
+    def counts(self, key: str, kinds: Sequence[str]) -> dict[str, int] | None:
+        value = self.get(key)
+        return None if value is None else read_counts(value, kinds, self.place(key))
+
+    def names(self, key: str) -> list[Any]:
+        value = self.get(key, [])
+        if isinstance(value, str):
+            return [value] if plain_words(value) not in ("", "none") else []
+        if not isinstance(value, list):
+            raise InputError(f"{self.place(key)}: list the {key} in [brackets], not {shown(value)}")
+        return value
+
+
+def _unknown_key(key: str, valid: Sequence[str], place: str, is_inside: bool) -> InputError:
+    for game in map(game_named, GAME_NAMES):
+        own = game.positions.player_keys + game.positions.table_keys
+        if is_inside and key in TABLE_KEYS + game.positions.table_keys:
+            return InputError(f"{place}: put {key} at the top of the file, above any [heading]")
+        if key in own:
+            return InputError(f'{place}: {key} belongs to {game.title} (game = "{game.name}")')
+        if key == game.positions.spare:
+            return InputError(f"{place}: leave out the {key}, which follows from the rest")
+    if key in PLAYER_KEYS:
+        return InputError(f"{place}: put {key} under a [[player]] heading")
+    return unknown("key", key, valid, place)
