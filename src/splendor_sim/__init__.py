@@ -7,6 +7,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from splendor_sim.api.replay import records as records
+    from splendor_sim.api.replay import replay as replay
     from splendor_sim.api.run import Run as Run
     from splendor_sim.api.run import load as load
     from splendor_sim.api.simulate import simulate as simulate
@@ -19,6 +21,8 @@ _MODULE_OF = {
     "Run": "api.run",
     "RunError": "errors",
     "load": "api.run",
+    "records": "api.replay",
+    "replay": "api.replay",
     "simulate": "api.simulate",
     "tournament": "api.simulate",
 }

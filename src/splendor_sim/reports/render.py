@@ -79,12 +79,12 @@ def _to_csv(document: Document) -> str:
     header = list(dict.fromkeys(key for row in rows for key in row))
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
-    writer.writerow(map(_csv_cell, header))
-    writer.writerows([_csv_cell(row.get(key)) for key in header] for row in rows)
+    writer.writerow(map(csv_cell, header))
+    writer.writerows([csv_cell(row.get(key)) for key in header] for row in rows)
     return text.getvalue()
 
 
-def _csv_cell(value: Any) -> Any:
+def csv_cell(value: Any) -> Any:
     value = _plain(value)
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 from splendor_sim.store.settings import RunSettings
 
@@ -66,6 +66,10 @@ class PartLayout:
             range(laps)[row * self.laps_per_part :][: self.laps_per_part],
             range(self.tables)[column * self.tables_per_part :][: self.tables_per_part],
         )
+
+    def part_of(self, lap: Any, table: Any) -> Any:
+        """For numbers, or arrays of them."""
+        return lap // self.laps_per_part * self._parts_per_row + table // self.tables_per_part
 
     def chunks(self, laps: int) -> Iterator[Chunk]:
         return (self.chunk(index, laps) for index in range(self.count(laps)))

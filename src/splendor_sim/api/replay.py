@@ -1,0 +1,174 @@
+"""Games turn by turn: played again from a run, or checked from a file of records."""
+
+import contextlib
+import itertools
+import json
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any
+
+from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.play.record_files import RecordFile
+from splendor_sim.play.selection import Games, select
+from splendor_sim.runner.replaying import RunReplay
+from splendor_sim.store.manifest import MANIFEST
+from splendor_sim.store.run_folder import open_run
+from splendor_sim.store.survey import RESULTS
+
+if TYPE_CHECKING:
+    import pyarrow
+
+FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position")
+MOST_GAMES_ON_A_PAGE = 200
+
+Source = str | os.PathLike[str]
+
+
+class IllegalGames(InputError):
+    """`faults` has a line for each game of a file that is not legal."""
+
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__("\n".join(faults))
+        self.faults = faults
+
+
+def records(
+    source: Source, games: Games | None = None, *, trust_code: bool = False
+) -> Iterator[dict[str, Any]]:
+    """The records of a run's games, or of a record file's once all are found to be legal.
+
+    `games` is a number, some numbers, or text such as `"0-999"`; by default, all. A run's Python
+    strategies are executed only with `trust_code`.
+    """
+    return iter(_open(source, games, trust_code))
+
+
+def replay(
+    source: Source,
+    games: Games | None = None,
+    *,
+    format: str = "table",
+    out: Source | IO[str] | None = None,
+    move: int | None = None,
+    trust_code: bool = False,
+) -> str | None:
+    """The games of `records` as text or, with `out`, written to that file or open stream.
+
+    `json` has a game on each line. `csv` and `parquet`, which needs a file, have a row for each
+    turn. `position` is one game just before `move`, for `advise`.
+    """
+    path = Path(out) if isinstance(out, str | os.PathLike) else None
+    _check_options(source, format, path, move)
+    opened = _open(source, games, trust_code)
+    if format == "position" and opened.count != 1:
+        raise InputError(f"a position comes from one game, not {opened.count:,}; give its number")
+    if format == "html" and opened.count > MOST_GAMES_ON_A_PAGE:
+        raise InputError(f"a page holds {MOST_GAMES_ON_A_PAGE} games, not {opened.count:,}")
+    if out is None:
+        return "".join(_pieces(opened, format, move))
+    if not isinstance(out, str | os.PathLike):
+        out.writelines(_pieces(opened, format, move))
+    elif format == "parquet":
+        from splendor_sim.reports.turn_table import write_parquet
+
+        with _whole_file(Path(out)) as file:
+            write_parquet(_tables(opened), file)
+    else:
+        pieces = _pieces(opened, format, move)
+        first = next(pieces)  # A refusal must come before any folder is made.
+        with _whole_file(Path(out)) as file:
+            for piece in itertools.chain([first], pieces):
+                file.write(piece.encode(errors="replace"))
+    return None
+
+
+def _check_options(source: Source, format: str, out: Path | None, move: int | None) -> None:
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if format == "parquet" and out is None:
+        raise InputError("Parquet is not text; name a file for it, such as -o turns.parquet")
+    if (format == "position") != (move is not None):
+        raise InputError("--format position and --move go together")
+    if out is None:
+        return
+    if out.is_dir():
+        raise InputError(f"{out}: this is a folder; give the name of a file")
+    read, target = Path(source).resolve(), out.resolve()
+    run = read.parent if read.name == MANIFEST else read
+    if target in (read, run / MANIFEST) or target.parent == run / RESULTS:
+        raise InputError(f"{out}: writing there would damage {source}; choose another place")
+
+
+def _open(source: Source, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:
+    path, wanted = Path(source), None if games is None else select(games)
+    if is_run(path):
+        run = open_run(path)
+        return RunReplay(run, wanted or select(range(run.planned_games)), trust_code)
+    file, faults = RecordFile(path, wanted), []
+    try:
+        for fault in file.faults():
+            faults.append(fault)
+    except InputError as error:
+        faults.append(str(error))
+    if faults:
+        raise IllegalGames(faults)
+    return file
+
+
+def is_run(path: Path) -> bool:
+    return path.is_dir() or path.name == MANIFEST
+
+
+def _tables(opened: RecordFile | RunReplay) -> "Iterator[pyarrow.Table]":
+    from splendor_sim.reports.turn_table import record_tables, run_tables
+
+    return run_tables(opened) if isinstance(opened, RunReplay) else record_tables(opened)
+
+
+def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> Iterator[str]:
+    if format == "json":
+        yield from (json.dumps(record) + "\n" for record in opened)
+    elif format == "csv":
+        from splendor_sim.reports.turn_table import csv_pieces
+
+        yield from csv_pieces(_tables(opened))
+    elif format == "html":
+        from splendor_sim.reports.replay_page import replay_page
+
+        yield replay_page(list(opened))
+    elif move is not None:
+        from splendor_sim.play.positions import position_file
+
+        yield position_file(next(iter(opened)), move)
+    else:
+        from splendor_sim.reports.replay_text import replay_markdown, replay_text
+
+        render = replay_markdown if format == "markdown" else replay_text
+        for index, record in enumerate(opened):
+            yield "\n" * bool(index) + render(record).rstrip("\n") + "\n"
+
+
+@contextlib.contextmanager
+def _whole_file(path: Path) -> Iterator[IO[bytes]]:
+    """The file appears only when it is complete. A device or a pipe is written as it is."""
+    direct = path.exists() and not path.is_file()
+    target = path if direct else path.resolve()
+    unfinished = path if direct else target.with_name(f".{os.getpid()}.unfinished")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        file = unfinished.open("wb")
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        with file:
+            yield file
+        if not direct:
+            unfinished.replace(target)
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise RunError(f"cannot write {path}: {error.strerror or error}") from error
+    finally:
+        if not direct:
+            unfinished.unlink(missing_ok=True)
