@@ -137,7 +137,7 @@ def _histogram(chart: Histogram) -> Figure:
     tick_in(axes.xaxis, "count", 10)
     tick_in(axes.yaxis, "percent", 5)
     if chart.reference is not None:
-        line = axes.axvline(chart.reference, **style.REFERENCE)
+        line = axes.axvline(chart.reference, color=style.COLOURS[1], linewidth=2)
         add_legend(page, [(line, chart.reference_label)])
     return page
 

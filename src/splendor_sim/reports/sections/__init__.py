@@ -11,5 +11,3 @@ SECTIONS = (
     "highlights",
 )
 """Each has a module of its name, with `COUNTERS` (the tallies that it reads) and `build`."""
-
-MAIN_SECTIONS = SECTIONS[:2]

@@ -31,7 +31,7 @@ def build(findings: Findings) -> Built:
     ]
     columns = [
         Column("highlight", "Game"),
-        Column("score", "Points"),
+        Column("score", "Seats (points)"),
         Column("moves", "Moves", "count"),
         Column("command", "To watch it", "code"),
     ]
@@ -49,7 +49,7 @@ def _title(name: str, game: Game) -> str:
 
 def _score(game: Highlight) -> str:
     seats = zip(game.strategies, game.points, strict=True)
-    return ", ".join(f"{label} {points}" for label, points in seats)
+    return ", ".join(f"{label} ({points})" for label, points in seats)
 
 
 def _answer(found: dict[str, Highlight]) -> str:
