@@ -6,8 +6,9 @@ from splendor_sim.expressions.vocabulary import Vocabulary
 from splendor_sim.games.catalogue import Catalogue
 from splendor_sim.games.mechanics import Mechanics
 from splendor_sim.games.positions.contract import Positions
-from splendor_sim.games.wording import Wording
 from splendor_sim.games.records import Notation
+from splendor_sim.games.views import Views
+from splendor_sim.games.wording import Wording
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,8 @@ class Game:
     wording: Wording
     notation: Notation
     """Its part of a game record."""
+    views: Views
+    """Its options and state, for the players that live in Python."""
     endings: tuple[str, ...]
     """The values of the `ending` column. The last is `unfinished`."""
     victories: tuple[str, ...]

@@ -5,15 +5,15 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import numpy as np
 
+from splendor_sim.engine.driving import Sitting
 from splendor_sim.engine.kit import blocks_for, kit_for
 from splendor_sim.engine.recording import Recording
 from splendor_sim.engine.session import VERDICT, Handicap, Numbers, Session
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.outcomes import Outcomes
-from splendor_sim.play.players import Player, Sitting, player_for
+from splendor_sim.play.players import Player, player_for
 from splendor_sim.play.turn_log import TurnLog, TurnLogger
 from splendor_sim.strategies.model import Strategy
-from splendor_sim.strategies.program import compiled
 
 __all__ = ["Handicap", "distinct_seatings", "log_table", "play_table", "prepare"]
 
@@ -30,7 +30,7 @@ def distinct_seatings(members: Sequence[Hashable]) -> tuple[Seating, ...]:
 def prepare(variant: Variant, strategies: Sequence[Strategy]) -> None:
     """Compiles what these games need, so that a fault or a wait comes before any progress bar."""
     for strategy in strategies:
-        compiled(strategy, variant)
+        player_for(strategy, variant, None)
     kit_for(variant)
 
 

@@ -1,1 +1,1 @@
-"""The look-ahead player."""
+"""Weighing moves by what follows them."""

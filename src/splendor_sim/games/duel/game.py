@@ -12,6 +12,7 @@ from splendor_sim.games.duel.policy import TOKEN_WORTH_LIMIT
 from splendor_sim.games.duel.positions import DuelPositions
 from splendor_sim.games.duel.records import NOTATION
 from splendor_sim.games.duel.state import TOKEN_NAMES, WORDS
+from splendor_sim.games.duel.views import VIEWS
 from splendor_sim.games.duel.vocabulary import VOCABULARY
 from splendor_sim.games.duel.wording import DuelWording
 from splendor_sim.games.layouts import COLOUR_NAMES, MARKET
@@ -170,6 +171,7 @@ GAME = Game(
     notation=NOTATION,
     positions=DuelPositions(),
     wording=DuelWording(),
+    views=VIEWS,
     endings=state.ENDINGS,
     victories=state.VICTORIES,
     prize="royal",

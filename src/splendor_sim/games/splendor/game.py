@@ -15,6 +15,7 @@ from splendor_sim.games.splendor.catalogue import CATALOGUE
 from splendor_sim.games.splendor.positions import SplendorPositions
 from splendor_sim.games.splendor.records import NOTATION
 from splendor_sim.games.splendor.state import TOKEN_NAMES
+from splendor_sim.games.splendor.views import VIEWS
 from splendor_sim.games.splendor.vocabulary import VOCABULARY
 from splendor_sim.games.splendor.wording import SplendorWording
 from splendor_sim.games.variant import Variant
@@ -114,6 +115,7 @@ GAME = Game(
     notation=NOTATION,
     positions=SplendorPositions(),
     wording=SplendorWording(),
+    views=VIEWS,
     endings=state.ENDINGS,
     victories=(),
     prize="noble",

@@ -1,0 +1,154 @@
+"""The moves worth weighing in a position. A move is a series of choices within one turn."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from splendor_sim.engine.menus import eyes_on, menu_for
+from splendor_sim.engine.session import Pause
+from splendor_sim.games import game_named
+from splendor_sim.search.bench import ROOT, TURN_OVER, Bench, Choice
+
+_BITS_PER_KIND = 2
+
+
+class Effect(NamedTuple):
+    """What a choice amounts to. Choices with the same effect differ only in their cells."""
+
+    step: int
+    kind: str
+    what: int
+    """Its tokens, as a count of each kind in two bits; or if it has none, below 0."""
+
+    def tokens(self) -> Counter[int]:
+        kinds = range(0, max(self.what, 0).bit_length(), _BITS_PER_KIND)
+        return Counter({kind: self.what >> kind & 3 for kind in kinds})
+
+
+class Move(NamedTuple):
+    choices: tuple[Choice, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    """Of its choices, apart from those that decline something before or after the action."""
+    proposed: bool = True
+    """Every choice is the one that the rule list would make."""
+
+
+Branches = Callable[[Move, Sequence[Effect]], Iterator[tuple[Effect, bool]]]
+"""Of the effects open after a move, the rule list's first: those to try, and if each ends it."""
+
+
+class Explorer:
+    """Finds moves for the position on a bench."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._variant = bench, bench.session.kit.variant
+        self._action = bench.session.kit.mechanics.step("action")
+        self._gambles = game_named(self._variant.game).views.gambles
+
+    def openings(self, breadth: int) -> list[Move]:
+        """Moves up to the action or a gamble, or else one later choice. The proposal is first.
+
+        Up to `breadth` optional choices are tried before every action. More are tried only before
+        purchases that need them, and one more before whatever the rule list would do next.
+        """
+
+        def branches(move: Move, effects: Sequence[Effect]) -> Iterator[tuple[Effect, bool]]:
+            spent = len(move.effects)
+            for nth, effect in enumerate(effects):
+                ends = effect.step >= self._action or effect.kind in self._gambles
+                own = nth == 0 and (move.proposed or spent == breadth + 1)
+                if not ends or spent <= breadth or own or effect.kind == "buy":
+                    yield effect, ends
+
+        moves = self._grow([Move()], self._bench.copy(np.array([ROOT])), branches)
+        return sorted(_without_waste(moves, breadth), key=lambda move: not move.proposed)
+
+    def completions(self, opening: Move, most: int) -> list[Move]:
+        """Ways to finish the turn, the rule list's first. A gamble is left as it is."""
+        if opening.effects[-1].kind in self._gambles:
+            return [opening]
+        lanes = self._bench.played([opening.choices])
+        spare = iter(range(most - 1))
+
+        def branches(move: Move, effects: Sequence[Effect]) -> Iterator[tuple[Effect, bool]]:
+            yield effects[0], False
+            yield from ((effect, False) for effect, _ in zip(effects[1:], spare, strict=False))
+
+        moves = self._grow([opening._replace(proposed=True)], lanes, branches)
+        return sorted(moves, key=lambda move: not move.proposed)
+
+    def _grow(self, moves: list[Move], lanes: np.ndarray, branches: Branches) -> list[Move]:
+        finished: list[Move] = []
+        while True:
+            children: dict[object, tuple[Move, int]] = {}
+            for pause, places in self._bench.pauses(lanes):
+                if pause.step == TURN_OVER:
+                    finished += [moves[place] for place in places]
+                    continue
+                for place, options in zip(places, self._options(pause), strict=True):
+                    move, effects = moves[place], list(options)
+                    for effect, ends in branches(move, effects):
+                        child = self._after(move, effect, options[effect], effect is effects[0])
+                        # The order of privileges, or of returned tokens, makes no difference.
+                        key = effect.step, effect.kind, *sorted(child.effects)
+                        if ends:
+                            finished.append(child)
+                        elif key not in children or child.proposed:
+                            children[key] = child, lanes[place]
+            if not children:
+                return finished
+            moves = [move for move, _ in children.values()]
+            lanes = self._bench.copy(np.array([lane for _, lane in children.values()]))
+            self._bench.go_on(lanes, np.array([move.choices[-1] for move in moves]))
+
+    def _after(self, move: Move, effect: Effect, option: int, proposed: bool) -> Move:
+        declines = effect.kind == "pass" and effect.step != self._action
+        return Move(
+            (*move.choices, (effect.step, option)),
+            move.effects if declines else (*move.effects, effect),
+            move.proposed and proposed,
+        )
+
+    def _options(self, pause: Pause) -> Iterator[dict[Effect, int]]:
+        """For each lane, a legal option for each distinct effect, the proposed one first."""
+        session, menu = self._bench.session, menu_for(self._variant, pause.step)
+        weights = np.tile(1 << _BITS_PER_KIND * np.arange(menu.token_kinds), (len(pause.lanes), 1))
+        tokens = menu.total(eyes_on(session, pause), weights)
+        whats = np.where(tokens > 0, tokens, -1 - np.arange(tokens.shape[1]))
+        legal, proposals = session.faults(pause) == 0, session.proposed(pause).tolist()
+        for what, allowed, proposal in zip(whats.tolist(), legal, proposals, strict=True):
+            distinct: dict[int, int] = {}
+            for option in (proposal, *np.flatnonzero(allowed).tolist()):
+                distinct.setdefault(what[option], option)
+            yield {
+                Effect(pause.step, menu.meanings[option].kind, each): option
+                for each, option in distinct.items()
+            }
+
+
+def _without_waste(moves: list[Move], breadth: int) -> Iterator[Move]:
+    """Leaves out purchases that could be made with one optional choice fewer."""
+    found = {tuple(sorted(move.effects)) for move in moves}
+    for move in moves:
+        effects = sorted(move.effects)
+        fewer = ((*effects[:nth], *effects[nth + 1 :]) for nth in range(len(effects) - 1))
+        may_waste = len(effects) > breadth + 1 and effects[-1].kind == "buy" and not move.proposed
+        if not (may_waste and any(each in found for each in fewer)):
+            yield move
+
+
+def without_short_takes(moves: list[Move]) -> list[Move]:
+    """Leaves out plain takes whose tokens are all in a larger take, unless proposed."""
+    takes = {
+        move.effects[0].what: move.effects[0]
+        for move in moves
+        if len(move.effects) == 1 and move.effects[0].kind == "take"
+    }
+    shorter = {
+        (effect._replace(what=what - (1 << kind)),)
+        for what, effect in takes.items()
+        for kind in +effect.tokens()
+    }
+    return [move for move in moves if move.proposed or move.effects not in shorter]
