@@ -1,10 +1,8 @@
 """Positions: read from a file, taken from a recorded game, and set up in the engine."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from splendor_sim.engine.kit import kit_for
 from splendor_sim.engine.session import Session, Sitter
@@ -14,8 +12,8 @@ from splendor_sim.games.positions.blocks import read_block, write_block
 from splendor_sim.games.positions.model import Owned, Position, cards_by_id
 from splendor_sim.games.positions.reading import position_in
 from splendor_sim.games.positions.writing import position_text
-
-Record = Mapping[str, Any]
+from splendor_sim.play.checking import follow_record, variant_of
+from splendor_sim.play.records import Record
 
 
 def read_position(path: str | PathLike[str]) -> Position:
@@ -25,23 +23,28 @@ def read_position(path: str | PathLike[str]) -> Position:
 
 def positions_of(record: Record) -> Iterator[Position]:
     """The table after the set-up and after each turn, with every reserved card known."""
-    from splendor_sim.play.checking import follow_record
-
-    labels = record["strategies"]
-    names = [" ".join(str(label).split()) or f"Player {n}" for n, label in enumerate(labels, 1)]
+    variant, names = variant_of(record), _names(record["strategies"])
     owned: list[list[Owned]] = [[] for _ in names]
     for moves, session in enumerate(follow_record(record)):
-        variant = session.kit.variant
         if moves and (turn := record["turns"][moves - 1])["action"] == "buy":
             colour = turn.get("joker") or cards_by_id(variant)[turn["card"]]["bonus"]
             owned[turn["seat"]].append(Owned(turn["card"], colour))
         yield read_block(session.tables, variant, names, owned)
 
 
+def _names(labels: Sequence[str]) -> list[str]:
+    tidy = [" ".join(label.split()) for label in labels]
+    return [
+        name if name and tidy.count(name) == 1 else f"{name} (seat {seat})".lstrip()
+        for seat, name in enumerate(tidy)
+    ]
+
+
 def position_at(record: Record, move: int) -> Position:
     """The table just before a move, counted from 1, as the player to move sees it."""
-    move = whole_number(move, 1, len(record["turns"]), "the move number in this game")
-    return next(islice(positions_of(record), move - 1, None)).as_mover_sees_it()
+    *before_moves, _ = positions_of(record)
+    move = whole_number(move, 1, len(before_moves), "the move number in this game")
+    return before_moves[move - 1].as_mover_sees_it()
 
 
 def position_file(record: Record, move: int) -> str:

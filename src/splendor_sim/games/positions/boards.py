@@ -17,12 +17,16 @@ def board_rows(board: Board) -> list[str]:
     return [" ".join(LETTERS[cell] if cell else EMPTY_CELL for cell in row) for row in board]
 
 
+def legend(tokens: Sequence[str]) -> str:
+    return ", ".join([*(f"{LETTERS[token]} {token}" for token in tokens), f"{EMPTY_CELL} empty"])
+
+
 def read_board(value: object, side: int, tokens: Sequence[str], place: str) -> Board:
     """A list of rows, or one text with a row on each line."""
-    legend = ", ".join(f"{LETTERS[token]} {token}" for token in tokens) + f", {EMPTY_CELL} empty"
+    key = legend(tokens)
     rows = [row for row in value.splitlines() if row.strip()] if isinstance(value, str) else value
     if not isinstance(rows, list) or len(rows) != side:
-        raise InputError(f"{place}: `board` must be {side} rows of {side} letters ({legend})")
+        raise InputError(f"{place}: `board` must be {side} rows of {side} letters ({key})")
     board = []
     for number, row in enumerate(rows, 1):
         text = " ".join(map(str, row)) if isinstance(row, list) else str(row)
@@ -35,8 +39,8 @@ def read_board(value: object, side: int, tokens: Sequence[str], place: str) -> B
             elif set(word.upper()) <= _HOLDS.keys():
                 cells += (_HOLDS[letter] for letter in word.upper())
             else:
-                raise InputError(f"{at} has {shown(word)}; use {legend}")
+                raise InputError(f"{at} has {shown(word)}; use {key}")
         if len(cells) != side:
-            raise InputError(f"{at} has {len(cells)} cells, not {side}; use {legend}")
+            raise InputError(f"{at} has {len(cells)} cells, not {side}; use {key}")
         board.append(tuple(cells))
     return tuple(board)
