@@ -2,6 +2,7 @@
 
 import functools
 import operator
+from dataclasses import replace
 
 import numpy as np
 
@@ -46,12 +47,15 @@ def _furnish(table: Numbers, variant: Variant) -> None:
 def _results(variant: Variant) -> list[Column]:
     dealt = variant.rule("nobles")
     bit_of = lookup([0, *(1 << noble for noble in ids_of(variant, "nobles")[1:])], np.int64)
+    prizes = common.prize_columns("noble", max(dealt, _FEWEST_NOBLE_COLUMNS))
     # With no nobles the first slot is never filled, and its number 0 sets no bit.
     slots = tuple(f"nobles.{slot}.number" for slot in range(max(dealt, 1)))
     return [
         *common.result_columns(),
         column("nobles", "mover.prizes"),
-        *common.prize_columns("noble", max(dealt, _FEWEST_NOBLE_COLUMNS)),
+        *prizes[: 2 * dealt],
+        # A game starts only the rows of the nobles that are dealt.
+        *(replace(each, decode=lambda row: np.full_like(row, -1)) for each in prizes[2 * dealt :]),
         Column(
             "nobles_in_play",
             slots,
