@@ -7,24 +7,48 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from splendor_sim.api.cards import CardValues as CardValues
+    from splendor_sim.api.cards import card_values as card_values
+    from splendor_sim.api.check import Check as Check
+    from splendor_sim.api.check import check_strategy as check_strategy
+    from splendor_sim.api.compare import Comparison as Comparison
+    from splendor_sim.api.compare import compare as compare
     from splendor_sim.api.replay import records as records
     from splendor_sim.api.replay import replay as replay
     from splendor_sim.api.run import Run as Run
     from splendor_sim.api.run import load as load
     from splendor_sim.api.simulate import simulate as simulate
     from splendor_sim.api.simulate import tournament as tournament
+    from splendor_sim.api.strategies import builtin_strategies as builtin_strategies
+    from splendor_sim.api.strategies import new_strategy as new_strategy
+    from splendor_sim.api.strategies import strategy_text as strategy_text
+    from splendor_sim.api.strategies import vocabulary as vocabulary
+    from splendor_sim.api.tune import Tuning as Tuning
+    from splendor_sim.api.tune import tune as tune
     from splendor_sim.errors import InputError as InputError
     from splendor_sim.errors import RunError as RunError
 
 _MODULE_OF = {
+    "CardValues": "api.cards",
+    "Check": "api.check",
+    "Comparison": "api.compare",
     "InputError": "errors",
     "Run": "api.run",
     "RunError": "errors",
+    "Tuning": "api.tune",
+    "builtin_strategies": "api.strategies",
+    "card_values": "api.cards",
+    "check_strategy": "api.check",
+    "compare": "api.compare",
     "load": "api.run",
+    "new_strategy": "api.strategies",
     "records": "api.replay",
     "replay": "api.replay",
     "simulate": "api.simulate",
+    "strategy_text": "api.strategies",
     "tournament": "api.simulate",
+    "tune": "api.tune",
+    "vocabulary": "api.strategies",
 }
 
 __all__ = list(_MODULE_OF)

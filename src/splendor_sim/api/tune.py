@@ -5,25 +5,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from splendor_sim.api.arguments import Spec, as_list, yardstick
+from splendor_sim.api.study import Reported, Spec, as_list, count_of, field_of, yardstick
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.games.components import Source
-from splendor_sim.games.variant import make_variant
 from splendor_sim.reports.document import Document
 from splendor_sim.reports.studies.tune import document
-from splendor_sim.runner.counts import check_seed, parse_count
+from splendor_sim.strategies.editing import base_from, check_file_name, edited
 from splendor_sim.strategies.loading import load_strategies
 from splendor_sim.strategies.rule_lists import rule_list
 from splendor_sim.strategies.specs import parse_spec
 from splendor_sim.studies import tune as study
-from splendor_sim.studies.field import Field
 from splendor_sim.studies.space import axes_of
-from splendor_sim.studies.tuned_file import base_from, tuned_text
 
 
-@dataclass(frozen=True)
-class Tuning(study.Tuning):
+@dataclass(frozen=True, repr=False)
+class Tuning(Reported, study.Tuning):
     """What `tune` found: see `parameters`, `gain` and `improved`."""
 
     text: str
@@ -65,20 +62,17 @@ def tune(
     spread = study.DEFAULT_SPREAD if spread is None else spread
     if not (isinstance(spread, int | float) and 0 < spread <= 1):
         raise InputError(f"the spread must be above 0 and at most 1, not {spread!r}")
-    components = {"cards": cards, "nobles": nobles, "royals": royals}
-    variants = [make_variant(game, size, rules, components) for size in as_list(players, [2])]
-    field = Field.of(dict.fromkeys(variants), pool, check_seed(seed))
-    budget = None if num_games is None else parse_count(num_games)
+    field = field_of(game, pool, as_list(players, [2]), seed, rules, cards, nobles, royals)
+    budget = count_of(num_games)
     base = None
     if out is not None:
         out = Path(out)
-        if out.suffix.lower() != ".toml":
-            raise InputError(f"{out}: the name of a strategy file must end in .toml")
+        check_file_name(out)
         check_writable(out)
         base = base_from(source, out)
 
     found = study.tune(subject, field, axes, budget, spread, jobs, progress)
-    text = tuned_text(subject.texts[0], dict(subject.parameters) | found.parameters, base)
+    text = edited(subject.texts[0], dict(subject.parameters) | found.parameters, extends=base)
     if out is not None:
         save_text(Path(out), text)
     return Tuning(**vars(found), text=text)

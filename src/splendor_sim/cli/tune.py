@@ -5,8 +5,7 @@ from typing import Any
 
 import click
 
-from splendor_sim.cli import options
-from splendor_sim.cli.output import emit
+from splendor_sim.cli import options, study
 
 
 @click.command("tune", short_help="Fit a strategy's parameters against other strategies.")
@@ -29,12 +28,7 @@ from splendor_sim.cli.output import emit
     type=float,
     help="How far the first tries stray, as a share of each range.  [default: 0.15]",
 )
-@options.game
-@options.num_games
-@options.seed
-@options.rule
-@options.components
-@options.jobs
+@study.settings
 @options.format
 def command(strategy: str, out: Path, format: str, **settings: Any) -> None:
     """Fit the [parameters] of a rule list by CMA-ES, and measure the gain on fresh deals.
@@ -47,4 +41,4 @@ def command(strategy: str, out: Path, format: str, **settings: Any) -> None:
 
     tuning = tune(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")
-    emit(tuning.document(), format)
+    study.emit(tuning, format)

@@ -1,6 +1,7 @@
 """The opponents against which a study measures a strategy."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,10 +9,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from splendor_sim.games import game_named
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.outcomes import WHOLE_WIN, Outcomes
 from splendor_sim.play.table import Handicap, distinct_seatings, log_table, play_table, prepare
 from splendor_sim.play.turn_log import TurnLog
+from splendor_sim.runner.parallel import Workers, best_backend, workers
 from splendor_sim.runner.threads import tick
 from splendor_sim.strategies.model import Strategy
 
@@ -23,7 +26,7 @@ FREE = Handicap()
 """It forbids nothing, yet tells the subject from an opponent that is the same strategy."""
 MOST_SEATINGS = 24
 """Every table's number of seatings divides this, so tables can weigh the same in whole numbers."""
-GAMES_PER_TASK = {"rules": 20_000, "random": 20_000, "python": 4_000, "search": 2}
+GAMES_PER_TASK = {"rules": 8_000, "random": 8_000, "python": 4_000, "search": 2}
 
 
 @dataclass(frozen=True)
@@ -93,11 +96,16 @@ class Field:
         """The score of a deal in which every game is won."""
         return WHOLE_WIN * self.weight
 
-    def prepare(self, subjects: Sequence[Strategy]) -> None:
-        for table in self.tables:
-            prepare(table.variant, [*subjects, *table.strategies])
+    @contextmanager
+    def workers(self, subjects: Sequence[Strategy], jobs: int | None) -> Iterator[Workers]:
+        """Workers that suit these strategies, with the engine ready for them."""
+        with workers(jobs, best_backend([*subjects, *self.opponents], jobs)) as pool:
+            for table in self.tables:
+                prepare(table.variant, [*subjects, *table.strategies])
+            yield pool
 
     def deals_per_task(self, subjects: Sequence[Strategy]) -> int:
+        """Enough to fill the lanes, and few enough that a log of their turns is small."""
         games = min(GAMES_PER_TASK[each.kind] for each in [*subjects, *self.opponents])
         return max(games // max(table.seatings for table in self.tables), 1)
 
@@ -122,6 +130,20 @@ def total(played: Sequence[Outcomes], column: str | None = None, member: int = S
         sums.append(held.sum(axis=1, dtype=np.int64) * (MOST_SEATINGS // held.shape[1]))
     result: Numbers = np.sum(sums, axis=0)
     return result
+
+
+def count_unfinished(played: Iterable[Outcomes], variant: Variant) -> int:
+    unfinished = len(game_named(variant.game).endings) - 1
+    return sum(int(np.count_nonzero(each.ending[..., 0] == unfinished)) for each in played)
+
+
+def subject_turns(log: TurnLog, *columns: str) -> list[Numbers]:
+    """For each turn that the subject took: the place of its deal in the log, then these columns."""
+    seats = np.array([seating.index(SUBJECT) for seating in log.outcomes.seatings])
+    games = np.repeat(np.arange(log.numbers.size), np.diff(log.starts))
+    deals, seatings = np.divmod(games, len(seats))
+    own = log.turns["seat"] == seats[seatings]
+    return [deals[own], *(log.turns[column][own] for column in columns)]
 
 
 def numbered(deals: range) -> Numbers:

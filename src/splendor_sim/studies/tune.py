@@ -8,7 +8,7 @@ import numpy as np
 
 from splendor_sim.errors import InputError
 from splendor_sim.runner.counts import default_games
-from splendor_sim.runner.parallel import Workers, best_backend, workers
+from splendor_sim.runner.parallel import Workers
 from splendor_sim.runner.progress import progress_bar
 from splendor_sim.stats.intervals import Estimate, Sums, difference, share
 from splendor_sim.strategies.model import Strategy
@@ -93,21 +93,21 @@ def tune(
     jobs: int | None,
     progress: bool,
 ) -> Tuning:
-    everyone = [strategy, *field.opponents]
-    budget = budget or BUDGET_IN_RUNS * default_games(everyone)
+    budget = budget or BUDGET_IN_RUNS * default_games([strategy, *field.opponents])
     plan = _plan(budget, field.games_per_deal, len(axes))
     fitted = population_for(len(axes)) * plan.generations * plan.deals
     games = (fitted + FINALISTS * plan.final_deals + 2 * plan.fresh_deals) * field.games_per_deal
-    with workers(jobs, best_backend(everyone, jobs)) as pool:
-        field.prepare([strategy])
-        with progress_bar(games, "Tuning", progress) as advance:
-            judge = _Judge(strategy, field, [axis.name for axis in axes], pool, advance)
-            found, history = _search(judge, Optimiser(axes, spread, field.seed), plan)
-            old = tuple(axis.start for axis in axes)
-            before, after, gain = Sums(), Sums(), Sums()
-            for was, now in judge.scores([old, found], range(plan.fresh_deals)):
-                before, after = before + Sums.of(was), after + Sums.of(now)
-                gain += Sums.of(now - was)
+    with (
+        field.workers([strategy], jobs) as pool,
+        progress_bar(games, "Tuning", progress) as advance,
+    ):
+        judge = _Judge(strategy, field, [axis.name for axis in axes], pool, advance)
+        found, history = _search(judge, Optimiser(axes, spread, field.seed), plan)
+        old = tuple(axis.start for axis in axes)
+        before, after, gain = Sums(), Sums(), Sums()
+        for was, now in judge.scores([old, found], range(plan.fresh_deals)):
+            before, after = before + Sums.of(was), after + Sums.of(now)
+            gain += Sums.of(now - was)
     return Tuning(
         strategy,
         field,

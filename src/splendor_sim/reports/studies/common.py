@@ -3,7 +3,7 @@
 from typing import Any
 
 from splendor_sim.games import game_named
-from splendor_sim.reports.numbers import listed
+from splendor_sim.reports.numbers import counted, listed
 from splendor_sim.studies.field import Field
 
 
@@ -30,3 +30,9 @@ def setting_data(field: Field) -> dict[str, Any]:
         "against": [each.label for each in field.opponents],
         "seed": field.seed,
     }
+
+
+def unfinished_notes(count: int) -> list[str]:
+    if not count:
+        return []
+    return [f"{counted(count, 'game')} reached max_turns unfinished, which is a win for nobody."]

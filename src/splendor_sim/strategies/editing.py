@@ -8,13 +8,19 @@ from splendor_sim.errors import InputError
 from splendor_sim.strategies.chains import read_chain
 
 
-def tuned_text(text: str, values: Mapping[str, float], base: str | None = None) -> str:
-    """`base` replaces the value of `extends`."""
+def check_file_name(path: Path) -> None:
+    if path.suffix.lower() != ".toml":
+        raise InputError(f"{path}: the name of a rule list's file must end in .toml")
+
+
+def edited(text: str, values: Mapping[str, float], **keys: str | None) -> str:
+    """`keys` are those at the top of the file, such as `extends`. None leaves one as it is."""
     import tomlkit
 
     document = tomlkit.parse(text)
-    if base is not None and document["extends"] != base:
-        document["extends"] = base
+    for key, word in keys.items():
+        if word not in (None, document.get(key)):
+            document[key] = word
     if values and "parameters" not in document:
         document["parameters"] = tomlkit.table()
     for name, value in values.items():

@@ -1,0 +1,83 @@
+"""Finding, reading and starting strategies."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from splendor_sim.errors import InputError
+from splendor_sim.files.saving import check_writable, save_text
+from splendor_sim.files.text import read_text
+from splendor_sim.games import GAME_NAMES
+from splendor_sim.games.catalogue import catalogue_of
+from splendor_sim.reports.document import Document
+from splendor_sim.reports.language import vocabulary_document
+from splendor_sim.strategies.builtins import DESCRIPTIONS, FOLDER, builtin_names
+from splendor_sim.strategies.editing import base_from, check_file_name, edited
+from splendor_sim.strategies.loading import load_strategies
+from splendor_sim.strategies.rule_lists import rule_list
+from splendor_sim.strategies.specs import parse_spec
+
+STARTER = FOLDER.parent / "starter.toml"
+
+
+def builtin_strategies(game: str | None = None) -> list[dict[str, Any]]:
+    """The `name`, `game`, `description` and `parameters` of each, for one game or for all."""
+    rows = []
+    for each in _games(game):
+        for strategy in load_strategies(builtin_names(each), each)[1]:
+            name, rules = strategy.label, rule_list(strategy, each)
+            values = {key: parameter.value for key, parameter in rules.parameters.items()}
+            rows.append(
+                {
+                    "name": name,
+                    "game": each,
+                    "description": DESCRIPTIONS.get(name, rules.description),
+                    "parameters": values if strategy.kind == "rules" else dict(strategy.parameters),
+                }
+            )
+    return rows
+
+
+def strategy_text(strategy: str | os.PathLike[str], game: str | None = None) -> str:
+    """A strategy's file, with any values given after its name, or else a comment describing it."""
+    _, [loaded] = load_strategies([strategy], game)
+    if loaded.kind in DESCRIPTIONS:
+        return f"# {loaded.kind} is not a rule list.\n# {DESCRIPTIONS[loaded.kind]}\n"
+    text = loaded.texts[0]
+    return edited(text, dict(loaded.parameters)) if loaded.kind == "rules" else text
+
+
+def vocabulary(game: str | None = None) -> Document:
+    """What strategy files can say. Its `data` has `features`, `actions`, `choices` and more."""
+    return vocabulary_document(_games(game))
+
+
+def new_strategy(
+    path: str | os.PathLike[str],
+    *,
+    game: str | None = None,
+    source: str | os.PathLike[str] | None = None,
+) -> Path:
+    """Writes a commented rule list to start from, or a copy of `source`. It replaces nothing."""
+    path = Path(path)
+    check_file_name(path)
+    if os.path.lexists(path):
+        raise InputError(f"{path} already exists; choose another name")
+    check_writable(path)
+    if source is None:
+        text = edited(read_text(STARTER), {}, game=game and _games(game)[0])
+    else:
+        _, [loaded] = load_strategies([source], game)
+        if loaded.kind != "rules":
+            raise InputError(f"{loaded.label} is not a rule list, so it cannot start one")
+        base = base_from(parse_spec(source).source, path)
+        text = edited(loaded.texts[0], dict(loaded.parameters), extends=base, game=game)
+    save_text(path, text)
+    return path
+
+
+def _games(game: str | None) -> tuple[str, ...]:
+    if game is None:
+        return GAME_NAMES
+    catalogue_of(game)
+    return (game,)

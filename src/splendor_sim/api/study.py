@@ -1,0 +1,71 @@
+"""What the studies have in common: their arguments, and how they report."""
+
+import os
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from splendor_sim.games.components import Source
+from splendor_sim.games.variant import make_variant
+from splendor_sim.reports.document import Document
+from splendor_sim.reports.render import render, write
+from splendor_sim.runner.counts import check_seed, parse_count
+from splendor_sim.strategies.loading import load_strategies
+from splendor_sim.strategies.model import Strategy
+from splendor_sim.studies.field import Field
+
+Spec = str | os.PathLike[str] | Strategy
+
+
+def as_list(given: object, default: Sequence[Any]) -> list[Any]:
+    """One thing or several, or the default for none."""
+    if given is not None and (isinstance(given, str) or not isinstance(given, Iterable)):
+        return [given]
+    return list(given or ()) or list(default)
+
+
+def yardstick(game: str) -> Strategy:
+    """The opponent when none is named."""
+    return load_strategies(["greedy"], game)[1][0]
+
+
+def field_of(
+    game: str,
+    opponents: Sequence[Strategy],
+    players: Iterable[int],
+    seed: int,
+    rules: Mapping[str, int | str] | None,
+    cards: Source | None,
+    nobles: Source | None,
+    royals: Source | None,
+) -> Field:
+    components = {"cards": cards, "nobles": nobles, "royals": royals}
+    variants = [make_variant(game, size, rules, components) for size in players]
+    return Field.of(dict.fromkeys(variants), opponents, check_seed(seed))
+
+
+def count_of(num_games: int | str | None) -> int | None:
+    return None if num_games is None else parse_count(num_games)
+
+
+class Reported(ABC):
+    """The result of a study, which can say what it found."""
+
+    @abstractmethod
+    def document(self) -> Document:
+        """The report before it is given a format."""
+
+    def report(self, format: str = "table", out: str | os.PathLike[str] | None = None) -> str:
+        """As `table`, `json`, `markdown`, `html` or, for the main table, `csv`.
+
+        With `out`, it is also written to that file, and Markdown's charts beside it.
+        """
+        document = self.document()
+        if format == "csv":
+            document = replace(document, sections=document.sections[:1])
+        return render(document, format) if out is None else write(document, format, out)
+
+    def __repr__(self) -> str:
+        document = self.document()
+        return f"<{document.title}. {document.sections[0].answer}>"

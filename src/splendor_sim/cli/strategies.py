@@ -1,0 +1,94 @@
+"""`splendor-sim strategies` and its subcommands."""
+
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from splendor_sim.cli import options, study
+from splendor_sim.cli.output import emit
+from splendor_sim.errors import unknown
+from splendor_sim.games import GAME_NAMES
+
+_any_game = click.option(
+    "--game", type=click.Choice(GAME_NAMES, case_sensitive=False), help="The game.  [default: both]"
+)
+
+
+class Subcommands(click.Group):
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands or ctx.resilient_parsing or cmd_name.startswith("-"):
+            return self.commands.get(cmd_name)
+        raise unknown("subcommand", cmd_name, self.commands, "strategies")
+
+
+@click.group(
+    "strategies",
+    cls=Subcommands,
+    invoke_without_command=True,
+    short_help="List the built-in strategies; show, start or check one.",
+)
+@_any_game
+@options.format
+@click.pass_context
+def command(context: click.Context, game: str | None, format: str) -> None:
+    """List the built-in strategies, or work on one of your own."""
+    if name := context.invoked_subcommand:
+        # Options that were given before the subcommand are meant for it.
+        context.default_map = {name: {"format": format} | ({"game": game} if game else {})}
+        return
+    from splendor_sim.api.strategies import builtin_strategies
+    from splendor_sim.reports.language import builtins_document
+
+    emit(builtins_document(builtin_strategies(game)), format)
+
+
+@command.command()
+@click.argument("strategy", metavar="NAME")
+@options.game
+def show(strategy: str, game: str | None) -> None:
+    """Print a strategy's file."""
+    from splendor_sim.api.strategies import strategy_text
+
+    sys.stdout.write(strategy_text(strategy, game).rstrip("\n") + "\n")
+
+
+@command.command()
+@_any_game
+@options.format
+def features(game: str | None, format: str) -> None:
+    """List all the words that a strategy file can use."""
+    from splendor_sim.api.strategies import vocabulary
+
+    document = vocabulary(game)
+    emit(replace(document, sections=document.sections[:1]) if format == "csv" else document, format)
+
+
+@command.command()
+@click.argument("path", metavar="FILE", type=options.PATH)
+@options.game
+@click.option("--from", "source", metavar="STRATEGY", help="Start from a copy of this rule list.")
+def new(path: Path, game: str | None, source: str | None) -> None:
+    """Write a commented strategy file to start from."""
+    from splendor_sim.api.strategies import new_strategy
+
+    new_strategy(path, game=game, source=source)
+    print(f"Wrote {path}. Edit it, then try `splendor-sim strategies check`.", file=sys.stderr)
+
+
+@command.command(short_help="Validate and play a strategy, and show which rules fired.")
+@click.argument("strategy")
+@options.against
+@options.players
+@study.settings
+@options.format
+def check(strategy: str, format: str, **settings: Any) -> None:
+    """Validate a strategy, play it, and show how often each rule and the fallback fired.
+
+    The opponents are by default greedy.
+    """
+    from splendor_sim.api.check import check_strategy
+
+    study.emit(check_strategy(strategy, progress=True, **settings), format)
