@@ -9,6 +9,8 @@ import pytest
 
 from splendor_sim.cli.main import run
 
+pytest.register_assert_rewrite("tests.playing")
+
 
 class Finished(NamedTuple):
     exit_code: int

@@ -38,8 +38,9 @@ for steps in itertools.count(1):
 SLEEPER = """
 import pathlib, time
 
-def choose(view):
-    raise NotImplementedError
+def choose_action(games):
+    pathlib.Path("sleeping").touch()
+    time.sleep(1000)
 """
 
 

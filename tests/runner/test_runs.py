@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 
+import pyarrow.parquet as pq
 import pytest
 
 import splendor_sim
@@ -69,8 +70,8 @@ def test_the_size_of_parts_does_not_change_the_rows(cli, run, tmp_path, monkeypa
     assert rows(tmp_path / "other").equals(rows(run))
 
 
-def flip_a_bit(content):
-    return content[:200] + bytes([content[200] ^ 1]) + content[201:]
+def flip_a_bit(content, at=200):
+    return content[:at] + bytes([content[at] ^ 1]) + content[at + 1 :]
 
 
 def other_run(part, games, seed):
@@ -247,3 +248,39 @@ def test_a_manifest_that_is_not_json_is_refused(run, text):
     (run / "manifest.json").write_text(text, "utf-8")
     with pytest.raises(splendor_sim.InputError, match="not valid JSON"):
         open_run(run)
+
+
+def test_stored_code_is_not_run_by_opening_or_reporting(cli, tmp_path):
+    mark, script, run = tmp_path / "ran", tmp_path / "mine.py", tmp_path / "run"
+    code = f"open({str(mark)!r}, 'w').close()\ndef choose_action(games): return games.default\n"
+    script.write_text(code, "utf-8")
+    assert cli("simulate", script, "greedy", "-n", 10, "-o", run).exit_code == 0
+    mark.unlink()
+    script.unlink()
+    assert splendor_sim.load(run).to_pandas().shape[0] == 20
+    assert cli("report", run).exit_code == 0
+    assert open_run(run).settings.strategies[0].texts == (code,)
+    assert not mark.exists()
+
+
+@pytest.mark.parametrize("backend", ["threads", "processes"])
+def test_a_strategy_that_fails_at_once_leaves_no_folder_in_the_way(cli, tmp_path, backend):
+    script = tmp_path / "mine.py"
+    script.write_text("def choose_action(games): return 1 / 0\n", "utf-8")
+    out = tmp_path / "runs" / "a"
+    failed = cli("simulate", script, "greedy", "-o", out, "-j", 1, "--backend", backend)
+    assert failed.exit_code == 1
+    assert "mine: game 0" in failed.stderr and "ZeroDivisionError" in failed.stderr
+    assert list(tmp_path.iterdir()) == [script]
+
+
+def test_a_report_finds_altered_bytes_in_a_run_too_large_to_verify(cli, run, monkeypatch):
+    monkeypatch.setattr("splendor_sim.store.run_folder.GAMES_VERIFIED_ON_OPENING", 10)
+    before, part = contents(run), parts(run)[1]
+    column = pq.read_metadata(part).row_group(0).column(5)
+    last = column.dictionary_page_offset + column.total_compressed_size - 1
+    part.write_bytes(flip_a_bit(part.read_bytes(), last))
+    failed = cli("report", run, "win-rate")
+    assert failed.exit_code == 1 and part.name in failed.stderr
+    cli(*PLAY, "-o", run)
+    assert contents(run).items() > before.items()
