@@ -1,25 +1,34 @@
 """Moving single games into and out of a block's lanes."""
 
-from splendor_sim.engine.job import Job, Recorder
+from splendor_sim.engine.job import Job, Probe, Recorder, Span
+from splendor_sim.expressions.machine import Element
 from splendor_sim.games import decks, hooks
 from splendor_sim.games.layouts import IDLE, MOST_SEATS, PLAYING, Table
 from splendor_sim.lanes.kernels import kernel, routine
-from splendor_sim.lanes.layout import at, copy, one, same_layout
+from splendor_sim.lanes.layout import Array, Short, at, one, rows
 from splendor_sim.lanes.streams import branch
-from splendor_sim.lanes.values import WIDTH, Lanes, Mask, Wide, each
+from splendor_sim.lanes.values import Lanes, Mask, Wide, each
 
 
 @kernel
-def _copy_game(table: Table, lane: int, job: Job, origin: int) -> None:
-    source = same_layout(job.source, table)[origin // WIDTH]
-    new, old, listed = one(table, lane), one(source, origin % WIDTH), job.copied[0]
-    for row in range(listed.small_rows):
-        offset = listed.offsets[row]
-        at(new, offset, Lanes)[0] = at(old, offset, Lanes)[0]
-    for row in range(listed.small_rows, listed.all_rows):
-        offset = listed.offsets[row]
-        at(new, offset, Wide)[0] = at(old, offset, Wide)[0]
-    copy(table.secrets[lane], source.secrets[origin % WIDTH])
+def _fill_span(game: Table, span: Span, values: Array[Short], start: int, element: Element) -> int:
+    target = at(game, span.offset, element)
+    for row in range(span.rows):
+        target[row] = values[start + row]
+    return start + span.rows
+
+
+@kernel
+def _copy_position(table: Table, lane: int, job: Job, position: int) -> None:
+    game, listed = one(table, lane), job.copied[0]
+    start = position * listed.rows
+    for number in range(listed.small_spans):
+        start = _fill_span(game, listed.spans[number], job.values, start, Lanes)
+    for number in range(listed.small_spans, listed.all_spans):
+        start = _fill_span(game, listed.spans[number], job.values, start, Wide)
+    target, source = rows(table.secrets[lane]), rows(job.secrets[position])
+    for row in range(table.house.secret_rows):
+        target[row] = source[row]
 
 
 @kernel
@@ -30,14 +39,15 @@ def start_games(table: Table, job: Job) -> None:
         if ticket == job.games:
             break
         job.started += 1
-        _copy_game(table, lane, job, job.origins[ticket] if job.continues else 0)
+        decks.clear_reserves(table, lane)
+        _copy_position(table, lane, job, job.origins[ticket] if job.continues else 0)
         table.secrets[lane].ticket = ticket
         key = branch(branch(job.seed, 1), job.deals[ticket])
         decks.seed_streams(table, lane, key)
         if job.continues:
-            decks.redeal_hidden(table, lane)
+            decks.redeal_hidden(table, lane, key)
             continue
-        decks.deal_market(table, lane)
+        decks.deal_market(table, lane, key)
         hooks.set_up(table, lane, key)
         one(table, lane).progress.status = PLAYING
         if job.logging:
@@ -46,13 +56,17 @@ def start_games(table: Table, job: Job) -> None:
 
 @routine
 def _record(table: Table, lane: int, recorder: Recorder, seat: int, row: int) -> None:
-    game, out = one(table, lane), recorder.out
+    game, out, length = one(table, lane), recorder.out, recorder.column_length
     for number in range(recorder.small_probes):
-        probe = recorder.probes[number]
-        out[probe.column + row] = at(game, probe.offset + seat * probe.seat_step, Lanes)[0]
+        out[number * length + row] = _probe(game, recorder.probes[number], seat, Lanes)
     for number in range(recorder.small_probes, recorder.all_probes):
-        probe = recorder.probes[number]
-        out[probe.column + row] = at(game, probe.offset + seat * probe.seat_step, Wide)[0]
+        out[number * length + row] = _probe(game, recorder.probes[number], seat, Wide)
+
+
+@kernel
+def _probe(game: Table, probe: Probe, seat: int, element: Element) -> int:
+    value: int = at(game, probe.offset + seat * probe.seat_step, element)[0]
+    return value
 
 
 @kernel

@@ -1,35 +1,41 @@
 """What Python asks of the compiled loop."""
 
-from splendor_sim.games.layouts import MOST_SEATS, Program
-from splendor_sim.lanes.layout import Array, Byte, Index, Key, Layout, Pointer, Short, array
+from splendor_sim.games.layouts import MOST_SEATS, Program, Secrets
+from splendor_sim.lanes.layout import Array, Index, Key, Layout, Pointer, Short, array
 
 MOST_PROBES = 160
-MOST_ROWS = 768
+MOST_SPANS = 64
 
 
 class Probe(Layout):
-    """One row of a block, and the column of a recorder that it is copied to."""
+    """One row of a block."""
 
     offset: Index
     seat_step: Index
-    column: int
 
 
 class Recorder(Layout):
     """Copies rows of one game into columns of 16-bit numbers. The 8-bit probes come first."""
 
     out: Pointer[Short]
+    column_length: int
     small_probes: Index
     all_probes: Index
     probes: Array[Probe] = array(MOST_PROBES)
 
 
-class RowList(Layout):
-    """The offsets of the rows that make up a game, 8-bit rows first."""
+class Span(Layout):
+    offset: Index
+    rows: Index
 
-    small_rows: Index
-    all_rows: Index
-    offsets: Array[Index] = array(MOST_ROWS)
+
+class RowList(Layout):
+    """The rows that make up a game, as runs of neighbours. Runs of 8-bit rows come first."""
+
+    rows: Index
+    small_spans: Index
+    all_spans: Index
+    spans: Array[Span] = array(MOST_SPANS)
 
 
 class Seat(Layout):
@@ -48,12 +54,13 @@ class Job(Layout):
     finished: int
     seed: Key
     deals: Pointer[int]
-    source: Pointer[Byte]
-    """Blocks that new games are copied from."""
     origins: Pointer[int]
-    """For playouts, each game's lane in `source`, counted across its blocks."""
+    """For playouts, the position that each game starts from. New games all start from the first."""
     continues: int
-    """Set for playouts. Otherwise every game starts from lane 0 of `source`, and is dealt."""
+    """Set for playouts."""
+    values: Pointer[Short]
+    """For each position in turn, a value for each row in `copied`."""
+    secrets: Pointer[Secrets]
     copied: Pointer[RowList]
     results: Pointer[Recorder]
     first_row: int

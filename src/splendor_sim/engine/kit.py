@@ -1,13 +1,12 @@
 """All that the engine needs for one variant, prepared once."""
 
 import functools
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.engine import job
+from splendor_sim.engine.packing import GameRows
 from splendor_sim.games import game_named
 from splendor_sim.games.layouts import AIM, Option
 from splendor_sim.games.mechanics import ids_of
@@ -16,6 +15,7 @@ from splendor_sim.lanes import layout, library
 from splendor_sim.lanes.values import WIDTH
 
 _ENTRIES = "splendor_sim.engine.loop"
+_SETTINGS = ("house", "machine.rows", "machine.row_of_ones")
 
 
 class Kit:
@@ -35,17 +35,23 @@ class Kit:
         """For each step, the place in `options` of each (kind, index)."""
         self.template = self._template()
         """A table in which every lane holds what a game starts with."""
-        self.rows_at_start = self._row_list(self.mechanics.at_start)
-        self.rows_in_play = self._row_list(self.mechanics.at_start + self.mechanics.in_play)
+        extents = self.mechanics.extents(variant)
+        # The engine clears reserves itself, as few games end with any.
+        at_start = GameRows(
+            self.mechanics, self.mechanics.at_start, {**extents, "reserve_limit": 0}
+        )
+        self.new_game = at_start.pack(self.template, np.zeros(1, np.int64))
+        self.game_rows = GameRows(
+            self.mechanics, self.mechanics.at_start + self.mechanics.in_play, extents
+        )
         self.results = self.mechanics.results(variant)
-        self._house = self._bytes_of("house")
-        self._scope_rows = self._bytes_of("machine.rows")
+        self._settings = [self._bytes_of(each) for each in _SETTINGS]
 
     def new_tables(self, count: int) -> NDArray[Any]:
         """Blocks whose lanes are all idle."""
         tables = layout.allocate(self.mechanics.table, count)
         raw, template = tables.view(np.uint8).reshape(count, -1), self.template.view(np.uint8)
-        for part in (self._house, self._scope_rows):
+        for part in self._settings:
             raw[:, part] = template[part]
         return tables
 
@@ -67,18 +73,8 @@ class Kit:
             )
         scopes = self.mechanics.scopes(self.variant)
         template["machine"]["rows"][0, : len(scopes)] = list(scopes.values())
+        template["machine"]["row_of_ones"] = self.mechanics.find("house.counting.1").offset
         return template
-
-    def _row_list(self, fields: Sequence[str]) -> NDArray[Any]:
-        extents = self.mechanics.extents(self.variant)
-        places = [layout.locate(self.mechanics.table, field) for field in fields]
-        rows = [row for at in places for row in layout.rows_in(at.shape, at.offset, extents)]
-        # The seats' 32-bit keys are left out: every start seeds them afresh.
-        small, wide = ([offset for offset, size in rows if size == each] for each in (1, 2))
-        listed = layout.allocate(job.RowList)
-        listed["small_rows"], listed["all_rows"] = len(small), len(small) + len(wide)
-        listed["offsets"][0, : len(small) + len(wide)] = small + wide
-        return listed
 
 
 def _numbered(options: NDArray[np.uint8]) -> NDArray[np.int64]:

@@ -25,11 +25,10 @@ class Recording:
         self._values = np.empty((len(fields), stride), np.int16)
         self._rows = dict(zip(fields, self._values[:, :rows], strict=True))
         self.recorder = layout.allocate(Recorder)
-        self.recorder["out"] = self._values.ctypes.data
+        self.recorder["out"], self.recorder["column_length"] = self._values.ctypes.data, stride
         self.recorder["small_probes"], self.recorder["all_probes"] = small, len(fields)
         probes = self.recorder["probes"][0, : len(fields)]
         probes["offset"], probes["seat_step"] = offsets, seat_steps
-        probes["column"] = np.arange(len(fields)) * stride
 
     def read(self, rows: int | None = None) -> dict[str, NDArray[Any]]:
         """The columns by name. Those that need no decoding are views, not copies."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from splendor_sim.engine.job import Job
 from splendor_sim.engine.kit import Kit
+from splendor_sim.engine.packing import Packed
 from splendor_sim.engine.recording import Recording
 from splendor_sim.games.layouts import DECIDED, MOST_SEATS, NO_RULE, WAITING
 from splendor_sim.games.mechanics import column, ids_of
@@ -89,21 +90,22 @@ class Session:
         self._job["first_row"], self._job["row_step"] = first_row, row_step
 
     def deal(self, seed: int, deals: Numbers) -> None:
-        self._start(seed, deals, self.kit.template, self.kit.rows_at_start)
+        self._start(seed, deals, self.kit.new_game)
         self._job["continues"] = False
 
     def play_out(self, source: Numbers, origins: Numbers, seed: int, samples: Numbers) -> None:
         """Continues copies of lanes of other tables. Equal samples have the same luck."""
-        self._start(seed, samples, source, self.kit.rows_in_play)
-        self._point("origins", np.ascontiguousarray(origins, np.int64))
+        lanes, positions = np.unique(origins, return_inverse=True)
+        self._start(seed, samples, self.kit.game_rows.pack(source, lanes))
+        self._point("origins", np.ascontiguousarray(positions, np.int64))
         self._job["continues"] = True
 
-    def _start(self, seed: int, deals: Numbers, source: Numbers, rows: Numbers) -> None:
+    def _start(self, seed: int, deals: Numbers, positions: Packed) -> None:
         job = self._job
         job["seed"], job["games"], job["started"], job["finished"] = seed, len(deals), 0, 0
         self._point("deals", np.ascontiguousarray(deals, np.int64))
-        self._point("source", source)
-        self._point("copied", rows)
+        for field, array in vars(positions).items():
+            self._point(field, array)
 
     def start_logging(self, games: int) -> Recording:
         """Logs every turn, for `drain_log`. Returns the recording of each game's set-up."""

@@ -21,8 +21,15 @@ class OutOfScratchError(Exception):
 class Assembler:
     """Assembles values that are always computed in the order given, so they can share work."""
 
-    def __init__(self, values: Iterable[Node], scopes: Mapping[str, int], scratch: int) -> None:
-        self._scopes, self._scratch = scopes, scratch
+    def __init__(
+        self,
+        values: Iterable[Node],
+        scopes: Mapping[str, int],
+        scratch: int,
+        constants: Sequence[int],
+    ) -> None:
+        """`constants` has the offsets of rows that already hold 0, 1, 2 and so on."""
+        self._scopes, self._scratch, self._constants = scopes, scratch, constants
         self._readers: Counter[Node] = Counter()
         self._placed: dict[Node, Operand] = {}
         self._taken: dict[int, int] = {}
@@ -38,6 +45,8 @@ class Assembler:
 
     def assemble(self, node: Node, instructions: list[tuple[Any, ...]]) -> Operand:
         """Appends what computes this value. It stays in place until it is released."""
+        if self._is_stocked(node):
+            return self._constants[int(node.number)], 0, 0
         if node not in self._placed:
             emit = self._feature if node.source else self._operation
             self._placed[node] = emit(node, instructions)
@@ -45,8 +54,11 @@ class Assembler:
 
     def release(self, node: Node) -> None:
         self._readers[node] -= 1
-        if not self._readers[node] and not node.source:
+        if not self._readers[node] and not node.source and not self._is_stocked(node):
             del self._taken[self._placed[node][0]]
+
+    def _is_stocked(self, node: Node) -> bool:
+        return node.constant and node.kind == code.SMALL and 0 <= node.number < len(self._constants)
 
     def _feature(self, node: Node, instructions: list[tuple[Any, ...]]) -> Operand:
         source = node.source

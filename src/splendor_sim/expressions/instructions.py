@@ -62,11 +62,16 @@ class Formula(Layout):
     kind: Index
     scope: Index
     value: Operand
+    is_usual: Index
+    weight: Index
+    """With `is_usual`, the number in the formula: see `Choice.usual`."""
 
 
 class Machine(Layout):
     seat: int
     """Whose features are read."""
+    row_of_ones: int
+    """The offset of a row that holds 1 in every lane."""
     rows: Array[Index] = array(8)
     """How many things each scope has."""
     ranks: Array[Lanes] = array(8)

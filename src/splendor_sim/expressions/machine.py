@@ -31,8 +31,14 @@ def read(table: Host, rows: Rows, row: int, element: Element) -> Lanes:
     return value
 
 
-@routine
+@kernel
 def evaluate(table: Host, formula: Formula) -> None:
+    if formula.length:
+        _run(table, formula)
+
+
+@routine
+def _run(table: Host, formula: Formula) -> None:
     for number in range(formula.length):
         instruction = formula.instructions[number]
         if instruction.operation == code.FEATURES:

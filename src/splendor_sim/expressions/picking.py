@@ -2,9 +2,9 @@
 
 from splendor_sim.expressions import instructions as code
 from splendor_sim.expressions.instructions import Formula, Host
-from splendor_sim.expressions.machine import Element, read, rows_of
+from splendor_sim.expressions.machine import Element, Rows, read, rows_of
 from splendor_sim.lanes.kernels import kernel, routine
-from splendor_sim.lanes.layout import Array
+from splendor_sim.lanes.layout import Array, at
 from splendor_sim.lanes.values import (
     Lanes,
     Mask,
@@ -23,30 +23,45 @@ NOTHING = -1
 @kernel
 def holds(table: Host, condition: Formula, row: int) -> Mask:
     """The compiler leaves every condition as 0 or 1."""
-    return read(table, rows_of(table, condition.value), row, Lanes) != 0
-
-
-@routine
-def best_allowed(table: Host, formula: Formula) -> Lanes:
-    """The first of the highest-scoring rows that `machine.allowed` marks, or NOTHING."""
-    if formula.kind == code.SMALL:
-        return _best_allowed(table, formula, Lanes)
-    if formula.kind == code.WIDE:
-        return _best_allowed(table, formula, Wide)
-    return _best_allowed(table, formula, Reals)
+    return read(table, rows_of(table, condition.value), row, Lanes) > 0
 
 
 @kernel
-def _best_allowed(table: Host, formula: Formula, element: Element) -> Lanes:
+def best_allowed(table: Host, formula: Formula) -> Lanes:
+    """The first of the highest-scoring rows that `machine.allowed` marks, or NOTHING."""
+    always = table.machine.row_of_ones, 0
+    return best_of(table, formula, table.machine.allowed, always, table.machine.rows[formula.scope])
+
+
+@kernel
+def best_of(table: Host, formula: Formula, legal: Array[Mask], when: Rows, count: int) -> Lanes:
+    """The same among the first `count` rows that are legal and meet a condition."""
+    return _best_of(table, formula, at(legal, 0, Mask), when, count)
+
+
+@routine
+def _best_of(table: Host, formula: Formula, legal: Array[Mask], when: Rows, count: int) -> Lanes:
+    if formula.kind == code.SMALL:
+        return _highest(table, formula, legal, when, count, Lanes)
+    if formula.kind == code.WIDE:
+        return _highest(table, formula, legal, when, count, Wide)
+    return _highest(table, formula, legal, when, count, Reals)
+
+
+@kernel
+def _highest(
+    table: Host, formula: Formula, legal: Array[Mask], when: Rows, count: int, element: Element
+) -> Lanes:
     scores = rows_of(table, formula.value)
     # No score is ever the lowest number of its type.
-    highest = lowest_like(read(table, scores, 0, element))
-    best = small(NOTHING)
-    for row in range(table.machine.rows[formula.scope]):
-        score = read(table, scores, row, element)
-        better = table.machine.allowed[row] & (score > highest)
-        highest = where(better, score, highest)
-        best = where(better, row, best)
+    lowest = highest = lowest_like(read(table, scores, 0, element))
+    best, number = small(NOTHING), small(0)
+    for row in range(count):
+        candidate = legal[row] & (read(table, when, row, Lanes) > 0)
+        score = where(candidate, read(table, scores, row, element), lowest)
+        best = where(score > highest, number, best)
+        highest = maximum(highest, score)
+        number += 1
     return best
 
 

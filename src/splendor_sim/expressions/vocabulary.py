@@ -43,6 +43,8 @@ class Choice:
     default: str
     condition: bool = False
     """It is true or false, not a score."""
+    usual: tuple[str, str] | None = None
+    """Features `a` and `b` such that the game has a faster way to use `a + number * b`."""
 
 
 @dataclass(frozen=True)

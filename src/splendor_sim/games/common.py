@@ -19,6 +19,7 @@ from splendor_sim.games.layouts import (
     SLOTS,
     TAKE,
     Card,
+    Secrets,
 )
 from splendor_sim.games.mechanics import (
     Column,
@@ -128,6 +129,12 @@ def furnish(
     levels = np.array([card["level"] for card in cards])
     sizes = np.bincount(levels - 1, minlength=LEVELS)
     house["deck_starts"] = np.cumsum(sizes) - sizes
+    dealt = np.concatenate(
+        [size - np.arange(slots) for size, slots in zip(sizes, market, strict=True)]
+    )
+    house["sizes_when_dealt"] = np.maximum(dealt, 0)
+    house["level_starts"] = np.cumsum(market) - market
+    house["secret_rows"] = -(-locate(Secrets, f"cards.{len(cards)}").offset // WIDTH)
     secrets["sizes"] = sizes
     secrets["cards"][..., : len(cards)] = np.argsort(levels, kind="stable") + 1
     view(table, "players.*.prize_ids")[:] = view(table, "players.*.prize_turns")[:] = -1

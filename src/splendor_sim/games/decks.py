@@ -1,68 +1,117 @@
-"""Decks and the market. A deck is shuffled lazily, one draw at a time."""
+"""Decks and the market. A deck is shuffled lazily, one draw at a time.
 
-from splendor_sim.games.layouts import LEVELS, MARKET, Card, Table
+Which card comes next depends only on the game's key, the level and the size of that deck. So no
+deck disturbs another, and nothing that a player does or thinks changes their order.
+"""
+
+import numpy as np
+
+from splendor_sim.games.layouts import BLIND, LEVELS, MARKET, Card, Table
 from splendor_sim.lanes.kernels import kernel
 from splendor_sim.lanes.layout import Key, one, rows
-from splendor_sim.lanes.streams import below, branch
+from splendor_sim.lanes.streams import below, branch, lanes_below
+from splendor_sim.lanes.values import Mask, each, masked, small, where, wide
 
-BAG_STREAM, SETUP_STREAM, FIRST_SEAT_STREAM = range(LEVELS, LEVELS + 3)
+MARKET_STREAM, DRAW_STREAM, BAG_STREAM, SETUP_STREAM = range(4)
+_COUNTS_PER_DECK = 128
 
 
 @kernel
 def seed_streams(table: Table, lane: int, key: Key) -> None:
-    """Each deck, the bag and each seat has its own stream, so none can disturb another."""
-    secrets = table.secrets[lane]
-    for level in range(LEVELS):
-        secrets.deck_keys[level] = branch(key, level)
-    secrets.bag_key = branch(key, BAG_STREAM)
-    for seat in range(table.house.players):
-        one(table.players[seat], lane).key = branch(key, FIRST_SEAT_STREAM + seat)
+    halves, whole = one(table.key, lane), branch(key, DRAW_STREAM)
+    halves[0], halves[1] = whole, whole >> np.uint64(32)
+    table.secrets[lane].bag_key = branch(key, BAG_STREAM)
 
 
 @kernel
-def _pull(table: Table, lane: int, level: int) -> int:
-    """The number of a random undrawn card, or 0 if there is none."""
+def _pull(table: Table, lane: int, level: int, place: int) -> int:
+    """Takes a card out of a deck and returns its number, or 0 if the deck is empty."""
     secrets = table.secrets[lane]
-    size = secrets.sizes[level]
+    size, start = secrets.sizes[level], table.house.deck_starts[level]
     if size == 0:
         return 0
-    start = table.house.deck_starts[level]
-    top = start + size - 1
-    picked = top if table.house.stacked else start + below(secrets.deck_keys[level], size, size)
-    number: int = secrets.cards[picked]
-    secrets.cards[picked] = secrets.cards[top]
+    number: int = secrets.cards[start + place]
+    secrets.cards[start + place] = secrets.cards[start + size - 1]
     secrets.sizes[level] = size - 1
     return number
 
 
 @kernel
-def _lay(table: Table, number: int, place: Card) -> None:
-    printed, fields = table.house.printed[number].rows, rows(place)
+def lay(table: Table, number: int, slot: Card) -> None:
+    """Puts a card in a slot of one game. Number 0 empties the slot."""
+    printed, fields = table.house.printed[number].rows, rows(slot)
     for field in range(len(fields)):
         fields[field] = printed[field]
 
 
 @kernel
-def draw(table: Table, lane: int, level: int, place: Card) -> int:
-    """Puts the top card of a deck in one game's slot, which stays empty if the deck is."""
-    number = _pull(table, lane, level)
-    one(table, lane).deck_sizes[level] = table.secrets[lane].sizes[level]
-    _lay(table, number, place)
-    return number
+def pick_next_cards(table: Table, games: Mask) -> None:
+    """Finds the top card of the deck that this turn's action draws from, for `take_picked`."""
+    turn, starts = table.turn, table.house.level_starts
+    level = where(
+        turn.action == BLIND, turn.slot, (turn.slot >= starts[1]) + (turn.slot >= starts[2])
+    )
+    size = small(0)
+    for deck in range(LEVELS):
+        drawing = games & (level == deck)
+        size |= masked(drawing, table.deck_sizes[deck])
+        table.deck_sizes[deck] -= drawing & (table.deck_sizes[deck] > 0)
+    table.picked_level = level
+    if table.house.stacked:
+        table.picked = size - 1
+    else:
+        table.picked = small(lanes_below(table.key, wide(level) * _COUNTS_PER_DECK + size, size))
 
 
 @kernel
-def deal_market(table: Table, lane: int) -> None:
+def take_picked(table: Table, lane: int) -> int:
+    game = one(table, lane)
+    return _pull(table, lane, game.picked_level, game.picked)
+
+
+@kernel
+def refill(table: Table, games: Mask) -> None:
+    """S14, D18: fills the market slot of this turn's action."""
+    for lane in each(games):
+        one(table.turn, lane).revealed = take_picked(table, lane)
+    for lane in each(games):
+        turn = one(table.turn, lane)
+        lay(table, turn.revealed & 0xFF, one(table.cards[turn.slot], lane))
+
+
+@kernel
+def deal_market(table: Table, lane: int, key: Key) -> None:
+    # Kept apart, the turns of each loop do not wait for one another, and the processor overlaps them.
+    house, picks, stream = table.house, table.picks, branch(key, MARKET_STREAM)
     for slot in range(MARKET):
-        draw(table, lane, table.house.slot_levels[slot], one(table.cards[slot], lane))
+        picks[slot] = below(stream, slot, house.sizes_when_dealt[slot])
+    for slot in range(MARKET):
+        picks[slot] = _pull(table, lane, house.slot_levels[slot], picks[slot])
+    for slot in range(MARKET):
+        lay(table, picks[slot], one(table.cards[slot], lane))
+    for level in range(LEVELS):
+        one(table, lane).deck_sizes[level] = table.secrets[lane].sizes[level]
 
 
 @kernel
-def redeal_hidden(table: Table, lane: int) -> None:
+def redeal_hidden(table: Table, lane: int, key: Key) -> None:
     """Draws afresh each hidden card that was put back, which its number 0 marks."""
+    stream = branch(key, MARKET_STREAM)
     for seat in range(table.house.players):
         for slot in range(table.house.reserve_limit):
             card = one(table.players[seat].reserve[slot], lane)
             if card.hidden and card.number == 0:
-                _lay(table, _pull(table, lane, card.level - 1), card)
+                level = card.level - 1
+                size = table.secrets[lane].sizes[level]
+                place = below(stream, level * _COUNTS_PER_DECK + size, size)
+                lay(table, _pull(table, lane, level, place), card)
                 card.hidden = True
+
+
+@kernel
+def clear_reserves(table: Table, lane: int) -> None:
+    """Empties what the lane's last game left reserved."""
+    for seat in range(table.house.players):
+        player = one(table.players[seat], lane)
+        for slot in range(table.house.reserve_limit if player.reserved else 0):
+            lay(table, 0, player.reserve[slot])

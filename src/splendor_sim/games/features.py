@@ -45,7 +45,7 @@ def holdings(table: Table) -> None:
     features.my_tokens = total(player.tokens)
     features.token_room = table.house.token_limit - features.my_tokens
     features.points_needed = maximum(table.house.target_points - player.points, 0)
-    features.seat = table.machine.seat
+    features.seat = small(table.machine.seat)
     kinds = small(0)
     for kind in range(len(player.bonus)):
         kinds += table.supply[kind] > 0

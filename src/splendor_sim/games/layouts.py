@@ -4,7 +4,7 @@ from typing import Any
 
 from splendor_sim.expressions.instructions import MOST_OPTIONS, Formula, Machine
 from splendor_sim.games import catalogue
-from splendor_sim.lanes.layout import Array, Byte, Index, Key, Layout, Short, array
+from splendor_sim.lanes.layout import Array, Byte, Index, Key, Layout, Short, WholeRows, array
 from splendor_sim.lanes.values import WIDTH, Lanes, Mask, Wide, Words
 
 COLOUR_NAMES = catalogue.COLOURS
@@ -14,6 +14,8 @@ MARKET = 12
 MOST_RESERVED = 8
 SLOTS = MARKET + MOST_RESERVED
 """The cards on offer to a player: the market, then their own reserve."""
+COST_ROW = 5
+"""Where its cost starts among the rows of a card."""
 MOST_CARDS = 250
 MOST_SEATS = 4
 MOST_STEPS = 16
@@ -53,7 +55,6 @@ class Player(Layout):
     cards: Wide
     turns: Wide
     reserves: Wide
-    key: Words
     reserve: Array[Any]
     prize_ids: Array[Wide]
     prize_turns: Array[Wide]
@@ -150,10 +151,9 @@ class Features(Layout):
     """Token features are for one more token, after this many of its kind."""
 
 
-class Secrets(Layout):
+class Secrets(WholeRows):
     """What no player knows about one game."""
 
-    deck_keys: Array[Key] = array(LEVELS)
     bag_key: Key
     ticket: int
     """Which of the job's games this is."""
@@ -185,13 +185,18 @@ class House(Layout):
     target_points: int
     token_limit: int
     reserve_limit: int
+    has_privileges: int
     steps: int
+    secret_rows: int
+    """How much of `Secrets` these decks fill."""
     stacked: int
     """If set, nothing is shuffled: Python puts each card or token where it will be drawn."""
     banned_card: Array[Index] = array(MOST_SEATS)
     void_prize: Array[Index] = array(MOST_SEATS)
     """Each seat's handicap, by number; 0 for none."""
     deck_starts: Array[Index] = array(LEVELS)
+    level_starts: Array[Byte] = array(LEVELS)
+    sizes_when_dealt: Array[Byte] = array(MARKET)
     slot_levels: Array[Byte] = array(MARKET)
     prize_ids: Array[Short] = array(64)
     printed: Array[PrintedCard] = array(MOST_CARDS + 1)
@@ -225,14 +230,23 @@ class Table(Layout):
     supply: Array[Lanes]
     """The tokens that can be taken: in the bank, or on the board."""
     deck_sizes: Array[Lanes] = array(LEVELS)
-    turn: Any
-    plan: Any
-    chosen: Any
+    turn: Turn
+    plan: Plan
+    chosen: Card
     """The card being bought."""
     cards: Array[Any]
     players: Array[Any]
-    features: Any
+    features: Features
+    key: Array[Words] = array(2)
+    """The two halves of the game's key, for the random numbers that are drawn in all lanes."""
+    picks: Array[Byte] = array(MARKET)
+    picked: Lanes
+    picked_level: Lanes
+    marked: Array[Mask] = array(SLOTS)
+    offered: Array[Mask] = array(SLOTS)
+    affordable: Array[Mask] = array(SLOTS)
+    unaffordable: Array[Mask] = array(SLOTS)
     secrets: Array[Secrets] = array(WIDTH)
-    house: Any
+    house: House
     faults: Array[Lanes] = array(MOST_OPTIONS)
     machine: Machine

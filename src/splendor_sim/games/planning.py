@@ -1,16 +1,16 @@
 """Following a rule list: the first rule that matches a legal move decides the plan."""
 
 from splendor_sim.expressions.instructions import Formula
-from splendor_sim.expressions.machine import evaluate
-from splendor_sim.expressions.picking import NOTHING, best_allowed, holds, rank
+from splendor_sim.expressions.machine import evaluate, rows_of
+from splendor_sim.expressions.picking import NOTHING, best_of, holds, rank
 from splendor_sim.games import hooks
 from splendor_sim.games.layouts import (
     AIM,
-    BLIND,
     BUY,
     CARD_SCOPE,
     COLLECT,
     COLOURS,
+    COST_ROW,
     LEVELS,
     MARKET,
     NO_RULE,
@@ -21,7 +21,16 @@ from splendor_sim.games.layouts import (
     Rule,
     Table,
 )
-from splendor_sim.games.rules import gold, lack, mover, need, on_offer, total
+from splendor_sim.games.rules import (
+    gold,
+    lack,
+    mark_slots,
+    marked_field,
+    mover,
+    need,
+    on_offer,
+    total,
+)
 from splendor_sim.lanes.kernels import kernel, routine
 from splendor_sim.lanes.layout import Array
 from splendor_sim.lanes.streams import lanes_below
@@ -44,9 +53,9 @@ TIES_SALT = 0
 
 @kernel
 def roll(table: Table, salt: Operand, limit: Operand) -> Lanes:
-    """The mover's own random number below `limit`: the same for one salt throughout a turn."""
+    """A random number below `limit` for this move and salt. Decks use the counts of move 0."""
     counts = words(table.progress.moves) * 0x10000 + salt
-    return small(lanes_below(mover(table).key, counts, limit))
+    return small(lanes_below(table.key, counts, limit))
 
 
 @kernel
@@ -76,6 +85,8 @@ def follow_rules(table: Table, program: Program, games: Mask) -> None:
         plan.index = where(matched, best, plan.index)
         plan.rule = where(matched, number, plan.rule)
         undecided &= ~matched
+        if rule.kind == BUY and table.house.has_privileges:
+            _leave_out(table, matched, best)
 
 
 @kernel
@@ -119,42 +130,37 @@ def price_cards(table: Table) -> None:
             price += need(cost, player, kind)
             short += lack(cost, player, kind)
         features.price[slot] = price
-        features.missing[slot] = maximum(short - gold(player), 0)
+        short = maximum(short - gold(player), 0)
+        features.missing[slot] = short
+        offered = on_offer(table, slot)
+        table.offered[slot] = offered
+        table.affordable[slot] = offered & hooks.within_reach(table, slot)
+        table.unaffordable[slot] = offered & (short > 0)
 
 
 @kernel
 def _best_card(table: Table, rule: Rule) -> Lanes:
-    allowed, slots = table.machine.allowed, table.machine.rows[CARD_SCOPE]
+    count, when = table.machine.rows[CARD_SCOPE], rows_of(table, rule.when.value)
     if rule.kind == BUY:
-        for slot in range(slots):
-            legal = on_offer(table, slot) & hooks.within_reach(table, slot)
-            allowed[slot] = legal & holds(table, rule.when, slot)
-    elif rule.kind == COLLECT:
-        bought = where(table.plan.kind == BUY, table.plan.index, NOTHING)
-        for slot in range(slots):
-            legal = on_offer(table, slot) & (table.features.missing[slot] > 0) & (bought != slot)
-            allowed[slot] = legal & holds(table, rule.when, slot)
-    elif rule.kind == BLIND:
-        possible = hooks.may_reserve(table)
-        for level in range(LEVELS):
-            legal = possible & (table.deck_sizes[level] > 0)
-            allowed[level] = legal & holds(table, rule.when, level)
+        return best_of(table, rule.best, table.affordable, when, count)
+    if rule.kind == COLLECT:
+        return best_of(table, rule.best, table.unaffordable, when, count)
+    if rule.kind == AIM:
+        return best_of(table, rule.best, table.offered, when, count)
+    if rule.kind == RESERVE:
+        best = best_of(table, rule.best, table.offered, when, MARKET)
     else:
-        possible = hooks.may_reserve(table) if rule.kind == RESERVE else flags(True)
-        for slot in range(slots):
-            legal = possible & on_offer(table, slot) & (slot < MARKET or rule.kind == AIM)
-            allowed[slot] = legal & holds(table, rule.when, slot)
-    return best_allowed(table, rule.best)
+        for level in range(LEVELS):
+            table.marked[level] = table.deck_sizes[level] > 0
+        best = best_of(table, rule.best, table.marked, when, LEVELS)
+    return where(hooks.may_reserve(table), best, NOTHING)
 
 
 @routine
 def copy_cost(table: Table, slots: Lanes, games: Mask, cost: Array[Lanes]) -> None:
-    picking = where(games, slots, NOTHING)
+    mark_slots(table, slots)
     for kind in range(len(cost)):
-        copied = where(games, 0, cost[kind])
-        for slot in range(table.machine.rows[CARD_SCOPE]):
-            copied |= where(picking == slot, table.cards[slot].cost[kind], 0)
-        cost[kind] = copied
+        cost[kind] = where(games, marked_field(table, COST_ROW + kind), cost[kind])
 
 
 @kernel
@@ -169,9 +175,18 @@ def _aim(table: Table, number: int, best: Lanes, games: Mask) -> None:
 def _target(table: Table, program: Program, rule: Rule, best: Lanes, games: Mask) -> None:
     copy_cost(table, best, games, table.plan.target)
     if program.uses_runner_up:
-        for slot in range(table.machine.rows[CARD_SCOPE]):
-            table.machine.allowed[slot] &= best != slot
-        copy_cost(table, best_allowed(table, rule.best), games, table.plan.runner_up)
+        count, when = table.machine.rows[CARD_SCOPE], rows_of(table, rule.when.value)
+        for slot in range(count):
+            table.marked[slot] = table.unaffordable[slot] & ~table.marked[slot]
+        second = best_of(table, rule.best, table.marked, when, count)
+        copy_cost(table, second, games, table.plan.runner_up)
+
+
+@kernel
+def _leave_out(table: Table, games: Mask, slots: Lanes) -> None:
+    """A card about to be bought with the help of privileges is no target."""
+    for slot in range(table.machine.rows[CARD_SCOPE]):
+        table.unaffordable[slot] &= ~(games & (slots == slot))
 
 
 @kernel

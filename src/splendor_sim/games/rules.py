@@ -11,13 +11,23 @@ from splendor_sim.games.layouts import (
     PASS,
     RESERVE,
     TAKE,
-    Card,
     Player,
     Table,
 )
 from splendor_sim.lanes.kernels import kernel
 from splendor_sim.lanes.layout import Array, copy, one, rows
-from splendor_sim.lanes.values import Lanes, Mask, each, flags, maximum, minimum, small, some, where
+from splendor_sim.lanes.values import (
+    Lanes,
+    Mask,
+    each,
+    flags,
+    masked,
+    maximum,
+    minimum,
+    small,
+    some,
+    where,
+)
 
 
 @kernel
@@ -84,8 +94,8 @@ def take_seat(table: Table, seat: int) -> None:
     slots = MARKET
     for slot in range(table.house.reserve_limit):
         card = table.players[seat].reserve[slot]
-        copy(table.cards[MARKET + slot], card)
-        if some(card.level > 0):
+        if some((card.level | table.cards[MARKET + slot].level) > 0):
+            copy(table.cards[MARKET + slot], card)
             slots = MARKET + slot + 1
     table.machine.rows[CARD_SCOPE] = slots
 
@@ -145,34 +155,35 @@ def buy_card(table: Table, games: Mask) -> None:
     turn.card |= card.number
     for lane in each(games & (turn.slot >= MARKET)):
         holder, slot = one(player, lane), one(turn, lane).slot
-        _clear(one(table.cards[slot], lane))
-        _clear(holder.reserve[slot - MARKET])
+        decks.lay(table, 0, one(table.cards[slot], lane))
+        decks.lay(table, 0, holder.reserve[slot - MARKET])
         holder.reserved -= 1
 
 
 @kernel
 def _pick_up(table: Table, slots: Lanes) -> None:
     """Copies each game's card to `table.chosen`: an empty card where its slot is -1."""
+    mark_slots(table, slots)
     chosen = rows(table.chosen)
     for field in range(len(chosen)):
-        chosen[field] = 0
+        chosen[field] = marked_field(table, field)
+
+
+@kernel
+def mark_slots(table: Table, slots: Lanes) -> None:
     for slot in range(table.machine.rows[CARD_SCOPE]):
-        card, picked = rows(table.cards[slot]), slots == slot
-        for field in range(len(chosen)):
-            chosen[field] |= where(picked, card[field], 0)
+        table.marked[slot] = slots == table.house.counting[slot]
 
 
 @kernel
-def _clear(card: Card) -> None:
-    fields = rows(card)
-    for field in range(len(fields)):
-        fields[field] = 0
-
-
-@kernel
-def _copy_card(place: Card, card: Card) -> None:
-    for field in range(len(rows(card))):
-        rows(place)[field] = rows(card)[field]
+def marked_field(table: Table, field: int) -> Lanes:
+    """One row of each game's marked card, or 0 where none is marked."""
+    value = small(0)
+    for slot in range(MARKET):
+        value |= masked(table.marked[slot], rows(table.cards[slot])[field])
+    for slot in range(MARKET, table.machine.rows[CARD_SCOPE]):
+        value |= masked(table.marked[slot], rows(table.cards[slot])[field])
+    return value
 
 
 @kernel
@@ -227,12 +238,10 @@ def card_moves(table: Table) -> Mask:
 def move_cards(table: Table, games: Mask) -> None:
     """S9, S14, D13, D18: a reserved card goes to its holder, and the market is refilled."""
     turn = table.turn
+    decks.pick_next_cards(table, games)
     for lane in each(games & (turn.action != BUY)):
         _reserve(table, lane)
-    for lane in each(games & (turn.action != BLIND)):
-        slot = one(turn, lane).slot
-        place = one(table.cards[slot], lane)
-        one(turn, lane).revealed = decks.draw(table, lane, table.house.slot_levels[slot], place)
+    decks.refill(table, games & (turn.action != BLIND))
 
 
 @kernel
@@ -241,15 +250,15 @@ def _reserve(table: Table, lane: int) -> None:
     free = 0
     while player.reserve[free].level > 0:
         free += 1
-    place = player.reserve[free]
-    if turn.action == BLIND:
-        decks.draw(table, lane, turn.slot, place)
-        place.hidden = True
-    else:
-        _copy_card(place, one(table.cards[turn.slot], lane))
-    _copy_card(one(table.cards[MARKET + free], lane), place)
+    blind = turn.action == BLIND
+    number = (
+        decks.take_picked(table, lane) if blind else one(table.cards[turn.slot], lane).number & 0xFF
+    )
+    for place in (player.reserve[free], one(table.cards[MARKET + free], lane)):
+        decks.lay(table, number, place)
+        place.hidden = blind
     table.machine.rows[CARD_SCOPE] = max(table.machine.rows[CARD_SCOPE], MARKET + free + 1)
-    turn.card = place.number
+    turn.card = number
     player.reserved += 1
     player.reserves += 1
 

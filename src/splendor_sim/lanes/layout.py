@@ -7,7 +7,7 @@ each field a fixed offset from it. To Python it is an element of a structured ar
 
 import functools
 import typing
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, Generic, TypeAlias, TypeVar
 
@@ -21,10 +21,20 @@ Byte: TypeAlias = Annotated[int, "uint8"]
 Short: TypeAlias = Annotated[int, "int16"]
 Index: TypeAlias = Annotated[int, "int32"]
 Key: TypeAlias = Annotated[np.uint64, "uint64"]
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+def _cached(function: F) -> F:
+    """As `functools.cache`, whose own types do not accept a class as an argument."""
+    return typing.cast(F, functools.cache(function))
 
 
 class Layout:
     """The base of all layouts."""
+
+
+class WholeRows(Layout):
+    """A layout padded to a whole number of rows, so that `rows` can copy it."""
 
 
 class Array(Generic[T]):
@@ -60,10 +70,6 @@ def rows(place: object) -> Array[Lanes]:
 
 def at(place: object, offset: int, element: type[T]) -> Array[T]:
     """The memory `offset` bytes into a place, as an array of these elements."""
-
-
-def same_layout(place: object, model: T) -> Array[T]:
-    """The memory at a place, as an array of layouts like the model's."""
 
 
 def copy(target: T, source: T) -> None:
@@ -111,7 +117,7 @@ def shape_of(annotation: Any, extent: _Extent | None = None) -> Shape:
     return _PLAIN.get(annotation, annotation)
 
 
-@functools.cache
+@_cached
 def fields(layout: type[Layout]) -> dict[str, tuple[int, Shape]]:
     """The offset and shape of each field."""
     placed, end = {}, 0
@@ -123,7 +129,7 @@ def fields(layout: type[Layout]) -> dict[str, tuple[int, Shape]]:
     return placed
 
 
-@functools.cache
+@_cached
 def dtype(shape: Shape) -> np.dtype[Any]:
     match shape:
         case RowShape(kind):
@@ -143,13 +149,13 @@ def dtype(shape: Shape) -> np.dtype[Any]:
     )
 
 
-@functools.cache
+@_cached
 def _alignment(shape: Shape) -> int:
     if isinstance(shape, ArrayShape):
         return _alignment(shape.element)
-    if isinstance(shape, type):
+    if isinstance(shape, type) and not issubclass(shape, WholeRows):
         return max(_alignment(each) for _, each in fields(shape).values())
-    return min(dtype(shape).itemsize, WIDTH)
+    return WIDTH if isinstance(shape, type) else min(dtype(shape).itemsize, WIDTH)
 
 
 def _round_up(size: int, multiple: int) -> int:
@@ -172,7 +178,7 @@ class Location:
     shape: Shape
 
 
-@functools.cache
+@_cached
 def locate(layout: type[Layout], path: str) -> Location:
     """Finds a dotted path such as `players.1.tokens.0` or `cards.*.points`."""
     shape: Shape = layout

@@ -17,6 +17,11 @@ class Processor:
     features: str
     register_bytes: int
 
+    @property
+    def masks_are_bytes(self) -> bool:
+        """True on x86 without AVX-512, which has registers for masks."""
+        return llvm.get_process_triple().startswith("x86") and self.register_bytes < 64
+
     def target_machine(self) -> Any:
         llvm.initialize_native_target()
         llvm.initialize_native_asmprinter()

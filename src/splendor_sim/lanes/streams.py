@@ -3,7 +3,7 @@
 import numpy as np
 
 from splendor_sim.lanes.kernels import kernel
-from splendor_sim.lanes.layout import Key
+from splendor_sim.lanes.layout import Array, Key
 from splendor_sim.lanes.values import Lanes, Operand, Words, words
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -29,9 +29,12 @@ def below(key: Key, count: int, limit: int) -> int:
 
 
 @kernel
-def lanes_below(keys: Words, counts: Lanes, limit: Operand) -> Words:
-    """As `below` in every lane at once, for limits up to 256, by MurmurHash3's finaliser."""
-    bits = keys + words(counts) * 0x9E3779B9
-    bits = (bits ^ (bits >> 16)) * 0x85EBCA6B
+def lanes_below(key: Array[Words], counts: Lanes, limit: Operand) -> Words:
+    """As `below` in every lane at once, for limits up to 256.
+
+    It is MurmurHash3's finaliser, with one half of the key put in before each multiplication.
+    """
+    bits = key[0] + words(counts) * 0x9E3779B9
+    bits = (bits ^ (bits >> 16)) * 0x85EBCA6B + key[1]
     bits = (bits ^ (bits >> 13)) * 0xC2B2AE35
     return ((bits >> 8) * limit) >> 24

@@ -12,6 +12,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.expressions import instructions as code
 from splendor_sim.expressions.assembly import Assembler, OutOfScratchError
 from splendor_sim.expressions.graph import Graph, Node, Source
+from splendor_sim.expressions.tree import Name
 from splendor_sim.expressions.vocabulary import Feature
 from splendor_sim.games import game_named, layouts
 from splendor_sim.games.variant import Variant
@@ -71,6 +72,8 @@ class _Compiler:
         self._vocabulary, self._sources = game.vocabulary, _sources(variant)
         self._scopes = game.mechanics.scopes(variant)
         self._scratch = game.mechanics.find("machine.scratch.0").offset
+        counting = game.mechanics.find("house.counting")
+        self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
         self._program = layout.allocate(layouts.Program)
         self._instructions: list[NDArray[Any]] = []
         self._graph = Graph()
@@ -95,6 +98,8 @@ class _Compiler:
             build = self._graph.condition if choice.condition else self._graph.value
             node = build(rules.choices[choice.name], self._visible(choice.scope, 0))
             self._store(slot, node, choice.scope, self._assembler([node]))
+            if choice.usual:
+                slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
         runner_up = self._vocabulary.visible("token")["wanted_next"].group
         self._program["uses_runner_up"] = any(
             ((each["operation"] == code.FEATURES) & (each["whole"] == runner_up)).any()
@@ -112,6 +117,13 @@ class _Compiler:
             version += rule.do in ("aim", "collect")
         return pairs
 
+    def _as_usual(self, node: Node, scope: str, *names: str) -> tuple[bool, int]:
+        base, term = (self._graph.value(Name(name), self._visible(scope, 0)) for name in names)
+        weights = {code.ADD_MULTIPLE: int(node.number), code.ADD: 1, code.SUBTRACT: -1}
+        if node.operands == (base, term) and node.operation in weights:
+            return True, weights[node.operation]
+        return node is base, 0
+
     def _visible(self, scope: str, version: int) -> Mapping[str, Source]:
         return {
             name: dataclasses.replace(self._sources[feature], version=version)
@@ -121,7 +133,7 @@ class _Compiler:
         }
 
     def _assembler(self, nodes: Sequence[Node]) -> Assembler:
-        return Assembler(nodes, self._scopes, self._scratch)
+        return Assembler(nodes, self._scopes, self._scratch, self._constants)
 
     def _store(self, formula: Any, node: Node, scope: str, assembler: Assembler) -> None:
         listed: list[tuple[Any, ...]] = []

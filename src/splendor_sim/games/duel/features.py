@@ -146,7 +146,7 @@ KERNELS = (
     winning_royals,
     lines.worths,
     lines.usefulness,
-    lines.gifts,
+    lines.pearl_counts,
     lines.neighbourhoods,
 )
 READING_THE_PLAN = (*shared.READING_THE_PLAN, prospects)

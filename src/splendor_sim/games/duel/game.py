@@ -35,7 +35,7 @@ def _furnish(table: Numbers, variant: Variant) -> None:
     house, royals = table["house"], variant.components("royals")
     for name in ("target_crowns", "target_colour_points"):
         house[name] = variant.rule(name)
-    house["royals"] = len(royals)
+    house["royals"], house["has_privileges"] = len(royals), True
     for index, royal in enumerate(royals):
         house["royal_points"][0, index] = royal["points"]
         house["royal_abilities"][0, index] = WORDS.index(royal["ability"])
@@ -56,6 +56,8 @@ def _furnish_board(house: Numbers) -> None:
         line["size"] = house["line_sizes"][0, number] = len(cells)
         line["cells"][: len(cells)] = cells
         line["shorter"] = LINES.index(cells[:-1] or cells)
+        if len(cells) == state.LONGEST_LINE:
+            house["lines"]["longer"][0, line["shorter"]] = number
 
 
 def _results(variant: Variant) -> list[Column]:
@@ -120,7 +122,7 @@ def _setup_log(variant: Variant) -> list[Column]:
 def _ranges(variant: Variant) -> dict[str, tuple[int, int]]:
     line_worth = state.LONGEST_LINE * TOKEN_WORTH_LIMIT
     return {
-        **common.ranges(variant, TOKEN_NAMES, max(state.TOKEN_COUNTS)),
+        **common.ranges(variant, TOKEN_NAMES, state.MOST_OF_A_KIND),
         "privileges": (0, state.PRIVILEGES),
         "crowns": (0, max(card["crowns"] for card in variant.components("cards"))),
         "line worth": (-line_worth, line_worth),

@@ -142,6 +142,8 @@ def _best_line(table: Table, program: Program) -> Lanes:
                 table, token, kind, TOKEN_WORTH_LIMIT
             )
     features.taken_already = 0
+    if line.is_usual:
+        return lines.worthiest_line(table, line.weight)
     evaluate(table, line)
     lines.allow_full_lines(table)
     return best_allowed(table, line)

@@ -8,6 +8,7 @@ from splendor_sim.lanes.values import Lanes, Mask, Wide
 
 TOKEN_NAMES = (*COLOUR_NAMES, "pearl", "gold")
 TOKEN_COUNTS = (4, 4, 4, 4, 4, 2, 3)
+MOST_OF_A_KIND = max(TOKEN_COUNTS)
 TOKENS = len(TOKEN_NAMES)
 PEARL, GOLD = COLOURS, COLOURS + 1
 PLAIN = GOLD
@@ -91,6 +92,13 @@ class Worths(Layout):
     nth: Array[Lanes] = array(LONGEST_LINE)
 
 
+class Cell(Worths):
+    """With the worths of its token."""
+
+    is_plain: Mask
+    is_pearl: Mask
+
+
 class Features(layouts.Features):
     colour_points: Array[Lanes] = array(SLOTS)
     off_board: Array[Lanes] = array(SLOTS)
@@ -120,7 +128,7 @@ class Features(layouts.Features):
     same_neighbours: Array[Lanes] = array(CELLS)
     token_worths: Array[Worths] = array(PLAIN)
     token_counts: Array[Worths] = array(PLAIN)
-    cell_worths: Array[Worths] = array(CELLS)
+    cells: Array[Cell] = array(CELLS)
     worth: Array[Lanes] = array(LINE_COUNT)
     gives_privilege: Array[Lanes] = array(LINE_COUNT)
     useful: Array[Lanes] = array(LINE_COUNT)
@@ -132,6 +140,8 @@ class Line(Layout):
     cells: Array[Byte] = array(LONGEST_LINE)
     shorter: Byte
     """The line that is this one without its last cell."""
+    longer: Byte
+    """For a line of two, the line that goes one cell further, or 0."""
 
 
 class House(layouts.House):
@@ -164,3 +174,6 @@ class Table(layouts.Table):
     royal_waiting: Array[Mask] = array(MOST_ROYALS, used="royals")
     drawn: Array[Lanes] = array(CELLS)
     """The kinds of token of the last replenish, in order."""
+    bag_list: Array[Byte] = array(CELLS + MOST_OF_A_KIND)
+    bag_picks: Array[Byte] = array(CELLS)
+    empty_cells: Array[Byte] = array(CELLS + 1)

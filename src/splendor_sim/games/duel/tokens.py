@@ -2,13 +2,22 @@
 
 from splendor_sim.games import rules
 from splendor_sim.games.duel.board import CELLS
-from splendor_sim.games.duel.state import EMPTY, GOLD, PEARL, PLAIN, TOKENS, Player, Table
+from splendor_sim.games.duel.state import (
+    EMPTY,
+    GOLD,
+    MOST_OF_A_KIND,
+    PEARL,
+    PLAIN,
+    TOKENS,
+    Player,
+    Table,
+)
 from splendor_sim.games.layouts import BLIND, PASS, RESERVE, TAKE
 from splendor_sim.games.rules import broken, total
 from splendor_sim.lanes.kernels import kernel, routine
 from splendor_sim.lanes.layout import Array, Key, one
 from splendor_sim.lanes.streams import below
-from splendor_sim.lanes.values import Lanes, Mask, each, flags, small
+from splendor_sim.lanes.values import Lanes, Mask, each, flags, masked, small
 
 
 @kernel
@@ -61,40 +70,47 @@ def take_cell(table: Table, lane: int, cell: int) -> int:
 
 
 @routine
-def empty_the_bag(table: Table, lane: int) -> int:
+def _lay_out_bag(table: Table, lane: int) -> int:
     """D9: along the spiral, a random token for each empty cell. Returns how many there were."""
-    game, key = one(table, lane), table.secrets[lane].bag_key
+    game, cells = one(table, lane), table.empty_cells
     count = 0
     for kind in range(TOKENS):
         count += game.bag[kind]
-    step = 0
+    if not table.house.stacked:
+        _shuffle_bag(table, lane, count)
+    empty = 0
+    for step in range(CELLS):
+        cells[empty] = table.house.spiral[step]
+        empty += game.board[table.house.spiral[step]] == EMPTY
     for drawn in range(count):
-        while game.board[table.house.spiral[step]] != EMPTY:
-            step += 1
-        if not table.house.stacked:
-            place = below(key, game.progress.moves * CELLS + drawn, count - drawn)
-            game.drawn[drawn] = _kind_at(game.bag, place)
-        kind = game.drawn[drawn]
-        game.board[table.house.spiral[step]] = kind + 1
-        game.bag[kind] -= 1
-        game.supply[kind] += 1
-        step += 1
+        game.board[cells[drawn]] = game.drawn[drawn] + 1
     return count
 
 
 @kernel
-def _kind_at(bag: Array[int], place: int) -> int:
-    kind = before = 0
-    for each_kind in range(TOKENS - 1):
-        before += bag[each_kind]
-        kind += before <= place
-    return kind
+def _shuffle_bag(table: Table, lane: int, count: int) -> None:
+    """Fisher and Yates, with the picks made first so that the processor can overlap them."""
+    game, bag, picks = one(table, lane), table.bag_list, table.bag_picks
+    listed = 0
+    for kind in range(TOKENS):
+        for copy in range(MOST_OF_A_KIND):
+            bag[listed + copy] = kind
+        listed += game.bag[kind]
+    key, first = table.secrets[lane].bag_key, game.progress.moves * CELLS
+    for drawn in range(count):
+        picks[drawn] = drawn + below(key, first + drawn, count - drawn)
+    for drawn in range(count):
+        game.drawn[drawn] = bag[picks[drawn]]
+        bag[picks[drawn]] = bag[drawn]
 
 
 @kernel
 def set_up(table: Table, lane: int, key: Key) -> None:
     """D5."""
-    empty_the_bag(table, lane)
+    game = one(table, lane)
+    _lay_out_bag(table, lane)
+    for kind in range(TOKENS):
+        game.supply[kind], game.bag[kind] = game.bag[kind], 0
 
 
 @kernel
@@ -131,7 +147,11 @@ def replenish(table: Table, games: Mask) -> None:
     """D9."""
     replenishing = games & (table.progress.kind == TAKE)
     for lane in each(replenishing):
-        one(table.turn, lane).tokens_drawn = empty_the_bag(table, lane)
+        one(table.turn, lane).tokens_drawn = _lay_out_bag(table, lane)
+    for kind in range(TOKENS):
+        drawn = masked(replenishing, table.bag[kind])
+        table.supply[kind] += drawn
+        table.bag[kind] -= drawn
     gain_privilege(table, rival(table), mover(table), replenishing)
 
 

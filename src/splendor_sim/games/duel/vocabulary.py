@@ -80,8 +80,8 @@ def _features() -> tuple[Feature, ...]:
     computed("worth", lines.worths, "line worth", "The sum of `[choose] token` over its tokens.")
     stored("size", "house.line_sizes.*", "privileges", "Its tokens, 1 to 3.")
     computed("useful", lines.usefulness, "privileges", "Those that your target lacks.")
-    computed("pearls", lines.gifts, "privileges", "The pearls among them.")
-    computed("gives_privilege", lines.gifts, "flag", "It hands the opponent a privilege.")
+    computed("pearls", lines.pearl_counts, "privileges", "The pearls among them.")
+    computed("gives_privilege", lines.worths, "flag", "It hands the opponent a privilege.")
     computed("target_missing", shared.target_distance, "cost", meaning, "target_missing.")
 
     glossary.scope = "cell"
@@ -115,7 +115,13 @@ VOCABULARY = Vocabulary(
             f"±{TOKEN_WORTH_LIMIT}. `wanted` and `held` count those before it in the line.",
             "5 + 4 * (wanted > 0) + 4 * is_pearl",
         ),
-        Choice("line", "line", "The highest line is taken.", "worth - 3 * gives_privilege"),
+        Choice(
+            "line",
+            "line",
+            "The highest line is taken.",
+            "worth - 3 * gives_privilege",
+            usual=("worth", "gives_privilege"),
+        ),
         Choice(
             "privilege",
             "token",

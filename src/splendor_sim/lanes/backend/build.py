@@ -25,6 +25,14 @@ from splendor_sim.lanes.backend.declare import declare
 from splendor_sim.lanes.layout import ArrayShape, shape_of
 from splendor_sim.lanes.processor import processor
 
+_LLVM_OPTIONS = (
+    # Loops over colours must be unrolled, for their counters to become constants.
+    "--unroll-threshold=700",
+    "--unroll-runtime=false",
+    # Virtual machines often do not predict jumps through a table.
+    "--min-jump-table-entries=1000",
+)
+
 
 class _Collector(codegen.JITCodeLibrary):  # type: ignore[misc]
     sources: ClassVar[list[str]] = []
@@ -136,6 +144,8 @@ def build(hooks: ModuleType, entries: ModuleType) -> bytes:
     with global_compiler_lock:
         wrappers = [_export(function, hooks.Table) for function in entries.ENTRIES]
     module = _link(wrappers + _Collector.sources, {each.__name__ for each in entries.ENTRIES})
+    for option in _LLVM_OPTIONS:
+        llvm.set_option("splendor-sim", option)
     machine = processor().target_machine()
     tuning = llvm.create_pipeline_tuning_options(speed_level=2)
     tuning.loop_vectorization = tuning.slp_vectorization = False

@@ -182,7 +182,7 @@ def install(typing_context: Any) -> None:
     lower_setattr_generic(Place)(_set_field)
     # Numba would cast a value to the field's type first, but a row also takes plain numbers.
     typing_context.resolve_setattr = lambda of, _, value: signature(types.none, of, value)
-    for annotation in (values.Lanes, values.Wide, values.Words, values.Reals):
+    for annotation in (values.Mask, values.Lanes, values.Wide, values.Words, values.Reals):
         typing_context.insert_global(annotation, Element(layout.shape_of(annotation)))
     element = _on_arrays(lambda of: _value_type(of.shape.element, of.single))
     declare(operator.getitem, element, _get_element, [(Place, types.Integer)])
@@ -196,6 +196,5 @@ def install(typing_context: Any) -> None:
     )
     declare(layout.one, lambda of, lane: Place(of.shape, single=True), _one)
     declare(layout.rows, _rows_type, _unmoved)
-    declare(layout.same_layout, lambda _, model: Place(ArrayShape(model.shape, 0)), _unmoved)
     declare(layout.at, lambda of, _, element: Place(ArrayShape(element.shape, 0), of.single), _at)
     declare(layout.copy, lambda target, source: types.none, _copy)

@@ -134,8 +134,20 @@ def _instruction(whole: str, real: str = "") -> Callable[[Any, Any, Any], Any]:
     return emit
 
 
+def _opaque(builder: Any, mask: Any) -> Any:
+    """Hides where a mask came from, or LLVM would squeeze it to bits and spread it out again."""
+    if not processor().masks_are_bytes:
+        return mask
+    identity = ir.InlineAsm(ir.FunctionType(mask.type, [mask.type]), "", "=x,0")
+    return builder.call(identity, [mask], attrs=("readnone", "nounwind"))
+
+
 def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
-    return lambda builder, *pair: builder.sext(_compare(builder, symbol, *pair), piece_type("mask"))
+    def emit(builder: Any, first: Any, second: Any) -> Any:
+        bits = _compare(builder, symbol, first, second)
+        return _opaque(builder, builder.sext(bits, piece_type("mask")))
+
+    return emit
 
 
 def _extreme(symbol: str) -> Callable[[Any, Any, Any], Any]:
@@ -154,6 +166,14 @@ def _where(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     pieces = [
         builder.select(_holds(builder, mask), chosen, otherwise)
         for mask, chosen, otherwise in zip(*operands, strict=True)
+    ]
+    return cgutils.pack_array(builder, pieces)
+
+
+def _masked(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pieces = [
+        builder.and_(*(builder.extract_value(each, index) for each in arguments))
+        for index in range(PIECES)
     ]
     return cgutils.pack_array(builder, pieces)
 
@@ -228,6 +248,7 @@ def install() -> None:
         declare(function, lambda _, kind=kind: Vector(kind), _converted)
     declare(values.like, lambda model, _: model, _converted)
     declare(values.where, lambda mask, *pair: _if_mask(Vector(common_kind(*pair)))(mask), _where)
+    declare(values.masked, lambda mask, value: _if_mask(value)(mask), _masked)
     declare(operator.invert, _if_mask(Vector("mask")), _invert, [(Vector,)])
     declare(values.lowest_like, lambda of: of, _lowest_like)
     declare(values.some, _if_mask(types.boolean), _some)
