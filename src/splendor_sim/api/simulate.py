@@ -1,20 +1,17 @@
 """Playing and storing runs."""
 
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from splendor_sim.api.run import Run
-from splendor_sim.errors import InputError
 from splendor_sim.games.components import Source
 from splendor_sim.games.variant import make_variant
 from splendor_sim.runner.counts import check_seed, default_games, parse_count
 from splendor_sim.runner.progress import note
 from splendor_sim.runner.runs import play_run
-from splendor_sim.store.limits import MAX_STRATEGIES
 from splendor_sim.store.settings import RunSettings
-from splendor_sim.store.tables import tournament_tables
+from splendor_sim.store.tables import check_entrants, tournament_tables
 from splendor_sim.strategies.loading import load_strategies
 from splendor_sim.strategies.model import Strategy
 
@@ -99,7 +96,7 @@ def _settings(
     game, strategies = load_strategies(specs, game)
     variant = make_variant(game, len(strategies) if players is None else players, rules, components)
     if players is not None:
-        _check_entrants(strategies, players)
+        check_entrants(strategies, players)
     return RunSettings(
         variant,
         tuple(strategies),
@@ -108,19 +105,6 @@ def _settings(
         specs=_typed({each.label: spec for each, spec in zip(strategies, specs, strict=True)}),
         files=_typed({kind: components[kind] for kind in variant.custom}),
     )
-
-
-def _check_entrants(strategies: Sequence[Strategy], players: int) -> None:
-    if not players <= len(strategies) <= MAX_STRATEGIES:
-        raise InputError(
-            f"a tournament of {players}-player tables takes {players} to {MAX_STRATEGIES} "
-            f"strategies, not {len(strategies)}"
-        )
-    [(label, entries)] = Counter(strategy.label for strategy in strategies).most_common(1)
-    if entries > 1:
-        raise InputError(
-            f"{label} is entered twice; to enter a twin, give it a label: twin={label}"
-        )
 
 
 def _typed(sources: Mapping[str, object]) -> dict[str, str]:

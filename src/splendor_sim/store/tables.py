@@ -3,6 +3,11 @@
 import itertools
 import math
 from collections import Counter
+from collections.abc import Sequence
+
+from splendor_sim.errors import InputError
+from splendor_sim.store.limits import MAX_STRATEGIES
+from splendor_sim.strategies.model import Strategy
 
 MOST_GAMES_PER_LAP = 8192
 """With more tables than this allows, a run of usual length has too few deals for each."""
@@ -10,6 +15,19 @@ FEWEST_PATTERNS = 3
 PATTERNS_WEIGHED = 1500
 
 Table = tuple[int, ...]
+
+
+def check_entrants(strategies: Sequence[Strategy], players: int) -> None:
+    if not players <= len(strategies) <= MAX_STRATEGIES:
+        raise InputError(
+            f"a tournament of {players}-player tables takes {players} to {MAX_STRATEGIES} "
+            f"strategies, not {len(strategies)}"
+        )
+    [(label, entries)] = Counter(strategy.label for strategy in strategies).most_common(1)
+    if entries > 1:
+        raise InputError(
+            f"{label} is entered twice; to enter a twin, give it a label: twin={label}"
+        )
 
 
 def tournament_tables(strategies: int, players: int) -> tuple[Table, ...]:
