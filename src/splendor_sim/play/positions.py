@@ -9,7 +9,7 @@ from splendor_sim.engine.session import Session, Sitter
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import whole_number
 from splendor_sim.games.positions.blocks import read_block, write_block
-from splendor_sim.games.positions.model import Owned, Position, cards_by_id
+from splendor_sim.games.positions.model import Owned, Position, cards_by_id, tidy_name
 from splendor_sim.games.positions.reading import position_in
 from splendor_sim.games.positions.writing import position_text
 from splendor_sim.play.checking import follow_record, variant_of
@@ -33,7 +33,7 @@ def positions_of(record: Record) -> Iterator[Position]:
 
 
 def _names(labels: Sequence[str]) -> list[str]:
-    tidy = [" ".join(label.split()) for label in labels]
+    tidy = list(map(tidy_name, labels))
     return [
         name if name and tidy.count(name) == 1 else f"{name} (seat {seat})".lstrip()
         for seat, name in enumerate(tidy)

@@ -65,7 +65,8 @@ class DuelPositions(Positions):
         held = sum(player.privileges for player in position.players)
         if held > PRIVILEGES:
             reason = f"the players hold {held} privileges, but there are only {PRIVILEGES} (D5)"
-            yield Fault(("player", 1, "privileges"), reason)
+            most = max(0, 1, key=lambda seat: position.players[seat].privileges)
+            yield Fault(("player", most, "privileges"), reason)
         for seat in range(len(position.players)):
             yield from _joker_faults(position, seat)
             yield from _royal_faults(position, seat)

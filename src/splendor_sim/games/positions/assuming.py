@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -149,7 +150,7 @@ def _solve(
         constraints=LinearConstraint(weights, lows, highs),
         options={"time_limit": _SECONDS, "mip_rel_gap": 0.05 if costs is None else 0},
     ).x
-    return None if found is None else [picks[nth] for nth in np.flatnonzero(found > 0.5)]
+    return None if found is None else list(compress(picks, found > 0.5))
 
 
 def _with(position: Position, made: Sequence[_Pick]) -> Position:

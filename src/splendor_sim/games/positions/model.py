@@ -1,5 +1,6 @@
 """A table between two turns, in either game. Cards, nobles and royals are held by id."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
@@ -107,6 +108,11 @@ class Position:
             for seat, player in enumerate(self.players)
         )
         return replace(self, players=tuple(players))
+
+
+def tidy_name(name: str) -> str:
+    """On one line, and without the control codes that a terminal would obey."""
+    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", name).split())
 
 
 def _face_down(reserved: tuple[Reserved, ...]) -> tuple[Reserved, ...]:

@@ -14,9 +14,16 @@ from splendor_sim.games.positions.assuming import Stated, completed
 from splendor_sim.games.positions.boards import read_board
 from splendor_sim.games.positions.checks import faults
 from splendor_sim.games.positions.contract import Fault
-from splendor_sim.games.positions.model import Holding, Owned, Position, Reserved, prizes_by_id
+from splendor_sim.games.positions.model import (
+    Holding,
+    Owned,
+    Position,
+    Reserved,
+    prizes_by_id,
+    tidy_name,
+)
 from splendor_sim.games.positions.names import Shelf, counts_text, read_counts, words_in
-from splendor_sim.games.positions.sections import PLAYER_KEYS, TABLE_KEYS, Section
+from splendor_sim.games.positions.sections import Section, player_keys, table_keys
 from splendor_sim.games.variant import Variant, make_variant
 
 FORMAT = 1
@@ -33,15 +40,14 @@ class _Reader:
     def __init__(self, file: TomlFile, folder: Path) -> None:
         self.file = file
         self.game = game = game_named(_game_in(file))
-        self.top = top = Section(file, (), file.data, TABLE_KEYS + game.positions.table_keys)
+        self.top = top = Section(game, file, (), file.data, table_keys(game))
         if top.number("format") not in (None, FORMAT):
             raise InputError(f"{top.place('format')}: only format {FORMAT} can be read")
         players = top.get("player")
         if not isinstance(players, list):
             raise InputError(f"{top.place('player')}: give each player a [[player]] heading")
-        valid = (*PLAYER_KEYS, game.mechanics.prizes, *game.positions.player_keys)
         self.players = [
-            Section(file, (*top.path("player"), seat), player, valid)
+            Section(game, file, (*top.path("player"), seat), player, player_keys(game))
             for seat, player in enumerate(players)
         ]
         self.variant = self._variant(folder)
@@ -112,7 +118,7 @@ class _Reader:
         if self.top.get("market") is None:
             raise InputError(f"{self.file.name}: the file needs a [market] with level_1 to level_3")
         keys = [f"level_{level}" for level in LEVELS]
-        rows = Section(self.file, self.top.path("market"), self.top.get("market"), keys)
+        rows = Section(self.game, self.file, self.top.path("market"), self.top.get("market"), keys)
         return tuple(
             tuple(self.cards.take(name, rows.place(key), level)["id"] for name in rows.names(key))
             for level, key in enumerate(keys, 1)
@@ -123,7 +129,7 @@ class _Reader:
         prizes = [] if self._unnamed_prizes(player) is not None else player.names(kind)
         cards = (self._owned(name, player.place("cards")) for name in player.names("cards"))
         return Holding(
-            " ".join(str(player.get("name", "")).split()) or f"Player {seat + 1}",
+            tidy_name(str(player.get("name", ""))) or f"Player {seat + 1}",
             tokens=player.counts("tokens", self.game.mechanics.tokens) or {},
             cards=tuple(sorted(cards)),
             reserved=tuple(self._reserved(name, seat) for name in player.names("reserved")),

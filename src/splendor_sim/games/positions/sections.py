@@ -7,17 +7,18 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.toml import Keys, TomlFile
 from splendor_sim.files.values import plain_words, shown, whole_number
 from splendor_sim.games import GAME_NAMES, game_named
+from splendor_sim.games.contract import Game
 from splendor_sim.games.positions.names import read_counts
 
-TABLE_KEYS = ("format", "game", "turn", "rules", "components", "market", "player")
-PLAYER_KEYS = ("name", "to_move", "turns", "tokens", "reserved", "cards", "bonuses", "points")
 _MOST = 30_000
 
 
 class Section:
     """A table of the file, whose keys are matched whatever their case and punctuation."""
 
-    def __init__(self, file: TomlFile, keys: Keys, data: object, valid: Sequence[str]) -> None:
+    def __init__(
+        self, game: Game, file: TomlFile, keys: Keys, data: object, valid: Sequence[str]
+    ) -> None:
         self.file, self.keys = file, keys
         if not isinstance(data, Mapping):
             raise InputError(f"{file.place(*keys)}: {keys[0]} must be a table, not {shown(data)}")
@@ -26,7 +27,7 @@ class Section:
         for typed in data:
             plain = plain_words(typed).replace("_", "").replace("color", "colour")
             if plain not in usual:
-                raise _unknown_key(typed, valid, file.place(*keys, typed), bool(keys))
+                raise _stray_key(game, typed, valid, file.place(*keys, typed))
             if self._typed.setdefault(usual[plain], typed) != typed:
                 raise InputError(f"{file.place(*keys, typed)}: {usual[plain]} is given twice")
 
@@ -58,15 +59,24 @@ class Section:
         return value
 
 
-def _unknown_key(key: str, valid: Sequence[str], place: str, is_inside: bool) -> InputError:
-    for game in map(game_named, GAME_NAMES):
-        own = game.positions.player_keys + game.positions.table_keys
-        if is_inside and key in TABLE_KEYS + game.positions.table_keys:
-            return InputError(f"{place}: put {key} at the top of the file, above any [heading]")
-        if key in own:
-            return InputError(f'{place}: {key} belongs to {game.title} (game = "{game.name}")')
-        if key == game.positions.spare:
-            return InputError(f"{place}: leave out the {key}, which follows from the rest")
-    if key in PLAYER_KEYS:
-        return InputError(f"{place}: put {key} under a [[player]] heading")
+def table_keys(game: Game) -> tuple[str, ...]:
+    shared = ("format", "game", "turn", "rules", "components", "market", "player")
+    return (*shared, *game.positions.table_keys)
+
+
+def player_keys(game: Game) -> tuple[str, ...]:
+    shared = ("name", "to_move", "turns", "tokens", "reserved", "cards", "bonuses", "points")
+    return (*shared, game.mechanics.prizes, *game.positions.player_keys)
+
+
+def _stray_key(game: Game, key: str, valid: Sequence[str], place: str) -> InputError:
+    if key in table_keys(game):
+        return InputError(f"{place}: put {key} at the top of the file, above any [heading]")
+    if key in player_keys(game):
+        return InputError(f"{place}: {key} is said of one player; put it under their [[player]]")
+    if key == game.positions.spare:
+        return InputError(f"{place}: leave out the {key}, which follows from the rest")
+    for other in map(game_named, GAME_NAMES):
+        if key in table_keys(other) + player_keys(other):
+            return InputError(f'{place}: {key} belongs to {other.title} (game = "{other.name}")')
     return unknown("key", key, valid, place)

@@ -1,7 +1,8 @@
 """A position as the text of a position file."""
 
+import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from splendor_sim.games import game_named
@@ -79,7 +80,7 @@ def _block(heading: str, entries: Mapping[str, Any], keep_empty: bool = False) -
 def _entry(key: str, value: Any) -> str:
     if not isinstance(value, list):
         return f"{key} = {_value(value)}"
-    items: Iterable[str] = [_value(item) for item in value]
+    items = [_value(item) for item in value]
     line = f"{key} = [{', '.join(items)}]"
     if len(line) <= _LONGEST_LINE and key != "board":
         return line
@@ -87,10 +88,7 @@ def _entry(key: str, value: Any) -> str:
 
 
 def _value(value: Any) -> str:
-    import tomlkit
-
+    """TOML spells numbers, truth and printable text as JSON does."""
     if isinstance(value, Mapping):
         return f"{{ {', '.join(f'{key} = {_value(cell)}' for key, cell in value.items())} }}"
-    # TOML 1.0, which tomllib reads, lacks tomlkit's short form of the escape character.
-    text = value.replace("\x1b", " ") if isinstance(value, str) else value
-    return str(tomlkit.item(text).as_string())
+    return json.dumps(value, ensure_ascii=False)

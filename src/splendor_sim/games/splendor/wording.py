@@ -19,12 +19,10 @@ class SplendorWording(Wording):
             yield f"receive {prize_text(prizes_by_id(position.variant)[turn['noble']], 'noble')}"
 
     def ending_text(self, ending: str, position: Position) -> str:
-        points = sorted(position.totals(seat).points for seat in range(len(position.players)))
+        if ending == "stalemate" and position.variant.rule("stalemate") == "draw":
+            return "after a stalemate"
+        points = [position.totals(seat).points for seat in range(len(position.players))]
+        leaders = (seat for seat, score in enumerate(points) if score == max(points))
+        by_cards = len({len(position.players[seat].cards) for seat in leaders}) > 1
         how = "on points" if ending == "points" else "after a stalemate"
-        if points[-1] != points[-2] or (ending != "points" and _drawn(position)):
-            return how
-        return f"{how}, with a tie settled by the fewest cards"
-
-
-def _drawn(position: Position) -> bool:
-    return bool(position.variant.rule("stalemate") == "draw")
+        return how + ", with a tie settled by the fewest cards" * by_cards

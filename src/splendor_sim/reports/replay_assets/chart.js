@@ -29,7 +29,8 @@ function chart(game, at, width, goTo) {
     game.names.map((_, seat) => line(seat, `M${x(0)} ${y(0)}${steps(seat)}`)),
     game.frames[at].players.map((player, seat) => svg("circle", { cx: x(at), cy: y(player.points), r: 4, fill: `var(--seat-${seat})` })));
   drawing.addEventListener("click", (event) => {
-    goTo(Math.round(((event.clientX - drawing.getBoundingClientRect().left - MARGIN.left) / across) * last));
+    const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(drawing.getScreenCTM().inverse());
+    goTo(Math.round(((point.x - MARGIN.left) / across) * last));
   });
   return drawing;
 }

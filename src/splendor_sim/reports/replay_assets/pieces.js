@@ -35,7 +35,9 @@ function card(face, flag) {
 }
 
 function tile(face) {
-  return html("div", described(face, "tile"), html("b", {}, String(face.points)), html("span", {}, costOf(face), abilityOf(face)));
+  return html("div", described(face, "tile"),
+    html("span", {}, html("b", {}, String(face.points)), face.points === 1 ? "pt" : "pts"),
+    html("span", {}, costOf(face), abilityOf(face)));
 }
 
 function board(rows, taken) {

@@ -3,7 +3,7 @@ const byId = (id) => document.getElementById(id);
 const put = (id, ...children) => byId(id).replaceChildren(...children.flat(2).filter(Boolean));
 const GAMES = JSON.parse(byId("games").textContent);
 const MILLISECONDS_A_MOVE = 1400;
-let game, at, timer = null;
+let game, at, timer = null, chartWidth = byId("chart").clientWidth;
 
 const lastMove = () => game.frames.length - 1;
 
@@ -74,7 +74,7 @@ function show(move) {
   drawMove(frame);
   drawTable(frame);
   put("players", game.names.map((_, seat) => playerPanel(frame, seat)));
-  put("chart", chart(game, at, byId("chart").clientWidth, goTo));
+  put("chart", chart(game, at, chartWidth, goTo));
   put("counter", `Move ${at} of ${lastMove()}`);
   byId("slider").value = at;
   for (const id of ["first", "back"]) byId(id).setAttribute("aria-disabled", at === 0);
@@ -122,7 +122,10 @@ const KEYS = { Home: "first", ArrowLeft: "back", ArrowRight: "next", End: "last"
 for (const [id, action] of Object.entries(ACTIONS)) byId(id).addEventListener("click", action);
 byId("slider").addEventListener("input", (event) => goTo(Number(event.target.value)));
 byId("chooser").addEventListener("change", (event) => choose(event.target.selectedIndex, 0));
-addEventListener("resize", () => show(at));
+addEventListener("resize", () => {
+  chartWidth = byId("chart").clientWidth;
+  show(at);
+});
 addEventListener("keydown", (event) => {
   if (!Object.hasOwn(KEYS, event.key) || event.altKey || event.ctrlKey || event.metaKey) return;
   event.preventDefault();
