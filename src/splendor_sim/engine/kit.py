@@ -28,6 +28,7 @@ class Kit:
         self.play, self.inspect = engine.function("play"), engine.function("inspect")
         self.options = [tuple(step.options(variant)) for step in self.mechanics.steps]
         """For each step, what can be chosen, in the order of `table.faults`."""
+        self.decisions = frozenset(step for step, options in enumerate(self.options) if options)
         self.option_rows = [
             np.array(options, np.uint8).reshape(-1, 3).view(np.int8) for options in self.options
         ]

@@ -41,7 +41,7 @@ def record_of(variant: Variant, strategies: Sequence[Strategy], log: TurnLog, nt
         "rules": variant.house_rules,
         **({"components": variant.custom} if variant.changed_components else {}),
         "setup": {"market": _market(game, setup), **game.notation.write_setup(setup, variant)},
-        "turns": [_turn(game, row, reasons[row["seat"]]) for row in turns],
+        "turns": [turn_of(game, row, reasons[row["seat"]]) for row in turns],
         "result": {
             "ending": game.endings[outcomes.ending[place][0]],
             "points": outcomes.columns["points"][place].tolist(),
@@ -74,7 +74,7 @@ def _market(game: Game, setup: Logged) -> list[list[int]]:
     ]
 
 
-def _turn(game: Game, row: Logged, reasons: Mapping[int, str]) -> Json:
+def turn_of(game: Game, row: Logged, reasons: Mapping[int, str]) -> Json:
     keys = {
         "seat": row["seat"],
         "action": ACTION_NAMES[row["action"]],
