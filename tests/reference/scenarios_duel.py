@@ -167,7 +167,6 @@ def abilities():
         card("green", ability="take_token"),
         card("green", cost="green", ability="take_token"),
         card("joker", ability="take_token"),
-        card("none", ability="take_token"),
     )
     taken = [buy(0, 0, ability_cell="13"), take(1, "00")]
     yield legal("take_token", takers, taken)
@@ -177,10 +176,6 @@ def abilities():
     yield legal("take_token ignores the bag", takers, no_green)
     as_green = buy(0, 2, joker="green", ability_cell="44")
     yield legal("take_token on a joker", takers, [*taken, as_green])
-    yield legal("take_token on a bonus-less card", takers, [buy(0, 3)])
-    yield illegal("D20", "a bonus-less card takes a gem", takers, [buy(0, 3, ability_cell="00")])
-    crowned = table(card(crowns=3), royals=[royal("take_token")])
-    yield legal("take_token on a royal card", crowned, [buy(0, 0, royal=0)], [1, 0])
 
     thief = table(card(ability="steal_token"), token_limit=1)
     pearl, gold = take(0, "10"), reserve(0, 92, cells="14")

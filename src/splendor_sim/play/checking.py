@@ -10,6 +10,7 @@ from splendor_sim.files.values import shown
 from splendor_sim.games import game_named
 from splendor_sim.games.catalogue import catalogue_of
 from splendor_sim.games.contract import Game
+from splendor_sim.games.house_rules import default_value
 from splendor_sim.games.records import Claims, Foul, require
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.records import RECORD_FORMAT, Record
@@ -45,14 +46,26 @@ def log_record(record: Record) -> dict[str, Numbers]:
 
 
 def variant_of(record: Record) -> Variant:
-    """The table size, house rules and components of a record whose layout is sound."""
+    """The table size, house rules and components of a record. Without `max_turns`, it is
+    allowed as many turns as it has."""
     with _blamed(record, "layout"):
         _check_layout(record)
         catalogue, players = catalogue_of(record["game"]), len(record["strategies"])
         if players not in catalogue.players:
             rule = game_named(record["game"]).notation.rules["players"]
             raise Foul(f"{catalogue.title} is not for {players} players", rule)
-        return Variant.from_json({**record, "players": players})
+        given = {key: _without_nulls(record.get(key)) for key in ("rules", "components")}
+        usual = catalogue.rules["max_turns"]
+        turns = max(int(default_value(usual, players, {})), min(len(record["turns"]), usual.high))
+        if isinstance(given["rules"], Mapping):
+            given["rules"] = {"max_turns": turns, **given["rules"]}
+        return Variant.from_json({"game": record["game"], "players": players, **given})
+
+
+def _without_nulls(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: item for key, item in value.items() if item is not None}
+    return {} if value is None else value
 
 
 def _check_layout(record: object) -> None:

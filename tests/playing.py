@@ -1,0 +1,126 @@
+"""Playing logged games in tests, and holding them against the reference rules."""
+
+import functools
+import random
+from typing import NamedTuple
+
+import numpy as np
+
+from splendor_sim.games import game_named
+from splendor_sim.games.variant import Variant, make_variant
+from splendor_sim.play.outcomes import WHOLE_WIN
+from splendor_sim.play.records import records_of
+from splendor_sim.play.table import log_table
+from splendor_sim.play.turn_log import TurnLog
+from splendor_sim.strategies.loading import load_strategies
+from splendor_sim.strategies.model import Strategy
+from tests.reference import records as reference
+
+TABLES = [("splendor", 2), ("splendor", 3), ("splendor", 4), ("duel", 2)]
+COLOURS = ("white", "blue", "green", "red", "black")
+
+
+class Played(NamedTuple):
+    variant: Variant
+    strategies: list[Strategy]
+    log: TurnLog
+
+    @property
+    def records(self):
+        return list(records_of(*self))
+
+
+def play(game, members, deals, *, rules=None, components=None, seed=0, **options):
+    """`deals` is a count, or the deals' numbers."""
+    strategies = [loaded(member, game) for member in members]
+    variant = make_variant(game, len(members), rules, components)
+    deals = np.arange(deals) if isinstance(deals, int) else np.array(deals)
+    return Played(variant, strategies, log_table(variant, strategies, seed, deals, **options))
+
+
+@functools.cache
+def loaded(member, game):
+    return member if isinstance(member, Strategy) else load_strategies([member], game)[1][0]
+
+
+def rule_list(text, label="mine"):
+    return Strategy(label, "rules", (text,))
+
+
+def busy(game, seed=0):
+    """A rule list that makes every decision by a weighted sum of all the features it can see."""
+    vocabulary, chance = game_named(game).vocabulary, random.Random(seed)
+
+    def blend(scope):
+        names = list(vocabulary.visible(scope))
+        terms = [f"{chance.randint(1, 3) * chance.choice((-1, 1))} * {name}" for name in names]
+        return " + ".join(f"({' + '.join(terms[start::4])})" for start in range(4))
+
+    scopes = {action.name: action.scope for action in vocabulary.actions}
+    conditions = {
+        "aim": "points > 0",
+        "reserve_blind": "turn == 2 or turn == 9",
+        "reserve": "chance < 2",
+        "buy": "chance < 90",
+        "collect": "missing < 5",
+        "take": "true",
+    }
+    lines = []
+    for action, when in conditions.items():
+        lines += ["[[rule]]", f'do = "{action}"', f'when = "{when}"']
+        lines += [f'best = "{blend(scopes[action])}"'] * (action != "take")
+    lines.append("[choose]")
+    for choice in vocabulary.choices:
+        lines.append(f'{choice.name} = "{blend(choice.scope)}{" > 0" * choice.condition}"')
+    return rule_list("\n".join(lines), f"busy{seed}")
+
+
+def assert_as_reference(played):
+    """Every turn is legal, conserves tokens, cards and privileges, and leaves the mover with what
+    the log says; and every result column is right. Returns the records."""
+    log, records = played.log, played.records
+    turns = {name: values.tolist() for name, values in log.turns.items()}
+    rows = iter(range(log.starts[-1]))
+    for nth, record in enumerate(records):
+        game = reference.set_up(record)
+        for index, turn in enumerate(record["turns"]):
+            reference.play_turn(game, index, turn)
+            expected, row = _after_turn(game, game.players[turn["seat"]]), next(rows)
+            assert {name: turns[name][row] for name in expected} == expected
+        reference.check_result(game, record["result"])
+        for seat in range(played.variant.players):
+            assert _result_row(played, nth, seat) == game.result_columns(seat)
+    return records
+
+
+def _after_turn(game, player):
+    return {
+        "move": game.moves,
+        "turn": player.turns,
+        "points": player.points,
+        "cards": len(player.owned),
+        "reserved": len(player.reserved),
+        **{f"held_{kind}": count for kind, count in player.tokens.items()},
+        **{key: vars(player)[key] for key in ("crowns", "privileges") if key in vars(player)},
+    }
+
+
+def _result_row(played, nth, seat):
+    outcomes = played.log.outcomes
+    place = (*divmod(nth, len(outcomes.seatings)), seat)
+    row = {name: values[place].item() for name, values in outcomes.columns.items()}
+    return {
+        **row,
+        **{name: None for name in outcomes.nullable if row[name] == -1},
+        "seat": seat,
+        "win_share": outcomes.twelfths[place] / WHOLE_WIN,
+        "ending": game_named(played.variant.game).endings[outcomes.ending[place]],
+    }
+
+
+def assert_even(counts):
+    """Pearson's test, at a level that a fair count fails once in 100,000 times."""
+    from scipy.stats import chisquare
+
+    assert np.mean(counts) >= 10
+    assert chisquare(np.ravel(counts)).pvalue > 1e-5, counts
