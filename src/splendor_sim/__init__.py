@@ -7,6 +7,8 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from splendor_sim.api.advise import Advice as Advice
+    from splendor_sim.api.advise import advise as advise
     from splendor_sim.api.cards import CardValues as CardValues
     from splendor_sim.api.cards import card_values as card_values
     from splendor_sim.api.check import Check as Check
@@ -29,6 +31,7 @@ if TYPE_CHECKING:
     from splendor_sim.errors import RunError as RunError
 
 _MODULE_OF = {
+    "Advice": "api.advise",
     "CardValues": "api.cards",
     "Check": "api.check",
     "Comparison": "api.compare",
@@ -36,6 +39,7 @@ _MODULE_OF = {
     "Run": "api.run",
     "RunError": "errors",
     "Tuning": "api.tune",
+    "advise": "api.advise",
     "builtin_strategies": "api.strategies",
     "card_values": "api.cards",
     "check_strategy": "api.check",

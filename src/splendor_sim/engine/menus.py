@@ -30,20 +30,28 @@ class Menu:
 
     def total(self, eyes: Eyes, by_kind: Numbers) -> Numbers:
         """From a value for each game and kind of token, the sum over each option's tokens."""
-        values, places = _with_zero(by_kind), self._tokens
+        values, places = _with_zero(by_kind.T), self._tokens
         if self._board is not None:
-            values = _with_zero(np.take_along_axis(values, self._board(eyes), axis=1))
-            places = self.cells
-        total = np.zeros((len(places), len(values)), values.dtype)
-        by_place = np.ascontiguousarray(values.T)
+            games = len(by_kind)
+            kinds = self._board(eyes).T.astype(np.intp)
+            values, places = _with_zero(values.take(kinds * games + np.arange(games))), self.cells
+        total = np.zeros((len(places), len(by_kind)), values.dtype)
         for nth in places.T:
-            total += by_place[nth]
+            used = _span(nth >= 0)
+            total[used] += values[nth[used]]
         return total.T
 
 
 def _with_zero(values: Numbers) -> Numbers:
-    """Adds the column that an index of -1 finds."""
-    return np.concatenate([values, np.zeros((len(values), 1), values.dtype)], axis=1)
+    """Adds the row that an index of -1 finds."""
+    padded = np.zeros((len(values) + 1, values.shape[1]), values.dtype)
+    padded[:-1] = values
+    return padded
+
+
+def _span(marks: Numbers) -> slice:
+    """From the first that is true to the last."""
+    return slice(marks.argmax(), len(marks) - marks[::-1].argmax())
 
 
 def _padded(lists: list[tuple[int, ...]]) -> Numbers:
@@ -61,5 +69,16 @@ def menu_for(variant: Variant, step: int) -> Menu:
     return Menu(variant, step)
 
 
+def gathered(field: Numbers, lanes: Numbers) -> Numbers:
+    """As `Session.read`, but with each row's games side by side in memory.
+
+    NumPy is several times faster along thousands of games than along a game's few options.
+    """
+    rows = np.moveaxis(field, 0, -2).reshape(*field.shape[1:-1], -1)
+    return np.moveaxis(rows.take(lanes, axis=-1), -1, 0)
+
+
 def eyes_on(session: Session, pause: Pause) -> Eyes:
-    return Eyes(lambda path: session.read(path, pause.lanes), session.kit.variant, pause.seat)
+    return Eyes(
+        lambda path: gathered(session.field(path), pause.lanes), session.kit.variant, pause.seat
+    )

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from splendor_sim.engine.driving import Sitting, branches
-from splendor_sim.engine.menus import Menu, eyes_on, frozen, menu_for
+from splendor_sim.engine.menus import Menu, eyes_on, frozen, gathered, menu_for
 from splendor_sim.engine.session import Numbers, Pause
 from splendor_sim.errors import unknown
 from splendor_sim.expressions.vocabulary import TABLE, Feature
@@ -59,14 +59,15 @@ class Options:
     def score(self, **by_scope: ArrayLike) -> Numbers:
         """Gives each option the value of its card, deck, line and so on, plus its tokens'."""
         menu, given = self._menu, {name: self._rows(name, by_scope[name]) for name in by_scope}
-        scores = np.zeros((len(self), self._games), np.result_type(np.int32, *given.values()))
+        kind = np.result_type(np.int32, *given.values())
+        if "token" in given:
+            scores = menu.total(self._eyes, given.pop("token").astype(kind, copy=False))
+        else:
+            scores = np.zeros((self._games, len(self)), kind, order="F")
         for scope, values in given.items():
-            if scope == "token":
-                scores += menu.total(self._eyes, values.astype(scores.dtype, copy=False)).T
-            else:
-                about = np.flatnonzero(menu.scopes == scope)
-                scores[about] += values.T[menu.rows[about]]
-        return scores.T
+            about = np.flatnonzero(menu.scopes == scope)
+            scores.T[about] += values.T[menu.rows[about]]
+        return scores
 
     def _rows(self, scope: str, values: ArrayLike) -> Numbers:
         if scope not in self._sizes:
@@ -94,7 +95,10 @@ class Games:
 
     @functools.cached_property
     def legal(self) -> Numbers:
-        return frozen(self._session.faults(self._pause) == 0)
+        self._session.inspect(self._pause.seat, self._pause.step)
+        self._computed.add(None)
+        faults = self._session.field("faults")[:, : len(self.options)]
+        return frozen(gathered(faults, self._pause.lanes) == 0)
 
     @functools.cached_property
     def default(self) -> Numbers:
@@ -108,17 +112,17 @@ class Games:
         self, scores: ArrayLike = 0, where: ArrayLike = True, otherwise: ArrayLike | None = None
     ) -> Numbers:
         """Each game's highest-scoring legal option among `where`. Ties break at random."""
-        shape = self.legal.shape
-        allowed = self.legal & _spread(np.asarray(where, bool), shape, "where")
-        # Most options are ruled out in every game, and the work is done option by option.
-        live = np.flatnonzero(allowed.any(axis=0))
+        shape, where = self.legal.shape, np.asarray(where, bool)
+        allowed = self.legal.T & np.ascontiguousarray(_spread(where, shape, "where").T)
+        live = np.flatnonzero(allowed.any(axis=1))
         fallback = self.default if otherwise is None else np.asarray(otherwise)
         if not len(live):
             return np.broadcast_to(fallback, len(self)).copy()
-        allowed, values = allowed.T[live], _spread(scores, shape, "scores").T[live]
-        highest = np.fmax.reduce(np.where(allowed, values, -np.inf), axis=0)
+        # 0 / 0 turns what is not allowed into NaN, far faster than np.where would.
+        with np.errstate(invalid="ignore"):
+            values = _spread(scores, shape, "scores").T[live] + np.float32(0) / allowed[live]
         orders = _tie_orders(shape[1])[live].take((self._keys % _TIE_ORDERS).astype(np.intp), 1)
-        winners = (orders * (allowed & (values == highest))).max(axis=0)
+        winners = (orders * (values == np.fmax.reduce(values, axis=0))).max(axis=0)
         return np.where(winners > 0, winners.astype(np.int64) % 256, fallback)
 
     def __getattr__(self, scope: str) -> Arrays:

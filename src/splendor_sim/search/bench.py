@@ -7,7 +7,7 @@ import numpy as np
 from splendor_sim.engine.kit import Kit, blocks_for
 from splendor_sim.engine.recording import Recording
 from splendor_sim.engine.session import VERDICT, Numbers, Pause, Session, Sitter
-from splendor_sim.games.layouts import IDLE, LEVELS, WAITING
+from splendor_sim.games.layouts import IDLE, WAITING
 from splendor_sim.lanes.values import WIDTH
 from splendor_sim.strategies.program import Compiled
 
@@ -22,8 +22,7 @@ class Bench:
     """Every lane waits at every decision. Lane `ROOT` holds what the mover knows, and no more."""
 
     def __init__(self, kit: Kit, program: Compiled) -> None:
-        steps = (step for step, options in enumerate(kit.options) if options)
-        self._sitters = [Sitter(program, frozenset({TURN_OVER, *steps}))] * kit.variant.players
+        self._sitters = [Sitter(program, kit.decisions | {TURN_OVER})] * kit.variant.players
         self._kit, self._used, self._seed, self.seat = kit, 0, 0, 0
         self.session = self._new_session(1)
 
@@ -82,18 +81,17 @@ class Bench:
         cards, sizes = secrets["cards"][block, place].copy(), secrets["sizes"][block, place].copy()
         reserves = tables["players"]["reserve"]
         for seat, slot in np.argwhere(reserves["hidden"][block, ..., place]):
-            if seat == self.seat:
-                continue
-            level = reserves["level"][block, seat, slot, place] - 1
-            cards[starts[level] + sizes[level]] = reserves["number"].view(np.uint8)[
-                block, seat, slot, place
-            ]
-            sizes[level] += 1
-            for field in set(reserves.dtype.names) - {"level", "hidden"}:
-                session.write(f"players.{seat}.reserve.{slot}.{field}", lanes, 0)
-        for level in range(LEVELS):
-            cards[starts[level] : starts[level] + sizes[level]].sort()
-        secrets["cards"][blocks, places], secrets["sizes"][blocks, places] = cards, sizes
+            card = reserves[block, seat, slot]
+            number, level = card["number"].view(np.uint8)[place], card["level"][place] - 1
+            if seat != self.seat and number:
+                cards[starts[level] + sizes[level]] = number
+                sizes[level] += 1
+                for field in set(reserves.dtype.names) - {"level", "hidden"}:
+                    session.write(f"players.{seat}.reserve.{slot}.{field}", lanes, 0)
+        unseen = np.zeros_like(cards)
+        for start, size in zip(starts.tolist(), sizes.tolist(), strict=True):
+            unseen[start : start + size] = np.sort(cards[start : start + size])
+        secrets["cards"][blocks, places], secrets["sizes"][blocks, places] = unseen, sizes
 
     def pauses(self, lanes: Numbers) -> Iterator[tuple[Pause, Numbers]]:
         """These lanes by the step that they wait at, each time with their places in `lanes`."""

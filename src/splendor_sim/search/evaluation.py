@@ -1,6 +1,6 @@
 """How good a position is for a seat. Playouts are one way to tell."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -26,6 +26,10 @@ class Outlook(NamedTuple):
     """How much nearer to a victory it ends than its best opponent, where 1 is the whole way."""
     moves: Numbers
     """The turns that are played, by anyone, after the current one."""
+
+    @classmethod
+    def joined(cls, parts: Iterable["Outlook"]) -> "Outlook":
+        return cls(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 class Evaluator(Protocol):
@@ -78,8 +82,7 @@ def in_batches(
     evaluate: Callable[[Numbers, Numbers], Outlook], which: Numbers, samples: Numbers, size: int
 ) -> Outlook:
     """Any number of evaluations, `size` at a time."""
-    batches = [
+    return Outlook.joined(
         evaluate(which[start : start + size], samples[start : start + size])
         for start in range(0, len(which), size)
-    ]
-    return Outlook(*map(np.concatenate, zip(*batches, strict=True)))
+    )

@@ -1,13 +1,12 @@
 """The moves worth weighing in a position. A move is a series of choices within one turn."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from splendor_sim.engine.menus import eyes_on, menu_for
-from splendor_sim.engine.session import Pause
+from splendor_sim.engine.session import Numbers, Pause
 from splendor_sim.games import game_named
 from splendor_sim.search.bench import ROOT, TURN_OVER, Bench, Choice
 
@@ -22,9 +21,10 @@ class Effect(NamedTuple):
     what: int
     """Its tokens, as a count of each kind in two bits; or if it has none, below 0."""
 
-    def tokens(self) -> Counter[int]:
-        kinds = range(0, max(self.what, 0).bit_length(), _BITS_PER_KIND)
-        return Counter({kind: self.what >> kind & 3 for kind in kinds})
+    def one_token_fewer(self) -> Iterator["Effect"]:
+        for shift in range(0, max(self.what, 0).bit_length(), _BITS_PER_KIND):
+            if self.what >> shift & 3:
+                yield Effect(self.step, self.kind, self.what - (1 << shift))
 
 
 class Move(NamedTuple):
@@ -33,6 +33,8 @@ class Move(NamedTuple):
     """Of its choices, apart from those that decline something before or after the action."""
     proposed: bool = True
     """Every choice is the one that the rule list would make."""
+    opening: int = 0
+    """Among completions, the number of the opening that it continues."""
 
 
 Branches = Callable[[Move, Sequence[Effect]], Iterator[tuple[Effect, bool]]]
@@ -63,23 +65,33 @@ class Explorer:
                     yield effect, ends
 
         moves = self._grow([Move()], self._bench.copy(np.array([ROOT])), branches)
-        return sorted(_without_waste(moves, breadth), key=lambda move: not move.proposed)
+        return _proposed_first(_without_waste(moves, breadth))
 
-    def completions(self, opening: Move, most: int) -> list[Move]:
-        """Ways to finish the turn, the rule list's first. A gamble is left as it is."""
-        if opening.effects[-1].kind in self._gambles:
-            return [opening]
-        lanes = self._bench.played([opening.choices])
-        spare = iter(range(most - 1))
+    def completions(self, openings: Sequence[Move], most: Sequence[int]) -> list[list[Move]]:
+        """For each opening, up to so many ways to finish the turn, the rule list's first.
+
+        A gamble is left as it is.
+        """
+        ways = [[each] if each.effects[-1].kind in self._gambles else [] for each in openings]
+        spare = [iter(range(count - 1)) for count in most]
+        unfinished = [
+            opening._replace(proposed=True, opening=number)
+            for number, opening in enumerate(openings)
+            if not ways[number]
+        ]
 
         def branches(move: Move, effects: Sequence[Effect]) -> Iterator[tuple[Effect, bool]]:
-            yield effects[0], False
-            yield from ((effect, False) for effect, _ in zip(effects[1:], spare, strict=False))
+            others = (effect for effect, _ in zip(effects[1:], spare[move.opening], strict=False))
+            return ((effect, False) for effect in (effects[0], *others))
 
-        moves = self._grow([opening._replace(proposed=True)], lanes, branches)
-        return sorted(moves, key=lambda move: not move.proposed)
+        if unfinished:
+            lanes = self._bench.played([move.choices for move in unfinished])
+            for move in _proposed_first(self._grow(unfinished, lanes, branches)):
+                ways[move.opening].append(move)
+        return ways
 
-    def _grow(self, moves: list[Move], lanes: np.ndarray, branches: Branches) -> list[Move]:
+    def _grow(self, moves: list[Move], lanes: Numbers, branches: Branches) -> list[Move]:
+        """Each of `moves` has led to its lane. All advance together, a decision at a time."""
         finished: list[Move] = []
         while True:
             children: dict[object, tuple[Move, int]] = {}
@@ -92,7 +104,7 @@ class Explorer:
                     for effect, ends in branches(move, effects):
                         child = self._after(move, effect, options[effect], effect is effects[0])
                         # The order of privileges, or of returned tokens, makes no difference.
-                        key = effect.step, effect.kind, *sorted(child.effects)
+                        key = move.opening, effect.step, effect.kind, *sorted(child.effects)
                         if ends:
                             finished.append(child)
                         elif key not in children or child.proposed:
@@ -109,6 +121,7 @@ class Explorer:
             (*move.choices, (effect.step, option)),
             move.effects if declines else (*move.effects, effect),
             move.proposed and proposed,
+            move.opening,
         )
 
     def _options(self, pause: Pause) -> Iterator[dict[Effect, int]]:
@@ -128,6 +141,10 @@ class Explorer:
             }
 
 
+def _proposed_first(moves: Iterable[Move]) -> list[Move]:
+    return sorted(moves, key=lambda move: not move.proposed)
+
+
 def _without_waste(moves: list[Move], breadth: int) -> Iterator[Move]:
     """Leaves out purchases that could be made with one optional choice fewer."""
     found = {tuple(sorted(move.effects)) for move in moves}
@@ -141,14 +158,6 @@ def _without_waste(moves: list[Move], breadth: int) -> Iterator[Move]:
 
 def without_short_takes(moves: list[Move]) -> list[Move]:
     """Leaves out plain takes whose tokens are all in a larger take, unless proposed."""
-    takes = {
-        move.effects[0].what: move.effects[0]
-        for move in moves
-        if len(move.effects) == 1 and move.effects[0].kind == "take"
-    }
-    shorter = {
-        (effect._replace(what=what - (1 << kind)),)
-        for what, effect in takes.items()
-        for kind in +effect.tokens()
-    }
+    takes = (move.effects[0] for move in moves if [e.kind for e in move.effects] == ["take"])
+    shorter = {(fewer,) for take in takes for fewer in take.one_token_fewer()}
     return [move for move in moves if move.proposed or move.effects not in shorter]

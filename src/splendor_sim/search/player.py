@@ -10,12 +10,13 @@ from splendor_sim.engine.session import Numbers, Pause
 from splendor_sim.games.variant import Variant
 from splendor_sim.search import halving
 from splendor_sim.search.bench import Bench
-from splendor_sim.search.evaluation import MOST_AT_ONCE, Evaluator, Playouts, in_batches
+from splendor_sim.search.evaluation import MOST_AT_ONCE, Evaluator, Outlook, Playouts, in_batches
 from splendor_sim.search.moves import Explorer, Move, without_short_takes
 from splendor_sim.strategies.model import Strategy
 from splendor_sim.strategies.program import Compiled, compiled
 
 LATER_CHOICE_SHARE = 4
+"""A choice after the action gets the rollouts divided by this."""
 
 
 class Searcher:
@@ -30,7 +31,7 @@ class Searcher:
         evaluator: Callable[[Kit, Compiled, Callable[[], None]], Evaluator] = Playouts,
     ) -> None:
         kit, program = kit_for(variant), compiled(strategy, variant)
-        self.steps = frozenset(step for step, options in enumerate(kit.options) if options)
+        self.steps = kit.decisions
         self._rollouts = int(dict(strategy.parameters)["rollouts"])
         self._action, self._players = kit.mechanics.step("action"), variant.players
         self._bench = Bench(kit, program)
@@ -60,10 +61,10 @@ class Searcher:
         lanes = bench.follow([move.choices for move in moves], np.arange(count), np.zeros(count))
         bench.forget(lanes)
 
-        def evaluate(which, samples):
+        def evaluate(which: Numbers, samples: Numbers) -> Outlook:
             return self._evaluator.evaluate(bench.session, lanes[which], pause.seat, seed, samples)
 
         def score(which: Numbers, samples: Numbers) -> Numbers:
             return halving.scores(in_batches(evaluate, which, samples, MOST_AT_ONCE), self._players)
 
-        return moves[halving.best_move(count, rollouts, score)]
+        return moves[halving.ranking(count, rollouts, score)[0]]

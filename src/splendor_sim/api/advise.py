@@ -1,0 +1,77 @@
+"""Advice on a position."""
+
+import itertools
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from splendor_sim.api.replay import is_run, records
+from splendor_sim.api.study import Reported, Spec, count_of
+from splendor_sim.errors import InputError
+from splendor_sim.files.values import whole_number
+from splendor_sim.games.positions.model import Position
+from splendor_sim.play.positions import position_at, read_position
+from splendor_sim.reports.document import Document
+from splendor_sim.reports.studies.advise import document
+from splendor_sim.runner.counts import check_seed
+from splendor_sim.strategies.loading import PLAYOUT_STRATEGY, load_strategies
+from splendor_sim.studies import advise as study
+
+_MOST_SHOWN = 10_000
+
+
+@dataclass(frozen=True, repr=False)
+class Advice(Reported, study.Advice):
+    """What `advise` found. Each of `moves` has `move`, `text`, `rate`, `low` and `high`."""
+
+    top: int
+    """How many moves a table shows."""
+
+    def document(self) -> Document:
+        return document(self, self.top)
+
+
+def advise(
+    source: str | os.PathLike[str],
+    *,
+    number: int | None = None,
+    move: int | None = None,
+    assume: Spec = PLAYOUT_STRATEGY,
+    num_games: int | str | None = None,
+    top: int = 10,
+    seed: int = 0,
+    jobs: int | None = None,
+    trust_code: bool = False,
+) -> Advice:
+    """Ranks the moves of a position file, or those open just before `move` of a recorded game.
+
+    `source` is then a run or a record file, and `number` says which of its games. `assume` is the
+    rule list that plays on in every seat, and `num_games` the playouts in all.
+    """
+    playouts = count_of(num_games) or study.DEFAULT_PLAYOUTS
+    whole_number(playouts, study.FEWEST_PLAYOUTS, study.MOST_PLAYOUTS, "the number of playouts")
+    top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
+    position = _position(Path(source), number, move, trust_code)
+    (strategy,) = load_strategies([assume], position.variant.game)[1]
+    if strategy.kind not in ("rules", "random"):
+        raise InputError(f"{strategy.label} is not a rule list, and only those can play playouts")
+    return Advice(**vars(study.advise(position, strategy, playouts, seed, jobs)), top=top)
+
+
+def _position(path: Path, number: int | None, move: int | None, trust_code: bool) -> Position:
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file or run")
+    if path.suffix.lower() == ".toml" and not is_run(path):
+        if number is not None or move is not None:
+            raise InputError(f"{path}: a position file takes neither --number nor --move")
+        return read_position(path)
+    if move is None:
+        raise InputError(
+            f"{path}: say which move of the game, such as --move 12, "
+            "or give a position file whose name ends in .toml"
+        )
+    if number is not None or not is_run(path):
+        found = list(itertools.islice(records(path, number, trust_code=trust_code), 2))
+        if len(found) == 1:
+            return position_at(found[0], move)
+    raise InputError(f"{path}: say which one of its games, such as --number 17")

@@ -1,0 +1,47 @@
+"""`splendor-sim advise`"""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from splendor_sim.cli import options, study
+
+
+@click.command("advise", short_help="Rank the moves of a position by win rate.")
+@click.argument("source", metavar="POSITION|RUN|RECORD_FILE", type=options.PATH)
+@click.option("--number", type=int, metavar="N", help="Which game of the run or record file.")
+@click.option("--move", type=int, metavar="N", help="The move about to be made in it, from 1.")
+@click.option(
+    "--assume",
+    metavar="STRATEGY",
+    default="expert",
+    show_default=True,
+    help="The rule list that plays on in every seat.",
+)
+@click.option(
+    "-n", "--num-games", metavar="COUNT", help="The playouts in all, such as 1M.  [default: 120k]"
+)
+@click.option(
+    "--top",
+    type=int,
+    metavar="N",
+    default=10,
+    show_default=True,
+    help="The moves that a table shows. JSON and CSV have all.",
+)
+@click.option("--trust-code", is_flag=True, help="Execute the run's stored Python strategies.")
+@options.seed
+@options.jobs
+@study.output
+def command(source: Path, format: str, out: Path | None, **settings: Any) -> None:
+    """Rank the moves of a position by playing the game out many times after each.
+
+    \b
+      splendor-sim advise table.toml
+      splendor-sim advise runs/first --number 17 --move 12
+      splendor-sim advise game.json --move 12
+    """
+    from splendor_sim.api.advise import advise
+
+    study.emit(advise(source, **settings), format, out)
