@@ -94,7 +94,7 @@ def test_faults_outside_the_turns(game, change, rule, words):
 
 
 def test_a_record_without_max_turns_may_be_of_any_length():
-    rules = {"max_turns": 400, "target_points": 60}
+    rules = {"max_turns": 900, "target_points": 60, "token_limit": 5}
     records = play("splendor", ["random"] * 2, 20, rules=rules).records
     record = max(records, key=lambda record: len(record["turns"]))
     assert len(record["turns"]) > 200

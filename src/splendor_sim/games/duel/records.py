@@ -72,7 +72,7 @@ def _written(cell: int) -> list[int]:
 
 
 def _cell(written: object, rule: int) -> int:
-    if not _is_list_of(2, written) or any(
+    if not _is_list_of(written, 2) or any(
         type(each) is not int or not 0 <= each < SIDE for each in written
     ):
         raise Foul(f"{shown(written)} is not a cell: [row, col], each from 0 to {SIDE - 1}", rule)
@@ -80,7 +80,7 @@ def _cell(written: object, rule: int) -> int:
     return int(row * SIDE + column)
 
 
-def _is_list_of(length: int, value: object) -> TypeGuard[list[Any]]:
+def _is_list_of(value: object, length: int) -> TypeGuard[list[Any]]:
     return isinstance(value, list) and len(value) == length
 
 
@@ -92,7 +92,7 @@ def _kinds(names: list[Any], rule: int) -> tuple[list[int], list[int]]:
 
 def _lay_out(game: Referee, setup: Mapping[str, Any]) -> None:
     board = setup.get("board")
-    if not _is_list_of(SIDE, board) or not all(_is_list_of(SIDE, row) for row in board):
+    if not _is_list_of(board, SIDE) or not all(_is_list_of(row, SIDE) for row in board):
         raise Foul(f"the board must be {SIDE} rows of {SIDE} token names", 2)
     kinds, counts = _kinds([name for row in board for name in row], 5)
     require(counts == game.get("supply"), "the board must hold each of the tokens once", 5)
