@@ -1,7 +1,6 @@
 """The `splendor-sim` command: finds the subcommand, and turns failures into exit statuses."""
 
 import importlib
-import importlib.util
 import os
 import sys
 from collections.abc import Sequence
@@ -33,16 +32,15 @@ class Commands(click.Group):
     """Imports a command's module only when it is needed."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return [name for name in COMMANDS if importlib.util.find_spec(f"{__package__}.{name}")]
+        return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        names = self.list_commands(ctx)
-        if cmd_name in names:
+        if cmd_name in COMMANDS:
             command: click.Command = importlib.import_module(f"{__package__}.{cmd_name}").command
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
-        raise unknown("command", cmd_name, names)
+        raise unknown("command", cmd_name, COMMANDS)
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -65,11 +65,6 @@ class RunSettings:
     def seated(self, table: int) -> tuple[Strategy, ...]:
         return tuple(self.strategies[index] for index in self.tables[table])
 
-    def locate(self, game: int) -> tuple[int, int, int]:
-        """A game's table, its deal, and its place among the table's distinct seatings."""
-        deal, seating = divmod(game, self.seatings)
-        return deal % len(self.tables), deal, seating
-
     def to_json(self) -> dict[str, Any]:
         return {
             "seed": self.seed,
