@@ -165,3 +165,10 @@ def test_impossible_splendor(edited, old, new, line, reason):
 def test_impossible_duel(edited, old, new, line, reason):
     with pytest.raises(InputError, match=rf"table\.toml, line {line}\b.*{reason}"):
         edited("duel", old, new)
+
+
+def test_the_example_in_the_manual(tmp_path):
+    manual = (EXAMPLES.parents[1] / "docs" / "positions.md").read_text(encoding="utf-8")
+    (tmp_path / "table.toml").write_text(manual.split("```toml")[1].split("```")[0], "utf-8")
+    position = read_position(tmp_path / "table.toml")
+    assert [position.totals(seat).points for seat in (0, 1)] == [2, 1]

@@ -135,11 +135,11 @@ def test_a_blind_reserve_is_hidden_from_the_opponent_and_dealt_afresh(game):
 
     source = session_at(position, sitters(position))
     unknown = sum(each.card is None and each.level == level for each in holder.reserved)
-    sizes = source.field("secrets.sizes")[0, :, 0], source.field("deck_sizes")[0, :, 0]
-    assert sizes[0][level - 1] == sizes[1][level - 1] + unknown
+    undrawn = source.tables["secrets"]["sizes"][0, 0, level - 1]
+    assert undrawn == source.field("deck_sizes")[0, level - 1, 0] + unknown
     copies = Session(source.kit)
     copies.seat([replace(sitter, pauses=frozenset({0})) for sitter in sitters(position)])
-    copies.play_out(source.tables, np.zeros(64), 0, np.arange(64))
+    copies.play_out(source.tables, np.zeros(64, np.int64), 0, np.arange(64))
     copies.advance()
     dealt = copies.field(f"players.{turn['seat']}.reserve.{len(holder.reserved) - 1}.number")
     ids = set((dealt[0] - 1).tolist())

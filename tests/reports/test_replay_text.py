@@ -19,7 +19,9 @@ def test_every_move_is_told_in_ascii_within_the_width(game):
     assert told == [(str(number), name) for number, name in enumerate(movers, 1)]
     scores = re.findall(r"^  Score +(\d+) point", text, re.MULTILINE)
     assert list(map(int, scores)) == record["result"]["points"]
-    assert f"greedy wins on points, in {len(record['turns'])} moves." in text
+    (winner,), ending = record["result"]["winners"], record["result"]["ending"]
+    result = f"{record['strategies'][winner]} wins on .*{ending}.*, in {len(told)} moves"
+    assert re.search(result, text)
 
 
 @pytest.mark.parametrize("render", [replay_text, replay_markdown])
