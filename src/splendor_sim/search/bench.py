@@ -57,7 +57,7 @@ class Bench:
         longest = lengths.max()
         padded = [[*[(0, 0)] * (longest - len(script)), *script] for script in scripts]
         choices, starts = np.array(padded)[which], (longest - lengths)[which]
-        for nth in range(longest - 1):
+        for nth in range(starts.min(), longest - 1):
             self.go_on(lanes[starts <= nth], choices[starts <= nth, nth])
         self._decide(lanes, choices[:, -1])
         return lanes

@@ -1,6 +1,6 @@
 """How good a position is for a seat. Playouts are one way to tell."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -27,10 +27,6 @@ class Outlook(NamedTuple):
     moves: Numbers
     """The turns that are played, by anyone, after the current one."""
 
-    @classmethod
-    def joined(cls, parts: Iterable["Outlook"]) -> "Outlook":
-        return cls(*map(np.concatenate, zip(*parts, strict=True)))
-
 
 class Evaluator(Protocol):
     def evaluate(
@@ -38,9 +34,9 @@ class Evaluator(Protocol):
     ) -> Outlook:
         """Judges up to `MOST_AT_ONCE` lanes, which it must not change, and which may repeat.
 
-        Each is about to apply the choice in `progress`, and holds nothing that `seat` does not
-        know. All luck must come from `seed` and the lane's sample, so that moves which are given
-        the same samples are compared on the same luck.
+        Each is about to apply the choice in `progress`. Whatever `seat` does not know is left
+        undrawn, or drawn at random. All luck must come from `seed` and the lane's sample, so that
+        moves which are given the same samples are compared on the same luck.
         """
         ...
 
@@ -76,13 +72,3 @@ class Playouts:
             closeness[seat::players] - np.maximum.reduce(rivals),
             results["moves"][seat::players] - positions.read("progress.moves", lanes[:1]),
         )
-
-
-def in_batches(
-    evaluate: Callable[[Numbers, Numbers], Outlook], which: Numbers, samples: Numbers, size: int
-) -> Outlook:
-    """Any number of evaluations, `size` at a time."""
-    return Outlook.joined(
-        evaluate(which[start : start + size], samples[start : start + size])
-        for start in range(0, len(which), size)
-    )

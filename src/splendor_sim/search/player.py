@@ -9,9 +9,9 @@ from splendor_sim.engine.kit import Kit, kit_for
 from splendor_sim.engine.session import Numbers, Pause
 from splendor_sim.games.variant import Variant
 from splendor_sim.search import halving
-from splendor_sim.search.bench import Bench
-from splendor_sim.search.evaluation import MOST_AT_ONCE, Evaluator, Outlook, Playouts, in_batches
+from splendor_sim.search.evaluation import Evaluator, Playouts
 from splendor_sim.search.moves import Explorer, Move, without_short_takes
+from splendor_sim.search.trials import Trials
 from splendor_sim.strategies.model import Strategy
 from splendor_sim.strategies.program import Compiled, compiled
 
@@ -34,10 +34,9 @@ class Searcher:
         self.steps = kit.decisions
         self._rollouts = int(dict(strategy.parameters)["rollouts"])
         self._action, self._players = kit.mechanics.step("action"), variant.players
-        self._bench = Bench(kit, program)
-        self._explorer = Explorer(self._bench)
         self._tick: Callable[[], None] = lambda: None
-        self._evaluator = evaluator(kit, program, lambda: self._tick())
+        self._trials = Trials(kit, program, evaluator(kit, program, lambda: self._tick()))
+        self._explorer = Explorer(self._trials.bench)
         self._unplayed: dict[int, list[int]] = {}
         """For each lane, the options still to come of the move that it has begun."""
 
@@ -45,26 +44,21 @@ class Searcher:
         self._tick, options = sitting.tick, []
         for lane, key in zip(pause.lanes.tolist(), sitting.keys(pause).tolist(), strict=True):
             if not self._unplayed.get(lane):
-                self._bench.load(sitting.session, lane, key)
-                move = self._best_move(pause, key)
+                self._trials.load(sitting.session, lane, key)
+                move = self._best_move(pause.step)
                 self._unplayed[lane] = [option for _, option in move.choices]
             options.append(self._unplayed[lane].pop(0))
         return np.array(options)
 
-    def _best_move(self, pause: Pause, seed: int) -> Move:
-        rollouts = self._rollouts // (LATER_CHOICE_SHARE if pause.step > self._action else 1)
+    def _best_move(self, step: int) -> Move:
+        rollouts = self._rollouts // (LATER_CHOICE_SHARE if step > self._action else 1)
         moves = without_short_takes(self._explorer.openings(breadth=0))
         moves = moves[: halving.most_moves(rollouts)]
         if len(moves) == 1:
             return moves[0]
-        bench, count = self._bench, len(moves)
-        lanes = bench.follow([move.choices for move in moves], np.arange(count), np.zeros(count))
-        bench.forget(lanes)
-
-        def evaluate(which: Numbers, samples: Numbers) -> Outlook:
-            return self._evaluator.evaluate(bench.session, lanes[which], pause.seat, seed, samples)
+        trial = self._trials.of(moves)
 
         def score(which: Numbers, samples: Numbers) -> Numbers:
-            return halving.scores(in_batches(evaluate, which, samples, MOST_AT_ONCE), self._players)
+            return halving.scores(trial(which, samples), self._players)
 
-        return moves[halving.ranking(count, rollouts, score)[0]]
+        return moves[halving.ranking(len(moves), rollouts, score)[0]]

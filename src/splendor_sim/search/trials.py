@@ -1,34 +1,59 @@
-"""Tries whole moves on a position that waits for its mover's first decision."""
+"""Finds out what follows each of some moves in one position."""
 
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from splendor_sim.engine.kit import Kit
 from splendor_sim.engine.session import Numbers, Session
-from splendor_sim.search.bench import Bench
-from splendor_sim.search.evaluation import Outlook, Playouts, in_batches
+from splendor_sim.search.bench import ROOT, Bench
+from splendor_sim.search.evaluation import MOST_AT_ONCE, Evaluator, Outlook
 from splendor_sim.search.moves import Move
 from splendor_sim.strategies.program import Compiled
 
-_LANES_AT_ONCE = 1024
+Trial = Callable[[Numbers, Numbers], Outlook]
+"""Takes the numbers of moves and of samples, pair by pair."""
+_REMADE_AT_ONCE = 1024
 
 
 class Trials:
-    """Every sample makes the move afresh, so a move may go on after a card has been drawn."""
+    def __init__(self, kit: Kit, program: Compiled, evaluator: Evaluator) -> None:
+        self.bench, self._spare = Bench(kit, program), Bench(kit, program)
+        self._evaluator, self._seed = evaluator, 0
 
-    def __init__(self, position: Session, program: Compiled, tick: Callable[[], None]) -> None:
-        self._position = position
-        self._bench = Bench(position.kit, program)
-        self._evaluator = Playouts(position.kit, program, tick)
+    def load(self, source: Session, lane: int, seed: int) -> None:
+        self.bench.load(source, lane, seed)
+        self._seed = seed
 
-    def run(self, moves: Sequence[Move], which: Numbers, samples: Numbers, seed: int) -> Outlook:
-        """The outlook after `moves[which[n]]` with the luck of `samples[n]`."""
-        bench = self._bench
-        bench.load(self._position, 0, seed)
+    def of(self, moves: Sequence[Move]) -> Trial:
+        """It is valid until the bench is used again."""
+        bench, scripts = self.bench, [move.choices for move in moves]
+        lanes = bench.follow(scripts, np.arange(len(moves)), np.zeros(len(moves)))
+        decks = bench.session.read("deck_sizes", np.append(ROOT, lanes))
+        # A move that goes on after a card is drawn must be made afresh for each sample.
+        draws = (decks[1:] != decks[0]).any(axis=1)
+        if not draws.all():
+            bench.forget(lanes[~draws])
 
-        def evaluate(which: Numbers, samples: Numbers) -> Outlook:
-            needed, places = np.unique(which, return_inverse=True)
-            lanes = bench.follow([moves[move].choices for move in needed], places, samples)
-            return self._evaluator.evaluate(bench.session, lanes, bench.seat, seed, samples)
+        def kept(which: Numbers, samples: Numbers) -> Outlook:
+            return self._evaluate(bench, lanes[which], samples)
 
-        return in_batches(evaluate, which, samples, _LANES_AT_ONCE)
+        def remade(which: Numbers, samples: Numbers) -> Outlook:
+            self._spare.load(bench.session, ROOT, self._seed)
+            return self._evaluate(self._spare, self._spare.follow(scripts, which, samples), samples)
+
+        def trial(which: Numbers, samples: Numbers) -> Outlook:
+            outlook = np.empty((len(Outlook._fields), len(which)))
+            for evaluate, places, size in (
+                (kept, np.flatnonzero(~draws[which]), MOST_AT_ONCE),
+                (remade, np.flatnonzero(draws[which]), _REMADE_AT_ONCE),
+            ):
+                for start in range(0, len(places), size):
+                    batch = places[start : start + size]
+                    outlook[:, batch] = evaluate(which[batch], samples[batch])
+            return Outlook(*outlook)
+
+        return trial
+
+    def _evaluate(self, bench: Bench, lanes: Numbers, samples: Numbers) -> Outlook:
+        return self._evaluator.evaluate(bench.session, lanes, bench.seat, self._seed, samples)

@@ -1,12 +1,11 @@
 """Ranks the moves of a position by playouts.
 
-Playouts that pick a move flatter it. So the first stages only decide which moves to list and how
-many playouts each deserves, and every rate and interval comes from a last, fresh lot.
+Playouts that pick a move flatter it. So whenever some have picked one out, as the best way to make
+an action or as a leader, they are thrown away, and its rate comes from fresh ones.
 """
 
-import functools
-import itertools
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -21,11 +20,11 @@ from splendor_sim.games.positions.model import Position, cards_by_id
 from splendor_sim.games.records import Json
 from splendor_sim.play.positions import session_at
 from splendor_sim.play.records import turn_of
-from splendor_sim.runner.parallel import Workers, workers
+from splendor_sim.runner.parallel import Workers, count_jobs, workers
 from splendor_sim.runner.threads import tick
 from splendor_sim.search import halving
 from splendor_sim.search.bench import Bench
-from splendor_sim.search.evaluation import Outlook
+from splendor_sim.search.evaluation import Outlook, Playouts
 from splendor_sim.search.moves import Explorer, Move
 from splendor_sim.search.trials import Trials
 from splendor_sim.stats.intervals import Estimate, Sums, difference, share
@@ -34,12 +33,12 @@ from splendor_sim.strategies.program import compiled
 
 DEFAULT_PLAYOUTS = 120_000
 FEWEST_PLAYOUTS, MOST_PLAYOUTS = 1000, 10_000_000
-_THINNING, _SURVEYING, _FINISHING, _MEASURING = 0.3, 0.2, 0.05, 0.45
-"""Each stage's share of the playouts."""
-_FINISHED_WITH_CARE = 5
-"""So many of the best moves, and every purchase, have their later choices weighed too."""
+_THINNING, _FINISHING, _SURVEYING, _CONFIRMING = 0.2, 0.1, 0.35, 0.35
+"""Each stage's share of the playouts. Stages that have nothing to do play none."""
+_CHOOSING_LUCK, _SURVEY_LUCK, _CONFIRMING_LUCK = range(3)
+_CONFIRMED = 8
 _MOST_FINISHES = 64
-_FEWEST_FOR_A_TASK = 4096
+_FEWEST_FOR_A_TASK = 2048
 
 
 @dataclass(frozen=True)
@@ -68,33 +67,34 @@ def advise(
     position: Position, strategy: Strategy, playouts: int, seed: int, jobs: int | None
 ) -> Advice:
     with workers(jobs, "threads") as pool:
-        return _Adviser(position, strategy, seed, pool).advice(playouts)
+        return _Adviser(position, strategy, seed, pool, count_jobs(jobs)).advice(playouts)
 
 
 class _Adviser:
-    def __init__(self, position: Position, strategy: Strategy, seed: int, pool: Workers) -> None:
+    def __init__(
+        self, position: Position, strategy: Strategy, seed: int, pool: Workers, jobs: int
+    ) -> None:
+        self._jobs = jobs
         self._position, self._label, self._pool = position, strategy.label, pool
         kit, program = kit_for(position.variant), compiled(strategy, position.variant)
         self._session = session_at(position, [Sitter(program, kit.decisions)] * kit.variant.players)
         self._session.advance()
         self._seeds = branches(np.array([seed], np.uint64), np.arange(1, 4)).tolist()
         self._bench = Bench(kit, program)
-        self._bench.load(self._session, 0, self._seeds[0])
+        self._bench.load(self._session, 0, self._seeds[_CHOOSING_LUCK])
         self._explorer = Explorer(self._bench)
-        self._new_trials = lambda: Trials(self._session, program, tick)
+        self._new_trials = lambda: Trials(kit, program, Playouts(kit, program, tick))
         self._trials: list[Trials] = []
 
     def advice(self, playouts: int) -> Advice:
         openings = self._thinned(self._explorer.openings(breadth=1), playouts * _THINNING)
-        openings = self._surveyed(openings, playouts * _SURVEYING)
-        moves = self._finished(openings, playouts * _FINISHING)
-        outlooks = self._measured(moves, playouts * _MEASURING)
+        outlooks, moves = self._rated(openings, playouts)
         twelfths = [np.rint(each.share * WHOLE_WIN).astype(np.int64) for each in outlooks]
         wording, rated = game_named(self._position.variant.game).wording, []
         for turn, won in zip(self._turns(moves), twelfths, strict=True):
-            text = wording.move_text(turn, self._position)
-            rated.append(RatedMove(turn, text, *share(Sums.of(won), WHOLE_WIN), len(won)))
-        order = sorted(range(len(moves)), key=lambda n: _merit(rated[n].rate, outlooks[n]))
+            text, rate = wording.move_text(turn, self._position), share(Sums.of(won), WHOLE_WIN)
+            rated.append(RatedMove(turn, text, rate.value, rate.low, rate.high, len(won)))
+        order = _best_first(outlooks)
         lead = _lead(*(twelfths[n] for n in order[:2])) if order[1:] else None
         return Advice(self._position, self._label, [rated[n] for n in order], lead)
 
@@ -104,61 +104,53 @@ class _Adviser:
         def family(move: Move) -> object:
             return move.effects[-1], len(move.effects) > 1
 
-        if len(set(map(family, moves))) == len(moves):
-            return moves
-        best: dict[object, Move] = {}
-        for move in self._ranked(moves, playouts):
-            best.setdefault(family(move), move)
-        return list(best.values())
+        sizes = Counter(map(family, moves))
+        rivals = [move for move in moves if sizes[family(move)] > 1]
+        best = {family(move): move for move in reversed(self._ranked(rivals, playouts))}
+        return [move for move in moves if best.get(family(move), move) is move]
 
-    def _surveyed(self, moves: Sequence[Move], playouts: float) -> list[Move]:
-        """Best first, after equal numbers of playouts, so that no good move is overlooked."""
-        each = math.ceil(playouts / len(moves))
-        which, samples = np.divmod(np.arange(each * len(moves)), each)
-        totals = self._scores(moves, which, samples, self._seeds[1]).reshape(-1, each).sum(axis=1)
-        return [moves[number] for number in np.argsort(-totals, kind="stable")]
+    def _rated(self, openings: Sequence[Move], playouts: int) -> tuple[list[Outlook], list[Move]]:
+        """Surveys every move, then looks again and more closely at the leaders."""
+        # A purchase may win or save the game by a later choice, such as a joker's colour.
+        purchases = [opening.effects[-1].kind == "buy" for opening in openings]
+        finishing = playouts * _FINISHING / (sum(purchases) + _CONFIRMED)
+        ways = self._explorer.completions(openings, [_MOST_FINISHES if p else 1 for p in purchases])
+        moves = [self._ranked(each, finishing)[0] for each in ways]
+        each = math.ceil(playouts * _SURVEYING / len(moves))
+        outlooks = self._measured(moves, each, _SURVEY_LUCK)
+        confirmed: set[int] = set()
+        closely = max(math.ceil(playouts * _CONFIRMING / _CONFIRMED), each)
+        for _ in range(min(_CONFIRMED, len(moves))):
+            leader = next(number for number in _best_first(outlooks) if number not in confirmed)
+            confirmed.add(leader)
+            if not purchases[leader]:
+                (finishes,) = self._explorer.completions([openings[leader]], [_MOST_FINISHES])
+                moves[leader] = self._ranked(finishes, finishing)[0]
+            (outlooks[leader],) = self._measured([moves[leader]], closely, _CONFIRMING_LUCK)
+        return outlooks, moves
 
     def _ranked(self, moves: Sequence[Move], playouts: float) -> list[Move]:
-        score = functools.partial(self._scores, moves, seed=self._seeds[0])
+        def score(which: Numbers, samples: Numbers) -> Numbers:
+            outlook = self._run(moves, which, samples, _CHOOSING_LUCK)
+            return halving.scores(Outlook(*outlook), self._position.variant.players)
+
         return [moves[number] for number in halving.ranking(len(moves), int(playouts), score)]
 
-    def _scores(
-        self, moves: Sequence[Move], which: Numbers, samples: Numbers, seed: int
-    ) -> Numbers:
-        outlook = self._run(moves, which, samples, seed)
-        return halving.scores(outlook, self._position.variant.players)
+    def _measured(self, moves: Sequence[Move], each: int, luck: int) -> list[Outlook]:
+        outlook = self._run(moves, *np.divmod(np.arange(each * len(moves)), each), luck)
+        return [Outlook(*part) for part in np.split(outlook, len(moves), axis=1)]
 
-    def _finished(self, openings: Sequence[Move], playouts: float) -> list[Move]:
-        def most(rank: int, opening: Move) -> int:
-            careful = rank < _FINISHED_WITH_CARE or opening.effects[-1].kind == "buy"
-            return _MOST_FINISHES if careful else 1
-
-        ways = self._explorer.completions(
-            openings, list(itertools.starmap(most, enumerate(openings)))
-        )
-        contested = sum(len(each) > 1 for each in ways)
-        return [self._ranked(each, playouts / max(contested, 1))[0] for each in ways]
-
-    def _measured(self, moves: Sequence[Move], playouts: float) -> list[Outlook]:
-        """The moves come best first, and the best get the most playouts."""
-        weights = 1 / (np.arange(len(moves)) + 3)
-        counts = np.ceil(playouts * weights / weights.sum()).astype(int)
-        which = np.repeat(np.arange(len(moves)), counts)
-        samples = np.concatenate([np.arange(count) for count in counts])
-        outlook = self._run(moves, which, samples, self._seeds[2])
-        parts = (np.split(values, np.cumsum(counts)[:-1]) for values in outlook)
-        return list(itertools.starmap(Outlook, zip(*parts, strict=True)))
-
-    def _run(self, moves: Sequence[Move], which: Numbers, samples: Numbers, seed: int) -> Outlook:
-        """Each playout depends on its move and sample alone, so the split changes nothing."""
-        tasks = max(min(self._pool.jobs, len(which) // _FEWEST_FOR_A_TASK), 1)
+    def _run(self, moves: Sequence[Move], which: Numbers, samples: Numbers, luck: int) -> Numbers:
+        """The rows of an outlook. A playout depends on its move and sample, not on the split."""
+        tasks = max(min(self._jobs, len(which) // _FEWEST_FOR_A_TASK), 1)
         self._trials += [self._new_trials() for _ in range(tasks - len(self._trials))]
 
         def run(task: int) -> Outlook:
             part = slice(task * len(which) // tasks, (task + 1) * len(which) // tasks)
-            return self._trials[task].run(moves, which[part], samples[part], seed)
+            self._trials[task].load(self._session, 0, self._seeds[luck])
+            return self._trials[task].of(moves)(which[part], samples[part])
 
-        return Outlook.joined(self._pool.map(run, range(tasks))) if tasks > 1 else run(0)
+        return np.hstack(list(self._pool.map(run, range(tasks))) if tasks > 1 else [run(0)])
 
     def _turns(self, moves: Sequence[Move]) -> list[Json]:
         lanes = self._bench.played([move.choices for move in moves])
@@ -175,9 +167,15 @@ class _Adviser:
         return turns
 
 
-def _merit(rate: float, outlook: Outlook) -> tuple[float, float]:
-    """Lowest first. Among equal rates, win soon or lose late."""
-    return -rate, float(outlook.moves.mean()) * (1 if rate > 0 else -1)
+def _best_first(outlooks: Sequence[Outlook]) -> list[int]:
+    """By rate. Among equal rates, win soon or lose late."""
+
+    def demerit(number: int) -> tuple[float, float]:
+        shares, _, moves = outlooks[number]
+        rate = np.rint(shares * WHOLE_WIN).sum() / (WHOLE_WIN * len(shares))
+        return -rate, moves.mean() * (1 if rate else -1)
+
+    return sorted(range(len(outlooks)), key=demerit)
 
 
 def _lead(first: Numbers, second: Numbers) -> Estimate:
