@@ -42,7 +42,7 @@ def _run(table: Host, formula: Formula) -> None:
     for number in range(formula.length):
         instruction = formula.instructions[number]
         if instruction.operation == code.FEATURES:
-            compute_features(instruction.whole, table)
+            _features(table, instruction.whole)
         elif instruction.kind == code.SMALL:
             _execute(table, instruction, Lanes, instruction.whole)
         elif instruction.operation == code.FROM_SMALL and instruction.kind == code.WIDE:
@@ -59,6 +59,11 @@ def _run(table: Host, formula: Formula) -> None:
             _combine(table, instruction, _quotient, Reals, Reals)
         else:
             _execute(table, instruction, Reals, instruction.real)
+
+
+@routine
+def _features(table: Host, group: int) -> None:
+    compute_features(group, table)
 
 
 @kernel

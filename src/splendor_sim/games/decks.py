@@ -8,7 +8,7 @@ import numpy as np
 
 from splendor_sim.games.layouts import BLIND, LEVELS, MARKET, Card, Table
 from splendor_sim.lanes.kernels import kernel
-from splendor_sim.lanes.layout import Key, one, rows
+from splendor_sim.lanes.layout import Key, Word, at, one, rows
 from splendor_sim.lanes.streams import below, branch, lanes_below
 from splendor_sim.lanes.values import Mask, each, masked, small, where, wide
 
@@ -39,9 +39,11 @@ def _pull(table: Table, lane: int, level: int, place: int) -> int:
 @kernel
 def lay(table: Table, number: int, slot: Card) -> None:
     """Puts a card in a slot of one game. Number 0 empties the slot."""
-    printed, fields = table.house.printed[number].rows, rows(slot)
+    # Its 16 bytes are read as two words, which leaves the processor's ports free for the writes.
+    printed, fields = at(table.house.printed[number], 0, Word), rows(slot)
+    first, second = printed[0], printed[1]
     for field in range(len(fields)):
-        fields[field] = printed[field]
+        fields[field] = (first if field < 8 else second) >> (field % 8 * 8)
 
 
 @kernel

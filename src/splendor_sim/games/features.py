@@ -9,7 +9,18 @@ from splendor_sim.games.planning import roll
 from splendor_sim.games.rules import gold, lack, missing, mover, need, total
 from splendor_sim.lanes.kernels import kernel, routine
 from splendor_sim.lanes.layout import Array
-from splendor_sim.lanes.values import Lanes, Mask, flags, maximum, minimum, small, where, wide
+from splendor_sim.lanes.values import (
+    Lanes,
+    Mask,
+    excess,
+    flags,
+    masked,
+    maximum,
+    minimum,
+    small,
+    where,
+    wide,
+)
 
 FAR = 30
 """Distances and sums stop here."""
@@ -35,7 +46,7 @@ def spread(table: Table, by_colour: Array[Lanes], by_card: Array[Lanes]) -> None
     for slot in range(slots(table)):
         colour, value = table.cards[slot].colour, small(0)
         for candidate in range(COLOURS):
-            value |= where(colour == candidate, by_colour[candidate], 0)
+            value |= masked(colour == candidate, by_colour[candidate])
         by_card[slot] = value
 
 
@@ -44,7 +55,7 @@ def holdings(table: Table) -> None:
     player, features = mover(table), table.features
     features.my_tokens = total(player.tokens)
     features.token_room = table.house.token_limit - features.my_tokens
-    features.points_needed = maximum(table.house.target_points - player.points, 0)
+    features.points_needed = excess(table.house.target_points, player.points)
     features.seat = small(table.machine.seat)
     kinds = small(0)
     for kind in range(len(player.bonus)):
@@ -105,10 +116,10 @@ def distances(table: Table) -> None:
         for kind in range(len(cost)):
             short = lack(cost, player, kind)
             largest = maximum(largest, short)
-            beyond += maximum(short - hooks.obtainable(table, kind), 0)
-        largest = maximum(largest - gold(player), 0)
+            beyond += excess(short, hooks.obtainable(table, kind))
+        largest = excess(largest, gold(player))
         features.largest_missing[slot] = largest
-        features.unavailable[slot] = maximum(beyond - gold(player), 0)
+        features.unavailable[slot] = excess(beyond, gold(player))
         features.turns_away[slot] = maximum((features.missing[slot] + 2) // 3, largest)
 
 
@@ -118,7 +129,7 @@ def _cards_needing(table: Table, first_slot: int, colour: int, by_points: bool) 
     for slot in range(first_slot, slots(table)):
         card = table.cards[slot]
         weight = card.points if by_points else small(1)
-        count = minimum(count + where(card.cost[colour] > player.bonus[colour], weight, 0), 100)
+        count = minimum(count + masked(card.cost[colour] > player.bonus[colour], weight), 100)
     return count
 
 
@@ -213,8 +224,8 @@ def aim_cards(table: Table) -> None:
         cost, spent = table.cards[slot].cost, small(0)
         for kind in range(len(cost)):
             held = player.tokens[kind]
-            spare = maximum(held - need(aim, player, kind), 0)
-            spent += maximum(minimum(need(cost, player, kind), held) - spare, 0)
+            spare = excess(held, need(aim, player, kind))
+            spent += excess(minimum(need(cost, player, kind), held), spare)
         features.spends_aim[slot] = spent
         features.is_aim[slot] = table.plan.aim_slot == slot
     features.aim_missing = missing(aim, player)

@@ -180,6 +180,7 @@ class Menu(Layout):
 class House(Layout):
     """What is the same in all the games of a block, and never changes."""
 
+    printed: Array[PrintedCard] = array(MOST_CARDS + 1)
     players: int
     max_turns: int
     target_points: int
@@ -199,7 +200,6 @@ class House(Layout):
     sizes_when_dealt: Array[Byte] = array(MARKET)
     slot_levels: Array[Byte] = array(MARKET)
     prize_ids: Array[Short] = array(64)
-    printed: Array[PrintedCard] = array(MOST_CARDS + 1)
     menus: Array[Menu] = array(MOST_STEPS)
     counting: Array[Lanes] = array(SLOTS)
     """Row n holds n."""

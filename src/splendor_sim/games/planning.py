@@ -38,8 +38,9 @@ from splendor_sim.lanes.values import (
     Lanes,
     Mask,
     Operand,
+    excess,
     flags,
-    maximum,
+    masked,
     small,
     some,
     where,
@@ -98,9 +99,9 @@ def _begin(table: Table, games: Mask) -> None:
     plan.aim_rule = where(games, NO_RULE, plan.aim_rule)
     plan.aim_slot = where(games, NOTHING, plan.aim_slot)
     for kind in range(len(plan.target)):
-        plan.target[kind] = where(games, 0, plan.target[kind])
-        plan.runner_up[kind] = where(games, 0, plan.runner_up[kind])
-        plan.aim[kind] = where(games, 0, plan.aim[kind])
+        plan.target[kind] = masked(~games, plan.target[kind])
+        plan.runner_up[kind] = masked(~games, plan.runner_up[kind])
+        plan.aim[kind] = masked(~games, plan.aim[kind])
     _shuffle_ties(table, games)
     price_cards(table)
 
@@ -130,7 +131,7 @@ def price_cards(table: Table) -> None:
             price += need(cost, player, kind)
             short += lack(cost, player, kind)
         features.price[slot] = price
-        short = maximum(short - gold(player), 0)
+        short = excess(short, gold(player))
         features.missing[slot] = short
         offered = on_offer(table, slot)
         table.offered[slot] = offered

@@ -20,9 +20,9 @@ from splendor_sim.lanes.values import (
     Lanes,
     Mask,
     each,
+    excess,
     flags,
     masked,
-    maximum,
     minimum,
     small,
     some,
@@ -52,12 +52,12 @@ def total(counts: Array[Lanes]) -> Lanes:
 @kernel
 def need(cost: Array[Lanes], player: Player, kind: int) -> Lanes:
     """S12, D16: the cost after bonuses."""
-    return maximum(cost[kind] - player.bonus[kind], 0)
+    return excess(cost[kind], player.bonus[kind])
 
 
 @kernel
 def lack(cost: Array[Lanes], player: Player, kind: int) -> Lanes:
-    return maximum(need(cost, player, kind) - player.tokens[kind], 0)
+    return excess(need(cost, player, kind), player.tokens[kind])
 
 
 @kernel
@@ -66,7 +66,7 @@ def missing(cost: Array[Lanes], player: Player) -> Lanes:
     short = small(0)
     for kind in range(len(cost)):
         short += lack(cost, player, kind)
-    return maximum(short - gold(player), 0)
+    return excess(short, gold(player))
 
 
 @kernel
@@ -124,7 +124,7 @@ def repeat_step(table: Table, games: Mask) -> None:
 def start_turn(table: Table, games: Mask) -> None:
     happened = rows(table.turn)
     for field in range(len(happened)):
-        happened[field] = where(games, 0, happened[field])
+        happened[field] = masked(~games, happened[field])
     table.progress.moves += games
     mover(table).turns += games
     table.progress.replan |= games
@@ -196,7 +196,7 @@ def _pay(table: Table, kind: int, amount: Lanes) -> None:
 @kernel
 def add_bonus(player: Player, colour: Lanes, count: Lanes) -> None:
     for each_colour in range(COLOURS):
-        player.bonus[each_colour] += where(colour == each_colour, count, 0)
+        player.bonus[each_colour] += masked(colour == each_colour, count)
 
 
 @kernel

@@ -20,6 +20,7 @@ T = TypeVar("T")
 Byte: TypeAlias = Annotated[int, "uint8"]
 Short: TypeAlias = Annotated[int, "int16"]
 Index: TypeAlias = Annotated[int, "int32"]
+Word: TypeAlias = Annotated[int, "int64"]
 Key: TypeAlias = Annotated[np.uint64, "uint64"]
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -56,6 +56,10 @@ def masked(mask: Mask, value: Lanes) -> Lanes:
     """As `where(mask, value, 0)` for 8-bit lanes, in one instruction."""
 
 
+def excess(first: Operand, second: Operand) -> Lanes:
+    """`maximum(first - second, 0)` in one instruction, for operands that are not negative."""
+
+
 def maximum(first: Operand, second: Operand) -> Lanes: ...
 def minimum(first: Operand, second: Operand) -> Lanes: ...
 

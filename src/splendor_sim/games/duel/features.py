@@ -9,7 +9,7 @@ from splendor_sim.games.features import FAR, best_colour, slots, spread
 from splendor_sim.games.layouts import COLLECT, COLOURS, TAKE
 from splendor_sim.games.rules import gold, lack, missing, total
 from splendor_sim.lanes.kernels import kernel
-from splendor_sim.lanes.values import Lanes, Mask, maximum, minimum, small, where
+from splendor_sim.lanes.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
 
 
 @kernel
@@ -17,16 +17,16 @@ def off_board(table: Table, player: Player, card: Card) -> Lanes:
     """The tokens lacking for a card that no privilege could bring, after gold."""
     beyond = small(0)
     for kind in range(PLAIN):
-        beyond += maximum(lack(card.cost, player, kind) - table.supply[kind], 0)
-    return maximum(beyond - gold(player), 0)
+        beyond += excess(lack(card.cost, player, kind), table.supply[kind])
+    return excess(beyond, gold(player))
 
 
 @kernel
 def races(table: Table) -> None:
     house, features, player, other = table.house, table.features, mover(table), rival(table)
     features.my_colour_points = top_colour_points(player)
-    features.crowns_needed = maximum(house.target_crowns - player.crowns, 0)
-    features.colour_needed = maximum(house.target_colour_points - features.my_colour_points, 0)
+    features.crowns_needed = excess(house.target_crowns, player.crowns)
+    features.colour_needed = excess(house.target_colour_points, features.my_colour_points)
     features.opponent_crowns, features.opponent_privileges = other.crowns, other.privileges
     features.opponent_tokens = total(other.tokens)
     features.opponent_colour_points = top_colour_points(other)
@@ -118,7 +118,7 @@ def reward(table: Table, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
     gain = card.points + where(brings_royal, table.features.royal_gain[seat], 0)
     in_colour = where(card.colour == JOKER, table.features.top_colour_points[seat] + card.points, 0)
     for colour in range(COLOURS):
-        in_colour |= where(card.colour == colour, player.colour_points[colour] + card.points, 0)
+        in_colour |= masked(card.colour == colour, player.colour_points[colour] + card.points)
     wins = (
         (player.points + gain >= house.target_points)
         | (player.crowns + card.crowns >= house.target_crowns)

@@ -6,7 +6,7 @@ from splendor_sim.games.layouts import COLOURS
 from splendor_sim.games.rules import missing
 from splendor_sim.games.splendor.state import Card, Noble, Player, Table
 from splendor_sim.lanes.kernels import kernel, routine
-from splendor_sim.lanes.values import Lanes, Mask, maximum, minimum, small, where
+from splendor_sim.lanes.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
 
 PULL_RANGE = 8
 """A noble pulls once it is fewer than this many cards away."""
@@ -16,7 +16,7 @@ PULL_RANGE = 8
 def _distance(player: Player, noble: Noble) -> Lanes:
     cards = small(0)
     for colour in range(COLOURS):
-        cards += maximum(noble.needs[colour] - player.bonus[colour], 0)
+        cards += excess(noble.needs[colour], player.bonus[colour])
     return where(noble.waiting, minimum(cards, FAR), FAR)
 
 
@@ -49,7 +49,7 @@ def colour_distances(table: Table) -> None:
         for colour in range(COLOURS):
             through = where(noble.needs[colour] > player.bonus[colour], away, FAR)
             features.colour_distance[colour] = minimum(features.colour_distance[colour], through)
-            features.colour_pull[colour] += maximum(PULL_RANGE - through, 0)
+            features.colour_pull[colour] += excess(PULL_RANGE, through)
     features.nearest_noble, features.nobles_left = nearest, left
     features.last_round = table.last_round
 
@@ -95,9 +95,9 @@ def weigh_prizes(table: Table, seat: int) -> None:
 def reward(table: Table, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
     visit = small(0)
     for colour in range(COLOURS):
-        visit |= where(card.colour == colour, table.features.visits[seat * COLOURS + colour], 0)
-    gain = card.points + maximum(visit - 1, 0)
-    return gain, visit > 0, table.players[seat].points + gain >= table.house.target_points
+        visit |= masked(card.colour == colour, table.features.visits[seat * COLOURS + colour])
+    gain = card.points + excess(visit, 1)
+    return gain, visit > 0, gain >= table.house.target_points - table.players[seat].points
 
 
 @kernel

@@ -25,6 +25,8 @@ from splendor_sim.lanes.backend.declare import declare
 from splendor_sim.lanes.layout import ArrayShape, shape_of
 from splendor_sim.lanes.processor import processor
 
+_IS_OURS = "_ZN12splendor_sim"
+"""How the symbols of kernels begin, unlike those of Numba's own helpers."""
 _LLVM_OPTIONS = (
     # Loops over colours must be unrolled, for their counters to become constants.
     "--unroll-threshold=700",
@@ -38,6 +40,13 @@ class _Collector(codegen.JITCodeLibrary):  # type: ignore[misc]
     sources: ClassVar[list[str]] = []
 
     def add_ir_module(self, module: Any) -> None:
+        for function in module.functions:
+            if (
+                function.name.startswith(_IS_OURS)
+                and "alwaysinline" not in function.attributes
+                and function.blocks
+            ):
+                function.attributes.add("noinline")
         self.sources.append(str(module))
 
     def finalize(self) -> None:

@@ -182,7 +182,14 @@ def install(typing_context: Any) -> None:
     lower_setattr_generic(Place)(_set_field)
     # Numba would cast a value to the field's type first, but a row also takes plain numbers.
     typing_context.resolve_setattr = lambda of, _, value: signature(types.none, of, value)
-    for annotation in (values.Mask, values.Lanes, values.Wide, values.Words, values.Reals):
+    for annotation in (
+        values.Mask,
+        values.Lanes,
+        values.Wide,
+        values.Words,
+        values.Reals,
+        layout.Word,
+    ):
         typing_context.insert_global(annotation, Element(layout.shape_of(annotation)))
     element = _on_arrays(lambda of: _value_type(of.shape.element, of.single))
     declare(operator.getitem, element, _get_element, [(Place, types.Integer)])

@@ -150,6 +150,12 @@ def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
     return emit
 
 
+def _excess(builder: Any, first: Any, second: Any) -> Any:
+    name = f"llvm.usub.sat.v{PIECE}{first.type.element}"
+    kind = ir.FunctionType(first.type, [first.type] * 2)
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [first, second])
+
+
 def _extreme(symbol: str) -> Callable[[Any, Any, Any], Any]:
     return lambda builder, *pair: builder.select(_compare(builder, symbol, *pair), *pair)
 
@@ -241,6 +247,7 @@ def install() -> None:
         "ne": "!=",
     }.items():
         _binary(getattr(operator, name), _comparison(symbol), gives_mask=True)
+    _binary(values.excess, _excess)
     _binary(values.maximum, _extreme(">"))
     _binary(values.minimum, _extreme("<"))
     conversions = (values.flags, values.small, values.wide, values.words, values.reals)
