@@ -5,6 +5,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/.installed
+	rm -rf runs/demo
 	$(BIN)/splendor-sim simulate engine nobles -n 1M -o runs/demo > /dev/null
 	$(BIN)/splendor-sim report runs/demo
 
