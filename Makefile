@@ -2,7 +2,7 @@ PYTHON ?= python3
 PYTEST_OPTIONS ?= -n auto --maxprocesses 4
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint reports
 
 demo: .venv/.installed
 	rm -rf runs/demo
@@ -16,6 +16,9 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+
+reports: .venv/.installed
+	$(BIN)/splendor-sim run experiments --format markdown -o reports/README.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

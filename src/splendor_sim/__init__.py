@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from splendor_sim.api.check import check_strategy as check_strategy
     from splendor_sim.api.compare import Comparison as Comparison
     from splendor_sim.api.compare import compare as compare
+    from splendor_sim.api.experiments import Answers as Answers
+    from splendor_sim.api.experiments import run_experiment as run_experiment
     from splendor_sim.api.replay import records as records
     from splendor_sim.api.replay import replay as replay
     from splendor_sim.api.run import Run as Run
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from splendor_sim.errors import RunError as RunError
 
 _MODULE_OF = {
+    "Answers": "api.experiments",
     "Advice": "api.advise",
     "CardValues": "api.cards",
     "Check": "api.check",
@@ -48,6 +51,7 @@ _MODULE_OF = {
     "new_strategy": "api.strategies",
     "records": "api.replay",
     "replay": "api.replay",
+    "run_experiment": "api.experiments",
     "simulate": "api.simulate",
     "strategy_text": "api.strategies",
     "tournament": "api.simulate",

@@ -26,12 +26,16 @@ def to_markdown(document: Document, stem: str | None = None) -> str:
         blocks += [f"## {escape(section.title)}", escape(section.answer)]
         blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
         for table in section.tables:
-            blocks += _table_blocks(table)
+            blocks += table_blocks(table)
         blocks += map(escape, section.notes)
         if section.command:
-            fence = _fence(section.command, 3)
-            blocks.append(f"{fence}sh\n{section.command}\n{fence}")
+            blocks.append(code_block(section.command))
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def code_block(command: str) -> str:
+    fence = _fence(command, 3)
+    return f"{fence}sh\n{command}\n{fence}"
 
 
 def chart_files(document: Document, stem: str) -> Iterator[tuple[str, str]]:
@@ -58,7 +62,7 @@ def _named_charts(document: Document, stem: str | None) -> Iterator[list[tuple[s
         yield named
 
 
-def _table_blocks(table: Table) -> list[str]:
+def table_blocks(table: Table) -> list[str]:
     if not table.rows:
         return []
     columns = [

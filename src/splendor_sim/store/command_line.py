@@ -43,8 +43,12 @@ def command_line(settings: RunSettings, games: int, folder: Path) -> str:
     options += ["-n", str(games), "--seed", str(settings.seed), "-o", str(folder)]
     like_options = any(spec.startswith("-") for spec in specs)
     words = [*options, "--", *specs] if like_options else [*specs, *options]
-    join = subprocess.list2cmdline if os.name == "nt" else shlex.join
-    return join(["splendor-sim", "simulate" if single else "tournament", *words])
+    return shell_line(["splendor-sim", "simulate" if single else "tournament", *words])
+
+
+def shell_line(words: list[str]) -> str:
+    """Quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def _likely_spec(strategy: Strategy, game: str) -> str:

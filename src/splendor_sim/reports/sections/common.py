@@ -1,11 +1,10 @@
 """What the sections share."""
 
 import os
-import shlex
-import subprocess
 from typing import Any
 
 from splendor_sim.reports.document import Column, Row, Section
+from splendor_sim.store.command_line import shell_line
 
 Built = tuple[Section, dict[str, list[Row]]]
 """A section, and the lists of rows that it adds to the JSON object."""
@@ -20,4 +19,4 @@ def command_on(folder: os.PathLike[str], name: str, argument: str) -> str:
     """A command line about a run, quoted for this system's shell."""
     path = os.fspath(folder)
     words = ["splendor-sim", name, f"./{path}" if path.startswith("-") else path, argument]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return shell_line(words)

@@ -1,0 +1,132 @@
+"""Taking experiment files from games to report."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from splendor_sim.api.study import Reported, as_list
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.saving import check_writable
+from splendor_sim.files.values import shown
+from splendor_sim.reports.document import Document
+from splendor_sim.reports.experiments.index import page_paths, write_index
+from splendor_sim.reports.experiments.pages import Page, document
+from splendor_sim.runner.counts import check_seed
+from splendor_sim.runner.progress import note
+from splendor_sim.studies.experiments.model import Experiment
+from splendor_sim.studies.experiments.playing import Machines, play_study
+from splendor_sim.studies.experiments.reading import Options, read_experiment
+
+MAX_FILES = 100
+FORMATS = ("table", "json", "markdown", "html")
+
+Source = str | os.PathLike[str]
+
+
+class Answers(Reported):
+    """What `run_experiment` found. `document().data` is what `--format json` prints."""
+
+    def __init__(self, pages: Sequence[Page], sources: Sequence[Path], options: Options) -> None:
+        self._pages, self._sources, self._options = pages, sources, options
+
+    def document(self) -> Document:
+        return document(self._pages, self._options)
+
+    def report(self, format: str = "table", out: Source | None = None) -> str:
+        """As `table`, `json`, `markdown` or `html`. With `out`, it is also written to that file.
+
+        Markdown of several experiments has only the answers there, and a page for each beside it.
+        """
+        _check_format(format)
+        if out is not None and _has_index(len(self._pages), format):
+            return write_index(self._pages, self._sources, self._options, Path(out))
+        return super().report(format, out)
+
+
+def run_experiment(
+    files: Source | Sequence[Source],
+    *,
+    study: str | Sequence[str] = (),
+    quick: bool = False,
+    seed: int | None = None,
+    out: Source | None = None,
+    format: str = "table",
+    jobs: int | None = None,
+    backend: str | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Answers:
+    """Checks the experiment files, or those of a folder, then plays what `runs/` still lacks.
+
+    With `out`, the report is written there in `format`. The other arguments are the options of
+    `splendor-sim run`.
+    """
+    _check_format(format)
+    sources = [_path(file) for file in as_list(files, [])]
+    options = Options(quick, None if seed is None else check_seed(seed))
+    experiments = [read_experiment(path, options) for path in _files(sources)]
+    experiments = _only(experiments, [str(name) for name in as_list(study, [])])
+    if out is not None:
+        _check_out(Path(out), format, experiments)
+    machines, pages = Machines(jobs, backend, scheduler, progress), []
+    for experiment in experiments:
+        results = []
+        for each in experiment.studies:
+            if progress:
+                note(f"{experiment.path}: {each.name}")
+            results.append(play_study(each, machines))
+        pages.append(Page(experiment, results))
+    answers = Answers(pages, sources, options)
+    if out is not None:
+        answers.report(format, out)
+    return answers
+
+
+def _check_format(format: str) -> None:
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+
+
+def _has_index(experiments: int, format: str) -> bool:
+    return experiments > 1 and format == "markdown"
+
+
+def _check_out(out: Path, format: str, experiments: Sequence[Experiment]) -> None:
+    check_writable(out)
+    if out.resolve() in (experiment.path.resolve() for experiment in experiments):
+        raise InputError(f"{out} is an experiment file, so the report cannot go there")
+    if _has_index(len(experiments), format):
+        page_paths(experiments, out)
+
+
+def _path(source: object) -> Path:
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"an experiment is the path of a .toml file, not {shown(source)}")
+    return Path(source)
+
+
+def _files(sources: Sequence[Path]) -> list[Path]:
+    files = []
+    for source in sources:
+        found = [source]
+        if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir can raise)
+            found = sorted(source.glob("[!.]*.toml"))
+        if not found:
+            raise InputError(f"{source} holds no .toml files")
+        files += found
+    if not 0 < len(files) <= MAX_FILES:
+        raise InputError(f"give 1 to {MAX_FILES} experiment files, not {len(files):,}")
+    return list(dict.fromkeys(files))
+
+
+def _only(experiments: list[Experiment], names: Sequence[str]) -> list[Experiment]:
+    known = {study.name for experiment in experiments for study in experiment.studies}
+    for name in names:
+        if name not in known:
+            raise unknown("study", name, known)
+    kept = [
+        replace(each, studies=tuple(s for s in each.studies if s.name in (names or known)))
+        for each in experiments
+    ]
+    return [each for each in kept if each.studies]

@@ -1,0 +1,1 @@
+"""The results of experiment files, in words, tables and charts."""

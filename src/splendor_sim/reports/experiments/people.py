@@ -1,0 +1,86 @@
+"""Published figures, set beside those of the studies."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from splendor_sim.games import game_named
+from splendor_sim.reports.document import Column, Row, Table
+from splendor_sim.reports.experiments.figures import alike, capital, stated, unit_of
+from splendor_sim.reports.numbers import counted, figure
+from splendor_sim.stats.intervals import Estimate, wilson
+from splendor_sim.studies.experiments.figures import Figure, Result
+from splendor_sim.studies.experiments.model import Published
+
+TITLE = "Beside published figures"
+
+
+def estimate_of(published: Published) -> Estimate:
+    """Only a share of a known number of games has an interval."""
+    if published.measure.scale == "share" and published.games:
+        return wilson(published.value * published.games, published.games)
+    return Estimate(published.value, published.value, published.value)
+
+
+def _beside(result: Result, published: Published) -> Iterator[tuple[Figure, str]]:
+    """Our figure at each level, and how it compares."""
+    theirs = estimate_of(published)
+    for ours in result.figures:
+        if ours.measure is published.measure and ours.case == published.case and ours.estimate:
+            side = "higher" if ours.estimate.value > theirs.value else "lower"
+            yield ours, "similar" if alike(ours.estimate, theirs) else side
+
+
+def rows(result: Result) -> list[Row]:
+    return [
+        {
+            "who": each.who,
+            "measure": each.measure.key,
+            "case": each.case or None,
+            "value": each.value,
+            "games": each.games,
+            "source": each.source,
+            "ours": [{"level": f.level or None, "is": how} for f, how in _beside(result, each)],
+        }
+        for each in result.study.published
+    ]
+
+
+def sources(results: Sequence[Result]) -> dict[str, int]:
+    cited = dict.fromkeys(each.source for result in results for each in result.study.published)
+    return {source: number for number, source in enumerate(cited, 1)}
+
+
+def table(results: Sequence[Result], numbers: Mapping[str, int], title: str = "") -> Table:
+    cells: list[dict[str, str]] = []
+    levels: dict[str, None] = {}
+    for result in results:
+        game = game_named(result.study.runs[0].variant.game).title
+        for each in result.study.published:
+            unit = unit_of(each.measure)
+            value = f"{each.value:g}" if unit == "number" else figure(each.value, unit)
+            games = f", {counted(each.games, 'game')}" if each.games else ""
+            row = {"what": f"{', '.join(filter(None, [game, each.case]))}: {each.measure.noun}"}
+            row |= {"who": f"{capital(each.who)}{games} [{numbers[each.source]}]", "value": value}
+            for ours, how in _beside(result, each):
+                levels[ours.level] = None
+                row[f"at {ours.level}"] = f"{how}: {stated(ours, False)}"
+            cells.append(row)
+    columns = [Column("what", "Figure"), Column("who", "Among"), Column("value", "Published")]
+    columns += [Column(f"at {level}", level or "Ours") for level in levels]
+    return Table(columns, cells, title)
+
+
+def summary(results: Sequence[Result]) -> Iterator[str]:
+    """For each level, how often it plays as those in the sources did, and where it does not."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for result in results:
+        for each in result.study.published:
+            for ours, how in _beside(result, each):
+                found.setdefault(ours.level, []).append((how, each.measure.noun))
+    for level, verdicts in found.items():
+        similar = sum(how == "similar" for how, _ in verdicts)
+        text = f"{f'In {level} play' if level else 'Here'}, {similar} of "
+        text += f"{counted(len(verdicts), 'figure')} {'is' if similar == 1 else 'are'} similar"
+        for side in ("higher", "lower"):
+            if nouns := dict.fromkeys(noun for how, noun in verdicts if how == side):
+                text += f"; ours is {side} in some or all rows for {', and '.join(nouns)}"
+        yield f"{text}."

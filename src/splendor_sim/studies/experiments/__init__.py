@@ -1,0 +1,1 @@
+"""Experiment files: reading them, playing their games, and weighing the results."""

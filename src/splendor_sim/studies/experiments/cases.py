@@ -1,0 +1,79 @@
+"""The cases of a study, and the two sides of a paired test, as settings."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from splendor_sim.studies.experiments.entries import Entry, refuse_repeats
+from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Layer, layer_of
+
+MAX_CASES = 50
+_LABELS = {"players": "{value} players", "strategy": "{value}", "against": "{value} opposite"}
+
+
+@dataclass(frozen=True)
+class Outline:
+    """A case before any level is filled in."""
+
+    key: str | int | float
+    label: str
+    layer: Layer
+
+
+def outlines(entries: Mapping[str, Entry]) -> tuple[str, list[Outline]]:
+    """The setting that is varied, if there is one, and the cases."""
+    if "vary" in entries and "cases" in entries:
+        raise entries["cases"].error("a study has vary or cases, not both")
+    if "label" in entries and "vary" not in entries:
+        raise entries["label"].error("label names the values of vary, and this study has no vary")
+    if "vary" in entries:
+        return _varied(entries["vary"], entries.get("label"))
+    if "cases" not in entries:
+        return "", [Outline("", "", {})]
+    cases = entries["cases"].table()
+    if not 0 < len(cases) <= MAX_CASES:
+        raise entries["cases"].error(f"a study takes 1 to {MAX_CASES} cases, not {len(cases):,}")
+    return "", [
+        Outline(name, entry.holding(name).text(), layer_of(entry.table(SETTINGS)))
+        for name, entry in cases.items()
+    ]
+
+
+def _varied(vary: Entry, label: Entry | None) -> tuple[str, list[Outline]]:
+    layer = layer_of(vary.table(SETTINGS))
+    if len(layer) != 1:
+        raise vary.error("vary takes one setting, as in vary.players = [2, 3, 4]; or use cases")
+    [(key, entry)] = layer.items()
+    name, values = key.rpartition(".")[2], entry.items(MAX_CASES)
+    usual = f"the {{value}} {key}" if key in COMPONENTS else _LABELS.get(key, f"{name} = {{value}}")
+    cases = []
+    for each in values:
+        if not isinstance(each.value, str | int | float):
+            raise each.error("vary takes a list of numbers or of words; or use cases")
+        word = _shortened(each.value)
+        text = label.filled(value=word) if label else usual.replace("{value}", word)
+        cases.append(Outline(each.value, text, {key: each}))
+    refuse_repeats(values, [case.label for case in cases])
+    return name, cases
+
+
+def _shortened(value: str | int | float) -> str:
+    """A file is known by its stem."""
+    path = PurePosixPath(str(value).replace("\\", "/"))
+    return path.stem if path.suffix.lower() in (".csv", ".toml", ".py") else str(value)
+
+
+def sides(entries: Mapping[str, Entry], cases: list[Outline]) -> tuple[str, list[Layer]]:
+    """What a paired test changes, and its two sides. Any other study has one side."""
+    if "with" not in entries and "without" not in entries:
+        if "change" in entries:
+            raise entries["change"].error("change names a paired test, which needs with or without")
+        return "", [{}]
+    layers = [
+        layer_of(entries[side].table(SETTINGS)) if side in entries else {}
+        for side in ("with", "without")
+    ]
+    for key, entry in (layers[0] | layers[1]).items():
+        if any(key in case.layer for case in cases):
+            raise entry.error(f"{key} is set both by a case and by with or without")
+    return entries["change"].text() if "change" in entries else "the change", layers

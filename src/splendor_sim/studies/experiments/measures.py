@@ -1,0 +1,201 @@
+"""What a study can measure: `QUANTITY` or `WHO.QUANTITY`, such as `winner.cards`.
+
+Every measure is a ratio of two sums over seats, so all get their intervals in the same way.
+"""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from splendor_sim.analysis.batch import Array
+from splendor_sim.analysis.part import NULL
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.games import game_named
+from splendor_sim.games.contract import Game
+from splendor_sim.games.variant import Variant
+from splendor_sim.games.wording import printed_name
+from splendor_sim.play.outcomes import WHOLE_WIN
+
+Rows = Callable[[str], Array]
+"""A result column in the shape (deals, seatings, seats). The subject's `strategy` is 0."""
+Count = Callable[[Rows], tuple[Array | int, Array | int]]
+"""What each seat adds to the numerator and to the denominator."""
+
+_NTHS = ("first", "second", "third", "fourth", "fifth")
+_VERBS = {"turns": "takes", "cards": "buys", "points": "scores", "reserves": "makes"}
+_NOT_COUNTS = re.compile(r"won_by_.*|.*_in_play")
+
+
+@dataclass(frozen=True)
+class Measure:
+    key: str
+    noun: str
+    """As in "it raises the win rate"."""
+    opening: str
+    units: str
+    """A statement is the opening, a figure, then the units: "the winner buys 13 cards"."""
+    scale: Literal["share", "edge", "count"]
+    """An edge is a difference of shares."""
+    parts: tuple[tuple[str, Count], ...] = ()
+    """One with no name, or one for each noble or royal."""
+    fair: Callable[[int], float] | None = None
+    """Its value at a table of equals of this size, if that makes it a claim to be tested."""
+    association: bool = False
+
+
+@dataclass(frozen=True)
+class _Who:
+    name: str
+    owned: str
+    """A template for something of theirs."""
+    weight: Callable[[Rows], Array | int]
+
+
+def measure_named(key: str, variant: Variant, subject: str) -> Measure:
+    """`subject` is what sentences call the strategy under study."""
+    game = game_named(variant.game)
+    seats, _, name = key.rpartition(".")
+    people = _people(game, variant.players, subject)
+    if seats and seats not in people:
+        raise unknown("player", seats, people.keys() - {""})
+    who = people[seats]
+    of_games = {measure.key: measure for measure in _of_games(game, variant)}
+    of_seats = {measure.key: measure for measure in _of_seats(game, variant, who)}
+    if name in of_games:
+        if seats:
+            raise InputError(f"{name} is of the whole game; leave out '{seats}.'")
+        return of_games[name]
+    if name not in of_seats:
+        raise unknown("measure", name, of_games | of_seats)
+    measure = of_seats[name]
+    return replace(
+        measure,
+        key=key,
+        parts=(("", partial(_weighted, measure.parts[0][1], who.weight)),),
+        association=seats.startswith("first_to_"),
+        fair=None if seats in ("winner", "everyone") else measure.fair,
+    )
+
+
+def _weighted(
+    count: Count, weight: Callable[[Rows], Array | int], rows: Rows
+) -> tuple[Array | int, Array | int]:
+    (top, bottom), weights = count(rows), weight(rows)
+    return np.multiply(top, weights, dtype=np.int32), np.multiply(bottom, weights, dtype=np.int32)
+
+
+def _people(game: Game, players: int, subject: str) -> dict[str, _Who]:
+    def seated(seat: int, rows: Rows) -> Array:
+        return np.equal(rows("seat"), seat)
+
+    first = f"the first to get a {game.prize}"
+    return {
+        "": _Who(subject, "the {}", lambda rows: rows("strategy") == 0),
+        "everyone": _Who("a player", "the {}", lambda rows: 1),
+        "winner": _Who("the winner", "the winner's {}", lambda rows: rows("win_share")),
+        f"first_to_{game.prize}": _Who(first, f"the {{}} of {first}", partial(_first, game)),
+        **{
+            f"seat_{seat}": _Who(f"the {nth} seat", f"the {nth} seat's {{}}", partial(seated, seat))
+            for seat, nth in enumerate(_NTHS[:players])
+        },
+    }
+
+
+def _first(game: Game, rows: Rows) -> Array:
+    first: Array = rows(game.first_prize_order[0]) != NULL
+    for column in game.first_prize_order:
+        values = np.where(first, rows(column), np.iinfo(np.int16).max)
+        first = first & (values == values.min(axis=2, keepdims=True))
+    return first
+
+
+def _whole(count: Count) -> tuple[tuple[str, Count], ...]:
+    return (("", count),)
+
+
+def _of_seats(game: Game, variant: Variant, who: _Who) -> Iterator[Measure]:
+    def share(key: str, noun: str, verb: str, count: Count) -> Measure:
+        words = who.owned.format(noun), f"{who.name} {verb}", "of games"
+        return Measure(key, *words, "share", _whole(count))
+
+    wins = share("win_rate", "win rate", "wins", lambda rows: (rows("win_share"), WHOLE_WIN))
+    yield replace(wins, fair=lambda players: 1 / players)
+    prize = game.prize
+    yield share(
+        f"first_to_{prize}",
+        f"chance of being first to a {prize}",
+        f"is first to a {prize} in",
+        lambda rows: (_first(game, rows), 1),
+    )
+    for victory in game.victories:
+        key = f"won_by_{victory}"
+        noun, verb = f"chance of a victory by {victory}", f"has a victory by {victory} in"
+        yield share(key, noun, verb, partial(_plain, key))
+    for nth, word in enumerate(_NTHS, 1):
+        column, which = f"{prize}_{nth}_turn", f"{word} {prize}"
+        if column in (each.name for each in game.mechanics.results(variant)):
+            got = f"chance of a {which}", f"gets a {which} in"
+            yield share(f"got_{prize}_{nth}", *got, partial(_present, column))
+            when = (
+                who.owned.format(f"turn of the {which}"),
+                f"{who.name}'s {which} comes on turn",
+            )
+            yield Measure(column, *when, "", "count", _whole(partial(_when_present, column)))
+    for each in game.mechanics.results(variant):
+        if not each.nullable and not _NOT_COUNTS.fullmatch(each.name):
+            units = re.sub(r"cards_level_(\d)", r"level \1 cards", each.name)
+            units = re.sub(r"bonus_(\w+)", r"\1 bonuses", units)
+            verb = _VERBS.get(units.rpartition(" ")[2], "gets")
+            words = who.owned.format(f"number of {units}"), f"{who.name} {verb}", units
+            yield Measure(each.name, *words, "count", _whole(partial(_plain, each.name)))
+
+
+def _plain(column: str, rows: Rows) -> tuple[Array, int]:
+    return rows(column), 1
+
+
+def _present(column: str, rows: Rows) -> tuple[Array, int]:
+    return rows(column) != NULL, 1
+
+
+def _when_present(column: str, rows: Rows) -> tuple[Array, Array]:
+    return np.maximum(rows(column), 0), rows(column) != NULL
+
+
+def _of_games(game: Game, variant: Variant) -> Iterator[Measure]:
+    noun = "the first seat's edge over a fair share of wins"
+    edge = Measure("seat_advantage", noun, f"{noun} is", "", "edge", _whole(_seat_advantage))
+    yield replace(edge, fair=lambda players: 0.0)
+    for code, ending in enumerate(game.endings):
+        how = "are left unfinished" if ending == game.endings[-1] else f"end by {ending}"
+        noun = f"the share of games that {how}"
+        count = partial(_ended, code)
+        yield Measure(f"ending_{ending}", noun, f"{noun} is", "", "share", _whole(count))
+    noun = f"the chance that a {game.prize} in play is taken"
+    parts = tuple(
+        (printed_name(row), partial(_taken, game, variant, row["id"]))
+        for row in variant.components(game.mechanics.prizes)
+    )
+    yield Measure(f"each_{game.prize}", noun, f"{noun} is", "", "share", parts)
+
+
+def _seat_advantage(rows: Rows) -> tuple[Array, int]:
+    """A game that nobody wins favours no seat."""
+    wins = rows("win_share")
+    return wins[:, :, :1] - wins, WHOLE_WIN
+
+
+def _ended(code: int, rows: Rows) -> tuple[Array, int]:
+    return rows("ending") == code, 1
+
+
+def _taken(game: Game, variant: Variant, prize: int, rows: Rows) -> tuple[Array, Array | int]:
+    names = [column.name for column in game.mechanics.results(variant)]
+    columns = filter(re.compile(rf"{game.prize}_\d+").fullmatch, names)
+    taken = np.any([rows(column) == prize for column in columns], axis=(0, 3))[..., None]
+    in_play = f"{game.prize}s_in_play"
+    return taken, rows(in_play) >> prize & 1 if in_play in names else 1

@@ -1,0 +1,129 @@
+"""Sums over the deals that several runs share, from which any of their differences follows."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from splendor_sim.analysis.batch import Array
+from splendor_sim.analysis.part import Part
+from splendor_sim.games import game_named
+from splendor_sim.stats.intervals import (
+    Estimate,
+    RatioSums,
+    Sums,
+    difference,
+    mean,
+    ratio,
+    ratio_share,
+)
+from splendor_sim.store.run_folder import StoredRun
+from splendor_sim.studies.experiments.measures import Count, Measure
+
+DEALS_PER_BLOCK = 2**14
+"""A block's products add up to well below 2**53, so floats hold them exactly."""
+
+Weights = Mapping[int, int]
+"""A sum of ratios: a coefficient for each, by its place in `Moments`."""
+
+
+@dataclass
+class Moments:
+    """Of one measure. It has a ratio for each part of each run, in that order."""
+
+    scale: str
+    totals: Array
+    """The numerator of each ratio, then its denominator."""
+    products: Array
+    counted: Array
+    """For each ratio, the deals that gave it anything to count."""
+
+    def estimate(self, weights: Weights) -> Estimate | None:
+        """None if a ratio had nothing to count."""
+        deals = min(int(self.counted[place]) for place in weights)
+        if not deals:
+            return None
+        if list(weights.values()) == [1] and self.scale != "edge":
+            return self._single(*weights)
+        # Fractions make a difference between equal runs exactly 0, with no spread at all.
+        value, slopes = Fraction(0), {}
+        for place, weight in weights.items():
+            top, bottom = self.totals[2 * place : 2 * place + 2]
+            value += weight * Fraction(top, bottom)
+            slopes[2 * place] = Fraction(weight, bottom)
+            slopes[2 * place + 1] = -Fraction(weight * top, bottom**2)
+        variance = sum(
+            slopes[one] * slopes[other] * self.products[one, other]
+            for one, other in product(slopes, slopes)
+        )
+        sums = Sums(deals, float(deals * value), float(deals * (value**2 + deals * variance)))
+        return mean(sums) if self.scale == "count" or abs(value) > 1 else difference(sums)
+
+    def _single(self, place: int) -> Estimate:
+        top, bottom = 2 * place, 2 * place + 1
+        squares = self.products[[top, bottom, top], [top, bottom, bottom]]
+        sums = RatioSums(int(self.counted[place]), *self.totals[[top, bottom]], *squares)
+        if self.scale == "share":
+            return ratio_share(sums)
+        value, low, high = ratio(sums)
+        return Estimate(value, max(low, 0.0), high)
+
+
+def moments_of(runs: Sequence[StoredRun], measures: Sequence[Measure], deals: int) -> list[Moments]:
+    """Only the first `deals` count, however many more a folder holds."""
+    counts = [count for measure in measures for _, count in measure.parts]
+    sizes = [2 * len(measure.parts) for measure in measures]
+    found = [
+        Moments(measure.scale, _zeros(size), _zeros(size, size), _zeros(size // 2))
+        for measure, size in zip(measures, np.multiply(sizes, len(runs)).tolist(), strict=True)
+    ]
+    for blocks in zip(*(_blocks(run, counts, deals) for run in runs), strict=True):
+        pieces = np.split(np.array(blocks), np.cumsum(sizes)[:-1], axis=1)
+        for moments, piece in zip(found, pieces, strict=True):
+            vectors = piece.reshape(-1, piece.shape[-1]).astype(np.float64)
+            moments.totals += _exact(vectors.sum(axis=1))
+            moments.products += _exact(vectors @ vectors.T)
+            moments.counted += _exact(np.count_nonzero(vectors[1::2], axis=1))
+    return found
+
+
+def _zeros(*shape: int) -> Array:
+    return np.zeros(shape, object)
+
+
+def _exact(values: Array) -> Array:
+    """As Python's integers, which never overflow."""
+    return values.astype(np.int64).astype(object)
+
+
+def _blocks(run: StoredRun, counts: Sequence[Count], deals: int) -> Iterator[Array]:
+    """Runs cut their parts in different places, so all are cut again alike."""
+    parts, held = _parts(run, counts), np.zeros((2 * len(counts), 0), np.int32)
+    for start in range(0, deals, DEALS_PER_BLOCK):
+        size = min(DEALS_PER_BLOCK, deals - start)
+        while held.shape[1] < size:
+            held = np.concatenate([held, next(parts)], axis=1)
+        yield held[:, :size]
+        held = held[:, size:]
+
+
+def _parts(run: StoredRun, counts: Sequence[Count]) -> Iterator[Array]:
+    settings = run.settings
+    words = {
+        "strategy": [strategy.label for strategy in settings.strategies],
+        "ending": game_named(settings.variant.game).endings,
+    }
+    for path in run.parts:
+        with path.open("rb") as file:
+            sums = _by_deal(Part(file, words), counts, settings.seatings, settings.variant.players)
+        yield sums
+
+
+def _by_deal(part: Part, counts: Sequence[Count], seatings: int, players: int) -> Array:
+    shape = (part.rows // (seatings * players), seatings, players)
+    rows = cache(lambda column: part[column].reshape(shape))
+    sides = (np.broadcast_to(side, shape) for count in counts for side in count(rows))
+    return np.array([side.sum(axis=(1, 2), dtype=np.int32) for side in sides])

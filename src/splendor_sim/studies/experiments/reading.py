@@ -1,0 +1,204 @@
+"""Reads an experiment file, and checks all of it. It plays nothing and writes nothing."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from splendor_sim.errors import unknown
+from splendor_sim.files.toml import read_toml
+from splendor_sim.files.values import shown, whole_number
+from splendor_sim.runner.counts import parse_count
+from splendor_sim.store.limits import MAX_GAMES, MAX_SEED
+from splendor_sim.store.settings import RunSettings
+from splendor_sim.studies.experiments.card_ranks import card_measure_named
+from splendor_sim.studies.experiments.cases import outlines, sides
+from splendor_sim.studies.experiments.entries import Entry, refuse_repeats
+from splendor_sim.studies.experiments.measures import Measure, measure_named
+from splendor_sim.studies.experiments.model import Case, Experiment, Level, Published, Study
+from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Runs, layer_of
+
+FORMAT = 1
+MAX_STUDIES, MAX_LEVELS, MAX_MEASURES, MAX_PUBLISHED = 100, 6, 8, 20
+DEFAULT_GAMES = {"games": 100_000, "search_games": 100}
+DEFAULT_GAMES_PER_CARD = {"games": 20_000, "search_games": 2}
+QUICK_GAMES = {"games": 128, "search_games": 2}
+SEEKS = ("highest", "lowest", "fairest")
+
+_SHARED = ("game", "games", "search_games", "seed", "levels", *SETTINGS)
+_FILE_KEYS = ("format", "title", "description", "study", *_SHARED)
+_EVERY_STUDY = ("name", "kind", "question", "description")
+_MATCH = ("measure", "vary", "label", "cases", "seek", "with", "without", "change", "published")
+_STUDY_KEYS = {
+    "match": (*_SHARED, *_MATCH),
+    "tournament": (*_SHARED[:4], "strategies", "players", "rules", *COMPONENTS),
+    "cards": (*_SHARED, "measure"),
+}
+_NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
+
+
+@dataclass(frozen=True)
+class Options:
+    quick: bool = False
+    seed: int | None = None
+    """In place of the file's."""
+
+
+def read_experiment(path: Path, options: Options) -> Experiment:
+    file = read_toml(path)
+    root = Entry(file, (), file.data)
+    if (version := root.table().get("format")) and str(version.value) != str(FORMAT):
+        raise version.error(f"this version reads format {FORMAT}, not {shown(version.value)}")
+    entries = root.table(_FILE_KEYS)
+    if "study" not in entries:
+        raise root.error("there is no study here; each starts with [[study]]")
+    blocks = entries["study"].items(MAX_STUDIES)
+    studies = [_study(each, number, entries, options) for number, each in enumerate(blocks, 1)]
+    refuse_repeats(blocks, [study.name for study in studies])
+    title = _text(entries, "title") or path.stem
+    return Experiment(path, title, _text(entries, "description"), tuple(studies))
+
+
+def _text(entries: Mapping[str, Entry], key: str) -> str:
+    return entries[key].text() if key in entries else ""
+
+
+def _study(block: Entry, number: int, shared: Mapping[str, Entry], options: Options) -> Study:
+    own = block.table({*_EVERY_STUDY, *(key for keys in _STUDY_KEYS.values() for key in keys)})
+    kind = own["kind"].word(_STUDY_KEYS) if "kind" in own else "match"
+    for key in own:
+        if key not in (*_EVERY_STUDY, *_STUDY_KEYS[kind]):
+            owner = next(other for other, keys in _STUDY_KEYS.items() if key in keys)
+            raise own[key].error(f'{key} is for kind = "{owner}", and this study is "{kind}"')
+    name = _text(own, "name") or str(number)
+    if not _NAME.fullmatch(name) or len(name) > 40:
+        raise own["name"].error("a name has up to 40 small letters, digits and hyphens")
+    heading = name, kind, _text(own, "question") or f"Study {name}", _text(own, "description")
+    entries = {key: shared[key] for key in shared if key in _STUDY_KEYS[kind]} | own
+    layer = layer_of({key: shared[key] for key in shared if key in _STUDY_KEYS[kind]})
+    layer |= layer_of(own)
+
+    def runs(level: str) -> Runs:
+        return Runs(block, entries.get("game"), _seed(entries, options), level)
+
+    def level(name: str, cases: Sequence[Case]) -> Level:
+        arms = [arm for case in cases for arm in case.arms]
+        return Level(name, tuple(cases), _games(entries, kind, arms, options))
+
+    if kind == "tournament":
+        if "strategies" not in own:
+            raise block.error('a tournament needs strategies = ["NAME", "NAME", ...]')
+        run = runs("").tournament(own["strategies"], layer)
+        return Study(*heading, (level("", [Case("", "", (run,))]),))
+
+    names = _level_names(entries)
+    if names != [""]:
+        layer.setdefault("strategy", entries["levels"].holding("{level}"))
+    if "strategy" in layer:
+        layer.setdefault("against", layer["strategy"])
+    varied, cases = outlines(own)
+    change, arms = sides(own, cases)
+    levels = []
+    for each in names:
+        maker = runs(each)
+        made = [tuple(maker.match(layer | case.layer | arm) for arm in arms) for case in cases]
+        levels.append(
+            level(each, [Case(c.key, c.label, m) for c, m in zip(cases, made, strict=True)])
+        )
+    measures = _measures(own, block, kind, levels)
+    seek = _seek(own, kind, measures[0], len(cases))
+    published = own["published"].items(MAX_PUBLISHED) if "published" in own else []
+    if published and change:
+        raise published[0].error("a paired test has differences, which take no published figures")
+    figures = tuple(_published(each, measures, levels[0].cases) for each in published)
+    return Study(*heading, tuple(levels), measures, change, seek, varied, figures)
+
+
+def _level_names(entries: Mapping[str, Entry]) -> list[str]:
+    if "levels" not in entries or entries["levels"].value == []:
+        return [""]
+    levels = entries["levels"].items(MAX_LEVELS)
+    names = [level.text() for level in levels]
+    refuse_repeats(levels, names)
+    return names
+
+
+def _seed(entries: Mapping[str, Entry], options: Options) -> int:
+    seed = 0
+    if entry := entries.get("seed"):
+        seed = whole_number(entry.value, 0, MAX_SEED, f"{entry.place}: seed")
+    return seed if options.seed is None else options.seed
+
+
+def _games(
+    entries: Mapping[str, Entry], kind: str, runs: Sequence[RunSettings], options: Options
+) -> int:
+    counts = dict(DEFAULT_GAMES_PER_CARD if kind == "cards" else DEFAULT_GAMES)
+    for key in filter(entries.__contains__, DEFAULT_GAMES):
+        with entries[key].blamed():
+            counts[key] = parse_count(entries[key].value)
+    slow = any(each.kind == "search" for run in runs for each in run.strategies)
+    key = "search_games" if slow else "games"
+    least = QUICK_GAMES[key] * max(len(run.tables) for run in runs)
+    return min(counts[key], least) if options.quick else counts[key]
+
+
+def _measures(
+    own: Mapping[str, Entry], block: Entry, kind: str, levels: Sequence[Level]
+) -> tuple[Measure, ...]:
+    runs = [run for level in levels for run in level.runs]
+    labels = {run.strategies[0].label for run in runs}
+    subject = labels.pop() if len(labels) == 1 else "the player"
+    if all(len(set(run.strategies)) == 1 for run in runs):
+        subject = "a player"
+    named = card_measure_named if kind == "cards" else measure_named
+    usual = block.holding("cards" if kind == "cards" else "win_rate")
+    entries = own.get("measure", usual).items(MAX_MEASURES)
+    measures = []
+    for entry in entries:
+        key = entry.text().lower().replace("color", "colour")
+        with entry.blamed():
+            measure, *_ = [named(key, each, subject) for each in {r.variant: 0 for r in runs}]
+        if any(name for name, _ in measure.parts) and len(levels[0].runs) > 1:
+            raise entry.error(f"{key} has cases of its own, so it needs a study with no others")
+        measures.append(measure)
+    refuse_repeats(entries, [measure.key for measure in measures])
+    return tuple(measures)
+
+
+def _seek(own: Mapping[str, Entry], kind: str, measure: Measure, cases: int) -> str:
+    ranks_itself = kind == "cards" or len(measure.parts) > 1
+    if "seek" not in own:
+        return SEEKS[0] if ranks_itself else ""
+    seek = own["seek"].word(SEEKS)
+    if cases < 2 and not ranks_itself:
+        raise own["seek"].error("seek picks one of several cases, so it needs vary or cases")
+    if seek == "fairest" and not measure.fair:
+        raise own["seek"].error(f"{measure.key} has no fair value; seek highest or lowest")
+    return seek
+
+
+def _published(block: Entry, measures: Sequence[Measure], cases: Sequence[Case]) -> Published:
+    own = block.table(("who", "measure", "case", "value", "games", "source"))
+    for key in ("who", "value", "source", *(["case"] if len(cases) > 1 else [])):
+        if key not in own:
+            raise block.error(f"a published figure needs {key}")
+    by_key = {measure.key: measure for measure in measures}
+    measure = by_key[own["measure"].word(by_key)] if "measure" in own else measures[0]
+    if len(measure.parts) > 1:
+        raise block.error(f"{measure.key} takes no published figures")
+    labels = {str(case.key): case.label for case in cases}
+    case = str(own["case"].value) if "case" in own else str(cases[0].key)
+    if case not in labels:
+        raise unknown("case", case, filter(None, labels), own["case"].place)
+    value = own["value"].value
+    low, high = {"share": (0, 1), "edge": (-1, 1), "count": (0, math.inf)}[measure.scale]
+    if type(value) not in (int, float) or not low <= value <= min(high, MAX_GAMES):
+        hint = "a number from 0" if measure.scale == "count" else "a fraction, as 0.25 is for 25%"
+        raise own["value"].error(f"value must be {hint}, not {shown(value)}")
+    games = None
+    if entry := own.get("games"):
+        with entry.blamed():
+            games = parse_count(entry.value)
+    return Published(own["who"].text(), measure, labels[case], value, games, own["source"].text())

@@ -1,0 +1,141 @@
+"""From the settings of a file, a study and a case, each laid over the last, to a run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+from splendor_sim.expressions.limits import checked_number
+from splendor_sim.files.values import whole_number
+from splendor_sim.games import DEFAULT_GAME, GAME_NAMES
+from splendor_sim.games.variant import Variant, make_variant
+from splendor_sim.store.limits import MAX_STRATEGIES
+from splendor_sim.store.settings import RunSettings
+from splendor_sim.store.tables import check_entrants, tournament_tables
+from splendor_sim.strategies.loading import load_strategies
+from splendor_sim.strategies.model import Strategy
+from splendor_sim.strategies.specs import located, parse_spec
+from splendor_sim.studies.experiments.entries import Entry
+
+COMPONENTS = ("cards", "nobles", "royals")
+GROUPS = ("rules", "parameters")
+SETTINGS = ("strategy", "against", "players", *GROUPS, *COMPONENTS)
+PRINTED = "printed"
+MOST_PLAYERS = 4
+
+Layer = dict[str, Entry]
+"""Settings by dotted name, such as `rules.gold`."""
+
+
+def layer_of(entries: Mapping[str, Entry]) -> Layer:
+    layer = {}
+    for key, entry in entries.items():
+        if key in GROUPS:
+            layer |= {f"{key}.{name}": each for name, each in entry.table().items()}
+        elif key in SETTINGS:
+            layer[key] = entry
+    return layer
+
+
+class Runs:
+    """Makes the runs of one study at one level."""
+
+    def __init__(self, study: Entry, game: Entry | None, seed: int, level: str) -> None:
+        self._study, self._seed = study, seed
+        self._game = game.word(GAME_NAMES) if game else DEFAULT_GAME
+        self._folder = Path(study.file.name).parent
+        self._placeholders = {"level": level} if level else {}
+        self._specs: dict[str, str] = {}
+
+    def match(self, layer: Layer) -> RunSettings:
+        for key in ("strategy", "against"):
+            if key not in layer:
+                raise self._study.error(f'this study needs levels, or {key} = "NAME"')
+        subject = self._with_parameters(self._strategy(layer["strategy"]), layer)
+        opponents = [self._strategy(each) for each in layer["against"].items(MOST_PLAYERS - 1)]
+        variant = self._variant(layer, layer["against"].holding(1 + len(opponents)))
+        seats = variant.players - 1
+        if len(opponents) not in (1, seats):
+            raise layer["against"].error(
+                f"against names {len(opponents)} opponents for a table of {variant.players}; "
+                "name one, or one for each other seat"
+            )
+        strategies = [subject, *opponents * (seats // len(opponents))]
+        with layer["strategy"].blamed():
+            load_strategies(strategies, self._game)
+        return self._settings(variant, strategies, layer)
+
+    def tournament(self, entrants: Entry, layer: Layer) -> RunSettings:
+        strategies = [self._strategy(each) for each in entrants.items(MAX_STRATEGIES)]
+        variant = self._variant(layer, self._study.holding(2))
+        with entrants.blamed():
+            load_strategies(strategies, self._game)
+            check_entrants(strategies, variant.players)
+        return self._settings(variant, strategies, layer)
+
+    def _settings(self, variant: Variant, strategies: list[Strategy], layer: Layer) -> RunSettings:
+        tables = tournament_tables(len(strategies), variant.players)
+        files = {kind: str(self._component(layer[kind])) for kind in variant.custom}
+        return RunSettings(variant, tuple(strategies), tables, self._seed, dict(self._specs), files)
+
+    def _strategy(self, entry: Entry) -> Strategy:
+        text = entry.filled(**self._placeholders).replace("\\", "/")
+        with entry.blamed():
+            _, [strategy] = load_strategies([text], self._game, self._folder)
+        source = parse_spec(text, self._folder).source
+        if isinstance(source, Path):
+            self._remember(strategy, str(source))
+        return strategy
+
+    def _remember(self, strategy: Strategy, path: str) -> None:
+        """How to type it, for the command that the run's own report shows."""
+        values = f":{_written(strategy)}" if strategy.parameters else ""
+        label = "" if strategy.label == Path(path).stem + values else f"{strategy.label}="
+        self._specs[strategy.label] = label + path + values
+
+    def _with_parameters(self, strategy: Strategy, layer: Layer) -> Strategy:
+        given = _group(layer, "parameters")
+        if not given:
+            return strategy
+        values = dict(strategy.parameters)
+        for name, entry in given.items():
+            with entry.blamed():
+                values[name] = float(checked_number(entry.value, name))
+                changed = replace(strategy, parameters=tuple(sorted(values.items())))
+                _, [changed] = load_strategies([changed], self._game)
+        changed = replace(changed, label=f"{strategy.label.partition(':')[0]}:{_written(changed)}")
+        source = parse_spec(layer["strategy"].filled(**self._placeholders), self._folder).source
+        if isinstance(source, Path):
+            self._remember(changed, str(source))
+        return changed
+
+    def _variant(self, layer: Layer, usual_size: Entry) -> Variant:
+        """Built up a setting at a time, so that a fault is blamed on the right line."""
+        size = layer.get("players", usual_size)
+        with size.blamed():
+            players = whole_number(size.value, 2, MOST_PLAYERS, "players")
+            variant = make_variant(self._game, players)
+        components, rules = {}, {}
+        for kind in filter(layer.__contains__, COMPONENTS):
+            components[kind] = self._component(layer[kind])
+            with layer[kind].blamed():
+                variant = make_variant(self._game, players, None, components)
+        for name, entry in _group(layer, "rules").items():
+            rules[name] = entry.value
+            with entry.blamed():
+                variant = make_variant(self._game, players, rules, variant.custom)
+        return variant
+
+    def _component(self, entry: Entry) -> Path | None:
+        if isinstance(entry.value, int) and entry.name == "nobles":
+            raise entry.error("nobles names a CSV file; the number dealt is rules.nobles")
+        text = entry.filled(**self._placeholders)
+        return None if text == PRINTED else located(text.replace("\\", "/"), self._folder)
+
+
+def _group(layer: Layer, group: str) -> dict[str, Entry]:
+    names = {key: key.removeprefix(f"{group}.") for key in layer}
+    return {name: layer[key] for key, name in names.items() if name != key}
+
+
+def _written(strategy: Strategy) -> str:
+    return ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
