@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor_sim.engine.session import Numbers
-from splendor_sim.games import GAME_NAMES
+from splendor_sim.games import GAME_NAMES, game_named
 from splendor_sim.games.layouts import WHOLE_WIN
 from splendor_sim.games.variant import make_variant
 from splendor_sim.play.table import play_table, prepare
 from splendor_sim.reports.numbers import with_interval
 from splendor_sim.runner.parallel import Workers, workers
 from splendor_sim.stats.intervals import Sums, difference, share
-from splendor_sim.strategies.loading import DEFAULT_ROLLOUTS, builtin_names, load_strategies
+from splendor_sim.strategies.loading import builtin_names, load_strategies
 
 DEALS_PER_TASK = 2
 WHOLE_DEAL = 2 * WHOLE_WIN
@@ -63,7 +63,8 @@ def rows(pool: Workers, game: str, deals: int, seed: int) -> Iterator[tuple[str,
     yield "`search` against `expert`", f"{rate(main)} of {2 * deals} games"
     yield "CPU time for a move", f"{1000 * main.seconds.sum() / main.turns.sum():.1f} ms"
     yield "Turns in a game", f"{main.turns.mean() / 2:.1f}"
-    for more in (DEFAULT_ROLLOUTS // 4, DEFAULT_ROLLOUTS):
+    default = game_named(game).views.rollouts
+    for more in (default // 4, default):
         played = match(f"search:rollouts={more}", f"search:rollouts={more // 4}", deals)
         yield f"{more} rollouts against {more // 4}", rate(played)
     for other in builtin_names(game):

@@ -155,8 +155,7 @@ def reversed_definitions(count, body):
         ('[choose]\ndiscrad = "1"', "line 2: unknown choice 'discrad'; did you mean 'discard'"),
         ('[define]\nidle = "trun"', "line 2: unknown feature 'trun'; did you mean 'turn'"),
         ('[define]\na = "b"\nb = "a + 1"', "line 2: .*a -> b -> a"),
-        ('[define]\npoints = "1"', "line 2: 'points' is already a feature"),
-        ("[parameters]\nred = 1", "line 2: 'red' is already a feature or constant"),
+        ('[define]\npoints = "points + 1"', "line 2: a definition depends on itself"),
         ('[parameters]\na = 1\n[define]\na = "1"', "line 4: 'a' is already a parameter"),
         ("[parameters]\nmy-turn = 1", "line 2: 'my-turn' cannot be a name"),
         ('[parameters]\na = "1"', "line 2: a must be a number"),
@@ -261,7 +260,7 @@ def test_the_game_is_inferred():
 def test_search_plays_out_with_the_games_expert():
     search = load("search", "duel")
     assert search == Strategy(
-        "search", "search", load("expert", "duel").texts, (("rollouts", 2000),)
+        "search", "search", load("expert", "duel").texts, (("rollouts", 1000),)
     )
     assert rule_list(search, "duel") == rule_list(load("expert", "duel"), "duel")
     assert load("search:rollouts=1e2").parameters == (("rollouts", 100),)

@@ -63,6 +63,8 @@ class Views:
     """What a player can see, by its name in `games.state`."""
     closeness: Callable[[Variant], Column]
     """How far a seat has come towards its nearest victory, where 1 is all the way."""
+    rollouts: int
+    """The playouts for a move that `search` makes by default: about 10 ms' worth."""
     board: Reader | None = None
     """The kind of token in each cell, or -1."""
     gambles: frozenset[str] = frozenset()

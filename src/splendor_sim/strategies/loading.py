@@ -9,7 +9,7 @@ from pathlib import Path
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import whole_number
-from splendor_sim.games import DEFAULT_GAME
+from splendor_sim.games import DEFAULT_GAME, game_named
 from splendor_sim.games.catalogue import catalogue_of
 from splendor_sim.strategies.builtins import builtin_names, check_builtin, games_with_builtin
 from splendor_sim.strategies.chains import Chain, read_chain
@@ -20,7 +20,6 @@ from splendor_sim.strategies.specs import Spec, check_label, located, parse_spec
 
 __all__ = ["builtin_names", "load_strategies"]
 
-DEFAULT_ROLLOUTS = 2000
 MIN_ROLLOUTS, MAX_ROLLOUTS = 16, 1_000_000
 PLAYOUT_STRATEGY = "expert"
 
@@ -96,7 +95,7 @@ def _checked(strategy: Strategy, chain: Chain, game: str) -> Strategy:
         build_rule_list(chain.files, game, values, label)
     elif strategy.kind == "search":
         build_rule_list(chain.files, game, {}, label)
-        rollouts = float(_rollouts(values, label))
+        rollouts = float(_rollouts(values, label, game))
         return Strategy(label, "search", strategy.texts, (("rollouts", rollouts),))
     elif strategy.kind == "python":
         _check_python("".join(strategy.texts), label)
@@ -105,11 +104,11 @@ def _checked(strategy: Strategy, chain: Chain, game: str) -> Strategy:
     return strategy
 
 
-def _rollouts(values: dict[str, float], label: str) -> int:
+def _rollouts(values: dict[str, float], label: str, game: str) -> int:
     for name in values:
         if name != "rollouts":
             raise unknown("parameter", name, ["rollouts"], label)
-    rollouts = values.get("rollouts", DEFAULT_ROLLOUTS)
+    rollouts = values.get("rollouts", game_named(game).views.rollouts)
     return whole_number(rollouts, MIN_ROLLOUTS, MAX_ROLLOUTS, f"{label}: rollouts")
 
 

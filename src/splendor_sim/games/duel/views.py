@@ -54,6 +54,7 @@ VIEWS = Views(
         "royal_ids": _royal_ids,
     },
     closeness=_closeness,
+    rollouts=1000,
     board=_board,
     gambles=frozenset({"replenish"}),
     rules_only=frozenset({("line", "worth")}),

@@ -36,4 +36,5 @@ VIEWS = Views(
         "noble_costs": lambda eyes: _waiting_nobles(eyes, "needs"),
     },
     closeness=_closeness,
+    rollouts=2000,
 )
