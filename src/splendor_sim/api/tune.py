@@ -72,7 +72,8 @@ def tune(
         base = base_from(source, out)
 
     found = study.tune(subject, field, axes, budget, spread, jobs, progress)
-    text = edited(subject.texts[0], dict(subject.parameters) | found.parameters, extends=base)
+    values = dict(subject.parameters) | (found.parameters if found.adopted else {})
+    text = edited(subject.texts[0], values, extends=base)
     if out is not None:
         save_text(Path(out), text)
     return Tuning(**vars(found), text=text)

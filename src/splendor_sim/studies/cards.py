@@ -126,7 +126,7 @@ def card_values(
     effects = _effects([*singles, *grouped.values()], field.whole)
     worths = [
         Worth(
-            component,
+            dict(component),
             effects[2 * index],
             effects[2 * index + 1] if tally.face_up.deals else None,
             share(tally.taken, field.games_per_deal),

@@ -117,7 +117,7 @@ def _growing(deals: int, largest: int) -> Iterator[range]:
     """Pieces that start small, so that a clear case ends early and a close one runs at speed."""
     start = 0
     while start < deals:
-        stop = min(start + min(max(largest // 8, start // 4, 1), largest), deals)
+        stop = min(start + min(max(largest // 4, start // 4, 1), largest), deals)
         yield range(start, stop)
         start = stop
 
