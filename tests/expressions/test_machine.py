@@ -162,3 +162,12 @@ def test_an_expression_too_deep_for_the_memory_is_refused():
         expression = f"(size / {depth + 2} + {expression})"
     with pytest.raises(InputError, match="nested too deeply"):
         compiled(rule_list(f'[choose]\nline = "{expression}"'), make_variant("duel", 2))
+
+
+def test_a_files_own_names_hide_features_but_not_from_the_defaults():
+    def turns(own, other):
+        names = f'[parameters]\n{own} = 2\n[define]\n{other} = "points"'
+        text = f'{names}\n[[rule]]\ndo = "buy"\nbest = "{own} * {other}"'
+        return play("splendor", [rule_list(text), "random"], 20).log.turns["card"].tolist()
+
+    assert turns("wanted", "missing") == turns("weight", "score")

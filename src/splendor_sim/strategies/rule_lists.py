@@ -8,14 +8,13 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.expressions.limits import checked_number
 from splendor_sim.expressions.parser import one_line
 from splendor_sim.expressions.tree import Tree
-from splendor_sim.expressions.vocabulary import Vocabulary
 from splendor_sim.files.toml import TomlFile, parse_toml
 from splendor_sim.files.values import plain_words
 from splendor_sim.games import game_named
 from splendor_sim.strategies.builtins import wrong_game
 from splendor_sim.strategies.drafts import Draft, Written, draft_of, game_of
 from splendor_sim.strategies.model import Parameter, Rule, RuleList, Strategy
-from splendor_sim.strategies.names import Names, unknown_in_game, words_of
+from splendor_sim.strategies.names import Names, unknown_in_game
 
 _UNSTATED = {"when": Written("true", "default"), "best": Written("0", "default")}
 
@@ -46,7 +45,7 @@ def build_rule_list(
             raise wrong_game(f"{file.place('game')}: this strategy", str(owner), game)
     draft = draft_of(files)
     vocabulary = game_named(game).vocabulary
-    _refuse_clashes(draft, vocabulary)
+    _refuse_clashes(draft)
     parameters = _with_values(draft.parameters, values, label)
     names = Names(game, {name: each.value for name, each in parameters.items()}, draft.definitions)
     plain = Names(game, {}, {})
@@ -63,14 +62,13 @@ def build_rule_list(
     )
 
 
-def _refuse_clashes(draft: Draft, vocabulary: Vocabulary) -> None:
-    taken = dict.fromkeys(words_of(vocabulary), "a feature or constant of the game")
-    definition_places = {name: each.place for name, each in draft.definitions.items()}
-    for places in (draft.parameter_places, definition_places):
-        for name, place in places.items():
-            if name in taken:
-                raise InputError(f"{place}: {name!r} is already {taken[name]}; choose another name")
-            taken[name] = "a parameter"
+def _refuse_clashes(draft: Draft) -> None:
+    """A file's own name may hide a feature's, so that adding a feature breaks no stored file."""
+    for name, definition in draft.definitions.items():
+        if name in draft.parameter_places:
+            raise InputError(
+                f"{definition.place}: {name!r} is already a parameter; choose another name"
+            )
 
 
 def _with_values(
