@@ -2,6 +2,8 @@ import csv
 import io
 import json
 
+import duckdb
+import pandas as pd
 import polars as pl
 import pytest
 
@@ -79,6 +81,20 @@ def test_the_turn_table_holds_the_records(cli, runs, run, tmp_path, monkeypatch)
         for record in splendor_sim.records(file)
         for move, turn in enumerate(record["turns"], 1)
     ]
+
+
+@pytest.mark.parametrize("max_turns", [1, 60])
+def test_the_turn_table_opens_in_every_reader(cli, tmp_path, monkeypatch, max_turns):
+    monkeypatch.setattr(replaying, "MOST_TURNS_AT_ONCE", 2 * max_turns)
+    run, out = tmp_path / "run", tmp_path / "turns.parquet"
+    options = {"game": "duel", "rules": {"max_turns": max_turns}, "num_games": 9, "jobs": 1}
+    splendor_sim.simulate(["random", "random"], out=run, **options)
+    splendor_sim.replay(run, format="parquet", out=out)
+    table = pl.read_parquet(out)
+    assert table["game"].unique().to_list() == list(range(9))
+    assert table["rule"].null_count() == len(table)
+    assert duckdb.read_parquet(str(out)).fetchall() == table.rows()
+    assert pd.read_parquet(out).count().to_dict() == table.count().row(0, named=True)
 
 
 def test_csv_of_a_file_with_both_games(cli, runs, tmp_path):

@@ -82,7 +82,7 @@ def test_passing_ends_in_a_stalemate(players, stalemate):
 
 
 def test_every_victory_of_duel_occurs():
-    rules = {"target_points": 12, "target_crowns": 6, "target_colour_points": 6}
+    rules = {"target_points": 10, "target_crowns": 4, "target_colour_points": 5}
     records = assert_as_reference(play("duel", ["random", "greedy"], 40, rules=rules))
     endings = Counter(record["result"]["ending"] for record in records)
     assert endings.keys() == {"points", "crowns", "colour"}

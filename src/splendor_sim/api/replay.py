@@ -6,18 +6,16 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 from splendor_sim.errors import InputError, RunError, unknown
 from splendor_sim.play.record_files import RecordFile
 from splendor_sim.play.selection import Games, select
+from splendor_sim.reports.turn_table import Turns, as_csv, as_parquet, recorded_turns, run_turns
 from splendor_sim.runner.replaying import RunReplay
 from splendor_sim.store.manifest import MANIFEST
 from splendor_sim.store.run_folder import open_run
 from splendor_sim.store.survey import RESULTS
-
-if TYPE_CHECKING:
-    import pyarrow
 
 FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position")
 MOST_GAMES_ON_A_PAGE = 200
@@ -69,17 +67,11 @@ def replay(
         return "".join(_pieces(opened, format, move))
     if not isinstance(out, str | os.PathLike):
         out.writelines(_pieces(opened, format, move))
-    elif format == "parquet":
-        from splendor_sim.reports.turn_table import write_parquet
-
-        with _whole_file(Path(out)) as file:
-            write_parquet(_tables(opened), file)
-    else:
-        pieces = _pieces(opened, format, move)
-        first = next(pieces)  # A refusal must come before any folder is made.
-        with _whole_file(Path(out)) as file:
-            for piece in itertools.chain([first], pieces):
-                file.write(piece.encode(errors="replace"))
+        return None
+    contents = _contents(opened, format, move)
+    first = next(contents)  # A refusal must come before any folder is made.
+    with _whole_file(Path(out)) as file:
+        file.writelines(itertools.chain([first], contents))
     return None
 
 
@@ -120,19 +112,21 @@ def is_run(path: Path) -> bool:
     return path.is_dir() or path.name == MANIFEST
 
 
-def _tables(opened: RecordFile | RunReplay) -> "Iterator[pyarrow.Table]":
-    from splendor_sim.reports.turn_table import record_tables, run_tables
+def _turns(opened: RecordFile | RunReplay) -> Iterator[Turns]:
+    return run_turns(opened) if isinstance(opened, RunReplay) else recorded_turns(opened)
 
-    return run_tables(opened) if isinstance(opened, RunReplay) else record_tables(opened)
+
+def _contents(opened: RecordFile | RunReplay, format: str, move: int | None) -> Iterator[bytes]:
+    if format == "parquet":
+        return as_parquet(_turns(opened))
+    return (piece.encode(errors="replace") for piece in _pieces(opened, format, move))
 
 
 def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> Iterator[str]:
     if format == "json":
         yield from (json.dumps(record) + "\n" for record in opened)
     elif format == "csv":
-        from splendor_sim.reports.turn_table import csv_pieces
-
-        yield from csv_pieces(_tables(opened))
+        yield from as_csv(_turns(opened))
     elif format == "html":
         from splendor_sim.reports.replay_page import replay_page
 

@@ -1,23 +1,26 @@
 """Games as a table with a row for each turn, built from the engine's columns."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import IO
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-import pyarrow as pa
 
 from splendor_sim.engine.session import Numbers
-from splendor_sim.games import game_named
+from splendor_sim.games import game_named, mechanics
 from splendor_sim.games.layouts import NO_RULE
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.checking import log_record, variant_of
 from splendor_sim.play.records import Record, rules_in_words
 from splendor_sim.reports.render import csv_cell
 from splendor_sim.runner.replaying import Replayed, RunReplay
+from splendor_sim.store.parquet import columns
+from splendor_sim.store.parquet.file import RowGroup, parquet_file, parquet_pieces
 
-ROWS_PER_GROUP = 2**17
+RECORDED_TURNS_AT_ONCE = 2**16
 _FIRST = ("game", "move", "seat", "turn", "strategy", "action")
-_REASONS = ("rule", "aim_rule")
+
+Schema = Mapping[str, mechanics.Column]
 
 
 class _Words(dict[str, int]):
@@ -27,16 +30,53 @@ class _Words(dict[str, int]):
         return -1 if text is None else self.setdefault(text, len(self))
 
 
-def run_tables(replay: RunReplay) -> Iterator[pa.Table]:
+@dataclass
+class Turns:
+    """Some rows of the table, in pieces that are joined when they are written."""
+
+    schema: Schema
+    pieces: list[dict[str, Numbers]] = field(default_factory=list)
+    order: Numbers | None = None
+    labels: _Words = field(default_factory=_Words)
+    reasons: _Words = field(default_factory=_Words)
+
+    def values(self, name: str) -> Numbers:
+        parts = [
+            piece[name] if name in piece else np.full(len(piece["game"]), -1, np.int16)
+            for piece in self.pieces
+        ]
+        joined = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return joined if self.order is None else joined.take(self.order)
+
+    def words(self, name: str) -> Sequence[str] | None:
+        texts = {"strategy": self.labels, "rule": self.reasons, "aim_rule": self.reasons}
+        return list(texts[name]) if name in texts else self.schema[name].words or None
+
+
+def _schema(variants: Iterable[Variant]) -> Schema:
+    """Where games are mixed, the columns that only one of them has are null for the others."""
+    logs = [
+        {column.name: column for column in game_named(variant.game).mechanics.turn_log(variant)}
+        for variant in variants
+    ]
+    schema = {name: mechanics.Column(name, ()) for name in _FIRST}
+    for log in logs:
+        for name, column in log.items():
+            everywhere = all(name in other for other in logs)
+            schema[name] = column if everywhere else replace(column, nullable=True)
+    return schema
+
+
+def run_turns(replay: RunReplay) -> Iterator[Turns]:
     variant = replay.settings.variant
     for batch in replay.batches():
-        labels, reasons = _Words(), _Words()
-        logs = [_with_words(each, variant.game, labels, reasons) for each in batch]
-        turns = logs[0]
-        if len(logs) > 1:
-            order = np.argsort(np.concatenate([log["game"] for log in logs]), kind="stable")
-            turns = {name: np.concatenate([log[name] for log in logs])[order] for name in turns}
-        yield _table(variant, turns, labels, reasons)
+        turns = Turns(_schema([variant]))
+        turns.pieces = [
+            _with_words(each, variant.game, turns.labels, turns.reasons) for each in batch
+        ]
+        if len(batch) > 1:
+            turns.order = np.argsort(turns.values("game"), kind="stable")
+        yield turns
 
 
 def _with_words(played: Replayed, game: str, labels: _Words, reasons: _Words) -> dict[str, Numbers]:
@@ -58,88 +98,50 @@ def _with_words(played: Replayed, game: str, labels: _Words, reasons: _Words) ->
     }
 
 
-def record_tables(records: Iterable[Record]) -> Iterator[pa.Table]:
-    """`records` is read twice. If it mixes games, the columns of one are null for another."""
-    firsts = {record["game"]: record for record in records}
-    schema = pa.unify_schemas([_record_table(record).schema for record in firsts.values()])
-    waiting, rows = [schema.empty_table()], 0
+def recorded_turns(records: Iterable[Record]) -> Iterator[Turns]:
+    """`records` is read twice."""
+    schema = _schema(map(variant_of, {record["game"]: record for record in records}.values()))
+    turns, rows = Turns(schema), 0
     for record in records:
-        waiting.append(_record_table(record))
-        rows += len(record["turns"])
-        if rows >= ROWS_PER_GROUP:
-            yield _joined(waiting)
-            waiting, rows = waiting[:1], 0
+        log, count = log_record(record), len(record["turns"])
+        labels = np.array([turns.labels.code(each) for each in record["strategies"]])
+        log["game"] = np.full(count, record["number"], np.int64)
+        log["strategy"] = labels[log["seat"]]
+        log["rule"] = np.array([turns.reasons.code(turn.get("rule")) for turn in record["turns"]])
+        del log["aim_rule"]
+        turns.pieces.append(log)
+        rows += count
+        if rows >= RECORDED_TURNS_AT_ONCE:
+            yield turns
+            turns, rows = Turns(schema), 0
     if rows:
-        yield _joined(waiting)
+        yield turns
 
 
-def _joined(tables: Sequence[pa.Table]) -> pa.Table:
-    return pa.concat_tables(tables, promote_options="default").combine_chunks()
+def _row_group(turns: Turns, for_spreadsheets: bool = False) -> RowGroup:
+    encoded = {}
+    for name, described in turns.schema.items():
+        values, words = turns.values(name), turns.words(name)
+        encode: Callable[[Numbers], columns.Column] = columns.numbers
+        if words is not None:
+            choices = list(map(csv_cell, words)) if for_spreadsheets else words
+            encode = functools.partial(columns.words, choices=choices)
+        elif name == "game" and (values[1:] >= values[:-1]).all():
+            encode = columns.rising
+        encoded[name] = (
+            columns.numbers_or_nulls(values, encode) if described.nullable else encode(values)
+        )
+    return encoded, len(values)
 
 
-def _record_table(record: Record) -> pa.Table:
-    turns, labels, reasons = log_record(record), _Words(), _Words()
-    count = len(record["turns"])
-    turns |= {
-        "game": np.full(count, record["number"], np.int64),
-        "strategy": np.array([labels.code(each) for each in record["strategies"]])[turns["seat"]],
-        "rule": np.array([reasons.code(turn.get("rule")) for turn in record["turns"]]),
-        "aim_rule": np.full(count, -1),
-    }
-    return _table(variant_of(record), turns, labels, reasons)
+def as_parquet(table: Iterable[Turns]) -> Iterator[bytes]:
+    return parquet_pieces(map(_row_group, table), {})
 
 
-def _table(
-    variant: Variant, turns: Mapping[str, Numbers], labels: _Words, reasons: _Words
-) -> pa.Table:
-    logged = game_named(variant.game).mechanics.turn_log(variant)
-    nullable = {column.name for column in logged if column.nullable}
-    words: dict[str, Iterable[str]] = {each.name: each.words for each in logged if each.words}
-    words |= {"strategy": labels, **dict.fromkeys(_REASONS, reasons)}
-    columns = {}
-    for name in dict.fromkeys([*_FIRST, *(column.name for column in logged)]):
-        values = turns[name]
-        nulls = values < 0 if name in nullable else None
-        if name in words:
-            codes = _array(values.astype(np.int32), nulls)
-            choices = pa.array(list(words[name]), pa.string())
-            columns[name] = pa.DictionaryArray.from_arrays(codes, choices, safe=False)
-        else:
-            columns[name] = _array(values, nulls)
-    return pa.table(columns)
+def as_csv(table: Iterable[Turns]) -> Iterator[str]:
+    import polars as pl
 
-
-def _array(values: Numbers, nulls: Numbers | None) -> pa.Array:
-    """Without a copy, which `pyarrow.array` makes value by value when it is given a mask."""
-    present = None if nulls is None else pa.py_buffer(np.packbits(~nulls, bitorder="little"))
-    data = np.packbits(values, bitorder="little") if values.dtype == np.bool_ else values
-    kind = pa.from_numpy_dtype(values.dtype)
-    return pa.Array.from_buffers(kind, len(values), [present, pa.py_buffer(data)])
-
-
-def write_parquet(tables: Iterator[pa.Table], file: IO[bytes]) -> None:
-    from pyarrow import parquet
-
-    first = next(tables)
-    # Without Arrow's own schema in the file, readers see plain text and not categories.
-    with parquet.ParquetWriter(
-        file, first.schema, store_schema=False, write_statistics=["game"]
-    ) as writer:
-        writer.write_table(first)
-        for table in tables:
-            writer.write_table(table)
-
-
-def csv_pieces(tables: Iterable[pa.Table]) -> Iterator[str]:
-    from pyarrow import csv
-
-    for index, table in enumerate(tables):
-        for name in ("strategy", *_REASONS):
-            column = table[name].combine_chunks()
-            texts = pa.array(map(csv_cell, column.dictionary.to_pylist()), pa.string())
-            table = table.set_column(
-                table.column_names.index(name), name, texts.take(column.indices)
-            )
-        sink = pa.BufferOutputStream()
-        csv.write_csv(table, sink, csv.WriteOptions(include_header=not index))
-        yield sink.getvalue().to_pybytes().decode()
+    for index, turns in enumerate(table):
+        frame = pl.read_parquet(bytes(parquet_file(*_row_group(turns, True), {})))
+        for part, rows in enumerate(frame.iter_slices()):
+            yield rows.write_csv(include_header=index == part == 0)

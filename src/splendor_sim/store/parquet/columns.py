@@ -1,6 +1,6 @@
 """NumPy arrays as the contents of Parquet columns."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -51,10 +51,12 @@ def numbers(values: NDArray[Any]) -> Column:
     return Column(kind, RLE_DICTIONARY, indices, (len(entries), entries.tobytes()), bounds)
 
 
-def numbers_or_nulls(values: NDArray[Any]) -> Column:
-    """A negative number stands for null."""
+def numbers_or_nulls(
+    values: NDArray[Any], encode: Callable[[NDArray[Any]], Column] = numbers
+) -> Column:
+    """A negative number stands for null. `encode` is given the rest."""
     present = values >= 0
-    column = numbers(kept := values.compress(present))
+    column = encode(kept := values.compress(present))
     levels = bits.hybrid(present, 1) if len(kept) else bits.repeated_zero(len(values))
     return replace(column, data=_sized(levels) + column.data, nulls=len(values) - len(kept))
 
@@ -66,6 +68,8 @@ def rising(values: NDArray[np.int64]) -> Column:
 
 def words(codes: NDArray[Any], choices: Sequence[str]) -> Column:
     """The text `choices[code]` for each code."""
+    if not len(codes):
+        return Column(TEXT, PLAIN, b"")
     entries = b"".join(_sized(word.encode()) for word in choices)
     return Column(TEXT, RLE_DICTIONARY, _indices(codes, int(codes.max())), (len(choices), entries))
 

@@ -1,7 +1,7 @@
-"""Columns as a Parquet file: one row group, one page for each column, no compression."""
+"""Columns as a Parquet file: one page for each column of a row group, and no compression."""
 
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from splendor_sim.store.parquet.columns import PLAIN, RLE, Column
 from splendor_sim.store.parquet.thrift import Long, Struct, serialise
@@ -11,6 +11,9 @@ DATA_PAGE, DICTIONARY_PAGE = 0, 2
 REQUIRED, OPTIONAL = 0, 1
 UNCOMPRESSED = 0
 ORDERED_BY_TYPE: Struct = {1: {}}
+
+RowGroup = tuple[Mapping[str, Column], int]
+"""Its columns, and how many rows they have."""
 
 
 class _Pieces:
@@ -24,26 +27,40 @@ class _Pieces:
         self.pieces += pieces
         self.size += sum(map(len, pieces))
 
+    def take(self) -> list[bytes]:
+        pieces, self.pieces = self.pieces, []
+        return pieces
+
 
 def parquet_file(
     columns: Mapping[str, Column], rows: int, metadata: Mapping[str, str]
 ) -> bytearray:
+    return bytearray().join(parquet_pieces([(columns, rows)], metadata))
+
+
+def parquet_pieces(groups: Iterable[RowGroup], metadata: Mapping[str, str]) -> Iterator[bytes]:
+    """A file, one row group at a time. There is at least one, and all have the same schema."""
     content = _Pieces()
-    chunks = [_append_column(content, name, column, rows) for name, column in columns.items()]
+    described: list[Struct] = []
+    for columns, rows in groups:
+        start = content.size
+        chunks = [_append_column(content, name, column, rows) for name, column in columns.items()]
+        described.append({1: chunks, 2: Long(content.size - start), 3: Long(rows)})
+        yield from content.take()
     root = {4: b"schema", 5: len(columns)}  # name, num_children
+    pairs = [{1: key.encode(), 2: value.encode()} for key, value in metadata.items()]
     footer = serialise(
         {
             1: 1,  # version
             2: [root, *(_schema_element(name, column) for name, column in columns.items())],
-            3: Long(rows),
-            4: [{1: chunks, 2: Long(content.size - len(MAGIC)), 3: Long(rows)}],  # row_groups
-            5: [{1: key.encode(), 2: value.encode()} for key, value in metadata.items()],
+            3: Long(sum(group[3] for group in described)),
+            4: described,  # row_groups
+            **({5: pairs} if pairs else {}),
             6: b"splendor-sim",  # created_by
             7: [ORDERED_BY_TYPE] * len(columns),
         }
     )
-    content.add(footer, len(footer).to_bytes(4, "little"), MAGIC)
-    return bytearray().join(content.pieces)
+    yield from (footer, len(footer).to_bytes(4, "little"), MAGIC)
 
 
 def _schema_element(name: str, column: Column) -> Struct:
