@@ -44,7 +44,8 @@ def branches(keys: Numbers, counts: Numbers | int) -> Numbers:
     bits: Numbers = keys + np.atleast_1d(counts).astype(np.uint64) * _GOLDEN
     for shift, factor in _MIXERS:
         bits = (bits ^ (bits >> shift)) * factor
-    return bits ^ (bits >> 31)
+    bits ^= bits >> 31
+    return bits
 
 
 class Driver(Protocol):

@@ -86,7 +86,7 @@ class Bench:
             if seat != self.seat and number:
                 cards[starts[level] + sizes[level]] = number
                 sizes[level] += 1
-                for field in set(reserves.dtype.names) - {"level", "hidden"}:
+                for field in set(reserves.dtype.names or ()) - {"level", "hidden"}:
                     session.write(f"players.{seat}.reserve.{slot}.{field}", lanes, 0)
         unseen = np.zeros_like(cards)
         for start, size in zip(starts.tolist(), sizes.tolist(), strict=True):

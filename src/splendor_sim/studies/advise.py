@@ -83,7 +83,7 @@ class _Adviser:
         self._bench = Bench(kit, program)
         self._bench.load(self._session, 0, self._seeds[_CHOOSING_LUCK])
         self._explorer = Explorer(self._bench)
-        self._new_trials = lambda: Trials(kit, program, Playouts(kit, program, tick))
+        self._kit, self._program = kit, program
         self._trials: list[Trials] = []
 
     def advice(self, playouts: int) -> Advice:
@@ -151,6 +151,9 @@ class _Adviser:
             return self._trials[task].of(moves)(which[part], samples[part])
 
         return np.hstack(list(self._pool.map(run, range(tasks))) if tasks > 1 else [run(0)])
+
+    def _new_trials(self) -> Trials:
+        return Trials(self._kit, self._program, Playouts(self._kit, self._program, tick))
 
     def _turns(self, moves: Sequence[Move]) -> list[Json]:
         lanes = self._bench.played([move.choices for move in moves])
