@@ -138,6 +138,8 @@ def test_best_follows_scores_and_falls_back(spy):
         assert (games.best(1e-9 * np.arange(count) - 5) == last_legal).all()
         assert (games.best(where=options.kind == "pass") == games.default).all()
         assert (games.best(np.nan, otherwise=last_legal) == last_legal).all()
+        only = np.arange(count) == last_legal[:, None]
+        assert (games.best(where=only | ~games.legal) == last_legal).all()
         by_card = options.score(card=games.card.points)[:, options.kind == "reserve"]
         assert (by_card == games.card.points[:, :12]).all()
         return games.default

@@ -29,6 +29,7 @@ class PythonPlayer:
             self._sitting, self._scripts = sitting, {}
         if pause.seat not in self._scripts:
             self._scripts[pause.seat] = run_script(self._strategy, self._variant.game)
+        sitting.session.inspect(pause.seat, pause.step)
         answer = self._ask(sitting, pause)
         if isinstance(answer, BaseException):
             pause, error = self._narrowed(sitting, pause, answer)
@@ -73,7 +74,6 @@ class PythonPlayer:
             raise self._failure(sitting, replace(pause, lanes=pause.lanes[:1]), problem)
         exists = (choices >= 0) & (choices < len(menu.kinds))
         options = np.where(exists, choices, 0).astype(np.int64)
-        sitting.session.inspect(pause.seat, pause.step)
         blocks, places = np.divmod(pause.lanes, WIDTH)
         broken = sitting.session.field("faults")[blocks, options, places]
         wrong = np.flatnonzero(~exists | (broken != 0))

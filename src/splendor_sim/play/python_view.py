@@ -79,11 +79,12 @@ class Games:
     """Many games in which one player faces the same decision, as that player sees them."""
 
     def __init__(self, sitting: Sitting, pause: Pause, parameters: Mapping[str, float]) -> None:
+        """The session must have been inspected for the pause's seat and step."""
         self._sitting, self._session, self._pause = sitting, sitting.session, pause
         variant = sitting.session.kit.variant
         self._game, self._eyes = game_named(variant.game), eyes_on(self._session, pause)
         self._sizes = self._game.mechanics.scopes(variant)
-        self._computed: set[int | None] = set()
+        self._computed: set[int] = set()
         self.parameters = MappingProxyType(parameters)
         self.constants = MappingProxyType(self._game.vocabulary.constants)
         self.options = Options(menu_for(variant, pause.step), self._eyes, len(self))
@@ -95,10 +96,7 @@ class Games:
 
     @functools.cached_property
     def legal(self) -> Numbers:
-        self._session.inspect(self._pause.seat, self._pause.step)
-        self._computed.add(None)
-        faults = self._session.field("faults")[:, : len(self.options)]
-        return frozen(gathered(faults, self._pause.lanes) == 0)
+        return frozen(self._legal_among(np.arange(len(self.options))))
 
     @functools.cached_property
     def default(self) -> Numbers:
@@ -112,15 +110,19 @@ class Games:
         self, scores: ArrayLike = 0, where: ArrayLike = True, otherwise: ArrayLike | None = None
     ) -> Numbers:
         """Each game's highest-scoring legal option among `where`. Ties break at random."""
-        shape, where = self.legal.shape, np.asarray(where, bool)
-        allowed = self.legal.T & np.ascontiguousarray(_spread(where, shape, "where").T)
-        live = np.flatnonzero(allowed.any(axis=1))
+        shape = len(self), len(self.options)
+        scores, where = _spread(scores, shape, "scores"), np.asarray(where, bool)
+        wanted = _spread(where, shape, "where").T
+        live = np.flatnonzero(wanted.any(axis=1) if where.ndim > 1 else wanted[:, 0])
         fallback = self.default if otherwise is None else np.asarray(otherwise)
         if not len(live):
             return np.broadcast_to(fallback, len(self)).copy()
+        allowed = self._legal_among(live).T
+        if where.ndim > 1:
+            allowed &= wanted[live]
         # 0 / 0 turns what is not allowed into NaN, far faster than np.where would.
         with np.errstate(invalid="ignore"):
-            values = _spread(scores, shape, "scores").T[live] + np.float32(0) / allowed[live]
+            values = scores.T[live] + np.float32(0) / allowed
         orders = _tie_orders(shape[1])[live].take((self._keys % _TIE_ORDERS).astype(np.intp), 1)
         winners = (orders * (values == np.fmax.reduce(values, axis=0))).max(axis=0)
         return np.where(winners > 0, winners.astype(np.int64) % 256, fallback)
@@ -141,11 +143,15 @@ class Games:
     def _keys(self) -> Numbers:
         return self._sitting.keys(self._pause)
 
+    def _legal_among(self, options: Numbers) -> Numbers:
+        legal: Numbers = gathered(self._session.field("faults")[:, options], self._pause.lanes) == 0
+        return legal
+
     def _feature(self, feature: Feature, scope: str) -> Numbers:
         seat = self._pause.seat
-        if feature.group not in self._computed:
-            self._session.inspect(seat, groups=[] if feature.group is None else [feature.group])
-            self._computed |= {None, feature.group}
+        if feature.group is not None and feature.group not in self._computed:
+            self._session.inspect(seat, groups=[feature.group])
+            self._computed.add(feature.group)
         values = self._eyes.read(feature.field.replace("mover.", f"players.{seat}."))
         if scope != TABLE:
             values = values.reshape(len(self), -1)[:, : self._sizes[scope]]
