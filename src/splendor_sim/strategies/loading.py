@@ -43,7 +43,7 @@ def load_strategies(
         _checked(each, chain, game) if isinstance(each, Strategy) else _loaded(each, chain, game)
         for each, chain in zip(parsed, chains, strict=True)
     ]
-    _refuse_shared_labels(strategies)
+    refuse_shared_labels(strategies)
     return game, strategies
 
 
@@ -124,7 +124,7 @@ def _check_python(source: str, name: str) -> None:
         ) from None
 
 
-def _refuse_shared_labels(strategies: Sequence[Strategy]) -> None:
+def refuse_shared_labels(strategies: Sequence[Strategy]) -> None:
     first: dict[str, Strategy] = {}
     for strategy in strategies:
         if first.setdefault(strategy.label, strategy) != strategy:

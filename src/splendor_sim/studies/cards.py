@@ -64,6 +64,8 @@ class CardValues:
     deals: int
     unfinished: int
     """Among the unrestricted games."""
+    _products: list[list[float]]
+    """For each two cards, the sum over deals of the product of their effects."""
 
     @property
     def games_each(self) -> int:
@@ -72,6 +74,15 @@ class CardValues:
     @property
     def games(self) -> int:
         return self.games_each * (len(self.cards) + len(self.prizes) + 1)
+
+    def gap(self, some: Sequence[int], others: Sequence[int]) -> Estimate:
+        """The mean effect of some cards less that of others, all given by place in `cards`."""
+        places = [*some, *others]
+        weights = [1 / len(some)] * len(some) + [-1 / len(others)] * len(others)
+        terms = list(zip(places, weights, strict=True))
+        value = sum(weight * self.cards[place].effect.estimate.value for place, weight in terms)
+        squares = sum(a * b * self._products[i][j] for i, a in terms for j, b in terms)
+        return difference(Sums(self.deals, value * self.deals, squares))
 
 
 @dataclass
@@ -102,6 +113,7 @@ def card_values(
     singles = [_Tally() for _ in handicaps]
     grouped = {key: _Tally(len(members)) for key, members in groups.items()}
     wins, unfinished = Sums(), 0
+    products = np.zeros((len(cards), len(cards)))
     size = field.deals_per_task([strategy])
     tasks = ((piece, each) for piece in pieces(range(deals), size) for each in [FREE, *handicaps])
     all_games = deals * field.games_per_deal * (len(handicaps) + 1)
@@ -119,6 +131,8 @@ def card_values(
                 losses[index] = baseline.scores - scores
                 _add(singles[index], losses[index], baseline, index)
                 advance(step)
+            of_cards = losses[: len(cards)].astype(np.float64)
+            products += of_cards @ of_cards.T  # Whole numbers, so exact in any order.
             for group, members in groups.items():
                 grouped[group].effect += Sums.of(losses[members].sum(axis=0))
             wins, unfinished = wins + Sums.of(baseline.scores), unfinished + baseline.unfinished
@@ -146,6 +160,7 @@ def card_values(
         sum(effect.deals > 0 for effect in effects),
         deals,
         unfinished,
+        (products / field.whole**2).tolist(),
     )
 
 

@@ -1,17 +1,22 @@
 """A study's tables and charts."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from splendor_sim.games.wording import LETTERS
 from splendor_sim.reports.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.reports.document import Column, Table
 from splendor_sim.reports.experiments.figures import capital, unit_of, verdict
 from splendor_sim.reports.experiments.people import estimate_of
+from splendor_sim.stats.intervals import Estimate
 from splendor_sim.studies.experiments.figures import Figure, Result, ranked
 from splendor_sim.studies.experiments.measures import Measure
 
 FEWEST_IN_A_CURVE = 5
 CHARTED_TOP, CHARTED_BOTTOM = 10, 4
+COST_KEY = "In charts, costs are W white, B blue, G green, R red, K black and P pearl."
+_COST = re.compile(rf"(\d+) ({'|'.join(LETTERS)}),?")
 
 
 def _by_case(result: Result, measure: Measure) -> list[Figure]:
@@ -62,12 +67,21 @@ def row_of(figure: Figure) -> dict[str, Any]:
 
 
 def charts(result: Result) -> Iterator[Chart]:
-    """Of the first measure, and of any other that has several cases."""
     for measure in result.study.measures:
         figures = [each for each in _by_case(result, measure) if each.estimate]
-        wanted = measure is result.study.measures[0] or len({each.case for each in figures}) > 1
-        if wanted and len(figures) > 1:
+        if len(figures) > 1:
             yield _chart(result, measure, figures)
+
+
+def _short(case: str, kind: str) -> str:
+    """A card's cost in letters, so that it fits beside a chart."""
+    if kind != "cards":
+        return case
+    return _COST.sub(lambda cost: cost[1] + LETTERS[cost[2]], case)
+
+
+def _dot(case: str, whose: str, estimate: Estimate) -> Dot:
+    return Dot(case or whose, estimate.value, estimate.low, estimate.high, case and whose)
 
 
 def _chart(result: Result, measure: Measure, figures: Sequence[Figure]) -> Chart:
@@ -84,19 +98,19 @@ def _chart(result: Result, measure: Measure, figures: Sequence[Figure]) -> Chart
             points = [
                 (keys[f.case], *f.estimate) for f in figures if f.level == level and f.estimate
             ]
-            curves.append(Curve(level, *zip(*sorted(points), strict=True)))  # type: ignore[arg-type]
+            curves.append(Curve(level, *zip(*sorted(points), strict=True)))
         return Curves(title, study.varied, scale, curves, unit, reference, line)
     cases = list(dict.fromkeys(each.case for each in figures))
     if len(cases) > max(CHARTED_TOP + CHARTED_BOTTOM, len(keys)):
         cases = cases[:CHARTED_TOP] + cases[-CHARTED_BOTTOM:]
         title += f": the top {CHARTED_TOP} and bottom {CHARTED_BOTTOM}"
     dots = [
-        Dot(each.case or each.level, *each.estimate, each.level if each.case else "")
+        _dot(_short(each.case, study.kind), each.level, each.estimate)
         for each in figures
         if each.estimate and each.case in cases
     ]
     dots += [
-        Dot(each.case or each.who, *estimate_of(each), each.who if each.case else "published")
+        _dot(each.case, each.who, estimate_of(each))
         for each in study.published
         if each.measure is measure
     ]

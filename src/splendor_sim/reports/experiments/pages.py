@@ -71,6 +71,9 @@ def _figures(result: Result) -> tuple[Section, dict[str, Any]]:
             "Each interval stands alone, but a verdict is clear only after Holm's correction for "
             f"all {result.claims} claims here.",
         )
+    notes += [displays.COST_KEY] * any(
+        figure.case[:1].isdigit() for figure in result.figures if study.kind == "cards"
+    )
     cited = people.sources([result])
     notes += [f"[{number}] {source}" for source, number in cited.items()]
     tables = [*displays.tables(result), people.table([result], cited, people.TITLE)]
@@ -116,11 +119,16 @@ def _played(result: Result) -> str:
     rules = set.intersection(*(set(run.variant.changed_rules) for run in runs))
     setting = [f"{game_named(runs[0].variant.game).title} for {sizes} players"]
     setting += [f"{rule}={value}" for rule, value in sorted(rules)]
-    deals = listed(
-        [
-            counted(count, "deal") + (level and f" in {level} play")
-            for level, count in result.deals.items()
-        ]
+    counts = set(result.deals.values())
+    deals = (
+        counted(min(counts), "deal")
+        if len(counts) == 1
+        else listed(
+            [
+                counted(count, "deal") + (level and f" in {level} play")
+                for level, count in result.deals.items()
+            ]
+        )
     )
     shared = " Every case plays the same deals." if len(study.levels[0].runs) > 1 else ""
     return (

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from splendor_sim.games import game_named
 from splendor_sim.reports.document import Column, Row, Table
 from splendor_sim.reports.experiments.figures import alike, capital, stated, unit_of
-from splendor_sim.reports.numbers import counted, figure
+from splendor_sim.reports.numbers import counted, figure, listed
 from splendor_sim.stats.intervals import Estimate, wilson
 from splendor_sim.studies.experiments.figures import Figure, Result
 from splendor_sim.studies.experiments.model import Published
@@ -77,10 +77,10 @@ def summary(results: Sequence[Result]) -> Iterator[str]:
             for ours, how in _beside(result, each):
                 found.setdefault(ours.level, []).append((how, each.measure.noun))
     for level, verdicts in found.items():
-        similar = sum(how == "similar" for how, _ in verdicts)
-        text = f"{f'In {level} play' if level else 'Here'}, {similar} of "
-        text += f"{counted(len(verdicts), 'figure')} {'is' if similar == 1 else 'are'} similar"
-        for side in ("higher", "lower"):
-            if nouns := dict.fromkeys(noun for how, noun in verdicts if how == side):
-                text += f"; ours is {side} in some or all rows for {', and '.join(nouns)}"
-        yield f"{text}."
+        clauses = []
+        for side in ("similar", "higher", "lower"):
+            if nouns := [noun for how, noun in verdicts if how == side]:
+                which = "" if side == "similar" else f" ({'; '.join(dict.fromkeys(nouns))})"
+                clauses.append(f"{len(nouns)} {'are' if nouns[1:] else 'is'} {side}{which}")
+        whose = f"from {level} play" if level else "of ours"
+        yield f"Of {counted(len(verdicts), 'figure')} {whose}, {listed(clauses)}."

@@ -93,6 +93,8 @@ def _ranking(study: Study, figures: Sequence[Figure], change: str) -> str:
         return f"{noun} is {stated(figures[0])}"
     best, *others = order
     text = f"{noun} is {extreme(study, best)}"
+    if best.sign and study.kind != "cards":
+        text += f", which is {verdict(best)}"
     rivals = [each.phrase.partition(" ")[2] for each in others if each.contender]
     if len(rivals) == len(others) > 0:
         return f"{text}, but its lead over every other is {TOO_CLOSE}"

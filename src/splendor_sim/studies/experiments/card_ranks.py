@@ -2,10 +2,10 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import unknown
@@ -16,13 +16,13 @@ from splendor_sim.games.wording import card_text, printed_name, prize_text
 from splendor_sim.stats.intervals import Estimate
 from splendor_sim.store.command_line import default_folder
 from splendor_sim.store.settings import RunSettings, digest
-from splendor_sim.studies.cards import CardValues, card_values
+from splendor_sim.studies.cards import CardValues, Worth, card_values
 from splendor_sim.studies.experiments.figures import Figure, Result, rank
 from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.model import Level
 from splendor_sim.studies.field import Field
 
-LAYOUT = 1
+LAYOUT = 2
 """Of the saved results. It is part of their file's name."""
 
 
@@ -47,26 +47,10 @@ def add_card_values(result: Result, level: Level, jobs: int | None, progress: bo
     result.deals[level.name] = saved["deals"]
     result.games += saved["games"]
     for measure in result.study.measures:
-        figures = [
-            Figure(level.name, measure, case, Estimate(*estimate), 0.0, phrase=f"for {phrase}")
-            for key, case, phrase, estimate in saved["effects"]
-            if key == measure.key
-        ]
-        _rank(figures)
-        result.figures += figures
-
-
-def _rank(figures: list[Figure]) -> None:
-    """Two effects share their baseline, so treating them as independent errs towards a tie."""
-
-    def gap(first: int, second: int, sign: int) -> Estimate | None:
-        one, other = figures[first].estimate, figures[second].estimate
-        assert one and other
-        value = one.value - sign * other.value
-        reach = math.hypot(one.high - one.low, other.high - other.low) / 2
-        return Estimate(value, value - reach, value + reach)
-
-    rank(figures, "highest", gap)
+        for case, phrase, estimate, place, contender in saved["effects"][measure.key]:
+            figure = Figure(level.name, measure, case, Estimate(*estimate), 0.0)
+            figure.phrase, figure.rank, figure.contender = f"for {phrase}", place, contender
+            result.figures.append(figure)
 
 
 def _read(path: Path) -> Any:
@@ -83,22 +67,62 @@ def _measured(run: RunSettings, games: int, path: Path, jobs: int | None, progre
     found = card_values(
         subject, Field.of([run.variant], opponents, run.seed), games, jobs, progress
     )
-    values = {"deals": found.deals, "games": found.games, "effects": list(_effects(found))}
+    effects = {key: _ranked(found, items) for key, items in _items(found).items()}
+    values = {"deals": found.deals, "games": found.games, "effects": effects}
     save_text(path, json.dumps({"digest": digest(values), "values": values}))
     return values
 
 
-def _effects(found: CardValues) -> Iterator[tuple[str, str, str, list[float]]]:
-    """The measure, the case, the case in a sentence, and the estimate."""
+class _Item(NamedTuple):
+    case: str
+    phrase: str
+    estimate: Estimate
+    cards: Sequence[int] = ()
+
+
+def _items(found: CardValues) -> dict[str, list[_Item]]:
     game = game_named(found.field.variant.game)
-    for key, worths in (("cards", found.cards), (game.mechanics.prizes, found.prizes)):
-        for worth in worths:
-            row, is_card = worth.component, key == "cards"
-            effect = worth.effect if is_card else worth.face_up or worth.effect
-            phrase = card_text(row) if is_card else prize_text(row, game.prize)
-            yield key, f"{row['id']}. {printed_name(row)}", phrase, list(effect.estimate)
-    for colour, effect in found.colours.items():
-        word = "colourless" if colour == "none" else colour
-        yield "colours", word, f"{word} cards", list(effect.estimate)
-    for level, effect in found.levels.items():
-        yield "levels", f"level {level}", f"level {level}", list(effect.estimate)
+
+    def name(worth: Worth) -> str:
+        return f"{worth.component['id']}. {printed_name(worth.component)}"
+
+    def having(key: str, value: object) -> list[int]:
+        return [place for place, each in enumerate(found.cards) if each.component[key] == value]
+
+    return {
+        "cards": [
+            _Item(name(each), card_text(each.component), each.effect.estimate, [place])
+            for place, each in enumerate(found.cards)
+        ],
+        game.mechanics.prizes: [
+            _Item(name(each), prize_text(each.component, game.prize), effect.estimate)
+            for each in found.prizes
+            for effect in [each.face_up or each.effect]
+        ],
+        "colours": [
+            _Item(word, f"{word} cards", effect.estimate, having("bonus", colour))
+            for colour, effect in found.colours.items()
+            for word in ["colourless" if colour == "none" else colour]
+        ],
+        "levels": [
+            _Item(f"level {level}", f"level {level}", effect.estimate, having("level", level))
+            for level, effect in found.levels.items()
+        ],
+    }
+
+
+def _ranked(found: CardValues, items: Sequence[_Item]) -> list[list[Any]]:
+    def gap(first: int, second: int, sign: int) -> Estimate:
+        one, other = items[first], items[second]
+        if one.cards:
+            return found.gap(one.cards, other.cards)
+        # Prizes are measured in the deals that have them, which mostly differ.
+        value = one.estimate.value - other.estimate.value
+        reach = math.hypot(*(each.estimate.high - each.estimate.low for each in (one, other))) / 2
+        return Estimate(value, value - reach, value + reach)
+
+    places = rank([(item.estimate, 0.0) for item in items], "highest", gap)
+    return [
+        [item.case, item.phrase, list(item.estimate), *places[index]]
+        for index, item in enumerate(items)
+    ]

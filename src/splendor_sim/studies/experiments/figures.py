@@ -77,23 +77,27 @@ Gap = Callable[[int, int, int], Estimate | None]
 """For the places of two figures and a sign: the first, less the second times the sign."""
 
 
-def rank(figures: Sequence[Figure], seek: str, gap: Gap) -> None:
-    """The leader is picked by the data, so every pair counts as a claim, not only its own."""
-    scores = {}
-    sides = {}
-    for place, figure in enumerate(figures):
-        if figure.estimate:
-            centre = (figure.null or 0.0) if seek == "fairest" else 0.0
-            distance = figure.estimate.value - centre
-            side = {"highest": -1, "lowest": 1}.get(seek, 1 if distance >= 0 else -1)
-            scores[place], sides[place] = side * distance, (side, centre)
+def rank(
+    values: Sequence[tuple[Estimate | None, float | None]], seek: str, gap: Gap
+) -> dict[int, tuple[int, bool]]:
+    """Given each estimate and its fair value: each one's rank, and whether it may be the leader.
+
+    The leader is picked by the data, so every pair counts as a claim, not only the leader's own.
+    """
+    scores, sides, centres = {}, {}, {}
+    for place, (estimate, fair) in enumerate(values):
+        if estimate:
+            centres[place] = (fair or 0.0) if seek == "fairest" else 0.0
+            distance = estimate.value - centres[place]
+            sides[place] = {"highest": -1, "lowest": 1}.get(seek, 1 if distance >= 0 else -1)
+            scores[place] = sides[place] * distance
     order = sorted(scores, key=scores.__getitem__)
 
     def p_value(one: int, other: int) -> float:
-        sign = sides[one][0] * sides[other][0]
+        sign = sides[one] * sides[other]
         estimate = gap(one, other, sign)
-        return estimate.p_value(sides[one][1] - sign * sides[other][1]) if estimate else 1.0
+        return estimate.p_value(centres[one] - sign * centres[other]) if estimate else 1.0
 
-    adjusted = holm([p_value(*pair) for pair in combinations(order, 2)])
-    for number, (place, p) in enumerate(zip(order, [1.0, *adjusted], strict=False)):
-        figures[place].rank, figures[place].contender = number, p >= ALPHA
+    # The leader's pairs come first.
+    adjusted = [1.0, *holm([p_value(*pair) for pair in combinations(order, 2)])]
+    return {place: (number, adjusted[number] >= ALPHA) for number, place in enumerate(order)}

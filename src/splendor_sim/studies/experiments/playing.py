@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from splendor_sim.analysis.findings import Findings
@@ -102,7 +103,9 @@ def _figures(level: Level, measure: Measure, moments: Moments, seek: str) -> lis
                 figure.null = measure.fair(case.arms[0].variant.players)
             figures.append(figure)
     if seek:
-        rank(figures, seek, lambda one, other, sign: _gap(moments, weights, one, other, sign))
+        values = [(figure.estimate, figure.null) for figure in figures]
+        for place, standing in rank(values, seek, partial(_gap, moments, weights)).items():
+            figures[place].rank, figures[place].contender = standing
     return figures
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from splendor_sim.errors import unknown
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import shown, whole_number
+from splendor_sim.games import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.runner.counts import parse_count
 from splendor_sim.store.limits import MAX_GAMES, MAX_SEED
 from splendor_sim.store.settings import RunSettings
@@ -17,7 +18,7 @@ from splendor_sim.studies.experiments.cases import outlines, sides
 from splendor_sim.studies.experiments.entries import Entry, refuse_repeats
 from splendor_sim.studies.experiments.measures import Measure, measure_named
 from splendor_sim.studies.experiments.model import Case, Experiment, Level, Published, Study
-from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Runs, layer_of
+from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Loader, Runs, layer_of
 
 FORMAT = 1
 MAX_STUDIES, MAX_LEVELS, MAX_MEASURES, MAX_PUBLISHED = 100, 6, 8, 20
@@ -54,7 +55,8 @@ def read_experiment(path: Path, options: Options) -> Experiment:
     if "study" not in entries:
         raise root.error("there is no study here; each starts with [[study]]")
     blocks = entries["study"].items(MAX_STUDIES)
-    studies = [_study(each, number, entries, options) for number, each in enumerate(blocks, 1)]
+    loader = Loader(path.parent)
+    studies = [_study(each, nth, entries, loader, options) for nth, each in enumerate(blocks, 1)]
     refuse_repeats(blocks, [study.name for study in studies])
     title = _text(entries, "title") or path.stem
     return Experiment(path, title, _text(entries, "description"), tuple(studies))
@@ -64,7 +66,9 @@ def _text(entries: Mapping[str, Entry], key: str) -> str:
     return entries[key].text() if key in entries else ""
 
 
-def _study(block: Entry, number: int, shared: Mapping[str, Entry], options: Options) -> Study:
+def _study(
+    block: Entry, number: int, shared: Mapping[str, Entry], loader: Loader, options: Options
+) -> Study:
     own = block.table({*_EVERY_STUDY, *(key for keys in _STUDY_KEYS.values() for key in keys)})
     kind = own["kind"].word(_STUDY_KEYS) if "kind" in own else "match"
     for key in own:
@@ -75,12 +79,12 @@ def _study(block: Entry, number: int, shared: Mapping[str, Entry], options: Opti
     if not _NAME.fullmatch(name) or len(name) > 40:
         raise own["name"].error("a name has up to 40 small letters, digits and hyphens")
     heading = name, kind, _text(own, "question") or f"Study {name}", _text(own, "description")
-    entries = {key: shared[key] for key in shared if key in _STUDY_KEYS[kind]} | own
-    layer = layer_of({key: shared[key] for key in shared if key in _STUDY_KEYS[kind]})
-    layer |= layer_of(own)
+    inherited = {key: shared[key] for key in shared if key in _STUDY_KEYS[kind]}
+    entries, layer = inherited | own, layer_of(inherited) | layer_of(own)
 
     def runs(level: str) -> Runs:
-        return Runs(block, entries.get("game"), _seed(entries, options), level)
+        game = entries["game"].word(GAME_NAMES) if "game" in entries else DEFAULT_GAME
+        return Runs(block, loader, game, _seed(entries, options), level)
 
     def level(name: str, cases: Sequence[Case]) -> Level:
         arms = [arm for case in cases for arm in case.arms]

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from splendor_sim.expressions.limits import checked_number
 from splendor_sim.files.values import whole_number
-from splendor_sim.games import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.games.variant import Variant, make_variant
 from splendor_sim.store.limits import MAX_STRATEGIES
 from splendor_sim.store.settings import RunSettings
 from splendor_sim.store.tables import check_entrants, tournament_tables
-from splendor_sim.strategies.loading import load_strategies
+from splendor_sim.strategies.loading import load_strategies, refuse_shared_labels
 from splendor_sim.strategies.model import Strategy
 from splendor_sim.strategies.specs import located, parse_spec
 from splendor_sim.studies.experiments.entries import Entry
@@ -27,7 +26,7 @@ Layer = dict[str, Entry]
 
 
 def layer_of(entries: Mapping[str, Entry]) -> Layer:
-    layer = {}
+    layer: Layer = {}
     for key, entry in entries.items():
         if key in GROUPS:
             layer |= {f"{key}.{name}": each for name, each in entry.table().items()}
@@ -36,13 +35,24 @@ def layer_of(entries: Mapping[str, Entry]) -> Layer:
     return layer
 
 
+class Loader:
+    """Loads the strategies of one file, each once."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self._loaded: dict[tuple[str | Strategy, str], Strategy] = {}
+
+    def load(self, spec: str | Strategy, game: str) -> Strategy:
+        if (spec, game) not in self._loaded:
+            _, [self._loaded[spec, game]] = load_strategies([spec], game, self.folder)
+        return self._loaded[spec, game]
+
+
 class Runs:
     """Makes the runs of one study at one level."""
 
-    def __init__(self, study: Entry, game: Entry | None, seed: int, level: str) -> None:
-        self._study, self._seed = study, seed
-        self._game = game.word(GAME_NAMES) if game else DEFAULT_GAME
-        self._folder = Path(study.file.name).parent
+    def __init__(self, study: Entry, loader: Loader, game: str, seed: int, level: str) -> None:
+        self._study, self._loader, self._game, self._seed = study, loader, game, seed
         self._placeholders = {"level": level} if level else {}
         self._specs: dict[str, str] = {}
 
@@ -50,7 +60,7 @@ class Runs:
         for key in ("strategy", "against"):
             if key not in layer:
                 raise self._study.error(f'this study needs levels, or {key} = "NAME"')
-        subject = self._with_parameters(self._strategy(layer["strategy"]), layer)
+        subject = self._strategy(layer["strategy"], _group(layer, "parameters"))
         opponents = [self._strategy(each) for each in layer["against"].items(MOST_PLAYERS - 1)]
         variant = self._variant(layer, layer["against"].holding(1 + len(opponents)))
         seats = variant.players - 1
@@ -61,14 +71,14 @@ class Runs:
             )
         strategies = [subject, *opponents * (seats // len(opponents))]
         with layer["strategy"].blamed():
-            load_strategies(strategies, self._game)
+            refuse_shared_labels(strategies)
         return self._settings(variant, strategies, layer)
 
     def tournament(self, entrants: Entry, layer: Layer) -> RunSettings:
         strategies = [self._strategy(each) for each in entrants.items(MAX_STRATEGIES)]
         variant = self._variant(layer, self._study.holding(2))
         with entrants.blamed():
-            load_strategies(strategies, self._game)
+            refuse_shared_labels(strategies)
             check_entrants(strategies, variant.players)
         return self._settings(variant, strategies, layer)
 
@@ -77,36 +87,30 @@ class Runs:
         files = {kind: str(self._component(layer[kind])) for kind in variant.custom}
         return RunSettings(variant, tuple(strategies), tables, self._seed, dict(self._specs), files)
 
-    def _strategy(self, entry: Entry) -> Strategy:
-        text = entry.filled(**self._placeholders).replace("\\", "/")
+    def _text(self, entry: Entry) -> str:
+        """A file written on Windows must find its paths on other systems too."""
+        return entry.filled(**self._placeholders).replace("\\", "/")
+
+    def _strategy(self, entry: Entry, parameters: Layer | None = None) -> Strategy:
+        text = self._text(entry)
         with entry.blamed():
-            _, [strategy] = load_strategies([text], self._game, self._folder)
-        source = parse_spec(text, self._folder).source
-        if isinstance(source, Path):
-            self._remember(strategy, str(source))
-        return strategy
-
-    def _remember(self, strategy: Strategy, path: str) -> None:
-        """How to type it, for the command that the run's own report shows."""
-        values = f":{_written(strategy)}" if strategy.parameters else ""
-        label = "" if strategy.label == Path(path).stem + values else f"{strategy.label}="
-        self._specs[strategy.label] = label + path + values
-
-    def _with_parameters(self, strategy: Strategy, layer: Layer) -> Strategy:
-        given = _group(layer, "parameters")
-        if not given:
-            return strategy
-        values = dict(strategy.parameters)
-        for name, entry in given.items():
-            with entry.blamed():
-                values[name] = float(checked_number(entry.value, name))
+            strategy = self._loader.load(text, self._game)
+        for name, given in (parameters or {}).items():
+            with given.blamed():
+                values = dict(strategy.parameters) | {
+                    name: float(checked_number(given.value, name))
+                }
                 changed = replace(strategy, parameters=tuple(sorted(values.items())))
-                _, [changed] = load_strategies([changed], self._game)
-        changed = replace(changed, label=f"{strategy.label.partition(':')[0]}:{_written(changed)}")
-        source = parse_spec(layer["strategy"].filled(**self._placeholders), self._folder).source
-        if isinstance(source, Path):
-            self._remember(changed, str(source))
-        return changed
+                strategy = self._loader.load(changed, self._game)
+        suffix = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
+        if parameters:
+            strategy = replace(strategy, label=f"{strategy.label.partition(':')[0]}:{suffix}")
+        source = parse_spec(text, self._loader.folder).source
+        if isinstance(source, Path):  # For the command that the run's own report shows.
+            suffix = suffix and f":{suffix}"
+            label = "" if strategy.label == source.stem + suffix else f"{strategy.label}="
+            self._specs[strategy.label] = f"{label}{source}{suffix}"
+        return strategy
 
     def _variant(self, layer: Layer, usual_size: Entry) -> Variant:
         """Built up a setting at a time, so that a fault is blamed on the right line."""
@@ -128,14 +132,10 @@ class Runs:
     def _component(self, entry: Entry) -> Path | None:
         if isinstance(entry.value, int) and entry.name == "nobles":
             raise entry.error("nobles names a CSV file; the number dealt is rules.nobles")
-        text = entry.filled(**self._placeholders)
-        return None if text == PRINTED else located(text.replace("\\", "/"), self._folder)
+        text = self._text(entry)
+        return None if text == PRINTED else located(text, self._loader.folder)
 
 
 def _group(layer: Layer, group: str) -> dict[str, Entry]:
     names = {key: key.removeprefix(f"{group}.") for key in layer}
     return {name: layer[key] for key, name in names.items() if name != key}
-
-
-def _written(strategy: Strategy) -> str:
-    return ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)

@@ -1,0 +1,68 @@
+"""The words follow the figures."""
+
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+
+import splendor_sim
+
+TEST = 'against = "greedy"\ngames = 400\nchange = "swapping"\n'
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "verb"), [("expert", "random", "raises"), ("random", "expert", "lowers")]
+)
+def test_the_verb_follows_the_sign(study, one, other, verb):
+    found = study(f'{TEST}with.strategy = "{one}"\nwithout.strategy = "{other}"')
+    size = abs(found["rows"][0]["value"]) * 100
+    assert found["answer"].startswith(f"Swapping {verb} the win rate by {size:.1f} percentage")
+
+
+def test_levels_agree_or_differ(study):
+    found = study(
+        'levels = ["expert", "twin=expert", "random"]\nagainst = "greedy"\ngames = 400\n'
+        'measure = ["win_rate", "turns"]'
+    )
+    assert found["agreement"] == {"twin=expert": "same", "random": "different"}
+    lead, twin, weak = found["answer"].split(". In ")
+    assert "clearly above a fair share" in lead
+    assert "the verdict is the same" in twin
+    assert "the result differs" in weak
+    assert "clearly below a fair share" in weak
+
+
+def test_published_figures_are_compared(study):
+    figures = [f'{{who = "x", source = "y", value = {value}}}' for value in (10, 28, 50)]
+    found = study(
+        f'strategy = "greedy"\ngames = 200\nmeasure = "turns"\npublished = [{", ".join(figures)}]'
+    )
+    assert [each["ours"][0]["is"] for each in found["published"]] == ["higher", "similar", "lower"]
+
+
+def test_another_deck_brings_a_warning_and_an_association_its_label(study):
+    printed = files("splendor_sim.games.splendor").joinpath("data/cards.csv").read_bytes()
+    Path("same.csv").write_bytes(printed)
+    Path("short.csv").write_bytes(b"\n".join(printed.splitlines()[:-3]))
+    lines = 'strategy = "greedy"\ngames = 100\nmeasure = "first_to_noble.win_rate"\n'
+    assert "tuned on the printed cards" in study(lines + 'with.cards = "short.csv"')["answer"]
+    plain = study(lines + 'cards = "same.csv"')["answer"]
+    assert "tuned" not in plain
+    assert "an association, not a cause" in plain
+
+
+def test_a_section_s_command_reproduces_it_and_text_stays_text(cli):
+    Path("my é.toml").write_text(
+        'title = "<b>é</b>"\nlevels = ["greedy", "points"]\n[[study]]\n[[study]]\nname = "b"\n'
+        'question = "$1 | [x]?"\nvary.rules.gold = [0, 1, 2, 3, 4]\nmeasure = "turns"',
+        encoding="utf-8",
+    )
+    whole = cli("run", "my é.toml", "--quick", "--seed", "3", "--format", "markdown").stdout
+    assert "Quick mode" in whole
+    assert whole.endswith("splendor-sim run 'my é.toml' --quick --seed 3 --study b\n```\n")
+    part = splendor_sim.run_experiment("my é.toml", quick=True, seed=3, study="b")
+    heading = r"## \$1 \| \[x\]?"
+    assert part.report("markdown").split(heading)[1] == whole.split(heading)[1]
+    page = part.report("html")
+    assert "<b>" not in page
+    assert page.count("<img") == 1
