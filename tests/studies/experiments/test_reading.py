@@ -35,6 +35,7 @@ PUBLISHED = 'published = {who = "a", source = "b", '
         ('parameters.switch_turn = "soon"', "switch_turn"),
         ('label = "{valu}"\nvary.players = [2]', "did you mean 'value'?"),
         ("cases.a = {}\nvary.players = [2]", "vary or cases, not both"),
+        ('label = "some"\nvary.players = [2]', "label needs {value}"),
         ("cases.a.player = 2", "did you mean 'players'?"),
         ("with.players = 3\nvary.players = [2]", "set both by a case and by with"),
         ('change = "x"', "needs with or without"),

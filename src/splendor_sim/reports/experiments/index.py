@@ -1,5 +1,6 @@
 """Several experiments in Markdown: a page for each, and one that gathers their answers."""
 
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
@@ -37,6 +38,7 @@ def page_paths(experiments: Sequence[Experiment], out: Path) -> list[Path]:
 def write_index(pages: Sequence[Page], sources: Sequence[Path], options: Options, out: Path) -> str:
     paths = page_paths([page.experiment for page in pages], out)
     blocks = ["# Questions and answers", *map(escape, _preface(pages, options))]
+    blocks.append("\n".join(f"- {_jump(page.experiment.title)}" for page in pages))
     for page, path in zip(pages, paths, strict=True):
         full = document([page], options)
         write(full, "markdown", path)
@@ -51,6 +53,11 @@ def write_index(pages: Sequence[Page], sources: Sequence[Path], options: Options
     text = "\n\n".join(blocks) + "\n"
     save_text(out, text)
     return text
+
+
+def _jump(heading: str) -> str:
+    anchor = re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
+    return f"[{escape(heading)}](#{quote(anchor)})"
 
 
 def _answer(result: Result, answer: str) -> list[str]:

@@ -39,7 +39,8 @@ def document(pages: Sequence[Page], options: Options) -> Document:
         for result in page.results:
             section, found = _study(result)
             line = command([experiment.path.as_posix()], options, "--study", result.study.name)
-            sections.append(replace(section, command=line))
+            heading = f"{experiment.title}. {section.title}" if pages[1:] else section.title
+            sections.append(replace(section, title=heading, command=line))
             studies.append(found)
         data.append({"file": str(experiment.path), "title": experiment.title, "studies": studies})
     first = pages[0].experiment

@@ -46,6 +46,8 @@ def _varied(vary: Entry, label: Entry | None) -> tuple[str, list[Outline]]:
     [(key, entry)] = layer.items()
     name, values = key.rpartition(".")[2], entry.items(MAX_CASES)
     usual = f"the {{value}} {key}" if key in COMPONENTS else _LABELS.get(key, f"{name} = {{value}}")
+    if label and label.filled(value="") == label.text():
+        raise label.error('label needs {value}, as in "a target of {value}"')
     cases = []
     for each in values:
         if not isinstance(each.value, str | int | float):
