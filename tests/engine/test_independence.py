@@ -83,7 +83,8 @@ def change_secrets(session, players):
         level, place = session.field(f"{card}.level")[0, lane] - 1, mechanics.find(card)
         if seat and sizes[lane, level]:
             rows = raw[place.offset + lane : place.offset + place.size : WIDTH]
-            other, cards[lane, starts[level]] = cards[lane, starts[level]], rows[0]
+            held = session.field(f"{card}.number")[0, lane]
+            other, cards[lane, starts[level]] = cards[lane, starts[level]], held
             rows[:] = printed[other, : len(rows)]
             session.field(f"{card}.hidden")[0, lane] = -1
             swapped += 1

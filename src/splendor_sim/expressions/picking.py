@@ -69,21 +69,26 @@ def _highest(
 def rank(table: Host, formula: Formula, ties: Array[Lanes]) -> None:
     """Sets `machine.ranks` to how many rows each one beats. The higher of `ties` wins a tie."""
     if formula.kind == code.SMALL:
-        _rank(table, formula, ties, Lanes)
+        _rank(table, formula, ties, Lanes, True)
     elif formula.kind == code.WIDE:
-        _rank(table, formula, ties, Wide)
+        _rank(table, formula, ties, Wide, True)
     else:
-        _rank(table, formula, ties, Reals)
+        _rank(table, formula, ties, Reals, False)
 
 
 @kernel
-def _rank(table: Host, formula: Formula, ties: Array[Lanes], element: Element) -> None:
+def _rank(table: Host, formula: Formula, ties: Array[Lanes], element: Element, whole: bool) -> None:
     scores, ranks = rows_of(table, formula.value), table.machine.ranks
     for row in range(len(ties)):
         score, tie, beaten = read(table, scores, row, element), ties[row], small(0)
         for other in range(row):
             rival = read(table, scores, other, element)
-            wins = (score > rival) | ((score == rival) & (tie > ties[other]))
+            wins_tie = tie > ties[other]
+            wins = (
+                score > rival - wins_tie
+                if whole
+                else where(wins_tie, score >= rival, score > rival)
+            )
             beaten += wins
             ranks[other] += ~wins
         ranks[row] = beaten

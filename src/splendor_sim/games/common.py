@@ -14,6 +14,7 @@ from splendor_sim.games.layouts import (
     COLOUR_NAMES,
     LEVELS,
     MARKET,
+    NO_PLACE,
     PASS,
     RESERVE,
     SLOTS,
@@ -116,7 +117,6 @@ def furnish(
     house["players"] = house["seats"] = variant.players
     for name in ("max_turns", "target_points", "token_limit", "reserve_limit"):
         house[name] = variant.rule(name)
-    house["slot_levels"] = np.repeat(range(LEVELS), market)
     house["counting"] = np.arange(house["counting"].shape[1])[:, None]
     house["levels"] = house["counting"][:, 1 : LEVELS + 1]
     house["in_reserve"][:, MARKET:] = 1
@@ -133,6 +133,9 @@ def furnish(
         [size - np.arange(slots) for size, slots in zip(sizes, market, strict=True)]
     )
     house["sizes_when_dealt"] = np.maximum(dealt, 0)
+    tops = np.repeat(house["deck_starts"][0], market) + dealt - 1
+    house["tops_when_dealt"] = np.where(dealt > 0, tops, NO_PLACE)
+    house["sizes_after_deal"] = np.maximum(sizes - market, 0)
     house["level_starts"] = np.cumsum(market) - market
     house["secret_rows"] = -(-locate(Secrets, f"cards.{len(cards)}").offset // WIDTH)
     secrets["sizes"] = sizes

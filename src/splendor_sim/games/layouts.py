@@ -17,6 +17,8 @@ SLOTS = MARKET + MOST_RESERVED
 COST_ROW = 5
 """Where its cost starts among the rows of a card."""
 MOST_CARDS = 250
+NO_PLACE = MOST_CARDS
+"""What an empty deck draws from: a place in `Secrets.cards` that always holds 0."""
 MOST_SEATS = 4
 MOST_STEPS = 16
 MOST_RULES = 72
@@ -34,12 +36,12 @@ CARD_SCOPE = 1
 class Card(Layout):
     """All zeros is an empty slot."""
 
+    hidden: Mask
     number: Lanes
     """From 1, in the order of the cards' ids; unsigned."""
     level: Lanes
     points: Lanes
     colour: Lanes
-    hidden: Mask
     cost: Array[Lanes]
 
 
@@ -158,8 +160,17 @@ class Secrets(WholeRows):
     ticket: int
     """Which of the job's games this is."""
     sizes: Array[Byte] = array(LEVELS)
-    cards: Array[Byte] = array(MOST_CARDS)
+    cards: Array[Byte] = array(MOST_CARDS + 1)
     """The undrawn cards of each level, from `house.deck_starts` on, in no order."""
+
+
+class Pick(Layout):
+    """The card about to be drawn. Places are in `Secrets.cards`, and unsigned."""
+
+    level: Lanes
+    left: Lanes
+    place: Lanes
+    top: Lanes
 
 
 class PrintedCard(Layout):
@@ -198,7 +209,8 @@ class House(Layout):
     deck_starts: Array[Index] = array(LEVELS)
     level_starts: Array[Byte] = array(LEVELS)
     sizes_when_dealt: Array[Byte] = array(MARKET)
-    slot_levels: Array[Byte] = array(MARKET)
+    tops_when_dealt: Array[Byte] = array(MARKET)
+    sizes_after_deal: Array[Byte] = array(LEVELS)
     prize_ids: Array[Short] = array(64)
     menus: Array[Menu] = array(MOST_STEPS)
     counting: Array[Lanes] = array(SLOTS)
@@ -240,8 +252,7 @@ class Table(Layout):
     key: Array[Words] = array(2)
     """The two halves of the game's key, for the random numbers that are drawn in all lanes."""
     picks: Array[Byte] = array(MARKET)
-    picked: Lanes
-    picked_level: Lanes
+    pick: Pick
     marked: Array[Mask] = array(SLOTS)
     offered: Array[Mask] = array(SLOTS)
     affordable: Array[Mask] = array(SLOTS)

@@ -22,10 +22,9 @@ from splendor_sim.games.layouts import (
     Table,
 )
 from splendor_sim.games.rules import (
+    gather,
     gold,
     lack,
-    mark_slots,
-    marked_field,
     mover,
     need,
     on_offer,
@@ -159,9 +158,9 @@ def _best_card(table: Table, rule: Rule) -> Lanes:
 
 @routine
 def copy_cost(table: Table, slots: Lanes, games: Mask, cost: Array[Lanes]) -> None:
-    mark_slots(table, slots)
+    values = gather(table, slots, COST_ROW)
     for kind in range(len(cost)):
-        cost[kind] = where(games, marked_field(table, COST_ROW + kind), cost[kind])
+        cost[kind] = where(games, values[kind], cost[kind])
 
 
 @kernel
@@ -178,7 +177,7 @@ def _target(table: Table, program: Program, rule: Rule, best: Lanes, games: Mask
     if program.uses_runner_up:
         count, when = table.machine.rows[CARD_SCOPE], rows_of(table, rule.when.value)
         for slot in range(count):
-            table.marked[slot] = table.unaffordable[slot] & ~table.marked[slot]
+            table.marked[slot] = table.unaffordable[slot] & (best != slot)
         second = best_of(table, rule.best, table.marked, when, count)
         copy_cost(table, second, games, table.plan.runner_up)
 

@@ -29,6 +29,8 @@ from splendor_sim.lanes.values import (
     where,
 )
 
+_AT_ONCE = 6
+
 
 @kernel
 def mover(table: Table) -> Player:
@@ -155,35 +157,34 @@ def buy_card(table: Table, games: Mask) -> None:
     turn.card |= card.number
     for lane in each(games & (turn.slot >= MARKET)):
         holder, slot = one(player, lane), one(turn, lane).slot
-        decks.lay(table, 0, one(table.cards[slot], lane))
-        decks.lay(table, 0, holder.reserve[slot - MARKET])
+        decks.clear(table, one(table.cards[slot], lane))
+        decks.clear(table, holder.reserve[slot - MARKET])
         holder.reserved -= 1
 
 
 @kernel
 def _pick_up(table: Table, slots: Lanes) -> None:
     """Copies each game's card to `table.chosen`: an empty card where its slot is -1."""
-    mark_slots(table, slots)
     chosen = rows(table.chosen)
-    for field in range(len(chosen)):
-        chosen[field] = marked_field(table, field)
+    for first in range(0, len(chosen), _AT_ONCE):
+        values = gather(table, slots, first)
+        for field in range(first, min(first + _AT_ONCE, len(chosen))):
+            chosen[field] = values[field - first]
 
 
 @kernel
-def mark_slots(table: Table, slots: Lanes) -> None:
+def gather(table: Table, slots: Lanes, first: int) -> tuple[Lanes, ...]:
+    """Six rows of each game's card, which is as many as stay in the processor's registers."""
+    a = b = c = d = e = f = small(0)
     for slot in range(table.machine.rows[CARD_SCOPE]):
-        table.marked[slot] = slots == table.house.counting[slot]
-
-
-@kernel
-def marked_field(table: Table, field: int) -> Lanes:
-    """One row of each game's marked card, or 0 where none is marked."""
-    value = small(0)
-    for slot in range(MARKET):
-        value |= masked(table.marked[slot], rows(table.cards[slot])[field])
-    for slot in range(MARKET, table.machine.rows[CARD_SCOPE]):
-        value |= masked(table.marked[slot], rows(table.cards[slot])[field])
-    return value
+        card, picked = rows(table.cards[slot]), slots == table.house.counting[slot]
+        a |= masked(picked, card[first])
+        b |= masked(picked, card[first + 1])
+        c |= masked(picked, card[first + 2])
+        d |= masked(picked, card[first + 3])
+        e |= masked(picked, card[first + 4])
+        f |= masked(picked, card[first + 5])
+    return a, b, c, d, e, f
 
 
 @kernel
