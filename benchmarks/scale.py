@@ -10,10 +10,14 @@ from pathlib import Path
 from measuring import heading, run, show
 
 
+FASTEST = ("greedy", "twin=greedy")
+"""The quickest games make the hardest test of the report."""
+
+
 def measure(games: str) -> None:
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder, "run")
-        played = run("simulate", "engine", "nobles", "-n", games, "-j", 2, "-o", out)
+        played = run("simulate", *FASTEST, "-n", games, "-j", 2, "-o", out)
         report = run("report", out, "-j", 2)
         stored = sum(part.stat().st_size for part in out.rglob("*.parquet"))
     costs = (f"{cost.wall:.1f} s, {cost.peak_megabytes:.0f} MB" for cost in (played, report))
@@ -22,7 +26,7 @@ def measure(games: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as warm_up:
-        run("simulate", "engine", "nobles", "-n", 2, "-o", Path(warm_up, "run"))
+        run("simulate", *FASTEST, "-n", 2, "-o", Path(warm_up, "run"))
     heading("Games", "`simulate`", "Full `report`", "Report over simulate", "On disk")
     for size in sys.argv[1:] or ("1M", "10M", "100M"):
         measure(size)
