@@ -53,9 +53,10 @@ def test_a_file_becomes_rules_over_features():
     assert found.description == "The base."
     assert found.parameters == {"greed": Parameter(2, 0, 5, 1)}
     assert [(rule.do, rule.when, rule.best, rule.text) for rule in found.rules] == [
-        ("buy", tree("points > 0"), tree("2 * points"), "score: buy when points > 0, best worth"),
+        ("buy", tree("points > 0"), tree("2 * points"), "buy when points > 0, best worth"),
         ("collect", tree("1"), tree("0"), "collect"),
     ]
+    assert [rule.name for rule in found.rules] == ["score", ""]
     assert found.choices == {"discard": tree("held")}
 
 

@@ -19,7 +19,7 @@ def test_it_names_the_better_one_either_way_round(cli, game):
 
 def test_the_sentence_leads_with_the_winner(cli):
     text = " ".join(cli("compare", "random", "greedy").stdout.split())
-    assert "greedy is better than random: after 2,000 games, its win rate leads by +" in text
+    assert "greedy is better than random: after 2,000 games, its win rate leads by " in text
     assert "fewer cards" in text
 
 

@@ -56,7 +56,10 @@ def rules_in_words(strategy: Strategy, game: str) -> Mapping[int, str]:
     if strategy.kind != "rules":
         return {}
     listed = rule_list(strategy, game)
-    words = [f"rule {number}: {rule.text}" for number, rule in enumerate(listed.rules, 1)]
+    words = [
+        f"rule {number}{f' ({rule.name})' if rule.name else ''}: {rule.text}"
+        for number, rule in enumerate(listed.rules, 1)
+    ]
     words += [f"fallback: {rule.text}" for rule in listed.fallback]
     return {NO_RULE: "fallback", **dict(enumerate(words))}
 

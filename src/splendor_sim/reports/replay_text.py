@@ -23,7 +23,9 @@ from splendor_sim.reports.terminal import printable
 WIDTH = 88
 _LABEL_WIDTH = 12
 _LONGEST_NAME_COLUMN = 20
-_RULE_NUMBER = re.compile(r"rule \d+(?=:)")
+_RULE_NUMBER = re.compile(r"rule \d+( \(.*?\))?(?=: )")
+_NO_BREAK = "\0"
+"""Stands for a space while a line is wrapped. Printable text never holds it."""
 _CARD_KEY = "A card is written as its colour and points, a colon, then its cost."
 
 Facts = list[tuple[str, list[str]]]
@@ -152,7 +154,10 @@ def _legend(story: Story) -> str:
 
 def _wrapped(text: str, lead: str = "", margin: str | None = None) -> list[str]:
     margin = lead if margin is None else margin
-    return textwrap.wrap(printable(text), WIDTH, initial_indent=lead, subsequent_indent=margin)
+    # A number stays with what it counts or names.
+    glued = re.sub(r"(?<=\d) (?=[a-z])|(?<=\[rule) ", _NO_BREAK, printable(text))
+    lines = textwrap.wrap(glued, WIDTH, initial_indent=lead, subsequent_indent=margin)
+    return [line.replace(_NO_BREAK, " ") for line in lines]
 
 
 def _indented(lines: Sequence[str], spaces: int) -> list[str]:

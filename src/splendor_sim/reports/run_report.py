@@ -61,7 +61,7 @@ def cautions(findings: Findings) -> list[str]:
             f"This run is partial: it has {run.games:,} of its {run.planned_games:,} games. "
             f"To finish it: {run.command}"
         )
-    notes += run.problems
+    notes += [f"{problem}." for problem in run.problems]
     if unfinished := findings.endings().unfinished:
         limit = run.settings.variant.rule("max_turns")
         notes.append(

@@ -54,3 +54,4 @@ def progress_bar(total: int, description: str, enabled: bool) -> Iterator[Callab
 
     with bar:
         yield advance
+        bar.update(task, total=done)  # Play may have stopped early, with its question answered.

@@ -43,6 +43,8 @@ class Rule:
     best: Tree
     text: str
     """The rule in one line, as its author wrote it."""
+    name: str = ""
+    """Its name, unless that only repeats `do`."""
 
 
 @dataclass(frozen=True)

@@ -91,10 +91,9 @@ def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
         )
     when, best = (names.resolve(written.get(key, _UNSTATED[key]), scopes[do]) for key in _UNSTATED)
     clauses = [f"{key} {one_line(written[key].text)}" for key in _UNSTATED if key in written]
-    text = f"{do} {', '.join(clauses)}".strip()
-    if "name" in written:
-        text = f"{' '.join(written['name'].text.split())}: {text}"
-    return Rule(do, when, best, text)
+    text = (" " if "when" in written else ", ").join(filter(None, [do, ", ".join(clauses)]))
+    name = " ".join(written["name"].text.split()) if "name" in written else ""
+    return Rule(do, when, best, text.removesuffix(", best 0"), "" if name == do else name)
 
 
 def _choices(

@@ -82,7 +82,7 @@ def compare(
     sums: defaultdict[str, list[Sums]] = defaultdict(lambda: [Sums()] * 3)
     with (
         field.workers([first, second], jobs) as pool,
-        progress_bar(most * per_deal, "Games, at most", progress) as advance,
+        progress_bar(most * per_deal, "Games", progress) as advance,
     ):
         for totals, stalled in pool.map(
             play, _growing(most, field.deals_per_task([first, second]))

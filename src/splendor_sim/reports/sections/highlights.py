@@ -30,14 +30,13 @@ def build(findings: Findings) -> Built:
         for row, (name, game) in zip(rows, found.items(), strict=True)
     ]
     columns = [
-        Column("highlight", "Game"),
+        Column("highlight", "Highlight"),
+        Column("game", "Game"),
         Column("score", "Seats (points)"),
         Column("moves", "Moves", "count"),
-        Column("command", "To watch it", "code"),
     ]
-    section = Section(
-        "highlights", "Games worth watching", _answer(found), [Table(columns, shown)], rows=rows
-    )
+    tables = [Table(columns, shown), Table([Column("command", "To watch one", "code")], rows[:1])]
+    section = Section("highlights", "Games worth watching", _answer(found), tables, rows=rows)
     return section, {"highlights": rows}
 
 

@@ -53,10 +53,10 @@ def _columns(means: dict[str, Estimate]) -> dict[str, float]:
 
 
 def _answer(length: Length, groups: dict[str, dict[str, Estimate]], prizes: str) -> str:
-    turns = with_interval(groups["all players"]["turns"], "number", "turns each")
+    turns = with_interval(groups["all players"]["turns"], "number", "turns")
     least, most = (quantile(length.seats_by_turns, share) for share in (0.05, 0.95))
-    answer = f"A game lasts {turns} on average"
-    answer += f", and at least nine times in ten from {least} to {most}." if most > least else "."
+    answer = f"Each player takes {turns} on average"
+    answer += f", and {least} to {most} at least nine times in ten." if most > least else "."
     if winners := groups.get("winners"):
         answer += (
             f" The winner ends with {with_interval(winners['cards'], 'number', 'cards')} and "

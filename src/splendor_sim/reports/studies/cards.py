@@ -89,9 +89,9 @@ def _answer(rows: Sequence[Row], noun: str) -> str:
     if not helps + harms:
         return f"Too close to call: no {noun} has a clear effect. A larger -n may show some."
     return (
-        f"Of {counted(len(rows), noun)}, the effect is clearly good for {helps} and clearly bad "
-        f"for {harms}. The highest is that of {noun} {best['id']} ({best['text']}): "
-        f"{_stated(best)}."
+        f"Of {counted(len(rows), noun)}, the effect is clearly good for {helps or 'none'} and "
+        f"clearly bad for {harms or 'none'}. The highest is that of {noun} {best['id']} "
+        f"({best['text']}): {_stated(best)}{'' if best['significant'] else ', which is not clear'}."
     )
 
 
@@ -109,14 +109,14 @@ def _chart(title: str, rows: Sequence[Row], name: str) -> Intervals:
 def _cards(rows: Sequence[Row]) -> Section:
     columns = [Column("id", "Id", "count"), Column("text", "Card"), *_EFFECT]
     columns += _face_up_columns("If it starts face up")
-    columns += [Column("bought", "Bought", "percent"), Column("turn", "Turn", "number")]
+    columns += [Column("bought", "Bought", "percent"), Column("turn", "On turn", "number")]
     by_level = {
         f"Level {level}": _ranked([row for row in rows if row["level"] == level])
         for level in sorted({row["level"] for row in rows})
     }
     notes = [
         "A card is named by its colour and points, then its cost. Bought is the share of games in "
-        "which the unrestricted strategy bought it, and Turn is the mean turn of that purchase."
+        "which the unrestricted strategy bought it, and On turn is the mean turn of that purchase."
     ]
     return Section(
         "cards",
@@ -150,7 +150,7 @@ def _prizes(rows: Sequence[Row], prize: str) -> Section:
     columns = [Column("id", "Id", "count"), Column("text", prize.capitalize()), *_EFFECT]
     if any(row["face_up"] is not None for row in rows):
         columns += _face_up_columns("If it is dealt")
-    columns += [Column("taken", "Taken", "percent"), Column("turn", "Turn", "number")]
+    columns += [Column("taken", "Taken", "percent"), Column("turn", "On turn", "number")]
     return Section(
         f"{prize}s",
         title,

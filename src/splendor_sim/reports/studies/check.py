@@ -52,7 +52,8 @@ def document(found: Check) -> Document:
 
 def _rows(firings: Sequence[Firing], turns: int) -> list[Row]:
     return [
-        {"number": number, "do": rule.do, "rule": rule.text, "fired": fired, "share": fired / turns}
+        {"number": number, "name": rule.name or None, "do": rule.do, "rule": rule.text}
+        | {"fired": fired, "share": fired / turns}
         for number, (rule, fired) in enumerate(firings, 1)
     ]
 
@@ -71,8 +72,9 @@ def _rules(
     else:
         answer += " The fallback never played."
     columns = [Column("number", "No.", "count"), Column("rule", "Rule"), *_USE]
+    named = [{**row, "rule": ": ".join(filter(None, [row["name"], row["rule"]]))} for row in rules]
     tables = [
-        Table(columns, rules),
+        Table(columns, named),
         Table(columns[1:], [row for row in fallback if row["fired"]], "The fallback"),
     ]
     notes = []

@@ -90,6 +90,7 @@ def _answer(found: Comparison) -> str:
             f"{first} and {second} are equal to within {100 * found.margin:g} percentage points: "
             f"after {games}, their win rates differ by {gap}."
         )
+    gap = with_interval(Estimate(*(100 * each for each in lead)), "number", "percentage points")
     return f"{first} is better than {second}: after {games}, its win rate leads by {gap}."
 
 
