@@ -31,10 +31,11 @@ if TYPE_CHECKING:
     from splendor_sim.api.tune import tune as tune
     from splendor_sim.errors import InputError as InputError
     from splendor_sim.errors import RunError as RunError
+    from splendor_sim.games.components import export_components as export_components
 
 _MODULE_OF = {
-    "Answers": "api.experiments",
     "Advice": "api.advise",
+    "Answers": "api.experiments",
     "CardValues": "api.cards",
     "Check": "api.check",
     "Comparison": "api.compare",
@@ -47,6 +48,7 @@ _MODULE_OF = {
     "card_values": "api.cards",
     "check_strategy": "api.check",
     "compare": "api.compare",
+    "export_components": "games.components",
     "load": "api.run",
     "new_strategy": "api.strategies",
     "records": "api.replay",

@@ -128,7 +128,7 @@ def test_so_does_one_whose_strategies_were_never_typed(cli, tmp_path):
     ("line", "message"),
     [
         ("simulate engine noble", "did you mean 'nobles'"),
-        ("simulate engine", "2 to 4 players, not 1"),
+        ("simulate engine", "2 or more players, not 1"),
         ("simulate greedy greedy greedy --game duel", "exactly 2 players"),
         ("simulate engine nobles -n 1e30", "the limit is"),
         ("simulate engine nobles -n 0", "number of games"),

@@ -30,6 +30,8 @@ def card_values(
     nobles: Source | None = None,
     royals: Source | None = None,
     jobs: int | None = None,
+    backend: str | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> CardValues:
     """Forbids the strategy each card in turn, and cancels each noble's or royal's reward.
@@ -38,7 +40,10 @@ def card_values(
     The other arguments are the options of `splendor-sim cards`.
     """
     game, (subject, *pool) = load_strategies([strategy, *as_list(against, [])], game)
-    field = field_of(game, pool or [subject], [players], seed, rules, cards, nobles, royals)
+    components = {"cards": cards, "nobles": nobles, "royals": royals}
+    field = field_of(
+        game, pool or [subject], [players], seed, rules, components, backend, scheduler
+    )
     return CardValues(
         **vars(study.card_values(subject, field, count_of(num_games), jobs, progress))
     )

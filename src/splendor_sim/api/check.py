@@ -30,6 +30,8 @@ def check_strategy(
     nobles: Source | None = None,
     royals: Source | None = None,
     jobs: int | None = None,
+    backend: str | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> Check:
     """Validates a strategy, plays it, by default against `greedy`, and counts its rules' use.
@@ -37,5 +39,8 @@ def check_strategy(
     The arguments are the options of `splendor-sim strategies check`.
     """
     game, (subject, *pool) = load_strategies([strategy, *as_list(against, [])], game)
-    field = field_of(game, pool or [yardstick(game)], [players], seed, rules, cards, nobles, royals)
+    components = {"cards": cards, "nobles": nobles, "royals": royals}
+    field = field_of(
+        game, pool or [yardstick(game)], [players], seed, rules, components, backend, scheduler
+    )
     return Check(**vars(study.check(subject, field, count_of(num_games), jobs, progress)))

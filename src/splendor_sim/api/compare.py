@@ -33,6 +33,8 @@ def compare(
     nobles: Source | None = None,
     royals: Source | None = None,
     jobs: int | None = None,
+    backend: str | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> Comparison:
     """Plays until one is better, they are equal within `margin`, or `num_games` are played.
@@ -48,7 +50,8 @@ def compare(
     game, (one, other, *pool) = load_strategies([first, second, *as_list(against, [])], game)
     head_to_head = players == 2 and not pool
     pool = pool or [other if head_to_head else yardstick(game)]
-    field = field_of(game, pool, [players], seed, rules, cards, nobles, royals)
+    components = {"cards": cards, "nobles": nobles, "royals": royals}
+    field = field_of(game, pool, [players], seed, rules, components, backend, scheduler)
     limit = count_of(num_games)
     found = study.compare(one, other, field, head_to_head, margin, limit, jobs, progress)
     return Comparison(**vars(found))

@@ -7,11 +7,12 @@ from pathlib import Path
 
 from splendor_sim.api.study import Reported, as_list
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.files.saving import check_writable
+from splendor_sim.files.formats import format_for
 from splendor_sim.files.values import shown
 from splendor_sim.reports.document import Document
 from splendor_sim.reports.experiments.index import page_paths, write_index
 from splendor_sim.reports.experiments.pages import Page, document
+from splendor_sim.reports.render import check_destination
 from splendor_sim.runner.counts import check_seed
 from splendor_sim.runner.progress import note
 from splendor_sim.studies.experiments.model import Experiment
@@ -33,12 +34,12 @@ class Answers(Reported):
     def document(self) -> Document:
         return document(self._pages, self._options)
 
-    def report(self, format: str = "table", out: Source | None = None) -> str:
+    def report(self, format: str | None = None, out: Source | None = None) -> str:
         """As `table`, `json`, `markdown` or `html`. With `out`, it is also written to that file.
 
         Markdown of several experiments has only the answers there, and a page for each beside it.
         """
-        _check_format(format)
+        format = _checked_format(format, out)
         if out is not None and _has_index(len(self._pages), format):
             return write_index(self._pages, self._sources, self._options, Path(out))
         return super().report(format, out)
@@ -51,7 +52,7 @@ def run_experiment(
     quick: bool = False,
     seed: int | None = None,
     out: Source | None = None,
-    format: str = "table",
+    format: str | None = None,
     jobs: int | None = None,
     backend: str | None = None,
     scheduler: str | None = None,
@@ -62,7 +63,7 @@ def run_experiment(
     With `out`, the report is written there in `format`. The other arguments are the options of
     `splendor-sim run`.
     """
-    _check_format(format)
+    format = _checked_format(format, out)
     sources = [_path(file) for file in as_list(files, [])]
     options = Options(quick, None if seed is None else check_seed(seed))
     experiments = [read_experiment(path, options) for path in _files(sources)]
@@ -83,9 +84,11 @@ def run_experiment(
     return answers
 
 
-def _check_format(format: str) -> None:
+def _checked_format(format: str | None, out: Source | None) -> str:
+    format = format_for(format, out, FORMATS)
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
+    return format
 
 
 def _has_index(experiments: int, format: str) -> bool:
@@ -93,9 +96,9 @@ def _has_index(experiments: int, format: str) -> bool:
 
 
 def _check_out(out: Path, format: str, experiments: Sequence[Experiment]) -> None:
-    check_writable(out)
     if out.resolve() in (experiment.path.resolve() for experiment in experiments):
         raise InputError(f"{out} is an experiment file, so the report cannot go there")
+    check_destination(out)
     if _has_index(len(experiments), format):
         page_paths(experiments, out)
 

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import IO, Any
 
 from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.files.formats import format_for
 from splendor_sim.play.record_files import RecordFile
 from splendor_sim.play.selection import Games, select
 from splendor_sim.reports.turn_table import Turns, as_csv, as_parquet, recorded_turns, run_turns
 from splendor_sim.runner.replaying import RunReplay
 from splendor_sim.store.manifest import MANIFEST
-from splendor_sim.store.run_folder import open_run
-from splendor_sim.store.survey import RESULTS
+from splendor_sim.store.run_folder import belongs_to_a_run, open_run
 
 FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position")
 MOST_GAMES_ON_A_PAGE = 200
@@ -46,7 +46,7 @@ def replay(
     source: Source,
     games: Games | None = None,
     *,
-    format: str = "table",
+    format: str | None = None,
     out: Source | IO[str] | None = None,
     move: int | None = None,
     trust_code: bool = False,
@@ -54,8 +54,10 @@ def replay(
     """The games of `records` as text or, with `out`, written to that file or open stream.
 
     `json` has a game on each line. `csv` and `parquet`, which needs a file, have a row for each
-    turn. `position` is one game just before `move`, for `advise`.
+    turn. `position` is one game just before `move`, for `advise`. The format is by default that
+    of the suffix of `out`, or else `table`.
     """
+    format = format_for(format, out, FORMATS)
     path = Path(out) if isinstance(out, str | os.PathLike) else None
     _check_options(source, format, path, move)
     opened = _open(source, games, trust_code)
@@ -86,10 +88,11 @@ def _check_options(source: Source, format: str, out: Path | None, move: int | No
         return
     if out.is_dir():
         raise InputError(f"{out}: this is a folder; give the name of a file")
-    read, target = Path(source).resolve(), out.resolve()
-    run = read.parent if read.name == MANIFEST else read
-    if target in (read, run / MANIFEST) or target.parent == run / RESULTS:
-        raise InputError(f"{out}: writing there would damage {source}; choose another place")
+    damaged = "a run" if belongs_to_a_run(out) else None
+    if damaged or out.resolve() == Path(source).resolve():
+        raise InputError(
+            f"{out}: writing there would damage {damaged or source}; choose another place"
+        )
 
 
 def _open(source: Source, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:

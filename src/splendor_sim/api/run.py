@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.reports.document import Document
-from splendor_sim.reports.render import render, write
+from splendor_sim.reports.render import publish
 from splendor_sim.reports.run_report import cautions, run_document
 from splendor_sim.store.run_folder import StoredRun, open_run
 
@@ -27,6 +27,10 @@ class Run:
     def __repr__(self) -> str:
         partial = "" if self.complete else ", partial"
         return f"<Run {str(self.path)!r}: {self.games:,} games{partial}>"
+
+    def __fspath__(self) -> str:
+        """A run goes wherever its folder does, as in `replay(run, 17)`."""
+        return os.fspath(self.path)
 
     @property
     def path(self) -> Path:
@@ -96,20 +100,23 @@ class Run:
         self,
         sections: Iterable[str] | None = None,
         *,
-        format: str = "table",
+        format: str | None = None,
         out: str | os.PathLike[str] | None = None,
     ) -> str:
         """The report as `table`, `json`, `markdown`, `html` or, for one section, `csv`.
 
-        With `out`, it is also written to that file, and Markdown's charts beside it.
+        With `out`, it is also written to that file, and Markdown's charts beside it. The format is
+        by default that of its suffix, or else `table`.
         """
-        document = self.document(sections)
-        return render(document, format) if out is None else write(document, format, out)
+        return publish(self.document(sections), format, out)
 
     def _table(self, section: str) -> "polars.DataFrame":
         import polars
 
-        return polars.DataFrame(self.document([section]).data[section], infer_schema_length=None)
+        document = self.document([section])
+        if rows := document.data[section]:
+            return polars.DataFrame(rows, infer_schema_length=None)
+        return polars.DataFrame(schema=dict(document.sections[0].empty_columns))
 
 
 def load(path: str | os.PathLike[str], *, jobs: int | None = None) -> Run:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from splendor_sim.api.run import Run
+from splendor_sim.errors import InputError
 from splendor_sim.games.components import Source
 from splendor_sim.games.variant import make_variant
 from splendor_sim.runner.counts import check_seed, default_games, parse_count
@@ -93,7 +94,12 @@ def _settings(
     components: Mapping[str, Any],
 ) -> RunSettings:
     """Without `players`, all the strategies sit at one table."""
+    specs = specs if isinstance(specs, str | os.PathLike) else list(specs)
     game, strategies = load_strategies(specs, game)
+    if players is None and len(strategies) == 1:
+        raise InputError(
+            "a game needs 2 or more players, not 1; for a strategy to play itself, name it twice"
+        )
     variant = make_variant(game, len(strategies) if players is None else players, rules, components)
     if players is not None:
         check_entrants(strategies, players)

@@ -9,8 +9,8 @@ from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
 from splendor_sim.games import GAME_NAMES
 from splendor_sim.games.catalogue import catalogue_of
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.language import vocabulary_document
+from splendor_sim.reports.document import Row
+from splendor_sim.reports.language import vocabulary_of
 from splendor_sim.strategies.builtins import DESCRIPTIONS, FOLDER, builtin_names
 from splendor_sim.strategies.editing import base_from, check_file_name, edited
 from splendor_sim.strategies.loading import load_strategies
@@ -47,9 +47,9 @@ def strategy_text(strategy: str | os.PathLike[str], game: str | None = None) -> 
     return edited(text, dict(loaded.parameters)) if loaded.kind == "rules" else text
 
 
-def vocabulary(game: str | None = None) -> Document:
-    """What strategy files can say. Its `data` has `features`, `actions`, `choices` and more."""
-    return vocabulary_document(_games(game))
+def vocabulary(game: str | None = None) -> dict[str, list[Row]]:
+    """What strategy files can say: `features`, `actions`, `choices`, `constants` and `fallback`."""
+    return vocabulary_of(_games(game))
 
 
 def new_strategy(

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from splendor_sim.files.formats import format_for
 from splendor_sim.games.components import Source
 from splendor_sim.games.variant import make_variant
 from splendor_sim.reports.document import Document
-from splendor_sim.reports.render import render, write
+from splendor_sim.reports.render import FORMATS, publish
 from splendor_sim.runner.counts import check_seed, parse_count
 from splendor_sim.strategies.loading import load_strategies
 from splendor_sim.strategies.model import Strategy
@@ -36,13 +37,13 @@ def field_of(
     players: Iterable[int],
     seed: int,
     rules: Mapping[str, int | str] | None,
-    cards: Source | None,
-    nobles: Source | None,
-    royals: Source | None,
+    components: Mapping[str, Source | None],
+    backend: str | None,
+    scheduler: str | None,
 ) -> Field:
-    components = {"cards": cards, "nobles": nobles, "royals": royals}
     variants = [make_variant(game, size, rules, components) for size in players]
-    return Field.of(dict.fromkeys(variants), opponents, check_seed(seed))
+    field = Field.of(dict.fromkeys(variants), opponents, check_seed(seed))
+    return replace(field, backend=backend, scheduler=scheduler)
 
 
 def count_of(num_games: int | str | None) -> int | None:
@@ -56,15 +57,16 @@ class Reported(ABC):
     def document(self) -> Document:
         """The report before it is given a format."""
 
-    def report(self, format: str = "table", out: str | os.PathLike[str] | None = None) -> str:
+    def report(self, format: str | None = None, out: str | os.PathLike[str] | None = None) -> str:
         """As `table`, `json`, `markdown`, `html` or, for the main table, `csv`.
 
-        With `out`, it is also written to that file, and Markdown's charts beside it.
+        With `out`, it is also written to that file, and Markdown's charts beside it. The format is
+        by default that of its suffix, or else `table`.
         """
         document = self.document()
-        if format == "csv":
+        if format_for(format, out, FORMATS) == "csv":
             document = replace(document, sections=document.sections[:1])
-        return render(document, format) if out is None else write(document, format, out)
+        return publish(document, format, out)
 
     def __repr__(self) -> str:
         document = self.document()

@@ -46,6 +46,8 @@ def tune(
     nobles: Source | None = None,
     royals: Source | None = None,
     jobs: int | None = None,
+    backend: str | None = None,
+    scheduler: str | None = None,
     progress: bool = False,
 ) -> Tuning:
     """Fits a rule list's `[parameters]` by CMA-ES, and writes the result to `out` if it is given.
@@ -62,7 +64,8 @@ def tune(
     spread = study.DEFAULT_SPREAD if spread is None else spread
     if not (isinstance(spread, int | float) and 0 < spread <= 1):
         raise InputError(f"the spread must be above 0 and at most 1, not {spread!r}")
-    field = field_of(game, pool, as_list(players, [2]), seed, rules, cards, nobles, royals)
+    components = {"cards": cards, "nobles": nobles, "royals": royals}
+    field = field_of(game, pool, as_list(players, [2]), seed, rules, components, backend, scheduler)
     budget = count_of(num_games)
     base = None
     if out is not None:

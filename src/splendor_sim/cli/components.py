@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from splendor_sim.cli import options
+from splendor_sim.files.saving import check_writable
 from splendor_sim.games import GAME_NAMES
 
 
@@ -29,6 +30,8 @@ def command(kind: str, game: str | None, out: Path | None, force: bool) -> None:
     """
     from splendor_sim.games.components import export_components
 
+    if out is not None:
+        check_writable(out)
     text = export_components(kind, game, out, overwrite=force)
     if out is None:
         sys.stdout.write(text)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 import click
 
 from splendor_sim.cli.interrupts import INTERRUPTED, enforce_interrupts
-from splendor_sim.cli.streams import harden_streams, silence
+from splendor_sim.cli.streams import harden_streams, restart_for_unreadable_names, silence
 from splendor_sim.errors import InputError, RunError, unknown
 
 PROGRAM = "splendor-sim"
@@ -92,6 +92,7 @@ def _fail(message: str, status: int) -> int:
 
 
 def main() -> None:
+    restart_for_unreadable_names()
     # Nothing here multiplies large matrices, and idle BLAS threads spin when they start.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")

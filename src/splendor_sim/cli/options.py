@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import click
 
 from splendor_sim.errors import InputError
+from splendor_sim.files.formats import format_for
 from splendor_sim.games import GAME_NAMES
 from splendor_sim.runner import BACKENDS, MAX_JOBS
 from splendor_sim.runner.counts import parse_count
@@ -16,7 +17,16 @@ from splendor_sim.store.limits import MAX_SEED
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 TEXT_FORMATS = ("table", "json", "markdown", "csv")
-PATH = click.Path(path_type=Path, readable=False)
+
+
+class _UserPath(click.Path):
+    """Shells leave `~` alone in `--out=~/runs`, and on Windows everywhere."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (never raises)
+
+
+PATH = _UserPath(path_type=Path, readable=False)
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -127,17 +137,49 @@ backend = _together(
 
 
 def formats(*names: str) -> Callable[[Command], Command]:
-    """Gives `format`: one of these, and by default the first."""
+    """Gives `format`, to a command that writes its results to `out`."""
+
+    def chosen(context: click.Context, option: click.Parameter, format: str | None) -> str:
+        # Click handles the options that were typed first, so `out` is known if it is needed.
+        return format_for(format, context.params.get("out"), names)
+
     return click.option(
         "--format",
         type=click.Choice(names, case_sensitive=False),
-        default=names[0],
-        show_default=True,
-        help="How results are written.",
+        callback=chosen,
+        help=f"How results are written.  [default: by the suffix of -o, else {names[0]}]",
     )
 
 
-format = formats(*TEXT_FORMATS)
+format = click.option(
+    "--format",
+    type=click.Choice(TEXT_FORMATS, case_sensitive=False),
+    default=TEXT_FORMATS[0],
+    show_default=True,
+    help="How results are written.",
+)
+
+
+def _destination(context: click.Context, option: click.Parameter, out: Path | None) -> Path | None:
+    if out is not None:
+        from splendor_sim.reports.render import check_destination
+
+        check_destination(out)
+    return out
+
+
+report_file = _together(
+    formats(*TEXT_FORMATS, "html"),
+    click.option(
+        "-o",
+        "--out",
+        type=PATH,
+        metavar="FILE",
+        callback=_destination,
+        help="Write to this file, with Markdown's charts beside it.",
+    ),
+)
+"""Gives `format` and `out`."""
 
 run_options = _together(game, num_games, seed, run_folder, rule, components, jobs, backend, format)
 """The options of the commands that store a run."""

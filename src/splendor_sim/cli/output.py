@@ -24,6 +24,9 @@ def emit(document: "Document", format: str, out: Path | None = None) -> None:
 
 def emit_run(run: "Run", main_sections: Sequence[str], format: str) -> None:
     """A new run's main results. JSON is the whole report, and CSV holds one section."""
-    print(f"The games are in {run.path}. `splendor-sim report` tells more.", file=sys.stderr)
+    from splendor_sim.reports.sections.common import command_on
+
+    more = command_on(run.path, "report")
+    print(f"The games are stored. For the full report: {more}", file=sys.stderr)
     sections = {"json": None, "csv": main_sections[:1]}.get(format, main_sections)
     emit(run.document(sections), format)

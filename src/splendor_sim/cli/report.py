@@ -12,14 +12,7 @@ from splendor_sim.cli.output import emit
 @click.command("report")
 @click.argument("folder", metavar="RUN", type=options.PATH)
 @click.argument("sections", metavar="[SECTION]...", nargs=-1)
-@options.formats(*options.TEXT_FORMATS, "html")
-@click.option(
-    "-o",
-    "--out",
-    type=options.PATH,
-    metavar="FILE",
-    help="Write to this file, with Markdown's charts beside it.",
-)
+@options.report_file
 @options.jobs
 def command(
     folder: Path, sections: tuple[str, ...], format: str, out: Path | None, jobs: int | None

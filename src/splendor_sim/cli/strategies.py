@@ -37,7 +37,8 @@ def command(context: click.Context, game: str | None, format: str) -> None:
     """List the built-in strategies, or work on one of your own."""
     if name := context.invoked_subcommand:
         # Options that were given before the subcommand are meant for it.
-        context.default_map = {name: {"format": format} | ({"game": game} if game else {})}
+        typed = {"game": game, "format": None if format == options.TEXT_FORMATS[0] else format}
+        context.default_map = {name: {key: value for key, value in typed.items() if value}}
         return
     from splendor_sim.api.strategies import builtin_strategies
     from splendor_sim.reports.language import builtins_document
@@ -61,8 +62,9 @@ def show(strategy: str, game: str | None) -> None:
 def features(game: str | None, format: str) -> None:
     """List all the words that a strategy file can use."""
     from splendor_sim.api.strategies import vocabulary
+    from splendor_sim.reports.language import vocabulary_document
 
-    document = vocabulary(game)
+    document = vocabulary_document(vocabulary(game))
     emit(replace(document, sections=document.sections[:1]) if format == "csv" else document, format)
 
 
@@ -73,9 +75,11 @@ def features(game: str | None, format: str) -> None:
 def new(path: Path, game: str | None, source: str | None) -> None:
     """Write a commented strategy file to start from."""
     from splendor_sim.api.strategies import new_strategy
+    from splendor_sim.store.command_line import path_word, shell_line
 
     new_strategy(path, game=game, source=source)
-    print(f"Wrote {path}. Edit it, then try `splendor-sim strategies check`.", file=sys.stderr)
+    check = shell_line(["splendor-sim", "strategies", "check", path_word(path)])
+    print(f"Wrote {path}. Edit it, then try: {check}", file=sys.stderr)
 
 
 @command.command(short_help="Validate and play a strategy, and show which rules fired.")
@@ -83,12 +87,12 @@ def new(path: Path, game: str | None, source: str | None) -> None:
 @options.against
 @options.players
 @study.settings
-@options.format
-def check(strategy: str, format: str, **settings: Any) -> None:
+@study.output
+def check(strategy: str, format: str, out: Path | None, **settings: Any) -> None:
     """Validate a strategy, play it, and show how often each rule and the fallback fired.
 
     The opponents are by default greedy.
     """
     from splendor_sim.api.check import check_strategy
 
-    study.emit(check_strategy(strategy, progress=True, **settings), format)
+    study.emit(check_strategy(strategy, progress=True, **settings), format, out)

@@ -5,6 +5,7 @@ import contextlib
 import io
 import os
 import sys
+from pathlib import Path
 from typing import Any, TextIO
 
 _PLAIN = {
@@ -36,6 +37,19 @@ class _Expendable(io.FileIO):
 def silence(stream: TextIO) -> None:
     """Sends the rest of a stream nowhere, so that Python's last flush cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def restart_for_unreadable_names() -> None:
+    """A locale that knows only ASCII garbles accents in arguments and paths, and Polars cannot
+    open such a path. Only a Python started in UTF-8 mode reads them as they were meant."""
+    if sys.getfilesystemencoding() != "ascii":
+        return
+    with contextlib.suppress(OSError):
+        if not all(word.isascii() for word in (*sys.argv[1:], str(Path.cwd()))):
+            if sys.stdout is not None and sys.stdout.isatty():
+                os.environ.setdefault("PYTHONIOENCODING", "ascii")
+            os.environ["PYTHONUTF8"] = "1"  # For the workers.
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
 
 
 def harden_streams() -> None:

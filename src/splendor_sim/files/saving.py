@@ -9,8 +9,10 @@ from splendor_sim.errors import InputError, RunError
 
 
 def check_writable(path: Path) -> None:
-    """Refuses, before any work is done, a path that `save_text` would fail on."""
+    """Refuses, before any work is done, a path that cannot be written."""
     try:
+        if path.is_char_device() or path.is_fifo():  # Such as /dev/stdout.
+            return
         target = path.resolve()
         if target.is_dir():
             raise InputError(f"cannot write {path}: it is a folder")

@@ -73,6 +73,8 @@ class Section:
     """What reproduces the section. It may have several lines."""
     rows: Sequence[Row] | None = None
     """What CSV prints, with every key. By default, the rows of the first table."""
+    empty_columns: Mapping[str, type] = field(default_factory=dict)
+    """The keys and types of `rows`, where there may be none to show them."""
 
 
 @dataclass(frozen=True)

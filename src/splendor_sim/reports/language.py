@@ -1,6 +1,6 @@
 """The built-in strategies, and the words that strategy files can use."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from splendor_sim.expressions.vocabulary import TABLE, Vocabulary
@@ -27,7 +27,7 @@ def builtins_document(rows: Sequence[Row]) -> Document:
     return Document("Strategies", sections=[section], data={"strategies": rows})
 
 
-def vocabulary_document(games: Sequence[str]) -> Document:
+def vocabulary_of(games: Sequence[str]) -> dict[str, list[Row]]:
     """A word that means the same in several games is listed once."""
 
     def merged(entries: Callable[[Vocabulary], Iterable[dict[str, Any]]]) -> list[Row]:
@@ -39,15 +39,29 @@ def vocabulary_document(games: Sequence[str]) -> Document:
         places = [(row["name"], row.get("scope")) for row in rows]
         return sorted(rows, key=lambda row: places.index((row["name"], row.get("scope"))))
 
+    return {
+        "features": merged(lambda words: _described(words.features)),
+        "actions": merged(lambda words: _described(words.actions)),
+        "choices": merged(lambda words: _described(words.choices, "default")),
+        "constants": merged(
+            lambda words: (
+                {"name": name, "value": value} for name, value in words.constants.items()
+            )
+        ),
+        "fallback": merged(
+            lambda words: ({"name": do, "best": best} for do, best in words.fallback)
+        ),
+    }
+
+
+def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
+    features, actions, choices, constants, fallback = words.values()
+    games = [game for game in GAME_NAMES if any(game in row["games"] for row in features)]
+
     def table(columns: list[Column], rows: Sequence[Row], title: str = "") -> Table:
         only = [Column("only", "Game")] if len(games) > 1 else []
         return Table([columns[0], *only, *columns[1:]], [_shown(row) for row in rows], title)
 
-    features = merged(lambda words: _described(words.features))
-    actions = merged(lambda words: _described(words.actions))
-    choices = merged(lambda words: _described(words.choices, "default"))
-    constants = merged(lambda words: ({"name": k, "value": v} for k, v in words.constants.items()))
-    fallback = merged(lambda words: ({"name": do, "best": best} for do, best in words.fallback))
     sections = [
         Section(
             f"features-{scope}",
@@ -92,8 +106,7 @@ def vocabulary_document(games: Sequence[str]) -> Document:
         f"The words of strategy files: {listed([game_named(game).title for game in games])}",
         [f"Written by: splendor-sim strategies features{options}. A true feature is 1, a false 0."],
         sections,
-        {"features": features, "actions": actions, "choices": choices}
-        | {"constants": constants, "fallback": fallback},
+        words,
     )
 
 

@@ -12,9 +12,12 @@ from typing import Any
 import numpy as np
 
 from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.files.formats import format_for
+from splendor_sim.files.saving import check_writable
 from splendor_sim.reports.document import Document
 from splendor_sim.reports.markdown import chart_files, to_markdown
 from splendor_sim.reports.terminal import to_terminal
+from splendor_sim.store.run_folder import belongs_to_a_run
 
 FORMATS = ("table", "json", "markdown", "csv", "html")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -37,9 +40,27 @@ def render(document: Document, format: str = "table") -> str:
     raise unknown("format", format, FORMATS)
 
 
+def publish(document: Document, format: str | None, out: str | os.PathLike[str] | None) -> str:
+    """The text, which is also written to `out` if that is given."""
+    format = format_for(format, out, FORMATS)
+    return render(document, format) if out is None else write(document, format, out)
+
+
+def check_destination(path: Path) -> None:
+    """Refuses a place where a report cannot go, or where it would replace the user's work."""
+    if path.suffix.lower() in (".toml", ".py"):
+        raise InputError(
+            f"{path}: a report cannot go in a {path.suffix} file; try .txt, .md, .html or .json"
+        )
+    check_writable(path)
+    if belongs_to_a_run(path):
+        raise InputError(f"{path}: writing there would damage a run; choose another place")
+
+
 def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:
     """Write to a file and return its text. Markdown's charts go beside it: `STEM-SECTION.svg`."""
     path = Path(path)
+    check_destination(path)
     if format == "markdown":
         files = {path.with_name(name): svg for name, svg in chart_files(document, path.stem)}
         files = {path: to_markdown(document, path.stem), **files}
@@ -50,9 +71,7 @@ def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:
         for file, text in files.items():
             file.write_text(text, encoding="utf-8", errors="replace", newline="\n")
     except OSError as error:
-        misnamed = (IsADirectoryError, NotADirectoryError, FileExistsError, PermissionError)
-        kind = InputError if isinstance(error, misnamed) else RunError
-        raise kind(f"cannot write {error.filename or path}: {error.strerror}") from error
+        raise RunError(f"cannot write {error.filename or path}: {error.strerror}") from error
     return files[path]
 
 
@@ -76,7 +95,7 @@ def _to_csv(document: Document) -> str:
         raise InputError(f"csv holds one section, and this has {keys}; name one, or use json")
     section = sections[0]
     rows = section.tables[0].rows if section.rows is None else section.rows
-    header = list(dict.fromkeys(key for row in rows for key in row))
+    header = list(dict.fromkeys(key for row in rows for key in row) or section.empty_columns)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(map(csv_cell, header))

@@ -46,6 +46,12 @@ def command_line(settings: RunSettings, games: int, folder: Path) -> str:
     return shell_line(["splendor-sim", "simulate" if single else "tournament", *words])
 
 
+def path_word(path: os.PathLike[str]) -> str:
+    """A path that cannot be taken for an option."""
+    text = os.fspath(path)
+    return f"./{text}" if text.startswith("-") else text
+
+
 def shell_line(words: list[str]) -> str:
     """Quoted for this system's shell."""
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

@@ -1,5 +1,6 @@
 """`manifest.json`: all that is needed to replay a run. Reading it never runs or opens anything."""
 
+import difflib
 import json
 import os
 from dataclasses import dataclass
@@ -59,9 +60,10 @@ class Manifest:
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not os.path.exists(folder):  # noqa: PTH110 (Path.exists can raise)
-        raise InputError(f"{folder}: no such run folder")
+        raise InputError(f"{folder}: no such run folder{_nearest_run(folder.parent, folder.name)}")
     if not os.path.isfile(path):  # noqa: PTH113
-        raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}")
+        hint = _nearest_run(folder, "")
+        raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}{hint}")
     text = read_text(path, MAX_MANIFEST_BYTES)
     try:
         data = json.loads(text)
@@ -98,6 +100,17 @@ def _parse(data: dict[str, Any]) -> Manifest:
     planned = _whole(data, "planned_laps", 1, MAX_GAMES // settings.games_per_lap + 1)
     finished = _whole(data, "finished_laps", 0, planned)
     return Manifest(settings, layout, _whole(data, "engine_version", 0, 2**31), planned, finished)
+
+
+def _nearest_run(parent: Path, name: str) -> str:
+    """A hint: the run in `parent` with the most similar name, or without a name the latest."""
+    try:
+        paths = sorted(parent.glob(f"*/{MANIFEST}"), key=lambda path: -path.stat().st_mtime)
+    except (OSError, ValueError):
+        return ""
+    runs = [path.parent.name for path in paths]
+    close = difflib.get_close_matches(name, runs, n=1) if name else runs
+    return f"; did you mean {str(parent / close[0])!r}?" if close else ""
 
 
 def _whole(data: dict[str, Any], key: str, low: int, high: int) -> int:

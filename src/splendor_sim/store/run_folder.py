@@ -102,6 +102,14 @@ def require_this_engine(path: Path, manifest: Manifest) -> None:
         )
 
 
+def belongs_to_a_run(path: Path) -> bool:
+    """Whether writing this file would damage a run."""
+    target = path.resolve()
+    if target.name == MANIFEST:
+        return (target.parent / RESULTS).is_dir()
+    return target.parent.name == RESULTS and (target.parent.parent / MANIFEST).is_file()
+
+
 def open_run(path: str | PathLike[str]) -> StoredRun:
     folder = Path(path)
     if folder.name == MANIFEST and folder.is_file():

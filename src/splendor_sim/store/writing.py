@@ -9,6 +9,7 @@ from pathlib import Path
 import filelock
 
 from splendor_sim.errors import InputError, RunError
+from splendor_sim.files.formats import format_named_by
 from splendor_sim.store.layout import part_name
 from splendor_sim.store.manifest import MANIFEST, Manifest, read_manifest
 from splendor_sim.store.settings import RunSettings
@@ -25,6 +26,11 @@ def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
     try:
         names = {path.name for path in folder.iterdir()}
     except FileNotFoundError:
+        if format_named_by(folder) not in (None, "parquet"):
+            raise InputError(
+                f"{folder} is the name of a file, but a run is a folder of games; "
+                "to save its results, give -o to `splendor-sim report`"
+            ) from None
         return None
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)

@@ -47,13 +47,21 @@ def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec
     else:
         raise InputError(
             f"{text!r} is neither the name of a built-in strategy nor a .toml or .py file; "
-            "parameters follow either as :key=value,key=value"
+            + _advice(text)
         )
     if label is None:
         label = name if settings is None else f"{name}:{settings}"
     label = label.strip()
     check_label(label)
     return Spec(label, source, () if settings is None else _parameters(settings, text))
+
+
+def _advice(text: str) -> str:
+    if re.fullmatch(r"[\d_,.]+[kKmM]?", text):
+        return f"a number of games is given as -n {text}"
+    if re.fullmatch(r"[\w-]+([, ]+[\w-]+)+", text):
+        return "give each strategy on its own"
+    return "parameters are given as in engine:switch_turn=14,greed=2"
 
 
 def located(path: str, folder: Path | None) -> Path:

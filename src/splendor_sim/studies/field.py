@@ -60,6 +60,9 @@ class Field:
 
     tables: tuple[Opponents, ...]
     seed: int
+    backend: str | None = None
+    scheduler: str | None = None
+    """Where the games are played, which changes no result."""
 
     @classmethod
     def of(cls, variants: Iterable[Variant], opponents: Sequence[Strategy], seed: int) -> "Field":
@@ -99,8 +102,11 @@ class Field:
     @contextmanager
     def workers(self, subjects: Sequence[Strategy], jobs: int | None) -> Iterator[Workers]:
         """Workers that suit these strategies, with the engine ready for them."""
-        with workers(jobs, best_backend([*subjects, *self.opponents], jobs)) as pool:
-            for table in self.tables:
+        backend = self.backend
+        if backend is None and self.scheduler is None:
+            backend = best_backend([*subjects, *self.opponents], jobs)
+        with workers(jobs, backend, self.scheduler) as pool:
+            for table in self.tables if self.scheduler is None else ():
                 prepare(table.variant, [*subjects, *table.strategies])
             yield pool
 

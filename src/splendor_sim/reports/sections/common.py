@@ -4,7 +4,7 @@ import os
 from typing import Any
 
 from splendor_sim.reports.document import Column, Row, Section
-from splendor_sim.store.command_line import shell_line
+from splendor_sim.store.command_line import path_word, shell_line
 
 Built = tuple[Section, dict[str, list[Row]]]
 """A section, and the lists of rows that it adds to the JSON object."""
@@ -15,8 +15,6 @@ UNKNOWN: dict[str, Any] = {"share": None, "low": None, "high": None}
 """A share of nothing."""
 
 
-def command_on(folder: os.PathLike[str], name: str, argument: str) -> str:
+def command_on(folder: os.PathLike[str], name: str, *arguments: str) -> str:
     """A command line about a run, quoted for this system's shell."""
-    path = os.fspath(folder)
-    words = ["splendor-sim", name, f"./{path}" if path.startswith("-") else path, argument]
-    return shell_line(words)
+    return shell_line(["splendor-sim", name, path_word(folder), *arguments])

@@ -23,7 +23,10 @@ def build(findings: Findings) -> Built:
     meetings = wins.meetings()
     if not meetings:
         answer = "There is nothing to compare: no game was won at a table of different strategies."
-        return Section("head-to-head", TITLE, answer, rows=[]), {"head_to_head": [], "cycles": []}
+        columns = {"strategy": str, "opponent": str, "rate": float, "low": float, "high": float}
+        columns |= {"games": int, "significant": bool}
+        section = Section("head-to-head", TITLE, answer, rows=[], empty_columns=columns)
+        return section, {"head_to_head": [], "cycles": []}
     rows: list[Row] = [
         {"strategy": labels[one], "opponent": labels[other], **meeting.share.row("rate")}
         | {"games": meeting.games, "significant": meeting.clear}

@@ -21,7 +21,8 @@ def build(findings: Findings) -> Built:
     labels = [findings.layout.labels[who] for who in wins.strategies]
     if len(labels) < 2:
         answer = f"Only {labels[0]} has played, so there is nothing to rate it against."
-        return Section("ratings", TITLE, answer, rows=[]), {"ratings": []}
+        columns = {"strategy": str} | dict.fromkeys(("elo", *INTERVAL), float)
+        return Section("ratings", TITLE, answer, rows=[], empty_columns=columns), {"ratings": []}
     ratings = wins.ratings()
     ranked = sorted(range(len(labels)), key=lambda place: -ratings.elo[place])
     elos = {labels[place]: ratings.of(place) for place in ranked}

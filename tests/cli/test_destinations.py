@@ -1,0 +1,93 @@
+"""What `-o` means, and what it may not replace."""
+
+import json
+import os
+from pathlib import Path
+
+import pytest
+
+import splendor_sim
+from tests.processes import command, contents, finish, posix_only
+
+STUDY = "compare greedy random -n 20"
+
+
+@pytest.fixture(autouse=True)
+def run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    return splendor_sim.simulate(["greedy", "random"], 20, out="runs/first")
+
+
+@pytest.mark.parametrize(
+    ("line", "name", "start"),
+    [
+        ("report runs/first highlights", "a.HTML", b"<!doctype html"),
+        ("report runs/first highlights", "a.md", b"# splendor"),
+        ("report runs/first win-rate", "a.csv", b"strategy,rate"),
+        ("report runs/first", "a.txt", b"splendor: greedy"),
+        ("report runs/first --format table", "a.json", b"splendor: greedy"),
+        ("replay runs/first 3", "a.parquet", b"par1"),
+        ("replay runs/first 3", "a.jsonl", b'{"format": 1'),
+        (STUDY, "a.json", b'{"first": "greedy"'),
+        ("strategies check greedy -n 20", "a.csv", b"number,name,do"),
+    ],
+)
+def test_the_suffix_sets_the_default_format(cli, line, name, start):
+    assert cli(*line.split(), "-o", name)[:2] == (0, "")
+    assert Path(name).read_bytes().lower().startswith(start)
+
+
+def test_the_suffix_does_so_in_python_too(run):
+    assert json.loads(run.report(out="a.json"))["games"] == 20
+    found = splendor_sim.compare("greedy", "random", num_games=20)
+    assert found.report(out="a.csv").startswith("first,second,")
+    splendor_sim.replay(run, 3, move=2, out="a.toml")
+    assert splendor_sim.advise("a.toml", assume="greedy", num_games=1000).moves
+
+
+@pytest.mark.parametrize("line", ["report runs/first", "replay runs/first 3", STUDY])
+@pytest.mark.parametrize(
+    "name", ["mine.toml", "runs/first/manifest.json", "runs/first/results/part-0000000.parquet"]
+)
+def test_results_replace_no_strategy_and_no_part_of_a_run(cli, tmp_path, line, name):
+    splendor_sim.new_strategy("mine.toml")
+    before = contents(tmp_path)
+    assert cli(*line.split(), "-o", name).exit_code == 2
+    assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("line", ["report runs/first", "components cards", STUDY])
+def test_an_impossible_place_is_bad_input(cli, line):
+    exit_code, _, stderr = cli(*line.split(), "-o", "runs/first/manifest.json/a.txt")
+    assert (exit_code, stderr.count("cannot write")) == (2, 1)
+
+
+def test_a_report_can_go_to_a_device(cli):
+    assert cli("report", "runs/first", "-o", os.devnull).exit_code == 0
+
+
+def test_a_run_is_not_stored_under_the_name_of_a_report(cli):
+    exit_code, _, stderr = cli("simulate", "greedy", "random", "-o", "results.csv")
+    assert exit_code == 2 and "a run is a folder" in stderr
+    assert not Path("results.csv").exists()
+
+
+def test_a_tilde_is_the_home_folder(cli, tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path / "runs"))
+    assert cli("report", "~/first", "--out=~/a.txt").exit_code == 0
+    assert (tmp_path / "runs" / "a.txt").is_file()
+
+
+@pytest.mark.parametrize("typed", ["runs", "runs/frist"])
+def test_a_missing_run_suggests_one_that_exists(cli, typed):
+    assert f"did you mean {str(Path('runs/first'))!r}?" in cli("report", typed).stderr
+
+
+@posix_only
+def test_accents_survive_a_locale_that_knows_only_ascii():
+    locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    for line in ("simulate é=greedy random -n 2 -o café", "replay café 0"):
+        with command(*line.split(), env=os.environ | locale) as process:
+            exit_code, stdout, stderr = finish(process)
+        assert exit_code == 0 and "é" in stdout, stderr
