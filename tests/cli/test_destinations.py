@@ -1,5 +1,6 @@
 """What `-o` means, and what it may not replace."""
 
+import errno
 import json
 import os
 from pathlib import Path
@@ -60,6 +61,17 @@ def test_results_replace_no_strategy_and_no_part_of_a_run(cli, tmp_path, line, n
 def test_an_impossible_place_is_bad_input(cli, line):
     exit_code, _, stderr = cli(*line.split(), "-o", "runs/first/manifest.json/a.txt")
     assert (exit_code, stderr.count("cannot write")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("cause", "exit_code"), [(errno.EACCES, 2), (errno.EROFS, 2), (errno.ENOSPC, 1)]
+)
+def test_a_read_only_folder_is_bad_input_and_a_full_disk_is_not(cli, monkeypatch, cause, exit_code):
+    def refuse(*arguments, **options):
+        raise OSError(cause, os.strerror(cause))
+
+    monkeypatch.setattr(Path, "mkdir", refuse)
+    assert cli("simulate", "greedy", "random", "-n", 2, "-o", "new").exit_code == exit_code
 
 
 def test_a_report_can_go_to_a_device(cli):

@@ -17,6 +17,11 @@ def elsewhere(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
+        ("simulate greedy random -j -1", "from 1 to 1024, not '-1'"),
+        ("simulate greedy random --seed x", "a whole number from 0"),
+        ("help", "--help"),
+        ("strategies list", "give none to list"),
+        ("strategies shwo", "did you mean 'show'"),
         ("simulate greedy", "name it twice"),
         ("simulate greedy random 10k", "-n 10k"),
         ("simulate greedy,random", "each strategy on its own"),
@@ -66,6 +71,12 @@ def test_an_empty_table_keeps_its_columns(section):
     empty, full = (getattr(run, section)() for run in (twins, rivals))
     assert (empty.height, empty.schema) == (0, full.schema)
     assert twins.report(section, format="csv") == ",".join(full.columns) + "\n"
+
+
+def test_a_run_without_winners_claims_no_losses():
+    run = splendor_sim.simulate(["greedy", "random"], 4, rules={"max_turns": 1})
+    text = " ".join(run.report().split())
+    assert "limit of 1 turn in all" in text and "only losses" not in text
 
 
 def test_the_vocabulary_is_what_the_command_prints(cli):

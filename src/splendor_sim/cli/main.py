@@ -40,6 +40,8 @@ class Commands(click.Group):
             return command
         if ctx.resilient_parsing or cmd_name.startswith("-"):
             return None
+        if cmd_name in ("help", "version"):
+            raise InputError(f"{cmd_name!r} is not a command; did you mean --{cmd_name}?")
         raise unknown("command", cmd_name, COMMANDS)
 
 

@@ -1,5 +1,6 @@
 """Options that several commands share. Each is a decorator, and imports nothing heavy."""
 
+import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -27,6 +28,18 @@ class _UserPath(click.Path):
 
 
 PATH = _UserPath(path_type=Path, readable=False)
+
+
+def whole(low: int, high: int) -> Callable[[str | int], int]:
+    """An option's type. Click's own ranges clutter the help with `0<=x<=9223372036854775807`."""
+
+    def convert(text: str | int) -> int:
+        with contextlib.suppress(ValueError):
+            if low <= int(text) <= high:
+                return int(text)
+        raise ValueError(f"give a whole number from {low} to {high}, not {text!r}")
+
+    return convert
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
@@ -79,7 +92,7 @@ against = click.option(
 )
 seed = click.option(
     "--seed",
-    type=click.IntRange(0, MAX_SEED),
+    type=whole(0, MAX_SEED),
     default=0,
     metavar="N",
     show_default=True,
@@ -88,7 +101,7 @@ seed = click.option(
 jobs = click.option(
     "-j",
     "--jobs",
-    type=click.IntRange(1, MAX_JOBS),
+    type=whole(1, MAX_JOBS),
     metavar="N",
     callback=_limit_pools,
     is_eager=True,

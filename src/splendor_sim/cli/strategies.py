@@ -1,5 +1,6 @@
 """`splendor-sim strategies` and its subcommands."""
 
+import difflib
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -9,7 +10,7 @@ import click
 
 from splendor_sim.cli import options, study
 from splendor_sim.cli.output import emit
-from splendor_sim.errors import unknown
+from splendor_sim.errors import InputError, unknown
 from splendor_sim.games import GAME_NAMES
 
 _any_game = click.option(
@@ -21,6 +22,11 @@ class Subcommands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in self.commands or ctx.resilient_parsing or cmd_name.startswith("-"):
             return self.commands.get(cmd_name)
+        if not difflib.get_close_matches(cmd_name, self.commands):
+            raise InputError(
+                f"strategies: unknown subcommand {cmd_name!r}; give none to list the strategies, "
+                f"or one of {', '.join(self.commands)}"
+            )
         raise unknown("subcommand", cmd_name, self.commands, "strategies")
 
 

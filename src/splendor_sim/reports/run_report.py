@@ -63,9 +63,9 @@ def cautions(findings: Findings) -> list[str]:
         )
     notes += [f"{problem}." for problem in run.problems]
     if unfinished := findings.endings().unfinished:
-        limit = run.settings.variant.rule("max_turns")
+        limit = counted(run.settings.variant.rule("max_turns"), "turn")
         notes.append(
-            f"{counted(unfinished, 'game')} stopped unfinished at the limit of {limit} turns in "
+            f"{counted(unfinished, 'game')} stopped unfinished at the limit of {limit} in "
             "all. Nobody wins such a game."
         )
     return notes

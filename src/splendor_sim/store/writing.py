@@ -1,5 +1,6 @@
 """Changing a run folder so that it is sound at every instant."""
 
+import errno
 import itertools
 import os
 from collections.abc import Iterator
@@ -104,7 +105,8 @@ def locked(folder: Path) -> Iterator[RunWriter]:
     except filelock.Timeout:
         raise InputError(f"{folder} is in use: another command is playing this run") from None
     except OSError as error:
-        raise RunError(f"cannot write to {folder}: {error.strerror}") from error
+        kind = RunError if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO) else InputError
+        raise kind(f"cannot write to {folder}: {error.strerror}") from error
     try:
         yield RunWriter(folder)
     except Exception:

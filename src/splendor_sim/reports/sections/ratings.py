@@ -38,7 +38,7 @@ def build(findings: Findings) -> Built:
     notes = [SCALE]
     winless = [findings.layout.labels[who] for who in wins.strategies if not wins.rate(who).value]
     unbeaten = [findings.layout.labels[who] for who in wins.strategies if wins.rate(who).value == 1]
-    if extremes := unbeaten + winless:
+    if (extremes := unbeaten + winless) and len(winless) < len(labels):
         notes.append(
             f"The games set no limit to the rating of {listed(extremes)}, having only wins or "
             "only losses. A small penalty keeps it finite, and the true gap may be wider."
