@@ -178,7 +178,7 @@ def take_gems(game: Game, seat: int, colours_lacking: int) -> None:
         above = 0
         for other in range(COLOURS):
             above += game.order[other] > game.order[colour]
-        count = np.int64(above < 3 and game.bank[colour] > 0)
+        count = int(above < 3 and game.bank[colour] > 0)
         take(game, seat, colour, count)
         game.wanted[colour] -= count
 

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from measuring import heading, run, show
 
-
 FASTEST = ("greedy", "twin=greedy")
 """The quickest games make the hardest test of the report."""
 

@@ -4,6 +4,7 @@ Each node knows the range of its values. Whole numbers that stay within 8 or 16 
 in that width, which is up to four times as fast as float32 and gives the very same values.
 """
 
+import functools
 import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -69,6 +70,7 @@ _COMPARISONS: dict[str, tuple[int, Callable[[Any, Any], Any]]] = {
 _MIRRORED = {">": "<", ">=": "<="}
 
 
+@functools.lru_cache(maxsize=4096)
 def _fold(function: Callable[[Any, Any], Any], first: float, second: float) -> float:
     with np.errstate(all="ignore"):
         return float(function(np.float32(first), np.float32(second)))

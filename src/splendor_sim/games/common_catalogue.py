@@ -9,6 +9,7 @@ from splendor_sim.games.catalogue import COLOURS, LEVELS, ByPlayers, Column, Hou
 MAX_CARDS = 250
 MAX_CARDS_OF_A_LEVEL = 100
 MAX_BONUSES_OF_A_COLOUR = 120
+MAX_RESERVED = 8
 MAX_TARGET = 60
 MAX_COST = 20
 TURNS_FOR_EACH_PLAYER = 100
@@ -29,7 +30,7 @@ def common_rules(players: tuple[int, ...], target_points: int) -> tuple[HouseRul
         ),
         HouseRule("target_points", "Points that end the game.", target_points, 1, MAX_TARGET),
         HouseRule("token_limit", "Tokens that a player may keep after a turn.", 10, 1, 60),
-        HouseRule("reserve_limit", "Cards that a player may hold in reserve.", 3, 0, 8),
+        HouseRule("reserve_limit", "Cards that a player may hold in reserve.", 3, 0, MAX_RESERVED),
     )
 
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from splendor_sim.expressions.instructions import MOST_OPTIONS, Formula, Machine
-from splendor_sim.games import catalogue
+from splendor_sim.games import catalogue, common_catalogue
 from splendor_sim.lanes.layout import Array, Byte, Index, Key, Layout, Short, WholeRows, array
 from splendor_sim.lanes.values import WIDTH, Lanes, Mask, Wide, Words
 
@@ -11,12 +11,12 @@ COLOUR_NAMES = catalogue.COLOURS
 COLOURS = len(COLOUR_NAMES)
 LEVELS = len(catalogue.LEVELS)
 MARKET = 12
-MOST_RESERVED = 8
+MOST_RESERVED = common_catalogue.MAX_RESERVED
 SLOTS = MARKET + MOST_RESERVED
 """The cards on offer to a player: the market, then their own reserve."""
 COST_ROW = 5
 """Where its cost starts among the rows of a card."""
-MOST_CARDS = 250
+MOST_CARDS = common_catalogue.MAX_CARDS
 NO_PLACE = MOST_CARDS
 """What an empty deck draws from: a place in `Secrets.cards` that always holds 0."""
 MOST_SEATS = 4

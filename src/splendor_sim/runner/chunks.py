@@ -7,7 +7,9 @@ from splendor_sim.store.layout import Chunk
 from splendor_sim.store.settings import RunSettings
 
 
-def play_chunk(settings: RunSettings, fingerprint: str, chunk: Chunk) -> tuple[Chunk, bytearray]:
+def play_chunk(
+    settings: RunSettings, fingerprint: str, names: list[str], chunk: Chunk
+) -> tuple[Chunk, bytearray]:
     outcomes = []
     for table, deals in zip(chunk.tables, deals_of(settings, chunk).T.copy(), strict=True):
         tick()
@@ -21,4 +23,4 @@ def play_chunk(settings: RunSettings, fingerprint: str, chunk: Chunk) -> tuple[C
                 tick=tick,
             )
         )
-    return chunk, encode_part(settings, fingerprint, chunk, outcomes)
+    return chunk, encode_part(settings, fingerprint, names, chunk, outcomes)

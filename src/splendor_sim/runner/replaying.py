@@ -142,7 +142,7 @@ class RunReplay:
         order = np.argsort(np.concatenate([each.log.numbers.ravel() for each in batch]))
         outcomes = [each.log.outcomes for each in batch]
         played = [{"win_share": o.twelfths, "ending": o.ending, **o.columns} for o in outcomes]
-        for name in played[0]:
+        for name in ("win_share", "ending", *self._run.manifest.columns):
             again = np.concatenate([each[name].reshape(-1, seats) for each in played])[order]
             kept = stored[name].cast(pl.Int64).fill_null(-1).to_numpy().reshape(-1, seats)
             if len(differing := numbers[(again != kept).any(axis=1)]):

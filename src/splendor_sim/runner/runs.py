@@ -5,13 +5,12 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import RunError
 from splendor_sim.runner.counts import parse_count
 from splendor_sim.runner.parallel import Workers, best_backend, workers
 from splendor_sim.runner.progress import note, progress_bar
 from splendor_sim.store.command_line import default_folder
-from splendor_sim.store.layout import PartLayout, divide_up
+from splendor_sim.store.layout import divide_up
 from splendor_sim.store.manifest import Manifest
 from splendor_sim.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.store.settings import RunSettings
@@ -56,7 +55,7 @@ def play_run(
 def _manifest_for(folder: Path, settings: RunSettings, laps: int) -> Manifest:
     manifest = existing_manifest(folder, settings)
     if manifest is None:
-        return Manifest(settings, PartLayout.suited_to(settings), ENGINE_VERSION, laps)
+        return Manifest.for_new_run(settings, laps)
     require_this_engine(folder, manifest)
     return manifest
 
@@ -117,7 +116,7 @@ def _play_the_rest(
     }
     deals = laps * len(settings.tables) - sum(chunk.deals for chunk in kept)
     chunks = (chunk for chunk in manifest.layout.chunks(laps) if chunk not in kept)
-    play = partial(play_chunk, settings, manifest.fingerprint)
+    play = partial(play_chunk, settings, manifest.fingerprint, manifest.columns)
     with progress_bar(deals * settings.seatings, "Games", progress and deals > 0) as advance:
         for chunk, content in pool.map(play, chunks):
             writer.write_part(chunk.index, content)

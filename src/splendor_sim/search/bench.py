@@ -40,6 +40,7 @@ class Bench:
         if self._used + len(lanes) > len(self.session.tables) * WIDTH:
             old, self.session = self.session, self._new_session(self._used + len(lanes))
             self.session.tables[: len(old.tables)] = old.tables
+            copy_handicaps(old, self.session)
         return self._copy(self.session, lanes, np.zeros(len(lanes)) if samples is None else samples)
 
     def go_on(self, lanes: Numbers, choices: Numbers) -> None:

@@ -22,16 +22,20 @@ def deals_of(settings: RunSettings, chunk: Chunk) -> NDArray[np.int64]:
 
 
 def encode_part(
-    settings: RunSettings, fingerprint: str, chunk: Chunk, outcomes: Sequence[Outcomes]
+    settings: RunSettings,
+    fingerprint: str,
+    names: Sequence[str],
+    chunk: Chunk,
+    outcomes: Sequence[Outcomes],
 ) -> bytearray:
-    """`outcomes` has an item for each of the chunk's tables."""
+    """`outcomes` has an item for each of the chunk's tables, and `names` picks from its columns."""
     endings = game_named(settings.variant.game).endings
     part = {
         **_who_sat_where(settings, chunk, outcomes),
         "win_share": columns.fractions(_rows([each.twelfths for each in outcomes]), WHOLE_WIN),
         "ending": columns.words(_rows([each.ending for each in outcomes]), endings),
     }
-    for name in outcomes[0].columns:
+    for name in names:
         encode = columns.numbers_or_nulls if name in outcomes[0].nullable else columns.numbers
         part[name] = encode(_rows([each.columns[name] for each in outcomes]))
     rows = chunk.deals * settings.seatings * settings.variant.players

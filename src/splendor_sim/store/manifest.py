@@ -3,14 +3,17 @@
 import difflib
 import json
 import os
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
+from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown
+from splendor_sim.games import game_named
 from splendor_sim.games.variant import Variant
 from splendor_sim.store.layout import ROWS_PER_PART, PartLayout
 from splendor_sim.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES
@@ -19,22 +22,52 @@ from splendor_sim.strategies import stored
 
 FORMAT = 1
 MANIFEST = "manifest.json"
+_IDENTITY = (
+    "laps_per_part",
+    "tables_per_part",
+    "parts",
+    "seed",
+    "game",
+    "players",
+    "rules",
+    "components",
+    "strategies",
+    "tables",
+)
+"""The keys of format 1 that the fingerprint covers."""
 
 
 @dataclass(frozen=True)
 class Manifest:
     settings: RunSettings
     layout: PartLayout
+    identity: Mapping[str, Any]
+    """What fixes the parts, kept as it was first written, whatever a later release would write."""
     engine_version: int
     planned_laps: int
     finished_laps: int = 0
     """The length at which the run was last complete. A part that is absent below it was lost."""
 
+    @classmethod
+    def for_new_run(cls, settings: RunSettings, laps: int) -> Self:
+        layout = PartLayout.suited_to(settings)
+        identity = {
+            "laps_per_part": layout.laps_per_part,
+            "tables_per_part": layout.tables_per_part,
+            "parts": {"played_by": ENGINE_VERSION, "columns": _columns_of(settings)},
+            **settings.to_json(),
+        }
+        return cls(settings, layout, identity, ENGINE_VERSION, laps)
+
     @cached_property
     def fingerprint(self) -> str:
         """Every part carries this, so that one from another run is noticed."""
-        cuts = [self.layout.laps_per_part, self.layout.tables_per_part]
-        return digest([self.settings.to_json(), cuts])
+        return digest(self.identity)
+
+    @property
+    def columns(self) -> list[str]:
+        """The game's own columns in this run. Later releases may give new runs more."""
+        return list(self.identity["parts"]["columns"])
 
     def to_bytes(self) -> bytes:
         data = {
@@ -42,11 +75,9 @@ class Manifest:
             "engine_version": self.engine_version,
             "planned_laps": self.planned_laps,
             "finished_laps": self.finished_laps,
-            "laps_per_part": self.layout.laps_per_part,
-            "tables_per_part": self.layout.tables_per_part,
             "specs": dict(self.settings.specs),
             "files": dict(self.settings.files),
-            **self.settings.to_json(),
+            **self.identity,
         }
         text = json.dumps(data, indent=1, ensure_ascii=False) + "\n"
         encoded = text.encode(errors="backslashreplace")
@@ -55,6 +86,11 @@ class Manifest:
                 f"the strategies are over a run's limit of {MAX_MANIFEST_BYTES:,} bytes"
             )
         return encoded
+
+
+def _columns_of(settings: RunSettings) -> list[str]:
+    results = game_named(settings.variant.game).mechanics.results(settings.variant)
+    return [column.name for column in results]
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -79,7 +115,7 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         return _parse(data)
     except InputError as error:
-        raise InputError(f"{path} is damaged: {error}") from None
+        raise InputError(f"{path} is damaged, or from a newer version: {error}") from None
 
 
 def _parse(data: dict[str, Any]) -> Manifest:
@@ -99,7 +135,14 @@ def _parse(data: dict[str, Any]) -> Manifest:
     )
     planned = _whole(data, "planned_laps", 1, MAX_GAMES // settings.games_per_lap + 1)
     finished = _whole(data, "finished_laps", 0, planned)
-    return Manifest(settings, layout, _whole(data, "engine_version", 0, 2**31), planned, finished)
+    parts = data.get("parts")
+    known = _columns_of(settings)
+    if not isinstance(parts, dict) or not all(each in known for each in _list(parts, "columns")):
+        raise InputError("parts must list columns that the game has")
+    identity = {key: data.get(key) for key in _IDENTITY}
+    return Manifest(
+        settings, layout, identity, _whole(data, "engine_version", 0, 2**31), planned, finished
+    )
 
 
 def _nearest_run(parent: Path, name: str) -> str:

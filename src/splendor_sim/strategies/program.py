@@ -85,7 +85,8 @@ class _Compiler:
         pairs = self._rule_values(every_rule)
         shared = self._assembler([node for pair in pairs for node in pair])
         scopes = {action.name: action.scope for action in self._vocabulary.actions}
-        for slot, rule, pair in zip(self._program["rules"][0], every_rule, pairs, strict=False):
+        slots = self._program["rules"][0, : len(every_rule)]
+        for slot, rule, pair in zip(slots, every_rule, pairs, strict=True):
             slot["kind"] = _RULE_KINDS[rule.do]
             assembler = shared if sharing else self._assembler(pair)
             for name, node in zip(("when", "best"), pair, strict=True):

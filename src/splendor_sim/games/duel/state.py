@@ -1,6 +1,7 @@
 """A block of 64 games of Splendor Duel."""
 
 from splendor_sim.games import layouts
+from splendor_sim.games.duel import catalogue
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT
 from splendor_sim.games.layouts import COLOUR_NAMES, COLOURS, MOST_RESERVED, SLOTS
 from splendor_sim.lanes.layout import Array, Byte, Layout, array
@@ -21,7 +22,7 @@ EMPTY = 0
 SEATS = 2
 PRIVILEGES = 3
 LONGEST_LINE = 3
-MOST_ROYALS = 8
+MOST_ROYALS = catalogue.MAX_ROYALS
 ROYAL_CROWNS = (3, 6)
 ROYALS_EACH = len(ROYAL_CROWNS)
 MOST_STEALS = 1 + ROYALS_EACH

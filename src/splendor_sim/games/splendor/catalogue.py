@@ -16,6 +16,7 @@ from splendor_sim.games.catalogue import (
 
 DATA = Path(__file__).parent / "data"
 PLAYERS = (2, 3, 4)
+MAX_NOBLES_DEALT = 10
 MAX_NOBLES = 63
 """Each has a bit of the signed 64-bit column `nobles_in_play`."""
 
@@ -33,7 +34,14 @@ CATALOGUE = Catalogue(
         *common.common_rules(PLAYERS, target_points=15),
         HouseRule("gems", "Gems of each colour in the bank.", ByPlayers({2: 4, 3: 5, 4: 7}), 1, 20),
         HouseRule("gold", "Gold tokens in the bank.", 5, 0, 20),
-        HouseRule("nobles", "Nobles dealt.", ByPlayers({2: 3, 3: 4, 4: 5}), 0, 10, deals="nobles"),
+        HouseRule(
+            "nobles",
+            "Nobles dealt.",
+            ByPlayers({2: 3, 3: 4, 4: 5}),
+            0,
+            MAX_NOBLES_DEALT,
+            deals="nobles",
+        ),
         HouseRule(
             "short_take",
             "When fewer than three different gems may be taken (S7).",

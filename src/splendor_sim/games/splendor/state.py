@@ -2,14 +2,15 @@
 
 from splendor_sim.games import layouts
 from splendor_sim.games.layouts import COLOUR_NAMES, COLOURS, MOST_RESERVED, MOST_SEATS, SLOTS
+from splendor_sim.games.splendor import catalogue
 from splendor_sim.lanes.layout import Array, Byte, Layout, array
 from splendor_sim.lanes.values import Lanes, Mask, Wide
 
 TOKEN_NAMES = (*COLOUR_NAMES, "gold")
 TOKENS = len(TOKEN_NAMES)
 GOLD = COLOURS
-MOST_NOBLES = 10
-NOBLES_IN_A_SET = 63
+MOST_NOBLES = catalogue.MAX_NOBLES_DEALT
+NOBLES_IN_A_SET = catalogue.MAX_NOBLES
 MARKET_SLOTS = (4, 4, 4)
 ENDINGS = ("points", "stalemate", "unfinished")
 BY_POINTS, BY_STALEMATE, UNFINISHED = range(1, 4)
