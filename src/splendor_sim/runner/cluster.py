@@ -81,7 +81,7 @@ class ClusterPool:
         if time.monotonic() - self._counted > SECONDS_BETWEEN_HEAD_COUNTS:
             self._count_threads()
 
-    def abandon(self, futures: list[Future[Any]]) -> None:
+    def abandon(self) -> None:
         """Dask drops a task when it finishes or when the client leaves, and few were sent."""
 
     def close(self) -> None:

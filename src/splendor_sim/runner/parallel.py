@@ -23,11 +23,6 @@ class Workers:
         self._pool = pool
         self._current_map = ExitStack()
 
-    @property
-    def jobs(self) -> int:
-        """How many tasks can run at once."""
-        return self._pool.size
-
     def map(
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:

@@ -19,8 +19,8 @@ class Pool(Protocol):
     def check(self, error: BaseException | None) -> None:
         """Raises RunError if the workers are lost, or if a task's error means that they are."""
 
-    def abandon(self, futures: list[Future[Any]]) -> None:
-        """Says that these results are no longer wanted."""
+    def abandon(self) -> None:
+        """Says that the results of the tasks sent so far are no longer wanted."""
 
     def close(self) -> None:
         """Ends the workers, without waiting for their tasks."""
@@ -64,5 +64,5 @@ class PacedBackend(ParallelBackendBase):  # type: ignore[misc]
         return out.result()
 
     def abort_everything(self, ensure_ready: bool = True) -> None:
-        self._pool.abandon(list(self.unread))
+        self._pool.abandon()
         self.unread.clear()

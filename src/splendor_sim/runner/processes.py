@@ -44,7 +44,7 @@ class ProcessPool:
         if died or isinstance(error, BrokenProcessPool):
             raise RunError(_DIED) from error
 
-    def abandon(self, futures: list[Future[Any]]) -> None:
+    def abandon(self) -> None:
         """The few tasks already sent run on, since new workers would take longer to start."""
 
     def close(self) -> None:

@@ -33,7 +33,7 @@ class ThreadPool:
     def check(self, error: BaseException | None) -> None:
         """Threads are never lost."""
 
-    def abandon(self, futures: list[Future[Any]]) -> None:
+    def abandon(self) -> None:
         self._abandoned.set()
         self._abandoned = threading.Event()
 
