@@ -9,7 +9,7 @@ import numpy as np
 from splendor_sim.games import game_named
 from splendor_sim.games.variant import Variant, make_variant
 from splendor_sim.play.outcomes import WHOLE_WIN
-from splendor_sim.play.records import records_of
+from splendor_sim.play.records import record_of
 from splendor_sim.play.table import log_table
 from splendor_sim.play.turn_log import TurnLog
 from splendor_sim.strategies.loading import load_strategies
@@ -27,7 +27,7 @@ class Played(NamedTuple):
 
     @property
     def records(self):
-        return list(records_of(*self))
+        return [record_of(*self, nth) for nth in range(self.log.numbers.size)]
 
 
 def play(game, members, deals, *, rules=None, components=None, seed=0, **options):

@@ -98,7 +98,7 @@ def test_a_noble_is_measured_in_the_games_that_had_it(tmp_path):
         (2, 0.5, 9),
         (0, None, None),
     ]
-    assert found[0]["text"] == "3 points, 4 white, 4 blue"
+    assert found[0]["text"] == "4 white, 4 blue"
 
 
 def test_on_the_same_turn_the_earlier_seat_got_its_noble_first(tmp_path):

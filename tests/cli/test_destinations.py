@@ -103,3 +103,42 @@ def test_accents_survive_a_locale_that_knows_only_ascii():
         with command(*line.split(), env=os.environ | locale) as process:
             exit_code, stdout, stderr = finish(process)
         assert exit_code == 0 and "é" in stdout, stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "advise g.json --move 3 -o g.json",
+        "replay g.json -o g.json",
+        f"{STUDY} --cards my.csv -o runs/../my.csv",
+        "cards greedy -n 2 --cards my.csv -o my.csv",
+        "strategies check greedy --cards my.csv -o my.csv",
+        "run e.toml -o my.csv",
+        "tune mine.toml --against other.toml -o other.toml",
+    ],
+)
+def test_no_command_replaces_its_own_input(cli, run, tmp_path, line):
+    splendor_sim.replay(run, 3, out="g.json")
+    splendor_sim.export_components("cards", out="my.csv")
+    splendor_sim.new_strategy("mine.toml")
+    splendor_sim.new_strategy("other.toml")
+    Path("e.toml").write_text('[[study]]\nstrategy = "greedy"\ncards = "my.csv"', "utf-8")
+    before = contents(tmp_path)
+    exit_code, _, stderr = cli(*line.split())
+    assert exit_code == 2 and "would damage an input" in stderr
+    assert contents(tmp_path) == before
+
+
+def test_nor_does_a_report_from_python():
+    text = splendor_sim.export_components("cards", out="my.csv")
+    found = splendor_sim.compare("greedy", "random", num_games=20, cards="my.csv")
+    with pytest.raises(splendor_sim.InputError, match="would damage an input"):
+        found.report(out="my.csv")
+    assert Path("my.csv").read_text(encoding="utf-8") == text
+
+
+def test_too_many_games_for_a_page_are_refused_before_any_is_played(monkeypatch):
+    run = splendor_sim.simulate(["greedy", "random"], 60, out="runs/more")
+    monkeypatch.setattr("splendor_sim.runner.replaying.RunReplay.__iter__", None)
+    with pytest.raises(splendor_sim.InputError, match="1 to 50 games"):
+        splendor_sim.replay(run, format="html")

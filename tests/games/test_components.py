@@ -86,7 +86,7 @@ def saved(rows, delimiter=",", **options):
 
 
 def exported(game, kind):
-    return list(csv.reader(export_components(kind, game).splitlines()))
+    return list(csv.reader(export_components(kind, game=game).splitlines()))
 
 
 @pytest.mark.parametrize("habit", HABITS)
@@ -223,3 +223,11 @@ def test_any_rows_are_sound_or_refused_in_one_line(read, pieces):
     else:
         assert list(nobles[0].values()) == [0, 3, 4, 4, 0, 0, 0]
         assert all(0 <= noble[colour] <= 20 for noble in nobles for colour in COLOURS)
+
+
+@pytest.mark.parametrize("library", ["polars", "pandas"])
+def test_a_data_frame_gives_its_rows(tmp_path, library):
+    export_components("cards", game="duel", out=tmp_path / "cards.csv")
+    frame = pytest.importorskip(library).read_csv(tmp_path / "cards.csv")
+    cards = make_variant("duel", 2, components={"cards": frame[:-1]}).components("cards")
+    assert cards == make_variant("duel", 2).components("cards")[:-1]

@@ -7,7 +7,11 @@ import pytest
 
 from splendor_sim.errors import InputError
 from splendor_sim.games import GAME_NAMES
+from splendor_sim.games.layouts import BUY
+from splendor_sim.games.records import Foul
+from splendor_sim.games.variant import make_variant
 from splendor_sim.play.checking import IllegalRecord, check_record, follow_record, log_record
+from splendor_sim.play.referee import EngineReferee
 from tests import reference
 from tests.playing import TABLES, play
 from tests.reference.scenarios import ILLEGAL, LEGAL
@@ -148,3 +152,11 @@ def test_the_reference_agrees_about_games_with_a_key_from_another_turn(game):
             check_record(spoilt)
             legal += 1
     assert 0 < legal < 100
+
+
+@pytest.mark.parametrize("index", [-1, 200, 999])
+def test_an_option_that_does_not_exist_is_a_foul(index):
+    referee = EngineReferee(make_variant("splendor", 2))
+    referee.begin_turn()
+    with pytest.raises(Foul, match="no such move"):
+        referee.choose(BUY, index, "")

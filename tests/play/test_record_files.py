@@ -95,3 +95,15 @@ def test_selections(games, numbers):
 def test_bad_selections(games):
     with pytest.raises(InputError, match="game"):
         select(games)
+
+
+@pytest.mark.parametrize("blank", [False, "", [], None])
+def test_keys_that_say_nothing_are_dropped(tmp_path, games, blank):
+    blanks = dict.fromkeys(("noble", "royal", "revealed", "card", "stolen"), blank)
+    padded = [game | {"turns": [blanks | turn for turn in game["turns"]]} for game in games]
+    assert read(tmp_path, lines(padded)) == games
+
+
+def test_a_missing_format_is_the_first(tmp_path, games):
+    bare = [{key: value for key, value in game.items() if key != "format"} for game in games]
+    assert read(tmp_path, lines(bare)) == games

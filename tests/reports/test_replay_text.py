@@ -50,7 +50,7 @@ def test_labels_stay_text():
 def test_twins_house_rules_and_an_unfinished_game():
     story = story_of(recorded("splendor", "greedy", "greedy", max_turns=4)[0])
     assert story.title == "Splendor, game 0: greedy (seat 0) against greedy (seat 1)"
-    assert story.settings == "House rules: max_turns = 4."
+    assert story.settings == "Played with max_turns=4."
     assert story.result == "Unfinished: nobody has won by the limit of 4 moves."
 
 

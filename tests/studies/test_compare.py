@@ -93,7 +93,7 @@ def test_jobs_do_not_change_where_it_stops(cli):
 
 def test_unfinished_games_are_reported(cli):
     found = cli("compare", "greedy", "random", "--rule", "max_turns=6", *JSON).json()
-    assert (found["verdict"], found["unfinished"]) == ("equal", found["games"])
+    assert (found["verdict"], found["unfinished"]) == ("undecided", found["games"])
 
 
 def test_python_and_search_can_be_compared(tmp_path):
@@ -126,3 +126,16 @@ def test_formats(cli, tmp_path):
 )
 def test_bad_input(cli, arguments, words):
     assert words in refusal(cli("compare", "greedy", *arguments))
+
+
+def test_unfinished_games_are_no_proof_of_equality():
+    found = splendor_sim.compare("expert", "random", rules={"max_turns": 4})
+    assert found.verdict == "undecided" and "nobody won" in repr(found)
+    found = splendor_sim.compare("greedy", "twin=greedy", rules={"max_turns": 56})
+    assert "% of the games were unfinished" in repr(found)
+
+
+def test_only_the_difference_is_a_claim(cli):
+    found = cli("compare", "greedy", "random", *JSON).json()
+    assert set(found["win_rate"][0]) == {"strategy", "rate"}
+    assert all(row["descriptive"] and "significant" not in row for row in found["habits"])

@@ -80,7 +80,7 @@ def test_in_place_with_only_one_parameter_at_several_table_sizes(cli, tmp_path):
     sizes = ("--players", 2, "--players", 4)
     found = cli("tune", f"{mine}:greed=4", "-o", mine, "--only", "distance", *sizes, *QUICK).json()
     [tuned] = found["parameters"]
-    assert found["players"] == [2, 4] and tuned["value"] > -3
+    assert found["table_sizes"] == [2, 4] and tuned["value"] > -3
     assert values_of(mine) == {"distance": tuned["value"], "greed": 4, "fixed": 1}
     assert list(tmp_path.iterdir()) == [mine]
 
@@ -112,7 +112,7 @@ def test_a_built_in_is_written_out_whole(tmp_path):
         (("mine.toml", "-n", 20), "too few"),
         (("mine.toml", "-o", "out.txt"), "must end in .toml"),
         (("mine.toml", "-o", "mine.toml/out.toml"), "cannot write"),
-        (("child.toml", "-o", "mine.toml"), "extends this file"),
+        (("child.toml", "-o", "mine.toml"), "would damage an input"),
     ],
 )
 def test_bad_input_is_refused_before_playing(cli, tmp_path, monkeypatch, arguments, words):

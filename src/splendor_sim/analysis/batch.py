@@ -18,7 +18,7 @@ Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Layout:
+class RunShape:
     """Who plays what. A strategy is known by its place in `labels`."""
 
     game: Game
@@ -35,7 +35,7 @@ class Layout:
         labels = tuple(dict.fromkeys(names))
         lineups = np.array([labels.index(name) for name in names])[np.array(settings.tables)]
         game = game_named(settings.variant.game)
-        prizes = tuple(settings.variant.components(f"{game.prize}s"))
+        prizes = tuple(settings.variant.components(game.mechanics.prizes))
         return cls(game, labels, lineups, settings.seatings, prizes)
 
     @property
@@ -50,7 +50,7 @@ class Batch:
     few rows run along whole vectors. `deals` picks from the part, and None takes it as it is.
     """
 
-    def __init__(self, layout: Layout, part: Part, deals: Array | None, slots: Array) -> None:
+    def __init__(self, layout: RunShape, part: Part, deals: Array | None, slots: Array) -> None:
         self.layout, self.part, self.slots = layout, part, slots
         self._deals = deals
         self._columns: dict[str, Array] = {}
@@ -136,7 +136,7 @@ def per_deal(values: Array) -> Array:
     return total
 
 
-def batches(layout: Layout, part: Part) -> Iterator[Batch]:
+def batches(layout: RunShape, part: Part) -> Iterator[Batch]:
     """Nearly always one: only tables that repeat a strategy can seat their slots differently."""
     tables = _tables(layout, part)
     in_order = bool((tables[1:] >= tables[:-1]).all())
@@ -155,7 +155,7 @@ def batches(layout: Layout, part: Part) -> Iterator[Batch]:
             yield Batch(layout, part, order[np.isin(tables[order], tables[firsts[alike]])], pattern)
 
 
-def _tables(layout: Layout, part: Part) -> Array:
+def _tables(layout: RunShape, part: Part) -> Array:
     rows = layout.seatings * layout.players
     return (
         part["table"][::rows] if len(layout.lineups) > 1 else np.zeros(part.rows // rows, np.int8)

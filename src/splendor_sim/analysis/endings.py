@@ -1,6 +1,6 @@
 """How games end, and by which victories each strategy wins."""
 
-from splendor_sim.analysis.batch import Batch, Layout, per_deal
+from splendor_sim.analysis.batch import Batch, RunShape, per_deal
 from splendor_sim.analysis.tallies import Tally
 from splendor_sim.stats.intervals import Estimate, Sums, ratio_share, share
 
@@ -14,7 +14,7 @@ def count_endings(batch: Batch) -> Tally:
 
 
 class Endings:
-    def __init__(self, layout: Layout, tally: Tally) -> None:
+    def __init__(self, layout: RunShape, tally: Tally) -> None:
         self._layout, self._tally = layout, tally
         self.unfinished = self.games(layout.game.endings[-1])
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from splendor_sim.analysis.batch import Layout
+from splendor_sim.analysis.batch import RunShape
 from splendor_sim.analysis.endings import Endings, Victories, count_endings, count_victories
 from splendor_sim.analysis.highlights import Highlight, count_highlights, highlights
 from splendor_sim.analysis.length import Length, count_length
-from splendor_sim.analysis.tallies import Counter, Tally, tally_parts
+from splendor_sim.analysis.tallies import Tallier, Tally, tally_parts
 from splendor_sim.analysis.timing import Timing, count_timing
 from splendor_sim.analysis.wins import Wins, count_wins
 from splendor_sim.errors import InputError
@@ -16,11 +16,11 @@ from splendor_sim.store.run_folder import StoredRun
 class Findings:
     def __init__(self, run: StoredRun, jobs: int | None = None) -> None:
         self.run = run
-        self.layout = Layout.of(run.settings)
+        self.layout = RunShape.of(run.settings)
         self._jobs = jobs
-        self._tallies: dict[Counter, Tally] = {}
+        self._tallies: dict[Tallier, Tally] = {}
 
-    def count(self, counters: Iterable[Counter]) -> None:
+    def count(self, counters: Iterable[Tallier]) -> None:
         """Take, in one pass over the run, those tallies that have not been taken yet."""
         if not self.run.parts:
             damage = "".join(f" ({problem})" for problem in self.run.problems[:1])
@@ -49,6 +49,6 @@ class Findings:
     def highlights(self) -> dict[str, Highlight]:
         return highlights(self.layout, self._tally(count_highlights))
 
-    def _tally(self, counter: Counter) -> Tally:
+    def _tally(self, counter: Tallier) -> Tally:
         self.count([counter])
         return self._tallies[counter]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array, Batch, Layout
+from splendor_sim.analysis.batch import Array, Batch, RunShape
 from splendor_sim.analysis.tallies import Tally
 from splendor_sim.play.outcomes import WHOLE_WIN
 
@@ -72,6 +72,6 @@ def _best(batch: Batch, eligible: Array, scores: Array | None) -> Highlight:
     )
 
 
-def highlights(layout: Layout, tally: Tally) -> dict[str, Highlight]:
+def highlights(layout: RunShape, tally: Tally) -> dict[str, Highlight]:
     """The records, then the first game to reach each of the rarer endings."""
     return {name: tally[name] for name in (*RECORDS, *layout.game.endings) if name in tally}

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array, Batch, Layout, per_deal
+from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
 from splendor_sim.analysis.tallies import Counts, Tally
 from splendor_sim.games.contract import Game
 from splendor_sim.stats.intervals import Estimate, RatioSums, Sums, mean, ratio
 
 
 def measures(game: Game) -> tuple[str, ...]:
-    return ("turns", "cards", "points", f"{game.prize}s")
+    return ("turns", "cards", "points", game.mechanics.prizes)
 
 
 def count_length(batch: Batch) -> Tally:
@@ -26,7 +26,7 @@ def count_length(batch: Batch) -> Tally:
 
 
 class Length:
-    def __init__(self, layout: Layout, tally: Tally) -> None:
+    def __init__(self, layout: RunShape, tally: Tally) -> None:
         self._layout, self._tally = layout, tally
         self.strategies = [who for who in range(len(layout.labels)) if ("turns", who) in tally]
         self.seats_by_turns: Array = tally["histogram"].counts

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from splendor_sim.analysis.batch import Array, Batch, Layout, batches
+from splendor_sim.analysis.batch import Array, Batch, RunShape, batches
 from splendor_sim.analysis.part import Part
 from splendor_sim.errors import RunError
 from splendor_sim.runner.parallel import count_jobs, workers
 
 Tally = dict[Any, Any]
 """Values that have `+`. A key may be missing from the tallies of some batches."""
-Counter = Callable[[Batch], Tally]
+Tallier = Callable[[Batch], Tally]
 
 MOST_THREADS = 8
 """More would wait for Python's lock, each holding a part in memory."""
@@ -51,7 +51,7 @@ def quantile(counts: Array, share: float) -> int:
 
 
 def tally_parts(
-    layout: Layout, paths: Sequence[Path], counters: Sequence[Counter], jobs: int | None
+    layout: RunShape, paths: Sequence[Path], counters: Sequence[Tallier], jobs: int | None
 ) -> list[Tally]:
     """The total of each counter."""
     _keep_freed_memory()
@@ -69,7 +69,7 @@ def _keep_freed_memory() -> None:
     np.empty(2**24, np.uint8)
 
 
-def _tally_part(layout: Layout, counters: Sequence[Counter], path: Path) -> list[Tally]:
+def _tally_part(layout: RunShape, counters: Sequence[Tallier], path: Path) -> list[Tally]:
     try:
         with path.open("rb") as file:
             part = Part(file, {"strategy": layout.labels, "ending": layout.game.endings})

@@ -1,13 +1,15 @@
 """When nobles or royals come. A game that ends first is a "never", not a censored case."""
 
 import itertools
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array, Batch, Layout, per_deal
+from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
 from splendor_sim.analysis.part import NULL
 from splendor_sim.analysis.tallies import Counts, Tally, median
+from splendor_sim.games.contract import Game
 from splendor_sim.play.outcomes import WHOLE_WIN
 from splendor_sim.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 
@@ -15,12 +17,12 @@ MOST_CURVES = 3
 
 
 def count_timing(batch: Batch) -> Tally:
-    prize = batch.layout.game.prize
+    prize, prizes = batch.layout.game.prize, batch.layout.game.mechanics.prizes
     numbered = (f"{prize}_{nth}" for nth in itertools.count(1))
     columns = list(itertools.takewhile(batch.part.names.__contains__, numbered))
     turns = int(batch["turns"].max()) + 1
     tally: Tally = {("seats", who): sums for who, sums in batch.ratios(batch["turns"]).items()}
-    filled = columns[: batch[f"{prize}s"].max()]  # The rest are all null, and not worth reading.
+    filled = columns[: batch[prizes].max()]  # The rest are all null, and not worth reading.
     curves = np.zeros((len(columns[:MOST_CURVES]), 3, len(batch.layout.labels), turns), np.int64)
     for nth, column in enumerate(filled[:MOST_CURVES]):
         curves[nth] = _curve(batch, f"{column}_turn", turns)
@@ -69,7 +71,7 @@ def _by_prize(batch: Batch, columns: list[str], turns: int) -> Tally:
         taken |= np.bitwise_or.reduce(bits.type(1) << places.astype(bits), axis=1)
         cells = places * cell.type(bins) + batch[f"{column}_turn"] + (bins + 1)
         arrivals += np.bincount(cells.ravel(), minlength=rows * bins)
-    in_play = f"{layout.game.prize}s_in_play"
+    in_play = f"{layout.game.mechanics.prizes}_in_play"
     dealt = batch.of_deals(in_play) if in_play in batch.part.names else None
     tally: Tally = {}
     for place, prize in enumerate(ids):
@@ -86,14 +88,19 @@ def _places(values: Array, ids: list[int]) -> Array:
     return np.searchsorted([NULL, *ids], values) - 1
 
 
-def _first_wins(batch: Batch) -> RatioSums:
-    leading, *tie_breaks = batch.layout.game.first_prize_order
-    first = batch[leading] != NULL
-    for column in (leading, *tie_breaks):
+def first_to_prize(game: Game, rows: Callable[[str], Array], seat_axis: int) -> Array:
+    """Whether each seat was the first in its game to get a noble or royal."""
+    first: Array = rows(game.first_prize_order[0]) != NULL
+    for column in game.first_prize_order:
         # Seats that are out of the running get all bits set, and so sort last.
-        values = batch[column] | (first.view(np.int8) - 1)
+        values = rows(column) | (first.view(np.int8) - 1)
         unsigned = values.view(f"u{values.itemsize}")
-        first = first & (unsigned == unsigned.min(axis=1, keepdims=True))
+        first = first & (unsigned == unsigned.min(axis=seat_axis, keepdims=True))
+    return first
+
+
+def _first_wins(batch: Batch) -> RatioSums:
+    first = first_to_prize(batch.layout.game, batch.__getitem__, seat_axis=1)
     return RatioSums.of(per_deal(batch["win_share"] * first), per_deal(first) * WHOLE_WIN)
 
 
@@ -117,7 +124,7 @@ class Uptake:
 
 
 class Timing:
-    def __init__(self, layout: Layout, tally: Tally) -> None:
+    def __init__(self, layout: RunShape, tally: Tally) -> None:
         self._layout, self._tally = layout, tally
         self._curves: Array = tally["curves"].counts
         self.nths = range(1, len(self._curves) + 1)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array, Batch, Layout, per_deal
+from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
 from splendor_sim.analysis.tallies import Tally
 from splendor_sim.play.outcomes import WHOLE_WIN
 from splendor_sim.stats.intervals import (
@@ -48,7 +48,7 @@ class Meeting:
 
 
 class Wins:
-    def __init__(self, layout: Layout, tally: Tally) -> None:
+    def __init__(self, layout: RunShape, tally: Tally) -> None:
         tables = sorted(tally)
         self._layout = layout
         self._moments = np.array([tally[table] for table in tables])

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splendor_sim.api.replay import is_run, records
-from splendor_sim.api.study import Reported, Spec, count_of
+from splendor_sim.api.study import Reported, Spec, count_of, keeping_inputs
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.games.positions.model import Position
@@ -31,6 +31,7 @@ class Advice(Reported, study.Advice):
         return document(self, self.top)
 
 
+@keeping_inputs
 def advise(
     source: str | os.PathLike[str],
     *,

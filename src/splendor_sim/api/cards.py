@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from splendor_sim.api.study import Reported, Spec, as_list, count_of, field_of
+from splendor_sim.api.study import Reported, Spec, as_list, count_of, field_of, keeping_inputs
 from splendor_sim.games.components import Source
 from splendor_sim.reports.document import Document
 from splendor_sim.reports.studies.cards import document
@@ -17,6 +17,7 @@ class CardValues(Reported, study.CardValues):
         return document(self)
 
 
+@keeping_inputs
 def card_values(
     strategy: Spec,
     *,

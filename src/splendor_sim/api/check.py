@@ -2,7 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from splendor_sim.api.study import Reported, Spec, as_list, count_of, field_of, yardstick
+from splendor_sim.api.study import (
+    Reported,
+    Spec,
+    as_list,
+    count_of,
+    field_of,
+    keeping_inputs,
+    yardstick,
+)
 from splendor_sim.games.components import Source
 from splendor_sim.reports.document import Document
 from splendor_sim.reports.studies.check import document
@@ -17,6 +25,7 @@ class Check(Reported, study.Check):
         return document(self)
 
 
+@keeping_inputs
 def check_strategy(
     strategy: Spec,
     *,

@@ -2,7 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from splendor_sim.api.study import Reported, Spec, as_list, count_of, field_of, yardstick
+from splendor_sim.api.study import (
+    Reported,
+    Spec,
+    as_list,
+    count_of,
+    field_of,
+    keeping_inputs,
+    yardstick,
+)
 from splendor_sim.errors import InputError
 from splendor_sim.games.components import Source
 from splendor_sim.reports.document import Document
@@ -18,6 +26,7 @@ class Comparison(Reported, study.Comparison):
         return document(self)
 
 
+@keeping_inputs
 def compare(
     first: Spec,
     second: Spec,

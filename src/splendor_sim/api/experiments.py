@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from splendor_sim.api.study import Reported, as_list
+from splendor_sim.api.study import Reported, as_list, keeping_inputs
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
+from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.values import shown
 from splendor_sim.reports.document import Document
 from splendor_sim.reports.experiments.index import page_paths, write_index
@@ -34,17 +35,15 @@ class Answers(Reported):
     def document(self) -> Document:
         return document(self._pages, self._options)
 
-    def report(self, format: str | None = None, out: Source | None = None) -> str:
-        """As `table`, `json`, `markdown` or `html`. With `out`, it is also written to that file.
-
-        Markdown of several experiments has only the answers there, and a page for each beside it.
-        """
+    def _publish(self, format: str | None, out: Source | None) -> str:
+        """Markdown of several experiments has only the answers in `out`, and pages beside it."""
         format = _checked_format(format, out)
         if out is not None and _has_index(len(self._pages), format):
             return write_index(self._pages, self._sources, self._options, Path(out))
-        return super().report(format, out)
+        return super()._publish(format, out)
 
 
+@keeping_inputs
 def run_experiment(
     files: Source | Sequence[Source],
     *,
@@ -66,7 +65,8 @@ def run_experiment(
     format = _checked_format(format, out)
     sources = [_path(file) for file in as_list(files, [])]
     options = Options(quick, None if seed is None else check_seed(seed))
-    experiments = [read_experiment(path, options) for path in _files(sources)]
+    with writing_to(out):
+        experiments = [read_experiment(path, options) for path in _files(sources)]
     experiments = _only(experiments, [str(name) for name in as_list(study, [])])
     if out is not None:
         _check_out(Path(out), format, experiments)
@@ -80,7 +80,7 @@ def run_experiment(
         pages.append(Page(experiment, results))
     answers = Answers(pages, sources, options)
     if out is not None:
-        answers.report(format, out)
+        answers.report(format=format, out=out)
     return answers
 
 
@@ -96,8 +96,6 @@ def _has_index(experiments: int, format: str) -> bool:
 
 
 def _check_out(out: Path, format: str, experiments: Sequence[Experiment]) -> None:
-    if out.resolve() in (experiment.path.resolve() for experiment in experiments):
-        raise InputError(f"{out} is an experiment file, so the report cannot go there")
     check_destination(out)
     if _has_index(len(experiments), format):
         page_paths(experiments, out)

@@ -1,6 +1,5 @@
 """Games turn by turn: played again from a run, or checked from a file of records."""
 
-import contextlib
 import itertools
 import json
 import os
@@ -8,8 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
+from splendor_sim.files.inputs import writing_to
+from splendor_sim.files.saving import check_writable, save_bytes
 from splendor_sim.play.record_files import RecordFile
 from splendor_sim.play.selection import Games, select
 from splendor_sim.reports.turn_table import Turns, as_csv, as_parquet, recorded_turns, run_turns
@@ -18,7 +19,6 @@ from splendor_sim.store.manifest import MANIFEST
 from splendor_sim.store.run_folder import belongs_to_a_run, open_run
 
 FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position")
-MOST_GAMES_ON_A_PAGE = 200
 
 Source = str | os.PathLike[str]
 
@@ -59,12 +59,15 @@ def replay(
     """
     format = format_for(format, out, FORMATS)
     path = Path(out) if isinstance(out, str | os.PathLike) else None
-    _check_options(source, format, path, move)
-    opened = _open(source, games, trust_code)
+    _check_options(format, path, move)
+    with writing_to(path):
+        opened = _open(source, games, trust_code)
     if format == "position" and opened.count != 1:
         raise InputError(f"a position comes from one game, not {opened.count:,}; give its number")
-    if format == "html" and opened.count > MOST_GAMES_ON_A_PAGE:
-        raise InputError(f"a page holds {MOST_GAMES_ON_A_PAGE} games, not {opened.count:,}")
+    if format == "html":
+        from splendor_sim.reports.replay_page import check_game_count
+
+        check_game_count(opened.count)
     if out is None:
         return "".join(_pieces(opened, format, move))
     if not isinstance(out, str | os.PathLike):
@@ -72,12 +75,11 @@ def replay(
         return None
     contents = _contents(opened, format, move)
     first = next(contents)  # A refusal must come before any folder is made.
-    with _whole_file(Path(out)) as file:
-        file.writelines(itertools.chain([first], contents))
+    save_bytes(Path(out), itertools.chain([first], contents))
     return None
 
 
-def _check_options(source: Source, format: str, out: Path | None, move: int | None) -> None:
+def _check_options(format: str, out: Path | None, move: int | None) -> None:
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     if format == "parquet" and out is None:
@@ -86,13 +88,9 @@ def _check_options(source: Source, format: str, out: Path | None, move: int | No
         raise InputError("--format position and --move go together")
     if out is None:
         return
-    if out.is_dir():
-        raise InputError(f"{out}: this is a folder; give the name of a file")
-    damaged = "a run" if belongs_to_a_run(out) else None
-    if damaged or out.resolve() == Path(source).resolve():
-        raise InputError(
-            f"{out}: writing there would damage {damaged or source}; choose another place"
-        )
+    check_writable(out)
+    if belongs_to_a_run(out):
+        raise InputError(f"{out}: writing there would damage a run; choose another place")
 
 
 def _open(source: Source, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:
@@ -144,28 +142,3 @@ def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> It
         render = replay_markdown if format == "markdown" else replay_text
         for index, record in enumerate(opened):
             yield "\n" * bool(index) + render(record).rstrip("\n") + "\n"
-
-
-@contextlib.contextmanager
-def _whole_file(path: Path) -> Iterator[IO[bytes]]:
-    """The file appears only when it is complete. A device or a pipe is written as it is."""
-    direct = path.exists() and not path.is_file()
-    target = path if direct else path.resolve()
-    unfinished = path if direct else target.with_name(f".{os.getpid()}.unfinished")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        file = unfinished.open("wb")
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-    try:
-        with file:
-            yield file
-        if not direct:
-            unfinished.replace(target)
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise RunError(f"cannot write {path}: {error.strerror or error}") from error
-    finally:
-        if not direct:
-            unfinished.unlink(missing_ok=True)

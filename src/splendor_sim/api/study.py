@@ -2,11 +2,14 @@
 
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from functools import wraps
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
 
 from splendor_sim.files.formats import format_for
+from splendor_sim.files.inputs import on_reading, refuse_overwriting
 from splendor_sim.games.components import Source
 from splendor_sim.games.variant import make_variant
 from splendor_sim.reports.document import Document
@@ -53,16 +56,25 @@ def count_of(num_games: int | str | None) -> int | None:
 class Reported(ABC):
     """The result of a study, which can say what it found."""
 
+    _inputs: Sequence[Path] = ()
+
     @abstractmethod
     def document(self) -> Document:
         """The report before it is given a format."""
 
-    def report(self, format: str | None = None, out: str | os.PathLike[str] | None = None) -> str:
+    def report(
+        self, *, format: str | None = None, out: str | os.PathLike[str] | None = None
+    ) -> str:
         """As `table`, `json`, `markdown`, `html` or, for the main table, `csv`.
 
         With `out`, it is also written to that file, and Markdown's charts beside it. The format is
         by default that of its suffix, or else `table`.
         """
+        for source in self._inputs:
+            refuse_overwriting(out, source)
+        return self._publish(format, out)
+
+    def _publish(self, format: str | None, out: str | os.PathLike[str] | None) -> str:
         document = self.document()
         if format_for(format, out, FORMATS) == "csv":
             document = replace(document, sections=document.sections[:1])
@@ -71,3 +83,21 @@ class Reported(ABC):
     def __repr__(self) -> str:
         document = self.document()
         return f"<{document.title}. {document.sections[0].answer}>"
+
+
+Arguments = ParamSpec("Arguments")
+Found = TypeVar("Found", bound=Reported)
+
+
+def keeping_inputs(study: Callable[Arguments, Found]) -> Callable[Arguments, Found]:
+    """The result will refuse to write its report over a file that the study read."""
+
+    @wraps(study)
+    def run(*arguments: Arguments.args, **options: Arguments.kwargs) -> Found:
+        inputs: list[Path] = []
+        with on_reading(lambda path: inputs.append(path.absolute())):
+            found = study(*arguments, **options)
+        object.__setattr__(found, "_inputs", inputs)  # Results are frozen.
+        return found
+
+    return run

@@ -5,8 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from splendor_sim.api.study import Reported, Spec, as_list, count_of, field_of, yardstick
+from splendor_sim.api.study import (
+    Reported,
+    Spec,
+    as_list,
+    count_of,
+    field_of,
+    keeping_inputs,
+    yardstick,
+)
 from splendor_sim.errors import InputError
+from splendor_sim.files.inputs import is_same_file, writing_to
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.games.components import Source
 from splendor_sim.reports.document import Document
@@ -30,6 +39,7 @@ class Tuning(Reported, study.Tuning):
         return document(self)
 
 
+@keeping_inputs
 def tune(
     strategy: str | os.PathLike[str],
     out: str | os.PathLike[str] | None = None,
@@ -56,7 +66,9 @@ def tune(
     The other arguments are the options of `splendor-sim tune`.
     """
     source = parse_spec(strategy).source
-    game, (subject, *pool) = load_strategies([strategy, *as_list(against, [])], game)
+    in_place = out is not None and isinstance(source, Path) and is_same_file(source, out)
+    with writing_to(None if in_place else out):
+        game, (subject, *pool) = load_strategies([strategy, *as_list(against, [])], game)
     pool = pool or [yardstick(game), subject]
     if subject.kind != "rules":
         raise InputError(f"{subject.label} is not a rule list, and only those can be tuned")

@@ -1,12 +1,11 @@
 """`splendor-sim components`: the printed components, as a starting point for custom ones."""
 
-import sys
 from pathlib import Path
 
 import click
 
 from splendor_sim.cli import options
-from splendor_sim.files.saving import check_writable
+from splendor_sim.cli.output import deliver
 from splendor_sim.games import GAME_NAMES
 
 
@@ -30,10 +29,4 @@ def command(kind: str, game: str | None, out: Path | None, force: bool) -> None:
     """
     from splendor_sim.games.components import export_components
 
-    if out is not None:
-        check_writable(out)
-    text = export_components(kind, game, out, overwrite=force)
-    if out is None:
-        sys.stdout.write(text)
-    else:
-        print(f"Wrote {out}", file=sys.stderr)
+    deliver(export_components(kind, game=game, out=out, force=force), out)

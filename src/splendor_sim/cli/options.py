@@ -10,6 +10,7 @@ import click
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.formats import format_for
+from splendor_sim.files.inputs import writing_to
 from splendor_sim.games import GAME_NAMES
 from splendor_sim.runner import BACKENDS, MAX_JOBS
 from splendor_sim.runner.counts import parse_count
@@ -42,7 +43,7 @@ def whole(low: int, high: int) -> Callable[[str | int], int]:
     return convert
 
 
-def _together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
+def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -124,7 +125,7 @@ rule = click.option(
 )
 """Gives `rules`, a dict."""
 
-components = _together(
+components = together(
     *(
         click.option(
             f"--{kind}", type=PATH, metavar="CSV", help=f"Your own {kind}, in place of the printed."
@@ -134,7 +135,7 @@ components = _together(
 )
 """Gives `cards`, `nobles` and `royals`, each a path or None."""
 
-backend = _together(
+backend = together(
     click.option(
         "--backend",
         type=click.Choice(BACKENDS, case_sensitive=False),
@@ -178,10 +179,11 @@ def _destination(context: click.Context, option: click.Parameter, out: Path | No
         from splendor_sim.reports.render import check_destination
 
         check_destination(out)
+        context.with_resource(writing_to(out))
     return out
 
 
-report_file = _together(
+report_file = together(
     formats(*TEXT_FORMATS, "html"),
     click.option(
         "-o",
@@ -194,5 +196,5 @@ report_file = _together(
 )
 """Gives `format` and `out`."""
 
-run_options = _together(game, num_games, seed, run_folder, rule, components, jobs, backend, format)
+run_options = together(game, num_games, seed, run_folder, rule, components, jobs, backend, format)
 """The options of the commands that store a run."""

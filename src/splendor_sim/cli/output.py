@@ -12,14 +12,17 @@ if TYPE_CHECKING:
 
 def emit(document: "Document", format: str, out: Path | None = None) -> None:
     """Prints the document, or writes it to `out`."""
-    from splendor_sim.reports.render import render, write
+    from splendor_sim.reports.render import publish
 
-    if out is not None:
-        write(document, format, out)
+    deliver(publish(document, format, out), out)
+
+
+def deliver(text: str, out: Path | None) -> None:
+    """Prints the text, or says that it has gone to `out`."""
+    if out is None:
+        sys.stdout.write(text)
+    else:
         print(f"Wrote {out}", file=sys.stderr)
-        return
-    text = render(document, format)
-    sys.stdout.write(text if text.endswith("\n") else text + "\n")
 
 
 def emit_run(run: "Run", main_sections: Sequence[str], format: str) -> None:

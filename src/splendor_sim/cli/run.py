@@ -37,6 +37,6 @@ def command(files: tuple[Path, ...], format: str, out: Path | None, **settings: 
 
     answers = run_experiment(files, format=format, out=out, progress=True, **settings)
     if out is None:
-        sys.stdout.write(answers.report(format))
+        sys.stdout.write(answers.report(format=format))
     else:
         print(f"Wrote {out}", file=sys.stderr)

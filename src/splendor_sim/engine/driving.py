@@ -6,7 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from splendor_sim.engine.session import Numbers, Pause, Session
+from splendor_sim.engine.session import Pause, Session
+from splendor_sim.games.mechanics import Numbers
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _MIXERS = ((30, np.uint64(0xBF58476D1CE4E5B9)), (27, np.uint64(0x94D049BB133111EB)))

@@ -5,8 +5,9 @@ import functools
 import numpy as np
 
 from splendor_sim.engine.kit import kit_for
-from splendor_sim.engine.session import Numbers, Pause, Session
+from splendor_sim.engine.session import Pause, Session
 from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.variant import Variant
 from splendor_sim.games.views import Eyes
 

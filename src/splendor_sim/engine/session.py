@@ -2,22 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from splendor_sim.engine.job import Job
 from splendor_sim.engine.kit import Kit
 from splendor_sim.engine.packing import Packed
 from splendor_sim.engine.recording import Recording
 from splendor_sim.games.layouts import DECIDED, MOST_SEATS, NO_RULE, WAITING
+from splendor_sim.games.mechanics import Numbers as Numbers
 from splendor_sim.games.mechanics import column, ids_of
 from splendor_sim.lanes import layout
 from splendor_sim.lanes.values import WIDTH
 from splendor_sim.strategies.program import Compiled
 
-Numbers = NDArray[Any]
 VERDICT = (
     column("twelfths", "mover.twelfths"),
     column("ending", "progress.ending", decode=lambda ending: ending - 1),

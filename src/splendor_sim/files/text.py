@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from splendor_sim.errors import InputError
+from splendor_sim.files.inputs import announce_reading
 
 MAX_BYTES = 1_000_000
 
@@ -28,6 +29,7 @@ _DOS_END_OF_FILE = "\x1a"
 
 def read_text(path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
     """A file's text, with LF line ends and no byte-order mark."""
+    announce_reading(Path(path))
     raw = _read_bytes(Path(path), max_bytes)
     for signature, what in _NOT_TEXT.items():
         if raw.startswith(signature):

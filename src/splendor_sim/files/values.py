@@ -20,6 +20,11 @@ def shown(value: object) -> str:
     return reprlib.repr(value)
 
 
+def printable(text: str) -> str:
+    """On one line, and without the control codes that a terminal would obey."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
+
+
 def plain_words(text: str) -> str:
     """Text without accents, case or punctuation: `Extra-Turn` becomes `extra_turn`."""
     letters = (c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
@@ -48,3 +53,15 @@ def whole_number(value: object, low: int, high: int, subject: str) -> int:
             f"{subject} must be a whole number from {low} to {high}, not {shown(value)}"
         )
     return int(number)
+
+
+def check_format(value: object, newest: int, place: str = "") -> None:
+    """The `format` of a file, which is 1 if it has none."""
+    subject = f"{place}: the format" if place else "the format"
+    if type(value) is int and value > newest:
+        raise InputError(
+            f"{subject} is {shown(value)}, and this version reads up to {newest}; "
+            "a newer version may read it"
+        )
+    if value is not None:
+        whole_number(value, 1, newest, subject)

@@ -8,7 +8,8 @@ from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
 
-from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown, whole_number
 from splendor_sim.games import DEFAULT_GAME, GAME_NAMES
@@ -23,7 +24,7 @@ from splendor_sim.games.component_files import find_columns, rows_of_file
 from splendor_sim.games.spellings import word_meant
 
 Source = str | PathLike[str] | Iterable[Row]
-"""The path of a CSV file, or the rows themselves."""
+"""The path of a CSV file, or the rows themselves, which may be in a DataFrame."""
 
 
 def component_kind(game: str, name: str) -> ComponentKind:
@@ -40,10 +41,10 @@ def component_kind(game: str, name: str) -> ComponentKind:
 
 def export_components(
     kind: str,
+    *,
     game: str | None = None,
     out: str | PathLike[str] | None = None,
-    *,
-    overwrite: bool = False,
+    force: bool = False,
 ) -> str:
     """The printed cards, nobles or royals as CSV text, written to `out` if that is given.
 
@@ -53,22 +54,17 @@ def export_components(
         game = next((name for name in GAME_NAMES if kind in catalogue_of(name).kinds), DEFAULT_GAME)
     text = read_text(component_kind(game, kind).printed)
     if out is not None:
-        _write(text, Path(out), overwrite)
+        _write(text, Path(out), force)
     return text
 
 
-def _write(text: str, path: Path, overwrite: bool) -> None:
+def _write(text: str, path: Path, force: bool) -> None:
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise InputError(f"{path}: components are written as CSV; end the name in .csv")
-    try:
-        if path.is_dir():
-            raise InputError(f"{path}: this is a folder; give the name of a file")
-        if path.exists() and not overwrite:
-            raise InputError(f"{path} already exists; choose another name, or add --force")
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8", newline="\n")
-    except OSError as error:
-        raise RunError(f"{path}: cannot be written: {error.strerror}") from None
+    check_writable(path)
+    if path.is_file() and not force:
+        raise InputError(f"{path} already exists; choose another name, or add --force")
+    save_text(path, text)
 
 
 @cache
@@ -98,8 +94,14 @@ def read_components(kind: ComponentKind, source: Source) -> tuple[Row, ...]:
 
 
 def _given_rows(kind: ComponentKind, rows: object, name: str) -> Iterator[tuple[str, Row]]:
+    if hasattr(rows, "to_dicts"):  # Polars
+        rows = rows.to_dicts()
+    elif hasattr(rows, "columns") and hasattr(rows, "to_dict"):  # pandas
+        rows = rows.to_dict("records")
     if not isinstance(rows, Iterable) or isinstance(rows, Mapping):
-        raise InputError(f"{name}: give a CSV file or a list of rows, not {shown(rows)}")
+        raise InputError(
+            f"{name}: give a CSV file, a DataFrame or a list of rows, not {shown(rows)}"
+        )
     for number, row in enumerate(rows, start=1):
         place = f"{name}, row {number}"
         if not isinstance(row, Mapping):

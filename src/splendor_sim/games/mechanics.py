@@ -57,6 +57,11 @@ def column(name: str, field: str, **details: Any) -> Column:
     return Column(name, (field,), **details)
 
 
+def of_seat(field: str, seat: int) -> str:
+    """A dotted path, with that seat for `mover`."""
+    return field.replace("mover.", f"players.{seat}.", 1)
+
+
 def lookup(values: Sequence[int], kind: type = np.int16) -> Callable[[Numbers], Numbers]:
     """Decodes a row of unsigned bytes by a table."""
     table: Numbers = np.zeros(256, kind)
@@ -114,5 +119,5 @@ class Mechanics:
     def find(self, field: str) -> Found:
         """A dotted path, which may start with `mover`."""
         seat_step = locate(self.table, "players.*").step if field.startswith("mover.") else 0
-        place = locate(self.table, field.replace("mover.", "players.0.", 1))
+        place = locate(self.table, of_seat(field, 0))
         return Found(place.offset, place.step, seat_step, dtype(place.shape).itemsize)

@@ -73,7 +73,8 @@ class Claims:
     def __init__(self, turn: object, tokens: Sequence[str]) -> None:
         if not isinstance(turn, Mapping):
             raise Foul(f"a turn must be an object, not {shown(turn)}")
-        self.left = {key: turn[key] for key in TURN_KEYS if _is_given(turn.get(key))}
+        given = without_blanks(turn)
+        self.left = {key: given[key] for key in TURN_KEYS if key in given}
         self._tokens = tokens
 
     def take(self, key: str) -> Any:
@@ -113,6 +114,11 @@ class Claims:
     def in_words(self, counts: Sequence[int]) -> str:
         named = zip(self._tokens, counts, strict=False)
         return ", ".join(f"{count} {name}" for name, count in named if count) or "nothing"
+
+
+def without_blanks(turn: Mapping[str, Any]) -> Json:
+    """Other tools write `false`, `""` or `[]` for what did not happen."""
+    return {key: value for key, value in turn.items() if key not in TURN_KEYS or _is_given(value)}
 
 
 def _is_given(value: object) -> bool:

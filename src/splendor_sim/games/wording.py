@@ -14,10 +14,15 @@ Cell = tuple[int, int]
 LETTERS = {**dict(zip(COLOURS, "WBGRK", strict=True)), "pearl": "P", "gold": "$"}
 """Every kind of token in any game, in the order in which they are listed."""
 EMPTY_CELL = "."
+ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def ordinal(number: int) -> str:
+    return ORDINALS[number - 1] if number <= len(ORDINALS) else f"number {number}"
 
 
 def listed(words: Sequence[str]) -> str:

@@ -4,13 +4,14 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from splendor_sim.engine.session import Numbers, Session
+from splendor_sim.engine.session import Session
 from splendor_sim.errors import InputError
-from splendor_sim.files.values import shown
+from splendor_sim.files.values import check_format, shown
 from splendor_sim.games import game_named
 from splendor_sim.games.catalogue import catalogue_of
 from splendor_sim.games.contract import Game
 from splendor_sim.games.house_rules import default_value
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.records import Claims, Foul, require
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.records import RECORD_FORMAT, Record
@@ -71,12 +72,8 @@ def _without_nulls(value: object) -> object:
 def _check_layout(record: object) -> None:
     if not isinstance(record, Mapping):
         raise Foul(f"a game must be a JSON object, not {shown(record)}")
-    require("format" in record, "this is not a game record, as it has no 'format'")
-    version, number = record["format"], record.get("number")
-    require(
-        type(version) is int and version == RECORD_FORMAT,
-        f"the format is {shown(version)}, and only {RECORD_FORMAT} is known",
-    )
+    check_format(record.get("format"), RECORD_FORMAT)
+    number = record.get("number")
     require(number is None or is_game_number(number), f"{shown(number)} is not a game's number")
     for key, kind in _PARTS.items():
         require(record.get(key) is not None, f"{key!r} is missing")

@@ -6,8 +6,9 @@ import numpy as np
 
 from splendor_sim.engine.driving import Sitting
 from splendor_sim.engine.menus import menu_for
-from splendor_sim.engine.session import Numbers, Pause
+from splendor_sim.engine.session import Pause
 from splendor_sim.errors import RunError
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.variant import Variant
 from splendor_sim.lanes.values import WIDTH
 from splendor_sim.play.python_files import Script, described, run_script

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from splendor_sim.engine.driving import Sitting, branches
 from splendor_sim.engine.menus import Menu, eyes_on, frozen, gathered, menu_for
-from splendor_sim.engine.session import Numbers, Pause
+from splendor_sim.engine.session import Pause
 from splendor_sim.errors import unknown
 from splendor_sim.expressions.vocabulary import TABLE, Feature
 from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers, of_seat
 from splendor_sim.games.views import Eyes
 
 _TIE_ORDERS = 1024
@@ -152,7 +153,7 @@ class Games:
         if feature.group is not None and feature.group not in self._computed:
             self._session.inspect(seat, groups=[feature.group])
             self._computed.add(feature.group)
-        values = self._eyes.read(feature.field.replace("mover.", f"players.{seat}."))
+        values = self._eyes.read(of_seat(feature.field, seat))
         if scope != TABLE:
             values = values.reshape(len(self), -1)[:, : self._sizes[scope]]
             values = np.broadcast_to(values, (len(self), self._sizes[scope]))

@@ -8,6 +8,7 @@ from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
+from splendor_sim.games.records import without_blanks
 from splendor_sim.play.checking import check_record, is_game_number
 from splendor_sim.play.selection import Selection
 
@@ -59,15 +60,19 @@ class RecordFile:
 
     def _wanted_games(self) -> Iterator[tuple[int, Any]]:
         for place, (line, record) in enumerate(self._values()):
-            if not isinstance(record, dict) or "format" not in record:
+            if not isinstance(record, dict) or not record.keys() & {"format", "turns"}:
                 raise InputError(
                     f"{self._path}, line {line}: this is not a game record, "
-                    "which is a JSON object with a 'format'"
+                    "which is a JSON object with 'turns'"
                 )
+            if record.get("format") is None:
+                record["format"] = 1
             if record.get("number") is None:
                 record["number"] = place
             number = record["number"]
             if not self._wanted or (is_game_number(number) and number in self._wanted):
+                if isinstance(turns := record.get("turns"), list):
+                    turns[:] = [without_blanks(t) if isinstance(t, dict) else t for t in turns]
                 yield line, record
 
     def _values(self) -> Iterator[tuple[int, Any]]:

@@ -2,14 +2,14 @@
 
 import functools
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from splendor_sim.engine.session import Numbers
 from splendor_sim.games import game_named
 from splendor_sim.games.common import ACTION_NAMES
 from splendor_sim.games.contract import Game
 from splendor_sim.games.layouts import NO_RULE
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.records import TURN_KEYS, Json, Logged, token_counts
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.turn_log import TurnLog
@@ -21,12 +21,8 @@ RECORD_FORMAT = 1
 _KEY_ORDER = (*TURN_KEYS, "rule")
 
 
-def records_of(variant: Variant, strategies: Sequence[Strategy], log: TurnLog) -> Iterator[Json]:
-    """The games of a log in order. `strategies` are those that `log_table` was given."""
-    return (record_of(variant, strategies, log, nth) for nth in range(log.numbers.size))
-
-
 def record_of(variant: Variant, strategies: Sequence[Strategy], log: TurnLog, nth: int) -> Json:
+    """One game of a log. `strategies` are those that `log_table` was given."""
     game, outcomes = game_named(variant.game), log.outcomes
     place = divmod(nth, len(outcomes.seatings))
     seated = [strategies[member] for member in outcomes.seatings[place[1]]]

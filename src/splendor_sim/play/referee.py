@@ -7,14 +7,14 @@ import numpy as np
 
 from splendor_sim.engine.kit import kit_for
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.session import VERDICT, Numbers, Session, Sitter
+from splendor_sim.engine.session import VERDICT, Session, Sitter
 from splendor_sim.files.values import shown
 from splendor_sim.games.layouts import DECIDED, LEVELS, WAITING
-from splendor_sim.games.mechanics import ids_of
+from splendor_sim.games.mechanics import Numbers, ids_of, of_seat
+from splendor_sim.games.positions.blocks import lay
 from splendor_sim.games.records import Foul, require
 from splendor_sim.games.variant import Variant
 from splendor_sim.lanes.layout import view
-from splendor_sim.lanes.values import WIDTH
 from splendor_sim.strategies.model import Strategy
 from splendor_sim.strategies.program import compiled
 
@@ -53,15 +53,14 @@ class EngineReferee:
         return self._lanes[field]
 
     def get(self, field: str) -> Any:
-        return self._lane(field.replace("mover.", f"players.{self.mover}.")).tolist()
+        return self._lane(of_seat(field, self.mover)).tolist()
 
     def put(self, field: str, values: Sequence[int]) -> None:
         self._lane(field)[: len(values)] = values
 
     def lay(self, field: str, printed: str) -> None:
-        place, tables = self._mechanics.find(field), self.session.tables
-        rows = tables.view(np.uint8)[place.offset : place.offset + place.size : WIDTH]
-        rows[:] = view(tables, f"house.{printed}.rows")[0, : len(rows)]
+        tables = self.session.tables
+        lay(view(tables, field), view(tables, f"house.{printed}")[0])
 
     def deal_market(self, listed: object, rule: int) -> None:
         if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVELS:
@@ -106,7 +105,10 @@ class EngineReferee:
     def choose(self, kind: int, index: int, refusal: str | Mapping[int, str]) -> None:
         step = self.get("progress.step")
         self.session.inspect(self.mover, step)
-        if rule := int(self._lane("faults")[self._kit.option_numbers[step][kind, index]]):
+        numbers = self._kit.option_numbers[step]
+        exists = 0 <= kind < numbers.shape[0] and 0 <= index < numbers.shape[1]
+        require(exists and numbers[kind, index] >= 0, "the game has no such move at this point")
+        if rule := int(self._lane("faults")[numbers[kind, index]]):
             raise Foul(refusal if isinstance(refusal, str) else refusal[rule], rule)
         self._lane("progress.kind")[...] = kind
         self._lane("progress.index")[...] = index

@@ -8,7 +8,8 @@ import numpy as np
 from splendor_sim.engine.driving import Sitting
 from splendor_sim.engine.kit import blocks_for, kit_for
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.session import VERDICT, Handicap, Numbers, Session
+from splendor_sim.engine.session import VERDICT, Handicap, Session
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.outcomes import Outcomes
 from splendor_sim.play.players import Player, player_for

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor_sim.engine.session import Numbers
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.play.outcomes import Outcomes
 
 

@@ -9,8 +9,8 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from splendor_sim.files.values import printable
 from splendor_sim.reports.numbers import Unit, scale
-from splendor_sim.reports.terminal import printable
 
 WIDTH = 6.0
 """Inches. With the type below, a chart shrunk to a phone's width can still be read."""

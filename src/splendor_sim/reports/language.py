@@ -5,8 +5,8 @@ from typing import Any
 
 from splendor_sim.expressions.vocabulary import TABLE, Vocabulary
 from splendor_sim.games import GAME_NAMES, game_named
+from splendor_sim.games.wording import listed
 from splendor_sim.reports.document import Column, Document, Row, Section, Table
-from splendor_sim.reports.numbers import listed
 
 _NAME, _MEANING = Column("name", "Name", "code"), Column("meaning", "Meaning")
 _SCOPE = Column("scope", "Scope")

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from splendor_sim.files.values import printable
 from splendor_sim.reports.charts import Chart
 from splendor_sim.reports.document import Document, Table
-from splendor_sim.reports.terminal import printable
 
 MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z_]+:|//)")
 LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=](?:[ =-]|$)))")

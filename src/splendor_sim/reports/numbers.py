@@ -1,7 +1,6 @@
 """Numbers and lists as they are written in tables and sentences."""
 
 import math
-from collections.abc import Sequence
 from typing import Literal
 
 from splendor_sim.stats.intervals import Estimate
@@ -10,7 +9,6 @@ Unit = Literal["percent", "points", "number", "signed", "count"]
 """`percent` and `points` (signed percentage points) both take fractions: 0.031 is 3.1%, or +3.1."""
 
 MOST_DIGITS = 6
-ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
 def scale(unit: Unit) -> int:
@@ -41,21 +39,13 @@ def span(low: float, high: float, unit: Unit, digits: int) -> str:
 
 
 def with_interval(
-    estimate: Estimate, unit: Unit = "percent", noun: str = "", digits: int = 1
+    estimate: Estimate,
+    unit: Unit = "percent",
+    noun: str = "",
+    digits: int = 1,
+    most_digits: int = MOST_DIGITS,
 ) -> str:
     """For a sentence: `57.9% of games (54.1 to 61.8%)`."""
-    digits = digits_for(estimate.high - estimate.low, unit, digits)
+    digits = min(digits_for(estimate.high - estimate.low, unit, digits), most_digits)
     value = f"{figure(estimate.value, unit, digits)} {noun}".rstrip()
     return f"{value} ({span(estimate.low, estimate.high, unit, digits)})"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
-
-
-def ordinal(number: int) -> str:
-    return ORDINALS[number - 1] if number <= len(ORDINALS) else f"number {number}"
-
-
-def listed(words: Sequence[str]) -> str:
-    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)

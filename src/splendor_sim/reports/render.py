@@ -11,9 +11,9 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
-from splendor_sim.files.saving import check_writable
+from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.reports.document import Document
 from splendor_sim.reports.markdown import chart_files, to_markdown
 from splendor_sim.reports.terminal import to_terminal
@@ -66,12 +66,8 @@ def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:
         files = {path: to_markdown(document, path.stem), **files}
     else:
         files = {path: render(document, format)}
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        for file, text in files.items():
-            file.write_text(text, encoding="utf-8", errors="replace", newline="\n")
-    except OSError as error:
-        raise RunError(f"cannot write {error.filename or path}: {error.strerror}") from error
+    for file, text in files.items():
+        save_text(file, text)
     return files[path]
 
 

@@ -17,13 +17,17 @@ MOST_MOVES = 30_000
 Json = dict[str, Any]
 
 
+def check_game_count(count: int) -> None:
+    if not 1 <= count <= MOST_GAMES:
+        raise InputError(f"a page shows from 1 to {MOST_GAMES} games; give a range such as 0-9")
+
+
 def replay_page(records: Iterable[Record]) -> str:
     import jinja2
 
     stories, moves = [], 0
     chosen = list(islice(records, MOST_GAMES + 1))
-    if not 1 <= len(chosen) <= MOST_GAMES:
-        raise InputError(f"a page shows from 1 to {MOST_GAMES} games; give a range such as 0-9")
+    check_game_count(len(chosen))
     for record in chosen:
         stories.append(story_of(record))
         if (moves := moves + len(stories[-1].moves)) > MOST_MOVES:

@@ -8,6 +8,7 @@ from splendor_sim.games.positions.model import Position
 from splendor_sim.games.wording import Turn, counted, listed
 from splendor_sim.play.positions import positions_of
 from splendor_sim.play.records import Record
+from splendor_sim.reports.setting import played_with
 
 
 @dataclass(frozen=True)
@@ -54,13 +55,9 @@ def story_of(record: Record) -> Story:
     first, *others = (player.name for player in start.players)
     number = "" if record.get("number") is None else f", game {record['number']}"
     title = f"{game.title}{number}: {first} against {listed(others)}"
-    return Story(game, title, _settings(start), start, moves, _result(game, record, positions[-1]))
-
-
-def _settings(start: Position) -> str:
-    rules = ", ".join(f"{name} = {value}" for name, value in start.variant.changed_rules)
-    custom = listed(list(start.variant.custom))
-    return " ".join([f"House rules: {rules}."] * bool(rules) + [f"Custom {custom}."] * bool(custom))
+    return Story(
+        game, title, played_with(start.variant), start, moves, _result(game, record, positions[-1])
+    )
 
 
 def _result(game: Game, record: Record, end: Position) -> str:

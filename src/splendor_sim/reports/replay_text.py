@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 
+from splendor_sim.files.values import printable
 from splendor_sim.games.catalogue import LEVELS
 from splendor_sim.games.positions.boards import board_rows, legend
 from splendor_sim.games.positions.model import Board, Position, cards_by_id, prizes_by_id
@@ -18,7 +19,6 @@ from splendor_sim.games.wording import (
 from splendor_sim.play.records import Record
 from splendor_sim.reports.markdown import escape
 from splendor_sim.reports.replay_story import Move, Story, story_of
-from splendor_sim.reports.terminal import printable
 
 WIDTH = 88
 _LABEL_WIDTH = 12

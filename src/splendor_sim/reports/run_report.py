@@ -8,10 +8,11 @@ from typing import Any
 from splendor_sim.analysis.endings import count_endings
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.errors import unknown
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.document import Document
-from splendor_sim.reports.numbers import counted, listed
 from splendor_sim.reports.sections import SECTIONS
 from splendor_sim.reports.sections.common import command_on
+from splendor_sim.reports.setting import played_with
 
 MOST_NAMED = 4
 
@@ -95,8 +96,5 @@ def _played(findings: Findings) -> str:
         f"{counted(run.deals, 'deal')} in {counted(layout.seatings, 'seating')}, "
         f"seed {run.settings.seed}."
     )
-    changes = [f"{rule}={value}" for rule, value in variant.changed_rules]
-    changes += [f"custom {kind}" for kind in variant.custom]
-    if changes:
-        text += f" Played with {listed(changes)}."
-    return f"{text} Ranges in brackets are 95% intervals."
+    sentences = text, played_with(variant), "Ranges in brackets are 95% intervals."
+    return " ".join(filter(None, sentences))

@@ -1,6 +1,5 @@
 """A document as plain text that fits the terminal."""
 
-import re
 import shutil
 import textwrap
 from collections.abc import Sequence
@@ -9,17 +8,13 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
+from splendor_sim.files.values import printable
 from splendor_sim.reports.document import Column, Document, Table
 
 WIDEST = 100
 NARROWEST_TEXT = 28
 """A column of text is never wrapped to less than this."""
 GAP = "  "
-
-
-def printable(text: str) -> str:
-    """On one line, and without the control codes that a terminal would obey."""
-    return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
 
 
 def to_terminal(document: Document) -> str:

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from splendor_sim.engine.session import Numbers
 from splendor_sim.games import game_named, mechanics
 from splendor_sim.games.layouts import NO_RULE
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.checking import log_record, variant_of
 from splendor_sim.play.records import Record, rules_in_words

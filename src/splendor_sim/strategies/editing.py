@@ -37,12 +37,10 @@ def base_from(source: str | Path, out: Path) -> str | None:
     files = read_chain(source).files if isinstance(source, Path) else ()
     if len(files) < 2:
         return None
-    bases = [Path(file.name).resolve() for file in files[1:]]
-    if out.resolve() in bases:
-        raise InputError(f"{out}: {source} extends this file, so it cannot take its place")
+    base = Path(files[1].name).resolve()
     if out.parent.resolve() == Path(source).parent.resolve():
         return None
     try:
-        return Path(os.path.relpath(bases[0], out.parent.resolve())).as_posix()
+        return Path(os.path.relpath(base, out.parent.resolve())).as_posix()
     except ValueError:  # On Windows, there is no relative path to another drive.
-        return bases[0].as_posix()
+        return base.as_posix()

@@ -13,9 +13,10 @@ import numpy as np
 
 from splendor_sim.engine.driving import branches
 from splendor_sim.engine.kit import kit_for
-from splendor_sim.engine.session import Numbers, Pause, Session, Sitter
+from splendor_sim.engine.session import Pause, Session, Sitter
 from splendor_sim.games import game_named
 from splendor_sim.games.layouts import WHOLE_WIN
+from splendor_sim.games.mechanics import Numbers, of_seat
 from splendor_sim.games.positions.model import Position, cards_by_id
 from splendor_sim.games.records import Json
 from splendor_sim.play.positions import session_at
@@ -190,7 +191,7 @@ def _logged(session: Session, pause: Pause) -> list[dict[str, int]]:
     """The rows of the turn log for the turns that these lanes have just played."""
     columns = {}
     for column in session.kit.mechanics.turn_log(session.kit.variant):
-        paths = (field.replace("mover.", f"players.{pause.seat}.") for field in column.fields)
+        paths = (of_seat(field, pause.seat) for field in column.fields)
         raw = [session.read(path, pause.lanes).astype(np.int16) for path in paths]
         columns[column.name] = (column.decode(*raw) if column.decode else raw[0]).tolist()
     rows = zip(*columns.values(), strict=True)

@@ -9,15 +9,9 @@ import numpy as np
 from splendor_sim.games import game_named
 from splendor_sim.games.catalogue import Row
 from splendor_sim.games.common import ACTION_NAMES
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.play.turn_log import TurnLog
-from splendor_sim.studies.field import (
-    SUBJECT,
-    Field,
-    Numbers,
-    count_unfinished,
-    subject_turns,
-    total,
-)
+from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, subject_turns, total
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,14 @@ from itertools import islice
 import numpy as np
 
 from splendor_sim.games.catalogue import Row
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.play.table import Handicap
 from splendor_sim.runner.progress import progress_bar
 from splendor_sim.stats.intervals import Estimate, Sums, difference, holm, share
 from splendor_sim.store.layout import divide_up
 from splendor_sim.strategies.model import Strategy
 from splendor_sim.studies.baseline import Baseline, baseline_of, components_of
-from splendor_sim.studies.field import (
-    FREE,
-    Field,
-    Numbers,
-    pieces,
-)
+from splendor_sim.studies.field import FREE, Field, pieces
 
 DEFAULT_GAMES = {"rules": 40_000, "random": 20_000, "python": 4_000, "search": 2}
 """For each card at a table of two. Larger tables play longer, and get fewer."""

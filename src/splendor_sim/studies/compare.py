@@ -7,13 +7,14 @@ from functools import partial
 from typing import Literal, NamedTuple
 
 from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.runner.counts import default_games
 from splendor_sim.runner.progress import progress_bar
 from splendor_sim.stats.intervals import Estimate, Sums, mean, share
 from splendor_sim.stats.sequential import Differences
 from splendor_sim.store.layout import divide_up
 from splendor_sim.strategies.model import Strategy
-from splendor_sim.studies.field import SUBJECT, Field, Numbers, count_unfinished, total
+from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, total
 
 Verdict = Literal["first", "second", "equal", "undecided"]
 
@@ -25,7 +26,10 @@ _WINS = "wins"
 
 
 class Habit(NamedTuple):
-    """The mean of a result column for each strategy, and the first's less the second's."""
+    """The mean of a result column for each strategy, and the first's less the second's.
+
+    It only describes the games played: its intervals do not allow for stopping when decided.
+    """
 
     name: str
     first: Estimate
@@ -43,11 +47,12 @@ class Comparison:
     verdict: Verdict
     difference: Estimate
     """The first's win share less the second's. The interval allows for stopping when decided."""
-    rates: tuple[Estimate, Estimate]
+    rates: tuple[float, float]
     habits: tuple[Habit, ...]
     deals: int
     games: int
     unfinished: int
+    nobody_won: bool
 
 
 def verdict_of(difference: Estimate, margin: float) -> Verdict:
@@ -97,19 +102,22 @@ def compare(
             if verdict_of(lead.estimate(), margin) != "undecided":
                 break
     difference = lead.estimate()
+    rates = share(sums[_WINS][0], field.whole).value, share(sums[_WINS][1], field.whole).value
+    nobody_won = unfinished == deals * per_deal or (head_to_head and not any(rates))
     return Comparison(
         first,
         second,
         field,
         head_to_head,
         margin,
-        verdict_of(difference, margin),
+        "undecided" if nobody_won else verdict_of(difference, margin),
         difference,
-        (share(sums[_WINS][0], field.whole), share(sums[_WINS][1], field.whole)),
+        rates,
         tuple(Habit(name, *(mean(each, field.weight) for each in sums[name])) for name in columns),
         deals,
         deals * per_deal,
         unfinished,
+        nobody_won,
     )
 
 

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.variant import Variant
 from splendor_sim.play.outcomes import WHOLE_WIN, Outcomes
 from splendor_sim.play.table import Handicap, distinct_seatings, log_table, play_table, prepare
@@ -17,8 +16,6 @@ from splendor_sim.play.turn_log import TurnLog
 from splendor_sim.runner.parallel import Workers, best_backend, workers
 from splendor_sim.runner.threads import tick
 from splendor_sim.strategies.model import Strategy
-
-Numbers = NDArray[Any]
 
 SUBJECT = 0
 """The place at each table of the strategy that is measured."""

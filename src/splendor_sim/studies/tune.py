@@ -7,19 +7,20 @@ from functools import partial
 import numpy as np
 
 from splendor_sim.errors import InputError
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.runner.counts import default_games
 from splendor_sim.runner.parallel import Workers
 from splendor_sim.runner.progress import progress_bar
 from splendor_sim.stats.intervals import Estimate, Sums, difference, share
 from splendor_sim.strategies.model import Strategy
-from splendor_sim.studies.field import Field, Numbers, pieces
+from splendor_sim.studies.field import Field, pieces
 from splendor_sim.studies.space import Axis, Optimiser, Values, population_for
 
 DEFAULT_SPREAD = 0.15
 BUDGET_IN_RUNS = 20
 """The default budget, in multiples of `simulate`'s."""
-TRAINING_DEALS = 2**40
-"""Fitting starts from this deal. Other commands start from 0, so their deals are fresh too."""
+FRESH_DEALS, TRAINING_DEALS = 2**39, 2**40
+"""Where measuring and fitting start. Other commands start from 0, so they are a new test."""
 FINAL_SHARE, FRESH_SHARE = 0.08, 0.12
 FINALISTS = 6
 FEWEST_GENERATIONS, MOST_GENERATIONS = 8, 200
@@ -105,7 +106,9 @@ def tune(
         found, history = _search(judge, Optimiser(axes, spread, field.seed), plan)
         old = tuple(axis.start for axis in axes)
         before, after, gain = Sums(), Sums(), Sums()
-        for was, now in judge.scores([old, found], range(plan.fresh_deals)):
+        for was, now in judge.scores(
+            [old, found], range(FRESH_DEALS, FRESH_DEALS + plan.fresh_deals)
+        ):
             before, after = before + Sums.of(was), after + Sums.of(now)
             gain += Sums.of(now - was)
     return Tuning(

@@ -62,7 +62,29 @@ def test_a_section_s_command_reproduces_it_and_text_stays_text(cli):
     assert whole.endswith("splendor-sim run 'my é.toml' --quick --seed 3 --study b\n```\n")
     part = splendor_sim.run_experiment("my é.toml", quick=True, seed=3, study="b")
     heading = r"## \$1 \| \[x\]?"
-    assert part.report("markdown").split(heading)[1] == whole.split(heading)[1]
-    page = part.report("html")
+    assert part.report(format="markdown").split(heading)[1] == whole.split(heading)[1]
+    page = part.report(format="html")
     assert "<b>" not in page
     assert page.count("<img") == 1
+
+
+def test_unwon_games_lower_the_fair_share(study):
+    lines = 'strategy = "greedy"\ngames = 2000\nrules.max_turns = 56\n'
+    found = study(lines + 'measure = ["win_rate", "everyone.win_rate"]')
+    assert found["rows"][0]["high"] < 0.45
+    assert "too close to call" in found["answer"] and "clearly" not in found["answer"]
+    found = study(lines + 'measure = "first_to_noble.win_rate"')
+    assert "clearly above a fair share" in found["answer"]
+
+
+def test_two_unclear_levels_share_no_verdict(study):
+    found = study('levels = ["greedy", "twin=greedy"]\nagainst = "greedy"\ngames = 200')
+    assert found["agreement"] == {"twin=greedy": "compatible"}
+
+
+def test_shares_are_similar_only_within_a_point(study):
+    given = ("0.505", "0.54", "0.54, games = 20")
+    figures = ", ".join(f'{{who = "x", source = "y", value = {each}}}' for each in given)
+    found = study(f'strategy = "greedy"\ngames = 20000\npublished = [{figures}]')
+    standings = [each["ours"][0]["is"] for each in found["published"]]
+    assert standings == ["similar", "lower", "cannot be told apart"]

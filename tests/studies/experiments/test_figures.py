@@ -123,7 +123,7 @@ def test_what_never_happens_is_unknown_and_stopped_games_are_noted(study):
     found = study(PAIR + 'rules.max_turns = 4\nmeasure = ["noble_1_turn", "winner.cards"]')
     assert values(found) == {"noble_1_turn": None, "winner.cards": None}
     assert "it never happened" in found["answer"]
-    text = splendor_sim.run_experiment("e.toml").report("markdown")
+    text = splendor_sim.run_experiment("e.toml").report(format="markdown")
     assert "1,200 games reached max_turns" in text
 
 

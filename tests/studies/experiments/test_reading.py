@@ -71,14 +71,14 @@ def test_a_fault_in_a_later_study_is_placed(cli, line, message):
     ("text", "arguments", "message"),
     [
         ("", [], "there is no study here"),
-        ("format = 2\nnew = 1", [], "line 1: this version reads format 1, not 2"),
+        ("format = 2\nnew = 1", [], "line 1: the format is 2, and this version reads up to 1"),
         ("[[study]]", [], "this study needs levels, or strategy"),
         ('[[study]]\nkind = "tournament"\nstrategies = ["greedy"]', [], "line 3: a tournament of"),
         (GOOD + 'name = "1"', [], "'1' is given twice"),
         (GOOD + 'name = "long"', ["--study", "lung"], "did you mean 'long'?"),
         (GOOD, ["gone.toml"], "gone.toml"),
         (GOOD, ["-o", "."], "it is a folder"),
-        (GOOD, ["-o", "e.toml"], "is an experiment file"),
+        (GOOD, ["-o", "e.toml"], "would damage an input"),
     ],
 )
 def test_other_faults(cli, text, arguments, message):

@@ -1,11 +1,11 @@
 """A table between two turns, in either game. Cards, nobles and royals are held by id."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import NamedTuple
 
+from splendor_sim.files.values import printable
 from splendor_sim.games import game_named
 from splendor_sim.games.catalogue import COLOURS, Row
 from splendor_sim.games.variant import Variant
@@ -111,8 +111,7 @@ class Position:
 
 
 def tidy_name(name: str) -> str:
-    """On one line, and without the control codes that a terminal would obey."""
-    return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", name).split())
+    return " ".join(printable(name).split())
 
 
 def _face_down(reserved: tuple[Reserved, ...]) -> tuple[Reserved, ...]:

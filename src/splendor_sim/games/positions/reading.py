@@ -7,7 +7,7 @@ from pathlib import Path
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.toml import TomlFile
-from splendor_sim.files.values import plain_words, shown, whole_number
+from splendor_sim.files.values import check_format, plain_words, shown, whole_number
 from splendor_sim.games import DEFAULT_GAME, GAME_NAMES, game_named
 from splendor_sim.games.catalogue import COLOURS, LEVELS
 from splendor_sim.games.positions.assuming import Stated, completed
@@ -39,10 +39,10 @@ def position_in(file: TomlFile, folder: Path) -> Position:
 class _Reader:
     def __init__(self, file: TomlFile, folder: Path) -> None:
         self.file = file
+        key = _top_key(file, "format")
+        check_format(file.data.get(key), FORMAT, file.place(key))
         self.game = game = game_named(_game_in(file))
         self.top = top = Section(game, file, (), file.data, table_keys(game))
-        if top.number("format") not in (None, FORMAT):
-            raise InputError(f"{top.place('format')}: only format {FORMAT} can be read")
         players = top.get("player")
         if not isinstance(players, list):
             raise InputError(f"{top.place('player')}: give each player a [[player]] heading")
@@ -222,8 +222,13 @@ def _likely_turn(position: Position) -> int:
     return max(min(likely, last), 1)
 
 
+def _top_key(file: TomlFile, key: str) -> str:
+    """As the file spells it."""
+    return next((typed for typed in file.data if plain_words(typed) == key), key)
+
+
 def _game_in(file: TomlFile) -> str:
-    key = next((key for key in file.data if plain_words(key) == "game"), "game")
+    key = _top_key(file, "game")
     typed = str(file.data.get(key, DEFAULT_GAME))
     for name in GAME_NAMES:
         if plain_words(typed) in (name, plain_words(game_named(name).title)):

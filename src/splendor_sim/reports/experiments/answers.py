@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from splendor_sim.games.wording import listed
 from splendor_sim.reports.experiments.figures import alike, capital, overlap, stated
 from splendor_sim.reports.experiments.sentences import extreme, finding, size
-from splendor_sim.reports.numbers import listed
 from splendor_sim.studies.experiments.figures import Figure, Result, ranked
 
 STATES = ("different", "compatible", "same")
@@ -50,9 +50,9 @@ def _of_leaders(ours: Sequence[Figure], theirs: Sequence[Figure]) -> str:
 def _of_figures(ours: Figure, theirs: Figure) -> str:
     if ours.estimate is None or theirs.estimate is None:
         return "same" if ours.estimate is theirs.estimate else "different"
-    if ours.null is None:
-        return "same" if alike(theirs.estimate, ours.estimate) else "different"
-    if ours.sign == theirs.sign:
+    if ours.null is None and alike(theirs.estimate, ours.estimate, ours.measure):
+        return "same"
+    if ours.sign and ours.sign == theirs.sign:
         return "same"
     return "compatible" if overlap(ours.estimate, theirs.estimate) else "different"
 

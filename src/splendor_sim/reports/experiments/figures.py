@@ -2,14 +2,14 @@
 
 import math
 
-from splendor_sim.reports.numbers import Unit, digits_for, figure, scale, span
+from splendor_sim.reports.numbers import Unit, scale, with_interval
 from splendor_sim.stats.intervals import Estimate
 from splendor_sim.studies.experiments.figures import Figure
 from splendor_sim.studies.experiments.measures import Measure
 
 TOO_CLOSE = "too close to call"
-ALIKE = 0.1
-"""Figures are similar if they differ by at most this fraction."""
+ALIKE_SHARES, ALIKE_COUNTS = 0.01, 0.1
+"""Similar shares differ by at most this much, and similar counts by at most this fraction."""
 
 _VERDICTS = {
     "paired": {1: "a clear rise", -1: "a clear fall"},
@@ -36,17 +36,16 @@ def overlap(one: Estimate, other: Estimate) -> bool:
     return one.low <= other.high and other.low <= one.high
 
 
-def alike(one: Estimate, other: Estimate) -> bool:
-    return abs(one.value - other.value) <= ALIKE * abs(other.value) or overlap(one, other)
+def alike(one: Estimate, other: Estimate, measure: Measure) -> bool:
+    allowed = ALIKE_COUNTS * abs(other.value) if measure.scale == "count" else ALIKE_SHARES
+    return abs(one.value - other.value) <= allowed
 
 
 def rounded(estimate: Estimate, unit: Unit, units: str = "") -> str:
     """With its interval, and with no more than three significant digits from 1 upwards."""
     size = max(abs(estimate.low), abs(estimate.high)) * scale(unit)
     most = max(2 - math.floor(math.log10(size)), 1) if size else 1
-    digits = min(digits_for(estimate.high - estimate.low, unit), most)
-    value = f"{figure(estimate.value, unit, digits)} {units}".rstrip()
-    return f"{value} ({span(estimate.low, estimate.high, unit, digits)})"
+    return with_interval(estimate, unit, units, most_digits=most)
 
 
 def stated(found: Figure, with_units: bool = True) -> str:

@@ -8,7 +8,7 @@ from urllib.parse import quote
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.reports.experiments import answers, people
-from splendor_sim.reports.experiments.figures import ALIKE
+from splendor_sim.reports.experiments.figures import ALIKE_COUNTS, ALIKE_SHARES
 from splendor_sim.reports.experiments.pages import INTERVALS, QUICK, Page, command, document
 from splendor_sim.reports.markdown import code_block, escape, table_blocks
 from splendor_sim.reports.render import write
@@ -78,7 +78,8 @@ def _preface(pages: Sequence[Page], options: Options) -> Iterator[str]:
     yield text
     yield (
         f"{INTERVALS} A win rate that goes from 50% to 53% has risen by 3 percentage points. "
-        f"Two figures are similar if one is within {ALIKE:.0%} of the other, or their intervals "
+        f"Two shares are similar if they are within {100 * ALIKE_SHARES:g} percentage point, and "
+        f"two counts if within {ALIKE_COUNTS:.0%}; others cannot be told apart if their intervals "
         "overlap. Verdicts allow for the number of comparisons, so one can be too close to call "
         "even though its own interval just misses zero."
     )

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any
 
-from splendor_sim.games import game_named
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.document import Document, Section
 from splendor_sim.reports.experiments import answers, displays, people
-from splendor_sim.reports.numbers import counted, listed
 from splendor_sim.reports.run_report import cautions, run_document
+from splendor_sim.reports.setting import setting_of
 from splendor_sim.reports.studies.common import unfinished_notes
-from splendor_sim.store.command_line import shell_line
+from splendor_sim.store.command_line import path_word, shell_line
 from splendor_sim.studies.experiments.figures import Result
 from splendor_sim.studies.experiments.model import Experiment
 from splendor_sim.studies.experiments.reading import Options
@@ -25,8 +26,8 @@ class Page:
     results: Sequence[Result]
 
 
-def command(paths: Sequence[object], options: Options, *more: str) -> str:
-    words = ["splendor-sim", "run", *(f"./{p}" if str(p)[0] == "-" else str(p) for p in paths)]
+def command(paths: Sequence[str], options: Options, *more: str) -> str:
+    words = ["splendor-sim", "run", *(path_word(PurePosixPath(path)) for path in paths)]
     words += ["--quick"] * options.quick
     words += [] if options.seed is None else ["--seed", str(options.seed)]
     return shell_line([*words, *more])
@@ -116,10 +117,7 @@ def _warnings(result: Result) -> Iterator[str]:
 
 def _played(result: Result) -> str:
     study, runs = result.study, result.study.runs
-    sizes = listed([str(size) for size in sorted({run.variant.players for run in runs})])
-    rules = set.intersection(*(set(run.variant.changed_rules) for run in runs))
-    setting = [f"{game_named(runs[0].variant.game).title} for {sizes} players"]
-    setting += [f"{rule}={value}" for rule, value in sorted(rules)]
+    setting = setting_of([run.variant for run in runs], runs[0].seed)
     counts = set(result.deals.values())
     deals = (
         counted(min(counts), "deal")
@@ -133,6 +131,6 @@ def _played(result: Result) -> str:
     )
     shared = " Every case plays the same deals." if len(study.levels[0].runs) > 1 else ""
     return (
-        f"{', '.join(setting)}, seed {runs[0].seed}: {deals}, each in every seating, "
+        f"{setting}: {deals}, each in every seating, "
         f"{counted(result.games, 'game')} in all.{shared}"
     )

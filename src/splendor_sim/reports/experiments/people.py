@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from splendor_sim.games import game_named
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.document import Column, Row, Table
-from splendor_sim.reports.experiments.figures import alike, capital, stated, unit_of
-from splendor_sim.reports.numbers import counted, figure, listed
+from splendor_sim.reports.experiments.figures import alike, capital, overlap, stated, unit_of
+from splendor_sim.reports.numbers import figure
 from splendor_sim.stats.intervals import Estimate, wilson
 from splendor_sim.studies.experiments.figures import Figure, Result
+from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.model import Published
 
 TITLE = "Beside published figures"
+UNCLEAR = "cannot be told apart"
 
 
 def estimate_of(published: Published) -> Estimate:
@@ -25,8 +28,15 @@ def _beside(result: Result, published: Published) -> Iterator[tuple[Figure, str]
     theirs = estimate_of(published)
     for ours in result.figures:
         if ours.measure is published.measure and ours.case == published.case and ours.estimate:
-            side = "higher" if ours.estimate.value > theirs.value else "lower"
-            yield ours, "similar" if alike(ours.estimate, theirs) else side
+            yield ours, _standing(ours.estimate, theirs, ours.measure)
+
+
+def _standing(ours: Estimate, theirs: Estimate, measure: Measure) -> str:
+    if alike(ours, theirs, measure):
+        return "similar"
+    if overlap(ours, theirs):
+        return UNCLEAR
+    return "higher" if ours.value > theirs.value else "lower"
 
 
 def rows(result: Result) -> list[Row]:
@@ -78,9 +88,10 @@ def summary(results: Sequence[Result]) -> Iterator[str]:
                 found.setdefault(ours.level, []).append((how, each.measure.noun))
     for level, verdicts in found.items():
         clauses = []
-        for side in ("similar", "higher", "lower"):
+        for side in ("similar", UNCLEAR, "higher", "lower"):
             if nouns := [noun for how, noun in verdicts if how == side]:
                 which = "" if side == "similar" else f" ({'; '.join(dict.fromkeys(nouns))})"
-                clauses.append(f"{len(nouns)} {'are' if nouns[1:] else 'is'} {side}{which}")
+                verb = "" if side == UNCLEAR else "are " if nouns[1:] else "is "
+                clauses.append(f"{len(nouns)} {verb}{side}{which}")
         whose = f"from {level} play" if level else "of ours"
         yield f"Of {counted(len(verdicts), 'figure')} {whose}, {listed(clauses)}."

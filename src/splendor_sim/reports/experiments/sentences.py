@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from itertools import takewhile
 
+from splendor_sim.games.wording import listed
 from splendor_sim.reports.experiments.figures import TOO_CLOSE, rounded, stated, unit_of, verdict
-from splendor_sim.reports.numbers import listed
 from splendor_sim.stats.intervals import Estimate
 from splendor_sim.studies.experiments.figures import Figure, ranked
 from splendor_sim.studies.experiments.model import Study
@@ -76,7 +76,9 @@ def _sweep(figures: Sequence[Figure], change: str) -> str:
 
 def extreme(study: Study, figure: Figure) -> str:
     """Such as "highest with 3 players, at 52.0% (51.0 to 53.0%)"."""
-    fairest = "closest to zero" if figure.null == 0 else "closest to fair"
+    fairest = (
+        "closest to zero" if figure.arms or figure.measure.scale == "edge" else "closest to fair"
+    )
     return (
         f"{fairest if study.seek == 'fairest' else study.seek} {figure.phrase}, at {size(figure)}"
     )
@@ -99,7 +101,6 @@ def _ranking(study: Study, figures: Sequence[Figure], change: str) -> str:
     if len(rivals) == len(others) > 0:
         return f"{text}, but its lead over every other is {TOO_CLOSE}"
     if study.seek != "fairest" and others:
-        other_end = "lowest" if study.seek == "highest" else "highest"
-        text += f", and {other_end} {others[-1].phrase}, at {stated(others[-1], False)}"
+        text += f", against {stated(others[-1], False)} {others[-1].phrase}"
     whom = f"{len(rivals)} others" if len(rivals) > MOST_NAMED else listed(rivals)
     return f"{text}; the lead over {whom} is {TOO_CLOSE}" if rivals else text

@@ -2,9 +2,10 @@
 
 from splendor_sim.analysis.endings import Endings, count_endings, count_victories
 from splendor_sim.analysis.findings import Findings
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.charts import Chart, Dot, Intervals, Shares
 from splendor_sim.reports.document import INTERVAL, Column, Row, Section, Table
-from splendor_sim.reports.numbers import counted, figure, listed, with_interval
+from splendor_sim.reports.numbers import figure, with_interval
 from splendor_sim.reports.sections.common import GAMES, STRATEGY, Built
 
 COUNTERS = (count_endings, count_victories)

@@ -4,9 +4,9 @@ from collections import Counter
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.wins import Meeting, count_wins
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.charts import Matrix
 from splendor_sim.reports.document import Column, Row, Section, Table
-from splendor_sim.reports.numbers import counted, listed
 from splendor_sim.reports.sections.common import Built
 from splendor_sim.stats.cycles import find_cycles
 

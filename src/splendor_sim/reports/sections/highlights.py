@@ -3,8 +3,8 @@
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.highlights import RECORDS, Highlight, count_highlights
 from splendor_sim.games.contract import Game
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.document import Column, Row, Section, Table
-from splendor_sim.reports.numbers import counted, listed
 from splendor_sim.reports.sections.common import Built, command_on
 
 COUNTERS = (count_highlights,)

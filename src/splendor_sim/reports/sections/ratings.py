@@ -2,9 +2,10 @@
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.wins import count_wins
+from splendor_sim.games.wording import listed
 from splendor_sim.reports.charts import Dot, Intervals
 from splendor_sim.reports.document import INTERVAL, Column, Row, Section, Table
-from splendor_sim.reports.numbers import listed, with_interval
+from splendor_sim.reports.numbers import with_interval
 from splendor_sim.reports.sections.common import STRATEGY, Built
 from splendor_sim.stats.intervals import Estimate
 

@@ -1,11 +1,12 @@
 """When nobles or royals come, which come most, and how the first to get one fares."""
 
-from splendor_sim.analysis.batch import Layout
+from splendor_sim.analysis.batch import RunShape
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.timing import Arrival, Timing, count_timing
+from splendor_sim.games.wording import ordinal, printed_name
 from splendor_sim.reports.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.reports.document import INTERVAL, Column, Row, Section, Table
-from splendor_sim.reports.numbers import ordinal, with_interval
+from splendor_sim.reports.numbers import with_interval
 from splendor_sim.reports.sections.common import STRATEGY, UNKNOWN, Built
 
 COUNTERS = (count_timing,)
@@ -74,25 +75,16 @@ def _arrival_sentence(timing: Timing, arrivals: Arrivals, prize: str) -> str:
     return f"{opening}; {gets}{', the most of any,' if others[1:] else ','} and {rival}."
 
 
-def _by_prize(timing: Timing, layout: Layout) -> list[Row]:
+def _by_prize(timing: Timing, layout: RunShape) -> list[Row]:
     rows: list[Row] = []
     for prize in layout.prizes:
         uptake = timing.uptake(prize["id"])
         rows.append(
-            {"id": prize["id"], "text": _described(prize), "games": uptake.games}
+            {"id": prize["id"], "text": printed_name(prize), "games": uptake.games}
             | (uptake.taken.row("share") if uptake.games else UNKNOWN)
             | {"median_turn": uptake.median_turn}
         )
     return rows
-
-
-def _described(prize: Row) -> str:
-    """Such as `3 points, 4 white, 4 blue` or `2 points, extra turn`."""
-    return ", ".join(
-        value.replace("_", " ") if isinstance(value, str) else f"{value} {name}"
-        for name, value in prize.items()
-        if name != "id" and value not in (0, "none")
-    ).replace("1 points", "1 point", prize["points"] == 1)
 
 
 def _summary_table(summary: list[Row], prize: str) -> Table:

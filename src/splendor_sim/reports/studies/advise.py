@@ -2,8 +2,9 @@
 
 from dataclasses import asdict
 
+from splendor_sim.games.wording import counted
 from splendor_sim.reports.document import INTERVAL, Column, Document, Section, Table
-from splendor_sim.reports.numbers import counted, with_interval
+from splendor_sim.reports.numbers import with_interval
 from splendor_sim.stats.intervals import Estimate
 from splendor_sim.studies.advise import Advice
 

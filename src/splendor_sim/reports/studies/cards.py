@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from splendor_sim.games import game_named
-from splendor_sim.games.wording import printed_name
+from splendor_sim.games.contract import Game
+from splendor_sim.games.wording import counted, printed_name
 from splendor_sim.reports.charts import Dot, Intervals
 from splendor_sim.reports.document import INTERVAL, Column, Document, Row, Section, Table
-from splendor_sim.reports.numbers import counted, with_interval
+from splendor_sim.reports.numbers import with_interval
 from splendor_sim.reports.studies.common import opponents, setting, setting_data, unfinished_notes
 from splendor_sim.stats.intervals import ALPHA, Estimate
 from splendor_sim.studies.cards import CardValues, Effect, Worth
@@ -36,7 +37,7 @@ def document(found: CardValues) -> Document:
         _cards(cards),
         _groups("colour", colours),
         _groups("level", levels),
-        *([_prizes(prizes, game.prize)] if prizes else []),
+        *([_prizes(prizes, game)] if prizes else []),
     ]
     data = {
         "strategy": label,
@@ -145,14 +146,14 @@ def _groups(key: str, rows: Sequence[Row]) -> Section:
     )
 
 
-def _prizes(rows: Sequence[Row], prize: str) -> Section:
-    title = f"{prize.capitalize()}s"
+def _prizes(rows: Sequence[Row], game: Game) -> Section:
+    prize, title = game.prize, game.mechanics.prizes.capitalize()
     columns = [Column("id", "Id", "count"), Column("text", prize.capitalize()), *_EFFECT]
     if any(row["face_up"] is not None for row in rows):
         columns += _face_up_columns("If it is dealt")
     columns += [Column("taken", "Taken", "percent"), Column("turn", "On turn", "number")]
     return Section(
-        f"{prize}s",
+        game.mechanics.prizes,
         title,
         _answer(rows, prize),
         [Table(columns, _ranked(rows))],

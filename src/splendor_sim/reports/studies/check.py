@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.document import Column, Document, Row, Section, Table
-from splendor_sim.reports.numbers import counted, figure, listed, with_interval
+from splendor_sim.reports.numbers import figure, with_interval
 from splendor_sim.reports.studies.common import opponents, setting, setting_data, unfinished_notes
 from splendor_sim.studies.check import Check, Firing
 

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from splendor_sim.games import game_named
-from splendor_sim.reports.numbers import counted, listed
+from splendor_sim.games.wording import counted, listed
+from splendor_sim.reports.setting import setting_of
 from splendor_sim.studies.field import Field
 
 
@@ -16,12 +16,7 @@ def opponents(field: Field) -> str:
 
 
 def setting(field: Field) -> str:
-    variant = field.variant
-    sizes = listed([str(size) for size in table_sizes(field)])
-    parts = [f"{game_named(variant.game).title} for {sizes} players", f"seed {field.seed}"]
-    parts += [f"{name}={value}" for name, value in variant.changed_rules]
-    parts += [f"custom {kind}" for kind in variant.custom]
-    return ", ".join(parts) + "."
+    return setting_of([table.variant for table in field.tables], field.seed) + "."
 
 
 def setting_data(field: Field) -> dict[str, Any]:

@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from splendor_sim.games.wording import counted, listed
 from splendor_sim.reports.charts import Dot, Intervals
 from splendor_sim.reports.document import INTERVAL, Column, Document, Row, Section, Table
-from splendor_sim.reports.numbers import counted, figure, listed, with_interval
+from splendor_sim.reports.numbers import figure, with_interval
 from splendor_sim.reports.studies.common import opponents, setting, setting_data, unfinished_notes
-from splendor_sim.stats.intervals import ALPHA, Estimate, holm
+from splendor_sim.stats.intervals import Estimate
 from splendor_sim.studies.compare import Comparison
+
+MANY_UNFINISHED = 0.05
+"""From this share on, unfinished games belong in the answer, and not only in a note."""
 
 
 def document(found: Comparison) -> Document:
@@ -23,16 +27,14 @@ def document(found: Comparison) -> Document:
         "unfinished": found.unfinished,
     }
     rates = [
-        {"strategy": label, **rate.row("rate")}
-        for label, rate in zip(labels, found.rates, strict=True)
+        {"strategy": label, "rate": rate} for label, rate in zip(labels, found.rates, strict=True)
     ]
-    adjusted = holm([habit.difference.p_value() for habit in found.habits])
     habits = [
         {"name": habit.name, **habit.first.row("first", "first_")}
         | habit.second.row("second", "second_")
         | habit.difference.row("difference")
-        | {"significant": p_value < ALPHA}
-        for habit, p_value in zip(found.habits, adjusted, strict=True)
+        | {"descriptive": True}
+        for habit in found.habits
     ]
     data = summary | setting_data(found.field) | {"players": found.field.variant.players}
     data |= {"head_to_head": found.head_to_head, "win_rate": rates, "habits": habits}
@@ -76,6 +78,15 @@ def _verdict(found: Comparison, rates: list[dict[str, Any]], summary: Row) -> Se
 
 
 def _answer(found: Comparison) -> str:
+    if found.nobody_won:
+        advice = " A higher max_turns may let them finish." * bool(found.unfinished)
+        return f"Undecided: nobody won in {counted(found.games, 'game')}.{advice}"
+    if (unfinished := found.unfinished / found.games) < MANY_UNFINISHED:
+        return _finding(found)
+    return f"{_finding(found)} But {figure(unfinished, 'percent')} of the games were unfinished."
+
+
+def _finding(found: Comparison) -> str:
     first, second, lead = found.first.label, found.second.label, found.difference
     if found.verdict == "second":
         first, second, lead = second, first, Estimate(-lead.value, -lead.high, -lead.low)
@@ -99,15 +110,16 @@ def _habits(labels: tuple[str, str], rows: list[dict[str, Any]]) -> Section:
         f"{figure(abs(row['difference']), digits=2)} "
         f"{'more' if row['difference'] > 0 else 'fewer'} {row['name']}"
         for row in rows
-        if row["significant"]
+        if not row["low"] <= 0 <= row["high"]
     ]
-    answer = "No difference in their play is clear."
+    answer = "No difference in their play stands out."
     if clear:
-        answer = f"In an average game, {labels[0]} has {listed(clear)} than {labels[1]}."
+        answer = f"In these games, {labels[0]} averaged {listed(clear)} than {labels[1]}."
     columns = [
         Column("name", "In a game"),
         Column("first", labels[0], "number", 2),
         Column("second", labels[1], "number", 2),
         Column("difference", "Difference", "signed", 2, INTERVAL),
     ]
-    return Section("habits", "How their play differs", answer, [Table(columns, rows)])
+    note = "These figures are descriptive: their intervals do not allow for when play stopped."
+    return Section("habits", "How their play differs", answer, [Table(columns, rows)], notes=[note])

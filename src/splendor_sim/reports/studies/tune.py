@@ -1,8 +1,9 @@
 """What tuning found."""
 
+from splendor_sim.games.wording import counted
 from splendor_sim.reports.charts import Curve, Curves
 from splendor_sim.reports.document import Column, Document, Section, Table
-from splendor_sim.reports.numbers import counted, with_interval
+from splendor_sim.reports.numbers import with_interval
 from splendor_sim.reports.studies.common import opponents, setting, setting_data, table_sizes
 from splendor_sim.studies.tune import Tuning
 
@@ -38,7 +39,7 @@ def document(tuning: Tuning) -> Document:
     data = {
         "strategy": label,
         **setting_data(field),
-        "players": table_sizes(field),
+        "table_sizes": table_sizes(field),
         "games": tuning.games,
         "fresh_games": tuning.fresh_games,
         **tuning.gain.row("gain"),
@@ -58,6 +59,7 @@ def _answer(tuning: Tuning) -> str:
     if tuning.improved:
         return f"Tuning made {tuning.strategy.label} stronger: {change}."
     if tuning.adopted:
-        return f"No gain is shown: {change}. The values found are kept, as they did no worse."
+        kept = "The values found are kept, as they scored higher, though that may be luck."
+        return f"No gain is shown: {change}. {kept}"
     found = "did worse" if tuning.gain.high < 0 else "show no gain"
     return f"The values found {found}: {change}. The old values are kept."

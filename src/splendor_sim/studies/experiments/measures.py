@@ -13,11 +13,12 @@ import numpy as np
 
 from splendor_sim.analysis.batch import Array
 from splendor_sim.analysis.part import NULL
+from splendor_sim.analysis.timing import first_to_prize
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games import game_named
 from splendor_sim.games.contract import Game
 from splendor_sim.games.variant import Variant
-from splendor_sim.games.wording import printed_name
+from splendor_sim.games.wording import ORDINALS, printed_name
 from splendor_sim.play.outcomes import WHOLE_WIN
 
 Rows = Callable[[str], Array]
@@ -25,7 +26,6 @@ Rows = Callable[[str], Array]
 Count = Callable[[Rows], tuple[Array | int, Array | int]]
 """What each seat adds to the numerator and to the denominator."""
 
-_NTHS = ("first", "second", "third", "fourth", "fifth")
 _VERBS = {"turns": "takes", "cards": "buys", "points": "scores", "reserves": "makes"}
 _NOT_COUNTS = re.compile(r"won_by_.*|.*_in_play")
 
@@ -42,8 +42,8 @@ class Measure:
     """An edge is a difference of shares."""
     parts: tuple[tuple[str, Count], ...] = ()
     """One with no name, or one for each noble or royal."""
-    fair: Callable[[int], float] | None = None
-    """Its value at a table of equals of this size, if that makes it a claim to be tested."""
+    fair: Count | None = None
+    """What equals would get in the same games, if that makes it a claim to be tested."""
     association: bool = False
 
 
@@ -72,12 +72,13 @@ def measure_named(key: str, variant: Variant, subject: str) -> Measure:
     if name not in of_seats:
         raise unknown("measure", name, of_games | of_seats)
     measure = of_seats[name]
+    fair = None if seats in ("winner", "everyone") else measure.fair
     return replace(
         measure,
         key=key,
         parts=(("", partial(_weighted, measure.parts[0][1], who.weight)),),
         association=seats.startswith("first_to_"),
-        fair=None if seats in ("winner", "everyone") else measure.fair,
+        fair=partial(_weighted, fair, who.weight) if fair else None,
     )
 
 
@@ -100,17 +101,13 @@ def _people(game: Game, players: int, subject: str) -> dict[str, _Who]:
         f"first_to_{game.prize}": _Who(first, f"the {{}} of {first}", partial(_first, game)),
         **{
             f"seat_{seat}": _Who(f"the {nth} seat", f"the {nth} seat's {{}}", partial(seated, seat))
-            for seat, nth in enumerate(_NTHS[:players])
+            for seat, nth in enumerate(ORDINALS[:players])
         },
     }
 
 
 def _first(game: Game, rows: Rows) -> Array:
-    first: Array = rows(game.first_prize_order[0]) != NULL
-    for column in game.first_prize_order:
-        values = np.where(first, rows(column), np.iinfo(np.int16).max)
-        first = first & (values == values.min(axis=2, keepdims=True))
-    return first
+    return first_to_prize(game, rows, seat_axis=2)
 
 
 def _whole(count: Count) -> tuple[tuple[str, Count], ...]:
@@ -123,7 +120,7 @@ def _of_seats(game: Game, variant: Variant, who: _Who) -> Iterator[Measure]:
         return Measure(key, *words, "share", _whole(count))
 
     wins = share("win_rate", "win rate", "wins", lambda rows: (rows("win_share"), WHOLE_WIN))
-    yield replace(wins, fair=lambda players: 1 / players)
+    yield replace(wins, fair=_fair_share)
     prize = game.prize
     yield share(
         f"first_to_{prize}",
@@ -135,7 +132,7 @@ def _of_seats(game: Game, variant: Variant, who: _Who) -> Iterator[Measure]:
         key = f"won_by_{victory}"
         noun, verb = f"chance of a victory by {victory}", f"has a victory by {victory} in"
         yield share(key, noun, verb, partial(_plain, key))
-    for nth, word in enumerate(_NTHS, 1):
+    for nth, word in enumerate(ORDINALS, 1):
         column, which = f"{prize}_{nth}_turn", f"{word} {prize}"
         if column in (each.name for each in game.mechanics.results(variant)):
             got = f"chance of a {which}", f"gets a {which} in"
@@ -154,6 +151,12 @@ def _of_seats(game: Game, variant: Variant, who: _Who) -> Iterator[Measure]:
             yield Measure(each.name, *words, "count", _whole(partial(_plain, each.name)))
 
 
+def _fair_share(rows: Rows) -> tuple[Array, int]:
+    """The table's mean share, which is less than 1 / players if games go unwon."""
+    wins = rows("win_share")
+    return wins.sum(axis=2, keepdims=True), WHOLE_WIN * wins.shape[2]
+
+
 def _plain(column: str, rows: Rows) -> tuple[Array, int]:
     return rows(column), 1
 
@@ -169,7 +172,7 @@ def _when_present(column: str, rows: Rows) -> tuple[Array, Array]:
 def _of_games(game: Game, variant: Variant) -> Iterator[Measure]:
     noun = "the first seat's edge over a fair share of wins"
     edge = Measure("seat_advantage", noun, f"{noun} is", "", "edge", _whole(_seat_advantage))
-    yield replace(edge, fair=lambda players: 0.0)
+    yield replace(edge, fair=lambda rows: (0, 1))
     for code, ending in enumerate(game.endings):
         how = "are left unfinished" if ending == game.endings[-1] else f"end by {ending}"
         noun = f"the share of games that {how}"
@@ -197,5 +200,5 @@ def _taken(game: Game, variant: Variant, prize: int, rows: Rows) -> tuple[Array,
     names = [column.name for column in game.mechanics.results(variant)]
     columns = filter(re.compile(rf"{game.prize}_\d+").fullmatch, names)
     taken = np.any([rows(column) == prize for column in columns], axis=(0, 3))[..., None]
-    in_play = f"{game.prize}s_in_play"
+    in_play = f"{game.mechanics.prizes}_in_play"
     return taken, rows(in_play) >> prize & 1 if in_play in names else 1

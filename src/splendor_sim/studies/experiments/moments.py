@@ -62,6 +62,11 @@ class Moments:
         sums = Sums(deals, float(deals * value), float(deals * (value**2 + deals * variance)))
         return mean(sums) if self.scale == "count" or abs(value) > 1 else difference(sums)
 
+    def value(self, place: int) -> float:
+        """One ratio, or 0 if it had nothing to count."""
+        top, bottom = self.totals[2 * place : 2 * place + 2]
+        return float(top / max(bottom, 1))
+
     def _single(self, place: int) -> Estimate:
         top, bottom = 2 * place, 2 * place + 1
         squares = self.products[[top, bottom, top], [top, bottom, bottom]]

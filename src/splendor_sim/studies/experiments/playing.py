@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -73,18 +73,23 @@ def _add_matches(result: Result, level: Level, machines: Machines) -> None:
     variant = level.runs[0].variant
     stopped = measure_named(f"ending_{game_named(variant.game).endings[-1]}", variant, "")
     measures = result.study.measures
-    *found, stops = moments_of([stored[run] for run in level.runs], [*measures, stopped], deals)
+    fair = {each.key: replace(each, parts=(("", each.fair),)) for each in measures if each.fair}
+    runs = [stored[run] for run in level.runs]
+    stops, *found = moments_of(runs, [stopped, *measures, *fair.values()], deals)
+    nulls = dict(zip(fair, found[len(measures) :], strict=True))
     for run in stored:
         result.games += deals * run.seatings
         result.unfinished += stops.totals[2 * level.runs.index(run)] // run.variant.players
     result.deals[level.name] = deals
     result.folders += [run.path for run in stored.values()]
-    for measure, moments in zip(measures, found, strict=True):
+    for measure, moments in zip(measures, found, strict=False):
         seek = result.study.seek if measure is measures[0] else ""
-        result.figures += _figures(level, measure, moments, seek)
+        result.figures += _figures(level, measure, moments, nulls.get(measure.key), seek)
 
 
-def _figures(level: Level, measure: Measure, moments: Moments, seek: str) -> list[Figure]:
+def _figures(
+    level: Level, measure: Measure, moments: Moments, nulls: Moments | None, seek: str
+) -> list[Figure]:
     prize = game_named(level.runs[0].variant.game).prize
     figures, weights = [], []
     for number, case in enumerate(level.cases):
@@ -99,8 +104,8 @@ def _figures(level: Level, measure: Measure, moments: Moments, seek: str) -> lis
             if paired:
                 figure.null = 0.0
                 figure.arms = tuple(moments.estimate({place: 1}) for place in weights[-1])
-            elif measure.fair:
-                figure.null = measure.fair(case.arms[0].variant.players)
+            elif nulls:
+                figure.null = nulls.value(first)
             figures.append(figure)
     if seek:
         values = [(figure.estimate, figure.null) for figure in figures]

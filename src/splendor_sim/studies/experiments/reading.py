@@ -8,7 +8,7 @@ from pathlib import Path
 
 from splendor_sim.errors import unknown
 from splendor_sim.files.toml import read_toml
-from splendor_sim.files.values import shown, whole_number
+from splendor_sim.files.values import check_format, shown, whole_number
 from splendor_sim.games import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.runner.counts import parse_count
 from splendor_sim.store.limits import MAX_GAMES, MAX_SEED
@@ -49,8 +49,7 @@ class Options:
 def read_experiment(path: Path, options: Options) -> Experiment:
     file = read_toml(path)
     root = Entry(file, (), file.data)
-    if (version := root.table().get("format")) and str(version.value) != str(FORMAT):
-        raise version.error(f"this version reads format {FORMAT}, not {shown(version.value)}")
+    check_format(file.data.get("format"), FORMAT, file.place("format"))
     entries = root.table(_FILE_KEYS)
     if "study" not in entries:
         raise root.error("there is no study here; each starts with [[study]]")
