@@ -1,11 +1,15 @@
 """Position files as people write them. Most are the examples with one change."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from splendor_sim.errors import InputError
 from splendor_sim.games.components import export_components
+from splendor_sim.games.positions.checks import faults
+from splendor_sim.games.positions.model import Owned
+from splendor_sim.games.variant import make_variant
 from splendor_sim.play.positions import read_position
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "positions"
@@ -127,7 +131,7 @@ def test_house_rules_and_components_beside_the_file(edited, tmp_path):
         ("points = 5", "crowns = 5", 16, "crowns belongs to Splendor Duel"),
         ("points = 5", "turn = 5", 16, "put turn at the top"),
         ("turn = 16", 'bank = "2 red"', 3, "leave out the bank"),
-        ("turn = 16", "format = 2", 3, "only format 1"),
+        ("turn = 16", "format = 2", 3, "a newer version may read it"),
         ("turn = 16", "rules = { gem = 3 }", 3, "unknown house rule 'gem'; did you mean 'gems'"),
         ("turn = 16", "components = { cards = 3 }", 3, "cards"),
         ('"splendor"', '"splendour"', 2, "did you mean 'splendor'"),
@@ -172,3 +176,15 @@ def test_the_example_in_the_manual(tmp_path):
     (tmp_path / "table.toml").write_text(manual.split("```toml")[1].split("```")[0], "utf-8")
     position = read_position(tmp_path / "table.toml")
     assert [position.totals(seat).points for seat in (0, 1)] == [2, 1]
+
+
+def test_numbers_too_large_for_the_engine_are_refused(edited):
+    last_round = ("to_move = true\n", "", 'name = "Opponent"', "to_move = true")
+    short = ("turn = 16", "turn = 60\nrules.target_points = 5\npasses = 200")
+    with pytest.raises(InputError, match="everybody has had to pass"):
+        edited("splendor", *last_round, *short, "points = 6", "points = 4", '["level 3"]', "[]")
+    cards = [row["id"] for row in make_variant("splendor", 2).components("cards")]
+    position = edited("splendor")
+    rich = replace(position.players[0], cards=tuple(Owned(card, "red") for card in cards))
+    reasons = [fault.reason for fault in faults(replace(position, players=(rich, rich), seat=1))]
+    assert "Me has 140 points, but the limit is 127" in reasons

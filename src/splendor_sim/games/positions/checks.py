@@ -8,6 +8,9 @@ from splendor_sim.games.positions.contract import Fault
 from splendor_sim.games.positions.model import Position, cards_by_id
 from splendor_sim.games.wording import counted, printed_name
 
+MOST_IN_A_ROW = 127
+"""The engine keeps these totals in signed bytes."""
+
 
 def faults(position: Position) -> Iterator[Fault]:
     yield from _market_faults(position)
@@ -15,6 +18,7 @@ def faults(position: Position) -> Iterator[Fault]:
     yield from _limit_faults(position)
     yield from game_named(position.variant.game).positions.faults(position)
     yield from _turn_faults(position)
+    yield from _total_faults(position)
 
 
 def _market_faults(position: Position) -> Iterator[Fault]:
@@ -75,3 +79,14 @@ def _turn_faults(position: Position) -> Iterator[Fault]:
         if (cards := len(player.cards) + len(player.reserved)) > player.turns:
             reason = f"can't have got {counted(cards, 'card')} in {counted(player.turns, 'turn')}"
             yield Fault(("turn",), f"{player.name} {reason}")
+
+
+def _total_faults(position: Position) -> Iterator[Fault]:
+    """Tokens, bonuses, privileges, passes and prizes have lower limits of their own."""
+    for seat, player in enumerate(position.players):
+        totals = position.totals(seat)
+        counts = {"points": totals.points, "crowns": totals.crowns, "cards": len(player.cards)}
+        for key, count in counts.items():
+            if count > MOST_IN_A_ROW:
+                reason = f"{player.name} has {count} {key}, but the limit is {MOST_IN_A_ROW}"
+                yield Fault(("player", seat, key), reason)

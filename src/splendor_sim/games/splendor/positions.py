@@ -64,7 +64,7 @@ class SplendorPositions(Positions):
                     "points and that round has ended (S18); list the players from the one who "
                     "began the game",
                 )
-        if position.passes >= len(players) and not _at_target(position):
+        if position.passes >= len(players):
             yield Fault(("passes",), "the game is over: everybody has had to pass (S20)")
 
 
