@@ -10,15 +10,16 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.expressions.limits import checked_number
 from splendor_sim.expressions.parser import is_free_name, one_line
 from splendor_sim.files.toml import TomlFile
-from splendor_sim.files.values import shown
+from splendor_sim.files.values import check_format, shown
 from splendor_sim.games import GAME_NAMES
 from splendor_sim.strategies.model import Parameter
 
+FORMAT = 1
 MAX_RULES = 64
 MAX_NAMES = 200
 """Of parameters, and again of definitions."""
 
-_FILE_KEYS = ("description", "game", "extends", "parameters", "define", "rule", "choose")
+_FILE_KEYS = ("description", "game", "extends", "parameters", "define", "rule", "choose", "format")
 _RULE_KEYS = ("name", "do", "when", "best")
 _PARAMETER_KEYS = ("value", "min", "max", "step")
 
@@ -35,7 +36,6 @@ class Written:
 class Draft:
     description: str = ""
     parameters: dict[str, Parameter] = field(default_factory=dict)
-    parameter_places: dict[str, str] = field(default_factory=dict)
     definitions: dict[str, Written] = field(default_factory=dict)
     rules: list[dict[str, Written]] = field(default_factory=list)
     choices: dict[str, Written] = field(default_factory=dict)
@@ -45,9 +45,11 @@ def draft_of(files: Sequence[TomlFile]) -> Draft:
     """`files` is a strategy's own file, then each that it extends."""
     draft = Draft()
     for file in reversed(files):
+        check_format(file.data.get("format"), FORMAT, file.place("format"))
         _check_keys(file, (), file.data, _FILE_KEYS)
         inherited = [*draft.parameters, *draft.definitions]
         draft.description = text_at(file, "description") or draft.description
+        _drop_shadowed(draft, file)
         _add_parameters(draft, file)
         draft.definitions |= _expressions(file, "define", _named_table(file, "define"))
         draft.choices |= _expressions(file, "choose", _table(file, "choose"))
@@ -127,9 +129,17 @@ def _expressions(file: TomlFile, key: str, table: Mapping[str, Any]) -> dict[str
     return {name: _expression(file, (key, name), value) for name, value in table.items()}
 
 
+def _drop_shadowed(draft: Draft, file: TomlFile) -> None:
+    """A file's name replaces its base's of the other kind, so a base can gain names safely."""
+    for name in _table(file, "parameters"):
+        draft.definitions.pop(name, None)
+    for name in _table(file, "define"):
+        draft.parameters.pop(name, None)
+
+
 def _add_parameters(draft: Draft, file: TomlFile) -> None:
     for name, given in _named_table(file, "parameters").items():
-        place = draft.parameter_places[name] = file.place("parameters", name)
+        place = file.place("parameters", name)
         if isinstance(given, dict):
             _check_keys(file, ("parameters", name), given, _PARAMETER_KEYS)
             draft.parameters[name] = _ranged_parameter(given, f"{place}: {name}")

@@ -109,7 +109,8 @@ def _rollouts(values: dict[str, float], label: str, game: str) -> int:
         if name != "rollouts":
             raise unknown("parameter", name, ["rollouts"], label)
     rollouts = values.get("rollouts", game_named(game).views.rollouts)
-    return whole_number(rollouts, MIN_ROLLOUTS, MAX_ROLLOUTS, f"{label}: rollouts")
+    typed = int(rollouts) if float(rollouts).is_integer() else rollouts
+    return whole_number(typed, MIN_ROLLOUTS, MAX_ROLLOUTS, f"{label}: rollouts")
 
 
 def _check_python(source: str, name: str) -> None:

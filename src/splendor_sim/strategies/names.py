@@ -1,6 +1,7 @@
 """Putting constants, parameters and definitions into expressions, so only features are left."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.expressions.limits import Measured, check_depth, measured_call
@@ -12,6 +13,8 @@ from splendor_sim.strategies.builtins import wrong_game
 from splendor_sim.strategies.drafts import Written
 
 MAX_NESTED_DEFINITIONS = 32
+_parsed = lru_cache(maxsize=4096)(parse)
+"""Tuning resolves the same expressions again for every candidate."""
 
 
 def words_of(vocabulary: Vocabulary) -> set[str]:
@@ -48,7 +51,7 @@ class Names:
             self._definition(name, None, (definition.place,), (), 1)
 
     def resolve(self, expression: Written, scope: str) -> Tree:
-        tree = parse(expression.text, expression.place)
+        tree = _parsed(expression.text, expression.place)
         return self._put_in(tree, scope, (expression.place,), (), 1).tree
 
     def _put_in(
@@ -90,7 +93,7 @@ class Names:
                 "which is the limit"
             )
         if (name, scope) not in self._resolved:
-            tree = parse(definition.text, definition.place)
+            tree = _parsed(definition.text, definition.place)
             self._resolved[name, scope] = self._put_in(
                 tree, scope, (*places, definition.place), (*within, name), depth
             )

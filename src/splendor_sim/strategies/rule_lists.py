@@ -17,6 +17,8 @@ from splendor_sim.strategies.model import Parameter, Rule, RuleList, Strategy
 from splendor_sim.strategies.names import Names, unknown_in_game
 
 _UNSTATED = {"when": Written("true", "default"), "best": Written("0", "default")}
+_parsed = lru_cache(maxsize=64)(parse_toml)
+"""Tuning builds the same texts again for every candidate."""
 
 
 @lru_cache(maxsize=256)
@@ -31,7 +33,7 @@ def files_of(strategy: Strategy) -> list[TomlFile]:
     """A strategy's own rule file, then its bases."""
     texts = strategy.texts if strategy.kind in ("rules", "search") else ()
     return [
-        parse_toml(text, f"{strategy.label} (base {index})" if index else strategy.label)
+        _parsed(text, f"{strategy.label} (base {index})" if index else strategy.label)
         for index, text in enumerate(texts)
     ]
 
@@ -65,7 +67,7 @@ def build_rule_list(
 def _refuse_clashes(draft: Draft) -> None:
     """A file's own name may hide a feature's, so that adding a feature breaks no stored file."""
     for name, definition in draft.definitions.items():
-        if name in draft.parameter_places:
+        if name in draft.parameters:
             raise InputError(
                 f"{definition.place}: {name!r} is already a parameter; choose another name"
             )
