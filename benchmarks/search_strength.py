@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.session import Numbers
 from splendor_sim.games import GAME_NAMES, game_named
 from splendor_sim.games.layouts import WHOLE_WIN
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.variant import make_variant
 from splendor_sim.play.table import play_table, prepare
 from splendor_sim.reports.numbers import with_interval

@@ -10,8 +10,7 @@ from splendor_sim.engine.kit import Kit
 from splendor_sim.engine.packing import Packed
 from splendor_sim.engine.recording import Recording
 from splendor_sim.games.layouts import DECIDED, MOST_SEATS, NO_RULE, WAITING
-from splendor_sim.games.mechanics import Numbers as Numbers
-from splendor_sim.games.mechanics import column, ids_of
+from splendor_sim.games.mechanics import Numbers, column, ids_of
 from splendor_sim.lanes import layout
 from splendor_sim.lanes.values import WIDTH
 from splendor_sim.strategies.program import Compiled

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.session import Numbers
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.play.outcomes import WHOLE_WIN
 from splendor_sim.play.records import record_of
 from splendor_sim.play.selection import Selection

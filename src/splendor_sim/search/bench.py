@@ -6,8 +6,9 @@ import numpy as np
 
 from splendor_sim.engine.kit import Kit, blocks_for
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.session import VERDICT, Numbers, Pause, Session, Sitter
+from splendor_sim.engine.session import VERDICT, Pause, Session, Sitter
 from splendor_sim.games.layouts import IDLE, WAITING
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.lanes.values import WIDTH
 from splendor_sim.strategies.program import Compiled
 

@@ -7,10 +7,10 @@ import numpy as np
 
 from splendor_sim.engine.kit import Kit
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.session import VERDICT, Numbers, Session, Sitter
+from splendor_sim.engine.session import VERDICT, Session, Sitter
 from splendor_sim.games import game_named
 from splendor_sim.games.layouts import WHOLE_WIN
-from splendor_sim.games.mechanics import column
+from splendor_sim.games.mechanics import Numbers, column
 from splendor_sim.search.bench import copy_handicaps
 from splendor_sim.strategies.program import Compiled
 

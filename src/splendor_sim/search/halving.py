@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from splendor_sim.engine.session import Numbers
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.search.evaluation import Outlook
 
 LEAD_WEIGHT = 0.5

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor_sim.engine.menus import eyes_on, menu_for
-from splendor_sim.engine.session import Numbers, Pause
+from splendor_sim.engine.session import Pause
 from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.search.bench import ROOT, TURN_OVER, Bench, Choice
 
 _BITS_PER_KIND = 2

@@ -6,7 +6,8 @@ import numpy as np
 
 from splendor_sim.engine.driving import Sitting
 from splendor_sim.engine.kit import Kit, kit_for
-from splendor_sim.engine.session import Numbers, Pause
+from splendor_sim.engine.session import Pause
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.variant import Variant
 from splendor_sim.search import halving
 from splendor_sim.search.evaluation import Evaluator, Playouts

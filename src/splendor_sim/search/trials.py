@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from splendor_sim.engine.kit import Kit
-from splendor_sim.engine.session import Numbers, Session
+from splendor_sim.engine.session import Session
+from splendor_sim.games.mechanics import Numbers
 from splendor_sim.search.bench import ROOT, Bench
 from splendor_sim.search.evaluation import MOST_AT_ONCE, Evaluator, Outlook
 from splendor_sim.search.moves import Move
