@@ -73,3 +73,12 @@ def test_relative_links_resolve(page):
         ):
             broken.append(link)
     assert broken == []
+
+
+def test_the_findings_in_the_readme_are_those_of_the_generated_reports():
+    def words(path):
+        return " ".join((ROOT / path).read_text(encoding="utf-8").split())
+
+    findings = re.findall(r"[\d.]+%? [a-z ]+ \([\d.]+ to [\d.]+%?\)", words("README.md"))
+    assert len(findings) == 3
+    assert all(finding in words("reports/README.md") for finding in findings)
