@@ -1,6 +1,6 @@
 """Measures how strong `search` is, and what it costs. Prints a Markdown table.
 
-python benchmarks/search_strength.py --deals 120
+python benchmarks/search_strength.py --deals 100
 """
 
 import argparse
@@ -78,7 +78,7 @@ def rows(pool: Workers, game: str, deals: int, seed: int) -> Iterator[tuple[str,
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--game", choices=GAME_NAMES, help="default: both")
-    parser.add_argument("--deals", type=int, default=120, help="a quarter for each other built-in")
+    parser.add_argument("--deals", type=int, default=100, help="a quarter for each other built-in")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     arguments = parser.parse_args()
