@@ -55,6 +55,10 @@ def memory() -> None:
             show(game, name, f"{speed / 1e6:.1f}", *ratios)
 
 
+def _baseline_speeds() -> list[float]:
+    return [baseline.turns_per_second() for _ in range(REPEATS)]
+
+
 def command() -> None:
     """`simulate greedy greedy` as users run it: start-up, Parquet on disk and the results."""
     heading(
@@ -64,13 +68,13 @@ def command() -> None:
         mirror_match(game, "greedy")
         with tempfile.TemporaryDirectory() as folder:
             arguments = ("simulate", "greedy", "greedy", "--game", game, "-n", games, "-o")
-            before = baseline.turns_per_second()
+            speeds = _baseline_speeds()
             one = run(*arguments, Path(folder, "one"), "-j", 1)
-            yardstick = (before + baseline.turns_per_second()) / 2
+            yardstick = statistics.median(speeds + _baseline_speeds())
             two = run(*arguments, Path(folder, "two"), "-j", 2)
             ratio = turns_in(Path(folder, "one")) / one.cpu / yardstick
-        speeds = f"{games / one.cpu:,.0f}", f"{ratio:.2f}", f"{one.wall / two.wall:.2f}"
-        show(game, f"{games:,}", *speeds, f"{two.peak_megabytes:.0f}")
+        cells = f"{games / one.cpu:,.0f}", f"{ratio:.2f}", f"{one.wall / two.wall:.2f}"
+        show(game, f"{games:,}", *cells, f"{two.peak_megabytes:.0f}")
 
 
 def waits() -> None:
