@@ -6,7 +6,7 @@ None reads `table.secrets` or another player's hidden card, which keeps strategi
 from splendor_sim.games import hooks
 from splendor_sim.games.layouts import CARD_SCOPE, COLOURS, MARKET, Card, Table
 from splendor_sim.games.planning import roll
-from splendor_sim.games.rules import gold, lack, missing, mover, need, total
+from splendor_sim.games.rules import gold, kinds_in_supply, lack, missing, mover, need, total
 from splendor_sim.lanes.kernels import kernel, routine
 from splendor_sim.lanes.layout import Array
 from splendor_sim.lanes.values import (
@@ -57,10 +57,7 @@ def holdings(table: Table) -> None:
     features.token_room = table.house.token_limit - features.my_tokens
     features.points_needed = excess(table.house.target_points, player.points)
     features.seat = small(table.machine.seat)
-    kinds = small(0)
-    for kind in range(len(player.bonus)):
-        kinds += table.supply[kind] > 0
-    features.kinds_available = kinds
+    features.kinds_available = kinds_in_supply(table)
 
 
 @kernel

@@ -85,8 +85,20 @@ def has_room_to_reserve(table: Table) -> Mask:
 
 
 @kernel
-def any_deck_left(table: Table) -> Mask:
-    return (table.deck_sizes[0] | table.deck_sizes[1] | table.deck_sizes[2]) > 0
+def any_card_to_reserve(table: Table) -> Mask:
+    found = (table.deck_sizes[0] | table.deck_sizes[1] | table.deck_sizes[2]) > 0
+    for slot in range(MARKET):
+        found |= on_offer(table, slot)
+    return found
+
+
+@kernel
+def kinds_in_supply(table: Table) -> Lanes:
+    """How many kinds of token can be taken, gold apart."""
+    count = small(0)
+    for kind in range(len(table.supply) - 1):
+        count += table.supply[kind] > 0
+    return count
 
 
 @kernel

@@ -71,6 +71,7 @@ class _Compiler:
         game = game_named(variant.game)
         self._vocabulary, self._sources = game.vocabulary, _sources(variant)
         self._scopes = game.mechanics.scopes(variant)
+        self._scope_of = {action.name: action.scope for action in game.vocabulary.actions}
         self._scratch = game.mechanics.find("machine.scratch.0").offset
         counting = game.mechanics.find("house.counting")
         self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
@@ -84,13 +85,12 @@ class _Compiler:
         self._program["rule_count"] = len(every_rule)
         pairs = self._rule_values(every_rule)
         shared = self._assembler([node for pair in pairs for node in pair])
-        scopes = {action.name: action.scope for action in self._vocabulary.actions}
         slots = self._program["rules"][0, : len(every_rule)]
         for slot, rule, pair in zip(slots, every_rule, pairs, strict=True):
             slot["kind"] = _RULE_KINDS[rule.do]
             assembler = shared if sharing else self._assembler(pair)
             for name, node in zip(("when", "best"), pair, strict=True):
-                self._store(slot[name], node, scopes[rule.do], assembler)
+                self._store(slot[name], node, self._scope_of[rule.do], assembler)
             for node in pair:
                 assembler.release(node)
         for slot, choice in zip(
@@ -109,10 +109,9 @@ class _Compiler:
         return Compiled(self._program, tuple(self._instructions))
 
     def _rule_values(self, rules: Sequence[Rule]) -> list[tuple[Node, Node]]:
-        scopes = {action.name: action.scope for action in self._vocabulary.actions}
         pairs, version = [], 0
         for rule in rules:
-            sources = self._visible(scopes[rule.do], version)
+            sources = self._visible(self._scope_of[rule.do], version)
             when = self._graph.condition(rule.when, sources)
             pairs.append((when, self._graph.value(rule.best, sources)))
             version += rule.do in ("aim", "collect")

@@ -57,11 +57,10 @@ def _buy_fault(table: Table, slot: int) -> Lanes:
 
 @routine
 def _has_no_action(table: Table) -> Mask:
-    can_act, reservable = plain_count(table.supply) > 0, rules.any_deck_left(table)
+    can_act = plain_count(table.supply) > 0
     for slot in range(MARKET + table.house.reserve_limit):
         can_act |= _buy_fault(table, slot) == 0
-        reservable |= on_offer(table, slot) & (slot < MARKET)
-    return ~(can_act | (reservable & may_reserve(table)))
+    return ~(can_act | (rules.any_card_to_reserve(table) & may_reserve(table)))
 
 
 @kernel

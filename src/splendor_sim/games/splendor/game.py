@@ -2,7 +2,6 @@
 
 import functools
 import operator
-from dataclasses import replace
 
 import numpy as np
 
@@ -44,18 +43,20 @@ def _furnish(table: Numbers, variant: Variant) -> None:
         house["printed_nobles"]["rows"][0, index, : len(fields)] = fields
 
 
+def _noble_columns(variant: Variant) -> int:
+    dealt: int = variant.rule("nobles")
+    return max(dealt, _FEWEST_NOBLE_COLUMNS)
+
+
 def _results(variant: Variant) -> list[Column]:
     dealt = variant.rule("nobles")
     bit_of = lookup([0, *(1 << noble for noble in ids_of(variant, "nobles")[1:])], np.int64)
-    prizes = common.prize_columns("noble", max(dealt, _FEWEST_NOBLE_COLUMNS))
     # With no nobles the first slot is never filled, and its number 0 sets no bit.
     slots = tuple(f"nobles.{slot}.number" for slot in range(max(dealt, 1)))
     return [
         *common.result_columns(),
         column("nobles", "mover.prizes"),
-        *prizes[: 2 * dealt],
-        # A game starts only the rows of the nobles that are dealt.
-        *(replace(each, decode=lambda row: np.full_like(row, -1)) for each in prizes[2 * dealt :]),
+        *common.prize_columns("noble", _noble_columns(variant)),
         Column(
             "nobles_in_play",
             slots,
@@ -108,6 +109,7 @@ GAME = Game(
             "market": MARKET,
             "reserve_limit": variant.rule("reserve_limit"),
             "nobles": variant.rule("nobles"),
+            "noble_columns": _noble_columns(variant),
         },
         furnish=_furnish,
         at_start=("progress", "supply", "players", "passes", "last_round"),

@@ -69,14 +69,6 @@ def may_reserve(table: Table) -> Mask:
 
 
 @kernel
-def colours_in_bank(table: Table) -> Lanes:
-    count = small(0)
-    for colour in range(COLOURS):
-        count += table.supply[colour] > 0
-    return count
-
-
-@kernel
 def _may_take(table: Table, colours: int) -> Mask:
     """S7. Bit c of `colours` stands for colour c."""
     stocked, count = flags(True), 0
@@ -84,7 +76,7 @@ def _may_take(table: Table, colours: int) -> Mask:
         if colours >> colour & 1:
             stocked &= table.supply[colour] > 0
             count += 1
-    most = minimum(colours_in_bank(table), GEMS_TAKEN)
+    most = minimum(rules.kinds_in_supply(table), GEMS_TAKEN)
     if table.house.short_take == FREE:
         return stocked
     if table.house.short_take == WHEN_SHORT:
@@ -100,11 +92,10 @@ def _may_buy(table: Table, slot: int) -> Mask:
 @kernel
 def _must_pass(table: Table) -> Mask:
     """S17."""
-    can_act, reservable = colours_in_bank(table) > 0, rules.any_deck_left(table)
+    can_act = rules.kinds_in_supply(table) > 0
     for slot in range(MARKET + table.house.reserve_limit):
         can_act |= _may_buy(table, slot)
-        reservable |= on_offer(table, slot) & (slot < MARKET)
-    return ~(can_act | (reservable & may_reserve(table)))
+    return ~(can_act | (rules.any_card_to_reserve(table) & may_reserve(table)))
 
 
 @kernel

@@ -33,8 +33,8 @@ class Player(layouts.Player):
     tokens: Array[Lanes] = array(TOKENS)
     bonus: Array[Lanes] = array(COLOURS)
     reserve: Array[Card] = array(MOST_RESERVED, used="reserve_limit")
-    prize_ids: Array[Wide] = array(MOST_NOBLES, used="nobles")
-    prize_turns: Array[Wide] = array(MOST_NOBLES, used="nobles")
+    prize_ids: Array[Wide] = array(MOST_NOBLES, used="noble_columns")
+    prize_turns: Array[Wide] = array(MOST_NOBLES, used="noble_columns")
 
 
 class Turn(layouts.Turn):
