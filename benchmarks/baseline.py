@@ -10,8 +10,8 @@ import numba
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.games.catalogue import COLOURS as COLOUR_NAMES
-from splendor_sim.games.variant import make_variant
+from splendor_sim.variants.catalogue import COLOURS as COLOUR_NAMES
+from splendor_sim.variants.variant import make_variant
 
 Numbers = NDArray[np.int64]
 _PRINTED = make_variant("splendor", 2)

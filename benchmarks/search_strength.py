@@ -10,15 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.games import GAME_NAMES, game_named
-from splendor_sim.games.layouts import WHOLE_WIN
+from splendor_sim.analysis.stats.intervals import Sums, difference, share
+from splendor_sim.games import game_named
 from splendor_sim.games.mechanics import Numbers
-from splendor_sim.games.variant import make_variant
-from splendor_sim.play.table import play_table, prepare
-from splendor_sim.reports.numbers import with_interval
-from splendor_sim.runner.parallel import Workers, workers
-from splendor_sim.stats.intervals import Sums, difference, share
-from splendor_sim.strategies.loading import builtin_names, load_strategies
+from splendor_sim.games.state import WHOLE_WIN
+from splendor_sim.players.loading import builtin_names, load_strategies
+from splendor_sim.players.matches import play_table, prepare
+from splendor_sim.rendering.numbers import with_interval
+from splendor_sim.runs.workers.parallel import Workers, workers
+from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.variant import make_variant
 
 DEALS_PER_TASK = 2
 WHOLE_DEAL = 2 * WHOLE_WIN

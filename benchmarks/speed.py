@@ -14,13 +14,13 @@ import baseline
 import numpy as np
 from measuring import heading, run, show, turns_in
 
-from splendor_sim.games import GAME_NAMES
-from splendor_sim.games.variant import make_variant
-from splendor_sim.lanes.library import CACHE_VARIABLE
-from splendor_sim.lanes.processor import processor
-from splendor_sim.play.table import play_table, prepare
-from splendor_sim.strategies.builtins import builtin_names
-from splendor_sim.strategies.loading import load_strategies
+from splendor_sim.language.builtins import builtin_names
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.matches import play_table, prepare
+from splendor_sim.simd.library import CACHE_VARIABLE
+from splendor_sim.simd.processor import processor
+from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.variant import make_variant
 
 REPEATS = 5
 DEALS = 50_000

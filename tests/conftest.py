@@ -38,4 +38,4 @@ def cli():
 @pytest.fixture
 def small_parts(monkeypatch):
     """New runs get parts of 400 rows, so that a short run has many."""
-    monkeypatch.setattr("splendor_sim.store.layout.ROWS_PER_PART", 400)
+    monkeypatch.setattr("splendor_sim.runs.store.partitioning.ROWS_PER_PART", 400)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from splendor_sim.engine.kit import kit_for
+from splendor_sim.engine.batch import VERDICT, Session, Sitter
+from splendor_sim.engine.compiled import kit_for
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.session import VERDICT, Session, Sitter
 from splendor_sim.games import game_named
-from splendor_sim.strategies.program import compiled
+from splendor_sim.players.rule_list.program import compiled
 
 GAMES = 64
 

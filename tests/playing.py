@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games import game_named
-from splendor_sim.games.variant import Variant, make_variant
-from splendor_sim.play.outcomes import WHOLE_WIN
-from splendor_sim.play.records import record_of
-from splendor_sim.play.table import log_table
-from splendor_sim.play.turn_log import TurnLog
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.strategies.model import Strategy
+from splendor_sim.language.model import Strategy
+from splendor_sim.notation.records.writing import record_of
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.matches import log_table
+from splendor_sim.variants.variant import Variant, make_variant
 from tests.reference import records as reference
 
 TABLES = [("splendor", 2), ("splendor", 3), ("splendor", 4), ("duel", 2)]

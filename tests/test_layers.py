@@ -4,14 +4,14 @@ import ast
 from pathlib import Path
 
 import splendor_sim
-from splendor_sim.games import GAME_NAMES
+from splendor_sim.variants import GAME_NAMES
 
 ROOT = Path(splendor_sim.__file__).parent
 LAYERS = (
-    *("errors", "files", "lanes", "expressions", "games", "strategies", "engine", "search", "play"),
-    *("stats", "store", "runner", "analysis", "studies", "reports", "api", "cli"),
+    *("errors", "files", "simd", "variants", "games", "engine", "language", "notation"),
+    *("players", "runs", "analysis", "rendering", "studies", "api", "cli"),
 )
-SOLE_IMPORTER = {"matplotlib": "reports", "click": "cli", "joblib": "runner", "llvmlite": "lanes"}
+SOLE_IMPORTER = {"matplotlib": "rendering", "click": "cli", "joblib": "runs", "llvmlite": "simd"}
 
 
 def modules():

@@ -9,7 +9,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.cli.main import program
-from splendor_sim.reports.sections import SECTIONS
+from splendor_sim.studies.run_report.sections import SECTIONS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

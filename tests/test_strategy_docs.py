@@ -8,7 +8,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.files.toml import read_toml
-from splendor_sim.games import GAME_NAMES
+from splendor_sim.variants import GAME_NAMES
 
 ROOT = Path(__file__).parent.parent
 EXAMPLES = [

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
     from splendor_sim.api.tune import tune as tune
     from splendor_sim.errors import InputError as InputError
     from splendor_sim.errors import RunError as RunError
-    from splendor_sim.games.components import export_components as export_components
+    from splendor_sim.variants.components import export_components as export_components
 
 _MODULE_OF = {
     "Advice": "api.advise",
@@ -48,7 +48,7 @@ _MODULE_OF = {
     "card_values": "api.cards",
     "check_strategy": "api.check",
     "compare": "api.compare",
-    "export_components": "games.components",
+    "export_components": "variants.components",
     "load": "api.run",
     "new_strategy": "api.strategies",
     "records": "api.replay",

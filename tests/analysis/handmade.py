@@ -6,9 +6,9 @@ import polars as pl
 
 from splendor_sim.api.run import Run
 from splendor_sim.games import game_named
-from splendor_sim.games.variant import make_variant
-from splendor_sim.store.settings import RunSettings
-from splendor_sim.strategies.model import Strategy
+from splendor_sim.language.model import Strategy
+from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.variants.variant import make_variant
 
 
 def game(seated, winners=(0,), **columns):

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.games import GAME_NAMES
-from splendor_sim.reports.sections import SECTIONS
+from splendor_sim.studies.run_report.sections import SECTIONS
+from splendor_sim.variants import GAME_NAMES
 
 PAGE = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")
 

@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from splendor_sim.stats.intervals import wilson
+from splendor_sim.analysis.stats.intervals import wilson
 from tests.analysis.handmade import duels, game, handmade
 
 AB, BA = ("a", "b"), ("b", "a")

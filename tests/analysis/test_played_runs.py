@@ -6,8 +6,8 @@ import polars as pl
 import pytest
 
 import splendor_sim
-from splendor_sim.stats.intervals import Z
-from splendor_sim.store import layout
+from splendor_sim.analysis.stats.intervals import Z
+from splendor_sim.runs.store import partitioning
 
 RUNS = {
     "two": ("simulate", ["engine", "nobles"], {}),
@@ -27,8 +27,8 @@ def played(request, tmp_path_factory):
     out = tmp_path_factory.mktemp("run")
     games = 24_000 if function == "tournament" else 6000
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(layout, "ROWS_PER_PART", games)
-        patch.setattr(layout, "LAPS_THAT_FILL_THE_LANES", 64)
+        patch.setattr(partitioning, "ROWS_PER_PART", games)
+        patch.setattr(partitioning, "LAPS_THAT_FILL_THE_LANES", 64)
         run = getattr(splendor_sim, function)(strategies, num_games=games, out=out, **options)
     assert len(list(out.glob("results/*.parquet"))) > 1
     prize = "royal" if request.param == "duel" else "noble"

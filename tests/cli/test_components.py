@@ -1,4 +1,4 @@
-from splendor_sim.games.variant import make_variant
+from splendor_sim.variants.variant import make_variant
 
 
 def test_royals_need_no_game(cli):

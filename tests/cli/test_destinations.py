@@ -139,6 +139,6 @@ def test_nor_does_a_report_from_python():
 
 def test_too_many_games_for_a_page_are_refused_before_any_is_played(monkeypatch):
     run = splendor_sim.simulate(["greedy", "random"], 60, out="runs/more")
-    monkeypatch.setattr("splendor_sim.runner.replaying.RunReplay.__iter__", None)
+    monkeypatch.setattr("splendor_sim.runs.replaying.RunReplay.__iter__", None)
     with pytest.raises(splendor_sim.InputError, match="1 to 50 games"):
         splendor_sim.replay(run, format="html")

@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 import splendor_sim
-from splendor_sim.games import GAME_NAMES
-from splendor_sim.runner import replaying
+from splendor_sim.runs import replaying
+from splendor_sim.variants import GAME_NAMES
 from tests import reference
 
 MINE = '[[rule]]\ndo = "buy"\nwhen = "level == 1"\nbest = "-price"\n'
@@ -163,7 +163,7 @@ def test_a_partial_run_replays_the_games_that_it_has(cli, tmp_path, small_parts)
 
 
 def test_another_engine_version_is_refused(cli, runs, monkeypatch):
-    monkeypatch.setattr("splendor_sim.store.run_folder.ENGINE_VERSION", 999)
+    monkeypatch.setattr("splendor_sim.runs.store.run_folder.ENGINE_VERSION", 999)
     assert "this is version 999" in refusal(cli, runs / "duel", 1)
 
 

@@ -9,15 +9,15 @@ import sys
 import pytest
 
 import splendor_sim
-from splendor_sim.reports.sections import SECTIONS
-from splendor_sim.store import layout
+from splendor_sim.runs.store import partitioning
+from splendor_sim.studies.run_report.sections import SECTIONS
 
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
     out = tmp_path_factory.mktemp("report") / "my run [1]"
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(layout, "ROWS_PER_PART", 1000)
+        patch.setattr(partitioning, "ROWS_PER_PART", 1000)
         splendor_sim.simulate(["engine", "nobles"], num_games=2000, out=out)
     return out
 

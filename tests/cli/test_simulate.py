@@ -8,12 +8,12 @@ import polars as pl
 import pytest
 
 import splendor_sim
-from splendor_sim.games.variant import make_variant
-from splendor_sim.play.table import play_table
-from splendor_sim.runner.runs import play_run
-from splendor_sim.store.run_folder import open_run
-from splendor_sim.store.settings import RunSettings
-from splendor_sim.strategies.loading import load_strategies
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.matches import play_table
+from splendor_sim.runs.playing import play_run
+from splendor_sim.runs.store.run_folder import open_run
+from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.variants.variant import make_variant
 from tests.processes import contents, rows
 
 MINE = '[[rule]]\ndo = "buy"\nbest = "points"\n'

@@ -2,8 +2,9 @@ import tomllib
 
 import pytest
 
-from splendor_sim.games import GAME_NAMES, game_named
-from splendor_sim.strategies.builtins import builtin_file, builtin_names
+from splendor_sim.games import game_named
+from splendor_sim.language.builtins import builtin_file, builtin_names
+from splendor_sim.variants import GAME_NAMES
 from tests.studies.files import PYTHON, WEIGHTS, refusal, saved
 
 JSON = ("--format", "json")

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.games import GAME_NAMES
-from splendor_sim.play.positions import position_at, read_position
-from splendor_sim.strategies.loading import builtin_names
+from splendor_sim.notation.positions.sources import position_at, read_position
+from splendor_sim.players.loading import builtin_names
+from splendor_sim.variants import GAME_NAMES
 from tests.reference import check_record
 
 STORED = Path(__file__).parent / "format-1"

@@ -6,8 +6,8 @@ import pytest
 
 import splendor_sim
 from splendor_sim.games.mechanics import column
-from splendor_sim.games.splendor import game
-from splendor_sim.games.variant import Variant
+from splendor_sim.games.splendor import ruleset as game
+from splendor_sim.variants.variant import Variant
 
 
 @pytest.fixture
@@ -29,7 +29,7 @@ def test_a_new_key_in_new_manifests(folder, monkeypatch):
 
 
 def test_a_new_column_in_new_runs(small_parts, folder, monkeypatch):
-    from splendor_sim.engine.kit import kit_for
+    from splendor_sim.engine.compiled import kit_for
 
     def results(variant, as_now=game.GAME.mechanics.results):
         return [*as_now(variant), column("new", "mover.reserved")]

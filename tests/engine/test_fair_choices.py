@@ -6,8 +6,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from splendor_sim.games import GAME_NAMES, game_named
-from splendor_sim.games.variant import make_variant
+from splendor_sim.games import game_named
+from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.variant import make_variant
 from tests.playing import COLOURS, assert_even, play, rule_list
 from tests.reference.duel import LINES
 

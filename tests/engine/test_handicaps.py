@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from splendor_sim.games import GAME_NAMES
-from splendor_sim.play.table import Handicap
+from splendor_sim.players.matches import Handicap
+from splendor_sim.variants import GAME_NAMES
 from tests.playing import busy, play
 
 

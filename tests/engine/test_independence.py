@@ -3,16 +3,16 @@
 import numpy as np
 import pytest
 
-from splendor_sim.engine.kit import kit_for
+from splendor_sim.engine.batch import VERDICT, Session, Sitter
+from splendor_sim.engine.compiled import kit_for
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.session import VERDICT, Session, Sitter
 from splendor_sim.games import game_named
-from splendor_sim.games.layouts import WAITING
-from splendor_sim.games.variant import make_variant
-from splendor_sim.lanes.values import WIDTH
-from splendor_sim.play.table import play_table
-from splendor_sim.strategies.builtins import builtin_names
-from splendor_sim.strategies.program import compiled
+from splendor_sim.games.state import WAITING
+from splendor_sim.language.builtins import builtin_names
+from splendor_sim.players.matches import play_table
+from splendor_sim.players.rule_list.program import compiled
+from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants.variant import make_variant
 from tests.playing import TABLES, busy, loaded, play
 
 LANES = np.arange(WIDTH)

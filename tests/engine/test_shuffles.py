@@ -5,8 +5,9 @@ import functools
 import numpy as np
 import pytest
 
-from splendor_sim.games import GAME_NAMES, game_named
-from splendor_sim.games.variant import make_variant
+from splendor_sim.games import game_named
+from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.variant import make_variant
 from tests.playing import assert_even, play, rule_list
 
 DEALS = 30_000

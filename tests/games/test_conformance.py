@@ -4,8 +4,9 @@ from collections import Counter
 
 import pytest
 
-from splendor_sim.games import GAME_NAMES, game_named
-from splendor_sim.strategies.builtins import builtin_names
+from splendor_sim.games import game_named
+from splendor_sim.language.builtins import builtin_names
+from splendor_sim.variants import GAME_NAMES
 from tests.playing import TABLES, assert_as_reference, busy, play
 
 BUILT_INS = [

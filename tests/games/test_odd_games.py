@@ -4,8 +4,9 @@ import random
 
 import pytest
 
-from splendor_sim.games import GAME_NAMES, game_named
-from splendor_sim.play.checking import check_record
+from splendor_sim.games import game_named
+from splendor_sim.notation.records.checking import check_record
+from splendor_sim.variants import GAME_NAMES
 from tests.playing import COLOURS, assert_as_reference, busy, play
 
 ABILITIES = ("none", "extra_turn", "steal_token", "privilege", "take_token")

@@ -9,7 +9,7 @@ from tests.reference.faults import LAYOUT, require
 COLOURS = ("white", "blue", "green", "red", "black")
 LEVELS = (1, 2, 3)
 
-GAMES_FOLDER = Path(__file__).parents[2] / "src" / "splendor_sim" / "games"
+VARIANTS_FOLDER = Path(__file__).parents[2] / "src" / "splendor_sim" / "variants"
 TEXT_COLUMNS = ("bonus", "ability")
 
 
@@ -22,7 +22,7 @@ class Catalogue(dict):
 
 @cache
 def printed(game, kind):
-    path = GAMES_FOLDER / game / "data" / f"{kind}.csv"
+    path = VARIANTS_FOLDER / game / "data" / f"{kind}.csv"
     with path.open(encoding="utf-8", newline="") as file:
         return tuple(
             {key: text if key in TEXT_COLUMNS else int(text) for key, text in row.items()}

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.play.positions import position_at, position_file
-from splendor_sim.studies.advise import advise
+from splendor_sim.notation.positions.sources import position_at, position_file
+from splendor_sim.studies.advise.study import advise
 from tests.playing import COLOURS, TABLES, loaded, rule_list
 from tests.recorded import recorded
 from tests.reference import IllegalGame

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import splendor_sim
-from splendor_sim.games.variant import make_variant
-from splendor_sim.stats.intervals import Estimate, holm
+from splendor_sim.analysis.stats.intervals import Estimate, holm
+from splendor_sim.variants.variant import make_variant
 from tests.studies.files import PYTHON, saved
 
 GAMES = 400

@@ -4,12 +4,12 @@ import numpy as np
 import pytest
 
 import splendor_sim
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.strategies.model import Parameter
-from splendor_sim.strategies.rule_lists import rule_list
-from splendor_sim.studies import tune as study
+from splendor_sim.language.model import Parameter
+from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.players.loading import load_strategies
 from splendor_sim.studies.field import Field
-from splendor_sim.studies.space import Optimiser, axes_of
+from splendor_sim.studies.tune import study
+from splendor_sim.studies.tune.space import Optimiser, axes_of
 from tests.studies.files import PYTHON, WEIGHTS, refusal, saved
 
 QUICK = ("-n", 6000, "--format", "json")

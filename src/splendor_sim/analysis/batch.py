@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splendor_sim.analysis.part import Part
+from splendor_sim.analysis.stats.intervals import RatioSums
 from splendor_sim.games import game_named
 from splendor_sim.games.contract import Game
-from splendor_sim.stats.intervals import RatioSums
-from splendor_sim.store.settings import RunSettings
+from splendor_sim.runs.store.settings import RunSettings
 
 Array = NDArray[Any]
 

@@ -1,8 +1,8 @@
 """How games end, and by which victories each strategy wins."""
 
 from splendor_sim.analysis.batch import Batch, RunShape, per_deal
+from splendor_sim.analysis.stats.intervals import Estimate, Sums, ratio_share, share
 from splendor_sim.analysis.tallies import Tally
-from splendor_sim.stats.intervals import Estimate, Sums, ratio_share, share
 
 
 def count_endings(batch: Batch) -> Tally:

@@ -6,7 +6,7 @@ import numpy as np
 
 from splendor_sim.analysis.batch import Array, Batch, RunShape
 from splendor_sim.analysis.tallies import Tally
-from splendor_sim.play.outcomes import WHOLE_WIN
+from splendor_sim.engine.outcomes import WHOLE_WIN
 
 RECORDS = ("shortest_win", "widest_margin", "longest_game", "shared_win")
 _NONE = np.iinfo(np.int32).max

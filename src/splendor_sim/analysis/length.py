@@ -3,9 +3,9 @@
 import numpy as np
 
 from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
+from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, mean, ratio
 from splendor_sim.analysis.tallies import Counts, Tally
 from splendor_sim.games.contract import Game
-from splendor_sim.stats.intervals import Estimate, RatioSums, Sums, mean, ratio
 
 
 def measures(game: Game) -> tuple[str, ...]:

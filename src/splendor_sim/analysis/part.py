@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from splendor_sim.play.outcomes import WHOLE_WIN
+from splendor_sim.engine.outcomes import WHOLE_WIN
 
 NULL = -1
 _KINDS = {"i": pa.types.is_signed_integer, "u": pa.types.is_unsigned_integer}

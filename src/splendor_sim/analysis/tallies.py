@@ -12,7 +12,7 @@ import pyarrow as pa
 from splendor_sim.analysis.batch import Array, Batch, RunShape, batches
 from splendor_sim.analysis.part import Part
 from splendor_sim.errors import RunError
-from splendor_sim.runner.parallel import count_jobs, workers
+from splendor_sim.runs.workers.parallel import count_jobs, workers
 
 Tally = dict[Any, Any]
 """Values that have `+`. A key may be missing from the tallies of some batches."""

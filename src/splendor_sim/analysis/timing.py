@@ -8,10 +8,10 @@ import numpy as np
 
 from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
 from splendor_sim.analysis.part import NULL
+from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 from splendor_sim.analysis.tallies import Counts, Tally, median
+from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.games.contract import Game
-from splendor_sim.play.outcomes import WHOLE_WIN
-from splendor_sim.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 
 MOST_CURVES = 3
 

@@ -10,9 +10,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
-from splendor_sim.analysis.tallies import Tally
-from splendor_sim.play.outcomes import WHOLE_WIN
-from splendor_sim.stats.intervals import (
+from splendor_sim.analysis.stats.intervals import (
     ALPHA,
     FEW_DEALS,
     Estimate,
@@ -23,7 +21,9 @@ from splendor_sim.stats.intervals import (
     ratio_share,
     share,
 )
-from splendor_sim.stats.ratings import Ratings, fit_ratings
+from splendor_sim.analysis.stats.ratings import Ratings, fit_ratings
+from splendor_sim.analysis.tallies import Tally
+from splendor_sim.engine.outcomes import WHOLE_WIN
 
 
 def count_wins(batch: Batch) -> Tally:

@@ -9,13 +9,13 @@ from splendor_sim.api.replay import is_run, records
 from splendor_sim.api.study import Reported, Spec, count_of, keeping_inputs
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
-from splendor_sim.games.positions.model import Position
-from splendor_sim.play.positions import position_at, read_position
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.studies.advise import document
-from splendor_sim.runner.counts import check_seed
-from splendor_sim.strategies.loading import PLAYOUT_STRATEGY, load_strategies
-from splendor_sim.studies import advise as study
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.sources import position_at, read_position
+from splendor_sim.players.loading import PLAYOUT_STRATEGY, load_strategies
+from splendor_sim.rendering.document import Document
+from splendor_sim.runs.counts import check_seed
+from splendor_sim.studies.advise import study
+from splendor_sim.studies.advise.report import document
 
 _MOST_SHOWN = 10_000
 

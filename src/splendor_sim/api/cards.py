@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 
 from splendor_sim.api.study import Reported, Spec, as_list, count_of, field_of, keeping_inputs
-from splendor_sim.games.components import Source
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.studies.cards import document
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.studies import cards as study
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.rendering.document import Document
+from splendor_sim.studies.cards import study
+from splendor_sim.studies.cards.report import document
+from splendor_sim.variants.components import Source
 
 
 class CardValues(Reported, study.CardValues):

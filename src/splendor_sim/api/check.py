@@ -11,11 +11,11 @@ from splendor_sim.api.study import (
     keeping_inputs,
     yardstick,
 )
-from splendor_sim.games.components import Source
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.studies.check import document
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.studies import check as study
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.rendering.document import Document
+from splendor_sim.studies.check import study
+from splendor_sim.studies.check.report import document
+from splendor_sim.variants.components import Source
 
 
 class Check(Reported, study.Check):

@@ -12,11 +12,11 @@ from splendor_sim.api.study import (
     yardstick,
 )
 from splendor_sim.errors import InputError
-from splendor_sim.games.components import Source
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.studies.compare import document
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.studies import compare as study
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.rendering.document import Document
+from splendor_sim.studies.compare import study
+from splendor_sim.studies.compare.report import document
+from splendor_sim.variants.components import Source
 
 
 class Comparison(Reported, study.Comparison):

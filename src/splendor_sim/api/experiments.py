@@ -10,15 +10,15 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.values import shown
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.experiments.index import page_paths, write_index
-from splendor_sim.reports.experiments.pages import Page, document
-from splendor_sim.reports.render import check_destination
-from splendor_sim.runner.counts import check_seed
-from splendor_sim.runner.progress import note
+from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.render import check_destination
+from splendor_sim.runs.counts import check_seed
+from splendor_sim.runs.progress import note
 from splendor_sim.studies.experiments.model import Experiment
 from splendor_sim.studies.experiments.playing import Machines, play_study
 from splendor_sim.studies.experiments.reading import Options, read_experiment
+from splendor_sim.studies.experiments.report.index import page_paths, write_index
+from splendor_sim.studies.experiments.report.pages import Page, document
 
 MAX_FILES = 100
 FORMATS = ("table", "json", "markdown", "html")

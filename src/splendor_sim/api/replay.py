@@ -11,12 +11,18 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import check_writable, save_bytes
-from splendor_sim.play.record_files import RecordFile
-from splendor_sim.play.selection import Games, select
-from splendor_sim.reports.turn_table import Turns, as_csv, as_parquet, recorded_turns, run_turns
-from splendor_sim.runner.replaying import RunReplay
-from splendor_sim.store.manifest import MANIFEST
-from splendor_sim.store.run_folder import belongs_to_a_run, open_run
+from splendor_sim.notation.records.files import RecordFile
+from splendor_sim.notation.records.selection import Games, select
+from splendor_sim.runs.replaying import RunReplay
+from splendor_sim.runs.store.manifest import MANIFEST
+from splendor_sim.runs.store.run_folder import belongs_to_a_run, open_run
+from splendor_sim.studies.replay.turn_table import (
+    Turns,
+    as_csv,
+    as_parquet,
+    recorded_turns,
+    run_turns,
+)
 
 FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position")
 
@@ -65,7 +71,7 @@ def replay(
     if format == "position" and opened.count != 1:
         raise InputError(f"a position comes from one game, not {opened.count:,}; give its number")
     if format == "html":
-        from splendor_sim.reports.replay_page import check_game_count
+        from splendor_sim.studies.replay.page import check_game_count
 
         check_game_count(opened.count)
     if out is None:
@@ -129,15 +135,15 @@ def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> It
     elif format == "csv":
         yield from as_csv(_turns(opened))
     elif format == "html":
-        from splendor_sim.reports.replay_page import replay_page
+        from splendor_sim.studies.replay.page import replay_page
 
         yield replay_page(list(opened))
     elif move is not None:
-        from splendor_sim.play.positions import position_file
+        from splendor_sim.notation.positions.sources import position_file
 
         yield position_file(next(iter(opened)), move)
     else:
-        from splendor_sim.reports.replay_text import replay_markdown, replay_text
+        from splendor_sim.studies.replay.text import replay_markdown, replay_text
 
         render = replay_markdown if format == "markdown" else replay_text
         for index, record in enumerate(opened):

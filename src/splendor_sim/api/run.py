@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from splendor_sim.analysis.findings import Findings
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.render import publish
-from splendor_sim.reports.run_report import cautions, run_document
-from splendor_sim.store.run_folder import StoredRun, open_run
+from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.render import publish
+from splendor_sim.runs.store.run_folder import StoredRun, open_run
+from splendor_sim.studies.run_report.report import cautions, run_document
 
 if TYPE_CHECKING:
     import pandas

@@ -6,15 +6,15 @@ from typing import Any
 
 from splendor_sim.api.run import Run
 from splendor_sim.errors import InputError
-from splendor_sim.games.components import Source
-from splendor_sim.games.variant import make_variant
-from splendor_sim.runner.counts import check_seed, default_games, parse_count
-from splendor_sim.runner.progress import note
-from splendor_sim.runner.runs import play_run
-from splendor_sim.store.settings import RunSettings
-from splendor_sim.store.tables import check_entrants, tournament_tables
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.strategies.model import Strategy
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.runs.counts import check_seed, default_games, parse_count
+from splendor_sim.runs.playing import play_run
+from splendor_sim.runs.progress import note
+from splendor_sim.runs.store.lineups import check_entrants, tournament_tables
+from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.variants.components import Source
+from splendor_sim.variants.variant import make_variant
 
 Specs = Sequence[str | os.PathLike[str] | Strategy]
 

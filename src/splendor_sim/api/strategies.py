@@ -7,15 +7,15 @@ from typing import Any
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
-from splendor_sim.games import GAME_NAMES
-from splendor_sim.games.catalogue import catalogue_of
-from splendor_sim.reports.document import Row
-from splendor_sim.reports.language import vocabulary_of
-from splendor_sim.strategies.builtins import DESCRIPTIONS, FOLDER, builtin_names
-from splendor_sim.strategies.editing import base_from, check_file_name, edited
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.strategies.rule_lists import rule_list
-from splendor_sim.strategies.specs import parse_spec
+from splendor_sim.language.builtins import DESCRIPTIONS, FOLDER, builtin_names
+from splendor_sim.language.editing import base_from, check_file_name, edited
+from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.specs import parse_spec
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.rendering.document import Row
+from splendor_sim.studies.listings import vocabulary_of
+from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.catalogue import catalogue_of
 
 STARTER = FOLDER.parent / "starter.toml"
 

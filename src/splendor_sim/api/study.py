@@ -10,14 +10,14 @@ from typing import Any, ParamSpec, TypeVar
 
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import on_reading, refuse_overwriting
-from splendor_sim.games.components import Source
-from splendor_sim.games.variant import make_variant
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.render import FORMATS, publish
-from splendor_sim.runner.counts import check_seed, parse_count
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.strategies.model import Strategy
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.render import FORMATS, publish
+from splendor_sim.runs.counts import check_seed, parse_count
 from splendor_sim.studies.field import Field
+from splendor_sim.variants.components import Source
+from splendor_sim.variants.variant import make_variant
 
 Spec = str | os.PathLike[str] | Strategy
 

@@ -17,15 +17,15 @@ from splendor_sim.api.study import (
 from splendor_sim.errors import InputError
 from splendor_sim.files.inputs import is_same_file, writing_to
 from splendor_sim.files.saving import check_writable, save_text
-from splendor_sim.games.components import Source
-from splendor_sim.reports.document import Document
-from splendor_sim.reports.studies.tune import document
-from splendor_sim.strategies.editing import base_from, check_file_name, edited
-from splendor_sim.strategies.loading import load_strategies
-from splendor_sim.strategies.rule_lists import rule_list
-from splendor_sim.strategies.specs import parse_spec
-from splendor_sim.studies import tune as study
-from splendor_sim.studies.space import axes_of
+from splendor_sim.language.editing import base_from, check_file_name, edited
+from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.specs import parse_spec
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.rendering.document import Document
+from splendor_sim.studies.tune import study
+from splendor_sim.studies.tune.report import document
+from splendor_sim.studies.tune.space import axes_of
+from splendor_sim.variants.components import Source
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ import click
 
 from splendor_sim.cli import options
 from splendor_sim.cli.output import deliver
-from splendor_sim.games import GAME_NAMES
+from splendor_sim.variants import GAME_NAMES
 
 
 @click.command("components")
@@ -27,6 +27,6 @@ def command(kind: str, game: str | None, out: Path | None, force: bool) -> None:
       splendor-sim components cards -o my-cards.csv
       splendor-sim simulate engine points --cards my-cards.csv
     """
-    from splendor_sim.games.components import export_components
+    from splendor_sim.variants.components import export_components
 
     deliver(export_components(kind, game=game, out=out, force=force), out)

@@ -11,10 +11,10 @@ import click
 from splendor_sim.errors import InputError
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
-from splendor_sim.games import GAME_NAMES
-from splendor_sim.runner import BACKENDS, MAX_JOBS
-from splendor_sim.runner.counts import parse_count
-from splendor_sim.store.limits import MAX_SEED
+from splendor_sim.runs import BACKENDS, MAX_JOBS
+from splendor_sim.runs.counts import parse_count
+from splendor_sim.runs.store.limits import MAX_SEED
+from splendor_sim.variants import GAME_NAMES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -60,7 +60,7 @@ def _count(context: click.Context, option: click.Parameter, text: str | None) ->
 
 
 def _rules(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
-    from splendor_sim.games.variant import parse_rules
+    from splendor_sim.variants.variant import parse_rules
 
     return parse_rules(texts)
 
@@ -176,7 +176,7 @@ format = click.option(
 
 def _destination(context: click.Context, option: click.Parameter, out: Path | None) -> Path | None:
     if out is not None:
-        from splendor_sim.reports.render import check_destination
+        from splendor_sim.rendering.render import check_destination
 
         check_destination(out)
         context.with_resource(writing_to(out))

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from splendor_sim.api.run import Run
-    from splendor_sim.reports.document import Document
+    from splendor_sim.rendering.document import Document
 
 
 def emit(document: "Document", format: str, out: Path | None = None) -> None:
     """Prints the document, or writes it to `out`."""
-    from splendor_sim.reports.render import publish
+    from splendor_sim.rendering.render import publish
 
     deliver(publish(document, format, out), out)
 
@@ -27,7 +27,7 @@ def deliver(text: str, out: Path | None) -> None:
 
 def emit_run(run: "Run", main_sections: Sequence[str], format: str) -> None:
     """A new run's main results. JSON is the whole report, and CSV holds one section."""
-    from splendor_sim.reports.sections.common import command_on
+    from splendor_sim.studies.run_report.sections.common import command_on
 
     more = command_on(run.path, "report")
     print(f"The games are stored. For the full report: {more}", file=sys.stderr)

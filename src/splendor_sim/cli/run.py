@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from splendor_sim.cli import options
-from splendor_sim.store.limits import MAX_SEED
+from splendor_sim.runs.store.limits import MAX_SEED
 
 
 @click.command("run", short_help="Take an experiment file from games to report.")

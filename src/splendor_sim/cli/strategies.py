@@ -11,7 +11,7 @@ import click
 from splendor_sim.cli import options, study
 from splendor_sim.cli.output import emit
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.games import GAME_NAMES
+from splendor_sim.variants import GAME_NAMES
 
 _any_game = click.option(
     "--game", type=click.Choice(GAME_NAMES, case_sensitive=False), help="The game.  [default: both]"
@@ -47,7 +47,7 @@ def command(context: click.Context, game: str | None, format: str) -> None:
         context.default_map = {name: {key: value for key, value in typed.items() if value}}
         return
     from splendor_sim.api.strategies import builtin_strategies
-    from splendor_sim.reports.language import builtins_document
+    from splendor_sim.studies.listings import builtins_document
 
     emit(builtins_document(builtin_strategies(game)), format)
 
@@ -68,7 +68,7 @@ def show(strategy: str, game: str | None) -> None:
 def features(game: str | None, format: str) -> None:
     """List all the words that a strategy file can use."""
     from splendor_sim.api.strategies import vocabulary
-    from splendor_sim.reports.language import vocabulary_document
+    from splendor_sim.studies.listings import vocabulary_document
 
     document = vocabulary_document(vocabulary(game))
     emit(replace(document, sections=document.sections[:1]) if format == "csv" else document, format)
@@ -81,7 +81,7 @@ def features(game: str | None, format: str) -> None:
 def new(path: Path, game: str | None, source: str | None) -> None:
     """Write a commented strategy file to start from."""
     from splendor_sim.api.strategies import new_strategy
-    from splendor_sim.store.command_line import path_word, shell_line
+    from splendor_sim.runs.store.command_line import path_word, shell_line
 
     new_strategy(path, game=game, source=source)
     check = shell_line(["splendor-sim", "strategies", "check", path_word(path)])

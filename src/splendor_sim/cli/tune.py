@@ -37,7 +37,7 @@ def command(strategy: str, out: Path, format: str, **settings: Any) -> None:
     default. The file keeps its comments, and keeps its old values unless the new ones did better.
     """
     from splendor_sim.api.tune import tune
-    from splendor_sim.runner.progress import note
+    from splendor_sim.runs.progress import note
 
     tuning = tune(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")

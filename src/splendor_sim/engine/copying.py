@@ -1,13 +1,13 @@
 """Moving single games into and out of a block's lanes."""
 
 from splendor_sim.engine.job import Job, Probe, Recorder, Span
-from splendor_sim.expressions.machine import Element
 from splendor_sim.games import decks, hooks
-from splendor_sim.games.layouts import IDLE, MOST_SEATS, PLAYING, Table
-from splendor_sim.lanes.kernels import kernel, routine
-from splendor_sim.lanes.layout import Array, Short, at, one, rows
-from splendor_sim.lanes.streams import branch
-from splendor_sim.lanes.values import Lanes, Mask, Wide, each
+from splendor_sim.games.state import IDLE, MOST_SEATS, PLAYING, Table
+from splendor_sim.players.rule_list.interpreter.machine import Element
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import Array, Short, at, one, rows
+from splendor_sim.simd.streams import branch
+from splendor_sim.simd.values import Lanes, Mask, Wide, each
 
 
 @kernel

@@ -1,7 +1,7 @@
 """What Python asks of the compiled loop."""
 
-from splendor_sim.games.layouts import MOST_SEATS, Program, Secrets
-from splendor_sim.lanes.layout import Array, Index, Key, Layout, Pointer, Short, array
+from splendor_sim.games.state import MOST_SEATS, Program, Secrets
+from splendor_sim.simd.layout import Array, Index, Key, Layout, Pointer, Short, array
 
 MOST_PROBES = 160
 MOST_SPANS = 64

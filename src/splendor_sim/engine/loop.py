@@ -1,16 +1,16 @@
 """The loop that plays every game, and the two functions that Python calls."""
 
-from splendor_sim.engine.chance import choose_at_random, find_faults
 from splendor_sim.engine.copying import harvest, log_turns, start_games
 from splendor_sim.engine.job import Job, Seat
-from splendor_sim.expressions.machine import compute_features
 from splendor_sim.games import hooks
-from splendor_sim.games.layouts import CARD_SCOPE, DECIDED, MARKET, PLAYING, WAITING, Table
-from splendor_sim.games.planning import price_cards
 from splendor_sim.games.rules import take_seat
-from splendor_sim.lanes.kernels import kernel, routine
-from splendor_sim.lanes.layout import Array
-from splendor_sim.lanes.values import WIDTH, Mask, some, where
+from splendor_sim.games.state import CARD_SCOPE, DECIDED, MARKET, PLAYING, WAITING, Table
+from splendor_sim.players.random.choosing import choose_at_random, find_faults
+from splendor_sim.players.rule_list.interpreter.machine import compute_features
+from splendor_sim.players.rule_list.planning import price_cards
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import Array
+from splendor_sim.simd.values import WIDTH, Mask, some, where
 
 
 @routine

@@ -4,12 +4,12 @@ import functools
 
 import numpy as np
 
-from splendor_sim.engine.kit import kit_for
-from splendor_sim.engine.session import Pause, Session
+from splendor_sim.engine.batch import Pause, Session
+from splendor_sim.engine.compiled import kit_for
 from splendor_sim.games import game_named
 from splendor_sim.games.mechanics import Numbers
-from splendor_sim.games.variant import Variant
 from splendor_sim.games.views import Eyes
+from splendor_sim.variants.variant import Variant
 
 
 class Menu:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor_sim.engine.job import RowList
-from splendor_sim.games.layouts import Secrets
 from splendor_sim.games.mechanics import Mechanics, Numbers
-from splendor_sim.lanes import layout
-from splendor_sim.lanes.values import WIDTH
+from splendor_sim.games.state import Secrets
+from splendor_sim.simd import layout
+from splendor_sim.simd.values import WIDTH
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from splendor_sim.engine.job import Recorder
 from splendor_sim.games.mechanics import Column, Mechanics
-from splendor_sim.lanes import layout
-from splendor_sim.lanes.values import WIDTH
+from splendor_sim.simd import layout
+from splendor_sim.simd.values import WIDTH
 
 _CACHE_LINE = 32
 

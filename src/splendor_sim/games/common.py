@@ -4,11 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from splendor_sim.expressions.vocabulary import TABLE
-from splendor_sim.games import planning, rules
-from splendor_sim.games.catalogue import Row
-from splendor_sim.games.features import FAR
-from splendor_sim.games.layouts import (
+from splendor_sim.games import rules
+from splendor_sim.games.mechanics import (
+    Column,
+    Kernel,
+    Menu,
+    Numbers,
+    Option,
+    Step,
+    column,
+    ids_of,
+    lookup,
+)
+from splendor_sim.games.state import (
     BLIND,
     BUY,
     COLOUR_NAMES,
@@ -22,20 +30,13 @@ from splendor_sim.games.layouts import (
     Card,
     Secrets,
 )
-from splendor_sim.games.mechanics import (
-    Column,
-    Kernel,
-    Menu,
-    Numbers,
-    Option,
-    Step,
-    column,
-    ids_of,
-    lookup,
-)
-from splendor_sim.games.variant import Variant
-from splendor_sim.lanes.layout import locate, view
-from splendor_sim.lanes.values import WIDTH
+from splendor_sim.language.vocabulary import TABLE
+from splendor_sim.players.rule_list import planning
+from splendor_sim.players.rule_list.features import FAR
+from splendor_sim.simd.layout import locate, view
+from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants.catalogue import Row
+from splendor_sim.variants.variant import Variant
 
 ACTION_NAMES = ("pass", "buy", "reserve", "take")
 _ACTION_OF_KIND = (0, 1, 2, 2, 3, 3)

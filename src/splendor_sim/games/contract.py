@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from splendor_sim.expressions.vocabulary import Vocabulary
-from splendor_sim.games.catalogue import Catalogue
 from splendor_sim.games.mechanics import Mechanics
-from splendor_sim.games.positions.contract import Positions
-from splendor_sim.games.records import Notation
 from splendor_sim.games.views import Views
-from splendor_sim.games.wording import Wording
+from splendor_sim.language.vocabulary import Vocabulary
+from splendor_sim.notation.positions.contract import Positions
+from splendor_sim.notation.records.claims import Notation
+from splendor_sim.notation.wording import Wording
+from splendor_sim.variants.catalogue import Catalogue
 
 
 @dataclass(frozen=True)

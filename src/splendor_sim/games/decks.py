@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.games.layouts import BLIND, LEVELS, MARKET, NO_PLACE, Card, Secrets, Table
-from splendor_sim.lanes.kernels import kernel
-from splendor_sim.lanes.layout import Key, Word, at, one, rows
-from splendor_sim.lanes.streams import below, branch, lanes_below
-from splendor_sim.lanes.values import Mask, each, excess, masked, small, where, wide
+from splendor_sim.games.state import BLIND, LEVELS, MARKET, NO_PLACE, Card, Secrets, Table
+from splendor_sim.simd.kernels import kernel
+from splendor_sim.simd.layout import Key, Word, at, one, rows
+from splendor_sim.simd.streams import below, branch, lanes_below
+from splendor_sim.simd.values import Mask, each, excess, masked, small, where, wide
 
 MARKET_STREAM, DRAW_STREAM, BAG_STREAM, SETUP_STREAM = range(4)
 _COUNTS_PER_DECK = 128

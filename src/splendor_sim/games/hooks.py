@@ -1,10 +1,10 @@
 """The kernels that every game supplies, under these names, in its own `kernels` module."""
 # mypy: disable-error-code="empty-body"
 
-from splendor_sim.games.layouts import Card, Program, Rule, Table
-from splendor_sim.lanes.kernels import hook
-from splendor_sim.lanes.layout import Array, Key
-from splendor_sim.lanes.values import Lanes, Mask
+from splendor_sim.games.state import Card, Program, Rule, Table
+from splendor_sim.simd.kernels import hook
+from splendor_sim.simd.layout import Array, Key
+from splendor_sim.simd.values import Lanes, Mask
 
 
 @hook

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.games import layouts
-from splendor_sim.games.variant import Variant
-from splendor_sim.lanes.layout import dtype, locate
+from splendor_sim.games import state as layouts
+from splendor_sim.simd.layout import dtype, locate
+from splendor_sim.variants.variant import Variant
 
 Kernel = Callable[..., Any]
 Numbers = NDArray[Any]

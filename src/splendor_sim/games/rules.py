@@ -1,7 +1,7 @@
 """The rules that both games share: prices, buying, reserving and the token limit."""
 
 from splendor_sim.games import decks, hooks
-from splendor_sim.games.layouts import (
+from splendor_sim.games.state import (
     BLIND,
     BUY,
     CARD_SCOPE,
@@ -14,9 +14,9 @@ from splendor_sim.games.layouts import (
     Player,
     Table,
 )
-from splendor_sim.lanes.kernels import kernel
-from splendor_sim.lanes.layout import Array, copy, one, rows
-from splendor_sim.lanes.values import (
+from splendor_sim.simd.kernels import kernel
+from splendor_sim.simd.layout import Array, copy, one, rows
+from splendor_sim.simd.values import (
     Lanes,
     Mask,
     each,

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.games.layouts import BLIND, BUY, MARKET, PASS, RESERVE
 from splendor_sim.games.mechanics import Column, Numbers, Option, ids_of, lookup
-from splendor_sim.games.variant import Variant
+from splendor_sim.games.state import BLIND, BUY, MARKET, PASS, RESERVE
+from splendor_sim.variants.variant import Variant
 
 
 class Meaning(NamedTuple):

@@ -1,1 +1,1 @@
-"""Questions that take more than one run to answer."""
+"""The questions that the toolkit answers, each beside its report."""

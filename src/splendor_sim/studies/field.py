@@ -7,15 +7,15 @@ from functools import cached_property
 
 import numpy as np
 
+from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
+from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games import game_named
 from splendor_sim.games.mechanics import Numbers
-from splendor_sim.games.variant import Variant
-from splendor_sim.play.outcomes import WHOLE_WIN, Outcomes
-from splendor_sim.play.table import Handicap, distinct_seatings, log_table, play_table, prepare
-from splendor_sim.play.turn_log import TurnLog
-from splendor_sim.runner.parallel import Workers, best_backend, workers
-from splendor_sim.runner.threads import tick
-from splendor_sim.strategies.model import Strategy
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.matches import Handicap, distinct_seatings, log_table, play_table, prepare
+from splendor_sim.runs.workers.parallel import Workers, best_backend, workers
+from splendor_sim.runs.workers.threads import tick
+from splendor_sim.variants.variant import Variant
 
 SUBJECT = 0
 """The place at each table of the strategy that is measured."""

@@ -7,8 +7,8 @@ import polars as pl
 import pytest
 
 import splendor_sim
-from splendor_sim.play.table import Handicap
-from splendor_sim.stats.intervals import Sums, Z, difference, holm
+from splendor_sim.analysis.stats.intervals import Sums, Z, difference, holm
+from splendor_sim.players.matches import Handicap
 
 PAIR = 'strategy = "engine"\nagainst = "greedy"\ngames = 1200\n'
 

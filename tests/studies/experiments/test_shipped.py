@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.games.catalogue import COLOURS
-from splendor_sim.games.variant import make_variant
+from splendor_sim.variants.catalogue import COLOURS
+from splendor_sim.variants.variant import make_variant
 
 ROOT = Path(__file__).parents[3]
 EXPERIMENTS, VARIANTS = ROOT / "experiments", ROOT / "strategies" / "experiments"

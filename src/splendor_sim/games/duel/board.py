@@ -2,7 +2,7 @@
 
 import csv
 
-from splendor_sim.games.duel.catalogue import DATA
+from splendor_sim.variants.duel.catalogue import DATA
 
 SIDE = 5
 CELLS = SIDE * SIDE

@@ -21,11 +21,11 @@ from splendor_sim.games.duel.state import (
     Table,
 )
 from splendor_sim.games.duel.tokens import mover, plain_count, rival
-from splendor_sim.games.layouts import BLIND, BUY, COLOURS, MARKET, PASS, RESERVE, TAKE, WHOLE_WIN
 from splendor_sim.games.rules import broken, missing, on_offer
-from splendor_sim.lanes.kernels import kernel, routine
-from splendor_sim.lanes.layout import one
-from splendor_sim.lanes.values import Lanes, Mask, each, flags, maximum, small, where
+from splendor_sim.games.state import BLIND, BUY, COLOURS, MARKET, PASS, RESERVE, TAKE, WHOLE_WIN
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import one
+from splendor_sim.simd.values import Lanes, Mask, each, flags, maximum, small, where
 
 
 @kernel

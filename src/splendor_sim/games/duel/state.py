@@ -1,11 +1,11 @@
 """A block of 64 games of Splendor Duel."""
 
-from splendor_sim.games import layouts
-from splendor_sim.games.duel import catalogue
+from splendor_sim.games import state as layouts
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT
-from splendor_sim.games.layouts import COLOUR_NAMES, COLOURS, MOST_RESERVED, SLOTS
-from splendor_sim.lanes.layout import Array, Byte, Layout, array
-from splendor_sim.lanes.values import Lanes, Mask, Wide
+from splendor_sim.games.state import COLOUR_NAMES, COLOURS, MOST_RESERVED, SLOTS
+from splendor_sim.simd.layout import Array, Byte, Layout, array
+from splendor_sim.simd.values import Lanes, Mask, Wide
+from splendor_sim.variants.duel import catalogue
 
 TOKEN_NAMES = (*COLOUR_NAMES, "pearl", "gold")
 TOKEN_COUNTS = (4, 4, 4, 4, 4, 2, 3)

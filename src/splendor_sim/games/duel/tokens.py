@@ -12,12 +12,12 @@ from splendor_sim.games.duel.state import (
     Player,
     Table,
 )
-from splendor_sim.games.layouts import BLIND, PASS, RESERVE, TAKE
 from splendor_sim.games.rules import broken, total
-from splendor_sim.lanes.kernels import kernel, routine
-from splendor_sim.lanes.layout import Array, Key, one
-from splendor_sim.lanes.streams import below
-from splendor_sim.lanes.values import Lanes, Mask, each, flags, masked, small
+from splendor_sim.games.state import BLIND, PASS, RESERVE, TAKE
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import Array, Key, one
+from splendor_sim.simd.streams import below
+from splendor_sim.simd.values import Lanes, Mask, each, flags, masked, small
 
 
 @kernel

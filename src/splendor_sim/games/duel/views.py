@@ -3,10 +3,10 @@
 import numpy as np
 
 from splendor_sim.games.duel.board import LINES
-from splendor_sim.games.layouts import COLOURS, TAKE
 from splendor_sim.games.mechanics import Column, Numbers, Option, ids_of
-from splendor_sim.games.variant import Variant
+from splendor_sim.games.state import COLOURS, TAKE
 from splendor_sim.games.views import SHARED_STATE, Eyes, Meaning, Views, shared_meaning
+from splendor_sim.variants.variant import Variant
 
 
 def _meaning(step: str, option: Option) -> Meaning:

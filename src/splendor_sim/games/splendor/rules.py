@@ -2,17 +2,6 @@
 
 from splendor_sim.games import rules
 from splendor_sim.games.decks import SETUP_STREAM
-from splendor_sim.games.layouts import (
-    BLIND,
-    BUY,
-    COLOURS,
-    MARKET,
-    PAIR,
-    PASS,
-    RESERVE,
-    TAKE,
-    WHOLE_WIN,
-)
 from splendor_sim.games.rules import broken, missing, mover, on_offer
 from splendor_sim.games.splendor.state import (
     BY_POINTS,
@@ -25,10 +14,21 @@ from splendor_sim.games.splendor.state import (
     Player,
     Table,
 )
-from splendor_sim.lanes.kernels import kernel
-from splendor_sim.lanes.layout import Array, Key, copy, one, rows
-from splendor_sim.lanes.streams import below, branch
-from splendor_sim.lanes.values import (
+from splendor_sim.games.state import (
+    BLIND,
+    BUY,
+    COLOURS,
+    MARKET,
+    PAIR,
+    PASS,
+    RESERVE,
+    TAKE,
+    WHOLE_WIN,
+)
+from splendor_sim.simd.kernels import kernel
+from splendor_sim.simd.layout import Array, Key, copy, one, rows
+from splendor_sim.simd.streams import below, branch
+from splendor_sim.simd.values import (
     Lanes,
     Mask,
     each,

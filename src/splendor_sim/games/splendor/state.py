@@ -1,10 +1,10 @@
 """A block of 64 games of Splendor."""
 
-from splendor_sim.games import layouts
-from splendor_sim.games.layouts import COLOUR_NAMES, COLOURS, MOST_RESERVED, MOST_SEATS, SLOTS
-from splendor_sim.games.splendor import catalogue
-from splendor_sim.lanes.layout import Array, Byte, Layout, array
-from splendor_sim.lanes.values import Lanes, Mask, Wide
+from splendor_sim.games import state as layouts
+from splendor_sim.games.state import COLOUR_NAMES, COLOURS, MOST_RESERVED, MOST_SEATS, SLOTS
+from splendor_sim.simd.layout import Array, Byte, Layout, array
+from splendor_sim.simd.values import Lanes, Mask, Wide
+from splendor_sim.variants.splendor import catalogue
 
 TOKEN_NAMES = (*COLOUR_NAMES, "gold")
 TOKENS = len(TOKEN_NAMES)

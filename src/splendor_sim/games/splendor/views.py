@@ -1,9 +1,9 @@
 """Splendor's options and state, for the players that live in Python."""
 
-from splendor_sim.games.layouts import COLOURS, PAIR, TAKE
 from splendor_sim.games.mechanics import Column, Numbers, Option, column
-from splendor_sim.games.variant import Variant
+from splendor_sim.games.state import COLOURS, PAIR, TAKE
 from splendor_sim.games.views import SHARED_STATE, Eyes, Meaning, Views, shared_meaning
+from splendor_sim.variants.variant import Variant
 
 
 def _meaning(step: str, option: Option) -> Meaning:

@@ -7,20 +7,20 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import unknown
 from splendor_sim.files.saving import save_text
 from splendor_sim.games import game_named
-from splendor_sim.games.variant import Variant
-from splendor_sim.games.wording import card_text, printed_name, prize_text
-from splendor_sim.stats.intervals import Estimate
-from splendor_sim.store.command_line import default_folder
-from splendor_sim.store.settings import RunSettings, digest
-from splendor_sim.studies.cards import CardValues, Worth, card_values
+from splendor_sim.notation.wording import card_text, printed_name, prize_text
+from splendor_sim.runs.store.command_line import default_folder
+from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.studies.cards.study import CardValues, Worth, card_values
 from splendor_sim.studies.experiments.figures import Figure, Result, rank
 from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.model import Level
 from splendor_sim.studies.field import Field
+from splendor_sim.variants.variant import Variant
 
 LAYOUT = 2
 """Of the saved results. It is part of their file's name."""

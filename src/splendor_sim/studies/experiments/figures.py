@@ -6,7 +6,7 @@ from itertools import combinations
 from pathlib import Path
 
 from splendor_sim.analysis.findings import Findings
-from splendor_sim.stats.intervals import ALPHA, Estimate, holm
+from splendor_sim.analysis.stats.intervals import ALPHA, Estimate, holm
 from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.model import Study
 

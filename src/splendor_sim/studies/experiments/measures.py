@@ -14,12 +14,12 @@ import numpy as np
 from splendor_sim.analysis.batch import Array
 from splendor_sim.analysis.part import NULL
 from splendor_sim.analysis.timing import first_to_prize
+from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games import game_named
 from splendor_sim.games.contract import Game
-from splendor_sim.games.variant import Variant
-from splendor_sim.games.wording import ORDINALS, printed_name
-from splendor_sim.play.outcomes import WHOLE_WIN
+from splendor_sim.notation.wording import ORDINALS, printed_name
+from splendor_sim.variants.variant import Variant
 
 Rows = Callable[[str], Array]
 """A result column in the shape (deals, seatings, seats). The subject's `strategy` is 0."""

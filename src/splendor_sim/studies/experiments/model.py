@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from splendor_sim.store.settings import RunSettings
+from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.studies.experiments.measures import Measure
 
 

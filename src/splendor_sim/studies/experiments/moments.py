@@ -10,8 +10,7 @@ import numpy as np
 
 from splendor_sim.analysis.batch import Array
 from splendor_sim.analysis.part import Part
-from splendor_sim.games import game_named
-from splendor_sim.stats.intervals import (
+from splendor_sim.analysis.stats.intervals import (
     Estimate,
     RatioSums,
     Sums,
@@ -20,7 +19,8 @@ from splendor_sim.stats.intervals import (
     ratio,
     ratio_share,
 )
-from splendor_sim.store.run_folder import StoredRun
+from splendor_sim.games import game_named
+from splendor_sim.runs.store.run_folder import StoredRun
 from splendor_sim.studies.experiments.measures import Count, Measure
 
 DEALS_PER_BLOCK = 2**14

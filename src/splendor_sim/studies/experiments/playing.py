@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 
 from splendor_sim.analysis.findings import Findings
+from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.games import game_named
-from splendor_sim.runner.runs import play_run
-from splendor_sim.stats.intervals import Estimate
-from splendor_sim.store.command_line import default_folder
-from splendor_sim.store.layout import divide_up
-from splendor_sim.store.run_folder import StoredRun
-from splendor_sim.store.settings import RunSettings
-from splendor_sim.store.writing import existing_manifest
+from splendor_sim.runs.playing import play_run
+from splendor_sim.runs.store.command_line import default_folder
+from splendor_sim.runs.store.partitioning import divide_up
+from splendor_sim.runs.store.run_folder import StoredRun
+from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.store.writing import existing_manifest
 from splendor_sim.studies.experiments.card_ranks import add_card_values
 from splendor_sim.studies.experiments.figures import Figure, Result, rank, weigh_claims
 from splendor_sim.studies.experiments.measures import Measure, measure_named

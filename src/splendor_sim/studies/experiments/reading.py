@@ -9,16 +9,16 @@ from pathlib import Path
 from splendor_sim.errors import unknown
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import check_format, shown, whole_number
-from splendor_sim.games import DEFAULT_GAME, GAME_NAMES
-from splendor_sim.runner.counts import parse_count
-from splendor_sim.store.limits import MAX_GAMES, MAX_SEED
-from splendor_sim.store.settings import RunSettings
+from splendor_sim.runs.counts import parse_count
+from splendor_sim.runs.store.limits import MAX_GAMES, MAX_SEED
+from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.studies.experiments.card_ranks import card_measure_named
 from splendor_sim.studies.experiments.cases import outlines, sides
 from splendor_sim.studies.experiments.entries import Entry, refuse_repeats
 from splendor_sim.studies.experiments.measures import Measure, measure_named
 from splendor_sim.studies.experiments.model import Case, Experiment, Level, Published, Study
 from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Loader, Runs, layer_of
+from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 
 FORMAT = 1
 MAX_STUDIES, MAX_LEVELS, MAX_MEASURES, MAX_PUBLISHED = 100, 6, 8, 20

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from splendor_sim.expressions.limits import checked_number
 from splendor_sim.files.values import whole_number
-from splendor_sim.games.variant import Variant, make_variant
-from splendor_sim.store.limits import MAX_STRATEGIES
-from splendor_sim.store.settings import RunSettings
-from splendor_sim.store.tables import check_entrants, tournament_tables
-from splendor_sim.strategies.loading import load_strategies, refuse_shared_labels
-from splendor_sim.strategies.model import Strategy
-from splendor_sim.strategies.specs import located, parse_spec
+from splendor_sim.language.expressions.limits import checked_number
+from splendor_sim.language.model import Strategy
+from splendor_sim.language.specs import located, parse_spec
+from splendor_sim.players.loading import load_strategies, refuse_shared_labels
+from splendor_sim.runs.store.limits import MAX_STRATEGIES
+from splendor_sim.runs.store.lineups import check_entrants, tournament_tables
+from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.studies.experiments.entries import Entry
+from splendor_sim.variants.variant import Variant, make_variant
 
 COMPONENTS = ("cards", "nobles", "royals")
 GROUPS = ("rules", "parameters")

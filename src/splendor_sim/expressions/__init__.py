@@ -1,1 +1,0 @@
-"""The expressions of strategy files: parsed, compiled to instructions, run over lanes."""

@@ -1,0 +1,1 @@
+"""The strategy language: expressions, strategy files and the words that they can use."""

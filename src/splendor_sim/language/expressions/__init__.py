@@ -1,0 +1,1 @@
+"""Parsing the expressions of strategy files."""

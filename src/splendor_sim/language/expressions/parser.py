@@ -1,0 +1,182 @@
+"""Text to `Tree`. Python's parser reads the syntax; nothing is ever evaluated."""
+
+import ast
+import keyword
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import reduce
+from itertools import pairwise
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.language.expressions import limits
+from splendor_sim.language.expressions.limits import Measured
+from splendor_sim.language.expressions.tree import Name, Number, Tree
+
+FUNCTIONS = ("min", "max", "abs")
+
+_TRUTHS = {"true": 1.0, "false": 0.0}
+_WORDS = ("and", "or", "not", "if", "else", *_TRUTHS, *FUNCTIONS)
+_WORD = re.compile(rf"\b({'|'.join(_WORDS)})\b", re.IGNORECASE | re.ASCII)
+_TYPOGRAPHY = str.maketrans(
+    {"\u2212": "-", "\u2013": "-", "\u2264": "<=", "\u2265": ">=", "\u2260": "!="}
+    | {"\xd7": "*", "\xf7": "/"}
+)
+_OPERATORS: dict[type[ast.AST], str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.Lt: "<",
+    ast.LtE: "<=",
+    ast.Gt: ">",
+    ast.GtE: ">=",
+    ast.Eq: "==",
+    ast.NotEq: "!=",
+    ast.And: "and",
+    ast.Or: "or",
+    ast.USub: "neg",
+    ast.Not: "not",
+}
+_DECIMAL_COMMA = "write decimals with a point, as in 0.5; a comma only separates arguments"
+_MISTAKES = (
+    (r"[\"'\u2018\u2019\u201c-\u201e]", "an expression has no quotes inside it, straight or curly"),
+    (r"=>|=<", "write >= or <=, with the = last"),
+    (r"<>", "write != for 'is not equal to'"),
+    (r"(?<![<>=!])=(?!=)|===", "write == to compare"),
+    (r"&", "write 'and' in place of & or &&"),
+    (r"\|", "write 'or' in place of | or ||"),
+    (r"!(?!=)", "write 'not' in place of !"),
+    (r"\^|\*\*", "there are no powers (^ or **); multiply instead, as in points * points"),
+    (r"//|%", "there is no // or %; / divides exactly"),
+    (r"\?", "write a choice as: a if condition else b"),
+    (r";", "separate arguments with commas, not semicolons"),
+    (
+        r"(?<!\w)(?>\d[\d_]*\.?\d*(?:[eE][+-]?\d+)?)[^\W\d]",
+        "a number runs into a name; put an operator between them, as in 2 * points",
+    ),
+)
+_STRANGE = re.compile(r"[^\w .,()+\-*/<>=!]")
+
+
+def parse(text: str, place: str) -> Tree:
+    """The tree of an expression. `place` opens any error message."""
+    if len(text) > limits.MAX_LENGTH:
+        raise InputError(
+            f"{place}: the expression is longer than the limit of {limits.MAX_LENGTH:,} characters"
+        )
+    reader = _Reader(_WORD.sub(lambda word: word[0].lower(), one_line(text)), place)
+    return reader.convert(reader.syntax(), depth=1).tree
+
+
+def one_line(text: str) -> str:
+    """An expression without its comments and line breaks."""
+    return " ".join(re.sub(r"#.*", "", text).split())
+
+
+def is_free_name(word: str) -> bool:
+    """Whether an expression would read this word as a name, spelt just so."""
+    return (
+        re.fullmatch(r"\w+", word) is not None
+        and word.isidentifier()
+        and unicodedata.is_normalized("NFKC", word)
+        and not keyword.iskeyword(word)
+        and word.lower() not in _WORDS
+    )
+
+
+class _Reader:
+    def __init__(self, text: str, place: str) -> None:
+        self.text = text.translate(_TYPOGRAPHY)
+        self.place = place
+
+    def error(self, cause: str) -> InputError:
+        excerpt = self.text if len(self.text) <= 80 else self.text[:77] + "..."
+        return InputError(f"{self.place}: cannot read {excerpt!r}: {cause}")
+
+    def syntax(self) -> ast.expr:
+        if not self.text:
+            raise InputError(f"{self.place}: the expression is empty")
+        for sign, advice in _MISTAKES:
+            if re.search(sign, self.text):
+                raise self.error(advice)
+        if strange := _STRANGE.search(self.text):
+            raise self.error(f"{strange[0]!r} has no meaning in an expression")
+        try:
+            return ast.parse(self.text, mode="eval").body
+        except (RecursionError, MemoryError):
+            raise limits.too_deep(self.place) from None
+        except SyntaxError as error:
+            if "too many nested" in error.msg:
+                raise limits.too_deep(self.place) from None
+            raise self.error(self.cause_of(error)) from None
+
+    def cause_of(self, error: SyntaxError) -> str:
+        if self.text.count("(") != self.text.count(")"):
+            return "the brackets do not match"
+        if "leading zeros" in error.msg:
+            return _DECIMAL_COMMA if re.search(r"\d,0\d", self.text) else "a number starts with 0"
+        if re.search(r"\bif\b", self.text) and ("else" in error.msg or error.offset == 1):
+            return "write a choice as: a if condition else b"
+        rest = self.text[error.offset - 1 :] if error.offset else ""
+        return f"something is missing or extra at {rest[:20]!r}" if rest else "it stops too soon"
+
+    def convert(self, node: ast.expr, depth: int) -> Measured:
+        limits.check_depth(depth, self.place)
+
+        def each(*nodes: ast.expr) -> list[Measured]:
+            return [self.convert(child, depth + 1) for child in nodes]
+
+        match node:
+            case ast.Constant(value=int() | float() as value):
+                number = limits.checked_number(value, f"{self.place}: a number")
+                return Measured(Number(number))
+            case ast.Name(id=name) if name in FUNCTIONS:
+                raise self.error(f"{name} is a function, and needs brackets after it")
+            case ast.Name(id=name):
+                return Measured(Number(_TRUTHS[name]) if name in _TRUTHS else Name(name))
+            case ast.UnaryOp(op=ast.UAdd()):
+                return each(node.operand)[0]
+            case ast.UnaryOp():
+                return self.call(self.operator(node.op), each(node.operand))
+            case ast.BinOp():
+                return self.call(self.operator(node.op), each(node.left, node.right))
+            case ast.BoolOp():
+                return self.fold(self.operator(node.op), each(*node.values))
+            case ast.Compare():
+                pairs = zip(node.ops, pairwise(each(node.left, *node.comparators)), strict=True)
+                return self.fold("and", (self.call(self.operator(op), two) for op, two in pairs))
+            case ast.IfExp():
+                return self.call("if", each(node.test, node.body, node.orelse))
+            case ast.Call(func=ast.Name(id=name), keywords=[]):
+                return self.function(name, each(*node.args))
+            case ast.Call():
+                raise self.error("an operator is missing before a bracket, as in 2 * (a + b)")
+            case ast.Tuple(elts=[_, *_]):
+                joined = re.search(r"\d,\d", self.text)
+                raise self.error(_DECIMAL_COMMA if joined else "join conditions with 'and'")
+            case ast.Attribute():
+                raise self.error("a name has no dots in it")
+        raise self.error("only numbers, names, operators, min, max and abs can be used")
+
+    def operator(self, node: ast.AST) -> str:
+        if type(node) not in _OPERATORS:
+            raise self.error("there is no 'in' or 'is'; compare with == and join with 'or'")
+        return _OPERATORS[type(node)]
+
+    def function(self, name: str, arguments: list[Measured]) -> Measured:
+        if name not in FUNCTIONS:
+            raise unknown("function", name, FUNCTIONS, self.place)
+        if name == "abs":
+            if len(arguments) != 1:
+                raise self.error("abs takes one argument")
+            return self.call(name, arguments)
+        if len(arguments) < 2:
+            raise self.error(f"{name} takes two or more arguments")
+        return self.fold(name, arguments)
+
+    def call(self, operator: str, operands: Iterable[Measured]) -> Measured:
+        return limits.measured_call(operator, list(operands), self.place)
+
+    def fold(self, operator: str, operands: Iterable[Measured]) -> Measured:
+        return reduce(lambda left, right: self.call(operator, (left, right)), operands)

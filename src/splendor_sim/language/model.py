@@ -1,0 +1,59 @@
+"""What a strategy is, once it has been read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from splendor_sim.language.expressions.tree import Tree
+
+Kind = Literal["rules", "python", "random", "search"]
+
+
+@dataclass(frozen=True)
+class Strategy:
+    """Everything needed to play a strategy, with no reference to any file.
+
+    It is hashable, travels to workers, and is stored in a run's manifest.
+    """
+
+    label: str
+    kind: Kind
+    texts: tuple[str, ...] = ()
+    """A rule list: its text, then the text of each file that it extends, nearest first.
+    A Python strategy: its source. Search: the texts of the rule list that plays its playouts."""
+    parameters: tuple[tuple[str, float], ...] = ()
+    """Values given after the name, sorted by name. Search always has `rollouts`."""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    value: float
+    min: float | None = None
+    max: float | None = None
+    step: float | None = None
+    """Tuning keeps the value to multiples of this. Whole numbers play fastest."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    """In `when` and `best`, every name that is left is a feature."""
+
+    do: str
+    when: Tree
+    best: Tree
+    text: str
+    """The rule in one line, as its author wrote it."""
+    name: str = ""
+    """Its name, unless that only repeats `do`."""
+
+
+@dataclass(frozen=True)
+class RuleList:
+    """A strategy file with its bases merged, and its parameters and definitions put in."""
+
+    description: str
+    parameters: Mapping[str, Parameter]
+    rules: tuple[Rule, ...]
+    fallback: tuple[Rule, ...]
+    choices: Mapping[str, Tree]
+    """An expression for every choice of the game, the defaults included."""

@@ -1,0 +1,120 @@
+"""Putting constants, parameters and definitions into expressions, so only features are left."""
+
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.games import game_named
+from splendor_sim.language.builtins import wrong_game
+from splendor_sim.language.drafts import Written
+from splendor_sim.language.expressions.limits import Measured, check_depth, measured_call
+from splendor_sim.language.expressions.parser import parse
+from splendor_sim.language.expressions.tree import Call, Name, Number, Tree
+from splendor_sim.language.vocabulary import Vocabulary
+from splendor_sim.variants import GAME_NAMES
+
+MAX_NESTED_DEFINITIONS = 32
+_parsed = lru_cache(maxsize=4096)(parse)
+"""Tuning resolves the same expressions again for every candidate."""
+
+
+def words_of(vocabulary: Vocabulary) -> set[str]:
+    return {*(feature.name for feature in vocabulary.features), *vocabulary.constants}
+
+
+def unknown_in_game(
+    what: str,
+    word: Written,
+    valid: Iterable[str],
+    game: str,
+    offered: Callable[[Vocabulary], Iterable[str]],
+) -> InputError:
+    """The error for a word that a game lacks: it is misspelt, or belongs to another game."""
+    for other in GAME_NAMES:
+        if other != game and word.text in offered(game_named(other).vocabulary):
+            return wrong_game(f"{word.place}: the {what} {word.text!r}", other, game)
+    return unknown(what, word.text, valid, word.place)
+
+
+class Names:
+    """The names that one file's expressions can use."""
+
+    def __init__(
+        self, game: str, values: Mapping[str, float], definitions: Mapping[str, Written]
+    ) -> None:
+        self._game = game
+        self._vocabulary = game_named(game).vocabulary
+        self._values = {**self._vocabulary.constants, **values}
+        self._definitions = definitions
+        self._resolved: dict[tuple[str, str | None], Measured] = {}
+        # Definitions that nothing uses are checked too, with the features of every scope.
+        for name, definition in definitions.items():
+            self._definition(name, None, (definition.place,), (), 1)
+
+    def resolve(self, expression: Written, scope: str) -> Tree:
+        tree = _parsed(expression.text, expression.place)
+        return self._put_in(tree, scope, (expression.place,), (), 1).tree
+
+    def _put_in(
+        self,
+        tree: Tree,
+        scope: str | None,
+        places: tuple[str, ...],
+        within: tuple[str, ...],
+        depth: int,
+    ) -> Measured:
+        """`within` names the definitions being put in; `places` is the use, then each of them."""
+        check_depth(depth, places[0])
+        if isinstance(tree, Call):
+            parts = [self._put_in(part, scope, places, within, depth + 1) for part in tree.operands]
+            return measured_call(tree.operator, parts, places[0])
+        if isinstance(tree, Name):
+            if tree.name in self._values:
+                return Measured(Number(float(self._values[tree.name])))
+            if tree.name in self._definitions:
+                return self._definition(tree.name, scope, places, within, depth)
+            self._check_feature(tree.name, scope, places, within)
+        return Measured(tree)
+
+    def _definition(
+        self,
+        name: str,
+        scope: str | None,
+        places: tuple[str, ...],
+        within: tuple[str, ...],
+        depth: int,
+    ) -> Measured:
+        definition = self._definitions[name]
+        if name in within:
+            cycle = " -> ".join((*within[within.index(name) :], name))
+            raise InputError(f"{definition.place}: a definition depends on itself: {cycle}")
+        if len(within) >= MAX_NESTED_DEFINITIONS:
+            raise InputError(
+                f"{places[0]}: definitions are nested more than {MAX_NESTED_DEFINITIONS} deep, "
+                "which is the limit"
+            )
+        if (name, scope) not in self._resolved:
+            tree = _parsed(definition.text, definition.place)
+            self._resolved[name, scope] = self._put_in(
+                tree, scope, (*places, definition.place), (*within, name), depth
+            )
+        return self._resolved[name, scope]
+
+    def _check_feature(
+        self, name: str, scope: str | None, places: tuple[str, ...], within: tuple[str, ...]
+    ) -> None:
+        vocabulary = self._vocabulary
+        visible = words_of(vocabulary) if scope is None else vocabulary.visible(scope).keys()
+        if name in visible:
+            return
+        scopes = {feature.scope for feature in vocabulary.features if feature.name == name}
+        if not scopes:
+            valid = [*visible, *self._values, *self._definitions]
+            raise unknown_in_game("feature", Written(name, places[-1]), valid, self._game, words_of)
+        uses = [f'do = "{each.name}"' for each in vocabulary.actions if each.scope in scopes]
+        uses += [f"[choose] {each.name}" for each in vocabulary.choices if each.scope in scopes]
+        through = f" (through {' -> '.join(within)})" if within else ""
+        raise InputError(
+            f"{places[0]}: the feature {name!r}{through} cannot be used here, "
+            f"only with {', '.join(uses)}"
+        )

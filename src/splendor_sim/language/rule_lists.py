@@ -1,0 +1,116 @@
+"""From the texts of a strategy to the rules that are played."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.toml import TomlFile, parse_toml
+from splendor_sim.files.values import plain_words
+from splendor_sim.games import game_named
+from splendor_sim.language.builtins import wrong_game
+from splendor_sim.language.drafts import Draft, Written, draft_of, game_of
+from splendor_sim.language.expressions.limits import checked_number
+from splendor_sim.language.expressions.parser import one_line
+from splendor_sim.language.expressions.tree import Tree
+from splendor_sim.language.model import Parameter, Rule, RuleList, Strategy
+from splendor_sim.language.names import Names, unknown_in_game
+
+_UNSTATED = {"when": Written("true", "default"), "best": Written("0", "default")}
+_parsed = lru_cache(maxsize=64)(parse_toml)
+"""Tuning builds the same texts again for every candidate."""
+
+
+@lru_cache(maxsize=256)
+def rule_list(strategy: Strategy, game: str) -> RuleList:
+    """What a strategy plays by: for `search` its playouts, and for the kinds
+    without rules the game's fallback and default choices."""
+    values = dict(strategy.parameters) if strategy.kind == "rules" else {}
+    return build_rule_list(files_of(strategy), game, values, strategy.label)
+
+
+def files_of(strategy: Strategy) -> list[TomlFile]:
+    """A strategy's own rule file, then its bases."""
+    texts = strategy.texts if strategy.kind in ("rules", "search") else ()
+    return [
+        _parsed(text, f"{strategy.label} (base {index})" if index else strategy.label)
+        for index, text in enumerate(texts)
+    ]
+
+
+def build_rule_list(
+    files: Sequence[TomlFile], game: str, values: Mapping[str, float], label: str
+) -> RuleList:
+    """`values` are those given after the strategy's name."""
+    for file in files:
+        if (owner := game_of(file)) not in (None, game):
+            raise wrong_game(f"{file.place('game')}: this strategy", str(owner), game)
+    draft = draft_of(files)
+    vocabulary = game_named(game).vocabulary
+    _refuse_clashes(draft)
+    parameters = _with_values(draft.parameters, values, label)
+    names = Names(game, {name: each.value for name, each in parameters.items()}, draft.definitions)
+    plain = Names(game, {}, {})
+    fallback = (
+        {"do": Written(do, "fallback"), "best": Written(best, "fallback")}
+        for do, best in vocabulary.fallback
+    )
+    return RuleList(
+        description=draft.description,
+        parameters=parameters,
+        rules=tuple(_rule(written, names, game) for written in draft.rules),
+        fallback=tuple(_rule(written, plain, game) for written in fallback),
+        choices=_choices(draft.choices, names, plain, game),
+    )
+
+
+def _refuse_clashes(draft: Draft) -> None:
+    """A file's own name may hide a feature's, so that adding a feature breaks no stored file."""
+    for name, definition in draft.definitions.items():
+        if name in draft.parameters:
+            raise InputError(
+                f"{definition.place}: {name!r} is already a parameter; choose another name"
+            )
+
+
+def _with_values(
+    parameters: Mapping[str, Parameter], values: Mapping[str, float], label: str
+) -> dict[str, Parameter]:
+    changed = dict(parameters)
+    for name, value in values.items():
+        if name not in parameters:
+            raise unknown("parameter", name, parameters, label)
+        changed[name] = replace(changed[name], value=checked_number(value, f"{label}: {name}"))
+    return changed
+
+
+def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
+    scopes = {action.name: action.scope for action in game_named(game).vocabulary.actions}
+    do = {plain_words(name): name for name in scopes}.get(plain_words(written["do"].text))
+    if do is None:
+        raise unknown_in_game(
+            "action", written["do"], scopes, game, lambda other: (a.name for a in other.actions)
+        )
+    when, best = (names.resolve(written.get(key, _UNSTATED[key]), scopes[do]) for key in _UNSTATED)
+    clauses = [f"{key} {one_line(written[key].text)}" for key in _UNSTATED if key in written]
+    text = (" " if "when" in written else ", ").join(filter(None, [do, ", ".join(clauses)]))
+    name = " ".join(written["name"].text.split()) if "name" in written else ""
+    return Rule(do, when, best, text.removesuffix(", best 0"), "" if name == do else name)
+
+
+def _choices(
+    written: Mapping[str, Written], names: Names, plain: Names, game: str
+) -> dict[str, Tree]:
+    choices = {choice.name: choice for choice in game_named(game).vocabulary.choices}
+    for key, expression in written.items():
+        if key not in choices:
+            word = Written(key, expression.place)
+            raise unknown_in_game(
+                "choice", word, choices, game, lambda other: (c.name for c in other.choices)
+            )
+    return {
+        key: names.resolve(written[key], choice.scope)
+        if key in written
+        else plain.resolve(Written(choice.default, f"default of {key}"), choice.scope)
+        for key, choice in choices.items()
+    }

@@ -1,0 +1,1 @@
+"""The features, actions and choices that each game offers to strategy files."""

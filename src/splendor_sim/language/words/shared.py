@@ -1,0 +1,173 @@
+"""The features, actions and constants that strategy files can use in both games."""
+
+from collections.abc import Sequence
+
+from splendor_sim.games.mechanics import Kernel
+from splendor_sim.games.state import COLOUR_NAMES
+from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature
+from splendor_sim.players.rule_list import features as shared
+
+CARD_ACTIONS = (
+    Action("buy", "card", "Buy the best card that you can pay for."),
+    Action("reserve", "card", "Reserve the best face-up card."),
+    Action("reserve_blind", "deck", "Reserve the top card of the best deck."),
+    Action(
+        "collect",
+        "card",
+        "Take tokens towards the best card that you cannot afford yet: your target. With a full "
+        "hand it matches only if a spare token can be traded for one that the target needs.",
+    ),
+    Action(
+        "aim",
+        "card",
+        "Makes no move: it names the card that you are working towards, for the rules after it.",
+    ),
+)
+FALLBACK = (
+    ("buy", "4 * points - price"),
+    ("collect", "points - 2 * missing - 4 * unavailable"),
+    ("reserve", "points - missing"),
+    ("take", "0"),
+    ("reserve_blind", "-level"),
+)
+
+
+KEEP = Choice("keep", "token", "True for a token to keep, by paying gold instead.", "false", True)
+
+
+def return_choice(default: str) -> Choice:
+    return Choice("return", "token", "Over the token limit, the highest goes back first.", default)
+
+
+class Glossary:
+    """Collects a game's features. `kernels` numbers the kernels that compute them."""
+
+    def __init__(self, kernels: Sequence[Kernel], reading_the_plan: Sequence[Kernel]) -> None:
+        self._kernels, self._planned = kernels, reading_the_plan
+        self.features: list[Feature] = []
+        self.scope = TABLE
+
+    def stored(self, name: str, field: str, bound: str, meaning: str) -> None:
+        self.features.append(Feature(name, self.scope, meaning, field, None, bound))
+
+    def computed(
+        self, name: str, kernel: Kernel, bound: str, meaning: str, field: str = ""
+    ) -> None:
+        """`field` is its name in `table.features`, if that differs. A last `.` means one row."""
+        field = f"features.{field or name}"
+        field = field.rstrip(".") if self.scope == TABLE or field.endswith(".") else f"{field}.*"
+        group, planned = self._kernels.index(kernel), kernel in self._planned
+        self.features.append(Feature(name, self.scope, meaning, field, group, bound, planned))
+
+
+def add_shared_features(glossary: Glossary, tokens: Sequence[str], supply: str, prize: str) -> None:
+    """`supply` is where tokens are taken from: the bank or the board."""
+    _table_features(glossary, tokens, supply)
+    _card_features(glossary, tokens, prize)
+    glossary.scope = "deck"
+    glossary.stored("level", "house.levels.*", "few", "The deck's level, 1 to 3.")
+    glossary.stored("cards_left", "deck_sizes.*", "percent", "The cards in it.")
+    _token_features(glossary, supply)
+
+
+def _table_features(glossary: Glossary, tokens: Sequence[str], supply: str) -> None:
+    glossary.scope = TABLE
+    stored, computed = glossary.stored, glossary.computed
+    stored("turn", "mover.turns", "turns", "Your own turn, from 1.")
+    stored("players", "house.seats", "few", "The size of the table.")
+    computed("seat", shared.holdings, "few", "Your seat; seat 0 starts.")
+    stored("my_points", "mover.points", "byte", "Your score.")
+    computed(
+        "points_needed", shared.holdings, "target", "The points you lack for the target score."
+    )
+    stored("my_cards", "mover.cards", "cards", "The cards you have bought.")
+    stored("my_reserved", "mover.reserved", "few", "The cards in your reserve.")
+    computed("my_tokens", shared.holdings, "byte", "The tokens you hold, gold included.")
+    computed("token_room", shared.holdings, "byte", "How many more you may hold.")
+    computed("main_colour", shared.main_colour, "few", "The colour of your largest bonus.")
+    for index, kind in enumerate(tokens):
+        stored(f"my_{kind}", f"mover.tokens.{index}", "held", f"Your {kind} tokens.")
+    for index, colour in enumerate(COLOUR_NAMES):
+        stored(f"bonus_{colour}", f"mover.bonus.{index}", "bonus", f"Your {colour} bonus.")
+    for index, kind in enumerate(tokens):
+        stored(f"{supply}_{kind}", f"supply.{index}", "held", f"The {supply}'s {kind} tokens.")
+    meaning = f"How many kinds of token the {supply} has, gold apart."
+    computed(f"{supply}_colours", shared.holdings, "few", meaning, "kinds_available")
+    computed("opponent_points", shared.standings, "byte", "The highest score of an opponent.")
+    computed("opponent_cards", shared.standings, "cards", "The most cards that an opponent owns.")
+    meaning = "An opponent could win next turn with a card that you know of."
+    computed("opponent_can_win", shared.danger, "flag", meaning)
+    meaning = "The tokens you lack for the card you aim at, after gold."
+    computed("aim_missing", shared.aim_cards, "cost", meaning)
+
+
+def _card_features(glossary: Glossary, tokens: Sequence[str], prize: str) -> None:
+    glossary.scope = "card"
+    stored, computed = glossary.stored, glossary.computed
+    stored("points", "cards.*.points", "card points", "The points printed on the card.")
+    stored("level", "cards.*.level", "few", "Its level, 1 to 3.")
+    stored("colour", "cards.*.colour", "few", "The colour of its bonus: `colour == red`.")
+    stored("reserved", "house.in_reserve.*", "flag", "It is in your reserve.")
+    computed("cost", shared.costs, "cost", "Its printed cost, in all.")
+    for index, kind in enumerate(tokens[:-1]):
+        stored(f"cost_{kind}", f"cards.*.cost.{index}", "one cost", f"Its printed cost in {kind}.")
+    stored("price", "features.price.*", "cost", "Its cost after your bonuses.")
+    computed("largest_price", shared.costs, "one cost", "The largest part of that in one colour.")
+    stored("missing", "features.missing.*", "cost", "The tokens you still lack for it, after gold.")
+    computed("gold_spent", shared.costs, "held", "The gold you would put towards it.")
+    meaning = "The most you lack in one colour, after gold."
+    computed("largest_missing", shared.distances, "one cost", meaning)
+    meaning = "The turns of collecting it needs, at three tokens a turn and one of each colour."
+    computed("turns_away", shared.distances, "cost", meaning)
+    meaning = "The tokens you lack that are not there to be taken, after gold."
+    computed("unavailable", shared.distances, "cost", meaning)
+    computed("owned", shared.owned, "bonus", "Your bonus in its colour.")
+    meaning = "The cards on offer to you that one more bonus of its colour would make cheaper."
+    computed("demand", shared.demand, "slots", meaning)
+    computed("point_demand", shared.point_demand, "percent", "The points on those cards.")
+    computed("reserved_demand", shared.reserved_demand, "few", "Those of them in your reserve.")
+    meaning = f"The points you would gain by buying it, a {prize}'s included."
+    computed("gain", shared.rewards, "byte", meaning)
+    computed(
+        f"brings_{prize}", shared.rewards, "flag", f"It would bring you a {prize}.", "brings_prize"
+    )
+    computed("wins", shared.rewards, "flag", "Buying it would reach a winning target.")
+    meaning = f"The fewest tokens that an opponent lacks for it; {shared.FAR} if you reserved it."
+    computed("opponent_missing", shared.competition, "far", meaning)
+    computed("opponent_can_buy", shared.competition, "flag", "An opponent could buy it next turn.")
+    meaning = "The most points that such an opponent would gain by it."
+    computed("opponent_gain", shared.threats, "byte", meaning)
+    meaning = f"It would bring such an opponent a {prize}."
+    computed(f"opponent_{prize}", shared.threats, "flag", meaning, "opponent_prize")
+    computed("opponent_wins", shared.threats, "flag", "It would take one to a winning target.")
+    computed("is_aim", shared.aim_cards, "flag", "It is the card you aim at.")
+    meaning = "The price of the card you aim at, in this card's colour."
+    computed("helps_aim", shared.aim_cards, "one cost", meaning)
+    meaning = "The tokens you would pay for it that the card you aim at needs."
+    computed("spends_aim", shared.aim_cards, "cost", meaning)
+    computed("chance", shared.chance, "percent", "A random number from 0 to 99, new each turn.")
+
+
+def _token_features(glossary: Glossary, supply: str) -> None:
+    glossary.scope = "token"
+    stored, computed = glossary.stored, glossary.computed
+    stored("colour", "house.counting.*", "few", "The kind of token: `colour == red`.")
+    stored("is_gold", "house.is_gold.*", "flag", "It is gold.")
+    computed("held", shared.hand, "held", "How many you hold.")
+    computed("bonus", shared.hand, "bonus", "Your bonus in that colour.")
+    stored("available", "supply.*", "held", f"How many the {supply} has.")
+    meaning = "How many more your target needs; negative if you have some to spare."
+    computed("wanted", shared.wants, "wanted", meaning)
+    meaning = "The same for the second-best card of that `collect` rule."
+    computed("wanted_next", shared.further_wants, "wanted", meaning)
+    computed("aim_wanted", shared.aim_wants, "wanted", "The same for the card you aim at.")
+    meaning = "How many kinds of token your target lacks."
+    computed("colours_wanted", shared.target_distance, "few", meaning, "kinds_wanted.")
+    meaning = "The tokens your target lacks, after gold."
+    computed("target_missing", shared.target_distance, "cost", meaning, "target_missing.")
+    meaning = "The cards on offer to you for which you lack this token."
+    computed("demand", shared.token_demand, "slots", meaning, "token_demand")
+    meaning = f"The same for cards at most {shared.NEAR} tokens away, each counted as 1 + points."
+    computed("near_demand", shared.token_demand, "far", meaning)
+    computed("opponent_wanted", shared.opponent_wants, "far", "As `near_demand`, for opponents.")
+    computed("opponent_held", shared.opponent_wants, "held", "How many the opponents hold.")

@@ -1,0 +1,1 @@
+"""Games as people write them down: positions, records, and moves in words."""

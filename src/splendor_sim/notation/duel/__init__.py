@@ -1,0 +1,1 @@
+"""Splendor Duel's positions, records and wording."""

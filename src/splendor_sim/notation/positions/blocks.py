@@ -1,0 +1,100 @@
+"""Copies a position out of the first lane of a block, and into it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers, ids_of
+from splendor_sim.games.state import MARKET, PLAYING
+from splendor_sim.notation.positions.contract import FirstLane
+from splendor_sim.notation.positions.model import Holding, Owned, Position, Reserved, cards_by_id
+from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants.catalogue import COLOURS, LEVELS
+from splendor_sim.variants.variant import Variant
+
+TRUE = -1
+
+
+def read_block(
+    tables: Numbers, variant: Variant, names: Sequence[str], owned: Sequence[Sequence[Owned]]
+) -> Position:
+    """The engine keeps only the totals of the cards bought, so `owned` lists each seat's."""
+    game, lane, ids = game_named(variant.game), FirstLane(tables), ids_of(variant, "cards")
+    numbers = lane["cards.*.number"][:MARKET].astype(np.uint8)
+    rows = np.split(numbers, np.cumsum(game.mechanics.market)[:-1])
+    market = tuple(tuple(ids[number] for number in row if number) for row in rows)
+    players = []
+    for seat, name in enumerate(names):
+        at = f"players.{seat}"
+        tokens = zip(game.mechanics.tokens, lane[f"{at}.tokens"].tolist(), strict=True)
+        levels, cards, hidden = (
+            lane[f"{at}.reserve.*.{row}"].astype(np.uint8).tolist()
+            for row in ("level", "number", "hidden")
+        )
+        holding = Holding(
+            name,
+            tokens={kind: count for kind, count in tokens if count},
+            cards=tuple(sorted(owned[seat])),
+            reserved=tuple(
+                Reserved(levels[slot], ids[cards[slot]], bool(hidden[slot]))
+                for slot in range(variant.rule("reserve_limit"))
+                if levels[slot]
+            ),
+            prizes=tuple(lane[f"{at}.prize_ids"][: int(lane[f"{at}.prizes"])].tolist()),
+            turns=int(lane[f"{at}.turns"]),
+        )
+        players.append(holding)
+    shared = Position(variant, int(lane["progress.seat"]), market, (), tuple(players))
+    return game.positions.read(lane, shared)
+
+
+def write_block(tables: Numbers, position: Position) -> None:
+    """The block must hold what a new game starts with, as a kit's template does."""
+    game, lane = game_named(position.variant.game), FirstLane(tables)
+    numbers = {card: number for number, card in enumerate(ids_of(position.variant, "cards"))}
+    lane["progress.status"], lane["progress.seat"] = PLAYING, position.seat
+    lane["progress.moves"] = position.moves
+    house, secrets = tables["house"][0], tables["secrets"][0, 0]
+    for index, level in enumerate(LEVELS):
+        first_slot = sum(game.mechanics.market[:index])
+        for slot, card in enumerate(position.market[index], first_slot):
+            lay(tables["cards"][0, slot : slot + 1], house["printed"][numbers[card]])
+        unseen, start = position.unseen(level), house["deck_starts"][index]
+        secrets["cards"][start : start + len(unseen)] = [numbers[card] for card in unseen]
+        secrets["sizes"][index] = len(unseen)
+        lane[f"deck_sizes.{index}"] = position.deck_size(level)
+    for seat, player in enumerate(position.players):
+        _write_counts(lane, position, seat, game.mechanics.tokens)
+        reserve = tables["players"]["reserve"][0, seat]
+        for slot, (level, known, hidden) in enumerate(player.reserved):
+            if known is not None:
+                lay(reserve[slot : slot + 1], house["printed"][numbers[known]])
+            lane[f"players.{seat}.reserve.{slot}.level"] = level
+            lane[f"players.{seat}.reserve.{slot}.hidden"] = TRUE * hidden
+    game.positions.write(lane, position)
+
+
+def lay(place: Numbers, printed: Numbers) -> None:
+    """Puts a printed card or noble in the first lane of one slot."""
+    rows = place.view(np.uint8).reshape(-1, WIDTH)
+    rows[:, 0] = printed["rows"][: len(rows)]
+
+
+def _write_counts(lane: FirstLane, position: Position, seat: int, tokens: Sequence[str]) -> None:
+    player, totals = position.players[seat], position.totals(seat)
+    levels = [cards_by_id(position.variant)[owned.card]["level"] for owned in player.cards]
+    rows = {
+        "tokens": [player.tokens.get(kind, 0) for kind in tokens],
+        **{f"bonus.{index}": totals.bonuses[colour] for index, colour in enumerate(COLOURS)},
+        "points": totals.points,
+        "cards": len(levels),
+        "by_level": [levels.count(level) for level in LEVELS],
+        "reserved": len(player.reserved),
+        "reserves": len(player.reserved),
+        "turns": player.turns,
+        "prizes": len(player.prizes),
+        **{f"prize_ids.{nth}": prize for nth, prize in enumerate(player.prizes)},
+    }
+    for row, values in rows.items():
+        lane[f"players.{seat}.{row}"] = values

@@ -1,0 +1,66 @@
+"""What each game adds to the handling of positions."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from splendor_sim.files.toml import Keys
+from splendor_sim.games.mechanics import Numbers
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.simd.layout import view
+from splendor_sim.variants.catalogue import Row
+from splendor_sim.variants.variant import Variant
+
+
+class Fault(NamedTuple):
+    """Why a position cannot arise, and the key of a position file that is to blame."""
+
+    keys: Keys
+    reason: str
+
+
+class FirstLane:
+    """The first game of some blocks, by dotted path."""
+
+    def __init__(self, tables: Numbers) -> None:
+        self.tables = tables
+
+    def __getitem__(self, path: str) -> Numbers:
+        return view(self.tables, path)[0, ..., 0]
+
+    def __setitem__(self, path: str, values: object) -> None:
+        view(self.tables, path)[0, ..., 0] = values
+
+
+class Positions(ABC):
+    spare: str
+    """What holds the tokens that are out of play."""
+    board_side: int = 0
+    privileges: int = 0
+    """How many the game has."""
+    table_keys: tuple[str, ...]
+    player_keys: tuple[str, ...]
+    """The keys of a position file that are the game's own."""
+
+    @abstractmethod
+    def stock(self, variant: Variant) -> dict[str, int]:
+        """How many tokens there are of each kind."""
+
+    @abstractmethod
+    def goals(self, variant: Variant) -> dict[str, int]:
+        """The fields of `Totals` that can end the game, each with its target."""
+
+    def may_hold(self, prize: Row, bonuses: Mapping[str, int]) -> bool:
+        return True
+
+    @abstractmethod
+    def read(self, lane: FirstLane, position: Position) -> Position:
+        """Adds the prizes on offer, and all else that is the game's own."""
+
+    @abstractmethod
+    def write(self, lane: FirstLane, position: Position) -> None:
+        """Fills in the rows that are the game's own."""
+
+    @abstractmethod
+    def faults(self, position: Position) -> Iterator[Fault]:
+        """What the game's own rules make impossible."""

@@ -1,0 +1,142 @@
+"""A table between two turns, in either game. Cards, nobles and royals are held by id."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from splendor_sim.files.values import printable
+from splendor_sim.games import game_named
+from splendor_sim.variants.catalogue import COLOURS, Row
+from splendor_sim.variants.variant import Variant
+
+Board = tuple[tuple[str | None, ...], ...]
+"""Rows of token names, with None for an empty cell. A game without a board has no rows."""
+
+
+class Owned(NamedTuple):
+    card: int
+    colour: str
+    """The card's bonus; for a joker, the colour that it was given."""
+
+
+class Reserved(NamedTuple):
+    level: int
+    card: int | None
+    """None if only the level is known."""
+    hidden: bool = False
+    """It was reserved blind."""
+
+
+@dataclass(frozen=True)
+class Holding:
+    """What one player has. Counts that a game lacks stay 0."""
+
+    name: str
+    tokens: Mapping[str, int] = field(default_factory=dict, hash=False)
+    """Only the kinds held."""
+    cards: tuple[Owned, ...] = ()
+    reserved: tuple[Reserved, ...] = ()
+    prizes: tuple[int, ...] = ()
+    privileges: int = 0
+    turns: int = 0
+    """How many they have played."""
+
+
+class Totals(NamedTuple):
+    """What a player's cards and prizes add up to."""
+
+    points: int
+    crowns: int
+    bonuses: dict[str, int]
+    colour_points: dict[str, int]
+
+
+@dataclass(frozen=True)
+class Position:
+    variant: Variant
+    seat: int
+    """Whose turn it is."""
+    market: tuple[tuple[int, ...], ...]
+    """Levels 1 to 3, without their empty slots."""
+    prizes: tuple[int, ...]
+    """The nobles or royals that are still to be had."""
+    players: tuple[Holding, ...]
+    board: Board = ()
+    passes: int = 0
+    """Forced passes in a row, where they can end the game."""
+    notes: tuple[str, ...] = field(default=(), compare=False)
+    """What was assumed where a file was silent, in sentences for its writer."""
+
+    @property
+    def moves(self) -> int:
+        """The turns played so far, by everybody."""
+        return sum(player.turns for player in self.players)
+
+    @property
+    def spare(self) -> dict[str, int]:
+        """The tokens in the bank or the bag: those that are neither held nor on the board."""
+        cells = [cell for row in self.board for cell in row]
+        stock = game_named(self.variant.game).positions.stock(self.variant)
+        return {
+            kind: count - cells.count(kind) - sum(each.tokens.get(kind, 0) for each in self.players)
+            for kind, count in stock.items()
+        }
+
+    def totals(self, seat: int) -> Totals:
+        return totals_of(self.variant, self.players[seat].cards, self.players[seat].prizes)
+
+    def unseen(self, level: int) -> list[int]:
+        """The cards of a level that are in its deck, or reserved and not known."""
+        seen: set[int | None] = set(self.market[level - 1])
+        for player in self.players:
+            seen.update(owned.card for owned in player.cards)
+            seen.update(reserved.card for reserved in player.reserved)
+        cards = self.variant.components("cards")
+        return [card["id"] for card in cards if card["level"] == level and card["id"] not in seen]
+
+    def deck_size(self, level: int) -> int:
+        reserved = (card for player in self.players for card in player.reserved)
+        return len(self.unseen(level)) - sum(
+            card.card is None and card.level == level for card in reserved
+        )
+
+    def as_mover_sees_it(self) -> "Position":
+        """S22, D27: the opponents' blind reserves are known only by their level."""
+        players = (
+            player if seat == self.seat else replace(player, reserved=_face_down(player.reserved))
+            for seat, player in enumerate(self.players)
+        )
+        return replace(self, players=tuple(players))
+
+
+def tidy_name(name: str) -> str:
+    return " ".join(printable(name).split())
+
+
+def _face_down(reserved: tuple[Reserved, ...]) -> tuple[Reserved, ...]:
+    return tuple(card._replace(card=None) if card.hidden else card for card in reserved)
+
+
+@lru_cache(maxsize=32)
+def cards_by_id(variant: Variant) -> Mapping[int, Row]:
+    return {card["id"]: card for card in variant.components("cards")}
+
+
+@lru_cache(maxsize=32)
+def prizes_by_id(variant: Variant) -> Mapping[int, Row]:
+    kind = game_named(variant.game).mechanics.prizes
+    return {prize["id"]: prize for prize in variant.components(kind)}
+
+
+def totals_of(variant: Variant, cards: tuple[Owned, ...], prizes: tuple[int, ...]) -> Totals:
+    points = sum(prizes_by_id(variant)[prize]["points"] for prize in prizes)
+    crowns, bonuses, colour_points = 0, dict.fromkeys(COLOURS, 0), dict.fromkeys(COLOURS, 0)
+    for card, colour in cards:
+        row = cards_by_id(variant)[card]
+        points += row["points"]
+        crowns += row.get("crowns", 0)
+        if colour in COLOURS:
+            bonuses[colour] += row.get("bonus_count", 1)
+            colour_points[colour] += row["points"]
+    return Totals(points, crowns, bonuses, colour_points)

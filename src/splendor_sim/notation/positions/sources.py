@@ -1,0 +1,64 @@
+"""Positions: read from a file, taken from a recorded game, and set up in the engine."""
+
+from collections.abc import Iterator, Sequence
+from os import PathLike
+from pathlib import Path
+
+from splendor_sim.engine.batch import Session, Sitter
+from splendor_sim.engine.compiled import kit_for
+from splendor_sim.files.toml import read_toml
+from splendor_sim.files.values import whole_number
+from splendor_sim.notation.positions.blocks import read_block, write_block
+from splendor_sim.notation.positions.model import Owned, Position, cards_by_id, tidy_name
+from splendor_sim.notation.positions.reading import position_in
+from splendor_sim.notation.positions.writing import position_text
+from splendor_sim.notation.records.checking import follow_record, variant_of
+from splendor_sim.notation.records.writing import Record
+
+
+def read_position(path: str | PathLike[str]) -> Position:
+    """The table that a position file describes, as the player to move sees it."""
+    return position_in(read_toml(path), Path(path).parent)
+
+
+def positions_of(record: Record) -> Iterator[Position]:
+    """The table after the set-up and after each turn, with every reserved card known."""
+    variant, names = variant_of(record), _names(record["strategies"])
+    owned: list[list[Owned]] = [[] for _ in names]
+    for moves, session in enumerate(follow_record(record)):
+        if moves and (turn := record["turns"][moves - 1])["action"] == "buy":
+            colour = turn.get("joker") or cards_by_id(variant)[turn["card"]]["bonus"]
+            owned[turn["seat"]].append(Owned(turn["card"], colour))
+        yield read_block(session.tables, variant, names, owned)
+
+
+def _names(labels: Sequence[str]) -> list[str]:
+    tidy = list(map(tidy_name, labels))
+    return [
+        name if name and tidy.count(name) == 1 else f"{name} (seat {seat})".lstrip()
+        for seat, name in enumerate(tidy)
+    ]
+
+
+def position_at(record: Record, move: int) -> Position:
+    """The table just before a move, counted from 1, as the player to move sees it."""
+    *before_moves, _ = positions_of(record)
+    move = whole_number(move, 1, len(before_moves), "the move number in this game")
+    return before_moves[move - 1].as_mover_sees_it()
+
+
+def position_file(record: Record, move: int) -> str:
+    """The text of a position file for the table just before a move, counted from 1."""
+    return position_text(position_at(record, move))
+
+
+def session_at(position: Position, sitters: Sequence[Sitter]) -> Session:
+    """One block whose first lane is about to play the position, and whose others are idle.
+
+    What the mover can't see is left undrawn, so `play_out` deals it afresh for each playout.
+    """
+    session = Session(kit_for(position.variant))
+    session.tables[:] = session.kit.template
+    session.seat(sitters)
+    write_block(session.tables, position.as_mover_sees_it())
+    return session

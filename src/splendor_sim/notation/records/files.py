@@ -1,0 +1,101 @@
+"""Files of game records: one to a line, laid out over many lines, or in a JSON array."""
+
+import json
+import re
+from collections.abc import Iterator
+from os import PathLike
+from typing import Any
+
+from splendor_sim.errors import InputError
+from splendor_sim.files.text import read_text
+from splendor_sim.notation.records.checking import check_record, is_game_number
+from splendor_sim.notation.records.claims import without_blanks
+from splendor_sim.notation.records.selection import Selection
+
+MAX_BYTES = 250_000_000
+
+# Files that were joined end to end keep their byte-order marks.
+_BETWEEN = re.compile(r"[\s,\ufeff]*")
+
+
+def _number(text: str) -> int | float:
+    """Tools that hold numbers as floats write 3 as 3.0."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
+
+
+_DECODER = json.JSONDecoder(parse_float=_number, parse_constant=lambda name: None)
+
+
+class RecordFile:
+    """A game without a `number` gets its place in the file, from 0."""
+
+    def __init__(self, path: str | PathLike[str], wanted: Selection | None = None) -> None:
+        self._path, self._wanted = path, wanted
+        self._text = read_text(path, MAX_BYTES).rstrip()
+        self.count = 0
+        """How many games `faults` has checked."""
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """The wanted games, unchecked."""
+        return (record for _, record in self._wanted_games())
+
+    def faults(self) -> Iterator[str]:
+        """A line for each wanted game that is not legal."""
+        self.count, seen = 0, set()
+        for line, record in self._wanted_games():
+            self.count += 1
+            try:
+                check_record(record)
+            except InputError as fault:
+                yield f"{self._path}, line {line}: {fault}"
+            if self._wanted:
+                seen.add(record["number"])
+        for span in self._wanted.spans if self._wanted else ():
+            if not any(number in span for number in seen):
+                last = f" to {span[-1]}" if span[1:] else ""
+                raise InputError(f"{self._path} has no game with the number {span.start}{last}")
+        if not self.count:
+            raise InputError(f"{self._path}: there are no games in it")
+
+    def _wanted_games(self) -> Iterator[tuple[int, Any]]:
+        for place, (line, record) in enumerate(self._values()):
+            if not isinstance(record, dict) or not record.keys() & {"format", "turns"}:
+                raise InputError(
+                    f"{self._path}, line {line}: this is not a game record, "
+                    "which is a JSON object with 'turns'"
+                )
+            if record.get("format") is None:
+                record["format"] = 1
+            if record.get("number") is None:
+                record["number"] = place
+            number = record["number"]
+            if not self._wanted or (is_game_number(number) and number in self._wanted):
+                if isinstance(turns := record.get("turns"), list):
+                    turns[:] = [without_blanks(t) if isinstance(t, dict) else t for t in turns]
+                yield line, record
+
+    def _values(self) -> Iterator[tuple[int, Any]]:
+        text, line, counted = self._text, 1, 0
+        start, end = self._skip(0), len(text)
+        if text.startswith("[", start) and text.endswith("]"):
+            start, end = self._skip(start + 1), end - 1
+        while start < end:
+            line, counted = line + text.count("\n", counted, start), start
+            try:
+                value, stop = _DECODER.raw_decode(text, start)
+            except json.JSONDecodeError as error:
+                reason = "it is cut short" if error.pos == len(text) else error.msg.lower()
+                place = f"{self._path}, line {error.lineno}, column {error.colno}"
+                raise InputError(f"{place}: not JSON: {reason.removesuffix(' at')}") from None
+            except RecursionError:
+                raise InputError(f"{self._path}, line {line}: it is nested too deeply") from None
+            except ValueError:
+                raise InputError(f"{self._path}, line {line}: a number is far too long") from None
+            yield line, value
+            start = self._skip(stop)
+
+    def _skip(self, start: int) -> int:
+        between = _BETWEEN.match(self._text, start)
+        assert between is not None
+        return between.end()

@@ -1,0 +1,123 @@
+"""One game in lane 0 of the real engine, with every choice and every draw dictated."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from splendor_sim.engine.batch import VERDICT, Session, Sitter
+from splendor_sim.engine.compiled import kit_for
+from splendor_sim.engine.recording import Recording
+from splendor_sim.files.values import shown
+from splendor_sim.games.mechanics import Numbers, ids_of, of_seat
+from splendor_sim.games.state import DECIDED, LEVELS, WAITING
+from splendor_sim.language.model import Strategy
+from splendor_sim.notation.positions.blocks import lay
+from splendor_sim.notation.records.claims import Foul, require
+from splendor_sim.players.rule_list.program import compiled
+from splendor_sim.simd.layout import view
+from splendor_sim.variants.variant import Variant
+
+_ANYONE = Strategy("random", "random")
+
+
+class EngineReferee:
+    """A `games.records.Referee`. It starts from a random deal, which the set-up then replaces."""
+
+    def __init__(self, variant: Variant, logging: bool = False) -> None:
+        self.variant, self._kit = variant, kit_for(variant)
+        self.session = session = Session(self._kit)
+        self._mechanics = mechanics = self._kit.mechanics
+        self._steps = [step.name for step in mechanics.steps]
+        self._numbers = {
+            kind: {each: number for number, each in enumerate(ids_of(variant, kind)) if number}
+            for kind in ("cards", mechanics.prizes)
+        }
+        self._levels = [-1, *(card["level"] - 1 for card in variant.components("cards"))]
+        self._lanes: dict[str, Numbers] = {}
+        self.results = Recording(mechanics, VERDICT, variant.players)
+        self.mover = 0
+        sitter = Sitter(compiled(_ANYONE, variant), frozenset(range(len(self._steps))))
+        session.seat([sitter] * variant.players)
+        session.record_results(self.results, 0, variant.players)
+        if logging:
+            session.start_logging(1)
+        session.deal(0, np.zeros(1, np.int64))
+        session.advance()
+        session.tables["house"]["stacked"] = 1
+
+    def _lane(self, field: str) -> Numbers:
+        if field not in self._lanes:
+            lane = self.session.field(field)[0, ..., 0]
+            self._lanes[field] = lane.view(np.uint8) if lane.dtype == np.int8 else lane
+        return self._lanes[field]
+
+    def get(self, field: str) -> Any:
+        return self._lane(of_seat(field, self.mover)).tolist()
+
+    def put(self, field: str, values: Sequence[int]) -> None:
+        self._lane(field)[: len(values)] = values
+
+    def lay(self, field: str, printed: str) -> None:
+        tables = self.session.tables
+        lay(view(tables, field), view(tables, f"house.{printed}")[0])
+
+    def deal_market(self, listed: object, rule: int) -> None:
+        if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVELS:
+            raise Foul(f"the market must be {LEVELS} lists of cards, from level 1", rule)
+        slot = 0
+        for level, (cards, slots) in enumerate(zip(listed, self._mechanics.market, strict=True)):
+            deck = [number for number, each in enumerate(self._levels) if each == level]
+            dealt, due = [card for card in cards if card is not None], min(slots, len(deck))
+            require(len(dealt) == due, f"level {level + 1} must show {due} cards", rule)
+            for place, card in enumerate(dealt, slot):
+                number = self.number_of("cards", card, rule)
+                require(number in deck, f"card {card} is dealt twice, or at the wrong level", rule)
+                deck.remove(number)
+                self.lay(f"cards.{place}", f"printed.{number}")
+            self._deck(level)[:] = deck
+            slot += slots
+
+    def number_of(self, kind: str, component: object, rule: int) -> int:
+        if type(component) is not int or component not in self._numbers[kind]:
+            raise Foul(f"{shown(component)} is not the id of one of the {kind}", rule)
+        return self._numbers[kind][component]
+
+    def level_of(self, card: int) -> int:
+        return int(self._levels[card])
+
+    def _deck(self, level: int) -> Numbers:
+        field = self.session.field
+        start, size = field("house.deck_starts")[0, level], field("secrets.sizes")[0, 0, level]
+        return field("secrets.cards")[0, 0, start : int(start) + int(size)]
+
+    def stack(self, card: int, level: int) -> bool:
+        deck = self._deck(level)
+        cards = deck.tolist()
+        if card in cards:
+            deck[cards.index(card)], deck[-1] = cards[-1], card
+        return card in cards
+
+    def at(self, step: str) -> bool:
+        waiting = self.get("progress.status") == WAITING
+        return bool(waiting and self._steps[self.get("progress.step")] == step)
+
+    def choose(self, kind: int, index: int, refusal: str | Mapping[int, str]) -> None:
+        step = self.get("progress.step")
+        self.session.inspect(self.mover, step)
+        numbers = self._kit.option_numbers[step]
+        exists = 0 <= kind < numbers.shape[0] and 0 <= index < numbers.shape[1]
+        require(exists and numbers[kind, index] >= 0, "the game has no such move at this point")
+        if rule := int(self._lane("faults")[numbers[kind, index]]):
+            raise Foul(refusal if isinstance(refusal, str) else refusal[rule], rule)
+        self._lane("progress.kind")[...] = kind
+        self._lane("progress.index")[...] = index
+        self.go_on()
+
+    def begin_turn(self) -> None:
+        self.mover = self.get("progress.seat")
+        self.go_on()
+
+    def go_on(self) -> None:
+        self._lane("progress.status")[...] = DECIDED
+        self.session.advance()

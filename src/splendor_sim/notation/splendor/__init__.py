@@ -1,0 +1,1 @@
+"""Splendor's positions, records and wording."""

@@ -1,1 +1,0 @@
-"""Strategies at a table: outcomes, turn logs and game records."""

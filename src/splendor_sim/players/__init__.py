@@ -1,0 +1,1 @@
+"""Every kind of player, behind one contract, and the matches between them."""

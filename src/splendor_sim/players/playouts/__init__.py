@@ -1,0 +1,1 @@
+"""The `search` player, which weighs moves by playing games out."""

@@ -1,0 +1,164 @@
+"""The moves worth weighing in a position. A move is a series of choices within one turn."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from splendor_sim.engine.batch import Pause
+from splendor_sim.engine.menus import eyes_on, menu_for
+from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers
+from splendor_sim.players.playouts.bench import ROOT, TURN_OVER, Bench, Choice
+
+_BITS_PER_KIND = 2
+
+
+class Effect(NamedTuple):
+    """What a choice amounts to. Choices with the same effect differ only in their cells."""
+
+    step: int
+    kind: str
+    what: int
+    """Its tokens, as a count of each kind in two bits; or if it has none, below 0."""
+
+    def one_token_fewer(self) -> Iterator["Effect"]:
+        for shift in range(0, max(self.what, 0).bit_length(), _BITS_PER_KIND):
+            if self.what >> shift & 3:
+                yield Effect(self.step, self.kind, self.what - (1 << shift))
+
+
+class Move(NamedTuple):
+    choices: tuple[Choice, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    """Of its choices, apart from those that decline something before or after the action."""
+    proposed: bool = True
+    """Every choice is the one that the rule list would make."""
+    opening: int = 0
+    """Among completions, the number of the opening that it continues."""
+
+
+Branches = Callable[[Move, Sequence[Effect]], Iterator[tuple[Effect, bool]]]
+"""Of the effects open after a move, the rule list's first: those to try, and if each ends it."""
+
+
+class Explorer:
+    """Finds moves for the position on a bench."""
+
+    def __init__(self, bench: Bench) -> None:
+        self._bench, self._variant = bench, bench.session.kit.variant
+        self._action = bench.session.kit.mechanics.step("action")
+        self._gambles = game_named(self._variant.game).views.gambles
+
+    def openings(self, breadth: int) -> list[Move]:
+        """Moves up to the action or a gamble, or else one later choice. The proposal is first.
+
+        Up to `breadth` optional choices are tried before every action. More are tried only before
+        purchases that need them, and one more before whatever the rule list would do next.
+        """
+
+        def branches(move: Move, effects: Sequence[Effect]) -> Iterator[tuple[Effect, bool]]:
+            spent = len(move.effects)
+            for nth, effect in enumerate(effects):
+                ends = effect.step >= self._action or effect.kind in self._gambles
+                own = nth == 0 and (move.proposed or spent == breadth + 1)
+                if not ends or spent <= breadth or own or effect.kind == "buy":
+                    yield effect, ends
+
+        moves = self._grow([Move()], self._bench.copy(np.array([ROOT])), branches)
+        return _proposed_first(_without_waste(moves, breadth))
+
+    def completions(self, openings: Sequence[Move], most: Sequence[int]) -> list[list[Move]]:
+        """For each opening, up to so many ways to finish the turn, the rule list's first.
+
+        A gamble is left as it is.
+        """
+        ways = [[each] if each.effects[-1].kind in self._gambles else [] for each in openings]
+        spare = [iter(range(count - 1)) for count in most]
+        unfinished = [
+            opening._replace(proposed=True, opening=number)
+            for number, opening in enumerate(openings)
+            if not ways[number]
+        ]
+
+        def branches(move: Move, effects: Sequence[Effect]) -> Iterator[tuple[Effect, bool]]:
+            others = (effect for effect, _ in zip(effects[1:], spare[move.opening], strict=False))
+            return ((effect, False) for effect in (effects[0], *others))
+
+        if unfinished:
+            lanes = self._bench.played([move.choices for move in unfinished])
+            for move in _proposed_first(self._grow(unfinished, lanes, branches)):
+                ways[move.opening].append(move)
+        return ways
+
+    def _grow(self, moves: list[Move], lanes: Numbers, branches: Branches) -> list[Move]:
+        """Each of `moves` has led to its lane. All advance together, a decision at a time."""
+        finished: list[Move] = []
+        while True:
+            children: dict[object, tuple[Move, int]] = {}
+            for pause, places in self._bench.pauses(lanes):
+                if pause.step == TURN_OVER:
+                    finished += [moves[place] for place in places]
+                    continue
+                for place, options in zip(places, self._options(pause), strict=True):
+                    move, effects = moves[place], list(options)
+                    for effect, ends in branches(move, effects):
+                        child = self._after(move, effect, options[effect], effect is effects[0])
+                        # The order of privileges, or of returned tokens, makes no difference.
+                        key = move.opening, effect.step, effect.kind, *sorted(child.effects)
+                        if ends:
+                            finished.append(child)
+                        elif key not in children or child.proposed:
+                            children[key] = child, lanes[place]
+            if not children:
+                return finished
+            moves = [move for move, _ in children.values()]
+            lanes = self._bench.copy(np.array([lane for _, lane in children.values()]))
+            self._bench.go_on(lanes, np.array([move.choices[-1] for move in moves]))
+
+    def _after(self, move: Move, effect: Effect, option: int, proposed: bool) -> Move:
+        declines = effect.kind == "pass" and effect.step != self._action
+        return Move(
+            (*move.choices, (effect.step, option)),
+            move.effects if declines else (*move.effects, effect),
+            move.proposed and proposed,
+            move.opening,
+        )
+
+    def _options(self, pause: Pause) -> Iterator[dict[Effect, int]]:
+        """For each lane, a legal option for each distinct effect, the proposed one first."""
+        session, menu = self._bench.session, menu_for(self._variant, pause.step)
+        weights = np.tile(1 << _BITS_PER_KIND * np.arange(menu.token_kinds), (len(pause.lanes), 1))
+        tokens = menu.total(eyes_on(session, pause), weights)
+        whats = np.where(tokens > 0, tokens, -1 - np.arange(tokens.shape[1]))
+        legal, proposals = session.faults(pause) == 0, session.proposed(pause).tolist()
+        for what, allowed, proposal in zip(whats.tolist(), legal, proposals, strict=True):
+            distinct: dict[int, int] = {}
+            for option in (proposal, *np.flatnonzero(allowed).tolist()):
+                distinct.setdefault(what[option], option)
+            yield {
+                Effect(pause.step, menu.meanings[option].kind, each): option
+                for each, option in distinct.items()
+            }
+
+
+def _proposed_first(moves: Iterable[Move]) -> list[Move]:
+    return sorted(moves, key=lambda move: not move.proposed)
+
+
+def _without_waste(moves: list[Move], breadth: int) -> Iterator[Move]:
+    """Leaves out purchases that could be made with one optional choice fewer."""
+    found = {tuple(sorted(move.effects)) for move in moves}
+    for move in moves:
+        effects = sorted(move.effects)
+        fewer = ((*effects[:nth], *effects[nth + 1 :]) for nth in range(len(effects) - 1))
+        may_waste = len(effects) > breadth + 1 and effects[-1].kind == "buy" and not move.proposed
+        if not (may_waste and any(each in found for each in fewer)):
+            yield move
+
+
+def without_short_takes(moves: list[Move]) -> list[Move]:
+    """Leaves out plain takes whose tokens are all in a larger take, unless proposed."""
+    takes = (move.effects[0] for move in moves if [e.kind for e in move.effects] == ["take"])
+    shorter = {(fewer,) for take in takes for fewer in take.one_token_fewer()}
+    return [move for move in moves if move.proposed or move.effects not in shorter]

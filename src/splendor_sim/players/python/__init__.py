@@ -1,0 +1,1 @@
+"""Players that users write in Python."""

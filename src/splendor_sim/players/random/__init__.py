@@ -1,0 +1,1 @@
+"""The player that chooses at random."""

@@ -1,0 +1,1 @@
+"""The player that follows a strategy file's rules."""

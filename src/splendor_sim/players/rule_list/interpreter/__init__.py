@@ -1,0 +1,1 @@
+"""Compiles expressions to instructions, and runs those over a block of games."""

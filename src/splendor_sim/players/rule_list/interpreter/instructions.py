@@ -1,0 +1,83 @@
+"""The instructions that expressions are compiled to, and the memory that they run in."""
+
+from typing import Any
+
+from splendor_sim.simd.layout import Array, Index, Layout, Pointer, array
+from splendor_sim.simd.values import WIDTH, Lanes, Mask
+
+SMALL, WIDE, REAL = range(3)
+"""Number types. An expression means its float32 value; a narrower type serves where it is exact."""
+BYTES = (1, 2, 4)
+
+(
+    FEATURES,
+    CONSTANT,
+    FROM_SMALL,
+    FROM_WIDE,
+    ADD,
+    SUBTRACT,
+    MULTIPLY,
+    DIVIDE,
+    ADD_MULTIPLE,
+    MINIMUM,
+    MAXIMUM,
+    LESS,
+    AT_MOST,
+    EQUAL,
+    UNEQUAL,
+    SELECT,
+) = range(16)
+
+LARGEST = 1e30
+"""Products and quotients stop here, so that no expression reaches infinity, or NaN through it."""
+SCRATCH_BYTES = 512 * 1024
+MOST_OPTIONS = 192
+
+
+class Operand(Layout):
+    """Rows of a table: one for each card, token and so on, or with no step, one for all."""
+
+    offset: Index
+    step: Index
+    seat_step: Index
+
+
+class Instruction(Layout):
+    operation: Index
+    kind: Index
+    scope: Index
+    target: Index
+    first: Operand
+    second: Operand
+    third: Operand
+    whole: Index
+    real: float
+
+
+class Formula(Layout):
+    """The instructions of one expression, and where they leave its value."""
+
+    instructions: Pointer[Instruction]
+    length: Index
+    kind: Index
+    scope: Index
+    value: Operand
+    is_usual: Index
+    weight: Index
+    """With `is_usual`, the number in the formula: see `Choice.usual`."""
+
+
+class Machine(Layout):
+    seat: int
+    """Whose features are read."""
+    row_of_ones: int
+    """The offset of a row that holds 1 in every lane."""
+    rows: Array[Index] = array(8)
+    """How many things each scope has."""
+    ranks: Array[Lanes] = array(8)
+    allowed: Array[Mask] = array(MOST_OPTIONS)
+    scratch: Array[Lanes] = array(SCRATCH_BYTES // WIDTH)
+
+
+Host = Any
+"""A game's table: a layout with a `machine`, from whose start all offsets are counted."""

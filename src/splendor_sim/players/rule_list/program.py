@@ -1,0 +1,145 @@
+"""Compiles a rule list to the instructions that the engine runs."""
+
+import dataclasses
+import functools
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splendor_sim.errors import InputError
+from splendor_sim.games import game_named
+from splendor_sim.games import state as layouts
+from splendor_sim.language.expressions.tree import Name
+from splendor_sim.language.model import Rule, RuleList, Strategy
+from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.vocabulary import Feature
+from splendor_sim.players.rule_list.interpreter import instructions as code
+from splendor_sim.players.rule_list.interpreter.assembly import Assembler, OutOfScratchError
+from splendor_sim.players.rule_list.interpreter.graph import Graph, Node, Source
+from splendor_sim.simd import layout
+from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants.variant import Variant
+
+_RULE_KINDS = {
+    "buy": layouts.BUY,
+    "reserve": layouts.RESERVE,
+    "reserve_blind": layouts.BLIND,
+    "take": layouts.TAKE,
+    "collect": layouts.COLLECT,
+    "aim": layouts.AIM,
+}
+
+
+@dataclasses.dataclass(frozen=True)
+class Compiled:
+    program: NDArray[Any]
+    """One `Program`. Its formulas point into `instructions`, which must stay alive."""
+    instructions: tuple[NDArray[Any], ...] = ()
+
+
+@functools.lru_cache(maxsize=512)
+def compiled(strategy: Strategy, variant: Variant) -> Compiled:
+    if strategy.kind == "random":
+        return Compiled(layout.allocate(layouts.Program))
+    rules = rule_list(strategy, variant.game)
+    for sharing in (True, False):
+        try:
+            return _Compiler(variant).compile(rules, sharing)
+        except OutOfScratchError:
+            continue
+    raise InputError(f"{strategy.label}: an expression is nested too deeply to be computed")
+
+
+@functools.lru_cache(maxsize=32)
+def _sources(variant: Variant) -> dict[Feature, Source]:
+    game = game_named(variant.game)
+    ranges = game.mechanics.ranges(variant)
+    sources = {}
+    for feature in game.vocabulary.features:
+        offset, step, seat_step, size = game.mechanics.find(feature.field)
+        kind = code.BYTES.index(size // WIDTH)
+        where = offset, step, seat_step
+        sources[feature] = Source(
+            *where, kind, feature.scope, feature.group, *ranges[feature.bound]
+        )
+    return sources
+
+
+class _Compiler:
+    def __init__(self, variant: Variant) -> None:
+        game = game_named(variant.game)
+        self._vocabulary, self._sources = game.vocabulary, _sources(variant)
+        self._scopes = game.mechanics.scopes(variant)
+        self._scope_of = {action.name: action.scope for action in game.vocabulary.actions}
+        self._scratch = game.mechanics.find("machine.scratch.0").offset
+        counting = game.mechanics.find("house.counting")
+        self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
+        self._program = layout.allocate(layouts.Program)
+        self._instructions: list[NDArray[Any]] = []
+        self._graph = Graph()
+
+    def compile(self, rules: RuleList, sharing: bool) -> Compiled:
+        """With `sharing`, what one rule has computed is kept for the later rules that need it."""
+        every_rule = (*rules.rules, *rules.fallback)
+        self._program["rule_count"] = len(every_rule)
+        pairs = self._rule_values(every_rule)
+        shared = self._assembler([node for pair in pairs for node in pair])
+        slots = self._program["rules"][0, : len(every_rule)]
+        for slot, rule, pair in zip(slots, every_rule, pairs, strict=True):
+            slot["kind"] = _RULE_KINDS[rule.do]
+            assembler = shared if sharing else self._assembler(pair)
+            for name, node in zip(("when", "best"), pair, strict=True):
+                self._store(slot[name], node, self._scope_of[rule.do], assembler)
+            for node in pair:
+                assembler.release(node)
+        for slot, choice in zip(
+            self._program["choices"][0], self._vocabulary.choices, strict=False
+        ):
+            build = self._graph.condition if choice.condition else self._graph.value
+            node = build(rules.choices[choice.name], self._visible(choice.scope, 0))
+            self._store(slot, node, choice.scope, self._assembler([node]))
+            if choice.usual:
+                slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
+        runner_up = self._vocabulary.visible("token")["wanted_next"].group
+        self._program["uses_runner_up"] = any(
+            ((each["operation"] == code.FEATURES) & (each["whole"] == runner_up)).any()
+            for each in self._instructions
+        )
+        return Compiled(self._program, tuple(self._instructions))
+
+    def _rule_values(self, rules: Sequence[Rule]) -> list[tuple[Node, Node]]:
+        pairs, version = [], 0
+        for rule in rules:
+            sources = self._visible(self._scope_of[rule.do], version)
+            when = self._graph.condition(rule.when, sources)
+            pairs.append((when, self._graph.value(rule.best, sources)))
+            version += rule.do in ("aim", "collect")
+        return pairs
+
+    def _as_usual(self, node: Node, scope: str, *names: str) -> tuple[bool, int]:
+        base, term = (self._graph.value(Name(name), self._visible(scope, 0)) for name in names)
+        weights = {code.ADD_MULTIPLE: int(node.number), code.ADD: 1, code.SUBTRACT: -1}
+        if node.operands == (base, term) and node.operation in weights:
+            return True, weights[node.operation]
+        return node is base, 0
+
+    def _visible(self, scope: str, version: int) -> Mapping[str, Source]:
+        return {
+            name: dataclasses.replace(self._sources[feature], version=version)
+            if feature.planned
+            else self._sources[feature]
+            for name, feature in self._vocabulary.visible(scope).items()
+        }
+
+    def _assembler(self, nodes: Sequence[Node]) -> Assembler:
+        return Assembler(nodes, self._scopes, self._scratch, self._constants)
+
+    def _store(self, formula: Any, node: Node, scope: str, assembler: Assembler) -> None:
+        listed: list[tuple[Any, ...]] = []
+        formula["value"] = assembler.assemble(node, listed)
+        instructions = np.array(listed, layout.dtype(code.Instruction))
+        self._instructions.append(instructions)
+        formula["instructions"], formula["length"] = instructions.ctypes.data, len(listed)
+        formula["kind"], formula["scope"] = node.kind, list(self._scopes).index(scope)

@@ -1,0 +1,39 @@
+"""Strategies as JSON, for a run's manifest."""
+
+from typing import Any, get_args
+
+from splendor_sim.errors import InputError
+from splendor_sim.files.values import shown
+from splendor_sim.language.expressions.limits import checked_number
+from splendor_sim.language.model import Kind, Strategy
+from splendor_sim.language.specs import check_label
+
+
+def to_json(strategy: Strategy) -> dict[str, Any]:
+    """Equal strategies give the same JSON text, so a whole number is always written as one."""
+    return {
+        "label": strategy.label,
+        "kind": strategy.kind,
+        "texts": list(strategy.texts),
+        "parameters": {
+            name: int(value) if value == int(value) else float(value)
+            for name, value in strategy.parameters
+        },
+    }
+
+
+def from_json(data: Any) -> Strategy:
+    """Only the layout is checked: a run must open even if its rules can no longer be played."""
+    match data:
+        case {
+            "label": str(label),
+            "kind": kind,
+            "texts": list(texts),
+            "parameters": dict(values),
+        } if kind in get_args(Kind) and all(isinstance(text, str) for text in texts):
+            check_label(label)
+            parameters = (
+                (name, checked_number(value, f"{label}: {name}")) for name, value in values.items()
+            )
+            return Strategy(label, kind, tuple(texts), tuple(sorted(parameters)))
+    raise InputError(f"not a stored strategy: {shown(data)}")

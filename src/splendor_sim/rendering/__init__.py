@@ -1,0 +1,1 @@
+"""Documents and charts, and their text, Markdown, CSV, JSON and HTML."""

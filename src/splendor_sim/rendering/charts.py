@@ -1,0 +1,93 @@
+"""Charts described as data. Making one costs nothing until it is drawn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from splendor_sim.rendering.numbers import Unit
+
+
+@dataclass(frozen=True)
+class Dot:
+    label: str
+    value: float
+    low: float
+    high: float
+    group: str = ""
+    """Groups get a colour, a marker and a line of the legend. Dots may share a label."""
+
+
+@dataclass(frozen=True)
+class Intervals:
+    """A row for each label, top to bottom, with its dots and their intervals."""
+
+    title: str
+    axis: str
+    dots: Sequence[Dot]
+    unit: Unit = "percent"
+    reference: float | None = None
+    reference_label: str = ""
+
+
+@dataclass(frozen=True)
+class Curve:
+    label: str
+    x: Sequence[float] | Sequence[str]
+    """Words are spaced evenly, in their order."""
+    y: Sequence[float]
+    low: Sequence[float] = ()
+    high: Sequence[float] = ()
+    panel: str = ""
+    """Curves are drawn in one small chart for each panel, all on the same scales."""
+
+
+@dataclass(frozen=True)
+class Curves:
+    """Lines, each with a band if it has `low` and `high`."""
+
+    title: str
+    x_axis: str
+    y_axis: str
+    curves: Sequence[Curve]
+    unit: Unit = "percent"
+    reference: float | None = None
+    reference_label: str = ""
+
+
+@dataclass(frozen=True)
+class Histogram:
+    """The share of the whole at each whole number."""
+
+    title: str
+    x_axis: str
+    y_axis: str
+    values: Sequence[int]
+    shares: Sequence[float]
+    reference: float | None = None
+    reference_label: str = ""
+
+
+@dataclass(frozen=True)
+class Shares:
+    """A bar for each label, split into parts: `shares[label][part]`."""
+
+    title: str
+    axis: str
+    labels: Sequence[str]
+    parts: Sequence[str]
+    shares: Sequence[Sequence[float]]
+
+
+@dataclass(frozen=True)
+class Matrix:
+    """A heat map of `values[row][column]`, blue above the centre and orange below it."""
+
+    title: str
+    legend: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Sequence[float | None]]
+    unit: Unit = "percent"
+    centre: float = 0.5
+
+
+Chart = Intervals | Curves | Histogram | Shares | Matrix

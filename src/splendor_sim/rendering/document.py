@@ -1,0 +1,92 @@
+"""What a command has to say, apart from the format in which it is said.
+
+Every string is plain text: each format escapes it.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from splendor_sim.rendering.charts import Chart
+from splendor_sim.rendering.numbers import Unit, digits_for, figure, span
+
+Row = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    title: str
+    kind: Unit | Literal["text", "code"] = "text"
+    """`code` is text to copy, which is never wrapped."""
+    digits: int = 1
+    """Decimals. A column with an interval shows more where the interval needs them."""
+    interval: tuple[str, str] | None = None
+    """The keys of the interval's ends, such as `INTERVAL`. It is shown after the value."""
+
+    @property
+    def numeric(self) -> bool:
+        return self.kind not in ("text", "code")
+
+    def cells(self, rows: Sequence[Row]) -> list[str]:
+        """The column in words. A missing value is a dash."""
+        values = [row.get(self.key) for row in rows]
+        if self.kind == "text" or self.kind == "code":
+            return [_word(value) for value in values]
+        unit, digits = self.kind, self.digits
+        ends = [self._ends(row) for row in rows]
+        if widths := sorted(high - low for low, high in filter(None, ends)):
+            digits = digits_for(widths[len(widths) // 2], unit, digits)
+        spans = [f"({span(*pair, unit, digits)})" if pair else "" for pair in ends]
+        longest = max(map(len, spans), default=0)
+        return [
+            "-" if value is None else f"{figure(value, unit, digits)} {text:>{longest}}".rstrip()
+            for value, text in zip(values, spans, strict=True)
+        ]
+
+    def _ends(self, row: Row) -> tuple[float, float] | None:
+        if self.interval is None or row.get(self.interval[0]) is None:
+            return None
+        return row[self.interval[0]], row[self.interval[1]]
+
+
+INTERVAL = ("low", "high")
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Section:
+    key: str
+    title: str
+    answer: str
+    """The finding, in a plain sentence or two."""
+    tables: Sequence[Table] = ()
+    charts: Sequence[Chart] = ()
+    notes: Sequence[str] = ()
+    command: str = ""
+    """What reproduces the section. It may have several lines."""
+    rows: Sequence[Row] | None = None
+    """What CSV prints, with every key. By default, the rows of the first table."""
+    empty_columns: Mapping[str, type] = field(default_factory=dict)
+    """The keys and types of `rows`, where there may be none to show them."""
+
+
+@dataclass(frozen=True)
+class Document:
+    title: str
+    notes: Sequence[str] = ()
+    sections: Sequence[Section] = ()
+    data: Mapping[str, Any] = field(default_factory=dict)
+    """What JSON prints."""
+
+
+def _word(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "-" if value is None else str(value)

@@ -1,0 +1,94 @@
+"""A document as Markdown, with its charts as SVG files."""
+
+import re
+from collections.abc import Iterable, Iterator
+from urllib.parse import quote
+
+from splendor_sim.files.values import printable
+from splendor_sim.rendering.charts import Chart
+from splendor_sim.rendering.document import Document, Table
+
+MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z_]+:|//)")
+LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=](?:[ =-]|$)))")
+ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def escape(text: str) -> str:
+    """Text that Markdown shows just as it is."""
+    escaped = MARKUP.sub(r"\\\g<0>", printable(text).strip())
+    return LIST_MARKER.sub(r"\1\\", escaped).translate(ENTITIES)
+
+
+def to_markdown(document: Document, stem: str | None = None) -> str:
+    """With a stem, it links to the files of `chart_files`."""
+    blocks = [f"# {escape(document.title)}", *map(escape, document.notes)]
+    for section, charts in zip(document.sections, _named_charts(document, stem), strict=True):
+        blocks += [f"## {escape(section.title)}", escape(section.answer)]
+        blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
+        for table in section.tables:
+            blocks += table_blocks(table)
+        blocks += map(escape, section.notes)
+        if section.command:
+            blocks.append(code_block(section.command))
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def code_block(command: str) -> str:
+    fence = _fence(command, 3)
+    return f"{fence}sh\n{command}\n{fence}"
+
+
+def chart_files(document: Document, stem: str) -> Iterator[tuple[str, str]]:
+    """The name and the text of each chart's file."""
+    for charts in _named_charts(document, stem):
+        for name, chart in charts:
+            from splendor_sim.rendering.drawing import to_svg
+
+            yield name, to_svg(chart)
+
+
+def _named_charts(document: Document, stem: str | None) -> Iterator[list[tuple[str, Chart]]]:
+    taken: set[str] = set()
+    for section in document.sections:
+        base = f"{stem}-{re.sub(r'[^a-z0-9]+', '-', section.key.lower()).strip('-')}"
+        named = []
+        for chart in section.charts if stem is not None else ():
+            name, number = base, 1
+            while name in taken:
+                number += 1
+                name = f"{base}-{number}"
+            taken.add(name)
+            named.append((f"{name}.svg", chart))
+        yield named
+
+
+def table_blocks(table: Table) -> list[str]:
+    if not table.rows:
+        return []
+    columns = [
+        [
+            _code(cell) if column.kind == "code" else escape(cell)
+            for cell in column.cells(table.rows)
+        ]
+        for column in table.columns
+    ]
+    lines = [
+        _line(escape(column.title) for column in table.columns),
+        _line("---:" if column.numeric else "---" for column in table.columns),
+        *map(_line, zip(*columns, strict=True)),
+    ]
+    return [f"**{escape(table.title)}**" if table.title else "", "\n".join(lines)]
+
+
+def _line(cells: Iterable[str]) -> str:
+    return f"| {' | '.join(' '.join(cell.split()) for cell in cells)} |"
+
+
+def _code(text: str) -> str:
+    fence = _fence(text, 1)
+    inside = printable(text).replace("|", r"\|")
+    return f"{fence} {inside} {fence}" if "`" in text else f"`{inside}`"
+
+
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])

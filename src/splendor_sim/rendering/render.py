@@ -1,0 +1,107 @@
+"""A document in each format, as text or as files."""
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.formats import format_for
+from splendor_sim.files.saving import check_writable, save_text
+from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.markdown import chart_files, to_markdown
+from splendor_sim.rendering.terminal import to_terminal
+from splendor_sim.runs.store.run_folder import belongs_to_a_run
+
+FORMATS = ("table", "json", "markdown", "csv", "html")
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def render(document: Document, format: str = "table") -> str:
+    """The whole text, ending in a newline. Only `write` gives Markdown its charts."""
+    if format == "table":
+        return to_terminal(document)
+    if format == "json":
+        return json.dumps(_plain(document.data), allow_nan=False) + "\n"
+    if format == "markdown":
+        return to_markdown(document)
+    if format == "csv":
+        return _to_csv(document)
+    if format == "html":
+        from splendor_sim.rendering.html import to_html
+
+        return to_html(document)
+    raise unknown("format", format, FORMATS)
+
+
+def publish(document: Document, format: str | None, out: str | os.PathLike[str] | None) -> str:
+    """The text, which is also written to `out` if that is given."""
+    format = format_for(format, out, FORMATS)
+    return render(document, format) if out is None else write(document, format, out)
+
+
+def check_destination(path: Path) -> None:
+    """Refuses a place where a report cannot go, or where it would replace the user's work."""
+    if path.suffix.lower() in (".toml", ".py"):
+        raise InputError(
+            f"{path}: a report cannot go in a {path.suffix} file; try .txt, .md, .html or .json"
+        )
+    check_writable(path)
+    if belongs_to_a_run(path):
+        raise InputError(f"{path}: writing there would damage a run; choose another place")
+
+
+def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:
+    """Write to a file and return its text. Markdown's charts go beside it: `STEM-SECTION.svg`."""
+    path = Path(path)
+    check_destination(path)
+    if format == "markdown":
+        files = {path.with_name(name): svg for name, svg in chart_files(document, path.stem)}
+        files = {path: to_markdown(document, path.stem), **files}
+    else:
+        files = {path: render(document, format)}
+    for file, text in files.items():
+        save_text(file, text)
+    return files[path]
+
+
+def _plain(value: Any) -> Any:
+    """Strict JSON has no NaN or infinity, and knows nothing of NumPy."""
+    if isinstance(value, np.generic | np.ndarray):
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _to_csv(document: Document) -> str:
+    sections = [part for part in document.sections if part.tables or part.rows is not None]
+    if not sections:
+        raise InputError("there is no table here to print as csv; use --format json")
+    if len(sections) > 1:
+        keys = ", ".join(section.key for section in sections)
+        raise InputError(f"csv holds one section, and this has {keys}; name one, or use json")
+    section = sections[0]
+    rows = section.tables[0].rows if section.rows is None else section.rows
+    header = list(dict.fromkeys(key for row in rows for key in row) or section.empty_columns)
+    text = io.StringIO()
+    writer = csv.writer(text, lineterminator="\n")
+    writer.writerow(map(csv_cell, header))
+    writer.writerows([csv_cell(row.get(key)) for key in header] for row in rows)
+    return text.getvalue()
+
+
+def csv_cell(value: Any) -> Any:
+    value = _plain(value)
+    if isinstance(value, bool | list | dict):
+        return json.dumps(value, ensure_ascii=False)
+    # A spreadsheet would run such text as a formula; the apostrophe marks it as text.
+    return f"'{value}" if isinstance(value, str) and value.startswith(FORMULA_STARTS) else value

@@ -1,1 +1,0 @@
-"""Results as text, Markdown, CSV, JSON and HTML."""

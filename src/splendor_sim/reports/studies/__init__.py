@@ -1,1 +1,0 @@
-"""The documents of the studies that keep no run."""

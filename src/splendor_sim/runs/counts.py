@@ -1,0 +1,45 @@
+"""Numbers of games and seeds, as people type them."""
+
+import operator
+import re
+from collections.abc import Iterable
+from decimal import Decimal
+
+from splendor_sim.errors import InputError
+from splendor_sim.runs.store.limits import MAX_GAMES, MAX_SEED
+from splendor_sim.language.model import Strategy
+
+DEFAULT_GAMES = {"rules": 100_000, "random": 100_000, "python": 20_000, "search": 24}
+
+_COUNT = re.compile(
+    r"(?P<number>(?:\d{1,3}(?:[, ]\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?(?:e\+?\d{1,3})?)"
+    r" ?(?P<unit>[kmb]?)",
+    re.ASCII,
+)
+_UNITS = {"": 1, "k": 10**3, "m": 10**6, "b": 10**9}
+_THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}\.\d{3}")
+
+
+def parse_count(count: int | float | str) -> int:
+    """A number of games, from forms such as 250000, 1M, 250k, 1e6, 1_000_000 and 1,000,000."""
+    text = str(count).strip()
+    match = _COUNT.fullmatch(text.lower())
+    if match is None or _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise InputError(f"{text!r} is not a number of games; write it like 5000, 250k or 1M")
+    value = Decimal(re.sub("[, _]", "", match["number"])) * _UNITS[match["unit"]]
+    if value > MAX_GAMES:
+        raise InputError(f"{text} games are too many; the limit is {MAX_GAMES:,}")
+    if value < 1 or value != int(value):
+        raise InputError(f"the number of games must be a whole number from 1, not {text}")
+    return int(value)
+
+
+def check_seed(seed: int) -> int:
+    if not hasattr(seed, "__index__") or not 0 <= seed <= MAX_SEED:
+        raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
+    return operator.index(seed)
+
+
+def default_games(strategies: Iterable[Strategy]) -> int:
+    """As many games as take a few seconds."""
+    return min(DEFAULT_GAMES[strategy.kind] for strategy in strategies)

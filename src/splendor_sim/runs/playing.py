@@ -1,0 +1,124 @@
+"""Playing a run into its folder: starting, continuing, extending and repairing are one job."""
+
+from dataclasses import replace
+from functools import partial
+from os import PathLike
+from pathlib import Path
+
+from splendor_sim.errors import RunError
+from splendor_sim.runs.counts import parse_count
+from splendor_sim.runs.workers.parallel import Workers, best_backend, workers
+from splendor_sim.runs.progress import note, progress_bar
+from splendor_sim.runs.store.command_line import default_folder
+from splendor_sim.runs.store.partitioning import divide_up
+from splendor_sim.runs.store.manifest import Manifest
+from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
+from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.store.survey import Survey, survey
+from splendor_sim.runs.store.writing import RunWriter, existing_manifest, locked
+
+
+def play_run(
+    settings: RunSettings,
+    num_games: int | str,
+    out: str | PathLike[str] | None = None,
+    *,
+    jobs: int | None = None,
+    backend: str | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> StoredRun:
+    """Makes the folder hold at least `num_games`, playing only the games that it lacks."""
+    laps = divide_up(parse_count(num_games), settings.games_per_lap)
+    folder = default_folder(settings) if out is None else Path(out)
+    manifest = _manifest_for(folder, settings, laps)
+    run = _already_done(folder, manifest, laps)
+    if run is None:
+        if backend is None and scheduler is None and manifest.layout.count(laps) > 1:
+            backend = best_backend(settings.strategies, jobs)
+        with workers(jobs, backend, scheduler) as pool:
+            if scheduler is None:
+                _prepare_engine(settings)
+            with locked(folder) as writer:
+                # Read again, since another command may have finished in the meantime.
+                run = _bring_up_to(
+                    writer, _manifest_for(folder, settings, laps), laps, pool, progress
+                )
+    if run.manifest.planned_laps > laps:
+        note(
+            f"{folder} holds {run.games:,} games, more than were asked for. "
+            "All are kept, and the results cover them all."
+        )
+    return run
+
+
+def _manifest_for(folder: Path, settings: RunSettings, laps: int) -> Manifest:
+    manifest = existing_manifest(folder, settings)
+    if manifest is None:
+        return Manifest.for_new_run(settings, laps)
+    require_this_engine(folder, manifest)
+    return manifest
+
+
+def _already_done(folder: Path, manifest: Manifest, laps: int) -> StoredRun | None:
+    """Such a run needs no engine, no workers and no right to write."""
+    if laps <= manifest.finished_laps == manifest.planned_laps:
+        found = survey(folder, manifest, verify=True)
+        if not found.problems:
+            return StoredRun(folder, manifest, found)
+    return None
+
+
+def _prepare_engine(settings: RunSettings) -> None:
+    from splendor_sim.players.matches import prepare
+
+    prepare(settings.variant, settings.strategies)
+
+
+def _bring_up_to(
+    writer: RunWriter, manifest: Manifest, laps: int, pool: Workers, progress: bool
+) -> StoredRun:
+    found = survey(writer.folder, manifest, verify=True)
+    laps = max(laps, manifest.finished_laps, found.furthest_lap)
+    manifest = replace(manifest, planned_laps=laps)
+    writer.write_manifest(manifest)
+    for problem in found.problems:
+        note(f"Repairing {writer.folder}: {problem}.")
+    for path in found.unsound:
+        note(f"Moved {path} to {writer.set_aside(path)}.")
+    if progress and found.sound:
+        games = found.deals * manifest.settings.seatings
+        note(f"Continuing {writer.folder}, which holds {games:,} games.")
+    try:
+        _play_the_rest(writer, manifest, found, pool, progress)
+    except KeyboardInterrupt:
+        if progress:
+            note(f"The games so far are in {writer.folder}. The same command carries on.")
+        raise
+    except RunError as error:
+        if found.sound:
+            raise RunError(f"{error} (the games stored so far are kept)") from error
+        raise
+    manifest = replace(manifest, finished_laps=laps)
+    writer.write_manifest(manifest)
+    return StoredRun(writer.folder, manifest, Survey(found.sound))
+
+
+def _play_the_rest(
+    writer: RunWriter, manifest: Manifest, found: Survey, pool: Workers, progress: bool
+) -> None:
+    """Adds each new part to `found`."""
+    from splendor_sim.runs.chunks import play_chunk
+
+    settings, laps = manifest.settings, manifest.planned_laps
+    kept = {
+        chunk for chunk in found.sound.values() if chunk == manifest.layout.chunk(chunk.index, laps)
+    }
+    deals = laps * len(settings.tables) - sum(chunk.deals for chunk in kept)
+    chunks = (chunk for chunk in manifest.layout.chunks(laps) if chunk not in kept)
+    play = partial(play_chunk, settings, manifest.fingerprint, manifest.columns)
+    with progress_bar(deals * settings.seatings, "Games", progress and deals > 0) as advance:
+        for chunk, content in pool.map(play, chunks):
+            writer.write_part(chunk.index, content)
+            found.sound[chunk.index] = chunk
+            advance(chunk.deals * settings.seatings)

@@ -1,0 +1,152 @@
+"""Plays some of a run's games again, turn by turn, and holds them against the stored rows."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from splendor_sim.errors import InputError, RunError
+from splendor_sim.games import game_named
+from splendor_sim.games.mechanics import Numbers
+from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.notation.records.writing import record_of
+from splendor_sim.notation.records.selection import Selection
+from splendor_sim.players.matches import log_table
+from splendor_sim.engine.turn_log import TurnLog
+from splendor_sim.runs.store.partitioning import SLOW_GAMES_PER_PART, part_name
+from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
+from splendor_sim.runs.store.survey import RESULTS
+from splendor_sim.language.model import Strategy
+
+MOST_TURNS_AT_ONCE = 1_000_000
+"""If every game lasted until `max_turns`. This bounds the memory of a replay."""
+
+
+class Replayed(NamedTuple):
+    strategies: Sequence[Strategy]
+    log: TurnLog
+
+
+class RunReplay:
+    """Everything that can be refused is refused when this is made."""
+
+    def __init__(self, run: StoredRun, wanted: Selection, trust_code: bool) -> None:
+        require_this_engine(run.path, run.manifest)
+        self.settings, self.count = run.settings, wanted.count
+        self._run, self._wanted = run, wanted
+        if (last := wanted.spans[-1][-1]) >= run.planned_games:
+            raise InputError(
+                f"{run.path} has no game {last}; its games are 0-{run.planned_games - 1}"
+            )
+        has_code = any(each.kind == "python" for each in self.settings.strategies)
+        if not run.complete or (has_code and not trust_code):
+            for numbers in self._numbers():
+                self._require_stored(numbers)
+                if not trust_code:
+                    self._refuse_code(numbers)
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        """The records, by number."""
+        for batch in self.batches():
+            games = [
+                (number, each, nth)
+                for each in batch
+                for nth, number in enumerate(each.log.numbers.ravel().tolist())
+            ]
+            for _, (strategies, log), nth in sorted(games, key=lambda game: game[0]):
+                yield record_of(self.settings.variant, strategies, log, nth)
+
+    def batches(self) -> Iterator[list[Replayed]]:
+        """The games of each batch come before those of the next."""
+        for numbers in self._numbers():
+            batch = list(self._play(numbers))
+            self._compare(numbers, batch)
+            yield batch
+
+    def _numbers(self) -> Iterator[Numbers]:
+        settings = self.settings
+        most = MOST_TURNS_AT_ONCE // settings.variant.rule("max_turns")
+        most = min(most, *(SLOW_GAMES_PER_PART.get(s.kind, most) for s in settings.strategies))
+        size = max(most // settings.seatings, 1) * settings.seatings
+        pieces: list[Numbers] = []
+        held = 0
+        for span in self._wanted.spans:
+            # Cutting at multiples of the size keeps the games of a deal together.
+            for cut in range(span.start - span.start % size, span.stop, size):
+                piece = np.arange(max(cut, span.start), min(cut + size, span.stop))
+                if held + len(piece) > size:
+                    yield np.concatenate(pieces)
+                    pieces, held = [], 0
+                pieces.append(piece)
+                held += len(piece)
+        yield np.concatenate(pieces)
+
+    def _places(self, numbers: Numbers) -> tuple[Numbers, Numbers, Numbers]:
+        """Each game's lap, table and part."""
+        laps, tables = np.divmod(numbers // self.settings.seatings, len(self.settings.tables))
+        return laps, tables, self._run.manifest.layout.part_of(laps, tables)
+
+    def _require_stored(self, numbers: Numbers) -> None:
+        run = self._run
+        laps, _, parts = self._places(numbers)
+        for part in np.unique(parts).tolist():
+            chunk = run.found.sound.get(part)
+            absent = numbers[(parts == part) & (laps >= (chunk.laps.stop if chunk else 0))]
+            if len(absent):
+                raise InputError(
+                    f"{run.path} is partial, and lacks game {absent[0]}; to play it: {run.command}"
+                )
+
+    def _refuse_code(self, numbers: Numbers) -> None:
+        for table in np.unique(self._places(numbers)[1]).tolist():
+            for strategy in self.settings.seated(table):
+                if strategy.kind == "python":
+                    raise InputError(
+                        f"{self._run.path}: replaying would execute the Python code stored for "
+                        f"{strategy.label!r}; read it in manifest.json, and add --trust-code "
+                        "if you trust it"
+                    )
+
+    def _play(self, numbers: Numbers) -> Iterator[Replayed]:
+        settings = self.settings
+        deals, places = np.unique(numbers // settings.seatings, return_inverse=True)
+        seating_bits = np.bincount(places, 1 << (numbers % settings.seatings)).astype(int)
+        alike = defaultdict(list)
+        for deal, bits in zip(deals.tolist(), seating_bits.tolist(), strict=True):
+            alike[deal % len(settings.tables), bits].append(deal)
+        for (table, bits), group in alike.items():
+            seated = settings.seated(table)
+            seatings = [each for each in range(settings.seatings) if bits >> each & 1]
+            log = log_table(
+                settings.variant, seated, settings.seed, np.array(group), seatings=seatings
+            )
+            yield Replayed(seated, log)
+
+    def _compare(self, numbers: Numbers, batch: Sequence[Replayed]) -> None:
+        import polars as pl
+
+        folder, seats = self._run.path.absolute() / RESULTS, self.settings.variant.players
+        parts = [folder / part_name(part) for part in np.unique(self._places(numbers)[2])]
+        endings = game_named(self.settings.variant.game).endings
+        stored = (
+            pl.scan_parquet(parts, glob=False, hive_partitioning=False)
+            .filter(pl.col("game").is_in(pl.Series(numbers).implode()))
+            .with_columns(
+                ending=pl.col("ending").cast(pl.Enum(endings)).to_physical(),
+                win_share=(pl.col("win_share") * WHOLE_WIN).round(),
+            )
+            .sort("game", "seat")
+            .collect()
+        )
+        order = np.argsort(np.concatenate([each.log.numbers.ravel() for each in batch]))
+        outcomes = [each.log.outcomes for each in batch]
+        played = [{"win_share": o.twelfths, "ending": o.ending, **o.columns} for o in outcomes]
+        for name in ("win_share", "ending", *self._run.manifest.columns):
+            again = np.concatenate([each[name].reshape(-1, seats) for each in played])[order]
+            kept = stored[name].cast(pl.Int64).fill_null(-1).to_numpy().reshape(-1, seats)
+            if len(differing := numbers[(again != kept).any(axis=1)]):
+                raise RunError(
+                    f"{self._run.path}: played again, game {differing[0]} does not give its stored "
+                    f"{name}; the run has been altered, or a Python strategy is not repeatable"
+                )

@@ -1,0 +1,76 @@
+"""The command that plays a run, and the name of its default folder."""
+
+import os
+import re
+import shlex
+import subprocess
+from pathlib import Path
+
+from splendor_sim.engine import ENGINE_VERSION
+from splendor_sim.files.values import plain_words
+from splendor_sim.variants import DEFAULT_GAME
+from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.language.builtins import builtin_file, builtin_names
+from splendor_sim.language.model import Strategy
+
+LONGEST_NAME = 60
+
+
+def default_folder(settings: RunSettings) -> Path:
+    """Lower-case ASCII, so it is the same on every file system."""
+    labels = [strategy.label for strategy in settings.strategies]
+    if len(settings.tables) > 1:
+        labels = ["tournament", str(len(labels))]
+    words = [re.sub(r"[^a-z0-9]+", "-", plain_words(label)).strip("-") for label in labels]
+    name = "-".join(filter(None, [settings.variant.game, *words]))[:LONGEST_NAME].rstrip("-")
+    return Path("runs", f"{name}-{digest([settings.to_json(), ENGINE_VERSION])[:8]}")
+
+
+def command_line(settings: RunSettings, games: int, folder: Path) -> str:
+    variant = settings.variant
+    single = len(settings.tables) == 1
+    specs = [
+        settings.specs.get(strategy.label) or _likely_spec(strategy, variant.game)
+        for strategy in (settings.seated(0) if single else settings.strategies)
+    ]
+    options = [] if single else ["--players", str(variant.players)]
+    if variant.game != DEFAULT_GAME:
+        options += ["--game", variant.game]
+    for rule, value in variant.changed_rules:
+        options += ["--rule", f"{rule}={value}"]
+    for kind in variant.custom:
+        options += [f"--{kind}", settings.files.get(kind, f"{kind}.csv")]
+    options += ["-n", str(games), "--seed", str(settings.seed), "-o", str(folder)]
+    like_options = any(spec.startswith("-") for spec in specs)
+    words = [*options, "--", *specs] if like_options else [*specs, *options]
+    return shell_line(["splendor-sim", "simulate" if single else "tournament", *words])
+
+
+def path_word(path: os.PathLike[str]) -> str:
+    """A path that cannot be taken for an option."""
+    text = os.fspath(path)
+    return f"./{text}" if text.startswith("-") else text
+
+
+def shell_line(words: list[str]) -> str:
+    """Quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def _likely_spec(strategy: Strategy, game: str) -> str:
+    """For a strategy that was not typed: its built-in name, or a file named after its label."""
+    values = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
+    head, _, typed_values = strategy.label.partition(":")
+    name = _builtin_name(strategy, game)
+    source = name or head + (".py" if strategy.kind == "python" else ".toml")
+    spec = f"{source}:{values}" if values else source
+    labels_itself = (name or head) == head and typed_values == values
+    return spec if labels_itself else f"{strategy.label}={spec}"
+
+
+def _builtin_name(strategy: Strategy, game: str) -> str | None:
+    if strategy.kind in ("random", "search"):
+        return strategy.kind
+    rule_lists = (name for name in builtin_names(game) if name not in ("random", "search"))
+    texts = strategy.texts[:1]
+    return next((name for name in rule_lists if (builtin_file(name, game).text,) == texts), None)

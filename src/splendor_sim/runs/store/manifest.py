@@ -1,0 +1,176 @@
+"""`manifest.json`: all that is needed to replay a run. Reading it never runs or opens anything."""
+
+import difflib
+import json
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from splendor_sim.engine import ENGINE_VERSION
+from splendor_sim.errors import InputError
+from splendor_sim.files.text import read_text
+from splendor_sim.files.values import shown
+from splendor_sim.games import game_named
+from splendor_sim.variants.variant import Variant
+from splendor_sim.runs.store.partitioning import ROWS_PER_PART, PartLayout
+from splendor_sim.runs.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES
+from splendor_sim.runs.store.settings import RunSettings, digest, is_whole
+from splendor_sim.players import stored
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+_IDENTITY = (
+    "laps_per_part",
+    "tables_per_part",
+    "parts",
+    "seed",
+    "game",
+    "players",
+    "rules",
+    "components",
+    "strategies",
+    "tables",
+)
+"""The keys of format 1 that the fingerprint covers."""
+
+
+@dataclass(frozen=True)
+class Manifest:
+    settings: RunSettings
+    layout: PartLayout
+    identity: Mapping[str, Any]
+    """What fixes the parts, kept as it was first written, whatever a later release would write."""
+    engine_version: int
+    planned_laps: int
+    finished_laps: int = 0
+    """The length at which the run was last complete. A part that is absent below it was lost."""
+
+    @classmethod
+    def for_new_run(cls, settings: RunSettings, laps: int) -> Self:
+        layout = PartLayout.suited_to(settings)
+        identity = {
+            "laps_per_part": layout.laps_per_part,
+            "tables_per_part": layout.tables_per_part,
+            "parts": {"played_by": ENGINE_VERSION, "columns": _columns_of(settings)},
+            **settings.to_json(),
+        }
+        return cls(settings, layout, identity, ENGINE_VERSION, laps)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Every part carries this, so that one from another run is noticed."""
+        return digest(self.identity)
+
+    @property
+    def columns(self) -> list[str]:
+        """The game's own columns in this run. Later releases may give new runs more."""
+        return list(self.identity["parts"]["columns"])
+
+    def to_bytes(self) -> bytes:
+        data = {
+            "format": FORMAT,
+            "engine_version": self.engine_version,
+            "planned_laps": self.planned_laps,
+            "finished_laps": self.finished_laps,
+            "specs": dict(self.settings.specs),
+            "files": dict(self.settings.files),
+            **self.identity,
+        }
+        text = json.dumps(data, indent=1, ensure_ascii=False) + "\n"
+        encoded = text.encode(errors="backslashreplace")
+        if len(encoded) > MAX_MANIFEST_BYTES:
+            raise InputError(
+                f"the strategies are over a run's limit of {MAX_MANIFEST_BYTES:,} bytes"
+            )
+        return encoded
+
+
+def _columns_of(settings: RunSettings) -> list[str]:
+    results = game_named(settings.variant.game).mechanics.results(settings.variant)
+    return [column.name for column in results]
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not os.path.exists(folder):  # noqa: PTH110 (Path.exists can raise)
+        raise InputError(f"{folder}: no such run folder{_nearest_run(folder.parent, folder.name)}")
+    if not os.path.isfile(path):  # noqa: PTH113
+        hint = _nearest_run(folder, "")
+        raise InputError(f"{folder} is not a run folder: it has no {MANIFEST}{hint}")
+    text = read_text(path, MAX_MANIFEST_BYTES)
+    try:
+        data = json.loads(text)
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is damaged: it is not valid JSON") from None
+    if not isinstance(data, dict) or "format" not in data:
+        raise InputError(f"{folder} is not a run folder: its {MANIFEST} belongs to something else")
+    if not is_whole(data["format"], 1, FORMAT):
+        raise InputError(
+            f"{path} has format {shown(data['format'])}, and this splendor-sim reads format "
+            f"{FORMAT}; a newer version may read it"
+        )
+    try:
+        return _parse(data)
+    except InputError as error:
+        raise InputError(f"{path} is damaged, or from a newer version: {error}") from None
+
+
+def _parse(data: dict[str, Any]) -> Manifest:
+    tables = _list(data, "tables")
+    settings = RunSettings(
+        Variant.from_json(data),
+        tuple(map(stored.from_json, _list(data, "strategies"))),
+        tuple(tuple(table) if isinstance(table, list) else () for table in tables),
+        data.get("seed", -1),
+        _names(data, "specs"),
+        _names(data, "files"),
+    )
+    layout = PartLayout(
+        len(tables),
+        _whole(data, "laps_per_part", 1, ROWS_PER_PART),
+        _whole(data, "tables_per_part", 1, len(tables)),
+    )
+    planned = _whole(data, "planned_laps", 1, MAX_GAMES // settings.games_per_lap + 1)
+    finished = _whole(data, "finished_laps", 0, planned)
+    parts = data.get("parts")
+    known = _columns_of(settings)
+    if not isinstance(parts, dict) or not all(each in known for each in _list(parts, "columns")):
+        raise InputError("parts must list columns that the game has")
+    identity = {key: data.get(key) for key in _IDENTITY}
+    return Manifest(
+        settings, layout, identity, _whole(data, "engine_version", 0, 2**31), planned, finished
+    )
+
+
+def _nearest_run(parent: Path, name: str) -> str:
+    """A hint: the run in `parent` with the most similar name, or without a name the latest."""
+    try:
+        paths = sorted(parent.glob(f"*/{MANIFEST}"), key=lambda path: -path.stat().st_mtime)
+    except (OSError, ValueError):
+        return ""
+    runs = [path.parent.name for path in paths]
+    close = difflib.get_close_matches(name, runs, n=1) if name else runs
+    return f"; did you mean {str(parent / close[0])!r}?" if close else ""
+
+
+def _whole(data: dict[str, Any], key: str, low: int, high: int) -> int:
+    if not is_whole(data.get(key), low, high):
+        raise InputError(f"{key} must be a whole number from {low} to {high}")
+    return int(data[key])
+
+
+def _list(data: dict[str, Any], key: str) -> list[Any]:
+    if not isinstance(data.get(key), list):
+        raise InputError(f"{key} must be a list")
+    return list(data[key])
+
+
+def _names(data: dict[str, Any], key: str) -> dict[str, str]:
+    """These are only ever shown, so what a terminal could mistake for a control is left out."""
+    names = data.get(key, {})
+    if not isinstance(names, dict):
+        raise InputError(f"{key} must map names to text")
+    return {name: text for name, text in names.items() if type(text) is str and text.isprintable()}

@@ -1,0 +1,88 @@
+"""Which deals go in which part of a run."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, Self
+
+from splendor_sim.runs.store.settings import RunSettings
+
+ROWS_PER_PART = 2**17
+SLOW_GAMES_PER_PART = {"search": 4, "python": 4096}
+LAPS_THAT_FILL_THE_LANES = 512
+
+_NAME = re.compile(r"part-(\d{7}|[1-9]\d{7,11})\.parquet", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """The deals of one part: these laps, at these tables."""
+
+    index: int
+    laps: range
+    tables: range
+
+    @property
+    def deals(self) -> int:
+        return len(self.laps) * len(self.tables)
+
+
+@dataclass(frozen=True)
+class PartLayout:
+    """Laps and tables form a grid, which is cut into parts row by row.
+
+    With many tables a part takes a few of them for many laps, since the engine is fast only on
+    many deals of one table. The cuts depend on the settings alone, so a longer run has the same
+    parts as a shorter one, but for the last row, which fills up.
+    """
+
+    tables: int
+    laps_per_part: int
+    tables_per_part: int
+
+    @classmethod
+    def suited_to(cls, settings: RunSettings) -> Self:
+        most = ROWS_PER_PART // settings.variant.players
+        games = min(SLOW_GAMES_PER_PART.get(each.kind, most) for each in settings.strategies)
+        deals = max(games // settings.seatings, 1)
+        tables = len(settings.tables)
+        groups = divide_up(tables, max(deals // LAPS_THAT_FILL_THE_LANES, 1))
+        tables_per_part = divide_up(tables, groups)
+        return cls(tables, deals // tables_per_part, tables_per_part)
+
+    @property
+    def _parts_per_row(self) -> int:
+        return divide_up(self.tables, self.tables_per_part)
+
+    def count(self, laps: int) -> int:
+        """The parts of a run of this many laps."""
+        return divide_up(laps, self.laps_per_part) * self._parts_per_row
+
+    def chunk(self, index: int, laps: int) -> Chunk:
+        """What a part holds in a run of this many laps: nothing, if it lies beyond the end."""
+        row, column = divmod(index, self._parts_per_row)
+        return Chunk(
+            index,
+            range(laps)[row * self.laps_per_part :][: self.laps_per_part],
+            range(self.tables)[column * self.tables_per_part :][: self.tables_per_part],
+        )
+
+    def part_of(self, lap: Any, table: Any) -> Any:
+        """For numbers, or arrays of them."""
+        return lap // self.laps_per_part * self._parts_per_row + table // self.tables_per_part
+
+    def chunks(self, laps: int) -> Iterator[Chunk]:
+        return (self.chunk(index, laps) for index in range(self.count(laps)))
+
+
+def divide_up(total: int, size: int) -> int:
+    return -(-total // size)
+
+
+def part_name(index: int) -> str:
+    return f"part-{index:07}.parquet"
+
+
+def part_index(name: str) -> int | None:
+    match = _NAME.fullmatch(name)
+    return int(match[1]) if match else None

@@ -1,0 +1,111 @@
+"""What fixes the games of a run."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from splendor_sim.errors import InputError
+from splendor_sim.variants.variant import Variant
+from splendor_sim.analysis.stats.ratings import distinct_orders
+from splendor_sim.runs.store.limits import MAX_SEED, MAX_STRATEGIES, MAX_TABLES
+from splendor_sim.players import stored
+from splendor_sim.language.model import Strategy
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    """The tables take the deals in turn: deal d belongs to table d % len(tables).
+
+    One deal for every table is a lap, and a run is a whole number of laps.
+    """
+
+    variant: Variant
+    strategies: tuple[Strategy, ...]
+    tables: tuple[tuple[int, ...], ...]
+    """Who sits at each table, as indices into `strategies`."""
+    seed: int = 0
+    specs: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """How each label's strategy was typed, where that is known. Only shown, never opened."""
+    files: Mapping[str, str] = field(default_factory=dict, compare=False)
+    """Likewise, the file that each kind of custom component came from."""
+
+    def __post_init__(self) -> None:
+        if not is_whole(self.seed, 0, MAX_SEED):
+            raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}")
+        if len(self.strategies) > MAX_STRATEGIES or not 0 < len(self.tables) <= MAX_TABLES:
+            raise InputError(
+                f"a run has at most {MAX_STRATEGIES} strategies, and 1 to {MAX_TABLES:,} tables"
+            )
+        labels = [strategy.label for strategy in self.strategies]
+        if len(set(labels)) != len(set(self.strategies)):
+            raise InputError("two different strategies share a label")
+        players = self.variant.players
+        for table in self.tables:
+            if len(table) != players or not all(is_whole(i, 0, len(labels) - 1) for i in table):
+                raise InputError(f"each table must seat {players} of the run's strategies")
+        if len({self._count_seatings(table) for table in self.tables}) > 1:
+            raise InputError("the tables of a run must all have the same number of seatings")
+
+    @cached_property
+    def seatings(self) -> int:
+        """The games of one deal."""
+        return self._count_seatings(self.tables[0])
+
+    def _count_seatings(self, table: tuple[int, ...]) -> int:
+        labels = [self.strategies[index].label for index in table]
+        return distinct_orders([labels.index(label) for label in labels])
+
+    @property
+    def games_per_lap(self) -> int:
+        return len(self.tables) * self.seatings
+
+    def seated(self, table: int) -> tuple[Strategy, ...]:
+        return tuple(self.strategies[index] for index in self.tables[table])
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "seed": self.seed,
+            **self.variant.to_json(),
+            "strategies": [stored.to_json(strategy) for strategy in self.strategies],
+            "tables": [list(table) for table in self.tables],
+        }
+
+    def differences(self, wanted: "RunSettings") -> Iterator[str]:
+        """Each way in which these settings are not the wanted ones, in words."""
+        held, asked = self.variant, wanted.variant
+        if held.game != asked.game:
+            yield f"its game is {held.game}, not {asked.game}"
+            return
+        if self.seed != wanted.seed:
+            yield f"its seed is {self.seed}, not {wanted.seed}"
+        if held.players != asked.players:
+            yield f"it has {held.players} players, not {asked.players}"
+        for rule in sorted(dict(held.changed_rules + asked.changed_rules)):
+            if held.rule(rule) != asked.rule(rule):
+                yield f"its rule {rule} is {held.rule(rule)}, not {asked.rule(rule)}"
+        for kind in sorted(held.custom | asked.custom):
+            if held.components(kind) != asked.components(kind):
+                yield f"its {kind} differ"
+        old, new = (", ".join(each.label for each in side.strategies) for side in (self, wanted))
+        if old != new:
+            yield f"its strategies are {old}, not {new}"
+            return
+        for was, now in dict.fromkeys(zip(self.strategies, wanted.strategies, strict=False)):
+            if was.parameters != now.parameters:
+                yield f"the parameters of its strategy {was.label} differ"
+            elif was != now:
+                yield f"the text of its strategy {was.label} differs"
+        if self.tables != wanted.tables and held.players == asked.players:
+            yield "its tables differ"
+
+
+def is_whole(value: object, low: int, high: int) -> bool:
+    return type(value) is int and low <= value <= high
+
+
+def digest(data: object) -> str:
+    """Sixteen hexadecimal digits that stand for some JSON data."""
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]

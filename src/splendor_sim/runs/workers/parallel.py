@@ -1,0 +1,102 @@
+"""Running tasks on threads, processes or a Dask cluster, through joblib."""
+
+import warnings
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from typing import TypeVar
+
+import joblib
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.runs import BACKENDS, MAX_JOBS
+from splendor_sim.runs.workers.pool import PacedBackend, Pool
+from splendor_sim.runs.workers.processes import ProcessPool
+from splendor_sim.runs.workers.threads import ThreadPool
+from splendor_sim.language.model import Strategy
+
+Task = TypeVar("Task")
+Result = TypeVar("Result")
+
+
+class Workers:
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._current_map = ExitStack()
+
+    def map(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Generator[Result, None, None]:
+        """The results in task order. Tasks are taken only a little ahead of the reader.
+
+        Starting another map, or leaving the `with` block, abandons what is left of this one.
+        A slow function should often call `runner.threads.tick`, which then stops it.
+        """
+        self._current_map.close()
+        return self._current_map.enter_context(closing(self._results(function, tasks)))
+
+    def close(self) -> None:
+        with closing(self._pool):
+            self._current_map.close()
+
+    def _results(
+        self, function: Callable[[Task], Result], tasks: Iterable[Task]
+    ) -> Generator[Result, None, None]:
+        backend = PacedBackend(self._pool)
+        parallel = joblib.Parallel(
+            backend=backend, return_as="generator", batch_size=1, pre_dispatch=backend.window
+        )
+        calls = (joblib.delayed(function)(task) for task in tasks)
+        results = parallel(calls)
+        try:
+            for result in results:
+                while len(backend.unread) < backend.window and parallel.dispatch_one_batch(calls):
+                    pass  # A cluster has grown.
+                yield result
+        finally:
+            with warnings.catch_warnings(action="ignore"):  # joblib warns of the unread tasks.
+                results.close()
+
+
+def count_jobs(jobs: int | None) -> int:
+    if jobs is None:
+        return int(joblib.cpu_count())
+    if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
+        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
+    return jobs
+
+
+def best_backend(strategies: Iterable[Strategy], jobs: int | None = None) -> str:
+    """Threads start at once, but cannot share out strategies that hold Python's lock."""
+    holds_lock = any(strategy.kind in ("python", "search") for strategy in strategies)
+    return "processes" if holds_lock and count_jobs(jobs) > 1 else "threads"
+
+
+@contextmanager
+def workers(
+    jobs: int | None = None, backend: str | None = None, scheduler: str | None = None
+) -> Iterator[Workers]:
+    """Workers for the `with` block: by default a thread for each core.
+
+    For processes and Dask, functions, tasks and results must be picklable.
+    """
+    if backend is not None and backend not in BACKENDS:
+        raise unknown("backend", backend, BACKENDS)
+    if scheduler is not None and backend not in (None, "dask"):
+        raise InputError(f"a scheduler needs the dask backend, not {backend}")
+    size = count_jobs(jobs)
+    if backend == "dask" or scheduler is not None:
+        pool = _cluster_pool(size, scheduler)
+    else:
+        pool = ProcessPool(size) if backend == "processes" else ThreadPool(size)
+    with closing(Workers(pool)) as opened:
+        yield opened
+
+
+def _cluster_pool(size: int, scheduler: str | None) -> Pool:
+    try:
+        from splendor_sim.runs.workers.cluster import ClusterPool
+    except ImportError as error:
+        raise InputError(
+            "the dask backend needs the extra [dask]: pip install 'dask[distributed]'"
+        ) from error
+    return ClusterPool(size, scheduler)

@@ -1,1 +1,0 @@
-"""Weighing moves by what follows them."""

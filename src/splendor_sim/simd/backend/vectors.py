@@ -1,0 +1,263 @@
+"""Machine code for `lanes.values`.
+
+A value is an array of vectors as wide as the processor's registers, and a mask is a vector of
+bytes that are 0 or -1. LLVM takes a mask wider than a register apart bit by bit whenever it
+lives across a branch, which halves the speed without AVX-512.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.imputils import RefType, iternext_impl
+from numba.extending import lower_builtin, models, register_model
+
+from splendor_sim.simd import values
+from splendor_sim.simd.backend.declare import declare
+from splendor_sim.simd.processor import processor
+
+PIECE = processor().register_bytes
+PIECES = values.WIDTH // PIECE
+ELEMENTS = {
+    "mask": ir.IntType(8),
+    "int8": ir.IntType(8),
+    "int16": ir.IntType(16),
+    "uint32": ir.IntType(32),
+    "float32": ir.FloatType(),
+}
+_BY_WIDTH = list(ELEMENTS)
+_LOWEST = {"int8": -128, "int16": -32768, "float32": float("-inf")}
+_BITS = ir.IntType(64)
+
+
+class Vector(types.Type):  # type: ignore[misc]
+    def __init__(self, kind: str) -> None:
+        self.kind = kind
+        super().__init__(f"Lanes[{kind}]")
+
+
+class SetLanes(types.SimpleIteratorType):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__("SetLanes", types.int64)
+
+
+def piece_type(kind: str) -> Any:
+    return ir.VectorType(ELEMENTS[kind], PIECE)
+
+
+register_model(Vector)(
+    lambda manager, of: models.PrimitiveModel(
+        manager, of, ir.ArrayType(piece_type(of.kind), PIECES)
+    )
+)
+register_model(SetLanes)(lambda manager, of: models.PrimitiveModel(manager, of, _BITS.as_pointer()))
+
+
+def common_kind(*operands: Any) -> str:
+    def kind(of: Any) -> str:
+        if isinstance(of, Vector):
+            return of.kind
+        if isinstance(of, types.Boolean):
+            return "mask"
+        return "float32" if isinstance(of, types.Float) else "int8"
+
+    return max(map(kind, operands), key=_BY_WIDTH.index)
+
+
+def split(context: Any, builder: Any, value: Any, of: Any, kind: str) -> list[Any]:
+    """The pieces of a vector or a number, converted to `kind`."""
+    if isinstance(of, Vector):
+        pieces = (builder.extract_value(value, index) for index in range(PIECES))
+        return [_convert(builder, piece, of.kind, kind) for piece in pieces]
+    if kind == "mask":
+        number = builder.sext(value, ELEMENTS[kind])
+    else:
+        number = context.cast(builder, value, of, getattr(types, kind))
+    first = builder.insert_element(ir.Constant(piece_type(kind), None), number, _BITS(0))
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), PIECE), None)
+    return [builder.shuffle_vector(first, first, everywhere)] * PIECES
+
+
+def _convert(builder: Any, piece: Any, old: str, new: str) -> Any:
+    if old == "mask" and new != "mask":
+        piece, old = builder.sub(ir.Constant(piece.type, None), piece), "int8"
+    if old == new:
+        return piece
+    if new == "float32":
+        return builder.sitofp(piece, piece_type(new))
+    if old == "float32":
+        return builder.fptosi(piece, piece_type(new))
+    widening = _BY_WIDTH.index(new) > _BY_WIDTH.index(old)
+    return (builder.sext if widening else builder.trunc)(piece, piece_type(new))
+
+
+def _holds(builder: Any, piece: Any) -> Any:
+    return builder.icmp_signed("<", piece, ir.Constant(piece.type, None))
+
+
+def _compare(builder: Any, symbol: str, first: Any, second: Any) -> Any:
+    real = isinstance(first.type.element, ir.FloatType)
+    return (builder.fcmp_ordered if real else builder.icmp_signed)(symbol, first, second)
+
+
+def _binary(
+    function: Callable[..., Any],
+    emit: Callable[[Any, Any, Any], Any],
+    *,
+    least: str = "int8",
+    gives_mask: bool = False,
+) -> None:
+    def result(first: Any, second: Any) -> Vector | None:
+        if not isinstance(first, Vector) and not isinstance(second, Vector):
+            return None
+        return Vector("mask" if gives_mask else common_kind(first, second, Vector(least)))
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = common_kind(*signature.args, Vector(least))
+        typed = zip(arguments, signature.args, strict=True)
+        first, second = (split(context, builder, value, of, kind) for value, of in typed)
+        pieces = [emit(builder, *pair) for pair in zip(first, second, strict=True)]
+        return cgutils.pack_array(builder, pieces)
+
+    scalars = (types.Number, types.Boolean)
+    mixed = [pair for each in scalars for pair in ((Vector, each), (each, Vector))]
+    declare(function, result, lower, [(Vector, Vector), *mixed])
+
+
+def _instruction(whole: str, real: str = "") -> Callable[[Any, Any, Any], Any]:
+    def emit(builder: Any, first: Any, second: Any) -> Any:
+        name = real if isinstance(first.type.element, ir.FloatType) else whole
+        return getattr(builder, name)(first, second)
+
+    return emit
+
+
+def _opaque(builder: Any, mask: Any) -> Any:
+    """Hides where a mask came from, or LLVM would squeeze it to bits and spread it out again."""
+    if not processor().masks_are_bytes:
+        return mask
+    identity = ir.InlineAsm(ir.FunctionType(mask.type, [mask.type]), "", "=x,0")
+    return builder.call(identity, [mask], attrs=("readnone", "nounwind"))
+
+
+def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
+    def emit(builder: Any, first: Any, second: Any) -> Any:
+        bits = _compare(builder, symbol, first, second)
+        return _opaque(builder, builder.sext(bits, piece_type("mask")))
+
+    return emit
+
+
+def _excess(builder: Any, first: Any, second: Any) -> Any:
+    name = f"llvm.usub.sat.v{PIECE}{first.type.element}"
+    kind = ir.FunctionType(first.type, [first.type] * 2)
+    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [first, second])
+
+
+def _extreme(symbol: str) -> Callable[[Any, Any, Any], Any]:
+    return lambda builder, *pair: builder.select(_compare(builder, symbol, *pair), *pair)
+
+
+def _converted(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pieces = split(context, builder, arguments[-1], signature.args[-1], signature.return_type.kind)
+    return cgutils.pack_array(builder, pieces)
+
+
+def _where(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kinds = ("mask", signature.return_type.kind, signature.return_type.kind)
+    typed = zip(arguments, signature.args, kinds, strict=True)
+    operands = [split(context, builder, *each) for each in typed]
+    pieces = [
+        builder.select(_holds(builder, mask), chosen, otherwise)
+        for mask, chosen, otherwise in zip(*operands, strict=True)
+    ]
+    return cgutils.pack_array(builder, pieces)
+
+
+def _masked(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pieces = [
+        builder.and_(*(builder.extract_value(each, index) for each in arguments))
+        for index in range(PIECES)
+    ]
+    return cgutils.pack_array(builder, pieces)
+
+
+def _invert(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pieces = split(context, builder, arguments[0], signature.args[0], "mask")
+    ones = split(context, builder, cgutils.true_bit, types.boolean, "mask")[0]
+    return cgutils.pack_array(builder, [builder.xor(piece, ones) for piece in pieces])
+
+
+def _lowest_like(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    kind = signature.return_type.kind
+    return cgutils.pack_array(builder, [ir.Constant(piece_type(kind), _LOWEST[kind])] * PIECES)
+
+
+def _bits(builder: Any, mask: Any) -> Any:
+    bits = _BITS(0)
+    for index in range(PIECES):
+        part = builder.bitcast(
+            _holds(builder, builder.extract_value(mask, index)), ir.IntType(PIECE)
+        )
+        bits = builder.or_(bits, builder.shl(builder.zext(part, _BITS), _BITS(index * PIECE)))
+    return bits
+
+
+def _some(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.icmp_unsigned("!=", _bits(builder, arguments[0]), _BITS(0))
+
+
+def _each(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return cgutils.alloca_once_value(builder, _bits(builder, arguments[0]))
+
+
+def _next_lane(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
+    bits = builder.load(arguments[0])
+    result.set_valid(builder.icmp_unsigned("!=", bits, _BITS(0)))
+    result.yield_(builder.cttz(bits, cgutils.false_bit))
+    builder.store(builder.and_(bits, builder.sub(bits, _BITS(1))), arguments[0])
+
+
+def _if_mask(result: Any) -> Callable[[Any], Any]:
+    return lambda of: result if of == Vector("mask") else None
+
+
+def install() -> None:
+    for name, instruction in {
+        "add": _instruction("add", "fadd"),
+        "sub": _instruction("sub", "fsub"),
+        "mul": _instruction("mul", "fmul"),
+        "floordiv": _instruction("udiv"),
+        "rshift": _instruction("lshr"),
+    }.items():
+        _binary(getattr(operator, name), instruction)
+        _binary(getattr(operator, f"i{name}"), instruction)
+    for name in ("and_", "or_", "xor"):
+        _binary(getattr(operator, name), _instruction(name), least="mask")
+        _binary(getattr(operator, f"i{name.rstrip('_')}"), _instruction(name), least="mask")
+    _binary(operator.truediv, _instruction("", "fdiv"), least="float32")
+    for name, symbol in {
+        "lt": "<",
+        "le": "<=",
+        "gt": ">",
+        "ge": ">=",
+        "eq": "==",
+        "ne": "!=",
+    }.items():
+        _binary(getattr(operator, name), _comparison(symbol), gives_mask=True)
+    _binary(values.excess, _excess)
+    _binary(values.maximum, _extreme(">"))
+    _binary(values.minimum, _extreme("<"))
+    conversions = (values.flags, values.small, values.wide, values.words, values.reals)
+    for function, kind in zip(conversions, ELEMENTS, strict=True):
+        declare(function, lambda _, kind=kind: Vector(kind), _converted)
+    declare(values.like, lambda model, _: model, _converted)
+    declare(values.where, lambda mask, *pair: _if_mask(Vector(common_kind(*pair)))(mask), _where)
+    declare(values.masked, lambda mask, value: _if_mask(value)(mask), _masked)
+    declare(operator.invert, _if_mask(Vector("mask")), _invert, [(Vector,)])
+    declare(values.lowest_like, lambda of: of, _lowest_like)
+    declare(values.some, _if_mask(types.boolean), _some)
+    declare(values.each, _if_mask(SetLanes()), _each)
+    lower_builtin("iternext", SetLanes)(iternext_impl(RefType.UNTRACKED)(_next_lane))

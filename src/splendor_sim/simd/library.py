@@ -1,0 +1,138 @@
+"""Compiled engines: built once in a child process, kept in a per-user folder, then just loaded.
+
+Loading needs only llvmlite, so a command starts without the second that Numba takes to.
+"""
+
+import contextlib
+import ctypes
+import functools
+import hashlib
+import os
+import re
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+import llvmlite
+import llvmlite.binding as llvm
+import platformdirs
+
+from splendor_sim.errors import RunError
+from splendor_sim.simd.processor import processor
+
+CACHE_VARIABLE = "SPLENDOR_SIM_CACHE"
+_PACKAGE = Path(__file__).resolve().parent.parent
+_BUILDER = "splendor_sim.simd.backend.build"
+_ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
+_DIGEST_BYTES = hashlib.sha256().digest_size
+_IMPORT = re.compile(rb"^from (splendor_sim[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+_loading = threading.Lock()
+
+
+class Library:
+    """Its functions take two addresses, and release the GIL."""
+
+    def __init__(self, object_code: bytes) -> None:
+        machine = processor().target_machine()
+        empty = llvm.parse_assembly("")
+        empty.triple = llvm.get_process_triple()
+        self._engine = llvm.create_mcjit_compiler(empty, machine)
+        self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code))
+        self._engine.finalize_object()
+
+    def function(self, name: str) -> Callable[[int, int], None]:
+        with _loading:
+            return _ENTRY(self._engine.get_function_address(name))
+
+
+def load(hooks: str, entries: str, title: str) -> Library:
+    """The engine made from these two modules; see `backend.build`."""
+    with _loading:
+        return _load(hooks, entries, title)
+
+
+@functools.cache
+def _load(hooks: str, entries: str, title: str) -> Library:
+    folder = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("splendor-sim")
+    path = Path(folder) / f"{_fingerprint(hooks, entries)}.bin"
+    return Library(_read(path) or _build_and_keep(path, hooks, entries, title))
+
+
+def _build_and_keep(path: Path, hooks: str, entries: str, title: str) -> bytes:
+    import filelock
+
+    print(f"Compiling the {title} engine, once: about 20 seconds.", file=sys.stderr, flush=True)
+    with contextlib.ExitStack() as stack:
+        # Processes that start together wait for the first one's engine.
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(filelock.FileLock(path.with_suffix(".lock")))
+        if object_code := _read(path):
+            return object_code
+        object_code = _build(hooks, entries)
+        if not _write(path, object_code):
+            advice = f"set {CACHE_VARIABLE} to a folder that can be written"
+            print(f"The engine cannot be kept in {path.parent}: {advice}.", file=sys.stderr)
+        return object_code
+
+
+def _fingerprint(hooks: str, entries: str) -> str:
+    """Covers every source that a kernel can come from, so that no edit leaves a stale engine."""
+    digest = hashlib.sha256(repr((hooks, entries, processor(), llvmlite.__version__)).encode())
+    for _, source in sorted(_sources([hooks, entries, _BUILDER]).items()):
+        digest.update(source)
+    return digest.hexdigest()[:24]
+
+
+def _sources(modules: list[str]) -> dict[str, bytes]:
+    """These modules and all that they import from the package, found without importing any."""
+    found, seen = {}, set(modules)
+    while modules:
+        module = modules.pop()
+        path = _PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
+        if not path.is_file():
+            continue
+        found[module] = path.read_bytes()
+        for parent, names in _IMPORT.findall(found[module]):
+            children = [b"%s.%s" % (parent, name) for name in re.findall(rb"\b[a-z_]+\b", names)]
+            new = {each.decode() for each in (parent, *children)} - seen
+            seen |= new
+            modules += new
+    return found
+
+
+def _read(path: Path) -> bytes | None:
+    try:
+        stored = path.read_bytes()
+    except OSError:
+        return None
+    digest, object_code = stored[:_DIGEST_BYTES], stored[_DIGEST_BYTES:]
+    return object_code if hashlib.sha256(object_code).digest() == digest else None
+
+
+def _write(path: Path, object_code: bytes) -> bool:
+    temporary = path.with_suffix(f".{os.getpid()}.tmp")
+    try:
+        temporary.write_bytes(hashlib.sha256(object_code).digest() + object_code)
+        temporary.replace(path)
+    except OSError:
+        with contextlib.suppress(OSError):
+            temporary.unlink()
+        return False
+    return True
+
+
+def _build(hooks: str, entries: str) -> bytes:
+    # -P keeps the working folder off the path, where a user's file could shadow a module.
+    command = [sys.executable, "-P", "-m", _BUILDER, hooks, entries]
+    environment = {name: value for name, value in os.environ.items() if "NUMBA_" not in name}
+    inherited = environment.get("PYTHONPATH")
+    importable = [str(_PACKAGE.parent)] if _PACKAGE.parent.name != "site-packages" else []
+    environment["PYTHONPATH"] = os.pathsep.join(filter(None, [*importable, inherited]))
+    child = subprocess.run(command, capture_output=True, env=environment, check=False)
+    if child.returncode != 0:
+        cause = child.stderr.decode(errors="replace").strip()[-2000:]
+        raise RunError(f"the engine did not compile: {cause}")
+    return child.stdout

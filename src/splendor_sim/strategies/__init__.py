@@ -1,1 +1,0 @@
-"""Strategies as users name and write them."""

@@ -1,0 +1,1 @@
+"""What each card, noble or royal is worth."""

@@ -1,0 +1,1 @@
+"""Which of a strategy's rules do the work."""

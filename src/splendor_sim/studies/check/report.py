@@ -1,0 +1,86 @@
+"""How a strategy did, and which of its rules did the work."""
+
+from collections.abc import Sequence
+
+from splendor_sim.notation.wording import counted, listed
+from splendor_sim.rendering.document import Column, Document, Row, Section, Table
+from splendor_sim.rendering.numbers import figure, with_interval
+from splendor_sim.studies.check.study import Check, Firing
+from splendor_sim.studies.field_report import opponents, setting, setting_data, unfinished_notes
+
+_USE = [Column("fired", "Turns", "count"), Column("share", "Share", "percent")]
+
+
+def document(found: Check) -> Document:
+    label, turns = found.strategy.label, max(found.turns, 1)
+    rules, fallback = _rows(found.rules, turns), _rows(found.fallback, turns)
+    never = [row["number"] for row in rules if not row["fired"]]
+    fell_back = sum(firing.turns for firing in found.fallback)
+    actions = [
+        {"action": name, "fired": count, "share": count / turns}
+        for name, count in sorted(found.actions.items(), key=lambda item: -item[1])
+    ]
+    sections = [
+        Section(
+            "actions",
+            "Moves",
+            f"It takes {figure(found.turns / found.games)} turns in an average game.",
+            [Table([Column("action", "Move"), *_USE], actions)],
+        )
+    ]
+    data = {
+        "strategy": label,
+        **setting_data(found.field),
+        "players": found.field.variant.players,
+        "games": found.games,
+        "unfinished": found.unfinished,
+        **found.rate.row("rate"),
+        "turns": found.turns,
+        "actions": found.actions,
+    }
+    if found.fallback:
+        sections.insert(0, _rules(rules, fallback, never, fell_back, turns))
+        data |= {"rules": rules, "never_fired": never}
+        data["fallback"] = {"fired": fell_back, "share": fell_back / turns, "rules": fallback}
+    rate = with_interval(found.rate, noun="of " + counted(found.games, "game"))
+    notes = [
+        setting(found.field),
+        f"{label} is valid. Against {opponents(found.field)}, it wins {rate}.",
+        *unfinished_notes(found.unfinished),
+    ]
+    return Document(f"Checking {label}", notes, sections, data)
+
+
+def _rows(firings: Sequence[Firing], turns: int) -> list[Row]:
+    return [
+        {"number": number, "name": rule.name or None, "do": rule.do, "rule": rule.text}
+        | {"fired": fired, "share": fired / turns}
+        for number, (rule, fired) in enumerate(firings, 1)
+    ]
+
+
+def _rules(
+    rules: list[Row], fallback: list[Row], never: list[int], fell_back: int, turns: int
+) -> Section:
+    answer = "Every rule fired." if rules else "It has no rules."
+    if never:
+        answer = (
+            f"Rule{'s' * (len(never) > 1)} {listed([str(each) for each in never])} never fired."
+        )
+    if fell_back:
+        share = figure(fell_back / turns, "percent")
+        answer += f" The fallback played {counted(fell_back, 'turn')} ({share})."
+    else:
+        answer += " The fallback never played."
+    columns = [Column("number", "No.", "count"), Column("rule", "Rule"), *_USE]
+    named = [{**row, "rule": ": ".join(filter(None, [row["name"], row["rule"]]))} for row in rules]
+    tables = [
+        Table(columns, named),
+        Table(columns[1:], [row for row in fallback if row["fired"]], "The fallback"),
+    ]
+    notes = []
+    if any(row["do"] == "aim" for row in rules):
+        notes.append("An aim rule makes no move: it is counted on each turn that it names a card.")
+    rows = [{**row, "fallback": False} for row in rules]
+    rows += [{**row, "fallback": True} for row in fallback]
+    return Section("rules", "Rules", answer, tables, notes=notes, rows=rows)

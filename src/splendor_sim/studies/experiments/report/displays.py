@@ -1,0 +1,117 @@
+"""A study's tables and charts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.notation.wording import LETTERS
+from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
+from splendor_sim.rendering.document import Column, Table
+from splendor_sim.studies.experiments.figures import Figure, Result, ranked
+from splendor_sim.studies.experiments.measures import Measure
+from splendor_sim.studies.experiments.report.figures import capital, unit_of, verdict
+from splendor_sim.studies.experiments.report.people import estimate_of
+
+FEWEST_IN_A_CURVE = 5
+CHARTED_TOP, CHARTED_BOTTOM = 10, 4
+COST_KEY = "In charts, costs are W white, B blue, G green, R red, K black and P pearl."
+_COST = re.compile(rf"(\d+) ({'|'.join(LETTERS)}),?")
+
+
+def _by_case(result: Result, measure: Measure) -> list[Figure]:
+    """In the file's order, or if the study has cases of its own, by the first level's ranking."""
+    figures = [each for each in result.figures if each.measure is measure]
+    lead = result.of(result.study.levels[0].name, measure)
+    if len(lead) > len(result.study.levels[0].cases):
+        lead = [*ranked(lead), *lead]
+    order = list(dict.fromkeys(each.case for each in lead))
+    return sorted(figures, key=lambda each: order.index(each.case))
+
+
+def tables(result: Result) -> Iterator[Table]:
+    for measure in result.study.measures:
+        figures, paired = _by_case(result, measure), bool(result.study.change)
+        unit = unit_of(measure, paired)
+        columns = [
+            Column(key, key.capitalize()) for key in ("case", "level") if getattr(figures[0], key)
+        ]
+        if paired:
+            columns += [Column(key, key.title(), unit_of(measure)) for key in ("with", "without")]
+        title = "Difference" if paired else "Estimate"
+        title += ", in percentage points" if unit == "points" else ""
+        columns.append(Column("value", title, unit, interval=("low", "high")))
+        rows = [row_of(figure) | {"said": _said(result, figure)} for figure in figures]
+        if any(row["said"] for row in rows):
+            columns.append(Column("said", "Verdict"))
+        yield Table(columns, rows, capital(measure.noun))
+
+
+def _said(result: Result, figure: Figure) -> str:
+    if figure.rank is not None and figure.contender:
+        return result.study.seek if figure.rank == 0 else f"may be {result.study.seek}"
+    return verdict(figure) if figure.p_holm is not None else ""
+
+
+def row_of(figure: Figure) -> dict[str, Any]:
+    row: dict[str, Any] = {"level": figure.level or None, "case": figure.case or None}
+    row |= {"measure": figure.measure.key, **dict.fromkeys(("value", "low", "high"))}
+    row |= figure.estimate.row("value") if figure.estimate else {}
+    for name, arm in zip(("with", "without"), figure.arms, strict=False):
+        row[name] = arm and arm.value
+    if figure.p_holm is not None:
+        row |= {"null": figure.null, "p_holm": figure.p_holm, "significant": bool(figure.sign)}
+    if figure.rank is not None:
+        row |= {"rank": figure.rank + 1, "contender": figure.contender}
+    return row
+
+
+def charts(result: Result) -> Iterator[Chart]:
+    for measure in result.study.measures:
+        figures = [each for each in _by_case(result, measure) if each.estimate]
+        if len(figures) > 1:
+            yield _chart(result, measure, figures)
+
+
+def _short(case: str, kind: str) -> str:
+    """A card's cost in letters, so that it fits beside a chart."""
+    if kind != "cards":
+        return case
+    return _COST.sub(lambda cost: cost[1] + LETTERS[cost[2]], case)
+
+
+def _dot(case: str, whose: str, estimate: Estimate) -> Dot:
+    return Dot(case or whose, estimate.value, estimate.low, estimate.high, case and whose)
+
+
+def _chart(result: Result, measure: Measure, figures: Sequence[Figure]) -> Chart:
+    study, paired = result.study, bool(result.study.change)
+    title = f"The change in {measure.noun}" if paired else capital(measure.noun)
+    unit, nulls = unit_of(measure, paired), {each.null for each in figures}
+    reference = nulls.pop() if len(nulls) == 1 else None
+    line = "No effect" if paired or study.kind == "cards" else "Fair"
+    scale = {"points": "Percentage points", "percent": "Share"}.get(unit, "Mean")
+    keys = {case.label: case.key for case in study.levels[0].cases}
+    if len(keys) >= FEWEST_IN_A_CURVE and not any(isinstance(key, str) for key in keys.values()):
+        curves = []
+        for level in dict.fromkeys(each.level for each in figures):
+            points = [
+                (keys[f.case], *f.estimate) for f in figures if f.level == level and f.estimate
+            ]
+            curves.append(Curve(level, *zip(*sorted(points), strict=True)))
+        return Curves(title, study.varied, scale, curves, unit, reference, line)
+    cases = list(dict.fromkeys(each.case for each in figures))
+    if len(cases) > max(CHARTED_TOP + CHARTED_BOTTOM, len(keys)):
+        cases = cases[:CHARTED_TOP] + cases[-CHARTED_BOTTOM:]
+        title += f": the top {CHARTED_TOP} and bottom {CHARTED_BOTTOM}"
+    dots = [
+        _dot(_short(each.case, study.kind), each.level, each.estimate)
+        for each in figures
+        if each.estimate and each.case in cases
+    ]
+    dots += [
+        _dot(each.case, each.who, estimate_of(each))
+        for each in study.published
+        if each.measure is measure
+    ]
+    return Intervals(title, f"{scale}, with 95% intervals", dots, unit, reference, line)

@@ -1,0 +1,136 @@
+"""Experiments as documents: a section for each study."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
+from typing import Any
+
+from splendor_sim.notation.wording import counted, listed
+from splendor_sim.rendering.document import Document, Section
+from splendor_sim.rendering.setting import setting_of
+from splendor_sim.runs.store.command_line import path_word, shell_line
+from splendor_sim.studies.experiments.figures import Result
+from splendor_sim.studies.experiments.model import Experiment
+from splendor_sim.studies.experiments.reading import Options
+from splendor_sim.studies.experiments.report import answers, displays, people
+from splendor_sim.studies.field_report import unfinished_notes
+from splendor_sim.studies.run_report.report import cautions, run_document
+
+QUICK = "Quick mode: the samples are tiny, so this shows the layout and settles nothing."
+INTERVALS = "Counts are averages, and ranges in brackets are 95% intervals."
+
+
+@dataclass(frozen=True)
+class Page:
+    experiment: Experiment
+    results: Sequence[Result]
+
+
+def command(paths: Sequence[str], options: Options, *more: str) -> str:
+    words = ["splendor-sim", "run", *(path_word(PurePosixPath(path)) for path in paths)]
+    words += ["--quick"] * options.quick
+    words += [] if options.seed is None else ["--seed", str(options.seed)]
+    return shell_line([*words, *more])
+
+
+def document(pages: Sequence[Page], options: Options) -> Document:
+    sections, data = [], []
+    for page in pages:
+        experiment, studies = page.experiment, []
+        for result in page.results:
+            section, found = _study(result)
+            line = command([experiment.path.as_posix()], options, "--study", result.study.name)
+            heading = f"{experiment.title}. {section.title}" if pages[1:] else section.title
+            sections.append(replace(section, title=heading, command=line))
+            studies.append(found)
+        data.append({"file": str(experiment.path), "title": experiment.title, "studies": studies})
+    first = pages[0].experiment
+    title, about = ("Experiments", "") if pages[1:] else (first.title, first.description)
+    notes = [note for note in (QUICK * options.quick, about, INTERVALS) if note]
+    return Document(title, notes, sections, {"quick": options.quick, "experiments": data})
+
+
+def _study(result: Result) -> tuple[Section, dict[str, Any]]:
+    study = result.study
+    section, found = (_tournament if result.tournament else _figures)(result)
+    answer = " ".join([section.answer, *_warnings(result)])
+    notes = [note for note in (study.description, _played(result), *section.notes) if note]
+    data = {"name": study.name, "kind": study.kind, "question": study.question, "answer": answer}
+    runs = [str(folder) for folder in dict.fromkeys(result.folders)]
+    return replace(section, answer=answer, notes=notes), {
+        **data,
+        **found,
+        "games": result.games,
+        "runs": runs,
+    }
+
+
+def _figures(result: Result) -> tuple[Section, dict[str, Any]]:
+    study, notes = result.study, unfinished_notes(result.unfinished)
+    if result.claims > 1:
+        notes.insert(
+            0,
+            "Each interval stands alone, but a verdict is clear only after Holm's correction for "
+            f"all {result.claims} claims here.",
+        )
+    notes += [displays.COST_KEY] * any(
+        figure.case[:1].isdigit() for figure in result.figures if study.kind == "cards"
+    )
+    cited = people.sources([result])
+    notes += [f"[{number}] {source}" for source, number in cited.items()]
+    tables = [*displays.tables(result), people.table([result], cited, people.TITLE)]
+    charts = list(displays.charts(result))
+    data = {
+        "rows": [displays.row_of(f) | {"deals": result.deals[f.level]} for f in result.figures],
+        "agreement": {
+            level.name: answers.agreement(result, level.name) for level in study.levels[1:]
+        },
+        "published": people.rows(result),
+    }
+    return Section(
+        study.name, study.question, " ".join(answers.sentences(result)), tables, charts, notes
+    ), data
+
+
+def _tournament(result: Result) -> tuple[Section, dict[str, Any]]:
+    assert result.tournament
+    report = run_document(result.tournament, ["ratings", "head-to-head"])
+    parts = report.sections
+    section = Section(
+        result.study.name,
+        result.study.question,
+        " ".join(part.answer for part in parts),
+        [table for part in parts for table in part.tables],
+        [chart for part in parts for chart in part.charts],
+        [*(note for part in parts for note in part.notes), *cautions(result.tournament)],
+    )
+    return section, {key: report.data[key] for key in ("ratings", "head_to_head", "cycles")}
+
+
+def _warnings(result: Result) -> Iterator[str]:
+    if kinds := sorted({kind for run in result.study.runs for kind in run.variant.custom}):
+        yield (
+            f"The built-in strategies were tuned on the printed {listed(kinds)}, and may play "
+            "others less well."
+        )
+
+
+def _played(result: Result) -> str:
+    study, runs = result.study, result.study.runs
+    setting = setting_of([run.variant for run in runs], runs[0].seed)
+    counts = set(result.deals.values())
+    deals = (
+        counted(min(counts), "deal")
+        if len(counts) == 1
+        else listed(
+            [
+                counted(count, "deal") + (level and f" in {level} play")
+                for level, count in result.deals.items()
+            ]
+        )
+    )
+    shared = " Every case plays the same deals." if len(study.levels[0].runs) > 1 else ""
+    return (
+        f"{setting}: {deals}, each in every seating, "
+        f"{counted(result.games, 'game')} in all.{shared}"
+    )

@@ -1,0 +1,97 @@
+"""Published figures, set beside those of the studies."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from splendor_sim.analysis.stats.intervals import Estimate, wilson
+from splendor_sim.games import game_named
+from splendor_sim.notation.wording import counted, listed
+from splendor_sim.rendering.document import Column, Row, Table
+from splendor_sim.rendering.numbers import figure
+from splendor_sim.studies.experiments.figures import Figure, Result
+from splendor_sim.studies.experiments.measures import Measure
+from splendor_sim.studies.experiments.model import Published
+from splendor_sim.studies.experiments.report.figures import alike, capital, overlap, stated, unit_of
+
+TITLE = "Beside published figures"
+UNCLEAR = "cannot be told apart"
+
+
+def estimate_of(published: Published) -> Estimate:
+    """Only a share of a known number of games has an interval."""
+    if published.measure.scale == "share" and published.games:
+        return wilson(published.value * published.games, published.games)
+    return Estimate(published.value, published.value, published.value)
+
+
+def _beside(result: Result, published: Published) -> Iterator[tuple[Figure, str]]:
+    """Our figure at each level, and how it compares."""
+    theirs = estimate_of(published)
+    for ours in result.figures:
+        if ours.measure is published.measure and ours.case == published.case and ours.estimate:
+            yield ours, _standing(ours.estimate, theirs, ours.measure)
+
+
+def _standing(ours: Estimate, theirs: Estimate, measure: Measure) -> str:
+    if alike(ours, theirs, measure):
+        return "similar"
+    if overlap(ours, theirs):
+        return UNCLEAR
+    return "higher" if ours.value > theirs.value else "lower"
+
+
+def rows(result: Result) -> list[Row]:
+    return [
+        {
+            "who": each.who,
+            "measure": each.measure.key,
+            "case": each.case or None,
+            "value": each.value,
+            "games": each.games,
+            "source": each.source,
+            "ours": [{"level": f.level or None, "is": how} for f, how in _beside(result, each)],
+        }
+        for each in result.study.published
+    ]
+
+
+def sources(results: Sequence[Result]) -> dict[str, int]:
+    cited = dict.fromkeys(each.source for result in results for each in result.study.published)
+    return {source: number for number, source in enumerate(cited, 1)}
+
+
+def table(results: Sequence[Result], numbers: Mapping[str, int], title: str = "") -> Table:
+    cells: list[dict[str, str]] = []
+    levels: dict[str, None] = {}
+    for result in results:
+        game = game_named(result.study.runs[0].variant.game).title
+        for each in result.study.published:
+            unit = unit_of(each.measure)
+            value = f"{each.value:g}" if unit == "number" else figure(each.value, unit)
+            games = f", {counted(each.games, 'game')}" if each.games else ""
+            row = {"what": f"{', '.join(filter(None, [game, each.case]))}: {each.measure.noun}"}
+            row |= {"who": f"{capital(each.who)}{games} [{numbers[each.source]}]", "value": value}
+            for ours, how in _beside(result, each):
+                levels[ours.level] = None
+                row[f"at {ours.level}"] = f"{how}: {stated(ours, False)}"
+            cells.append(row)
+    columns = [Column("what", "Figure"), Column("who", "Among"), Column("value", "Published")]
+    columns += [Column(f"at {level}", level or "Ours") for level in levels]
+    return Table(columns, cells, title)
+
+
+def summary(results: Sequence[Result]) -> Iterator[str]:
+    """For each level, how often it plays as those in the sources did, and where it does not."""
+    found: dict[str, list[tuple[str, str]]] = {}
+    for result in results:
+        for each in result.study.published:
+            for ours, how in _beside(result, each):
+                found.setdefault(ours.level, []).append((how, each.measure.noun))
+    for level, verdicts in found.items():
+        clauses = []
+        for side in ("similar", UNCLEAR, "higher", "lower"):
+            if nouns := [noun for how, noun in verdicts if how == side]:
+                which = "" if side == "similar" else f" ({'; '.join(dict.fromkeys(nouns))})"
+                verb = "" if side == UNCLEAR else "are " if nouns[1:] else "is "
+                clauses.append(f"{len(nouns)} {verb}{side}{which}")
+        whose = f"from {level} play" if level else "of ours"
+        yield f"Of {counted(len(verdicts), 'figure')} {whose}, {listed(clauses)}."

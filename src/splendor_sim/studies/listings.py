@@ -1,0 +1,131 @@
+"""The built-in strategies, and the words that strategy files can use."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from splendor_sim.games import game_named
+from splendor_sim.language.vocabulary import TABLE, Vocabulary
+from splendor_sim.notation.wording import listed
+from splendor_sim.rendering.document import Column, Document, Row, Section, Table
+from splendor_sim.variants import GAME_NAMES
+
+_NAME, _MEANING = Column("name", "Name", "code"), Column("meaning", "Meaning")
+_SCOPE = Column("scope", "Scope")
+
+
+def builtins_document(rows: Sequence[Row]) -> Document:
+    tables = [
+        Table(
+            [_NAME, Column("description", "Plays")],
+            [row for row in rows if row["game"] == game],
+            f"{game_named(game).title} (--game {game})",
+        )
+        for game in dict.fromkeys(row["game"] for row in rows)
+    ]
+    answer = "Read one with: splendor-sim strategies show NAME. Start your own with: "
+    answer += "splendor-sim strategies new mine.toml"
+    section = Section("strategies", "Built in", answer, tables, rows=rows)
+    return Document("Strategies", sections=[section], data={"strategies": rows})
+
+
+def vocabulary_of(games: Sequence[str]) -> dict[str, list[Row]]:
+    """A word that means the same in several games is listed once."""
+
+    def merged(entries: Callable[[Vocabulary], Iterable[dict[str, Any]]]) -> list[Row]:
+        found: dict[tuple[tuple[str, Any], ...], list[str]] = {}
+        for game in games:
+            for entry in entries(game_named(game).vocabulary):
+                found.setdefault(tuple(entry.items()), []).append(game)
+        rows = [{**dict(entry), "games": owners} for entry, owners in found.items()]
+        places = [(row["name"], row.get("scope")) for row in rows]
+        return sorted(rows, key=lambda row: places.index((row["name"], row.get("scope"))))
+
+    return {
+        "features": merged(lambda words: _described(words.features)),
+        "actions": merged(lambda words: _described(words.actions)),
+        "choices": merged(lambda words: _described(words.choices, "default")),
+        "constants": merged(
+            lambda words: (
+                {"name": name, "value": value} for name, value in words.constants.items()
+            )
+        ),
+        "fallback": merged(
+            lambda words: ({"name": do, "best": best} for do, best in words.fallback)
+        ),
+    }
+
+
+def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
+    features, actions, choices, constants, fallback = words.values()
+    games = [game for game in GAME_NAMES if any(game in row["games"] for row in features)]
+
+    def table(columns: list[Column], rows: Sequence[Row], title: str = "") -> Table:
+        only = [Column("only", "Game")] if len(games) > 1 else []
+        return Table([columns[0], *only, *columns[1:]], [_shown(row) for row in rows], title)
+
+    sections = [
+        Section(
+            f"features-{scope}",
+            f"Features: {scope}",
+            _where(scope, actions, choices),
+            [table([_NAME, _MEANING], [row for row in features if row["scope"] == scope])],
+            rows=features,
+        )
+        for scope in dict.fromkeys(row["scope"] for row in features)
+    ]
+    sections += [
+        Section(
+            "actions",
+            "Actions",
+            'What "do" can be. The rule\'s "when" and "best" use the features of its scope.',
+            [table([_NAME, _SCOPE, _MEANING], actions)],
+        ),
+        Section(
+            "choices",
+            "Choices",
+            "The keys of [choose], which settle the smaller decisions.",
+            [
+                table([_NAME, _SCOPE, _MEANING], choices),
+                table([_NAME, Column("default", "Default", "code")], choices, "Defaults"),
+            ],
+        ),
+        Section(
+            "constants",
+            "Constants",
+            "Names to compare with, as in colour == red.",
+            [table([_NAME, Column("value", "Value", "count")], constants)],
+        ),
+        Section(
+            "fallback",
+            "Fallback",
+            "These rules are tried, in order, when none of a file's own matches.",
+            [table([Column("name", "do", "code"), Column("best", "best", "code")], fallback)],
+        ),
+    ]
+    options = "" if len(games) > 1 else f" --game {games[0]}"
+    return Document(
+        f"The words of strategy files: {listed([game_named(game).title for game in games])}",
+        [f"Written by: splendor-sim strategies features{options}. A true feature is 1, a false 0."],
+        sections,
+        words,
+    )
+
+
+def _described(words: Iterable[Any], *more: str) -> Iterable[dict[str, Any]]:
+    keys = ("name", "scope", "meaning", *more)
+    return ({key: getattr(word, key) for key in keys} for word in words)
+
+
+def _shown(row: Row) -> Row:
+    only = "both" if len(row["games"]) == len(GAME_NAMES) else listed(row["games"])
+    return {**row, "only": only, "meaning": row.get("meaning", "").replace("`", '"')}
+
+
+def _where(scope: str, actions: Sequence[Row], choices: Sequence[Row]) -> str:
+    if scope == TABLE:
+        return "These can be used in every expression."
+    uses = []
+    for kind, rows in (("in rules that do", actions), ("in [choose] for", choices)):
+        if names := list(dict.fromkeys(row["name"] for row in rows if row["scope"] == scope)):
+            uses.append(f"{kind} {listed(names)}")
+    return f"These can be used {'; and '.join(uses)}."

@@ -1,0 +1,1 @@
+"""Recorded games as text, as a page and as a table of turns."""

@@ -1,0 +1,71 @@
+"""A recorded game in the words that the text, the Markdown and the page all use."""
+
+from dataclasses import dataclass
+
+from splendor_sim.games import game_named
+from splendor_sim.games.contract import Game
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.sources import positions_of
+from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.wording import Turn, counted, listed
+from splendor_sim.rendering.setting import played_with
+
+
+@dataclass(frozen=True)
+class Move:
+    number: int
+    turn: Turn
+    text: str
+    before: Position
+    after: Position
+
+    @property
+    def player(self) -> str:
+        return self.before.players[self.before.seat].name
+
+    @property
+    def is_followed_by_own(self) -> bool:
+        return self.after.seat == self.before.seat
+
+
+@dataclass(frozen=True)
+class Story:
+    game: Game
+    title: str
+    settings: str
+    """The house rules and custom components, if there are any."""
+    start: Position
+    moves: tuple[Move, ...]
+    result: str
+
+    @property
+    def end(self) -> Position:
+        return self.moves[-1].after
+
+
+def story_of(record: Record) -> Story:
+    positions = list(positions_of(record))
+    start, game = positions[0], game_named(record["game"])
+    moves = tuple(
+        Move(number, turn, f"{game.wording.move_text(turn, before)}.", before, after)
+        for number, (turn, before, after) in enumerate(
+            zip(record["turns"], positions, positions[1:], strict=False), 1
+        )
+    )
+    first, *others = (player.name for player in start.players)
+    number = "" if record.get("number") is None else f", game {record['number']}"
+    title = f"{game.title}{number}: {first} against {listed(others)}"
+    return Story(
+        game, title, played_with(start.variant), start, moves, _result(game, record, positions[-1])
+    )
+
+
+def _result(game: Game, record: Record, end: Position) -> str:
+    ending, length = record["result"]["ending"], counted(end.moves, "move")
+    winners = [end.players[seat].name for seat in record["result"].get("winners") or ()]
+    if ending == game.endings[-1]:
+        return f"Unfinished: nobody has won by the limit of {length}."
+    who = f"{listed(winners)} share the win" if len(winners) > 1 else f"{''.join(winners)} wins"
+    return (
+        f"{who if winners else 'Nobody wins'} {game.wording.ending_text(ending, end)}, in {length}."
+    )

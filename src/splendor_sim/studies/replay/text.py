@@ -1,0 +1,180 @@
+"""A recorded game in words, for a terminal or as Markdown."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+from splendor_sim.files.values import printable
+from splendor_sim.notation.positions.boards import board_rows, legend
+from splendor_sim.notation.positions.model import Board, Position, cards_by_id, prizes_by_id
+from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.wording import (
+    card_text,
+    cell_name,
+    counted,
+    listed,
+    printed_name,
+    tokens_text,
+)
+from splendor_sim.rendering.markdown import escape
+from splendor_sim.studies.replay.story import Move, Story, story_of
+from splendor_sim.variants.catalogue import LEVELS
+
+WIDTH = 88
+_LABEL_WIDTH = 12
+_LONGEST_NAME_COLUMN = 20
+_RULE_NUMBER = re.compile(r"rule \d+( \(.*?\))?(?=: )")
+_NO_BREAK = "\0"
+"""Stands for a space while a line is wrapped. Printable text never holds it."""
+_CARD_KEY = "A card is written as its colour and points, a colon, then its cost."
+
+Facts = list[tuple[str, list[str]]]
+"""Labels, each with its items."""
+
+
+def replay_text(record: Record) -> str:
+    story = story_of(record)
+    lines = [*_wrapped(story.title), *_wrapped(story.settings), "", "Set-up"]
+    lines += [*_fact_lines(_set_up(story)), *_wrapped(_CARD_KEY, "  ")]
+    if story.start.board:
+        lines += ["", *_indented(_drawn(story.start.board), 2), *_wrapped(_legend(story), "  ")]
+    lines += ["", "Moves"]
+    names = max(len(player.name) for player in story.start.players)
+    digits, names = len(str(len(story.moves))) + 2, min(names, _LONGEST_NAME_COLUMN)
+    for move, reason in _with_reasons(story):
+        margin = " " * (digits + names + 4)
+        lead = f"{move.number:>{digits}}  {printable(move.player):<{names}}  "
+        lines += _wrapped(f"{move.text} {reason}", lead, margin)
+        lines += _indented(_replenished(story, move), len(margin))
+        for remark in _remarks(story, move):
+            lines += _wrapped(remark, margin)
+    lines += ["", "Result", *_wrapped(story.result, "  ")]
+    for seat, player in enumerate(story.end.players):
+        lines += ["", *_wrapped(player.name), *_fact_lines(_holdings(story, seat))]
+    return "\n".join(lines) + "\n"
+
+
+def replay_markdown(record: Record) -> str:
+    story = story_of(record)
+    blocks = [f"# {escape(story.title)}", escape(story.settings), "## Set-up"]
+    blocks += [_fact_list(_set_up(story)), _CARD_KEY]
+    if story.start.board:
+        blocks += ["\n".join(_fenced(_drawn(story.start.board))), escape(_legend(story))]
+    blocks += [
+        "## Moves",
+        "\n".join(line for each in _with_reasons(story) for line in _item(story, *each)),
+    ]
+    blocks += ["## Result", escape(story.result)]
+    for seat, player in enumerate(story.end.players):
+        blocks += [f"### {escape(player.name)}", _fact_list(_holdings(story, seat))]
+    return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def _item(story: Story, move: Move, reason: str) -> Iterator[str]:
+    lead, words = f"{move.number}. ", filter(None, [move.text, reason, *_remarks(story, move)])
+    yield f"{lead}**{escape(move.player)}:** {escape(' '.join(words))}"
+    if board := _replenished(story, move):
+        yield from _indented(_fenced(board), len(lead))
+
+
+def _set_up(story: Story) -> Facts:
+    start, cards = story.start, cards_by_id(story.start.variant)
+    facts = [_prizes(story, start.prizes)]
+    for level in reversed(LEVELS):
+        facts.append((f"Level {level}", [printed_name(cards[n]) for n in start.market[level - 1]]))
+    privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
+    spare = story.game.positions.spare.title(), [tokens_text(start.spare)]
+    return [*facts, spare, ("Privileges", privileges)]
+
+
+def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:
+    rows = prizes_by_id(story.start.variant)
+    return story.game.mechanics.prizes.title(), [printed_name(rows[prize]) for prize in prizes]
+
+
+def _holdings(story: Story, seat: int) -> Facts:
+    player, cards = story.end.players[seat], cards_by_id(story.end.variant)
+    reserved = [printed_name(cards[each.card]) for each in player.reserved if each.card is not None]
+    return [
+        ("Score", [f"{_score(story, story.end, seat)}, from {counted(len(player.cards), 'card')}"]),
+        ("Bonuses", [tokens_text(story.end.totals(seat).bonuses)]),
+        _prizes(story, player.prizes),
+        ("Tokens", [tokens_text(player.tokens)]),
+        ("Reserved", reserved),
+    ]
+
+
+def _score(story: Story, position: Position, seat: int) -> str:
+    totals, goals = position.totals(seat), story.game.positions.goals(position.variant)
+    colour, most = max(totals.colour_points.items(), key=lambda pair: pair[1])
+    details = [counted(totals.crowns, "crown")] * bool(totals.crowns)
+    details += [f"{most} in {colour}"] * bool(most and "colour_points" in goals)
+    return counted(totals.points, "point") + f" ({', '.join(details)})" * bool(details)
+
+
+def _remarks(story: Story, move: Move) -> Iterator[str]:
+    """What follows from a move."""
+    if (revealed := move.turn.get("revealed")) is not None:
+        yield f"Turned up: {card_text(cards_by_id(move.after.variant)[revealed])}."
+    seat, seats = move.before.seat, range(len(move.before.players))
+    if (score := _score(story, move.after, seat)) != _score(story, move.before, seat):
+        others = [str(move.after.totals(other).points) for other in seats if other != seat]
+        yield f"Now on {score}, against {listed(others)}."
+    if move.is_followed_by_own and move is not story.moves[-1]:
+        yield f"{move.player} plays again."
+
+
+def _with_reasons(story: Story) -> Iterator[tuple[Move, str]]:
+    """Each move with its rule, which is given by number once its player has used it."""
+    used = set()
+    for move in story.moves:
+        rule, seat = move.turn.get("rule") or "", move.before.seat
+        number = _RULE_NUMBER.match(rule)
+        yield move, rule and f"[{number[0] if number and (seat, rule) in used else rule}]"
+        used.add((seat, rule))
+
+
+def _replenished(story: Story, move: Move) -> list[str]:
+    if not move.turn.get("replenished"):
+        return []
+    board = story.game.wording.board_for_action(move.turn, move.before)
+    return ["The board once replenished:", *_drawn(board)]
+
+
+def _drawn(board: Board) -> list[str]:
+    letters = " ".join(cell_name((0, column))[0] for column in range(len(board)))
+    edge = f"  +{'-' * (len(letters) + 2)}+"
+    rows = (f"{number} | {row} |" for number, row in enumerate(board_rows(board), 1))
+    return [f"    {letters}", edge, *rows, edge]
+
+
+def _legend(story: Story) -> str:
+    return f"On the board: {legend(story.game.mechanics.tokens)}"
+
+
+def _wrapped(text: str, lead: str = "", margin: str | None = None) -> list[str]:
+    margin = lead if margin is None else margin
+    # A number stays with what it counts or names.
+    glued = re.sub(r"(?<=\d) (?=[a-z])|(?<=\[rule) ", _NO_BREAK, printable(text))
+    lines = textwrap.wrap(glued, WIDTH, initial_indent=lead, subsequent_indent=margin)
+    return [line.replace(_NO_BREAK, " ") for line in lines]
+
+
+def _indented(lines: Sequence[str], spaces: int) -> list[str]:
+    return [" " * spaces + line for line in lines]
+
+
+def _fenced(lines: Sequence[str]) -> list[str]:
+    return ["```text", *lines, "```"]
+
+
+def _fact_lines(facts: Facts) -> Iterator[str]:
+    for label, items in facts:
+        for nth, item in enumerate(filter(None, items)):
+            yield from _wrapped(item, f"  {'' if nth else label:<{_LABEL_WIDTH}}")
+
+
+def _fact_list(facts: Facts) -> str:
+    return "\n".join(
+        f"- **{label}:** {'; '.join(map(escape, items))}" for label, items in facts if any(items)
+    )

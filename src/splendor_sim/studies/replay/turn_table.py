@@ -1,0 +1,147 @@
+"""Games as a table with a row for each turn, built from the engine's columns."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from splendor_sim.games import game_named, mechanics
+from splendor_sim.games.mechanics import Numbers
+from splendor_sim.games.state import NO_RULE
+from splendor_sim.notation.records.checking import log_record, variant_of
+from splendor_sim.notation.records.writing import Record, rules_in_words
+from splendor_sim.rendering.render import csv_cell
+from splendor_sim.runs.replaying import Replayed, RunReplay
+from splendor_sim.runs.store.parquet import columns
+from splendor_sim.runs.store.parquet.file import RowGroup, parquet_file, parquet_pieces
+from splendor_sim.variants.variant import Variant
+
+RECORDED_TURNS_AT_ONCE = 2**16
+_FIRST = ("game", "move", "seat", "turn", "strategy", "action")
+
+Schema = Mapping[str, mechanics.Column]
+
+
+class _Words(dict[str, int]):
+    """Gives each new text the next code."""
+
+    def code(self, text: str | None) -> int:
+        return -1 if text is None else self.setdefault(text, len(self))
+
+
+@dataclass
+class Turns:
+    """Some rows of the table, in pieces that are joined when they are written."""
+
+    schema: Schema
+    pieces: list[dict[str, Numbers]] = field(default_factory=list)
+    order: Numbers | None = None
+    labels: _Words = field(default_factory=_Words)
+    reasons: _Words = field(default_factory=_Words)
+
+    def values(self, name: str) -> Numbers:
+        parts = [
+            piece[name] if name in piece else np.full(len(piece["game"]), -1, np.int16)
+            for piece in self.pieces
+        ]
+        joined = parts[0] if len(parts) == 1 else np.concatenate(parts)
+        return joined if self.order is None else joined.take(self.order)
+
+    def words(self, name: str) -> Sequence[str] | None:
+        texts = {"strategy": self.labels, "rule": self.reasons, "aim_rule": self.reasons}
+        return list(texts[name]) if name in texts else self.schema[name].words or None
+
+
+def _schema(variants: Iterable[Variant]) -> Schema:
+    """Where games are mixed, the columns that only one of them has are null for the others."""
+    logs = [
+        {column.name: column for column in game_named(variant.game).mechanics.turn_log(variant)}
+        for variant in variants
+    ]
+    schema = {name: mechanics.Column(name, ()) for name in _FIRST}
+    for log in logs:
+        for name, column in log.items():
+            everywhere = all(name in other for other in logs)
+            schema[name] = column if everywhere else replace(column, nullable=True)
+    return schema
+
+
+def run_turns(replay: RunReplay) -> Iterator[Turns]:
+    variant = replay.settings.variant
+    for batch in replay.batches():
+        turns = Turns(_schema([variant]))
+        turns.pieces = [
+            _with_words(each, variant.game, turns.labels, turns.reasons) for each in batch
+        ]
+        if len(batch) > 1:
+            turns.order = np.argsort(turns.values("game"), kind="stable")
+        yield turns
+
+
+def _with_words(played: Replayed, game: str, labels: _Words, reasons: _Words) -> dict[str, Numbers]:
+    strategies, log = played
+    seatings = np.array(log.outcomes.seatings)
+    seating = (np.arange(log.numbers.size) % len(seatings)).repeat(np.diff(log.starts))
+    member = seatings[seating, log.turns["seat"]]
+    # A seat without a rule list leaves any byte in the log, so every byte needs an entry.
+    codes = np.full((len(strategies), 256), -1, np.int32)
+    for index, strategy in enumerate(strategies):
+        for rule, text in rules_in_words(strategy, game).items():
+            codes[index, rule] = reasons.code(text)
+    aim = log.turns["aim_rule"]
+    return {
+        **log.turns,
+        "strategy": np.array([labels.code(each.label) for each in strategies], np.int32)[member],
+        "rule": codes[member, log.turns["rule"]],
+        "aim_rule": np.where(aim == NO_RULE, -1, codes[member, aim]),
+    }
+
+
+def recorded_turns(records: Iterable[Record]) -> Iterator[Turns]:
+    """`records` is read twice."""
+    schema = _schema(map(variant_of, {record["game"]: record for record in records}.values()))
+    turns, rows = Turns(schema), 0
+    for record in records:
+        log, count = log_record(record), len(record["turns"])
+        labels = np.array([turns.labels.code(each) for each in record["strategies"]])
+        log["game"] = np.full(count, record["number"], np.int64)
+        log["strategy"] = labels[log["seat"]]
+        log["rule"] = np.array([turns.reasons.code(turn.get("rule")) for turn in record["turns"]])
+        del log["aim_rule"]
+        turns.pieces.append(log)
+        rows += count
+        if rows >= RECORDED_TURNS_AT_ONCE:
+            yield turns
+            turns, rows = Turns(schema), 0
+    if rows:
+        yield turns
+
+
+def _row_group(turns: Turns, for_spreadsheets: bool = False) -> RowGroup:
+    encoded = {}
+    for name, described in turns.schema.items():
+        values, words = turns.values(name), turns.words(name)
+        encode: Callable[[Numbers], columns.Column] = columns.numbers
+        if words is not None:
+            choices = list(map(csv_cell, words)) if for_spreadsheets else words
+            encode = functools.partial(columns.words, choices=choices)
+        elif name == "game" and (values[1:] >= values[:-1]).all():
+            encode = columns.rising
+        encoded[name] = (
+            columns.numbers_or_nulls(values, encode) if described.nullable else encode(values)
+        )
+    return encoded, len(values)
+
+
+def as_parquet(table: Iterable[Turns]) -> Iterator[bytes]:
+    return parquet_pieces(map(_row_group, table), {})
+
+
+def as_csv(table: Iterable[Turns]) -> Iterator[str]:
+    import polars as pl
+
+    for index, turns in enumerate(table):
+        frame = pl.read_parquet(bytes(parquet_file(*_row_group(turns, True), {})))
+        for part, rows in enumerate(frame.iter_slices()):
+            yield rows.write_csv(include_header=index == part == 0)

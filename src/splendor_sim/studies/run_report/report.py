@@ -1,0 +1,100 @@
+"""A run's report: its sections, under a heading that says what was played."""
+
+import importlib
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from splendor_sim.analysis.endings import count_endings
+from splendor_sim.analysis.findings import Findings
+from splendor_sim.errors import unknown
+from splendor_sim.notation.wording import counted, listed
+from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.setting import played_with
+from splendor_sim.studies.run_report.sections import SECTIONS
+from splendor_sim.studies.run_report.sections.common import command_on
+
+MOST_NAMED = 4
+
+
+def run_document(findings: Findings, sections: Iterable[str] | None = None) -> Document:
+    """By default, every section that has something to say."""
+    run = findings.run
+    names = section_names(sections) or _default_sections(len(findings.layout.labels))
+    modules = [
+        importlib.import_module(f"{__package__}.sections.{name.replace('-', '_')}")
+        for name in names
+    ]
+    findings.count([count_endings, *(counter for module in modules for counter in module.COUNTERS)])
+    data: dict[str, Any] = {
+        "games": run.games,
+        "deals": run.deals,
+        "complete": run.complete,
+        "unfinished": findings.endings().unfinished,
+        "planned_games": run.planned_games,
+        "problems": list(run.problems),
+    }
+    built = []
+    for name, module in zip(names, modules, strict=True):
+        section, rows = module.build(findings)
+        data |= rows
+        command = f"{run.command}\n{command_on(run.path, 'report', name)}"
+        built.append(replace(section, command=command))
+    notes = [_played(findings), *run.notes, *cautions(findings)]
+    return Document(_title(findings), notes, built, data)
+
+
+def section_names(sections: Iterable[str] | None) -> list[str]:
+    """Each once, and `win_rate` as good as `win-rate`."""
+    words = [sections] if isinstance(sections, str) else sections or ()
+    names = list(dict.fromkeys(word.lower().replace("_", "-") for word in words))
+    for name in names:
+        if name not in SECTIONS:
+            raise unknown("section", name, SECTIONS)
+    return names
+
+
+def cautions(findings: Findings) -> list[str]:
+    """What a reader must know of missing and unfinished games."""
+    run, notes = findings.run, []
+    if not run.complete:
+        notes.append(
+            f"This run is partial: it has {run.games:,} of its {run.planned_games:,} games. "
+            f"To finish it: {run.command}"
+        )
+    notes += [f"{problem}." for problem in run.problems]
+    if unfinished := findings.endings().unfinished:
+        limit = counted(run.settings.variant.rule("max_turns"), "turn")
+        notes.append(
+            f"{counted(unfinished, 'game')} stopped unfinished at the limit of {limit} in "
+            "all. Nobody wins such a game."
+        )
+    return notes
+
+
+def _default_sections(strategies: int) -> list[str]:
+    # Between two strategies, the matrix would only repeat the win rate.
+    least = {"ratings": 2, "head-to-head": 3}
+    return [name for name in SECTIONS if strategies >= least.get(name, 1)]
+
+
+def _title(findings: Findings) -> str:
+    layout = findings.layout
+    if len(layout.lineups) == 1:
+        first, *others = (layout.labels[who] for who in layout.lineups[0])
+        return f"{layout.game.title}: {first} against {listed(others)}"
+    field = listed(layout.labels) if len(layout.labels) <= MOST_NAMED else None
+    return f"{layout.game.title}: a tournament of {field or f'{len(layout.labels)} strategies'}"
+
+
+def _played(findings: Findings) -> str:
+    run, layout = findings.run, findings.layout
+    variant = run.settings.variant
+    tables = f" at {len(layout.lineups):,} tables" if len(layout.lineups) > 1 else ""
+    text = (
+        f"{counted(run.games, 'game')} for {layout.players} players{tables}: "
+        f"{counted(run.deals, 'deal')} in {counted(layout.seatings, 'seating')}, "
+        f"seed {run.settings.seed}."
+    )
+    sentences = text, played_with(variant), "Ranges in brackets are 95% intervals."
+    return " ".join(filter(None, sentences))

@@ -1,0 +1,90 @@
+"""How games end."""
+
+from splendor_sim.analysis.endings import Endings, count_endings, count_victories
+from splendor_sim.analysis.findings import Findings
+from splendor_sim.notation.wording import counted, listed
+from splendor_sim.rendering.charts import Chart, Dot, Intervals, Shares
+from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.numbers import figure, with_interval
+from splendor_sim.studies.run_report.sections.common import GAMES, STRATEGY, Built
+
+COUNTERS = (count_endings, count_victories)
+
+
+def build(findings: Findings) -> Built:
+    endings, game = findings.endings(), findings.layout.game
+    shares = {ending: endings.share(ending) for ending in game.endings}
+    rows: list[Row] = [
+        {"ending": ending, **share.row("share"), "games": endings.games(ending)}
+        for ending, share in shares.items()
+    ]
+    columns = [Column("ending", "Ending"), Column("share", "Share", "percent", 1, INTERVAL), GAMES]
+    tables = [Table(columns, rows)]
+    dots = [Dot(ending, *share) for ending, share in shares.items()]
+    charts: list[Chart] = [
+        Intervals("How games end", "Share of games, with its 95% interval", dots)
+    ]
+    data, notes = {"endings": rows}, []
+    if game.victories:
+        data["victories"] = _victories(findings)
+    if data.get("victories"):
+        table, chart = _victories_shown(data["victories"], game.victories)
+        tables.append(table)
+        charts.append(chart)
+        notes.append(
+            f"A game's ending is the first that holds of {listed(game.victories)}. One win can "
+            "meet several of them, so a strategy's shares can add up to more than 100%."
+        )
+    answer = _answer(endings, game.endings, game.victories)
+    return Section("endings", "Endings", answer, tables, charts, notes), data
+
+
+def _answer(endings: Endings, names: tuple[str, ...], victories: tuple[str, ...]) -> str:
+    def ends(ending: str) -> str:
+        if ending == names[-1]:
+            return "unfinished"
+        return f"by {ending}" if ending in (names[0], *victories) else f"in {ending}"
+
+    first, *rest = sorted(filter(endings.games, names), key=lambda name: -endings.games(name))
+    if not rest:
+        return f"Every game ends {ends(first)}."
+    shares = [endings.share(name) for name in rest]
+    others = [
+        f"{figure(share.value, 'percent')} {ends(name)}"
+        if share.value >= 0.001
+        else f"{counted(endings.games(name), 'game')} {ends(name)}"
+        for name, share in zip(rest, shares, strict=True)
+    ]
+    commonest = endings.share(first)
+    answer = listed([f"{with_interval(commonest, noun=f'of games end {ends(first)}')}", *others])
+    if shares[0].high >= commonest.low:
+        return f"The commonest ending is too close to call: {answer}."
+    return f"{answer}."
+
+
+def _victories(findings: Findings) -> list[Row]:
+    victories, layout = findings.victories(), findings.layout
+    return [
+        {"strategy": layout.labels[who], "victory": victory}
+        | victories.share(who, victory).row("share")
+        | {"wins": victories.wins(who, victory)}
+        for who in victories.strategies
+        for victory in layout.game.victories
+    ]
+
+
+def _victories_shown(rows: list[Row], victories: tuple[str, ...]) -> tuple[Table, Shares]:
+    wide: dict[str, dict[str, object]] = {}
+    shares: dict[str, list[float]] = {}
+    for row in rows:
+        label, name = row["strategy"], row["victory"]
+        cells = {name: row["share"], f"{name}_low": row["low"], f"{name}_high": row["high"]}
+        wide.setdefault(label, {"strategy": label}).update(cells)
+        shares.setdefault(label, []).append(row["share"])
+    columns = [
+        Column(name, f"By {name}", "percent", 0, (f"{name}_low", f"{name}_high"))
+        for name in victories
+    ]
+    title = "How each strategy wins"
+    chart = Shares(title, "Share of its wins", list(shares), victories, list(shares.values()))
+    return Table([STRATEGY, *columns], list(wide.values()), title), chart

@@ -1,0 +1,47 @@
+"""What each seat is worth."""
+
+from splendor_sim.analysis.findings import Findings
+from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.analysis.wins import count_wins
+from splendor_sim.notation.wording import listed, ordinal
+from splendor_sim.rendering.charts import Dot, Intervals
+from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.numbers import digits_for, figure, with_interval
+from splendor_sim.studies.run_report.sections.common import Built
+
+COUNTERS = (count_wins,)
+
+
+def build(findings: Findings) -> Built:
+    wins, players = findings.wins(), findings.layout.players
+    rates = [wins.seat_rate(seat) for seat in range(players)]
+    rows: list[Row] = [{"seat": seat, **rate.row("rate")} for seat, rate in enumerate(rates)]
+    names = [f"{ordinal(seat + 1)} (seat {seat})" for seat in range(players)]
+    table = Table(
+        [Column("order", "Plays"), Column("rate", "Win rate", "percent", interval=INTERVAL)],
+        [{"order": name, **row} for name, row in zip(names, rows, strict=True)],
+    )
+    even = sum(rate.value for rate in rates) / players
+    chart = Intervals(
+        "Win rate by order of play",
+        "Win rate, with its 95% interval",
+        [Dot(name, *rate) for name, rate in zip(names, rates, strict=True)],
+        reference=even,
+        reference_label="An even share",
+    )
+    answer = _answer(rates, wins.first_seat_lead())
+    section = Section("first-player", "First player", answer, [table], [chart], rows=rows)
+    return section, {"first_player": rows}
+
+
+def _answer(rates: list[Estimate], lead: Estimate) -> str:
+    if not lead.excludes(0):
+        verdict = "Whether going first helps is too close to call"
+    else:
+        verdict = f"Going first {'helps' if lead.value > 0 else 'hurts'}"
+    first, *others = rates
+    digits = digits_for(first.high - first.low, "percent")
+    rest = listed([figure(rate.value, "percent", digits) for rate in others])
+    who = "the others" if others[1:] else "the second"
+    wins = with_interval(first, noun="of games")
+    return f"{verdict}: the first player wins {wins}, and {who} {rest}."

@@ -1,0 +1,56 @@
+"""Which strategy wins most."""
+
+from splendor_sim.analysis.findings import Findings
+from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.analysis.wins import Wins, count_wins
+from splendor_sim.rendering.charts import Dot, Intervals
+from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.numbers import with_interval
+from splendor_sim.studies.run_report.sections.common import GAMES, STRATEGY, Built
+
+COUNTERS = (count_wins,)
+
+
+def build(findings: Findings) -> Built:
+    wins, layout = findings.wins(), findings.layout
+    rates = {strategy: wins.rate(strategy) for strategy in wins.strategies}
+    by_strategy: dict[int, Row] = {
+        who: {"strategy": layout.labels[who], **rate.row("rate"), "games": wins.games(who)}
+        for who, rate in rates.items()
+    }
+    ranked = dict(sorted(rates.items(), key=lambda item: -item[1].value))
+    columns = [STRATEGY, Column("rate", "Win rate", "percent", interval=INTERVAL), GAMES]
+    chart = Intervals(
+        "Win rate of each strategy",
+        "Win rate, with its 95% interval",
+        [Dot(layout.labels[who], *rate) for who, rate in ranked.items()],
+        reference=1 / layout.players,
+        reference_label="An even share",
+    )
+    repeats = any(len(set(lineup)) < layout.players for lineup in layout.lineups.tolist())
+    rows = list(by_strategy.values())
+    section = Section(
+        "win-rate",
+        "Win rate",
+        _answer(wins, layout.labels, ranked),
+        [Table(columns, [by_strategy[who] for who in ranked])],
+        [chart],
+        ["A strategy with several seats has the mean win rate of its seats."] if repeats else [],
+        rows=rows,
+    )
+    return section, {"win_rate": rows}
+
+
+def _answer(wins: Wins, labels: tuple[str, ...], ranked: dict[int, Estimate]) -> str:
+    best, *others = ranked
+    rate = with_interval(ranked[best], noun="of its games")
+    if not others:
+        return f"Every seat plays {labels[best]}, which wins {rate}."
+    second = others[0]
+    rival = f"{labels[second]} wins {with_interval(ranked[second])}"
+    if wins.lead(best, second).low <= 0:
+        lead = "The lead is" if others[1:] else "It is"
+        return f"{lead} too close to call: {labels[best]} wins {rate}, and {rival}."
+    if others[1:]:
+        return f"{labels[best]} wins most often: {rate}. Next, {rival}."
+    return f"{labels[best]} beats {labels[second]}: it wins {rate}."

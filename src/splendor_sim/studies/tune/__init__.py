@@ -1,0 +1,1 @@
+"""Fitting a rule list's parameters."""

@@ -1,0 +1,1 @@
+"""Splendor Duel's house rules and printed components."""

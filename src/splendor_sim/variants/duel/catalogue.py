@@ -1,0 +1,90 @@
+"""Splendor Duel's house rules and components."""
+
+from pathlib import Path
+
+from splendor_sim.errors import InputError
+from splendor_sim.variants import limits
+from splendor_sim.variants.catalogue import (
+    COLOURS,
+    Catalogue,
+    Column,
+    ComponentKind,
+    HouseRule,
+    Row,
+)
+
+DATA = Path(__file__).parent / "data"
+PLAYERS = (2,)
+BONUSES = (*COLOURS, "joker", "none")
+ABILITIES = ("none", "extra_turn", "take_token", "steal_token", "privilege")
+MAX_ROYALS = 8
+
+_ABILITY = Column("ability", words=ABILITIES, blank="none")
+_BONUS_COUNTS = {**dict.fromkeys(COLOURS, (1, 2)), "joker": (1,), "none": (0,)}
+
+
+def _finish_card(card: Row, place: str) -> Row:
+    bonus = card["bonus"]
+    allowed = _BONUS_COUNTS[bonus]
+    count = card.get("bonus_count", allowed[0])
+    if count not in allowed:
+        raise InputError(
+            f"{place}: bonus_count must be {' or '.join(map(str, allowed))} "
+            f"when the bonus is {bonus}, not {count}"
+        )
+    if bonus == "none" and card["ability"] == "take_token":
+        raise InputError(f"{place}: take_token needs a colour, and this card's bonus is none")
+    return {**card, "bonus_count": count}
+
+
+def _check_royal(royal: Row, place: str) -> Row:
+    if royal["ability"] == "take_token":
+        raise InputError(f"{place}: take_token needs a colour, and a royal card has none")
+    return royal
+
+
+CATALOGUE = Catalogue(
+    title="Splendor Duel",
+    players=PLAYERS,
+    house_rules=(
+        *limits.common_rules(PLAYERS, target_points=20),
+        HouseRule("target_crowns", "Crowns that win.", 10, 1, limits.MAX_TARGET),
+        HouseRule(
+            "target_colour_points", "Points in one colour that win.", 10, 1, limits.MAX_TARGET
+        ),
+        HouseRule("starting_privileges", "Privileges that the second player starts with.", 1, 0, 3),
+    ),
+    components=(
+        ComponentKind(
+            "cards",
+            (
+                limits.ID,
+                limits.LEVEL,
+                Column("bonus", words=BONUSES),
+                Column("bonus_count", 0, 2, optional=True),
+                limits.POINTS,
+                Column("crowns", 0, 9, blank=0),
+                _ABILITY,
+                *limits.GEM_COLUMNS,
+                Column("pearl", 0, limits.MAX_COST, blank=0),
+            ),
+            DATA / "cards.csv",
+            limits.MAX_CARDS,
+            finish_row=_finish_card,
+            check_all=limits.check_deck,
+        ),
+        ComponentKind(
+            "royals",
+            (limits.ID, limits.POINTS, _ABILITY),
+            DATA / "royals.csv",
+            MAX_ROYALS,
+            finish_row=_check_royal,
+        ),
+    ),
+    fixed_rules={
+        **limits.FIXED_RULES,
+        "refill_timing": "immediate",
+        "stuck_turn": "skip",
+        "hoarding_forfeit": "off",
+    },
+)

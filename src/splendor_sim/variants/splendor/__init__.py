@@ -1,0 +1,1 @@
+"""Splendor's house rules and printed components."""

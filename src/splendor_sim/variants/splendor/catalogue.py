@@ -1,0 +1,78 @@
+"""Splendor's table sizes, house rules and components."""
+
+from pathlib import Path
+
+from splendor_sim.errors import InputError
+from splendor_sim.variants import limits
+from splendor_sim.variants.catalogue import (
+    COLOURS,
+    ByPlayers,
+    Catalogue,
+    Column,
+    ComponentKind,
+    HouseRule,
+    Row,
+)
+
+DATA = Path(__file__).parent / "data"
+PLAYERS = (2, 3, 4)
+MAX_NOBLES_DEALT = 10
+MAX_NOBLES = 63
+"""Each has a bit of the signed 64-bit column `nobles_in_play`."""
+
+
+def _check_noble(noble: Row, place: str) -> Row:
+    if not any(noble[colour] for colour in COLOURS):
+        raise InputError(f"{place}: a noble must require at least one bonus")
+    return noble
+
+
+CATALOGUE = Catalogue(
+    title="Splendor",
+    players=PLAYERS,
+    house_rules=(
+        *limits.common_rules(PLAYERS, target_points=15),
+        HouseRule("gems", "Gems of each colour in the bank.", ByPlayers({2: 4, 3: 5, 4: 7}), 1, 20),
+        HouseRule("gold", "Gold tokens in the bank.", 5, 0, 20),
+        HouseRule(
+            "nobles",
+            "Nobles dealt.",
+            ByPlayers({2: 3, 3: 4, 4: 5}),
+            0,
+            MAX_NOBLES_DEALT,
+            deals="nobles",
+        ),
+        HouseRule(
+            "short_take",
+            "When fewer than three different gems may be taken (S7).",
+            "most",
+            words=("most", "when_short", "free"),
+        ),
+        HouseRule(
+            "stalemate", "Who wins when nobody can move (S20).", "score", words=("score", "draw")
+        ),
+    ),
+    components=(
+        ComponentKind(
+            "cards",
+            (
+                limits.ID,
+                limits.LEVEL,
+                Column("bonus", words=COLOURS),
+                limits.POINTS,
+                *limits.GEM_COLUMNS,
+            ),
+            DATA / "cards.csv",
+            limits.MAX_CARDS,
+            check_all=limits.check_deck,
+        ),
+        ComponentKind(
+            "nobles",
+            (Column("id", 0, MAX_NOBLES - 1, optional=True), limits.POINTS, *limits.GEM_COLUMNS),
+            DATA / "nobles.csv",
+            MAX_NOBLES,
+            finish_row=_check_noble,
+        ),
+    ),
+    fixed_rules=limits.FIXED_RULES,
+)

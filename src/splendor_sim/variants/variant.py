@@ -1,0 +1,135 @@
+"""One game as it is played: its table size, house rules and components."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from types import MappingProxyType
+from typing import Any
+
+from splendor_sim.errors import InputError
+from splendor_sim.files.values import shown
+from splendor_sim.variants.catalogue import Catalogue, ComponentKind, Row, catalogue_of
+from splendor_sim.variants.components import (
+    Source,
+    component_kind,
+    printed_components,
+    read_components,
+)
+from splendor_sim.variants.house_rules import checked_rules, default_value, parse_rules
+
+__all__ = ["Variant", "make_variant", "parse_rules"]
+
+_Cells = tuple[tuple[int | str, ...], ...]
+
+
+@dataclass(frozen=True)
+class Variant:
+    """Made by `make_variant`. It holds only what differs from the printed game,
+    so variants that play alike are equal."""
+
+    game: str
+    players: int
+    changed_rules: tuple[tuple[str, int | str], ...] = ()
+    changed_components: tuple[tuple[str, _Cells], ...] = ()
+
+    def rule(self, name: str) -> Any:
+        """The value in force: an int, or a word for rules such as `stalemate`."""
+        changed = dict(self.changed_rules)
+        if name in changed:
+            return changed[name]
+        catalogue = catalogue_of(self.game)
+        return default_value(catalogue.rules[name], self.players, _counts(self))
+
+    @property
+    def house_rules(self) -> dict[str, int | str]:
+        """The rules that differ from their defaults, and always `max_turns`."""
+        return {"max_turns": self.rule("max_turns"), **dict(self.changed_rules)}
+
+    def components(self, kind: str) -> tuple[Row, ...]:
+        """The cards, nobles or royals in play, sorted by id."""
+        described = component_kind(self.game, kind)
+        cells = dict(self.changed_components).get(kind)
+        return _rows(described, cells) if cells else printed_components(described)
+
+    @property
+    def custom(self) -> dict[str, list[dict[str, Any]]]:
+        """The rows of each kind of component that differs from the printed one."""
+        return {
+            kind: [dict(row) for row in self.components(kind)]
+            for kind, _ in self.changed_components
+        }
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "game": self.game,
+            "players": self.players,
+            "rules": self.house_rules,
+            "components": self.custom,
+        }
+
+    @staticmethod
+    def from_json(data: object) -> "Variant":
+        if not isinstance(data, Mapping) or not {"game", "players"} <= data.keys():
+            raise InputError("the settings must give the game and the number of players")
+        components = _mapping(data.get("components"), "components")
+        # Stored settings come from other people, and must not make us open files.
+        if not all(isinstance(rows, list) for rows in components.values()):
+            raise InputError("stored components must be lists of rows")
+        return make_variant(data["game"], data["players"], data.get("rules"), components)
+
+
+def make_variant(
+    game: str,
+    players: int,
+    rules: Mapping[str, int | str] | None = None,
+    components: Mapping[str, Source | None] | None = None,
+) -> Variant:
+    """Check a user's settings. Each kind of component is a CSV file's path or a list of rows."""
+    catalogue = catalogue_of(game)
+    _check_players(catalogue, players)
+    players = int(players)
+    custom = _changed_components(game, _mapping(components, "components"))
+    counts = _counts(Variant(game, players, (), custom))
+    changed = (
+        (name, value)
+        for name, value in checked_rules(catalogue, _mapping(rules, "rules"), counts).items()
+        if value != default_value(catalogue.rules[name], players, counts)
+    )
+    return Variant(game, players, tuple(sorted(changed)), custom)
+
+
+def _check_players(catalogue: Catalogue, players: int) -> None:
+    if players not in catalogue.players:
+        fewest, most = catalogue.players[0], catalogue.players[-1]
+        sizes = f"{fewest} to {most}" if fewest < most else f"exactly {most}"
+        raise InputError(f"{catalogue.title} is for {sizes} players, not {shown(players)}")
+
+
+def _mapping(given: object, what: str) -> Mapping[str, Any]:
+    if given is None:
+        return {}
+    if not isinstance(given, Mapping):
+        raise InputError(f"{what} must map names to values, not {shown(given)}")
+    return given
+
+
+def _changed_components(
+    game: str, sources: Mapping[str, Source | None]
+) -> tuple[tuple[str, _Cells], ...]:
+    changed = []
+    for name, source in sources.items():
+        if source is not None:
+            kind = component_kind(game, name)
+            rows = read_components(kind, source)
+            if rows != printed_components(kind):
+                changed.append((name, tuple(tuple(row.values()) for row in rows)))
+    return tuple(sorted(changed))
+
+
+def _counts(variant: Variant) -> dict[str, int]:
+    return {kind: len(variant.components(kind)) for kind in catalogue_of(variant.game).kinds}
+
+
+@lru_cache(maxsize=32)
+def _rows(kind: ComponentKind, cells: _Cells) -> tuple[Row, ...]:
+    return tuple(MappingProxyType(dict(zip(kind.column_names, row, strict=True))) for row in cells)

@@ -1,0 +1,141 @@
+"""The built-in rule lists are strong, finish their games, and have working switches."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import splendor_sim
+from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.games import game_named
+from splendor_sim.language.builtins import DESCRIPTIONS, builtin_names
+from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.players.matches import play_table
+from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.variant import make_variant
+from tests import playing
+
+RULE_LISTS = {
+    game: [name for name in builtin_names(game) if name not in DESCRIPTIONS] for game in GAME_NAMES
+}
+EVERY_RULE_LIST = [(game, name) for game in GAME_NAMES for name in RULE_LISTS[game]]
+EVERY_TUNED = [(game, name) for game, name in EVERY_RULE_LIST if name != "greedy"]
+
+SHORTEST = '[[rule]]\ndo = "buy"\nwhen = "points > 0"\nbest = "points"'
+CHEAP_THEN_DEAR = """
+rule = [
+    { do = "buy", when = "turn < 14 and level == 1", best = "-price" },
+    { do = "buy", when = "points > 0", best = "points" },
+    { do = "reserve", when = "points >= 4 and missing <= 3", best = "points" },
+    { do = "collect", best = "2 * points - missing" },
+]"""
+
+
+def played(game, members, deals):
+    strategies = [playing.loaded(member, game) for member in members]
+    return play_table(make_variant(game, len(members)), strategies, 0, np.arange(deals))
+
+
+def win_rate(outcomes):
+    return outcomes.of(0, outcomes.twelfths).mean() / WHOLE_WIN
+
+
+def unfinished(game, outcomes):
+    return outcomes.ending[..., 0].ravel() == game_named(game).endings.index("unfinished")
+
+
+def test_each_game_has_its_rule_lists():
+    both = {"greedy", "engine", "points", "one-colour", "blocker", "expert"}
+    assert set(RULE_LISTS["splendor"]) == both | {"nobles", "reserver"}
+    assert set(RULE_LISTS["duel"]) == both | {"crowns", "privileges"}
+
+
+@pytest.mark.parametrize(("game", "name"), EVERY_TUNED)
+def test_every_parameter_is_a_whole_number_within_its_range(game, name):
+    rules = rule_list(playing.loaded(name, game), game)
+    assert rules.description
+    assert rules.parameters
+    for parameter in rules.parameters.values():
+        assert parameter.min <= parameter.value <= parameter.max
+        assert parameter.value.is_integer()
+        assert parameter.step == 1 or parameter.min == parameter.max
+
+
+@pytest.mark.parametrize(("game", "name"), EVERY_RULE_LIST)
+def test_beats_random(game, name):
+    assert win_rate(played(game, [name, "random"], 250)) >= 0.95
+
+
+@pytest.mark.parametrize("text", [SHORTEST, CHEAP_THEN_DEAR])
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_the_defaults_make_a_short_file_play_decently(game, text):
+    mine = playing.rule_list(text)
+    assert win_rate(played(game, [mine, "random"], 250)) >= 0.95
+    assert win_rate(played(game, [mine, "greedy"], 500)) >= 0.25
+    assert unfinished(game, played(game, [mine, mine], 2000)).mean() < 0.001
+
+
+@pytest.mark.parametrize(("game", "players"), playing.TABLES)
+def test_games_between_rule_lists_finish(game, players):
+    tables = {
+        tuple(sorted([one, *[other] * (players - 1)]))
+        for one, other in itertools.product(RULE_LISTS[game], repeat=2)
+    }
+    stalled = {table: unfinished(game, played(game, table, 600 // players)) for table in tables}
+    assert np.concatenate(list(stalled.values())).mean() < 0.001
+    # A table has too few games to show 0.1%, but one that often stalls stands out.
+    assert [table for table, games in stalled.items() if games.sum() > 2] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "name"), [each for each in EVERY_RULE_LIST if each[1] != "expert"]
+)
+def test_expert_beats_the_others(game, name):
+    least = 0.7 if name == "greedy" else 0.6
+    assert win_rate(played(game, ["expert", name], 2500)) >= least
+
+
+@pytest.mark.parametrize("players", [3, 4])
+def test_expert_tops_the_ratings_at_larger_tables(players, tmp_path):
+    run = splendor_sim.tournament(
+        RULE_LISTS["splendor"], "40k", players=players, out=tmp_path / "run", jobs=1
+    )
+    first, second = run.ratings().head(2).rows(named=True)
+    assert first["strategy"] == "expert"
+    assert first["low"] > second["high"]
+
+
+def test_two_experts_finish_splendor_as_soon_as_people_do():
+    assert played("splendor", ["expert", "expert"], 10_000).columns["turns"].mean() <= 27
+
+
+@pytest.mark.parametrize(("game", "name"), EVERY_TUNED)
+def test_reserving_can_be_switched_off(game, name):
+    outcomes = played(game, [name, f"{name}:reserving=0"], 200)
+    on, off = (outcomes.of(member, outcomes.columns["reserves"]).mean() for member in range(2))
+    # The fallback still reserves when it can neither buy nor usefully take.
+    assert off < on / 2
+
+
+@pytest.mark.parametrize(
+    ("game", "without"),
+    [
+        ("splendor", "reserving=0"),
+        ("splendor", "blocking=0"),
+        ("splendor", "noble_weight=0"),
+        ("splendor", "demand_weight=0,aim_weight=0"),
+        ("duel", "reserving=0"),
+        ("duel", "blocking=0"),
+        ("duel", "crown_weight=0"),
+        ("duel", "demand_weight=0,breadth_weight=0"),
+    ],
+)
+def test_expert_is_weaker_without_a_habit(game, without):
+    assert win_rate(played(game, [f"expert:{without}", "expert"], 2500)) < 0.485
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_a_later_switch_makes_engine_buy_more_cheap_cards(game):
+    outcomes = played(game, ["engine:switch_turn=8,greed=2", "engine:switch_turn=24,greed=2"], 300)
+    early, late = (outcomes.of(n, outcomes.columns["cards_level_1"]).mean() for n in range(2))
+    assert late > early + 1

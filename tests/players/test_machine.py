@@ -1,0 +1,173 @@
+"""The compiled instructions against plain float32 arithmetic."""
+
+import functools
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from splendor_sim.engine.batch import Sitter
+from splendor_sim.errors import InputError
+from splendor_sim.games.state import PLAYING
+from splendor_sim.language.expressions.parser import parse
+from splendor_sim.language.expressions.tree import Name, Number
+from splendor_sim.players.rule_list.interpreter import instructions as code
+from splendor_sim.players.rule_list.program import Compiled, compiled
+from splendor_sim.variants.variant import make_variant
+from tests.midgame import every_feature, pauses_at
+from tests.playing import loaded, play, rule_list
+from tests.seeded import seeded
+
+VARIANT = make_variant("splendor", 2)
+NAMES = ["points", "price", "missing", "owned", "reserved", "turn", "my_cards", "token_room"]
+NUMBERS = ["0", "1", "2", "3", "19", "20", "127", "128", "300", "32767", "40000", "0.1", "1e9"]
+
+
+def saturated(value):
+    return np.clip(value, np.float32(-1e30), np.float32(1e30))
+
+
+MEANINGS = {
+    "+": np.add,
+    "-": np.subtract,
+    "*": lambda a, b: saturated(a * b),
+    "/": lambda a, b: np.where(b == 0, 0, saturated(a / b)),
+    "<": np.less,
+    "<=": np.less_equal,
+    ">": np.greater,
+    ">=": np.greater_equal,
+    "==": np.equal,
+    "!=": np.not_equal,
+    "and": np.logical_and,
+    "or": np.logical_or,
+    "min": np.minimum,
+    "max": np.maximum,
+    "not": np.logical_not,
+    "neg": np.negative,
+    "abs": np.abs,
+    "if": np.where,
+}
+
+
+def plainly(tree, features):
+    if isinstance(tree, Number | Name):
+        return np.float32(tree.value if isinstance(tree, Number) else features[tree.name])
+    with np.errstate(all="ignore"):
+        operands = [plainly(each, features) for each in tree.operands]
+        return np.asarray(MEANINGS[tree.operator](*operands), np.float32)
+
+
+def aiming(expression):
+    return rule_list(f'[[rule]]\ndo = "aim"\nbest = "{expression}"')
+
+
+@functools.cache
+def midgame():
+    """Games about to start a turn, and a copy to put them back from."""
+    session, pause = next(
+        itertools.islice(pauses_at(VARIANT, loaded("random", "splendor"), "start"), 40, None)
+    )
+    return session, pause, session.tables.copy()
+
+
+def computed(expression):
+    """The engine's value for each lane and market card, and the features that it saw."""
+    session, pause, saved = midgame()
+    session.tables[:] = saved
+    whole = compiled(aiming(expression), VARIANT)
+    program = whole.program.copy()
+    program["rule_count"] = 1  # The fallback would reuse the memory.
+    action = frozenset({session.kit.mechanics.step("action")})
+    session.seat([Sitter(Compiled(program, whole.instructions), action)] * 2)
+    session.write("progress.status", pause.lanes, PLAYING)
+    session.advance()
+    best = program["rules"]["best"][0, 0]
+    offset, step, seat_step = best["value"].tolist()
+    kind = (np.int8, np.int16, np.float32)[best["kind"]]
+    starts = offset + seat_step * pause.seat + step * np.arange(12)
+    values = np.stack([np.frombuffer(session.tables, kind, 64, start) for start in starts], axis=1)
+    features = every_feature(session, pause)
+    market = {name: values[:, :12] for name, values in features["card"].items()}
+    return values[pause.lanes], features["table"] | market
+
+
+def longer(parts):
+    pairs = [
+        f"({{}} {symbol} {{}})" for symbol in [*"++--**/<>", "<=", ">=", "==", "!=", "and", "or"]
+    ]
+    forms = [
+        *pairs,
+        "min({}, {})",
+        "max({}, {})",
+        "abs({})",
+        "(-{})",
+        "(not {})",
+        "({} if {} else {})",
+    ]
+    return st.builds(str.format, st.sampled_from(forms), parts, parts, parts)
+
+
+@seeded(600)
+@given(st.recursive(st.sampled_from(NAMES * 2 + NUMBERS), longer, max_leaves=30))
+def test_every_expression_has_its_float32_value(expression):
+    values, features = computed(expression)
+    assert np.isfinite(values).all()
+    assert (values == plainly(parse(expression, "test"), features)).all()
+
+
+@pytest.mark.parametrize(
+    ("expression", "expected"),
+    [
+        ("(price + 1) / (points - points)", 0),
+        ("0 / 0", 0),
+        ("turn * 1e9 * 1e9 * 1e9 * 1e9 * 1e9", np.float32(1e30)),
+        ("turn * 1e9 * 1e9 * 1e9 * 1e9 * 1e9 * (points - points)", 0),
+        ("100 * level + 100 * level - 200 * level", 0),
+        ("20000 * level + 20000 * level == 40000 * level", 1),
+    ],
+)
+def test_nothing_wraps_and_nothing_is_undefined(expression, expected):
+    assert (computed(expression)[0] == expected).all()
+
+
+@pytest.mark.parametrize(
+    ("expression", "kind"),
+    [
+        ("4 * points - price - 3 * missing + noble_want - owned", code.SMALL),
+        ("40 * points - 10 * price", code.WIDE),
+        ("points - 0.5 * price", code.REAL),
+        ("9000 * points", code.REAL),
+    ],
+)
+def test_arithmetic_is_as_narrow_as_its_range_allows(expression, kind):
+    assert compiled(aiming(expression), VARIANT).program["rules"]["best"]["kind"][0, 0] == kind
+
+
+@pytest.mark.parametrize("weight", ["0", "1", "3", "-2", "7", "8", "2.5"])
+def test_the_fast_way_to_the_best_line_picks_the_same_lines(weight):
+    def cells(expression):
+        strategy = rule_list(f'[choose]\nline = "{expression}"')
+        turns = play("duel", [strategy, "random"], 100).log.turns
+        return [turns[f"cell_{nth}"].tolist() for nth in (1, 2, 3)]
+
+    usual = f"worth - {weight} * gives_privilege"
+    assert cells(usual) == cells(f"max({usual}, -1000)")
+
+
+def test_an_expression_too_deep_for_the_memory_is_refused():
+    expression = "worth"
+    for depth in range(30):
+        expression = f"(size / {depth + 2} + {expression})"
+    with pytest.raises(InputError, match="nested too deeply"):
+        compiled(rule_list(f'[choose]\nline = "{expression}"'), make_variant("duel", 2))
+
+
+def test_a_files_own_names_hide_features_but_not_from_the_defaults():
+    def turns(own, other):
+        names = f'[parameters]\n{own} = 2\n[define]\n{other} = "points"'
+        text = f'{names}\n[[rule]]\ndo = "buy"\nbest = "{own} * {other}"'
+        return play("splendor", [rule_list(text), "random"], 20).log.turns["card"].tolist()
+
+    assert turns("wanted", "missing") == turns("weight", "score")

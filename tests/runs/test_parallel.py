@@ -1,0 +1,99 @@
+import os
+import signal
+import threading
+import time
+
+import pytest
+
+from splendor_sim.errors import InputError, RunError
+from splendor_sim.runs.workers.parallel import workers
+from splendor_sim.runs.workers.threads import tick
+
+
+def test_results_come_in_task_order_though_later_tasks_finish_first():
+    def slow_first(number):
+        time.sleep(0.05 if number == 0 else 0)
+        return number * number
+
+    with workers(3) as pool:
+        assert list(pool.map(slow_first, range(50))) == [n * n for n in range(50)]
+        assert list(pool.map(slow_first, [])) == []
+        assert list(pool.map(slow_first, [3])) == [9]
+
+
+def test_tasks_are_taken_only_a_little_ahead_of_a_slow_reader():
+    started = []
+    with workers(2) as pool:
+        for number, _ in enumerate(pool.map(started.append, range(40))):
+            time.sleep(0.005)
+            assert len(started) <= number + 7
+    assert sorted(started) == list(range(40))
+
+
+def test_the_first_error_in_task_order_is_raised_after_the_results_before_it():
+    def fail(number):
+        time.sleep(0.1 if number == 2 else 0)
+        if number >= 2:
+            raise RunError(f"task {number}")
+        return number
+
+    seen = []
+    with workers(2) as pool, pytest.raises(RunError, match="task 2"):
+        seen.extend(pool.map(fail, range(9)))
+    assert seen == [0, 1]
+
+
+def test_an_abandoned_task_is_stopped_at_its_next_tick(recwarn):
+    running, stopped = threading.Event(), threading.Event()
+
+    def endless(number):
+        if number == 0:
+            return running.wait(30)
+        try:
+            running.set()
+            while True:
+                tick()
+                time.sleep(0.01)
+        finally:
+            stopped.set()
+
+    with workers(2) as pool:
+        assert next(pool.map(endless, range(100)))
+        assert list(pool.map(abs, [-1, -2])) == [1, 2]
+    assert stopped.wait(30)
+    assert not recwarn
+
+
+def test_processes_run_the_tasks_and_a_dead_one_is_an_error():
+    with workers(2, "processes") as pool:
+        assert os.getpid() not in set(pool.map(lambda _: os.getpid(), range(4)))
+        with pytest.raises(RunError, match="worker process died"):
+            list(pool.map(lambda _: os._exit(3), range(4)))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
+def test_a_worker_killed_while_it_sends_a_result_does_not_hang_the_run():
+    def die_while_sending(_):
+        from multiprocessing.connection import Connection
+
+        def send_half(self, data):
+            os.write(self.fileno(), len(data).to_bytes(4) + bytes(data[:10]))
+            os.kill(os.getpid(), signal.SIGKILL)
+
+        Connection._send_bytes = send_half
+
+    with pytest.raises(RunError, match="worker process died"), workers(1, "processes") as pool:
+        list(pool.map(die_while_sending, [0]))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"backend": "thread"}, "did you mean 'threads'"),
+        ({"backend": "threads", "scheduler": "127.0.0.1:1"}, "needs the dask backend"),
+        ({"jobs": 0}, "from 1 to 1024"),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(InputError, match=message), workers(**options):
+        pass
