@@ -14,7 +14,7 @@ from rich.cells import cell_len
 
 from splendor_sim.errors import InputError
 from splendor_sim.rendering.charts import Dot, Intervals
-from splendor_sim.rendering.document import INTERVAL, Column, Document, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
 from splendor_sim.rendering.render import render, write
 
 NAMES = [
@@ -30,14 +30,14 @@ NAMES = [
     "宝石",
     "{{ 7 * 7 }}",
 ]
-RATE = Column("rate", "Win rate", "percent", interval=INTERVAL)
+RATE = GridColumn("rate", "Win rate", "percent", interval=INTERVAL)
 
 
 def document(names=("engine",)):
     rows = [{"strategy": name, "rate": 0.57931, "low": 0.5406, "high": 0.618} for name in names]
     chart = Intervals("Rates", "Rate", [Dot(name, 0.5, 0.4, 0.6) for name in names])
-    table = Table([Column("strategy", "Strategy"), RATE], rows)
-    section = Section("win-rate", "Win rate", names[0], [table], [chart], names, "splendor-sim x")
+    grid = Grid([GridColumn("strategy", "Strategy"), RATE], rows)
+    section = Section("win-rate", "Win rate", names[0], [grid], [chart], names, "splendor-sim x")
     return Document(names[0], [], [section], {"win_rate": rows})
 
 
@@ -61,11 +61,11 @@ class Page(HTMLParser):
         (RATE, {"rate": 0.57931, "low": 0.5406, "high": 0.618}, "57.9% (54.1 to 61.8%)"),
         (RATE, {"rate": 0.50123, "low": 0.5011, "high": 0.5014}, "50.12% (50.11 to 50.14%)"),
         (RATE, {"rate": None, "low": None, "high": None}, "-"),
-        (Column("x", "X", "points"), {"x": 0.031}, "+3.1"),
-        (Column("x", "X", "points"), {"x": -0.00001}, "0.0"),
-        (Column("x", "X", "signed", 0), {"x": -55.6}, "-56"),
-        (Column("x", "X", "count"), {"x": 1234567}, "1,234,567"),
-        (Column("x", "X"), {"x": True}, "yes"),
+        (GridColumn("x", "X", "points"), {"x": 0.031}, "+3.1"),
+        (GridColumn("x", "X", "points"), {"x": -0.00001}, "0.0"),
+        (GridColumn("x", "X", "signed", 0), {"x": -55.6}, "-56"),
+        (GridColumn("x", "X", "count"), {"x": 1234567}, "1,234,567"),
+        (GridColumn("x", "X"), {"x": True}, "yes"),
     ],
 )
 def test_cells(column, row, cell):
@@ -83,11 +83,11 @@ def test_the_terminal_gets_aligned_columns_and_no_control_codes():
 def test_wide_tables_fit_80_columns_and_lose_nothing(monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     columns = [
-        Column("text", "Text"),
-        *(Column(str(n), f"Long title {n}", "count") for n in range(20)),
+        GridColumn("text", "Text"),
+        *(GridColumn(str(n), f"Long title {n}", "count") for n in range(20)),
     ]
     row = {"text": "word " * 40, **{str(n): 700 + n for n in range(20)}}
-    text = render(Document("T", [], [Section("s", "S", "Answer.", [Table(columns, [row])])]))
+    text = render(Document("T", [], [Section("s", "S", "Answer.", [Grid(columns, [row])])]))
     assert max(map(len, text.splitlines())) <= 80
     assert re.findall(r"7\d\d", text) == [str(700 + n) for n in range(20)]
 

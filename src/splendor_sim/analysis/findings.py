@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from splendor_sim.analysis.batch import RunShape
+from splendor_sim.analysis.deal_arrays import RunShape
 from splendor_sim.analysis.endings import Endings, Victories, count_endings, count_victories
 from splendor_sim.analysis.highlights import Highlight, count_highlights, highlights
 from splendor_sim.analysis.length import Length, count_length
@@ -16,7 +16,7 @@ from splendor_sim.runs.store.run_folder import StoredRun
 class Findings:
     def __init__(self, run: StoredRun, jobs: int | None = None) -> None:
         self.run = run
-        self.layout = RunShape.of(run.settings)
+        self.shape = RunShape.of(run.settings)
         self._jobs = jobs
         self._tallies: dict[Tallier, Tally] = {}
 
@@ -28,26 +28,26 @@ class Findings:
                 f"{self.run.path} holds no games yet{damage}; play them with: {self.run.command}"
             )
         if due := [counter for counter in dict.fromkeys(counters) if counter not in self._tallies]:
-            tallies = tally_parts(self.layout, self.run.parts, due, self._jobs)
+            tallies = tally_parts(self.shape, self.run.parts, due, self._jobs)
             self._tallies.update(zip(due, tallies, strict=True))
 
     def wins(self) -> Wins:
-        return Wins(self.layout, self._tally(count_wins))
+        return Wins(self.shape, self._tally(count_wins))
 
     def timing(self) -> Timing:
-        return Timing(self.layout, self._tally(count_timing))
+        return Timing(self.shape, self._tally(count_timing))
 
     def length(self) -> Length:
-        return Length(self.layout, self._tally(count_length))
+        return Length(self.shape, self._tally(count_length))
 
     def endings(self) -> Endings:
-        return Endings(self.layout, self._tally(count_endings))
+        return Endings(self.shape, self._tally(count_endings))
 
     def victories(self) -> Victories:
         return Victories(self._tally(count_victories))
 
     def highlights(self) -> dict[str, Highlight]:
-        return highlights(self.layout, self._tally(count_highlights))
+        return highlights(self.shape, self._tally(count_highlights))
 
     def _tally(self, counter: Tallier) -> Tally:
         self.count([counter])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array, Batch, RunShape
+from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape
 from splendor_sim.analysis.tallies import Tally
 from splendor_sim.engine.outcomes import WHOLE_WIN
 
@@ -15,7 +15,7 @@ _NONE = np.iinfo(np.int32).max
 @dataclass(frozen=True, order=True)
 class Highlight:
     score: int
-    """The lowest is the best."""
+    """Ranks the candidates for one highlight: the lowest is kept."""
     game: int
     strategies: tuple[str, ...]
     points: tuple[int, ...]
@@ -27,10 +27,10 @@ class Highlight:
         return min(self, other)
 
 
-def count_highlights(batch: Batch) -> Tally:
-    game = batch.layout.game
-    endings, twelfths, points = batch.of_games("ending"), batch["win_share"], batch["points"]
-    moves = batch["turns"].sum(axis=1, dtype=np.int32)
+def count_highlights(arrays: DealArrays) -> Tally:
+    game = arrays.shape.game
+    endings, twelfths, points = arrays.of_games("ending"), arrays["win_share"], arrays["points"]
+    moves = arrays["turns"].sum(axis=1, dtype=np.int32)
     best_share = twelfths.max(axis=1)
     reached = np.zeros(endings.shape, bool)
     for victory in game.victories or game.endings[:1]:
@@ -46,32 +46,32 @@ def count_highlights(batch: Batch) -> Tally:
     contests = dict(zip(RECORDS, scored, strict=True))
     contests |= {name: (endings == code, None) for code, name in enumerate(game.endings) if code}
     return {
-        name: _best(batch, eligible, scores)
+        name: _best(arrays, eligible, scores)
         for name, (eligible, scores) in contests.items()
         if eligible.any()
     }
 
 
-def _best(batch: Batch, eligible: Array, scores: Array | None) -> Highlight:
+def _best(arrays: DealArrays, eligible: Array, scores: Array | None) -> Highlight:
     score = 0
     if scores is not None:
         score = int(np.where(eligible, scores, np.int32(_NONE)).min())
         eligible = eligible & (scores == score)
-    places, numbers = np.flatnonzero(eligible), batch.of_games("game").ravel()
+    places, numbers = np.flatnonzero(eligible), arrays.of_games("game").ravel()
     place = int(places[numbers[places].argmin()])
-    seating, deal = divmod(place, batch.deals)
-    seats, layout = (seating, slice(None), deal), batch.layout
+    seating, deal = divmod(place, arrays.deals)
+    seats, shape = (seating, slice(None), deal), arrays.shape
     return Highlight(
         score,
         int(numbers[place]),
-        tuple(layout.labels[strategy] for strategy in batch["strategy"][seats]),
-        tuple(batch["points"][seats].tolist()),
-        tuple(np.flatnonzero(batch["win_share"][seats]).tolist()),
-        int(batch["turns"][seats].sum()),
-        layout.game.endings[batch.of_games("ending")[seating, deal]],
+        tuple(shape.labels[strategy] for strategy in arrays["strategy"][seats]),
+        tuple(arrays["points"][seats].tolist()),
+        tuple(np.flatnonzero(arrays["win_share"][seats]).tolist()),
+        int(arrays["turns"][seats].sum()),
+        shape.game.endings[arrays.of_games("ending")[seating, deal]],
     )
 
 
-def highlights(layout: RunShape, tally: Tally) -> dict[str, Highlight]:
+def highlights(shape: RunShape, tally: Tally) -> dict[str, Highlight]:
     """The records, then the first game to reach each of the rarer endings."""
-    return {name: tally[name] for name in (*RECORDS, *layout.game.endings) if name in tally}
+    return {name: tally[name] for name in (*RECORDS, *shape.game.endings) if name in tally}

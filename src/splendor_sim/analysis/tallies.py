@@ -9,17 +9,17 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from splendor_sim.analysis.batch import Array, Batch, RunShape, batches
+from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, deal_arrays
 from splendor_sim.analysis.part import Part
 from splendor_sim.errors import RunError
 from splendor_sim.runs.workers.parallel import count_jobs, workers
 
 Tally = dict[Any, Any]
-"""Values that have `+`. A key may be missing from the tallies of some batches."""
-Tallier = Callable[[Batch], Tally]
+"""Named counts that can be added with `+`. A part that has none for a key leaves it out."""
+Tallier = Callable[[DealArrays], Tally]
 
 MOST_THREADS = 8
-"""More would wait for Python's lock, each holding a part in memory."""
+"""More would only wait for the GIL, each holding a part in memory."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Counts:
 
 
 def median(counts: Array) -> float | None:
-    """Of the whole numbers that a histogram counts."""
+    """The median of the whole numbers that a histogram counts."""
     running = counts.cumsum()
     if not running[-1]:
         return None
@@ -51,11 +51,11 @@ def quantile(counts: Array, share: float) -> int:
 
 
 def tally_parts(
-    layout: RunShape, paths: Sequence[Path], counters: Sequence[Tallier], jobs: int | None
+    shape: RunShape, paths: Sequence[Path], counters: Sequence[Tallier], jobs: int | None
 ) -> list[Tally]:
     """The total of each counter."""
     _keep_freed_memory()
-    count = partial(_tally_part, layout, counters)
+    count = partial(_tally_part, shape, counters)
     threads = min(count_jobs(jobs), MOST_THREADS, len(paths))
     if threads == 1:
         return _added(map(count, paths), len(counters))
@@ -69,11 +69,13 @@ def _keep_freed_memory() -> None:
     np.empty(2**24, np.uint8)
 
 
-def _tally_part(layout: RunShape, counters: Sequence[Tallier], path: Path) -> list[Tally]:
+def _tally_part(shape: RunShape, counters: Sequence[Tallier], path: Path) -> list[Tally]:
     try:
         with path.open("rb") as file:
-            part = Part(file, {"strategy": layout.labels, "ending": layout.game.endings})
-            tallies = ([counter(batch) for counter in counters] for batch in batches(layout, part))
+            part = Part(file, {"strategy": shape.labels, "ending": shape.game.endings})
+            tallies = (
+                [counter(arrays) for counter in counters] for arrays in deal_arrays(shape, part)
+            )
             return _added(tallies, len(counters))
     except (OSError, pa.ArrowInvalid) as error:
         cause = str(error).splitlines()[0]

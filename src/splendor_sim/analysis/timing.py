@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
+from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, per_deal
 from splendor_sim.analysis.part import NULL
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 from splendor_sim.analysis.tallies import Counts, Tally, median
@@ -16,31 +16,31 @@ from splendor_sim.games.contract import Game
 MOST_CURVES = 3
 
 
-def count_timing(batch: Batch) -> Tally:
-    prize, prizes = batch.layout.game.prize, batch.layout.game.mechanics.prizes
+def count_timing(arrays: DealArrays) -> Tally:
+    prize, prizes = arrays.shape.game.prize, arrays.shape.game.mechanics.prizes
     numbered = (f"{prize}_{nth}" for nth in itertools.count(1))
-    columns = list(itertools.takewhile(batch.part.names.__contains__, numbered))
-    turns = int(batch["turns"].max()) + 1
-    tally: Tally = {("seats", who): sums for who, sums in batch.ratios(batch["turns"]).items()}
-    filled = columns[: batch[prizes].max()]  # The rest are all null, and not worth reading.
-    curves = np.zeros((len(columns[:MOST_CURVES]), 3, len(batch.layout.labels), turns), np.int64)
+    columns = list(itertools.takewhile(arrays.part.names.__contains__, numbered))
+    turns = int(arrays["turns"].max()) + 1
+    tally: Tally = {("seats", who): sums for who, sums in arrays.ratios(arrays["turns"]).items()}
+    filled = columns[: arrays[prizes].max()]  # The rest are all null, and not worth reading.
+    curves = np.zeros((len(columns[:MOST_CURVES]), 3, len(arrays.shape.labels), turns), np.int64)
     for nth, column in enumerate(filled[:MOST_CURVES]):
-        curves[nth] = _curve(batch, f"{column}_turn", turns)
-    tally |= {"curves": Counts(curves), "first": _first_wins(batch)}
-    return tally | _by_prize(batch, filled, turns)
+        curves[nth] = _curve(arrays, f"{column}_turn", turns)
+    tally |= {"curves": Counts(curves), "first": _first_wins(arrays)}
+    return tally | _by_prize(arrays, filled, turns)
 
 
-def _curve(batch: Batch, column: str, turns: int) -> Array:
+def _curve(arrays: DealArrays, column: str, turns: int) -> Array:
     """By strategy and turn, the growth of three sums over deals of the seats that have the prize.
 
     They are the total, the squares, and the products with the seats held. When a deal's j-th seat
     gets its prize, the square of the deal's count grows by 2j - 1.
     """
-    strategies, bins = len(batch.layout.labels), turns + 1
+    strategies, bins = len(arrays.shape.labels), turns + 1
     growth = np.zeros((3, strategies * bins), np.int64)
-    for slot, held in batch.held.items():
-        offsets = batch.for_each_deal(batch.strategies(slot) * bins + 1)
-        ranked = _earliest_first(batch[column][held])
+    for slot, held in arrays.held.items():
+        offsets = arrays.for_each_deal(arrays.strategies(slot) * bins + 1)
+        ranked = _earliest_first(arrays[column][held])
         counts = np.zeros(strategies * bins, np.int64)
         for arrivals in ranked[ranked.max(axis=1) != NULL][::-1]:
             counts += np.bincount(arrivals + offsets, minlength=len(counts))
@@ -50,32 +50,32 @@ def _curve(batch: Batch, column: str, turns: int) -> Array:
 
 
 def _earliest_first(turns: Array) -> Array:
-    """Each deal's seats in order. Without a sign, "never" is the latest turn."""
+    """Each deal's turns, sorted. Read as unsigned, the -1 of "never" sorts last."""
     unsigned = turns.view(f"u{turns.itemsize}")
     if len(turns) == 2:  # Sorting deal by deal is slow when the deals are so many.
         return np.array([np.minimum(*unsigned), np.maximum(*unsigned)]).view(turns.dtype)
     return np.sort(unsigned, axis=0).view(turns.dtype)
 
 
-def _by_prize(batch: Batch, columns: list[str], turns: int) -> Tally:
-    layout = batch.layout
-    ids = [prize["id"] for prize in layout.prizes]
+def _by_prize(arrays: DealArrays, columns: list[str], turns: int) -> Tally:
+    shape = arrays.shape
+    ids = [prize["id"] for prize in shape.prizes]
     rows, bins = len(ids) + 1, turns + 1
     bits = np.min_scalar_type(1 << len(ids))
     cell = np.dtype(np.int16 if rows * bins < 2**15 else np.int32)
-    taken = np.zeros((layout.seatings, batch.deals), bits)
+    taken = np.zeros((shape.seatings, arrays.deals), bits)
     arrivals = np.zeros(rows * bins, np.int64)
     for column in columns:
-        places = _places(batch[column], ids)
+        places = _places(arrays[column], ids)
         # A null shifts the bit out altogether, and lands in the histogram's spare row.
         taken |= np.bitwise_or.reduce(bits.type(1) << places.astype(bits), axis=1)
-        cells = places * cell.type(bins) + batch[f"{column}_turn"] + (bins + 1)
+        cells = places * cell.type(bins) + arrays[f"{column}_turn"] + (bins + 1)
         arrivals += np.bincount(cells.ravel(), minlength=rows * bins)
-    in_play = f"{layout.game.mechanics.prizes}_in_play"
-    dealt = batch.of_deals(in_play) if in_play in batch.part.names else None
+    in_play = f"{shape.game.mechanics.prizes}_in_play"
+    dealt = arrays.of_deals(in_play) if in_play in arrays.part.names else None
     tally: Tally = {}
     for place, prize in enumerate(ids):
-        deals = batch.deals if dealt is None else int(np.count_nonzero(dealt & (1 << prize) > 0))
+        deals = arrays.deals if dealt is None else int(np.count_nonzero(dealt & (1 << prize) > 0))
         tally["taken", prize] = replace(Sums.of(per_deal(taken & (1 << place) > 0)), deals=deals)
         tally["turns", prize] = Counts(arrivals.reshape(rows, bins)[place + 1, 1:])
     return tally
@@ -99,14 +99,14 @@ def first_to_prize(game: Game, rows: Callable[[str], Array], seat_axis: int) -> 
     return first
 
 
-def _first_wins(batch: Batch) -> RatioSums:
-    first = first_to_prize(batch.layout.game, batch.__getitem__, seat_axis=1)
-    return RatioSums.of(per_deal(batch["win_share"] * first), per_deal(first) * WHOLE_WIN)
+def _first_wins(arrays: DealArrays) -> RatioSums:
+    first = first_to_prize(arrays.shape.game, arrays.__getitem__, seat_axis=1)
+    return RatioSums.of(per_deal(arrays["win_share"] * first), per_deal(first) * WHOLE_WIN)
 
 
 @dataclass(frozen=True)
 class Arrival:
-    """Of one strategy's nth prize."""
+    """When one strategy gets its nth noble or royal."""
 
     by_turn: list[Estimate]
     """The share of its seats that hold it, from turn 1 to the end of the longest game."""
@@ -115,20 +115,20 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Uptake:
-    """Of one noble or royal."""
+    """How often, and when, one noble or royal is taken."""
 
     games: int
-    """Those in which it was there to be had."""
+    """The games in which it was in play."""
     taken: Estimate
     median_turn: float | None
 
 
 class Timing:
-    def __init__(self, layout: RunShape, tally: Tally) -> None:
-        self._layout, self._tally = layout, tally
+    def __init__(self, shape: RunShape, tally: Tally) -> None:
+        self._shape, self._tally = shape, tally
         self._curves: Array = tally["curves"].counts
         self.nths = range(1, len(self._curves) + 1)
-        self.strategies = [who for who in range(len(layout.labels)) if ("seats", who) in tally]
+        self.strategies = [who for who in range(len(shape.labels)) if ("seats", who) in tally]
 
     def arrival(self, strategy: int, nth: int) -> Arrival:
         seats, growth = self._tally["seats", strategy], self._curves[nth - 1, :, strategy]
@@ -140,11 +140,11 @@ class Timing:
         return Arrival(by_turn, median(growth[0]))
 
     def median_first_turn(self) -> float | None:
-        """Over all the seats that got a prize."""
+        """The median turn of a first noble or royal, among the seats that got one."""
         return median(self._curves[0, 0].sum(axis=0))
 
     def uptake(self, prize: int) -> Uptake:
-        sums, seatings = self._tally["taken", prize], self._layout.seatings
+        sums, seatings = self._tally["taken", prize], self._shape.seatings
         turn = median(self._tally["turns", prize].counts)
         return Uptake(sums.deals * seatings, share(sums, seatings), turn)
 

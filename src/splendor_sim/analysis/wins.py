@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array, Batch, RunShape, per_deal
+from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, per_deal
 from splendor_sim.analysis.stats.intervals import (
     ALPHA,
     FEW_DEALS,
@@ -26,15 +26,15 @@ from splendor_sim.analysis.tallies import Tally
 from splendor_sim.engine.outcomes import WHOLE_WIN
 
 
-def count_wins(batch: Batch) -> Tally:
-    players, twelfths = batch.layout.players, batch["win_share"]
-    vectors = np.zeros((2 * players + 2, batch.deals), np.int16)
+def count_wins(arrays: DealArrays) -> Tally:
+    players, twelfths = arrays.shape.players, arrays["win_share"]
+    vectors = np.zeros((2 * players + 2, arrays.deals), np.int16)
     vectors[0] = 1
-    for slot, held in batch.held.items():
+    for slot, held in arrays.held.items():
         vectors[1 + slot] = per_deal(twelfths[held])
     vectors[1 + players : -1] = twelfths.sum(axis=0, dtype=np.int16)
     vectors[-1] = per_deal(twelfths.max(axis=1) == 0)
-    return dict(zip(batch.tables.tolist(), batch.moments(vectors), strict=True))
+    return dict(zip(arrays.tables.tolist(), arrays.moments(vectors), strict=True))
 
 
 @dataclass(frozen=True)
@@ -48,21 +48,21 @@ class Meeting:
 
 
 class Wins:
-    def __init__(self, layout: RunShape, tally: Tally) -> None:
+    def __init__(self, shape: RunShape, tally: Tally) -> None:
         tables = sorted(tally)
-        self._layout = layout
+        self._shape = shape
         self._moments = np.array([tally[table] for table in tables])
-        self._lineups = layout.lineups[tables]
+        self._lineups = shape.lineups[tables]
         self._deals = int(self._moments[:, 0, 0].sum())
-        self._whole = WHOLE_WIN * layout.seatings
+        self._whole = WHOLE_WIN * shape.seatings
         self.strategies: list[int] = sorted(set(self._lineups.ravel().tolist()))
-        """Those that have played."""
+        """The strategies that have played a game."""
 
     def rate(self, strategy: int) -> Estimate:
         return ratio_share(self._rate_sums(strategy))
 
     def games(self, strategy: int) -> int:
-        return self._rate_sums(strategy).deals * self._layout.seatings
+        return self._rate_sums(strategy).deals * self._shape.seatings
 
     def lead(self, first: int, second: int) -> Estimate:
         """One win rate less another, allowing for the deals that they share."""
@@ -80,18 +80,18 @@ class Wins:
         return difference(Sums(self._deals, self._deals * gap, squares))
 
     def seat_rate(self, seat: int) -> Estimate:
-        return share(self._seat_sums(np.eye(self._layout.players, dtype=int)[seat]), self._whole)
+        return share(self._seat_sums(np.eye(self._shape.players, dtype=int)[seat]), self._whole)
 
     def first_seat_lead(self) -> Estimate:
         """The first seat's win rate less the mean of the others'."""
-        others = self._layout.players - 1
+        others = self._shape.players - 1
         return difference(self._seat_sums(np.array([others] + [-1] * others)), self._whole * others)
 
     def ratings(self) -> Ratings:
         """In the order of `strategies`. A game that nobody won counts as a draw."""
-        players = self._layout.players
+        players = self._shape.players
         in_games = np.eye(2 * players + 1, 2 * players + 2) / WHOLE_WIN
-        in_games[0, 0] = self._layout.seatings
+        in_games[0, 0] = self._shape.seatings
         in_games[1:, -1] = 1 / players
         lineups = np.searchsorted(self.strategies, self._lineups)
         return fit_ratings(lineups, in_games @ self._moments @ in_games.T)
@@ -112,7 +112,7 @@ class Wins:
         return {
             pair: Meeting(
                 shares[pair],
-                int(sums[pair][0]) * self._layout.seatings,
+                int(sums[pair][0]) * self._shape.seatings,
                 adjusted[min(pair), max(pair)] < ALPHA,
             )
             for pair in pairs
@@ -120,11 +120,11 @@ class Wins:
 
     def _meeting_sums(self) -> Array:
         """For each pair, the fields of `RatioSums` and then the games that either won."""
-        count, moments = len(self._layout.labels), self._moments
+        count, moments = len(self._shape.labels), self._moments
         sums = np.zeros((count, count, 7), np.int64)
         alike = self._lineups[:, :, None] == self._lineups[:, None, :]
-        copies, in_use = alike.sum(axis=2), alike.argmax(axis=2) == np.arange(self._layout.players)
-        for one, other in itertools.permutations(range(self._layout.players), 2):
+        copies, in_use = alike.sum(axis=2), alike.argmax(axis=2) == np.arange(self._shape.players)
+        for one, other in itertools.permutations(range(self._shape.players), 2):
             a, b, weight_a, weight_b = 1 + one, 1 + other, copies[:, other], copies[:, one]
             top, rest = weight_a * moments[:, 0, a], weight_b * moments[:, 0, b]
             squares, cross = weight_a**2 * moments[:, a, a], weight_a * weight_b * moments[:, a, b]
@@ -140,7 +140,7 @@ class Wins:
         """At each table, what turns a deal's vector into the strategy's wins and its chances."""
         top, bottom = np.zeros((2, *self._moments.shape[:2]), np.int64)
         present = self._lineups == strategy
-        top[:, 1 : 1 + self._layout.players] = present
+        top[:, 1 : 1 + self._shape.players] = present
         bottom[:, 0] = present.sum(axis=1) * self._whole
         return top, bottom
 
@@ -157,7 +157,7 @@ class Wins:
 
     def _seat_sums(self, by_seat: Array) -> Sums:
         weights = np.zeros(self._moments.shape[:2], np.int64)
-        weights[:, 1 + self._layout.players : -1] = by_seat
+        weights[:, 1 + self._shape.players : -1] = by_seat
         return Sums(self._deals, self._total(weights), self._product(weights, weights))
 
     def _total(self, weights: Array) -> int:

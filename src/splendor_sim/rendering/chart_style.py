@@ -18,7 +18,7 @@ LETTERS_ACROSS = 64
 LONGEST_LABEL = 30
 INK, MUTED, FAINT = "#1f2328", "#59636e", "#e3e6ea"
 # Okabe and Ito's colours stay distinct under colour blindness; shapes repeat the difference.
-COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333")
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333")
 MARKERS = ("o", "s", "^", "D", "v", "P")
 DASHES = ("-", "--", "-.", ":")
 HATCHES = ("", "//", "\\\\", "xx", "||")

@@ -32,7 +32,7 @@ class Intervals:
 class Curve:
     label: str
     x: Sequence[float] | Sequence[str]
-    """Words are spaced evenly, in their order."""
+    """Numbers, or the names of categories, which are spaced evenly in the order given."""
     y: Sequence[float]
     low: Sequence[float] = ()
     high: Sequence[float] = ()

@@ -14,7 +14,9 @@ Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Column:
+class GridColumn:
+    """How to show the value that each row holds under `key`."""
+
     key: str
     title: str
     kind: Unit | Literal["text", "code"] = "text"
@@ -54,8 +56,10 @@ INTERVAL = ("low", "high")
 
 
 @dataclass(frozen=True)
-class Table:
-    columns: Sequence[Column]
+class Grid:
+    """A table of figures and words. In the code, a "table" is where players sit."""
+
+    columns: Sequence[GridColumn]
     rows: Sequence[Row]
     title: str = ""
 
@@ -66,13 +70,13 @@ class Section:
     title: str
     answer: str
     """The finding, in a plain sentence or two."""
-    tables: Sequence[Table] = ()
+    grids: Sequence[Grid] = ()
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
     command: str = ""
     """What reproduces the section. It may have several lines."""
     rows: Sequence[Row] | None = None
-    """What CSV prints, with every key. By default, the rows of the first table."""
+    """What CSV prints, with every key. By default, the rows of the first grid."""
     empty_columns: Mapping[str, type] = field(default_factory=dict)
     """The keys and types of `rows`, where there may be none to show them."""
 

@@ -55,7 +55,7 @@ def _intervals(chart: Intervals) -> Figure:
         dots = [dot for dot in chart.dots if dot.group == group]
         shift = 0.7 * ((index + 0.5) / len(groups) - 0.5) if shared else 0
         rows = [labels.index(dot.label) + shift for dot in dots]
-        colour, marker = nth_of(style.COLOURS, index), nth_of(style.MARKERS, index)
+        colour, marker = nth_of(style.PALETTE, index), nth_of(style.MARKERS, index)
         lows, highs = [dot.low for dot in dots], [dot.high for dot in dots]
         axes.hlines(rows, lows, highs, color=colour, linewidth=2)
         (marks,) = axes.plot([dot.value for dot in dots], rows, marker, color=colour, zorder=3)
@@ -117,7 +117,7 @@ def _curves(chart: Curves) -> Figure:
 
 
 def _plot_curve(axes: Axes, curve: Curve, index: int) -> Line2D:
-    colour = nth_of(style.COLOURS, index)
+    colour = nth_of(style.PALETTE, index)
     marker = nth_of(style.MARKERS, index) if len(curve.x) <= MOST_MARKED_POINTS else ""
     x = np.array([short(x) if isinstance(x, str) else x for x in curve.x])
     if len(curve.low):
@@ -130,14 +130,14 @@ def _plot_curve(axes: Axes, curve: Curve, index: int) -> Line2D:
 def _histogram(chart: Histogram) -> Figure:
     page = new_figure(chart.title, 2.9)
     axes = page.add_subplot()
-    axes.bar(chart.values, chart.shares, width=0.85, color=style.COLOURS[0])
+    axes.bar(chart.values, chart.shares, width=0.85, color=style.PALETTE[0])
     axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis)
     axes.grid(axis="y")
     axes.set_xlim(min(chart.values) - 1.5, max(chart.values) + 1.5)
     tick_in(axes.xaxis, "count", 10)
     tick_in(axes.yaxis, "percent", 5)
     if chart.reference is not None:
-        line = axes.axvline(chart.reference, color=style.COLOURS[1], linewidth=2)
+        line = axes.axvline(chart.reference, color=style.PALETTE[1], linewidth=2)
         add_legend(page, [(line, chart.reference_label)])
     return page
 
@@ -151,7 +151,7 @@ def _shares(chart: Shares) -> Figure:
     starts = np.zeros(len(chart.labels))
     entries: list[tuple[Artist, str]] = []
     for index, (part, shares) in enumerate(zip(chart.parts, np.array(chart.shares).T, strict=True)):
-        colour = nth_of(style.COLOURS, index)
+        colour = nth_of(style.PALETTE, index)
         bars = axes.barh(range(len(shares)), shares, 0.78, starts, color=colour, edgecolor="white")
         for bar in bars:
             bar.set_hatch(nth_of(style.HATCHES, index))

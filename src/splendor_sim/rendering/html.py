@@ -7,7 +7,7 @@ from importlib.resources import files
 import jinja2
 
 from splendor_sim.rendering.charts import Chart
-from splendor_sim.rendering.document import Document, Table
+from splendor_sim.rendering.document import Document, Grid
 
 PIXELS_PER_POINT = 1.45
 
@@ -35,13 +35,13 @@ def _size(svg: str) -> list[str]:
     return re.findall(r'"([\d.]+)pt"', svg[: svg.index(">")])
 
 
-def _cells(table: Table) -> list[list[tuple[str, str, str]]]:
+def _cells(grid: Grid) -> list[list[tuple[str, str, str]]]:
     """For each cell: its kind, its text, and its interval if it has one."""
     columns = [
         [
             ("figure", *cell.partition(" ")[::2]) if column.numeric else (column.kind, cell, "")
-            for cell in column.cells(table.rows)
+            for cell in column.cells(grid.rows)
         ]
-        for column in table.columns
+        for column in grid.columns
     ]
     return [list(row) for row in zip(*columns, strict=True)]

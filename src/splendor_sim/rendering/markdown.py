@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from splendor_sim.files.values import printable
 from splendor_sim.rendering.charts import Chart
-from splendor_sim.rendering.document import Document, Table
+from splendor_sim.rendering.document import Document, Grid
 
 MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z_]+:|//)")
 LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=](?:[ =-]|$)))")
@@ -20,13 +20,13 @@ def escape(text: str) -> str:
 
 
 def to_markdown(document: Document, stem: str | None = None) -> str:
-    """With a stem, it links to the files of `chart_files`."""
+    """Given the `stem` of a file name, the text links to the charts of `chart_files`."""
     blocks = [f"# {escape(document.title)}", *map(escape, document.notes)]
     for section, charts in zip(document.sections, _named_charts(document, stem), strict=True):
         blocks += [f"## {escape(section.title)}", escape(section.answer)]
         blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
-        for table in section.tables:
-            blocks += table_blocks(table)
+        for grid in section.grids:
+            blocks += grid_blocks(grid)
         blocks += map(escape, section.notes)
         if section.command:
             blocks.append(code_block(section.command))
@@ -62,22 +62,19 @@ def _named_charts(document: Document, stem: str | None) -> Iterator[list[tuple[s
         yield named
 
 
-def table_blocks(table: Table) -> list[str]:
-    if not table.rows:
+def grid_blocks(grid: Grid) -> list[str]:
+    if not grid.rows:
         return []
     columns = [
-        [
-            _code(cell) if column.kind == "code" else escape(cell)
-            for cell in column.cells(table.rows)
-        ]
-        for column in table.columns
+        [_code(cell) if column.kind == "code" else escape(cell) for cell in column.cells(grid.rows)]
+        for column in grid.columns
     ]
     lines = [
-        _line(escape(column.title) for column in table.columns),
-        _line("---:" if column.numeric else "---" for column in table.columns),
+        _line(escape(column.title) for column in grid.columns),
+        _line("---:" if column.numeric else "---" for column in grid.columns),
         *map(_line, zip(*columns, strict=True)),
     ]
-    return [f"**{escape(table.title)}**" if table.title else "", "\n".join(lines)]
+    return [f"**{escape(grid.title)}**" if grid.title else "", "\n".join(lines)]
 
 
 def _line(cells: Iterable[str]) -> str:

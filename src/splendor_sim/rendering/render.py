@@ -83,14 +83,14 @@ def _plain(value: Any) -> Any:
 
 
 def _to_csv(document: Document) -> str:
-    sections = [part for part in document.sections if part.tables or part.rows is not None]
+    sections = [part for part in document.sections if part.grids or part.rows is not None]
     if not sections:
         raise InputError("there is no table here to print as csv; use --format json")
     if len(sections) > 1:
         keys = ", ".join(section.key for section in sections)
         raise InputError(f"csv holds one section, and this has {keys}; name one, or use json")
     section = sections[0]
-    rows = section.tables[0].rows if section.rows is None else section.rows
+    rows = section.grids[0].rows if section.rows is None else section.rows
     header = list(dict.fromkeys(key for row in rows for key in row) or section.empty_columns)
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")

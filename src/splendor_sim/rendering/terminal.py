@@ -9,7 +9,7 @@ from itertools import zip_longest
 from rich.cells import cell_len
 
 from splendor_sim.files.values import printable
-from splendor_sim.rendering.document import Column, Document, Table
+from splendor_sim.rendering.document import Document, Grid, GridColumn
 
 WIDEST = 100
 NARROWEST_TEXT = 28
@@ -23,8 +23,8 @@ def to_terminal(document: Document) -> str:
     for section in document.sections:
         title = printable(section.title)
         blocks.append([title, "=" * min(cell_len(title), width), *_wrapped(section.answer, width)])
-        for table in section.tables:
-            blocks += _table_blocks(table, width)
+        for grid in section.grids:
+            blocks += _grid_blocks(grid, width)
         blocks.append(_paragraphs(section.notes, width))
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
@@ -41,7 +41,7 @@ def _paragraphs(texts: Sequence[str], width: int) -> list[str]:
 class _Strip:
     """A column being laid out."""
 
-    column: Column
+    column: GridColumn
     cells: list[str]
     width: int
 
@@ -62,25 +62,25 @@ class _Strip:
         return max(longest, *map(cell_len, self.cells))
 
 
-def _table_blocks(table: Table, width: int) -> list[list[str]]:
+def _grid_blocks(grid: Grid, width: int) -> list[list[str]]:
     """Columns that do not fit go on in a further block, which repeats the first column."""
-    if not table.rows:
+    if not grid.rows:
         return []
     strips = []
-    for column in table.columns:
-        cells = [printable(cell) for cell in column.cells(table.rows)]
+    for column in grid.columns:
+        cells = [printable(cell) for cell in column.cells(grid.rows)]
         strips.append(_Strip(column, cells, max(map(cell_len, [column.title, *cells]))))
     groups = [strips[:2]]
     for strip in strips[2:]:
         if sum(other.least + len(GAP) for other in groups[-1]) + strip.least > width:
             groups.append([strips[0]])
         groups[-1].append(strip)
-    blocks = [_grid(group, width) for group in groups]
-    blocks[0][:0] = _wrapped(table.title, width)
+    blocks = [_aligned(group, width) for group in groups]
+    blocks[0][:0] = _wrapped(grid.title, width)
     return blocks
 
 
-def _grid(strips: list[_Strip], width: int) -> list[str]:
+def _aligned(strips: list[_Strip], width: int) -> list[str]:
     excess = sum(strip.width + len(GAP) for strip in strips) - len(GAP) - width
     # Wrapping the heading of a number costs less than wrapping every cell of a text.
     for strip in sorted(strips, key=lambda strip: (not strip.column.numeric, -strip.width)):

@@ -6,17 +6,17 @@ from typing import Any
 from splendor_sim.games import game_named
 from splendor_sim.language.vocabulary import TABLE, Vocabulary
 from splendor_sim.notation.wording import listed
-from splendor_sim.rendering.document import Column, Document, Row, Section, Table
+from splendor_sim.rendering.document import Document, Grid, GridColumn, Row, Section
 from splendor_sim.variants import GAME_NAMES
 
-_NAME, _MEANING = Column("name", "Name", "code"), Column("meaning", "Meaning")
-_SCOPE = Column("scope", "Scope")
+_NAME, _MEANING = GridColumn("name", "Name", "code"), GridColumn("meaning", "Meaning")
+_SCOPE = GridColumn("scope", "Scope")
 
 
 def builtins_document(rows: Sequence[Row]) -> Document:
-    tables = [
-        Table(
-            [_NAME, Column("description", "Plays")],
+    grids = [
+        Grid(
+            [_NAME, GridColumn("description", "Plays")],
             [row for row in rows if row["game"] == game],
             f"{game_named(game).title} (--game {game})",
         )
@@ -24,7 +24,7 @@ def builtins_document(rows: Sequence[Row]) -> Document:
     ]
     answer = "Read one with: splendor-sim strategies show NAME. Start your own with: "
     answer += "splendor-sim strategies new mine.toml"
-    section = Section("strategies", "Built in", answer, tables, rows=rows)
+    section = Section("strategies", "Built in", answer, grids, rows=rows)
     return Document("Strategies", sections=[section], data={"strategies": rows})
 
 
@@ -59,16 +59,16 @@ def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
     features, actions, choices, constants, fallback = words.values()
     games = [game for game in GAME_NAMES if any(game in row["games"] for row in features)]
 
-    def table(columns: list[Column], rows: Sequence[Row], title: str = "") -> Table:
-        only = [Column("only", "Game")] if len(games) > 1 else []
-        return Table([columns[0], *only, *columns[1:]], [_shown(row) for row in rows], title)
+    def grid(columns: list[GridColumn], rows: Sequence[Row], title: str = "") -> Grid:
+        only = [GridColumn("only", "Game")] if len(games) > 1 else []
+        return Grid([columns[0], *only, *columns[1:]], [_shown(row) for row in rows], title)
 
     sections = [
         Section(
             f"features-{scope}",
             f"Features: {scope}",
             _where(scope, actions, choices),
-            [table([_NAME, _MEANING], [row for row in features if row["scope"] == scope])],
+            [grid([_NAME, _MEANING], [row for row in features if row["scope"] == scope])],
             rows=features,
         )
         for scope in dict.fromkeys(row["scope"] for row in features)
@@ -78,28 +78,32 @@ def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
             "actions",
             "Actions",
             'What "do" can be. The rule\'s "when" and "best" use the features of its scope.',
-            [table([_NAME, _SCOPE, _MEANING], actions)],
+            [grid([_NAME, _SCOPE, _MEANING], actions)],
         ),
         Section(
             "choices",
             "Choices",
             "The keys of [choose], which settle the smaller decisions.",
             [
-                table([_NAME, _SCOPE, _MEANING], choices),
-                table([_NAME, Column("default", "Default", "code")], choices, "Defaults"),
+                grid([_NAME, _SCOPE, _MEANING], choices),
+                grid([_NAME, GridColumn("default", "Default", "code")], choices, "Defaults"),
             ],
         ),
         Section(
             "constants",
             "Constants",
             "Names to compare with, as in colour == red.",
-            [table([_NAME, Column("value", "Value", "count")], constants)],
+            [grid([_NAME, GridColumn("value", "Value", "count")], constants)],
         ),
         Section(
             "fallback",
             "Fallback",
             "These rules are tried, in order, when none of a file's own matches.",
-            [table([Column("name", "do", "code"), Column("best", "best", "code")], fallback)],
+            [
+                grid(
+                    [GridColumn("name", "do", "code"), GridColumn("best", "best", "code")], fallback
+                )
+            ],
         ),
     ]
     options = "" if len(games) > 1 else f" --game {games[0]}"

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.files.values import plain_words
-from splendor_sim.variants import DEFAULT_GAME
-from splendor_sim.runs.store.settings import RunSettings, digest
 from splendor_sim.language.builtins import builtin_file, builtin_names
 from splendor_sim.language.model import Strategy
+from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.variants import DEFAULT_GAME
 
 LONGEST_NAME = 60
 
@@ -44,6 +44,11 @@ def command_line(settings: RunSettings, games: int, folder: Path) -> str:
     like_options = any(spec.startswith("-") for spec in specs)
     words = [*options, "--", *specs] if like_options else [*specs, *options]
     return shell_line(["splendor-sim", "simulate" if single else "tournament", *words])
+
+
+def command_on(folder: os.PathLike[str], name: str, *arguments: str) -> str:
+    """A command line about a run, quoted for this system's shell."""
+    return shell_line(["splendor-sim", name, path_word(folder), *arguments])
 
 
 def path_word(path: os.PathLike[str]) -> str:

@@ -4,15 +4,15 @@ from dataclasses import asdict
 
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.notation.wording import counted
-from splendor_sim.rendering.document import INTERVAL, Column, Document, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
 from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.studies.advise.study import Advice
 
 _COLUMNS = (
-    Column("rank", "Rank", "count"),
-    Column("text", "Move"),
-    Column("rate", "Win rate", "percent", interval=INTERVAL),
-    Column("playouts", "Playouts", "count"),
+    GridColumn("rank", "Rank", "count"),
+    GridColumn("text", "Move"),
+    GridColumn("rate", "Win rate", "percent", interval=INTERVAL),
+    GridColumn("playouts", "Playouts", "count"),
 )
 
 
@@ -31,7 +31,7 @@ def document(advice: Advice, top: int) -> Document:
     if len(rows) > top:
         notes.insert(0, f"These are the best {top} of {counted(len(rows), 'move')}.")
     section = Section(
-        "moves", "Moves", _answer(advice), [Table(_COLUMNS, rows[:top])], notes=notes, rows=rows
+        "moves", "Moves", _answer(advice), [Grid(_COLUMNS, rows[:top])], notes=notes, rows=rows
     )
     data = {
         "game": position.variant.game,

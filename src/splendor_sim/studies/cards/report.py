@@ -8,12 +8,15 @@ from splendor_sim.games import game_named
 from splendor_sim.games.contract import Game
 from splendor_sim.notation.wording import counted, printed_name
 from splendor_sim.rendering.charts import Dot, Intervals
-from splendor_sim.rendering.document import INTERVAL, Column, Document, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.studies.cards.study import CardValues, Effect, Worth
 from splendor_sim.studies.field_report import opponents, setting, setting_data, unfinished_notes
 
-_EFFECT = [Column("effect", "Effect", "points", 2, INTERVAL), Column("significant", "Clear")]
+_EFFECT = [
+    GridColumn("effect", "Effect", "points", 2, INTERVAL),
+    GridColumn("significant", "Clear"),
+]
 _FACE_UP = ("face_up_low", "face_up_high")
 _UNKNOWN = dict.fromkeys(("face_up", *_FACE_UP, "face_up_p_holm", "face_up_significant"))
 
@@ -96,8 +99,11 @@ def _answer(rows: Sequence[Row], noun: str) -> str:
     )
 
 
-def _face_up_columns(title: str) -> list[Column]:
-    return [Column("face_up", title, "points", 2, _FACE_UP), Column("face_up_significant", "Clear")]
+def _face_up_columns(title: str) -> list[GridColumn]:
+    return [
+        GridColumn("face_up", title, "points", 2, _FACE_UP),
+        GridColumn("face_up_significant", "Clear"),
+    ]
 
 
 def _chart(title: str, rows: Sequence[Row], name: str) -> Intervals:
@@ -108,9 +114,9 @@ def _chart(title: str, rows: Sequence[Row], name: str) -> Intervals:
 
 
 def _cards(rows: Sequence[Row]) -> Section:
-    columns = [Column("id", "Id", "count"), Column("text", "Card"), *_EFFECT]
+    columns = [GridColumn("id", "Id", "count"), GridColumn("text", "Card"), *_EFFECT]
     columns += _face_up_columns("If it starts face up")
-    columns += [Column("bought", "Bought", "percent"), Column("turn", "On turn", "number")]
+    columns += [GridColumn("bought", "Bought", "percent"), GridColumn("turn", "On turn", "number")]
     by_level = {
         f"Level {level}": _ranked([row for row in rows if row["level"] == level])
         for level in sorted({row["level"] for row in rows})
@@ -123,7 +129,7 @@ def _cards(rows: Sequence[Row]) -> Section:
         "cards",
         "Cards",
         _answer(rows, "card"),
-        [Table(columns, each, title) for title, each in by_level.items()],
+        [Grid(columns, each, title) for title, each in by_level.items()],
         [_chart(f"{title} cards", each, "{id}. {text}") for title, each in by_level.items()],
         notes,
         rows=rows,
@@ -141,22 +147,22 @@ def _groups(key: str, rows: Sequence[Row]) -> Section:
         f"{key}s",
         f"By {key}",
         answer,
-        [Table([Column(key, key.capitalize()), *_EFFECT], rows)],
+        [Grid([GridColumn(key, key.capitalize()), *_EFFECT], rows)],
         [_chart(f"The mean effect of one card, by {key}", rows, f"{{{key}}}")],
     )
 
 
 def _prizes(rows: Sequence[Row], game: Game) -> Section:
     prize, title = game.prize, game.mechanics.prizes.capitalize()
-    columns = [Column("id", "Id", "count"), Column("text", prize.capitalize()), *_EFFECT]
+    columns = [GridColumn("id", "Id", "count"), GridColumn("text", prize.capitalize()), *_EFFECT]
     if any(row["face_up"] is not None for row in rows):
         columns += _face_up_columns("If it is dealt")
-    columns += [Column("taken", "Taken", "percent"), Column("turn", "On turn", "number")]
+    columns += [GridColumn("taken", "Taken", "percent"), GridColumn("turn", "On turn", "number")]
     return Section(
         game.mechanics.prizes,
         title,
         _answer(rows, prize),
-        [Table(columns, _ranked(rows))],
+        [Grid(columns, _ranked(rows))],
         [_chart(title, _ranked(rows), "{id}. {text}")],
         [f"A {prize} cannot be declined, so it still comes, but gives that player no reward."],
     )

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from splendor_sim.notation.wording import counted, listed
-from splendor_sim.rendering.document import Column, Document, Row, Section, Table
+from splendor_sim.rendering.document import Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.studies.check.study import Check, Firing
 from splendor_sim.studies.field_report import opponents, setting, setting_data, unfinished_notes
 
-_USE = [Column("fired", "Turns", "count"), Column("share", "Share", "percent")]
+_USE = [GridColumn("fired", "Turns", "count"), GridColumn("share", "Share", "percent")]
 
 
 def document(found: Check) -> Document:
@@ -25,7 +25,7 @@ def document(found: Check) -> Document:
             "actions",
             "Moves",
             f"It takes {figure(found.turns / found.games)} turns in an average game.",
-            [Table([Column("action", "Move"), *_USE], actions)],
+            [Grid([GridColumn("action", "Move"), *_USE], actions)],
         )
     ]
     data = {
@@ -72,15 +72,15 @@ def _rules(
         answer += f" The fallback played {counted(fell_back, 'turn')} ({share})."
     else:
         answer += " The fallback never played."
-    columns = [Column("number", "No.", "count"), Column("rule", "Rule"), *_USE]
+    columns = [GridColumn("number", "No.", "count"), GridColumn("rule", "Rule"), *_USE]
     named = [{**row, "rule": ": ".join(filter(None, [row["name"], row["rule"]]))} for row in rules]
-    tables = [
-        Table(columns, named),
-        Table(columns[1:], [row for row in fallback if row["fired"]], "The fallback"),
+    grids = [
+        Grid(columns, named),
+        Grid(columns[1:], [row for row in fallback if row["fired"]], "The fallback"),
     ]
     notes = []
     if any(row["do"] == "aim" for row in rules):
         notes.append("An aim rule makes no move: it is counted on each turn that it names a card.")
     rows = [{**row, "fallback": False} for row in rules]
     rows += [{**row, "fallback": True} for row in fallback]
-    return Section("rules", "Rules", answer, tables, notes=notes, rows=rows)
+    return Section("rules", "Rules", answer, grids, notes=notes, rows=rows)

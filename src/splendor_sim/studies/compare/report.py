@@ -5,7 +5,7 @@ from typing import Any
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.charts import Dot, Intervals
-from splendor_sim.rendering.document import INTERVAL, Column, Document, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.studies.compare.study import Comparison
 from splendor_sim.studies.field_report import opponents, setting, setting_data, unfinished_notes
@@ -52,7 +52,7 @@ def document(found: Comparison) -> Document:
 
 def _verdict(found: Comparison, rates: list[dict[str, Any]], summary: Row) -> Section:
     first, second = found.first.label, found.second.label
-    columns = [Column("strategy", "Strategy"), Column("rate", "Win rate", "percent")]
+    columns = [GridColumn("strategy", "Strategy"), GridColumn("rate", "Win rate", "percent")]
     chart = Intervals(
         f"The win rate of {first}, less that of {second}",
         "Percentage points, with the 95% interval",
@@ -70,7 +70,7 @@ def _verdict(found: Comparison, rates: list[dict[str, Any]], summary: Row) -> Se
         "verdict",
         "Verdict",
         _answer(found),
-        [Table(columns, rates)],
+        [Grid(columns, rates)],
         [chart],
         notes,
         rows=[summary],
@@ -116,10 +116,10 @@ def _habits(labels: tuple[str, str], rows: list[dict[str, Any]]) -> Section:
     if clear:
         answer = f"In these games, {labels[0]} averaged {listed(clear)} than {labels[1]}."
     columns = [
-        Column("name", "In a game"),
-        Column("first", labels[0], "number", 2),
-        Column("second", labels[1], "number", 2),
-        Column("difference", "Difference", "signed", 2, INTERVAL),
+        GridColumn("name", "In a game"),
+        GridColumn("first", labels[0], "number", 2),
+        GridColumn("second", labels[1], "number", 2),
+        GridColumn("difference", "Difference", "signed", 2, INTERVAL),
     ]
     note = "These figures are descriptive: their intervals do not allow for when play stopped."
-    return Section("habits", "How their play differs", answer, [Table(columns, rows)], notes=[note])
+    return Section("habits", "How their play differs", answer, [Grid(columns, rows)], notes=[note])

@@ -11,7 +11,7 @@ from typing import Literal
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array
+from splendor_sim.analysis.deal_arrays import Array
 from splendor_sim.analysis.part import NULL
 from splendor_sim.analysis.timing import first_to_prize
 from splendor_sim.engine.outcomes import WHOLE_WIN

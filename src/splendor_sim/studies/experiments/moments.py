@@ -8,7 +8,7 @@ from itertools import product
 
 import numpy as np
 
-from splendor_sim.analysis.batch import Array
+from splendor_sim.analysis.deal_arrays import Array
 from splendor_sim.analysis.part import Part
 from splendor_sim.analysis.stats.intervals import (
     Estimate,

@@ -11,8 +11,8 @@ from splendor_sim.errors import unknown
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.setting import played_with
+from splendor_sim.runs.store.command_line import command_on
 from splendor_sim.studies.run_report.sections import SECTIONS
-from splendor_sim.studies.run_report.sections.common import command_on
 
 MOST_NAMED = 4
 
@@ -20,7 +20,7 @@ MOST_NAMED = 4
 def run_document(findings: Findings, sections: Iterable[str] | None = None) -> Document:
     """By default, every section that has something to say."""
     run = findings.run
-    names = section_names(sections) or _default_sections(len(findings.layout.labels))
+    names = section_names(sections) or _default_sections(len(findings.shape.labels))
     modules = [
         importlib.import_module(f"{__package__}.sections.{name.replace('-', '_')}")
         for name in names
@@ -79,21 +79,21 @@ def _default_sections(strategies: int) -> list[str]:
 
 
 def _title(findings: Findings) -> str:
-    layout = findings.layout
-    if len(layout.lineups) == 1:
-        first, *others = (layout.labels[who] for who in layout.lineups[0])
-        return f"{layout.game.title}: {first} against {listed(others)}"
-    field = listed(layout.labels) if len(layout.labels) <= MOST_NAMED else None
-    return f"{layout.game.title}: a tournament of {field or f'{len(layout.labels)} strategies'}"
+    shape = findings.shape
+    if len(shape.lineups) == 1:
+        first, *others = (shape.labels[who] for who in shape.lineups[0])
+        return f"{shape.game.title}: {first} against {listed(others)}"
+    field = listed(shape.labels) if len(shape.labels) <= MOST_NAMED else None
+    return f"{shape.game.title}: a tournament of {field or f'{len(shape.labels)} strategies'}"
 
 
 def _played(findings: Findings) -> str:
-    run, layout = findings.run, findings.layout
+    run, shape = findings.run, findings.shape
     variant = run.settings.variant
-    tables = f" at {len(layout.lineups):,} tables" if len(layout.lineups) > 1 else ""
+    tables = f" at {len(shape.lineups):,} tables" if len(shape.lineups) > 1 else ""
     text = (
-        f"{counted(run.games, 'game')} for {layout.players} players{tables}: "
-        f"{counted(run.deals, 'deal')} in {counted(layout.seatings, 'seating')}, "
+        f"{counted(run.games, 'game')} for {shape.players} players{tables}: "
+        f"{counted(run.deals, 'deal')} in {counted(shape.seatings, 'seating')}, "
         f"seed {run.settings.seed}."
     )
     sentences = text, played_with(variant), "Ranges in brackets are 95% intervals."

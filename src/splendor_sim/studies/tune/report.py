@@ -2,7 +2,7 @@
 
 from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.charts import Curve, Curves
-from splendor_sim.rendering.document import Column, Document, Section, Table
+from splendor_sim.rendering.document import Document, Grid, GridColumn, Section
 from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.studies.field_report import opponents, setting, setting_data, table_sizes
 from splendor_sim.studies.tune.study import Tuning
@@ -17,8 +17,11 @@ def document(tuning: Tuning) -> Document:
         | {"min": axis.low, "max": axis.high}
         for axis, found in zip(tuning.axes, tuning.found, strict=True)
     ]
-    table = Table(
-        [Column("name", "Parameter"), *(Column(key, title) for key, title in _TITLES.items())],
+    grid = Grid(
+        [
+            GridColumn("name", "Parameter"),
+            *(GridColumn(key, title) for key, title in _TITLES.items()),
+        ],
         [{"name": row["name"], **{key: f"{row[key]:.12g}" for key in _TITLES}} for row in rows],
     )
     generations = range(1, len(tuning.history) + 1)
@@ -35,7 +38,7 @@ def document(tuning: Tuning) -> Document:
         f"and those found {with_interval(tuning.after)}.",
         f"{counted(tuning.games, 'game')} in all, over {counted(len(generations), 'generation')}.",
     ]
-    section = Section("tune", "Result", _answer(tuning), [table], [chart], notes, rows=rows)
+    section = Section("tune", "Result", _answer(tuning), [grid], [chart], notes, rows=rows)
     data = {
         "strategy": label,
         **setting_data(field),

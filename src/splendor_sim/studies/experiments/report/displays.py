@@ -7,7 +7,7 @@ from typing import Any
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.notation.wording import LETTERS
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
-from splendor_sim.rendering.document import Column, Table
+from splendor_sim.rendering.document import Grid, GridColumn
 from splendor_sim.studies.experiments.figures import Figure, Result, ranked
 from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.report.figures import capital, unit_of, verdict
@@ -29,22 +29,26 @@ def _by_case(result: Result, measure: Measure) -> list[Figure]:
     return sorted(figures, key=lambda each: order.index(each.case))
 
 
-def tables(result: Result) -> Iterator[Table]:
+def grids(result: Result) -> Iterator[Grid]:
     for measure in result.study.measures:
         figures, paired = _by_case(result, measure), bool(result.study.change)
         unit = unit_of(measure, paired)
         columns = [
-            Column(key, key.capitalize()) for key in ("case", "level") if getattr(figures[0], key)
+            GridColumn(key, key.capitalize())
+            for key in ("case", "level")
+            if getattr(figures[0], key)
         ]
         if paired:
-            columns += [Column(key, key.title(), unit_of(measure)) for key in ("with", "without")]
+            columns += [
+                GridColumn(key, key.title(), unit_of(measure)) for key in ("with", "without")
+            ]
         title = "Difference" if paired else "Estimate"
         title += ", in percentage points" if unit == "points" else ""
-        columns.append(Column("value", title, unit, interval=("low", "high")))
+        columns.append(GridColumn("value", title, unit, interval=("low", "high")))
         rows = [row_of(figure) | {"said": _said(result, figure)} for figure in figures]
         if any(row["said"] for row in rows):
-            columns.append(Column("said", "Verdict"))
-        yield Table(columns, rows, capital(measure.noun))
+            columns.append(GridColumn("said", "Verdict"))
+        yield Grid(columns, rows, capital(measure.noun))
 
 
 def _said(result: Result, figure: Figure) -> str:

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
-from splendor_sim.rendering.markdown import code_block, escape, table_blocks
+from splendor_sim.rendering.markdown import code_block, escape, grid_blocks
 from splendor_sim.rendering.render import write
 from splendor_sim.studies.experiments.figures import Result
 from splendor_sim.studies.experiments.model import Experiment
@@ -92,7 +92,7 @@ def _published(pages: Sequence[Page]) -> list[str]:
     return [
         f"## {people.TITLE}",
         "\n".join(f"- {escape(line)}" for line in people.summary(results)),
-        *filter(None, table_blocks(people.table(results, cited))),
+        *filter(None, grid_blocks(people.grid(results, cited))),
         "\n".join(f"{number}. {_link(source)}" for source, number in cited.items()),
     ]
 

@@ -78,7 +78,7 @@ def _figures(result: Result) -> tuple[Section, dict[str, Any]]:
     )
     cited = people.sources([result])
     notes += [f"[{number}] {source}" for source, number in cited.items()]
-    tables = [*displays.tables(result), people.table([result], cited, people.TITLE)]
+    grids = [*displays.grids(result), people.grid([result], cited, people.TITLE)]
     charts = list(displays.charts(result))
     data = {
         "rows": [displays.row_of(f) | {"deals": result.deals[f.level]} for f in result.figures],
@@ -88,7 +88,7 @@ def _figures(result: Result) -> tuple[Section, dict[str, Any]]:
         "published": people.rows(result),
     }
     return Section(
-        study.name, study.question, " ".join(answers.sentences(result)), tables, charts, notes
+        study.name, study.question, " ".join(answers.sentences(result)), grids, charts, notes
     ), data
 
 
@@ -100,7 +100,7 @@ def _tournament(result: Result) -> tuple[Section, dict[str, Any]]:
         result.study.name,
         result.study.question,
         " ".join(part.answer for part in parts),
-        [table for part in parts for table in part.tables],
+        [grid for part in parts for grid in part.grids],
         [chart for part in parts for chart in part.charts],
         [*(note for part in parts for note in part.notes), *cautions(result.tournament)],
     )

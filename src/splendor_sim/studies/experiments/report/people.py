@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from splendor_sim.analysis.stats.intervals import Estimate, wilson
 from splendor_sim.games import game_named
 from splendor_sim.notation.wording import counted, listed
-from splendor_sim.rendering.document import Column, Row, Table
+from splendor_sim.rendering.document import Grid, GridColumn, Row
 from splendor_sim.rendering.numbers import figure
 from splendor_sim.studies.experiments.figures import Figure, Result
 from splendor_sim.studies.experiments.measures import Measure
@@ -59,7 +59,7 @@ def sources(results: Sequence[Result]) -> dict[str, int]:
     return {source: number for number, source in enumerate(cited, 1)}
 
 
-def table(results: Sequence[Result], numbers: Mapping[str, int], title: str = "") -> Table:
+def grid(results: Sequence[Result], numbers: Mapping[str, int], title: str = "") -> Grid:
     cells: list[dict[str, str]] = []
     levels: dict[str, None] = {}
     for result in results:
@@ -74,9 +74,13 @@ def table(results: Sequence[Result], numbers: Mapping[str, int], title: str = ""
                 levels[ours.level] = None
                 row[f"at {ours.level}"] = f"{how}: {stated(ours, False)}"
             cells.append(row)
-    columns = [Column("what", "Figure"), Column("who", "Among"), Column("value", "Published")]
-    columns += [Column(f"at {level}", level or "Ours") for level in levels]
-    return Table(columns, cells, title)
+    columns = [
+        GridColumn("what", "Figure"),
+        GridColumn("who", "Among"),
+        GridColumn("value", "Published"),
+    ]
+    columns += [GridColumn(f"at {level}", level or "Ours") for level in levels]
+    return Grid(columns, cells, title)
 
 
 def summary(results: Sequence[Result]) -> Iterator[str]:

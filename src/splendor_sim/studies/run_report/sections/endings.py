@@ -4,22 +4,27 @@ from splendor_sim.analysis.endings import Endings, count_endings, count_victorie
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.charts import Chart, Dot, Intervals, Shares
-from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import figure, with_interval
-from splendor_sim.studies.run_report.sections.common import GAMES, STRATEGY, Built
+from splendor_sim.studies.run_report.sections import SectionResult
+from splendor_sim.studies.run_report.sections.columns import GAMES, STRATEGY
 
 COUNTERS = (count_endings, count_victories)
 
 
-def build(findings: Findings) -> Built:
-    endings, game = findings.endings(), findings.layout.game
+def build(findings: Findings) -> SectionResult:
+    endings, game = findings.endings(), findings.shape.game
     shares = {ending: endings.share(ending) for ending in game.endings}
     rows: list[Row] = [
         {"ending": ending, **share.row("share"), "games": endings.games(ending)}
         for ending, share in shares.items()
     ]
-    columns = [Column("ending", "Ending"), Column("share", "Share", "percent", 1, INTERVAL), GAMES]
-    tables = [Table(columns, rows)]
+    columns = [
+        GridColumn("ending", "Ending"),
+        GridColumn("share", "Share", "percent", 1, INTERVAL),
+        GAMES,
+    ]
+    grids = [Grid(columns, rows)]
     dots = [Dot(ending, *share) for ending, share in shares.items()]
     charts: list[Chart] = [
         Intervals("How games end", "Share of games, with its 95% interval", dots)
@@ -28,15 +33,15 @@ def build(findings: Findings) -> Built:
     if game.victories:
         data["victories"] = _victories(findings)
     if data.get("victories"):
-        table, chart = _victories_shown(data["victories"], game.victories)
-        tables.append(table)
+        grid, chart = _victories_shown(data["victories"], game.victories)
+        grids.append(grid)
         charts.append(chart)
         notes.append(
             f"A game's ending is the first that holds of {listed(game.victories)}. One win can "
             "meet several of them, so a strategy's shares can add up to more than 100%."
         )
     answer = _answer(endings, game.endings, game.victories)
-    return Section("endings", "Endings", answer, tables, charts, notes), data
+    return Section("endings", "Endings", answer, grids, charts, notes), data
 
 
 def _answer(endings: Endings, names: tuple[str, ...], victories: tuple[str, ...]) -> str:
@@ -63,17 +68,17 @@ def _answer(endings: Endings, names: tuple[str, ...], victories: tuple[str, ...]
 
 
 def _victories(findings: Findings) -> list[Row]:
-    victories, layout = findings.victories(), findings.layout
+    victories, shape = findings.victories(), findings.shape
     return [
-        {"strategy": layout.labels[who], "victory": victory}
+        {"strategy": shape.labels[who], "victory": victory}
         | victories.share(who, victory).row("share")
         | {"wins": victories.wins(who, victory)}
         for who in victories.strategies
-        for victory in layout.game.victories
+        for victory in shape.game.victories
     ]
 
 
-def _victories_shown(rows: list[Row], victories: tuple[str, ...]) -> tuple[Table, Shares]:
+def _victories_shown(rows: list[Row], victories: tuple[str, ...]) -> tuple[Grid, Shares]:
     wide: dict[str, dict[str, object]] = {}
     shares: dict[str, list[float]] = {}
     for row in rows:
@@ -82,9 +87,9 @@ def _victories_shown(rows: list[Row], victories: tuple[str, ...]) -> tuple[Table
         wide.setdefault(label, {"strategy": label}).update(cells)
         shares.setdefault(label, []).append(row["share"])
     columns = [
-        Column(name, f"By {name}", "percent", 0, (f"{name}_low", f"{name}_high"))
+        GridColumn(name, f"By {name}", "percent", 0, (f"{name}_low", f"{name}_high"))
         for name in victories
     ]
     title = "How each strategy wins"
     chart = Shares(title, "Share of its wins", list(shares), victories, list(shares.values()))
-    return Table([STRATEGY, *columns], list(wide.values()), title), chart
+    return Grid([STRATEGY, *columns], list(wide.values()), title), chart

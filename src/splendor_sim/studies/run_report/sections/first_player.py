@@ -5,20 +5,23 @@ from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.analysis.wins import count_wins
 from splendor_sim.notation.wording import listed, ordinal
 from splendor_sim.rendering.charts import Dot, Intervals
-from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import digits_for, figure, with_interval
-from splendor_sim.studies.run_report.sections.common import Built
+from splendor_sim.studies.run_report.sections import SectionResult
 
 COUNTERS = (count_wins,)
 
 
-def build(findings: Findings) -> Built:
-    wins, players = findings.wins(), findings.layout.players
+def build(findings: Findings) -> SectionResult:
+    wins, players = findings.wins(), findings.shape.players
     rates = [wins.seat_rate(seat) for seat in range(players)]
     rows: list[Row] = [{"seat": seat, **rate.row("rate")} for seat, rate in enumerate(rates)]
     names = [f"{ordinal(seat + 1)} (seat {seat})" for seat in range(players)]
-    table = Table(
-        [Column("order", "Plays"), Column("rate", "Win rate", "percent", interval=INTERVAL)],
+    grid = Grid(
+        [
+            GridColumn("order", "Plays"),
+            GridColumn("rate", "Win rate", "percent", interval=INTERVAL),
+        ],
         [{"order": name, **row} for name, row in zip(names, rows, strict=True)],
     )
     even = sum(rate.value for rate in rates) / players
@@ -30,7 +33,7 @@ def build(findings: Findings) -> Built:
         reference_label="An even share",
     )
     answer = _answer(rates, wins.first_seat_lead())
-    section = Section("first-player", "First player", answer, [table], [chart], rows=rows)
+    section = Section("first-player", "First player", answer, [grid], [chart], rows=rows)
     return section, {"first_player": rows}
 
 

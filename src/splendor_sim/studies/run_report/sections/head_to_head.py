@@ -7,8 +7,8 @@ from splendor_sim.analysis.stats.cycles import find_cycles
 from splendor_sim.analysis.wins import Meeting, count_wins
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.charts import Matrix
-from splendor_sim.rendering.document import Column, Row, Section, Table
-from splendor_sim.studies.run_report.sections.common import Built
+from splendor_sim.rendering.document import Grid, GridColumn, Row, Section
+from splendor_sim.studies.run_report.sections import SectionResult
 
 COUNTERS = (count_wins,)
 TITLE = "Head to head"
@@ -18,8 +18,8 @@ WIDEST_HEADINGS = 64
 Meetings = dict[tuple[int, int], Meeting]
 
 
-def build(findings: Findings) -> Built:
-    wins, labels = findings.wins(), findings.layout.labels
+def build(findings: Findings) -> SectionResult:
+    wins, labels = findings.wins(), findings.shape.labels
     meetings = wins.meetings()
     if not meetings:
         answer = "There is nothing to compare: no game was won at a table of different strategies."
@@ -41,8 +41,8 @@ def build(findings: Findings) -> Built:
         [meetings[one, other].share.value if (one, other) in meetings else None for other in ranked]
         for one in ranked
     ]
-    cycles = Table(
-        [Column("cycle", "Each beats the next")],
+    cycles = Grid(
+        [GridColumn("cycle", "Each beats the next")],
         [{"cycle": " > ".join([*ring, ring[0]])} for ring in rings[:MOST_CYCLES_SHOWN]],
         "Rock-paper-scissors cycles",
     )
@@ -55,24 +55,24 @@ def build(findings: Findings) -> Built:
         [row[:top] for row in shares[:top]],
     )
     answer = f"{_leader(beats, labels, meetings)} {_cycles(rings)}"
-    tables = [_matrix(names, shares), cycles]
+    grids = [_matrix(names, shares), cycles]
     notes = _notes(meetings, labels)
-    section = Section("head-to-head", TITLE, answer, tables, [chart], notes, rows=rows)
+    section = Section("head-to-head", TITLE, answer, grids, [chart], notes, rows=rows)
     return section, {"head_to_head": rows, "cycles": [{"strategies": ring} for ring in rings]}
 
 
-def _matrix(names: list[str], shares: list[list[float | None]]) -> Table:
+def _matrix(names: list[str], shares: list[list[float | None]]) -> Grid:
     """Where the names are too long to be headings, the columns are numbered as the rows are."""
     numbered = sum(max(len(name), 5) + 2 for name in names) > WIDEST_HEADINGS
     heads = [str(place) if numbered else name for place, name in enumerate(names, 1)]
     digits = 0 if numbered else 1
-    columns = [Column(str(place), head, "percent", digits) for place, head in enumerate(heads)]
+    columns = [GridColumn(str(place), head, "percent", digits) for place, head in enumerate(heads)]
     rows = [
         {"strategy": f"{head}. {name}" if numbered else name}
         | {str(place): share for place, share in enumerate(row)}
         for head, name, row in zip(heads, names, shares, strict=True)
     ]
-    return Table([Column("strategy", "Row against column"), *columns], rows)
+    return Grid([GridColumn("strategy", "Row against column"), *columns], rows)
 
 
 def _leader(beats: list[tuple[int, int]], labels: tuple[str, ...], meetings: Meetings) -> str:

@@ -4,13 +4,14 @@ from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.highlights import RECORDS, Highlight, count_highlights
 from splendor_sim.games.contract import Game
 from splendor_sim.notation.wording import counted, listed
-from splendor_sim.rendering.document import Column, Row, Section, Table
-from splendor_sim.studies.run_report.sections.common import Built, command_on
+from splendor_sim.rendering.document import Grid, GridColumn, Row, Section
+from splendor_sim.runs.store.command_line import command_on
+from splendor_sim.studies.run_report.sections import SectionResult
 
 COUNTERS = (count_highlights,)
 
 
-def build(findings: Findings) -> Built:
+def build(findings: Findings) -> SectionResult:
     found = findings.highlights()
     rows: list[Row] = [
         {
@@ -26,17 +27,17 @@ def build(findings: Findings) -> Built:
         for name, game in found.items()
     ]
     shown = [
-        {**row, "highlight": _title(name, findings.layout.game), "score": _score(game)}
+        {**row, "highlight": _title(name, findings.shape.game), "score": _score(game)}
         for row, (name, game) in zip(rows, found.items(), strict=True)
     ]
     columns = [
-        Column("highlight", "Highlight"),
-        Column("game", "Game"),
-        Column("score", "Seats (points)"),
-        Column("moves", "Moves", "count"),
+        GridColumn("highlight", "Highlight"),
+        GridColumn("game", "Game"),
+        GridColumn("score", "Seats (points)"),
+        GridColumn("moves", "Moves", "count"),
     ]
-    tables = [Table(columns, shown), Table([Column("command", "To watch one", "code")], rows[:1])]
-    section = Section("highlights", "Games worth watching", _answer(found), tables, rows=rows)
+    grids = [Grid(columns, shown), Grid([GridColumn("command", "To watch one", "code")], rows[:1])]
+    section = Section("highlights", "Games worth watching", _answer(found), grids, rows=rows)
     return section, {"highlights": rows}
 
 

@@ -5,19 +5,20 @@ from splendor_sim.analysis.length import Length, count_length, measures
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.analysis.tallies import quantile
 from splendor_sim.rendering.charts import Histogram
-from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import figure, with_interval
-from splendor_sim.studies.run_report.sections.common import STRATEGY, Built
+from splendor_sim.studies.run_report.sections import SectionResult
+from splendor_sim.studies.run_report.sections.columns import STRATEGY
 
 COUNTERS = (count_length,)
 CHARTED = 0.999
 
 
-def build(findings: Findings) -> Built:
-    length, layout = findings.length(), findings.layout
-    names = measures(layout.game)
+def build(findings: Findings) -> SectionResult:
+    length, shape = findings.length(), findings.shape
+    names = measures(shape.game)
     rows: list[Row] = [
-        {"strategy": layout.labels[who]}
+        {"strategy": shape.labels[who]}
         | _columns({name: length.of_strategy(who, name) for name in names})
         for who in length.strategies
     ]
@@ -25,11 +26,11 @@ def build(findings: Findings) -> Built:
     if length.has_winners:
         groups["winners"] = {name: length.of_winners(name) for name in names}
     overall: list[Row] = [{"group": group} | _columns(means) for group, means in groups.items()]
-    columns = [Column("turns", "Turns", "number", interval=INTERVAL)]
-    columns += [Column(name, name.capitalize(), "number", 2) for name in names[1:]]
-    tables = [Table([Column("group", "Mean of"), *columns], overall)]
+    columns = [GridColumn("turns", "Turns", "number", interval=INTERVAL)]
+    columns += [GridColumn(name, name.capitalize(), "number", 2) for name in names[1:]]
+    grids = [Grid([GridColumn("group", "Mean of"), *columns], overall)]
     if rows[1:]:
-        tables.append(Table([STRATEGY, *columns], rows))
+        grids.append(Grid([STRATEGY, *columns], rows))
     seats = length.seats_by_turns
     shares = (seats / seats.sum()).tolist()
     histogram: list[Row] = [
@@ -40,7 +41,7 @@ def build(findings: Findings) -> Built:
     if findings.endings().unfinished:
         notes.append("Unfinished games are counted as they stood when they were stopped.")
     chart = _chart(length, shares, groups["all players"]["turns"].value)
-    section = Section("length", "Length", answer, tables, [chart], notes, rows=rows)
+    section = Section("length", "Length", answer, grids, [chart], notes, rows=rows)
     return section, {"length": rows, "length_overall": overall, "length_histogram": histogram}
 
 

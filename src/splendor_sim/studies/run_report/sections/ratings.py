@@ -5,9 +5,10 @@ from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.analysis.wins import count_wins
 from splendor_sim.notation.wording import listed
 from splendor_sim.rendering.charts import Dot, Intervals
-from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.studies.run_report.sections.common import STRATEGY, Built
+from splendor_sim.studies.run_report.sections import SectionResult
+from splendor_sim.studies.run_report.sections.columns import STRATEGY
 
 COUNTERS = (count_wins,)
 TITLE = "Ratings"
@@ -17,9 +18,9 @@ SCALE = (
 )
 
 
-def build(findings: Findings) -> Built:
+def build(findings: Findings) -> SectionResult:
     wins = findings.wins()
-    labels = [findings.layout.labels[who] for who in wins.strategies]
+    labels = [findings.shape.labels[who] for who in wins.strategies]
     if len(labels) < 2:
         answer = f"Only {labels[0]} has played, so there is nothing to rate it against."
         columns = {"strategy": str} | dict.fromkeys(("elo", *INTERVAL), float)
@@ -37,16 +38,16 @@ def build(findings: Findings) -> Built:
         reference_label="The mean",
     )
     notes = [SCALE]
-    winless = [findings.layout.labels[who] for who in wins.strategies if not wins.rate(who).value]
-    unbeaten = [findings.layout.labels[who] for who in wins.strategies if wins.rate(who).value == 1]
+    winless = [findings.shape.labels[who] for who in wins.strategies if not wins.rate(who).value]
+    unbeaten = [findings.shape.labels[who] for who in wins.strategies if wins.rate(who).value == 1]
     if (extremes := unbeaten + winless) and len(winless) < len(labels):
         notes.append(
             f"The games set no limit to the rating of {listed(extremes)}, having only wins or "
             "only losses. A small penalty keeps it finite, and the true gap may be wider."
         )
-    table = Table([STRATEGY, Column("elo", "Elo", "signed", 0, INTERVAL)], rows)
+    grid = Grid([STRATEGY, GridColumn("elo", "Elo", "signed", 0, INTERVAL)], rows)
     answer = _answer(elos, ratings.gap(ranked[0], ranked[1]))
-    return Section("ratings", TITLE, answer, [table], [chart], notes), {"ratings": rows}
+    return Section("ratings", TITLE, answer, [grid], [chart], notes), {"ratings": rows}
 
 
 def _answer(elos: dict[str, Estimate], gap: Estimate) -> str:

@@ -1,28 +1,29 @@
 """When nobles or royals come, which come most, and how the first to get one fares."""
 
-from splendor_sim.analysis.batch import RunShape
+from splendor_sim.analysis.deal_arrays import RunShape
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.timing import Arrival, Timing, count_timing
 from splendor_sim.notation.wording import ordinal, printed_name
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
-from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.studies.run_report.sections.common import STRATEGY, UNKNOWN, Built
+from splendor_sim.studies.run_report.sections import SectionResult
+from splendor_sim.studies.run_report.sections.columns import STRATEGY
 
 COUNTERS = (count_timing,)
 MOST_OVERLAID = 4
 MOST_PANELS = 30
 SETTLED = 0.995
 """The chart stops once every curve has made this much of its climb."""
-MEDIAN = Column("median_turn", "Median turn", "number", 0)
+MEDIAN = GridColumn("median_turn", "Median turn", "number", 0)
 Arrivals = dict[tuple[str, int], Arrival]
 
 
-def build(findings: Findings) -> Built:
-    timing, layout = findings.timing(), findings.layout
-    prize = layout.game.prize
+def build(findings: Findings) -> SectionResult:
+    timing, shape = findings.timing(), findings.shape
+    prize = shape.game.prize
     arrivals = {
-        (layout.labels[who], nth): timing.arrival(who, nth)
+        (shape.labels[who], nth): timing.arrival(who, nth)
         for who in timing.strategies
         for nth in timing.nths
     }
@@ -36,7 +37,7 @@ def build(findings: Findings) -> Built:
         | {"median_turn": arrival.median_turn}
         for (label, nth), arrival in arrivals.items()
     ]
-    by_prize = _by_prize(timing, layout)
+    by_prize = _by_prize(timing, shape)
     games, first_wins = timing.first_wins()
     data: dict[str, list[Row]] = {
         "timing": curves,
@@ -56,9 +57,9 @@ def build(findings: Findings) -> Built:
         f"A turn is the player's own. Shares are of all seats, so a game that ends first counts "
         f"as never; the median is among those who got the {prize}."
     ]
-    tables = [_summary_table(summary, prize), _prize_table(by_prize, prize)]
+    grids = [_summary_grid(summary, prize), _prize_grid(by_prize, prize)]
     charts = [_curves(arrivals, prize), _prize_chart(by_prize, prize)]
-    return Section("timing", title, answer, tables, charts, notes, rows=curves), data
+    return Section("timing", title, answer, grids, charts, notes, rows=curves), data
 
 
 def _arrival_sentence(timing: Timing, arrivals: Arrivals, prize: str) -> str:
@@ -75,33 +76,33 @@ def _arrival_sentence(timing: Timing, arrivals: Arrivals, prize: str) -> str:
     return f"{opening}; {gets}{', the most of any,' if others[1:] else ','} and {rival}."
 
 
-def _by_prize(timing: Timing, layout: RunShape) -> list[Row]:
+def _by_prize(timing: Timing, shape: RunShape) -> list[Row]:
     rows: list[Row] = []
-    for prize in layout.prizes:
+    for prize in shape.prizes:
         uptake = timing.uptake(prize["id"])
         rows.append(
             {"id": prize["id"], "text": printed_name(prize), "games": uptake.games}
-            | (uptake.taken.row("share") if uptake.games else UNKNOWN)
+            | (uptake.taken.row("share") if uptake.games else dict.fromkeys(("share", *INTERVAL)))
             | {"median_turn": uptake.median_turn}
         )
     return rows
 
 
-def _summary_table(summary: list[Row], prize: str) -> Table:
-    share = Column("share", "Got it", "percent", interval=INTERVAL)
+def _summary_grid(summary: list[Row], prize: str) -> Grid:
+    share = GridColumn("share", "Got it", "percent", interval=INTERVAL)
     rows = [{**row, "which": ordinal(row["nth"])} for row in summary]
     rows.sort(key=lambda row: row["nth"])
-    return Table([Column("which", prize.capitalize()), STRATEGY, share, MEDIAN], rows)
+    return Grid([GridColumn("which", prize.capitalize()), STRATEGY, share, MEDIAN], rows)
 
 
-def _prize_table(rows: list[Row], prize: str) -> Table:
+def _prize_grid(rows: list[Row], prize: str) -> Grid:
     columns = [
-        Column("id", "Id"),
-        Column("text", prize.capitalize()),
-        Column("share", "Taken", "percent", interval=INTERVAL),
+        GridColumn("id", "Id"),
+        GridColumn("text", prize.capitalize()),
+        GridColumn("share", "Taken", "percent", interval=INTERVAL),
         MEDIAN,
     ]
-    return Table(columns, rows, f"Each {prize}, in the games that had it")
+    return Grid(columns, rows, f"Each {prize}, in the games that had it")
 
 
 def _prize_chart(rows: list[Row], prize: str) -> Chart:

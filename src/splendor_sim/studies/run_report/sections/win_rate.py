@@ -4,36 +4,37 @@ from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.analysis.wins import Wins, count_wins
 from splendor_sim.rendering.charts import Dot, Intervals
-from splendor_sim.rendering.document import INTERVAL, Column, Row, Section, Table
+from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.studies.run_report.sections.common import GAMES, STRATEGY, Built
+from splendor_sim.studies.run_report.sections import SectionResult
+from splendor_sim.studies.run_report.sections.columns import GAMES, STRATEGY
 
 COUNTERS = (count_wins,)
 
 
-def build(findings: Findings) -> Built:
-    wins, layout = findings.wins(), findings.layout
+def build(findings: Findings) -> SectionResult:
+    wins, shape = findings.wins(), findings.shape
     rates = {strategy: wins.rate(strategy) for strategy in wins.strategies}
     by_strategy: dict[int, Row] = {
-        who: {"strategy": layout.labels[who], **rate.row("rate"), "games": wins.games(who)}
+        who: {"strategy": shape.labels[who], **rate.row("rate"), "games": wins.games(who)}
         for who, rate in rates.items()
     }
     ranked = dict(sorted(rates.items(), key=lambda item: -item[1].value))
-    columns = [STRATEGY, Column("rate", "Win rate", "percent", interval=INTERVAL), GAMES]
+    columns = [STRATEGY, GridColumn("rate", "Win rate", "percent", interval=INTERVAL), GAMES]
     chart = Intervals(
         "Win rate of each strategy",
         "Win rate, with its 95% interval",
-        [Dot(layout.labels[who], *rate) for who, rate in ranked.items()],
-        reference=1 / layout.players,
+        [Dot(shape.labels[who], *rate) for who, rate in ranked.items()],
+        reference=1 / shape.players,
         reference_label="An even share",
     )
-    repeats = any(len(set(lineup)) < layout.players for lineup in layout.lineups.tolist())
+    repeats = any(len(set(lineup)) < shape.players for lineup in shape.lineups.tolist())
     rows = list(by_strategy.values())
     section = Section(
         "win-rate",
         "Win rate",
-        _answer(wins, layout.labels, ranked),
-        [Table(columns, [by_strategy[who] for who in ranked])],
+        _answer(wins, shape.labels, ranked),
+        [Grid(columns, [by_strategy[who] for who in ranked])],
         [chart],
         ["A strategy with several seats has the mean win rate of its seats."] if repeats else [],
         rows=rows,

@@ -19,7 +19,7 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class RunShape:
-    """Who plays what. A strategy is known by its place in `labels`."""
+    """A run's game, strategies and line-ups. A strategy's number is its index in `labels`."""
 
     game: Game
     labels: tuple[str, ...]
@@ -43,19 +43,20 @@ class RunShape:
         return int(self.lineups.shape[1])
 
 
-class Batch:
-    """Deals whose tables seat their slots alike, in order of table.
+class DealArrays:
+    """The rows of one part as arrays, for the deals that share one pattern of seating.
 
-    `batch[column]` has the shape (seatings, seats, deals). With deals last, sums over a deal's
-    few rows run along whole vectors. `deals` picks from the part, and None takes it as it is.
+    `arrays[column]` has the shape (seatings, seats, deals), with deals in order of table. Deals
+    come last so that sums over a deal's few rows run along whole vectors. `slots[seating, seat]`
+    says which member of the line-up sits there. `deals` indexes the part, and None takes it all.
     """
 
-    def __init__(self, layout: RunShape, part: Part, deals: Array | None, slots: Array) -> None:
-        self.layout, self.part, self.slots = layout, part, slots
+    def __init__(self, shape: RunShape, part: Part, deals: Array | None, slots: Array) -> None:
+        self.shape, self.part, self.slots = shape, part, slots
         self._deals = deals
         self._columns: dict[str, Array] = {}
         self._game_columns: dict[str, Array] = {}
-        tables = self._chosen(_tables(layout, part))
+        tables = self._chosen(_tables(shape, part))
         self.deals = len(tables)
         self._starts = _starts(tables)
         self._sizes = np.diff(self._starts, append=self.deals)
@@ -88,7 +89,7 @@ class Batch:
 
     def strategies(self, slot: int) -> Array:
         """The strategy in this slot at each of `tables`."""
-        return self.layout.lineups[:, slot].take(self.tables)
+        return self.shape.lineups[:, slot].take(self.tables)
 
     def for_each_deal(self, by_table: Array) -> Array:
         """One value for each table, in a shape that broadcasts along the deals."""
@@ -115,7 +116,7 @@ class Batch:
 
     def ratios(self, tops: Array, bottoms: Array | None = None) -> dict[int, RatioSums]:
         """For each strategy, the sums for the ratio of two columns, or for the mean of one."""
-        sums = np.zeros((len(self.layout.labels), 6), np.int64)
+        sums = np.zeros((len(self.shape.labels), 6), np.int64)
         for slot, held in self.held.items():
             top = per_deal(tops[held])
             total, squares = self.by_table(top), self.products(top, top)
@@ -136,30 +137,30 @@ def per_deal(values: Array) -> Array:
     return total
 
 
-def batches(layout: RunShape, part: Part) -> Iterator[Batch]:
-    """Nearly always one: only tables that repeat a strategy can seat their slots differently."""
-    tables = _tables(layout, part)
+def deal_arrays(shape: RunShape, part: Part) -> Iterator[DealArrays]:
+    """The part, split by pattern of seating. Only a line-up that repeats a strategy adds one."""
+    tables = _tables(shape, part)
     in_order = bool((tables[1:] >= tables[:-1]).all())
     order = np.arange(len(tables)) if in_order else np.argsort(tables, kind="stable")
     firsts = order[_starts(tables[order])]
-    seated = part["strategy"].reshape(-1, layout.seatings, layout.players)[firsts]
-    slots = (seated[..., None] == layout.lineups[tables[firsts]][:, None, None]).argmax(axis=-1)
+    seated = part["strategy"].reshape(-1, shape.seatings, shape.players)[firsts]
+    slots = (seated[..., None] == shape.lineups[tables[firsts]][:, None, None]).argmax(axis=-1)
     waiting = np.ones(len(firsts), bool)
     while waiting.any():
         pattern = slots[waiting.argmax()]
         alike = (slots == pattern).all(axis=(1, 2))
         waiting &= ~alike
         if alike.all():
-            yield Batch(layout, part, None if in_order else order, pattern)
+            yield DealArrays(shape, part, None if in_order else order, pattern)
         else:
-            yield Batch(layout, part, order[np.isin(tables[order], tables[firsts[alike]])], pattern)
+            yield DealArrays(
+                shape, part, order[np.isin(tables[order], tables[firsts[alike]])], pattern
+            )
 
 
-def _tables(layout: RunShape, part: Part) -> Array:
-    rows = layout.seatings * layout.players
-    return (
-        part["table"][::rows] if len(layout.lineups) > 1 else np.zeros(part.rows // rows, np.int8)
-    )
+def _tables(shape: RunShape, part: Part) -> Array:
+    rows = shape.seatings * shape.players
+    return part["table"][::rows] if len(shape.lineups) > 1 else np.zeros(part.rows // rows, np.int8)
 
 
 def _starts(values: Array) -> Array:
