@@ -8,8 +8,8 @@ from splendor_sim.variants import GAME_NAMES
 
 ROOT = Path(splendor_sim.__file__).parent
 LAYERS = (
-    *("errors", "files", "simd", "variants", "games", "engine", "language", "notation"),
-    *("players", "runs", "analysis", "rendering", "studies", "api", "cli"),
+    *("errors", "arithmetic", "files", "simd", "variants", "games", "engine", "language"),
+    *("notation", "players", "runs", "analysis", "rendering", "studies", "api", "cli"),
 )
 SOLE_IMPORTER = {"matplotlib": "rendering", "click": "cli", "joblib": "runs", "llvmlite": "simd"}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from splendor_sim.errors import InputError
 from splendor_sim.files.toml import TomlFile, read_toml
 from splendor_sim.language.builtins import builtin_file
-from splendor_sim.language.drafts import text_at
+from splendor_sim.language.drafts import base_of
 from splendor_sim.language.specs import located
 
 MAX_BASES = 16
@@ -25,13 +25,13 @@ class Chain:
         while name is not None:
             files.append(builtin_file(name, game, files[-1].place("extends") if files else ""))
             _check_length(files)
-            name = text_at(files[-1], "extends")
+            name = base_of(files[-1])
         return files
 
 
 def read_chain(path: Path) -> Chain:
     files, seen = [_read_rules(path)], [os.path.realpath(path)]
-    while (base := text_at(files[-1], "extends")) is not None:
+    while (base := base_of(files[-1])) is not None:
         place = files[-1].place("extends")
         if not base.isprintable():
             raise InputError(f"{place}: write a path with / or in 'single quotes', not {base!r}")

@@ -5,17 +5,17 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import RunError
 from splendor_sim.runs.counts import parse_count
-from splendor_sim.runs.workers.parallel import Workers, best_backend, workers
 from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.store.command_line import default_folder
-from splendor_sim.runs.store.partitioning import divide_up
 from splendor_sim.runs.store.manifest import Manifest
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.survey import Survey, survey
 from splendor_sim.runs.store.writing import RunWriter, existing_manifest, locked
+from splendor_sim.runs.workers.parallel import Workers, best_backend, workers
 
 
 def play_run(

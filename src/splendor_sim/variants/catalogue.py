@@ -39,8 +39,11 @@ class HouseRule:
 
 
 @dataclass(frozen=True)
-class Column:
-    """Its cells hold one of `words` if there are any, else a whole number from `low` to `high`."""
+class Attribute:
+    """Something that every component of a kind has, such as its points, and so a column of a file.
+
+    It is one of `words` if there are any, else a whole number from `low` to `high`.
+    """
 
     name: str
     low: int = 0
@@ -55,7 +58,7 @@ class Column:
 @dataclass(frozen=True)
 class ComponentKind:
     name: str
-    columns: tuple[Column, ...]
+    columns: tuple[Attribute, ...]
     printed: Path
     """The CSV file of the printed components."""
     most: int

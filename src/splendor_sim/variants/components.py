@@ -14,7 +14,7 @@ from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown, whole_number
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import (
-    Column,
+    Attribute,
     ComponentKind,
     Row,
     catalogue_of,
@@ -131,7 +131,7 @@ def _is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, float) and math.isnan(cell))
 
 
-def _checked_cell(column: Column, cell: object, place: str) -> int | str:
+def _checked_cell(column: Attribute, cell: object, place: str) -> int | str:
     if not column.words:
         return whole_number(cell, column.low, column.high, f"{place}: {column.name}")
     word = word_meant(str(cell))

@@ -1,13 +1,16 @@
 """Reads a position file. docs/positions.md describes it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.entries import Entry, top_of
 from splendor_sim.files.toml import TomlFile
-from splendor_sim.files.values import check_format, plain_words, shown, whole_number
+from splendor_sim.files.values import plain_words, shown, whole_number
 from splendor_sim.games import game_named
 from splendor_sim.notation.positions.assuming import Stated, completed
 from splendor_sim.notation.positions.boards import read_board
@@ -22,12 +25,13 @@ from splendor_sim.notation.positions.model import (
     tidy_name,
 )
 from splendor_sim.notation.positions.names import Shelf, counts_text, read_counts, words_in
-from splendor_sim.notation.positions.sections import Section, player_keys, table_keys
+from splendor_sim.notation.positions.sections import check_keys, player_keys, table_keys
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
 from splendor_sim.variants.variant import Variant, make_variant
 
 FORMAT = 1
+_LARGEST_NUMBER = 30_000
 _BLIND = re.compile(r"\s*(?:blind|hidden)\b[\s,:]*", re.IGNORECASE)
 _JOKER = re.compile(r"(.*\S)\s+as\s+(\w+)\s*", re.IGNORECASE)
 
@@ -39,18 +43,14 @@ def position_in(file: TomlFile, folder: Path) -> Position:
 
 class _Reader:
     def __init__(self, file: TomlFile, folder: Path) -> None:
-        self.file = file
-        key = _top_key(file, "format")
-        check_format(file.data.get(key), FORMAT, file.place(key))
-        self.game = game = game_named(_game_in(file))
-        self.top = top = Section(game, file, (), file.data, table_keys(game))
-        players = top.get("player")
-        if not isinstance(players, list):
-            raise InputError(f"{top.place('player')}: give each player a [[player]] heading")
-        self.players = [
-            Section(game, file, (*top.path("player"), seat), player, player_keys(game))
-            for seat, player in enumerate(players)
-        ]
+        self.top = top = top_of(file, FORMAT, any_spelling=True)
+        self.game = game = game_named(_game_in(top["game"]))
+        check_keys(top, game, table_keys(game))
+        self.players = top["player"].tables()
+        if not self.players:
+            raise top["player"].error("give each player a [[player]] heading")
+        for player in self.players:
+            check_keys(player, game, player_keys(game))
         self.variant = self._variant(folder)
         self.cards = Shelf("card", self.variant.components("cards"))
         self.prizes = Shelf(game.prize, self.variant.components(game.mechanics.prizes))
@@ -58,7 +58,7 @@ class _Reader:
 
     def _variant(self, folder: Path) -> Variant:
         top, name, seats = self.top, self.game.name, len(self.players)
-        components = top.get("components")
+        components = top["components"].value
         if isinstance(components, Mapping):
             components = {
                 kind: folder / source if isinstance(source, str) else source
@@ -68,37 +68,30 @@ class _Reader:
         for key, given in (
             ("player", (None, None)),
             ("components", (None, components)),
-            ("rules", (top.get("rules"), components)),
+            ("rules", (top["rules"].value, components)),
         ):
-            try:
+            with top[key].blamed():
                 variant = make_variant(name, seats, *given)
-            except InputError as error:
-                raise InputError(f"{top.place(key)}: {error}") from None
         return variant
 
     def _mover(self) -> int:
-        marks = [player.get("to_move", False) for player in self.players]
-        for player, mark in zip(self.players, marks, strict=True):
-            if not isinstance(mark, bool):
-                place = player.place("to_move")
-                raise InputError(f"{place}: to_move must be true or false, not {shown(mark)}")
+        marks = [player["to_move"].flag() for player in self.players]
         if marks.count(True) != 1:
-            place = self.top.place("player")
-            raise InputError(f"{place}: exactly one [[player]] must have to_move = true")
+            raise self.top["player"].error("exactly one [[player]] must have to_move = true")
         return marks.index(True)
 
     def position(self) -> Position:
         top, kind, side = self.top, self.game.mechanics.prizes, self.game.positions.board_side
         market = self._market()
-        waiting = [self.prizes.take(name, top.place(kind))["id"] for name in top.names(kind)]
+        waiting = [self.prizes.take(name, top[kind].place)["id"] for name in _names(top[kind])]
         players = tuple(map(self._holding, range(len(self.players))))
         if kind not in self.game.positions.table_keys:
             waiting = [
                 each for each in prizes_by_id(self.variant) if each not in self.prizes.places
             ]
         tokens = self.game.mechanics.tokens
-        board = read_board(top.get("board"), side, tokens, top.place("board")) if side else ()
-        passes = top.number("passes") or 0
+        board = read_board(top["board"].value, side, tokens, top["board"].place) if side else ()
+        passes = _number(top["passes"]) or 0
         stated = list(map(self._stated, self.players))
         listed = Position(self.variant, self.seat, market, tuple(waiting), players, board, passes)
         position = completed(listed, stated)
@@ -113,36 +106,37 @@ class _Reader:
 
     def _refusal(self, fault: Fault) -> InputError:
         first, *rest = fault.keys
-        return InputError(f"{self.file.place(*self.top.path(str(first)), *rest)}: {fault.reason}")
+        place = self.top.file.place(*self.top[str(first)].keys, *rest)
+        return InputError(f"{place}: {fault.reason}")
 
     def _market(self) -> tuple[tuple[int, ...], ...]:
-        if self.top.get("market") is None:
-            raise InputError(f"{self.file.name}: the file needs a [market] with level_1 to level_3")
-        keys = [f"level_{level}" for level in LEVELS]
-        rows = Section(self.game, self.file, self.top.path("market"), self.top.get("market"), keys)
+        rows, keys = self.top["market"], [f"level_{level}" for level in LEVELS]
+        if not rows:
+            raise rows.error("the file needs a [market] with level_1 to level_3")
+        check_keys(rows, self.game, keys)
         return tuple(
-            tuple(self.cards.take(name, rows.place(key), level)["id"] for name in rows.names(key))
+            tuple(self.cards.take(name, rows[key].place, level)["id"] for name in _names(rows[key]))
             for level, key in enumerate(keys, 1)
         )
 
     def _holding(self, seat: int) -> Holding:
         player, kind = self.players[seat], self.game.mechanics.prizes
-        prizes = [] if self._unnamed_prizes(player) is not None else player.names(kind)
-        cards = (self._owned(name, player.place("cards")) for name in player.names("cards"))
+        prizes = [] if self._unnamed_prizes(player) is not None else _names(player[kind])
+        cards = (self._owned(name, player["cards"].place) for name in _names(player["cards"]))
         return Holding(
-            tidy_name(str(player.get("name", ""))) or f"Player {seat + 1}",
-            tokens=player.counts("tokens", self.game.mechanics.tokens) or {},
+            tidy_name(str(player["name"].value if player["name"] else "")) or f"Player {seat + 1}",
+            tokens=_counts(player["tokens"], self.game.mechanics.tokens) or {},
             cards=tuple(sorted(cards)),
-            reserved=tuple(self._reserved(name, seat) for name in player.names("reserved")),
-            prizes=tuple(self.prizes.take(name, player.place(kind))["id"] for name in prizes),
-            privileges=player.number("privileges") or 0,
+            reserved=tuple(self._reserved(name, seat) for name in _names(player["reserved"])),
+            prizes=tuple(self.prizes.take(name, player[kind].place)["id"] for name in prizes),
+            privileges=_number(player["privileges"]) or 0,
         )
 
-    def _unnamed_prizes(self, player: Section) -> int | None:
+    def _unnamed_prizes(self, player: Entry) -> int | None:
         """A mere count will do only where the file lists those that are left."""
         kind = self.game.mechanics.prizes
-        if isinstance(player.get(kind), int | float):
-            count = player.number(kind)
+        if isinstance(player[kind].value, int | float):
+            count = _number(player[kind])
             return count if not count or kind in self.game.positions.table_keys else None
         return None
 
@@ -159,7 +153,7 @@ class _Reader:
         return Owned(card["id"], colours[0])
 
     def _reserved(self, name: object, seat: int) -> Reserved:
-        place, blind = self.players[seat].place("reserved"), _BLIND.match(str(name))
+        place, blind = self.players[seat]["reserved"].place, _BLIND.match(str(name))
         name = str(name)[blind.end() :] if blind else name
         words = words_in(name, place) if isinstance(name, str) else []
         if len(words) != 2 or words[0] != "level":
@@ -170,12 +164,12 @@ class _Reader:
         level = whole_number(words[1], LEVELS[0], LEVELS[-1], f"{place}: the level")
         return Reserved(level, None, hidden=True)
 
-    def _stated(self, player: Section) -> Stated:
+    def _stated(self, player: Entry) -> Stated:
         return Stated(
-            player.number("points"),
-            player.number("crowns"),
-            player.counts("bonuses", COLOURS),
-            player.counts("colour_points", COLOURS),
+            _number(player["points"]),
+            _number(player["crowns"]),
+            _counts(player["bonuses"], COLOURS),
+            _counts(player["colour_points"], COLOURS),
             self._unnamed_prizes(player) or 0,
         )
 
@@ -188,13 +182,13 @@ class _Reader:
             )
             if given not in (None, found):
                 raise InputError(
-                    f"{self.players[seat].place(key)}: {position.players[seat].name}'s {key} come "
+                    f"{self.players[seat][key].place}: {position.players[seat].name}'s {key} come "
                     f"to {found}, not {given}; list every card, or give `bonuses` too"
                 )
 
     def _with_turns(self, position: Position) -> Position:
-        turn, notes = self.top.number("turn", low=1), position.notes
-        given = [player.number("turns") for player in self.players]
+        turn, notes = self.top["turn"].whole(1, _LARGEST_NUMBER), position.notes
+        given = [_number(player["turns"]) for player in self.players]
         if turn is None:
             own = given[self.seat]
             turn = _likely_turn(position) if own is None else own + 1
@@ -215,7 +209,7 @@ def usual_turns(seat: int, mover: int, turn: int) -> int:
 def _likely_turn(position: Position) -> int:
     """A card takes about two turns, and a turn brings up to three tokens."""
     turns = (
-        2 * len(player.cards) + len(player.reserved) - (-sum(player.tokens.values()) // 3)
+        2 * len(player.cards) + len(player.reserved) + divide_up(sum(player.tokens.values()), 3)
         for player in position.players
     )
     likely = max(count + (seat >= position.seat) for seat, count in enumerate(turns))
@@ -223,15 +217,26 @@ def _likely_turn(position: Position) -> int:
     return max(min(likely, last), 1)
 
 
-def _top_key(file: TomlFile, key: str) -> str:
-    """As the file spells it."""
-    return next((typed for typed in file.data if plain_words(typed) == key), key)
+def _number(entry: Entry) -> int | None:
+    return entry.whole(0, _LARGEST_NUMBER)
 
 
-def _game_in(file: TomlFile) -> str:
-    key = _top_key(file, "game")
-    typed = str(file.data.get(key, DEFAULT_GAME))
+def _counts(entry: Entry, kinds: Sequence[str]) -> dict[str, int] | None:
+    return read_counts(entry.value, kinds, entry.place) if entry else None
+
+
+def _names(entry: Entry) -> list[Any]:
+    """The cards or prizes that are listed. One alone needs no brackets."""
+    if not entry or isinstance(entry.value, str):
+        return [entry.value] if plain_words(entry.text()) not in ("", "none") else []
+    if not isinstance(entry.value, list):
+        raise entry.error(f"list the {entry.name} in [brackets], not {shown(entry.value)}")
+    return entry.value
+
+
+def _game_in(entry: Entry) -> str:
+    typed = entry.text() if entry else DEFAULT_GAME
     for name in GAME_NAMES:
         if plain_words(typed) in (name, plain_words(game_named(name).title)):
             return name
-    raise unknown("game", typed, GAME_NAMES, file.place(key))
+    raise unknown("game", typed, GAME_NAMES, entry.place)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, Self
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.runs.store.settings import RunSettings
 
 ROWS_PER_PART = 2**17
@@ -73,10 +74,6 @@ class PartLayout:
 
     def chunks(self, laps: int) -> Iterator[Chunk]:
         return (self.chunk(index, laps) for index in range(self.count(laps)))
-
-
-def divide_up(total: int, size: int) -> int:
-    return -(-total // size)
 
 
 def part_name(index: int) -> str:

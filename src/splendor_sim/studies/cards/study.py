@@ -8,11 +8,11 @@ from itertools import islice
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference, holm, share
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.matches import Handicap
 from splendor_sim.runs.progress import progress_bar
-from splendor_sim.runs.store.partitioning import divide_up
 from splendor_sim.studies.cards.baseline import Baseline, baseline_of, components_of
 from splendor_sim.studies.field import FREE, Field, pieces
 from splendor_sim.variants.catalogue import Row

@@ -8,12 +8,12 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, share
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.games.common import ACTION_NAMES
 from splendor_sim.language.model import Rule, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.progress import progress_bar
-from splendor_sim.runs.store.partitioning import divide_up
 from splendor_sim.studies.field import Field, count_unfinished, pieces, subject_turns, total
 
 SHARE_OF_A_RUN = 5

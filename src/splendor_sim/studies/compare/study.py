@@ -8,12 +8,12 @@ from typing import Literal, NamedTuple
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, mean, share
 from splendor_sim.analysis.stats.sequential import Differences
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.games import game_named
 from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.progress import progress_bar
-from splendor_sim.runs.store.partitioning import divide_up
 from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, total
 
 Verdict = Literal["first", "second", "equal", "undecided"]

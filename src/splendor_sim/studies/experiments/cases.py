@@ -1,11 +1,10 @@
 """The cases of a study, and the two sides of a paired test, as settings."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from splendor_sim.studies.experiments.entries import Entry, refuse_repeats
-from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Layer, layer_of
+from splendor_sim.files.entries import Entry, refuse_repeats
+from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Layer, filled, layer_of
 
 MAX_CASES = 50
 _LABELS = {"players": "{value} players", "strategy": "{value}", "against": "{value} opposite"}
@@ -20,40 +19,40 @@ class Outline:
     layer: Layer
 
 
-def outlines(entries: Mapping[str, Entry]) -> tuple[str, list[Outline]]:
+def outlines(study: Entry) -> tuple[str, list[Outline]]:
     """The setting that is varied, if there is one, and the cases."""
-    if "vary" in entries and "cases" in entries:
-        raise entries["cases"].error("a study has vary or cases, not both")
-    if "label" in entries and "vary" not in entries:
-        raise entries["label"].error("label names the values of vary, and this study has no vary")
-    if "vary" in entries:
-        return _varied(entries["vary"], entries.get("label"))
-    if "cases" not in entries:
+    if study["vary"] and study["cases"]:
+        raise study["cases"].error("a study has vary or cases, not both")
+    if study["vary"]:
+        return _varied(study["vary"], study["label"])
+    if study["label"]:
+        raise study["label"].error("label names the values of vary, and this study has no vary")
+    if not study["cases"]:
         return "", [Outline("", "", {})]
-    cases = entries["cases"].table()
+    cases = study["cases"].table()
     if not 0 < len(cases) <= MAX_CASES:
-        raise entries["cases"].error(f"a study takes 1 to {MAX_CASES} cases, not {len(cases):,}")
+        raise study["cases"].error(f"a study takes 1 to {MAX_CASES} cases, not {len(cases):,}")
     return "", [
-        Outline(name, entry.holding(name).text(), layer_of(entry.table(SETTINGS)))
+        Outline(name, entry.holding(name).line(), layer_of(entry.table(SETTINGS)))
         for name, entry in cases.items()
     ]
 
 
-def _varied(vary: Entry, label: Entry | None) -> tuple[str, list[Outline]]:
+def _varied(vary: Entry, label: Entry) -> tuple[str, list[Outline]]:
     layer = layer_of(vary.table(SETTINGS))
     if len(layer) != 1:
         raise vary.error("vary takes one setting, as in vary.players = [2, 3, 4]; or use cases")
     [(key, entry)] = layer.items()
     name, values = key.rpartition(".")[2], entry.items(MAX_CASES)
     usual = f"the {{value}} {key}" if key in COMPONENTS else _LABELS.get(key, f"{name} = {{value}}")
-    if label and label.filled(value="") == label.text():
+    if label and filled(label, value="") == label.line():
         raise label.error('label needs {value}, as in "a target of {value}"')
     cases = []
     for each in values:
         if not isinstance(each.value, str | int | float):
             raise each.error("vary takes a list of numbers or of words; or use cases")
         word = _shortened(each.value)
-        text = label.filled(value=word) if label else usual.replace("{value}", word)
+        text = filled(label, value=word) if label else usual.replace("{value}", word)
         cases.append(Outline(each.value, text, {key: each}))
     refuse_repeats(values, [case.label for case in cases])
     return name, cases
@@ -65,17 +64,14 @@ def _shortened(value: str | int | float) -> str:
     return path.stem if path.suffix.lower() in (".csv", ".toml", ".py") else str(value)
 
 
-def sides(entries: Mapping[str, Entry], cases: list[Outline]) -> tuple[str, list[Layer]]:
+def sides(study: Entry, cases: list[Outline]) -> tuple[str, list[Layer]]:
     """What a paired test changes, and its two sides. Any other study has one side."""
-    if "with" not in entries and "without" not in entries:
-        if "change" in entries:
-            raise entries["change"].error("change names a paired test, which needs with or without")
+    if not study["with"] and not study["without"]:
+        if study["change"]:
+            raise study["change"].error("change names a paired test, which needs with or without")
         return "", [{}]
-    layers = [
-        layer_of(entries[side].table(SETTINGS)) if side in entries else {}
-        for side in ("with", "without")
-    ]
+    layers = [layer_of(study[side].table(SETTINGS)) for side in ("with", "without")]
     for key, entry in (layers[0] | layers[1]).items():
         if any(key in case.layer for case in cases):
             raise entry.error(f"{key} is set both by a case and by with or without")
-    return entries["change"].text() if "change" in entries else "the change", layers
+    return study["change"].line() or "the change", layers

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.games import game_named
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.store.command_line import default_folder
-from splendor_sim.runs.store.partitioning import divide_up
 from splendor_sim.runs.store.run_folder import StoredRun
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.writing import existing_manifest

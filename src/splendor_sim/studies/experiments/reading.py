@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splendor_sim.errors import unknown
+from splendor_sim.files.entries import Entry, refuse_repeats, top_of
 from splendor_sim.files.toml import read_toml
-from splendor_sim.files.values import check_format, shown, whole_number
+from splendor_sim.files.values import shown
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.store.limits import MAX_GAMES, MAX_SEED
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.studies.experiments.card_ranks import card_measure_named
 from splendor_sim.studies.experiments.cases import outlines, sides
-from splendor_sim.studies.experiments.entries import Entry, refuse_repeats
 from splendor_sim.studies.experiments.measures import Measure, measure_named
 from splendor_sim.studies.experiments.model import Case, Experiment, Level, Published, Study
 from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Loader, Runs, layer_of
@@ -47,37 +47,31 @@ class Options:
 
 
 def read_experiment(path: Path, options: Options) -> Experiment:
-    file = read_toml(path)
-    root = Entry(file, (), file.data)
-    check_format(file.data.get("format"), FORMAT, file.place("format"))
-    entries = root.table(_FILE_KEYS)
+    top = top_of(read_toml(path), FORMAT)
+    entries = top.table(_FILE_KEYS)
     if "study" not in entries:
-        raise root.error("there is no study here; each starts with [[study]]")
+        raise top.error("there is no study here; each starts with [[study]]")
     blocks = entries["study"].items(MAX_STUDIES)
     loader = Loader(path.parent)
     studies = [_study(each, nth, entries, loader, options) for nth, each in enumerate(blocks, 1)]
     refuse_repeats(blocks, [study.name for study in studies])
-    title = _text(entries, "title") or path.stem
-    return Experiment(path, title, _text(entries, "description"), tuple(studies))
-
-
-def _text(entries: Mapping[str, Entry], key: str) -> str:
-    return entries[key].text() if key in entries else ""
+    title = top["title"].line() or path.stem
+    return Experiment(path, title, top["description"].line(), tuple(studies))
 
 
 def _study(
     block: Entry, number: int, shared: Mapping[str, Entry], loader: Loader, options: Options
 ) -> Study:
     own = block.table({*_EVERY_STUDY, *(key for keys in _STUDY_KEYS.values() for key in keys)})
-    kind = own["kind"].word(_STUDY_KEYS) if "kind" in own else "match"
+    kind = block["kind"].word(_STUDY_KEYS) or "match"
     for key in own:
         if key not in (*_EVERY_STUDY, *_STUDY_KEYS[kind]):
             owner = next(other for other, keys in _STUDY_KEYS.items() if key in keys)
             raise own[key].error(f'{key} is for kind = "{owner}", and this study is "{kind}"')
-    name = _text(own, "name") or str(number)
+    name = block["name"].line() or str(number)
     if not _NAME.fullmatch(name) or len(name) > 40:
         raise own["name"].error("a name has up to 40 small letters, digits and hyphens")
-    heading = name, kind, _text(own, "question") or f"Study {name}", _text(own, "description")
+    heading = name, kind, block["question"].line() or f"Study {name}", block["description"].line()
     inherited = {key: shared[key] for key in shared if key in _STUDY_KEYS[kind]}
     entries, layer = inherited | own, layer_of(inherited) | layer_of(own)
 
@@ -100,8 +94,8 @@ def _study(
         layer.setdefault("strategy", entries["levels"].holding("{level}"))
     if "strategy" in layer:
         layer.setdefault("against", layer["strategy"])
-    varied, cases = outlines(own)
-    change, arms = sides(own, cases)
+    varied, cases = outlines(block)
+    change, arms = sides(block, cases)
     levels = []
     for each in names:
         maker = runs(each)
@@ -109,9 +103,9 @@ def _study(
         levels.append(
             level(each, [Case(c.key, c.label, m) for c, m in zip(cases, made, strict=True)])
         )
-    measures = _measures(own, block, kind, levels)
+    measures = _measures(block, kind, levels)
     seek = _seek(own, kind, measures[0], len(cases))
-    published = own["published"].items(MAX_PUBLISHED) if "published" in own else []
+    published = block["published"].items(MAX_PUBLISHED)
     if published and change:
         raise published[0].error("a paired test has differences, which take no published figures")
     figures = tuple(_published(each, measures, levels[0].cases) for each in published)
@@ -122,16 +116,14 @@ def _level_names(entries: Mapping[str, Entry]) -> list[str]:
     if "levels" not in entries or entries["levels"].value == []:
         return [""]
     levels = entries["levels"].items(MAX_LEVELS)
-    names = [level.text() for level in levels]
+    names = [level.line() for level in levels]
     refuse_repeats(levels, names)
     return names
 
 
 def _seed(entries: Mapping[str, Entry], options: Options) -> int:
-    seed = 0
-    if entry := entries.get("seed"):
-        seed = whole_number(entry.value, 0, MAX_SEED, f"{entry.place}: seed")
-    return seed if options.seed is None else options.seed
+    seed = entries["seed"].whole(0, MAX_SEED) if "seed" in entries else None
+    return (seed or 0) if options.seed is None else options.seed
 
 
 def _games(
@@ -147,9 +139,7 @@ def _games(
     return min(counts[key], least) if options.quick else counts[key]
 
 
-def _measures(
-    own: Mapping[str, Entry], block: Entry, kind: str, levels: Sequence[Level]
-) -> tuple[Measure, ...]:
+def _measures(block: Entry, kind: str, levels: Sequence[Level]) -> tuple[Measure, ...]:
     runs = [run for level in levels for run in level.runs]
     labels = {run.strategies[0].label for run in runs}
     subject = labels.pop() if len(labels) == 1 else "the player"
@@ -157,10 +147,10 @@ def _measures(
         subject = "a player"
     named = card_measure_named if kind == "cards" else measure_named
     usual = block.holding("cards" if kind == "cards" else "win_rate")
-    entries = own.get("measure", usual).items(MAX_MEASURES)
+    entries = block["measure"].items(MAX_MEASURES) or [usual]
     measures = []
     for entry in entries:
-        key = entry.text().lower().replace("color", "colour")
+        key = entry.line().lower().replace("color", "colour")
         with entry.blamed():
             measure, *_ = [named(key, each, subject) for each in {r.variant: 0 for r in runs}]
         if any(name for name, _ in measure.parts) and len(levels[0].runs) > 1:
@@ -204,4 +194,4 @@ def _published(block: Entry, measures: Sequence[Measure], cases: Sequence[Case])
     if entry := own.get("games"):
         with entry.blamed():
             games = parse_count(entry.value)
-    return Published(own["who"].text(), measure, labels[case], value, games, own["source"].text())
+    return Published(own["who"].line(), measure, labels[case], value, games, own["source"].line())

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from splendor_sim.errors import unknown
+from splendor_sim.files.entries import Entry
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.model import Strategy
@@ -12,7 +14,6 @@ from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.runs.store.limits import MAX_STRATEGIES
 from splendor_sim.runs.store.lineups import check_entrants, tournament_tables
 from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.studies.experiments.entries import Entry
 from splendor_sim.variants.variant import Variant, make_variant
 
 COMPONENTS = ("cards", "nobles", "royals")
@@ -33,6 +34,21 @@ def layer_of(entries: Mapping[str, Entry]) -> Layer:
         elif key in SETTINGS:
             layer[key] = entry
     return layer
+
+
+def filled(entry: Entry, **values: str) -> str:
+    """An entry's text, with each `{placeholder}` replaced."""
+    head, *rest = entry.line().split("{")
+    for piece in rest:
+        name, closed, tail = piece.partition("}")
+        if not closed:
+            raise entry.error(f"{entry.name} has a {{ with no }}")
+        if name not in values:
+            if name == "level" and entry.name != "label":
+                raise entry.error('{level} needs levels, as in levels = ["expert", "greedy"]')
+            raise unknown("placeholder", name, values or ["level"], entry.place)
+        head += values[name] + tail
+    return head
 
 
 class Loader:
@@ -89,7 +105,7 @@ class Runs:
 
     def _text(self, entry: Entry) -> str:
         """A file written on Windows must find its paths on other systems too."""
-        return entry.filled(**self._placeholders).replace("\\", "/")
+        return filled(entry, **self._placeholders).replace("\\", "/")
 
     def _strategy(self, entry: Entry, parameters: Layer | None = None) -> Strategy:
         text = self._text(entry)

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from splendor_sim.errors import InputError
+from splendor_sim.variants import base_catalogue as base
 from splendor_sim.variants import limits
 from splendor_sim.variants.catalogue import (
     COLOURS,
+    Attribute,
     Catalogue,
-    Column,
     ComponentKind,
     HouseRule,
     Row,
@@ -19,7 +20,7 @@ BONUSES = (*COLOURS, "joker", "none")
 ABILITIES = ("none", "extra_turn", "take_token", "steal_token", "privilege")
 MAX_ROYALS = 8
 
-_ABILITY = Column("ability", words=ABILITIES, blank="none")
+_ABILITY = Attribute("ability", words=ABILITIES, blank="none")
 _BONUS_COUNTS = {**dict.fromkeys(COLOURS, (1, 2)), "joker": (1,), "none": (0,)}
 
 
@@ -47,7 +48,7 @@ CATALOGUE = Catalogue(
     title="Splendor Duel",
     players=PLAYERS,
     house_rules=(
-        *limits.common_rules(PLAYERS, target_points=20),
+        *base.common_rules(PLAYERS, target_points=20),
         HouseRule("target_crowns", "Crowns that win.", 10, 1, limits.MAX_TARGET),
         HouseRule(
             "target_colour_points", "Points in one colour that win.", 10, 1, limits.MAX_TARGET
@@ -58,15 +59,15 @@ CATALOGUE = Catalogue(
         ComponentKind(
             "cards",
             (
-                limits.ID,
-                limits.LEVEL,
-                Column("bonus", words=BONUSES),
-                Column("bonus_count", 0, 2, optional=True),
-                limits.POINTS,
-                Column("crowns", 0, 9, blank=0),
+                base.ID,
+                base.LEVEL,
+                Attribute("bonus", words=BONUSES),
+                Attribute("bonus_count", 0, 2, optional=True),
+                base.POINTS,
+                Attribute("crowns", 0, 9, blank=0),
                 _ABILITY,
-                *limits.GEM_COLUMNS,
-                Column("pearl", 0, limits.MAX_COST, blank=0),
+                *base.GEM_COSTS,
+                Attribute("pearl", 0, limits.MAX_COST, blank=0),
             ),
             DATA / "cards.csv",
             limits.MAX_CARDS,
@@ -75,14 +76,14 @@ CATALOGUE = Catalogue(
         ),
         ComponentKind(
             "royals",
-            (limits.ID, limits.POINTS, _ABILITY),
+            (base.ID, base.POINTS, _ABILITY),
             DATA / "royals.csv",
             MAX_ROYALS,
             finish_row=_check_royal,
         ),
     ),
     fixed_rules={
-        **limits.FIXED_RULES,
+        **base.FIXED_RULES,
         "refill_timing": "immediate",
         "stuck_turn": "skip",
         "hoarding_forfeit": "off",

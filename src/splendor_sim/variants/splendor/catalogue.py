@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from splendor_sim.errors import InputError
+from splendor_sim.variants import base_catalogue as base
 from splendor_sim.variants import limits
 from splendor_sim.variants.catalogue import (
     COLOURS,
+    Attribute,
     ByPlayers,
     Catalogue,
-    Column,
     ComponentKind,
     HouseRule,
     Row,
@@ -31,7 +32,7 @@ CATALOGUE = Catalogue(
     title="Splendor",
     players=PLAYERS,
     house_rules=(
-        *limits.common_rules(PLAYERS, target_points=15),
+        *base.common_rules(PLAYERS, target_points=15),
         HouseRule("gems", "Gems of each colour in the bank.", ByPlayers({2: 4, 3: 5, 4: 7}), 1, 20),
         HouseRule("gold", "Gold tokens in the bank.", 5, 0, 20),
         HouseRule(
@@ -56,11 +57,11 @@ CATALOGUE = Catalogue(
         ComponentKind(
             "cards",
             (
-                limits.ID,
-                limits.LEVEL,
-                Column("bonus", words=COLOURS),
-                limits.POINTS,
-                *limits.GEM_COLUMNS,
+                base.ID,
+                base.LEVEL,
+                Attribute("bonus", words=COLOURS),
+                base.POINTS,
+                *base.GEM_COSTS,
             ),
             DATA / "cards.csv",
             limits.MAX_CARDS,
@@ -68,11 +69,11 @@ CATALOGUE = Catalogue(
         ),
         ComponentKind(
             "nobles",
-            (Column("id", 0, MAX_NOBLES - 1, optional=True), limits.POINTS, *limits.GEM_COLUMNS),
+            (Attribute("id", 0, MAX_NOBLES - 1, optional=True), base.POINTS, *base.GEM_COSTS),
             DATA / "nobles.csv",
             MAX_NOBLES,
             finish_row=_check_noble,
         ),
     ),
-    fixed_rules=limits.FIXED_RULES,
+    fixed_rules=base.FIXED_RULES,
 )

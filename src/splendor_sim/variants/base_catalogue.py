@@ -1,0 +1,25 @@
+"""The house rules and attributes that are in every game's catalogue."""
+
+from splendor_sim.variants.catalogue import COLOURS, LEVELS, Attribute, ByPlayers, HouseRule
+from splendor_sim.variants.limits import MAX_COST, MAX_RESERVED, MAX_TARGET
+
+TURNS_FOR_EACH_PLAYER = 100
+
+ID = Attribute("id", 0, 9999, optional=True)
+LEVEL = Attribute("level", LEVELS[0], LEVELS[-1])
+POINTS = Attribute("points", 0, 20, blank=0)
+GEM_COSTS = tuple(Attribute(colour, 0, MAX_COST, blank=0) for colour in COLOURS)
+
+FIXED_RULES = {"gold_payment": "free", "reserve_visibility": "remembered"}
+
+
+def common_rules(players: tuple[int, ...], target_points: int) -> tuple[HouseRule, ...]:
+    turns = ByPlayers({count: TURNS_FOR_EACH_PLAYER * count for count in players})
+    return (
+        HouseRule(
+            "max_turns", "Turns by all players after which a game is unfinished.", turns, 1, 30_000
+        ),
+        HouseRule("target_points", "Points that end the game.", target_points, 1, MAX_TARGET),
+        HouseRule("token_limit", "Tokens that a player may keep after a turn.", 10, 1, 60),
+        HouseRule("reserve_limit", "Cards that a player may hold in reserve.", 3, 0, MAX_RESERVED),
+    )
