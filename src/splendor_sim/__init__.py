@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from splendor_sim.api.check import check_strategy as check_strategy
     from splendor_sim.api.compare import Comparison as Comparison
     from splendor_sim.api.compare import compare as compare
+    from splendor_sim.api.components import export_components as export_components
     from splendor_sim.api.experiments import Answers as Answers
     from splendor_sim.api.experiments import run_experiment as run_experiment
     from splendor_sim.api.replay import records as records
@@ -31,7 +32,6 @@ if TYPE_CHECKING:
     from splendor_sim.api.tune import tune as tune
     from splendor_sim.errors import InputError as InputError
     from splendor_sim.errors import RunError as RunError
-    from splendor_sim.variants.components import export_components as export_components
 
 _MODULE_OF = {
     "Advice": "api.advise",
@@ -48,7 +48,7 @@ _MODULE_OF = {
     "card_values": "api.cards",
     "check_strategy": "api.check",
     "compare": "api.compare",
-    "export_components": "variants.components",
+    "export_components": "api.components",
     "load": "api.run",
     "new_strategy": "api.strategies",
     "records": "api.replay",

@@ -13,6 +13,7 @@ from splendor_sim.players.matches import play_table
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.store.run_folder import open_run
 from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.variants.variant import make_variant
 from tests.processes import contents, rows
 
@@ -120,7 +121,9 @@ def test_a_run_knows_the_command_that_plays_it(cli, tmp_path):
 def test_so_does_one_whose_strategies_were_never_typed(cli, tmp_path):
     (tmp_path / "mine.toml").write_text("[parameters]\nx = 1\n" + MINE, "utf-8")
     game, strategies = load_strategies(["b=engine", "mine.toml:x=2.5", "random"])
-    play_run(RunSettings(make_variant(game, 3), tuple(strategies), ((0, 1, 2),)), 12, "a")
+    play_run(
+        RunSettings(make_variant(game, 3), tuple(strategies), ((0, 1, 2),)), 12, "a", Machines()
+    )
     assert replayed_command(cli, tmp_path / "a").equals(rows(tmp_path / "a"))
 
 

@@ -29,7 +29,7 @@ def test_the_limit_is_stated(text):
         parse_count(text)
 
 
-@pytest.mark.parametrize("seed", [-1, 2**63, 1.5, "1", None])
+@pytest.mark.parametrize("seed", [-1, 2**63, 1.5, "one", None])
 def test_bad_seeds_are_refused(seed):
     with pytest.raises(InputError, match="seed"):
         check_seed(seed)

@@ -1,12 +1,15 @@
 """Advice on a position."""
 
 import itertools
-import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from splendor_sim.api.options import (
+    PathName,
+    Spec,
+)
 from splendor_sim.api.replay import is_run, records
-from splendor_sim.api.study import Reported, Spec, count_of, keeping_inputs
+from splendor_sim.api.study import Reported, count_of, public_study
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation.positions.model import Position
@@ -31,9 +34,9 @@ class Advice(Reported, study.Advice):
         return document(self, self.top)
 
 
-@keeping_inputs
+@public_study
 def advise(
-    source: str | os.PathLike[str],
+    source: PathName,
     *,
     number: int | None = None,
     move: int | None = None,
@@ -43,6 +46,8 @@ def advise(
     seed: int = 0,
     jobs: int | None = None,
     trust_code: bool = False,
+    format: str | None = None,
+    out: PathName | None = None,
 ) -> Advice:
     """Ranks the moves of a position file, or those open just before `move` of a recorded game.
 

@@ -4,26 +4,28 @@ import os
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
-from splendor_sim.api.study import Reported, as_list, keeping_inputs
+from splendor_sim.api.options import (
+    MachineOptions,
+    PathName,
+    machines_of,
+)
+from splendor_sim.api.study import Reported, as_list, public_study
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
-from splendor_sim.files.values import shown
 from splendor_sim.rendering.document import Document
-from splendor_sim.rendering.render import check_destination
 from splendor_sim.runs.counts import check_seed
 from splendor_sim.runs.progress import note
 from splendor_sim.studies.experiments.model import Experiment
-from splendor_sim.studies.experiments.playing import Machines, play_study
+from splendor_sim.studies.experiments.playing import play_study
 from splendor_sim.studies.experiments.reading import Options, read_experiment
 from splendor_sim.studies.experiments.report.index import page_paths, write_index
 from splendor_sim.studies.experiments.report.pages import Page, document
 
 MAX_FILES = 100
 FORMATS = ("table", "json", "markdown", "html")
-
-Source = str | os.PathLike[str]
 
 
 class Answers(Reported):
@@ -35,7 +37,7 @@ class Answers(Reported):
     def document(self) -> Document:
         return document(self._pages, self._options)
 
-    def _publish(self, format: str | None, out: Source | None) -> str:
+    def _publish(self, format: str | None, out: PathName | None) -> str:
         """Markdown of several experiments has only the answers in `out`, and pages beside it."""
         format = _checked_format(format, out)
         if out is not None and _has_index(len(self._pages), format):
@@ -43,19 +45,16 @@ class Answers(Reported):
         return super()._publish(format, out)
 
 
-@keeping_inputs
+@public_study
 def run_experiment(
-    files: Source | Sequence[Source],
+    files: PathName | Sequence[PathName],
     *,
-    study: str | Sequence[str] = (),
+    study: str | Sequence[str] | None = (),
     quick: bool = False,
     seed: int | None = None,
-    out: Source | None = None,
+    out: PathName | None = None,
     format: str | None = None,
-    jobs: int | None = None,
-    backend: str | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    **options: Unpack[MachineOptions],
 ) -> Answers:
     """Checks the experiment files, or those of a folder, then plays what `runs/` still lacks.
 
@@ -63,28 +62,25 @@ def run_experiment(
     `splendor-sim run`.
     """
     format = _checked_format(format, out)
-    sources = [_path(file) for file in as_list(files, [])]
-    options = Options(quick, None if seed is None else check_seed(seed))
+    sources = [Path(file) for file in as_list(files, [])]
+    overrides = Options(quick, None if seed is None else check_seed(seed))
     with writing_to(out):
-        experiments = [read_experiment(path, options) for path in _files(sources)]
+        experiments = [read_experiment(path, overrides) for path in _files(sources)]
     experiments = _only(experiments, [str(name) for name in as_list(study, [])])
-    if out is not None:
-        _check_out(Path(out), format, experiments)
-    machines, pages = Machines(jobs, backend, scheduler, progress), []
+    if out is not None and _has_index(len(experiments), format):
+        page_paths(experiments, Path(out))  # Refuses pages that cannot be written.
+    machines, pages = machines_of(options), []
     for experiment in experiments:
         results = []
         for each in experiment.studies:
-            if progress:
+            if machines.progress:
                 note(f"{experiment.path}: {each.name}")
             results.append(play_study(each, machines))
         pages.append(Page(experiment, results))
-    answers = Answers(pages, sources, options)
-    if out is not None:
-        answers.report(format=format, out=out)
-    return answers
+    return Answers(pages, sources, overrides)
 
 
-def _checked_format(format: str | None, out: Source | None) -> str:
+def _checked_format(format: str | None, out: PathName | None) -> str:
     format = format_for(format, out, FORMATS)
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
@@ -93,18 +89,6 @@ def _checked_format(format: str | None, out: Source | None) -> str:
 
 def _has_index(experiments: int, format: str) -> bool:
     return experiments > 1 and format == "markdown"
-
-
-def _check_out(out: Path, format: str, experiments: Sequence[Experiment]) -> None:
-    check_destination(out)
-    if _has_index(len(experiments), format):
-        page_paths(experiments, out)
-
-
-def _path(source: object) -> Path:
-    if not isinstance(source, str | os.PathLike):
-        raise InputError(f"an experiment is the path of a .toml file, not {shown(source)}")
-    return Path(source)
 
 
 def _files(sources: Sequence[Path]) -> list[Path]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
+from splendor_sim.api.arguments import public
+from splendor_sim.api.options import PathName
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
@@ -16,6 +18,7 @@ from splendor_sim.notation.records.selection import Games, select
 from splendor_sim.runs.replaying import RunReplay
 from splendor_sim.runs.store.manifest import MANIFEST
 from splendor_sim.runs.store.run_folder import belongs_to_a_run, open_run
+from splendor_sim.runs.workers.parallel import count_jobs
 from splendor_sim.studies.replay.turn_table import (
     Turns,
     as_csv,
@@ -26,8 +29,6 @@ from splendor_sim.studies.replay.turn_table import (
 
 FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position")
 
-Source = str | os.PathLike[str]
-
 
 class IllegalGames(InputError):
     """`faults` has a line for each game of a file that is not legal."""
@@ -37,32 +38,48 @@ class IllegalGames(InputError):
         self.faults = faults
 
 
+@public
 def records(
-    source: Source, games: Games | None = None, *, trust_code: bool = False
+    source: PathName,
+    games: Games | None = None,
+    *,
+    trust_code: bool = False,
+    jobs: int | None = None,
 ) -> Iterator[dict[str, Any]]:
     """The records of a run's games, or of a record file's once all are found to be legal.
 
     `games` is a number, some numbers, or text such as `"0-999"`; by default, all. A run's Python
-    strategies are executed only with `trust_code`.
+    strategies are executed only with `trust_code`. One core is used, however many `jobs` allows.
     """
+    count_jobs(jobs)
     return iter(_open(source, games, trust_code))
 
 
+@public
 def replay(
-    source: Source,
+    source: PathName,
     games: Games | None = None,
     *,
     format: str | None = None,
-    out: Source | IO[str] | None = None,
+    out: PathName | IO[str] | None = None,
     move: int | None = None,
+    check: bool = False,
     trust_code: bool = False,
+    jobs: int | None = None,
 ) -> str | None:
     """The games of `records` as text or, with `out`, written to that file or open stream.
 
     `json` has a game on each line. `csv` and `parquet`, which needs a file, have a row for each
     turn. `position` is one game just before `move`, for `advise`. The format is by default that
-    of the suffix of `out`, or else `table`.
+    of the suffix of `out`, or else `table`. With `check`, the text is only the verdict.
     """
+    count_jobs(jobs)
+    if check:
+        if out is not None or move is not None:
+            raise InputError("--check shows no game, so it takes neither -o nor --move")
+        count = sum(1 for _ in _open(source, games, trust_code))
+        verdict = "as stored" if is_run(Path(source)) else "legal"
+        return f"{count:,} game{'s' * (count != 1)} checked: all {verdict}.\n"
     format = format_for(format, out, FORMATS)
     path = Path(out) if isinstance(out, str | os.PathLike) else None
     _check_options(format, path, move)
@@ -99,7 +116,7 @@ def _check_options(format: str, out: Path | None, move: int | None) -> None:
         raise InputError(f"{out}: writing there would damage a run; choose another place")
 
 
-def _open(source: Source, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:
+def _open(source: PathName, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:
     path, wanted = Path(source), None if games is None else select(games)
     if is_run(path):
         run = open_run(path)

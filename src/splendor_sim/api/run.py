@@ -6,6 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from splendor_sim.analysis.findings import Findings
+from splendor_sim.api.arguments import public
+from splendor_sim.api.options import PathName
+from splendor_sim.api.study import check_report
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.render import publish
 from splendor_sim.runs.store.run_folder import StoredRun, open_run
@@ -20,8 +23,8 @@ class Run:
     """Stored games. The tables hold the rows of `report --format json`; `low` and `high` bound
     95% intervals."""
 
-    def __init__(self, stored: StoredRun, jobs: int | None = None) -> None:
-        self._stored = stored
+    def __init__(self, stored: StoredRun, jobs: int | None, format: str | None) -> None:
+        self._stored, self._format = stored, format
         self._findings = Findings(stored, jobs)
 
     def __repr__(self) -> str:
@@ -92,23 +95,25 @@ class Run:
         """`highlight`, `game` and its result: the games worth watching."""
         return self._table("highlights")
 
+    @public
     def document(self, sections: Iterable[str] | None = None) -> Document:
         """The report before it is given a format. By default it has every section."""
         return run_document(self._findings, sections)
 
+    @public
     def report(
         self,
         sections: Iterable[str] | None = None,
         *,
         format: str | None = None,
-        out: str | os.PathLike[str] | None = None,
+        out: PathName | None = None,
     ) -> str:
         """The report as `table`, `json`, `markdown`, `html` or, for one section, `csv`.
 
         With `out`, it is also written to that file, and Markdown's charts beside it. The format is
-        by default that of its suffix, or else `table`.
+        by default the one that the run was opened with, or that of the suffix, or else `table`.
         """
-        return publish(self.document(sections), format, out)
+        return publish(self.document(sections), format or self._format, out)
 
     def _table(self, section: str) -> "polars.DataFrame":
         import polars
@@ -119,6 +124,20 @@ class Run:
         return polars.DataFrame(schema=dict(document.sections[0].empty_columns))
 
 
-def load(path: str | os.PathLike[str], *, jobs: int | None = None) -> Run:
-    """Open a run folder, finished or not. No code stored in it is executed."""
-    return Run(open_run(Path(path)), jobs)
+@public
+def load(
+    path: PathName,
+    *,
+    jobs: int | None = None,
+    format: str | None = None,
+    out: PathName | None = None,
+) -> Run:
+    """Opens a run folder, finished or not, and with `out` writes its report there.
+
+    No code stored in the run is executed.
+    """
+    check_report(format, out)
+    run = Run(open_run(Path(path)), jobs, format)
+    if out is not None:
+        run.report(out=out)
+    return run

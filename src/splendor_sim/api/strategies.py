@@ -4,6 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
+from splendor_sim.api.arguments import public
+from splendor_sim.api.options import PathName, Spec
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
@@ -20,6 +22,7 @@ from splendor_sim.variants.catalogue import catalogue_of
 STARTER = FOLDER.parent / "starter.toml"
 
 
+@public
 def builtin_strategies(game: str | None = None) -> list[dict[str, Any]]:
     """The `name`, `game`, `description` and `parameters` of each, for one game or for all."""
     rows = []
@@ -38,7 +41,8 @@ def builtin_strategies(game: str | None = None) -> list[dict[str, Any]]:
     return rows
 
 
-def strategy_text(strategy: str | os.PathLike[str], game: str | None = None) -> str:
+@public
+def strategy_text(strategy: Spec, game: str | None = None) -> str:
     """A strategy's file, with any values given after its name, or else a comment describing it."""
     _, [loaded] = load_strategies([strategy], game)
     if loaded.kind in DESCRIPTIONS:
@@ -47,16 +51,18 @@ def strategy_text(strategy: str | os.PathLike[str], game: str | None = None) -> 
     return edited(text, dict(loaded.parameters)) if loaded.kind == "rules" else text
 
 
+@public
 def vocabulary(game: str | None = None) -> dict[str, list[Row]]:
     """What strategy files can say: `features`, `actions`, `choices`, `constants` and `fallback`."""
     return vocabulary_of(_games(game))
 
 
+@public
 def new_strategy(
-    path: str | os.PathLike[str],
+    path: PathName,
     *,
     game: str | None = None,
-    source: str | os.PathLike[str] | None = None,
+    source: PathName | None = None,
 ) -> Path:
     """Writes a commented rule list to start from, or a copy of `source`. It replaces nothing."""
     path = Path(path)

@@ -1,25 +1,30 @@
 """What the studies have in common: their arguments, and how they report."""
 
-import os
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
+from splendor_sim.api.arguments import public
+from splendor_sim.api.options import (
+    FieldOptions,
+    PathName,
+    PlayOptions,
+    Spec,
+    machines_of,
+    variant_of,
+)
+from splendor_sim.errors import unknown
 from splendor_sim.files.formats import format_for
-from splendor_sim.files.inputs import on_reading, refuse_overwriting
+from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.rendering.document import Document
-from splendor_sim.rendering.render import FORMATS, publish
+from splendor_sim.rendering.render import FORMATS, check_destination, publish
 from splendor_sim.runs.counts import check_seed, parse_count
 from splendor_sim.studies.field import Field
-from splendor_sim.variants.components import Source
-from splendor_sim.variants.variant import make_variant
-
-Spec = str | os.PathLike[str] | Strategy
 
 
 def as_list(given: object, default: Sequence[Any]) -> list[Any]:
@@ -34,19 +39,16 @@ def yardstick(game: str) -> Strategy:
     return load_strategies(["greedy"], game)[1][0]
 
 
+def with_opponents(subjects: Sequence[Spec], options: FieldOptions) -> tuple[str, list[Strategy]]:
+    """The game, and the strategies under study followed by those of `against`."""
+    return load_strategies([*subjects, *as_list(options["against"], [])], options["game"])
+
+
 def field_of(
-    game: str,
-    opponents: Sequence[Strategy],
-    players: Iterable[int],
-    seed: int,
-    rules: Mapping[str, int | str] | None,
-    components: Mapping[str, Source | None],
-    backend: str | None,
-    scheduler: str | None,
+    game: str, opponents: Sequence[Strategy], players: Iterable[int], options: PlayOptions
 ) -> Field:
-    variants = [make_variant(game, size, rules, components) for size in players]
-    field = Field.of(dict.fromkeys(variants), opponents, check_seed(seed))
-    return replace(field, backend=backend, scheduler=scheduler)
+    variants = dict.fromkeys(variant_of(game, size, options) for size in players)
+    return Field.of(variants, opponents, check_seed(options["seed"]), machines_of(options))
 
 
 def count_of(num_games: int | str | None) -> int | None:
@@ -57,24 +59,24 @@ class Reported(ABC):
     """The result of a study, which can say what it found."""
 
     _inputs: Sequence[Path] = ()
+    _format: str | None = None
 
     @abstractmethod
     def document(self) -> Document:
         """The report before it is given a format."""
 
-    def report(
-        self, *, format: str | None = None, out: str | os.PathLike[str] | None = None
-    ) -> str:
+    @public
+    def report(self, *, format: str | None = None, out: PathName | None = None) -> str:
         """As `table`, `json`, `markdown`, `html` or, for the main table, `csv`.
 
         With `out`, it is also written to that file, and Markdown's charts beside it. The format is
-        by default that of its suffix, or else `table`.
+        by default the one given to the study, or that of the suffix, or else `table`.
         """
         for source in self._inputs:
             refuse_overwriting(out, source)
-        return self._publish(format, out)
+        return self._publish(format or self._format, out)
 
-    def _publish(self, format: str | None, out: str | os.PathLike[str] | None) -> str:
+    def _publish(self, format: str | None, out: PathName | None) -> str:
         document = self.document()
         if format_for(format, out, FORMATS) == "csv":
             document = replace(document, sections=document.sections[:1])
@@ -89,15 +91,32 @@ Arguments = ParamSpec("Arguments")
 Found = TypeVar("Found", bound=Reported)
 
 
-def keeping_inputs(study: Callable[Arguments, Found]) -> Callable[Arguments, Found]:
-    """The result will refuse to write its report over a file that the study read."""
+def public_study(study: Callable[Arguments, Found]) -> Callable[Arguments, Found]:
+    """As `public`, and it sees to the keywords `format` and `out`.
+
+    The result remembers the files that the study read, and never writes its report over one.
+    """
 
     @wraps(study)
     def run(*arguments: Arguments.args, **options: Arguments.kwargs) -> Found:
+        given: dict[str, Any] = options
+        # The `out` of `tune` is no report, and arrives among the positional arguments.
+        format, out = given["format"], given.get("out")
+        check_report(format, out)
         inputs: list[Path] = []
-        with on_reading(lambda path: inputs.append(path.absolute())):
+        with writing_to(out), on_reading(lambda path: inputs.append(path.absolute())):
             found = study(*arguments, **options)
-        object.__setattr__(found, "_inputs", inputs)  # Results are frozen.
+        vars(found).update(_inputs=inputs, _format=format)  # Results are frozen.
+        if out is not None:
+            found.report(out=out)
         return found
 
-    return run
+    return public(run)
+
+
+def check_report(format: str | None, out: PathName | None = None) -> None:
+    """Refuses, before any game is played, a report that could not be written."""
+    if format not in (None, *FORMATS):
+        raise unknown("format", format or "", FORMATS)
+    if out is not None:
+        check_destination(Path(out))

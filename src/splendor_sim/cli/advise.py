@@ -5,7 +5,8 @@ from typing import Any
 
 import click
 
-from splendor_sim.cli import options, study
+from splendor_sim.cli import options
+from splendor_sim.cli.output import emit_study
 
 
 @click.command("advise", short_help="Rank the moves of a position by win rate.")
@@ -30,11 +31,11 @@ from splendor_sim.cli import options, study
     show_default=True,
     help="The moves that a table shows. JSON and CSV have all.",
 )
-@click.option("--trust-code", is_flag=True, help="Execute the run's stored Python strategies.")
+@options.trust_code
 @options.seed
 @options.jobs
-@study.output
-def command(source: Path, format: str, out: Path | None, **settings: Any) -> None:
+@options.report_file
+def command(source: Path, **settings: Any) -> None:
     """Rank the moves of a position by playing the game out many times after each.
 
     \b
@@ -44,4 +45,4 @@ def command(source: Path, format: str, out: Path | None, **settings: Any) -> Non
     """
     from splendor_sim.api.advise import advise
 
-    study.emit(advise(source, **settings), format, out)
+    emit_study(advise(source, **settings), settings["out"])

@@ -1,20 +1,17 @@
 """`splendor-sim cards`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from splendor_sim.cli import options, study
+from splendor_sim.cli import options
+from splendor_sim.cli.output import emit_study
 
 
 @click.command("cards", short_help="Measure what each card is worth to a strategy.")
 @click.argument("strategy")
-@options.against
-@options.players
-@study.settings
-@study.output
-def command(strategy: str, format: str, out: Path | None, **settings: Any) -> None:
+@options.study
+def command(strategy: str, **settings: Any) -> None:
     """Forbid the strategy each card in turn, replay the same deals, and see what it loses.
 
     Nobles and royals are measured by cancelling their reward. The opponents are by default the
@@ -22,4 +19,4 @@ def command(strategy: str, format: str, out: Path | None, **settings: Any) -> No
     """
     from splendor_sim.api.cards import card_values
 
-    study.emit(card_values(strategy, progress=True, **settings), format, out)
+    emit_study(card_values(strategy, progress=True, **settings), settings["out"])

@@ -1,18 +1,16 @@
 """`splendor-sim compare`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
 
-from splendor_sim.cli import options, study
+from splendor_sim.cli import options
+from splendor_sim.cli.output import emit_study
 
 
 @click.command("compare", short_help="Play two strategies until it is clear which is better.")
 @click.argument("first", metavar="A")
 @click.argument("second", metavar="B")
-@options.against
-@options.players
 @click.option(
     "--margin",
     type=float,
@@ -20,9 +18,8 @@ from splendor_sim.cli import options, study
     show_default=True,
     help="A difference in win share that is too small to matter.",
 )
-@study.settings
-@study.output
-def command(first: str, second: str, format: str, out: Path | None, **settings: Any) -> None:
+@options.study
+def command(first: str, second: str, **settings: Any) -> None:
     """Play A and B until one is better, they are equal within --margin, or -n games are played.
 
     Two players meet head to head. With --against, or at a larger table, each plays the same deals
@@ -30,4 +27,4 @@ def command(first: str, second: str, format: str, out: Path | None, **settings: 
     """
     from splendor_sim.api.compare import compare
 
-    study.emit(compare(first, second, progress=True, **settings), format, out)
+    emit_study(compare(first, second, progress=True, **settings), settings["out"])

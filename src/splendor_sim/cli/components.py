@@ -6,17 +6,12 @@ import click
 
 from splendor_sim.cli import options
 from splendor_sim.cli.output import deliver
-from splendor_sim.variants import GAME_NAMES
 
 
 @click.command("components")
 @click.argument("kind")
-@click.option(
-    "--game",
-    type=click.Choice(GAME_NAMES, case_sensitive=False),
-    help="The game.  [default: splendor, or duel for royals]",
-)
-@click.option("-o", "--out", type=options.PATH, metavar="FILE", help="Write to this CSV file.")
+@options.game_or("splendor, or duel for royals")
+@options.out("Write to this CSV file.")
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 def command(kind: str, game: str | None, out: Path | None, force: bool) -> None:
     """Export the printed components as CSV.
@@ -27,6 +22,6 @@ def command(kind: str, game: str | None, out: Path | None, force: bool) -> None:
       splendor-sim components cards -o my-cards.csv
       splendor-sim simulate engine points --cards my-cards.csv
     """
-    from splendor_sim.variants.components import export_components
+    from splendor_sim.api.components import export_components
 
     deliver(export_components(kind, game=game, out=out, force=force), out)

@@ -1,6 +1,5 @@
 """Options that several commands share. Each is a decorator, and imports nothing heavy."""
 
-import contextlib
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -8,12 +7,10 @@ from typing import Any, TypeVar
 
 import click
 
-from splendor_sim.errors import InputError
 from splendor_sim.files.formats import format_for
-from splendor_sim.files.inputs import writing_to
+from splendor_sim.files.values import whole_number
 from splendor_sim.runs import BACKENDS, MAX_JOBS
-from splendor_sim.runs.counts import parse_count
-from splendor_sim.runs.store.limits import MAX_SEED
+from splendor_sim.runs.counts import check_seed, parse_count
 from splendor_sim.variants import GAME_NAMES
 
 Command = TypeVar("Command", bound=Callable[..., Any])
@@ -31,18 +28,6 @@ class _UserPath(click.Path):
 PATH = _UserPath(path_type=Path, readable=False)
 
 
-def whole(low: int, high: int) -> Callable[[str | int], int]:
-    """An option's type. Click's own ranges clutter the help with `0<=x<=9223372036854775807`."""
-
-    def convert(text: str | int) -> int:
-        with contextlib.suppress(ValueError):
-            if low <= int(text) <= high:
-                return int(text)
-        raise ValueError(f"give a whole number from {low} to {high}, not {text!r}")
-
-    return convert
-
-
 def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
     def decorate(command: Command) -> Command:
         for option in reversed(options):
@@ -50,13 +35,6 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
         return command
 
     return decorate
-
-
-def _count(context: click.Context, option: click.Parameter, text: str | None) -> int | None:
-    try:
-        return None if text is None else parse_count(text)
-    except InputError as error:
-        raise click.BadParameter(str(error)) from error
 
 
 def _rules(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
@@ -73,16 +51,24 @@ def _limit_pools(context: click.Context, option: click.Parameter, jobs: int | No
     return jobs
 
 
-game = click.option(
-    "--game",
-    type=click.Choice(GAME_NAMES, case_sensitive=False),
-    help="The game.  [default: splendor, or the one that the strategy files name]",
+def game_or(default: str) -> Callable[[Command], Command]:
+    choice = click.Choice(GAME_NAMES, case_sensitive=False)
+    return click.option("--game", type=choice, help=f"The game.  [default: {default}]")
+
+
+def out(help: str, metavar: str = "FILE", **settings: Any) -> Callable[[Command], Command]:
+    return click.option("-o", "--out", type=PATH, metavar=metavar, help=help, **settings)
+
+
+game = game_or("splendor, or the one that the strategy files name")
+trust_code = click.option(
+    "--trust-code", is_flag=True, help="Execute the run's stored Python strategies."
 )
 num_games = click.option(
     "-n",
     "--num-games",
     metavar="COUNT",
-    callback=_count,
+    type=parse_count,
     help="How many games, such as 5000, 250k or 1M.  [default: a few seconds' worth]",
 )
 players = click.option(
@@ -93,7 +79,7 @@ against = click.option(
 )
 seed = click.option(
     "--seed",
-    type=whole(0, MAX_SEED),
+    type=check_seed,
     default=0,
     metavar="N",
     show_default=True,
@@ -102,19 +88,13 @@ seed = click.option(
 jobs = click.option(
     "-j",
     "--jobs",
-    type=whole(1, MAX_JOBS),
+    type=lambda text: whole_number(text, 1, MAX_JOBS, "jobs"),
     metavar="N",
     callback=_limit_pools,
     is_eager=True,
     help="Cores to use.  [default: all]",
 )
-run_folder = click.option(
-    "-o",
-    "--out",
-    type=PATH,
-    metavar="FOLDER",
-    help="The run folder.  [default: under runs/, named from the settings]",
-)
+run_folder = out("The run folder.  [default: under runs/, named from the settings]", "FOLDER")
 rule = click.option(
     "--rule",
     "rules",
@@ -174,27 +154,12 @@ format = click.option(
 )
 
 
-def _destination(context: click.Context, option: click.Parameter, out: Path | None) -> Path | None:
-    if out is not None:
-        from splendor_sim.rendering.render import check_destination
-
-        check_destination(out)
-        context.with_resource(writing_to(out))
-    return out
-
-
 report_file = together(
-    formats(*TEXT_FORMATS, "html"),
-    click.option(
-        "-o",
-        "--out",
-        type=PATH,
-        metavar="FILE",
-        callback=_destination,
-        help="Write to this file, with Markdown's charts beside it.",
-    ),
+    formats(*TEXT_FORMATS, "html"), out("Write to this file, with Markdown's charts beside it.")
 )
 """Gives `format` and `out`."""
 
-run_options = together(game, num_games, seed, run_folder, rule, components, jobs, backend, format)
-"""The options of the commands that store a run."""
+playing = together(game, num_games, seed, rule, components, jobs, backend)
+"""What every command that plays games takes. `api.options` has the same as keyword arguments."""
+stored_run = together(playing, run_folder, format)
+study = together(against, players, playing, report_file)

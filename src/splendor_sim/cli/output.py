@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from splendor_sim.api.run import Run
+    from splendor_sim.api.study import Reported
     from splendor_sim.rendering.document import Document
 
 
@@ -15,6 +16,11 @@ def emit(document: "Document", format: str, out: Path | None = None) -> None:
     from splendor_sim.rendering.render import publish
 
     deliver(publish(document, format, out), out)
+
+
+def emit_study(found: "Reported", out: Path | None = None) -> None:
+    """Prints what a study found, unless it has written that to `out`."""
+    deliver("" if out else found.report(), out)
 
 
 def deliver(text: str, out: Path | None) -> None:

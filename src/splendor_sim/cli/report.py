@@ -31,7 +31,9 @@ def command(
       highlights    games worth watching
     """
     from splendor_sim.api.run import load
+    from splendor_sim.api.study import check_report
 
+    check_report(format, out)
     run = load(folder, jobs=jobs)
     emit(run.document(sections), format, out)
     if out is not None or format in ("csv", "json"):

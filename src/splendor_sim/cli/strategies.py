@@ -8,14 +8,9 @@ from typing import Any
 
 import click
 
-from splendor_sim.cli import options, study
-from splendor_sim.cli.output import emit
+from splendor_sim.cli import options
+from splendor_sim.cli.output import emit, emit_study
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.variants import GAME_NAMES
-
-_any_game = click.option(
-    "--game", type=click.Choice(GAME_NAMES, case_sensitive=False), help="The game.  [default: both]"
-)
 
 
 class Subcommands(click.Group):
@@ -36,7 +31,7 @@ class Subcommands(click.Group):
     invoke_without_command=True,
     short_help="List the built-in strategies; show, start or check one.",
 )
-@_any_game
+@options.game_or("both")
 @options.format
 @click.pass_context
 def command(context: click.Context, game: str | None, format: str) -> None:
@@ -63,7 +58,7 @@ def show(strategy: str, game: str | None) -> None:
 
 
 @command.command()
-@_any_game
+@options.game_or("both")
 @options.format
 def features(game: str | None, format: str) -> None:
     """List all the words that a strategy file can use."""
@@ -90,15 +85,12 @@ def new(path: Path, game: str | None, source: str | None) -> None:
 
 @command.command(short_help="Validate and play a strategy, and show which rules fired.")
 @click.argument("strategy")
-@options.against
-@options.players
-@study.settings
-@study.output
-def check(strategy: str, format: str, out: Path | None, **settings: Any) -> None:
+@options.study
+def check(strategy: str, **settings: Any) -> None:
     """Validate a strategy, play it, and show how often each rule and the fallback fired.
 
     The opponents are by default greedy.
     """
     from splendor_sim.api.check import check_strategy
 
-    study.emit(check_strategy(strategy, progress=True, **settings), format, out)
+    emit_study(check_strategy(strategy, progress=True, **settings), settings["out"])

@@ -11,7 +11,7 @@ from splendor_sim.cli.output import emit_run
 @click.command("tournament", short_help="Play every table of many strategies, and rate them.")
 @click.argument("strategies", metavar="STRATEGY...", nargs=-1, required=True)
 @options.players
-@options.run_options
+@options.stored_run
 def command(strategies: tuple[str, ...], format: str, **settings: Any) -> None:
     """Play every table of --players from these strategies, store the games, and print ratings.
 

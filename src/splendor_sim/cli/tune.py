@@ -5,19 +5,13 @@ from typing import Any
 
 import click
 
-from splendor_sim.cli import options, study
+from splendor_sim.cli import options
+from splendor_sim.cli.output import emit_study
 
 
 @click.command("tune", short_help="Fit a strategy's parameters against other strategies.")
 @click.argument("strategy")
-@click.option(
-    "-o",
-    "--out",
-    type=options.PATH,
-    metavar="FILE",
-    required=True,
-    help="The tuned strategy file. It may be the one that is tuned.",
-)
+@options.out("The tuned strategy file. It may be the one that is tuned.", required=True)
 @options.against
 @click.option(
     "--players", type=int, multiple=True, help="Players at a table; repeatable.  [default: 2]"
@@ -28,9 +22,9 @@ from splendor_sim.cli import options, study
     type=float,
     help="How far the first tries stray, as a share of each range.  [default: 0.15]",
 )
-@study.settings
+@options.playing
 @options.format
-def command(strategy: str, out: Path, format: str, **settings: Any) -> None:
+def command(strategy: str, out: Path, **settings: Any) -> None:
     """Fit the [parameters] of a rule list by CMA-ES, and measure the gain on fresh deals.
 
     The opponents are by default greedy and the untuned strategy. -n is the whole budget, 2M by
@@ -41,4 +35,4 @@ def command(strategy: str, out: Path, format: str, **settings: Any) -> None:
 
     tuning = tune(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")
-    study.emit(tuning, format)
+    emit_study(tuning)

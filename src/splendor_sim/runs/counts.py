@@ -1,13 +1,13 @@
 """Numbers of games and seeds, as people type them."""
 
-import operator
 import re
 from collections.abc import Iterable
 from decimal import Decimal
 
 from splendor_sim.errors import InputError
-from splendor_sim.runs.store.limits import MAX_GAMES, MAX_SEED
+from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
+from splendor_sim.runs.store.limits import MAX_GAMES, MAX_SEED
 
 DEFAULT_GAMES = {"rules": 100_000, "random": 100_000, "python": 20_000, "search": 24}
 
@@ -34,10 +34,8 @@ def parse_count(count: int | float | str) -> int:
     return int(value)
 
 
-def check_seed(seed: int) -> int:
-    if not hasattr(seed, "__index__") or not 0 <= seed <= MAX_SEED:
-        raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}, not {seed!r}")
-    return operator.index(seed)
+def check_seed(seed: object, subject: str = "the seed") -> int:
+    return whole_number(seed, 0, MAX_SEED, subject)
 
 
 def default_games(strategies: Iterable[Strategy]) -> int:

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import RunError
-from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.store.command_line import default_folder
 from splendor_sim.runs.store.manifest import Manifest
@@ -15,34 +14,28 @@ from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.survey import Survey, survey
 from splendor_sim.runs.store.writing import RunWriter, existing_manifest, locked
-from splendor_sim.runs.workers.parallel import Workers, best_backend, workers
+from splendor_sim.runs.workers.parallel import Machines, Workers
 
 
 def play_run(
-    settings: RunSettings,
-    num_games: int | str,
-    out: str | PathLike[str] | None = None,
-    *,
-    jobs: int | None = None,
-    backend: str | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
+    settings: RunSettings, games: int, out: str | PathLike[str] | None, machines: Machines
 ) -> StoredRun:
-    """Makes the folder hold at least `num_games`, playing only the games that it lacks."""
-    laps = divide_up(parse_count(num_games), settings.games_per_lap)
+    """Makes the folder hold at least `games`, playing only the games that it lacks."""
+    laps = divide_up(games, settings.games_per_lap)
     folder = default_folder(settings) if out is None else Path(out)
     manifest = _manifest_for(folder, settings, laps)
     run = _already_done(folder, manifest, laps)
     if run is None:
-        if backend is None and scheduler is None and manifest.layout.count(laps) > 1:
-            backend = best_backend(settings.strategies, jobs)
-        with workers(jobs, backend, scheduler) as pool:
-            if scheduler is None:
+        # One part is not worth starting processes for.
+        with machines.workers(
+            settings.strategies if manifest.layout.count(laps) > 1 else ()
+        ) as pool:
+            if machines.scheduler is None:
                 _prepare_engine(settings)
             with locked(folder) as writer:
                 # Read again, since another command may have finished in the meantime.
                 run = _bring_up_to(
-                    writer, _manifest_for(folder, settings, laps), laps, pool, progress
+                    writer, _manifest_for(folder, settings, laps), laps, pool, machines.progress
                 )
     if run.manifest.planned_laps > laps:
         note(

@@ -1,6 +1,6 @@
 """The opponents against which a study measures a strategy."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +13,8 @@ from splendor_sim.games import game_named
 from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.matches import Handicap, distinct_seatings, log_table, play_table, prepare
-from splendor_sim.runs.workers.parallel import Workers, best_backend, workers
+from splendor_sim.runs.progress import progress_bar
+from splendor_sim.runs.workers.parallel import Machines, Workers
 from splendor_sim.runs.workers.threads import tick
 from splendor_sim.variants.variant import Variant
 
@@ -57,12 +58,16 @@ class Field:
 
     tables: tuple[Opponents, ...]
     seed: int
-    backend: str | None = None
-    scheduler: str | None = None
-    """Where the games are played, which changes no result."""
+    machines: Machines
 
     @classmethod
-    def of(cls, variants: Iterable[Variant], opponents: Sequence[Strategy], seed: int) -> "Field":
+    def of(
+        cls,
+        variants: Iterable[Variant],
+        opponents: Sequence[Strategy],
+        seed: int,
+        machines: Machines,
+    ) -> "Field":
         """Opponents that just fill a table sit together. Otherwise each fills one with copies."""
         tables = []
         for variant in variants:
@@ -71,7 +76,7 @@ class Field:
                 tables.append(Opponents(variant, tuple(opponents)))
             else:
                 tables += [Opponents(variant, (opponent,) * seats) for opponent in opponents]
-        return cls(tuple(tables), seed)
+        return cls(tuple(tables), seed, machines)
 
     @property
     def variant(self) -> Variant:
@@ -97,15 +102,15 @@ class Field:
         return WHOLE_WIN * self.weight
 
     @contextmanager
-    def workers(self, subjects: Sequence[Strategy], jobs: int | None) -> Iterator[Workers]:
-        """Workers that suit these strategies, with the engine ready for them."""
-        backend = self.backend
-        if backend is None and self.scheduler is None:
-            backend = best_backend([*subjects, *self.opponents], jobs)
-        with workers(jobs, backend, self.scheduler) as pool:
-            for table in self.tables if self.scheduler is None else ():
+    def workers(
+        self, subjects: Sequence[Strategy], games: int, title: str = "Games"
+    ) -> Iterator[tuple[Workers, Callable[[int], None]]]:
+        """Workers with the engine ready for these strategies, and a progress bar's `advance`."""
+        with self.machines.workers([*subjects, *self.opponents]) as pool:
+            for table in self.tables if self.machines.scheduler is None else ():
                 prepare(table.variant, [*subjects, *table.strategies])
-            yield pool
+            with progress_bar(games, title, self.machines.progress) as advance:
+                yield pool, advance
 
     def deals_per_task(self, subjects: Sequence[Strategy]) -> int:
         """Enough to fill the lanes, and few enough that a log of their turns is small."""

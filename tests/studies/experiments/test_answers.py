@@ -41,7 +41,7 @@ def test_published_figures_are_compared(study):
 
 
 def test_another_deck_brings_a_warning_and_an_association_its_label(study):
-    printed = files("splendor_sim.games.splendor").joinpath("data/cards.csv").read_bytes()
+    printed = files("splendor_sim.variants.splendor").joinpath("data/cards.csv").read_bytes()
     Path("same.csv").write_bytes(printed)
     Path("short.csv").write_bytes(b"\n".join(printed.splitlines()[:-3]))
     lines = 'strategy = "greedy"\ngames = 100\nmeasure = "first_to_noble.win_rate"\n'

@@ -78,7 +78,7 @@ def test_a_fault_in_a_later_study_is_placed(cli, line, message):
         (GOOD + 'name = "long"', ["--study", "lung"], "did you mean 'long'?"),
         (GOOD, ["gone.toml"], "gone.toml"),
         (GOOD, ["-o", "."], "it is a folder"),
-        (GOOD, ["-o", "e.toml"], "would damage an input"),
+        (GOOD, ["-o", "e.toml"], "a report cannot go in a .toml file"),
     ],
 )
 def test_other_faults(cli, text, arguments, message):

@@ -14,11 +14,11 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown
 from splendor_sim.games import game_named
-from splendor_sim.variants.variant import Variant
-from splendor_sim.runs.store.partitioning import ROWS_PER_PART, PartLayout
-from splendor_sim.runs.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES
-from splendor_sim.runs.store.settings import RunSettings, digest, is_whole
 from splendor_sim.players import stored
+from splendor_sim.runs.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES, MAX_SEED
+from splendor_sim.runs.store.partitioning import ROWS_PER_PART, PartLayout
+from splendor_sim.runs.store.settings import RunSettings, digest, is_whole
+from splendor_sim.variants.variant import Variant
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -124,7 +124,7 @@ def _parse(data: dict[str, Any]) -> Manifest:
         Variant.from_json(data),
         tuple(map(stored.from_json, _list(data, "strategies"))),
         tuple(tuple(table) if isinstance(table, list) else () for table in tables),
-        data.get("seed", -1),
+        _whole(data, "seed", 0, MAX_SEED),
         _names(data, "specs"),
         _names(data, "files"),
     )

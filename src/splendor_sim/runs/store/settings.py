@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from splendor_sim.errors import InputError
-from splendor_sim.variants.variant import Variant
 from splendor_sim.analysis.stats.ratings import distinct_orders
-from splendor_sim.runs.store.limits import MAX_SEED, MAX_STRATEGIES, MAX_TABLES
-from splendor_sim.players import stored
+from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
+from splendor_sim.players import stored
+from splendor_sim.runs.store.limits import MAX_STRATEGIES, MAX_TABLES
+from splendor_sim.variants.variant import Variant
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,6 @@ class RunSettings:
     """Likewise, the file that each kind of custom component came from."""
 
     def __post_init__(self) -> None:
-        if not is_whole(self.seed, 0, MAX_SEED):
-            raise InputError(f"the seed must be a whole number from 0 to {MAX_SEED}")
         if len(self.strategies) > MAX_STRATEGIES or not 0 < len(self.tables) <= MAX_TABLES:
             raise InputError(
                 f"a run has at most {MAX_STRATEGIES} strategies, and 1 to {MAX_TABLES:,} tables"

@@ -2,20 +2,39 @@
 
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from typing import TypeVar
 
 import joblib
 
 from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.values import whole_number
+from splendor_sim.language.model import Strategy
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.workers.pool import PacedBackend, Pool
 from splendor_sim.runs.workers.processes import ProcessPool
 from splendor_sim.runs.workers.threads import ThreadPool
-from splendor_sim.language.model import Strategy
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Machines:
+    """Where games are played, and whether progress is shown. It changes no result."""
+
+    jobs: int | None = None
+    backend: str | None = None
+    scheduler: str | None = None
+    progress: bool = False
+
+    def workers(self, strategies: Iterable[Strategy]) -> AbstractContextManager["Workers"]:
+        """On the backend that was asked for, or else the one that suits these strategies."""
+        backend = self.backend
+        if backend is None and self.scheduler is None:
+            backend = best_backend(strategies, self.jobs)
+        return workers(self.jobs, backend, self.scheduler)
 
 
 class Workers:
@@ -58,11 +77,7 @@ class Workers:
 
 
 def count_jobs(jobs: int | None) -> int:
-    if jobs is None:
-        return int(joblib.cpu_count())
-    if not isinstance(jobs, int) or not 1 <= jobs <= MAX_JOBS:
-        raise InputError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {jobs!r}")
-    return jobs
+    return int(joblib.cpu_count()) if jobs is None else whole_number(jobs, 1, MAX_JOBS, "jobs")
 
 
 def best_backend(strategies: Iterable[Strategy], jobs: int | None = None) -> str:

@@ -12,7 +12,6 @@ from splendor_sim.arithmetic import divide_up
 from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.matches import Handicap
-from splendor_sim.runs.progress import progress_bar
 from splendor_sim.studies.cards.baseline import Baseline, baseline_of, components_of
 from splendor_sim.studies.field import FREE, Field, pieces
 from splendor_sim.variants.catalogue import Row
@@ -92,9 +91,7 @@ class _Tally:
     turns: int = 0
 
 
-def card_values(
-    strategy: Strategy, field: Field, games: int | None, jobs: int | None, progress: bool
-) -> CardValues:
+def card_values(strategy: Strategy, field: Field, games: int | None) -> CardValues:
     """`games` are for each card."""
     cards, prizes = components_of(field)
     default = min(DEFAULT_GAMES[each.kind] for each in [strategy, *field.opponents])
@@ -113,10 +110,7 @@ def card_values(
     size = field.deals_per_task([strategy])
     tasks = ((piece, each) for piece in pieces(range(deals), size) for each in [FREE, *handicaps])
     all_games = deals * field.games_per_deal * (len(handicaps) + 1)
-    with (
-        field.workers([strategy], jobs) as pool,
-        progress_bar(all_games, "Games", progress) as advance,
-    ):
+    with field.workers([strategy], all_games) as (pool, advance):
         results = pool.map(partial(_play, field, strategy), tasks)
         for baseline in results:
             assert isinstance(baseline, Baseline)

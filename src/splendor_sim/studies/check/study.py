@@ -13,7 +13,6 @@ from splendor_sim.games.common import ACTION_NAMES
 from splendor_sim.language.model import Rule, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.progress import progress_bar
 from splendor_sim.studies.field import Field, count_unfinished, pieces, subject_turns, total
 
 SHARE_OF_A_RUN = 5
@@ -44,16 +43,14 @@ class Check:
         return sum(self.actions.values())
 
 
-def check(
-    strategy: Strategy, field: Field, games: int | None, jobs: int | None, progress: bool
-) -> Check:
+def check(strategy: Strategy, field: Field, games: int | None) -> Check:
     games = games or divide_up(default_games([strategy, *field.opponents]), SHARE_OF_A_RUN)
     deals = divide_up(games, field.games_per_deal)
     games = deals * field.games_per_deal
     wins, unfinished = Sums(), 0
     counts: Counter[tuple[str, int]] = Counter()
     tasks = pieces(range(deals), field.deals_per_task([strategy]))
-    with field.workers([strategy], jobs) as pool, progress_bar(games, "Games", progress) as advance:
+    with field.workers([strategy], games) as (pool, advance):
         for scores, stalled, counted in pool.map(partial(_play, field, strategy), tasks):
             wins, unfinished, counts = wins + scores, unfinished + stalled, counts + counted
             advance(scores.deals * field.games_per_deal)

@@ -13,7 +13,6 @@ from splendor_sim.games import game_named
 from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.progress import progress_bar
 from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, total
 
 Verdict = Literal["first", "second", "equal", "undecided"]
@@ -68,8 +67,6 @@ def compare(
     head_to_head: bool,
     margin: float,
     limit: int | None,
-    jobs: int | None,
-    progress: bool,
 ) -> Comparison:
     """Head to head, the field is the second strategy."""
     per_deal = field.games_per_deal * (1 if head_to_head else 2)
@@ -85,10 +82,7 @@ def compare(
     play = partial(_play, field, first, None if head_to_head else second, columns)
     lead, deals, unfinished = Differences(field.whole), 0, 0
     sums: defaultdict[str, list[Sums]] = defaultdict(lambda: [Sums()] * 3)
-    with (
-        field.workers([first, second], jobs) as pool,
-        progress_bar(most * per_deal, "Games", progress) as advance,
-    ):
+    with field.workers([first, second], most * per_deal) as (pool, advance):
         for totals, stalled in pool.map(
             play, _growing(most, field.deals_per_task([first, second]))
         ):

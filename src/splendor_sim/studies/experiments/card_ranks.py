@@ -15,6 +15,7 @@ from splendor_sim.games import game_named
 from splendor_sim.notation.wording import card_text, printed_name, prize_text
 from splendor_sim.runs.store.command_line import default_folder
 from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.studies.cards.study import CardValues, Worth, card_values
 from splendor_sim.studies.experiments.figures import Figure, Result, rank
 from splendor_sim.studies.experiments.measures import Measure
@@ -39,11 +40,11 @@ def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
     return Measure(key, nouns[key], f"{nouns[key]} is", "", "edge")
 
 
-def add_card_values(result: Result, level: Level, jobs: int | None, progress: bool) -> None:
+def add_card_values(result: Result, level: Level, machines: Machines) -> None:
     [run] = level.runs
     name = digest([run.to_json(), level.games, ENGINE_VERSION, LAYOUT])
     path = default_folder(run).with_name(f"cards-{run.variant.game}-{name[:8]}.json")
-    saved = _read(path) or _measured(run, level.games, path, jobs, progress)
+    saved = _read(path) or _measured(run, level.games, path, machines)
     result.deals[level.name] = saved["deals"]
     result.games += saved["games"]
     for measure in result.study.measures:
@@ -62,11 +63,9 @@ def _read(path: Path) -> Any:
     return None
 
 
-def _measured(run: RunSettings, games: int, path: Path, jobs: int | None, progress: bool) -> Any:
+def _measured(run: RunSettings, games: int, path: Path, machines: Machines) -> Any:
     subject, *opponents = run.strategies
-    found = card_values(
-        subject, Field.of([run.variant], opponents, run.seed), games, jobs, progress
-    )
+    found = card_values(subject, Field.of([run.variant], opponents, run.seed, machines), games)
     effects = {key: _ranked(found, items) for key, items in _items(found).items()}
     values = {"deals": found.deals, "games": found.games, "effects": effects}
     save_text(path, json.dumps({"digest": digest(values), "values": values}))

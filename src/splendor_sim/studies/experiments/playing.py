@@ -2,9 +2,8 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.stats.intervals import Estimate
@@ -12,27 +11,14 @@ from splendor_sim.arithmetic import divide_up
 from splendor_sim.games import game_named
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.store.command_line import default_folder
-from splendor_sim.runs.store.run_folder import StoredRun
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.writing import existing_manifest
+from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.studies.experiments.card_ranks import add_card_values
 from splendor_sim.studies.experiments.figures import Figure, Result, rank, weigh_claims
 from splendor_sim.studies.experiments.measures import Measure, measure_named
 from splendor_sim.studies.experiments.model import Level, Study
 from splendor_sim.studies.experiments.moments import Moments, moments_of
-
-
-@dataclass(frozen=True)
-class Machines:
-    """Where games are played, which changes no result."""
-
-    jobs: int | None = None
-    backend: str | None = None
-    scheduler: str | None = None
-    progress: bool = False
-
-    def play(self, settings: RunSettings, laps: int, folder: Path) -> StoredRun:
-        return play_run(settings, laps * settings.games_per_lap, folder, **vars(self))
 
 
 def play_study(study: Study, machines: Machines) -> Result:
@@ -41,7 +27,7 @@ def play_study(study: Study, machines: Machines) -> Result:
         if study.kind == "tournament":
             _add_tournament(result, level, machines)
         elif study.kind == "cards":
-            add_card_values(result, level, machines.jobs, machines.progress)
+            add_card_values(result, level, machines)
         else:
             _add_matches(result, level, machines)
     weigh_claims(result.figures)
@@ -59,7 +45,7 @@ def _add_tournament(result: Result, level: Level, machines: Machines) -> None:
     if _laps_held(settings) > laps:
         # Ratings cover a whole folder, and must not depend on what was played before.
         folder = folder.with_name(f"{folder.name}-{laps}")
-    run = machines.play(settings, laps, folder)
+    run = play_run(settings, laps * settings.games_per_lap, folder, machines)
     result.tournament = Findings(run, machines.jobs)
     result.deals[level.name], result.games, result.folders = run.deals, run.games, [folder]
 
@@ -67,7 +53,7 @@ def _add_tournament(result: Result, level: Level, machines: Machines) -> None:
 def _add_matches(result: Result, level: Level, machines: Machines) -> None:
     deals = divide_up(level.games, max(run.seatings for run in level.runs))
     stored = {
-        run: machines.play(run, max(deals, _laps_held(run)), default_folder(run))
+        run: play_run(run, max(deals, _laps_held(run)) * run.games_per_lap, None, machines)
         for run in dict.fromkeys(level.runs)
     }
     variant = level.runs[0].variant

@@ -10,8 +10,8 @@ from splendor_sim.errors import unknown
 from splendor_sim.files.entries import Entry, refuse_repeats, top_of
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import shown
-from splendor_sim.runs.counts import parse_count
-from splendor_sim.runs.store.limits import MAX_GAMES, MAX_SEED
+from splendor_sim.runs.counts import check_seed, parse_count
+from splendor_sim.runs.store.limits import MAX_GAMES
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.studies.experiments.card_ranks import card_measure_named
 from splendor_sim.studies.experiments.cases import outlines, sides
@@ -122,8 +122,8 @@ def _level_names(entries: Mapping[str, Entry]) -> list[str]:
 
 
 def _seed(entries: Mapping[str, Entry], options: Options) -> int:
-    seed = entries["seed"].whole(0, MAX_SEED) if "seed" in entries else None
-    return (seed or 0) if options.seed is None else options.seed
+    seed = check_seed(entry.value, f"{entry.place}: seed") if (entry := entries.get("seed")) else 0
+    return seed if options.seed is None else options.seed
 
 
 def _games(

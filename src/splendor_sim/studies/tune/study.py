@@ -11,7 +11,6 @@ from splendor_sim.errors import InputError
 from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.workers.parallel import Workers
 from splendor_sim.studies.field import Field, pieces
 from splendor_sim.studies.tune.space import Axis, Optimiser, Values, population_for
@@ -91,17 +90,12 @@ def tune(
     axes: Sequence[Axis],
     budget: int | None,
     spread: float,
-    jobs: int | None,
-    progress: bool,
 ) -> Tuning:
     budget = budget or BUDGET_IN_RUNS * default_games([strategy, *field.opponents])
     plan = _plan(budget, field.games_per_deal, len(axes))
     fitted = population_for(len(axes)) * plan.generations * plan.deals
     games = (fitted + FINALISTS * plan.final_deals + 2 * plan.fresh_deals) * field.games_per_deal
-    with (
-        field.workers([strategy], jobs) as pool,
-        progress_bar(games, "Tuning", progress) as advance,
-    ):
+    with field.workers([strategy], games, "Tuning") as (pool, advance):
         judge = _Judge(strategy, field, [axis.name for axis in axes], pool, advance)
         found, history = _search(judge, Optimiser(axes, spread, field.seed), plan)
         old = tuple(axis.start for axis in axes)
