@@ -33,7 +33,7 @@ class RunShape:
     def of(cls, settings: RunSettings) -> Self:
         names = [strategy.label for strategy in settings.strategies]
         labels = tuple(dict.fromkeys(names))
-        lineups = np.array([labels.index(name) for name in names])[np.array(settings.tables)]
+        lineups = np.array([labels.index(name) for name in names])[np.array(settings.lineups)]
         game = game_named(settings.variant.game)
         prizes = tuple(settings.variant.components(game.mechanics.prizes))
         return cls(game, labels, lineups, settings.seatings, prizes)

@@ -20,7 +20,7 @@ from splendor_sim.players.loading import load_strategies
 from splendor_sim.runs.counts import check_seed, default_games
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.store.lineups import check_entrants, tournament_tables
+from splendor_sim.runs.store.lineups import check_entrants, tournament_lineups
 from splendor_sim.runs.store.settings import RunSettings
 
 
@@ -63,7 +63,7 @@ def _play(
 ) -> Run:
     check_report(options["format"])
     games = count_of(num_games) or default_games(settings.strategies)
-    if options["progress"] and len(settings.tables) > 1 and games < settings.games_per_lap:
+    if options["progress"] and len(settings.lineups) > 1 and games < settings.games_per_lap:
         note(
             f"One deal at each table takes {settings.games_per_lap:,} games, so that is the least."
         )
@@ -85,7 +85,7 @@ def _settings(specs: Sequence[Spec], players: int | None, options: PlayOptions) 
     return RunSettings(
         variant,
         tuple(strategies),
-        tournament_tables(len(strategies), variant.players),
+        tournament_lineups(len(strategies), variant.players),
         check_seed(options["seed"]),
         specs=_typed({each.label: spec for each, spec in zip(strategies, specs, strict=True)}),
         files=_typed({kind: components_of(options)[kind] for kind in variant.custom}),

@@ -1,22 +1,22 @@
 """A worker's task: play one chunk and encode it. It needs no file, and writes none."""
 
 from splendor_sim.players.matches import play_table
-from splendor_sim.runs.workers.threads import tick
 from splendor_sim.runs.store.encoding import deals_of, encode_part
 from splendor_sim.runs.store.partitioning import Chunk
 from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.workers.threads import tick
 
 
 def play_chunk(
     settings: RunSettings, fingerprint: str, names: list[str], chunk: Chunk
 ) -> tuple[Chunk, bytearray]:
     outcomes = []
-    for table, deals in zip(chunk.tables, deals_of(settings, chunk).T.copy(), strict=True):
+    for lineup, deals in zip(chunk.lineups, deals_of(settings, chunk).T.copy(), strict=True):
         tick()
         outcomes.append(
             play_table(
                 settings.variant,
-                settings.seated(table),
+                settings.seated(lineup),
                 settings.seed,
                 deals,
                 first_games=deals * settings.seatings,

@@ -107,7 +107,7 @@ def _play_the_rest(
     kept = {
         chunk for chunk in found.sound.values() if chunk == manifest.layout.chunk(chunk.index, laps)
     }
-    deals = laps * len(settings.tables) - sum(chunk.deals for chunk in kept)
+    deals = laps * len(settings.lineups) - sum(chunk.deals for chunk in kept)
     chunks = (chunk for chunk in manifest.layout.chunks(laps) if chunk not in kept)
     play = partial(play_chunk, settings, manifest.fingerprint, manifest.columns)
     with progress_bar(deals * settings.seatings, "Games", progress and deals > 0) as advance:

@@ -6,18 +6,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.games import game_named
 from splendor_sim.games.mechanics import Numbers
-from splendor_sim.engine.outcomes import WHOLE_WIN
-from splendor_sim.notation.records.writing import record_of
+from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import Selection
+from splendor_sim.notation.records.writing import record_of
 from splendor_sim.players.matches import log_table
-from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.runs.store.partitioning import SLOW_GAMES_PER_PART, part_name
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.runs.store.survey import RESULTS
-from splendor_sim.language.model import Strategy
 
 MOST_TURNS_AT_ONCE = 1_000_000
 """If every game lasted until `max_turns`. This bounds the memory of a replay."""
@@ -83,9 +83,9 @@ class RunReplay:
         yield np.concatenate(pieces)
 
     def _places(self, numbers: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-        """Each game's lap, table and part."""
-        laps, tables = np.divmod(numbers // self.settings.seatings, len(self.settings.tables))
-        return laps, tables, self._run.manifest.layout.part_of(laps, tables)
+        """Each game's lap, line-up and part."""
+        laps, lineups = np.divmod(numbers // self.settings.seatings, len(self.settings.lineups))
+        return laps, lineups, self._run.manifest.layout.part_of(laps, lineups)
 
     def _require_stored(self, numbers: Numbers) -> None:
         run = self._run
@@ -99,8 +99,8 @@ class RunReplay:
                 )
 
     def _refuse_code(self, numbers: Numbers) -> None:
-        for table in np.unique(self._places(numbers)[1]).tolist():
-            for strategy in self.settings.seated(table):
+        for lineup in np.unique(self._places(numbers)[1]).tolist():
+            for strategy in self.settings.seated(lineup):
                 if strategy.kind == "python":
                     raise InputError(
                         f"{self._run.path}: replaying would execute the Python code stored for "
@@ -114,9 +114,9 @@ class RunReplay:
         seating_bits = np.bincount(places, 1 << (numbers % settings.seatings)).astype(int)
         alike = defaultdict(list)
         for deal, bits in zip(deals.tolist(), seating_bits.tolist(), strict=True):
-            alike[deal % len(settings.tables), bits].append(deal)
-        for (table, bits), group in alike.items():
-            seated = settings.seated(table)
+            alike[deal % len(settings.lineups), bits].append(deal)
+        for (lineup, bits), group in alike.items():
+            seated = settings.seated(lineup)
             seatings = [each for each in range(settings.seatings) if bits >> each & 1]
             log = log_table(
                 settings.variant, seated, settings.seed, np.array(group), seatings=seatings

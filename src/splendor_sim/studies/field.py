@@ -56,7 +56,7 @@ class Opponents:
 class Field:
     """Every deal is played at every table, in every seating, and the tables count equally."""
 
-    tables: tuple[Opponents, ...]
+    lineups: tuple[Opponents, ...]
     seed: int
     machines: Machines
 
@@ -69,32 +69,32 @@ class Field:
         machines: Machines,
     ) -> "Field":
         """Opponents that just fill a table sit together. Otherwise each fills one with copies."""
-        tables = []
+        lineups = []
         for variant in variants:
             seats = variant.players - 1
             if len(opponents) == seats:
-                tables.append(Opponents(variant, tuple(opponents)))
+                lineups.append(Opponents(variant, tuple(opponents)))
             else:
-                tables += [Opponents(variant, (opponent,) * seats) for opponent in opponents]
-        return cls(tuple(tables), seed, machines)
+                lineups += [Opponents(variant, (opponent,) * seats) for opponent in opponents]
+        return cls(tuple(lineups), seed, machines)
 
     @property
     def variant(self) -> Variant:
         """The tables differ in their size at most."""
-        return self.tables[0].variant
+        return self.lineups[0].variant
 
     @property
     def opponents(self) -> list[Strategy]:
-        return list(dict.fromkeys(each for table in self.tables for each in table.strategies))
+        return list(dict.fromkeys(each for lineup in self.lineups for each in lineup.strategies))
 
     @cached_property
     def games_per_deal(self) -> int:
-        return sum(table.seatings for table in self.tables)
+        return sum(lineup.seatings for lineup in self.lineups)
 
     @property
     def weight(self) -> int:
         """What `total` gives for a deal if every game has the value 1."""
-        return MOST_SEATINGS * len(self.tables)
+        return MOST_SEATINGS * len(self.lineups)
 
     @property
     def whole(self) -> int:
@@ -107,21 +107,23 @@ class Field:
     ) -> Iterator[tuple[Workers, Callable[[int], None]]]:
         """Workers with the engine ready for these strategies, and a progress bar's `advance`."""
         with self.machines.workers([*subjects, *self.opponents]) as pool:
-            for table in self.tables if self.machines.scheduler is None else ():
-                prepare(table.variant, [*subjects, *table.strategies])
+            for lineup in self.lineups if self.machines.scheduler is None else ():
+                prepare(lineup.variant, [*subjects, *lineup.strategies])
             with progress_bar(games, title, self.machines.progress) as advance:
                 yield pool, advance
 
     def deals_per_task(self, subjects: Sequence[Strategy]) -> int:
         """Enough to fill the lanes, and few enough that a log of their turns is small."""
         games = min(GAMES_PER_TASK[each.kind] for each in [*subjects, *self.opponents])
-        return max(games // max(table.seatings for table in self.tables), 1)
+        return max(games // max(lineup.seatings for lineup in self.lineups), 1)
 
     def play(self, subject: Strategy, deals: range, handicap: Handicap = FREE) -> list[Outcomes]:
-        return [table.play(subject, self.seed, numbered(deals), handicap) for table in self.tables]
+        return [
+            lineup.play(subject, self.seed, numbered(deals), handicap) for lineup in self.lineups
+        ]
 
     def log(self, subject: Strategy, deals: range) -> list[TurnLog]:
-        return [table.log(subject, self.seed, numbered(deals)) for table in self.tables]
+        return [lineup.log(subject, self.seed, numbered(deals)) for lineup in self.lineups]
 
     def scores(self, subject: Strategy, deals: range, handicap: Handicap = FREE) -> Numbers:
         """The subject's win share in each deal, out of `whole`."""

@@ -8,7 +8,7 @@ from splendor_sim.studies.field import Field
 
 
 def table_sizes(field: Field) -> list[int]:
-    return list(dict.fromkeys(table.variant.players for table in field.tables))
+    return list(dict.fromkeys(lineup.variant.players for lineup in field.lineups))
 
 
 def opponents(field: Field) -> str:
@@ -16,7 +16,7 @@ def opponents(field: Field) -> str:
 
 
 def setting(field: Field) -> str:
-    return setting_of([table.variant for table in field.tables], field.seed) + "."
+    return setting_of([lineup.variant for lineup in field.lineups], field.seed) + "."
 
 
 def setting_data(field: Field) -> dict[str, Any]:

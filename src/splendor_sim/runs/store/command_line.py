@@ -19,7 +19,7 @@ LONGEST_NAME = 60
 def default_folder(settings: RunSettings) -> Path:
     """Lower-case ASCII, so it is the same on every file system."""
     labels = [strategy.label for strategy in settings.strategies]
-    if len(settings.tables) > 1:
+    if len(settings.lineups) > 1:
         labels = ["tournament", str(len(labels))]
     words = [re.sub(r"[^a-z0-9]+", "-", plain_words(label)).strip("-") for label in labels]
     name = "-".join(filter(None, [settings.variant.game, *words]))[:LONGEST_NAME].rstrip("-")
@@ -28,7 +28,7 @@ def default_folder(settings: RunSettings) -> Path:
 
 def command_line(settings: RunSettings, games: int, folder: Path) -> str:
     variant = settings.variant
-    single = len(settings.tables) == 1
+    single = len(settings.lineups) == 1
     specs = [
         settings.specs.get(strategy.label) or _likely_spec(strategy, variant.game)
         for strategy in (settings.seated(0) if single else settings.strategies)

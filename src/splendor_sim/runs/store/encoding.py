@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.games import game_named
 from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
+from splendor_sim.games import game_named
 from splendor_sim.runs.store import stamps
-from splendor_sim.runs.store.partitioning import Chunk
 from splendor_sim.runs.store.parquet import columns
 from splendor_sim.runs.store.parquet.file import parquet_file
+from splendor_sim.runs.store.partitioning import Chunk
 from splendor_sim.runs.store.settings import RunSettings
 
 
 def deals_of(settings: RunSettings, chunk: Chunk) -> NDArray[np.int64]:
-    """The chunk's deals, with the shape (laps, tables)."""
+    """The chunk's deals, with the shape (laps, line-ups)."""
     laps = np.arange(chunk.laps.start, chunk.laps.stop, dtype=np.int64)
-    return laps[:, None] * len(settings.tables) + np.array(chunk.tables, np.int64)
+    return laps[:, None] * len(settings.lineups) + np.array(chunk.lineups, np.int64)
 
 
 def encode_part(
@@ -28,7 +28,7 @@ def encode_part(
     chunk: Chunk,
     outcomes: Sequence[Outcomes],
 ) -> bytearray:
-    """`outcomes` has an item for each of the chunk's tables, and `names` picks from its columns."""
+    """`outcomes` has an item for each line-up of the chunk, and `names` picks from its columns."""
     endings = game_named(settings.variant.game).endings
     part = {
         **_who_sat_where(settings, chunk, outcomes),
@@ -51,22 +51,22 @@ def _who_sat_where(
     laps, seatings, seats = len(chunk.laps), settings.seatings, settings.variant.players
     deals = deals_of(settings, chunk).ravel()
     games = (deals * seatings).repeat(seatings) + np.tile(np.arange(seatings), len(deals))
-    tables = np.array(chunk.tables, np.int16).repeat(seatings * seats)
+    lineups = np.array(chunk.lineups, np.int16).repeat(seatings * seats)
     labels = list(dict.fromkeys(strategy.label for strategy in settings.strategies))
     codes = np.array([labels.index(strategy.label) for strategy in settings.strategies], np.int16)
     seated = [
-        codes[np.array(settings.tables[table])[np.array(played.seatings)]]
-        for table, played in zip(chunk.tables, outcomes, strict=True)
+        codes[np.array(settings.lineups[lineup])[np.array(played.seatings)]]
+        for lineup, played in zip(chunk.lineups, outcomes, strict=True)
     ]
     return {
         "game": columns.rising(games.repeat(seats)),
         "deal": columns.rising(deals.repeat(seatings * seats)),
-        "table": columns.numbers(np.tile(tables, laps)),
+        "table": columns.numbers(np.tile(lineups, laps)),
         "seat": columns.numbers(np.tile(np.arange(seats, dtype=np.int16), len(games))),
         "strategy": columns.words(np.tile(np.ravel(seated), laps), labels),
     }
 
 
-def _rows(by_table: Sequence[NDArray[Any]]) -> NDArray[Any]:
-    """One column in the order of the games, in which the tables take turns."""
-    return (by_table[0] if len(by_table) == 1 else np.stack(by_table, axis=1)).ravel()
+def _rows(by_lineup: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """One column in the order of the games, in which the line-ups take turns."""
+    return (by_lineup[0] if len(by_lineup) == 1 else np.stack(by_lineup, axis=1)).ravel()

@@ -1,4 +1,4 @@
-"""The tables of a tournament."""
+"""The line-ups of a tournament."""
 
 import itertools
 import math
@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Sequence
 
 from splendor_sim.errors import InputError
-from splendor_sim.runs.store.limits import MAX_STRATEGIES
 from splendor_sim.language.model import Strategy
+from splendor_sim.runs.store.limits import MAX_STRATEGIES
 
 MOST_GAMES_PER_LAP = 8192
-"""With more tables than this allows, a run of usual length has too few deals for each."""
+"""With more line-ups than this allows, a run of usual length has too few deals for each."""
 FEWEST_PATTERNS = 3
 PATTERNS_WEIGHED = 1500
 
-Table = tuple[int, ...]
+Lineup = tuple[int, ...]
 
 
 def check_entrants(strategies: Sequence[Strategy], players: int) -> None:
@@ -30,15 +30,15 @@ def check_entrants(strategies: Sequence[Strategy], players: int) -> None:
         )
 
 
-def tournament_tables(strategies: int, players: int) -> tuple[Table, ...]:
-    """Every table, or a balanced sample if they are too many. It depends on nothing else."""
+def tournament_lineups(strategies: int, players: int) -> tuple[Lineup, ...]:
+    """Every line-up, or a balanced sample if they are too many. It depends on nothing else."""
     most = MOST_GAMES_PER_LAP // math.factorial(players)
     if math.comb(strategies, players) <= most:
         return tuple(itertools.combinations(range(strategies), players))
     return _cyclic_design(strategies, players, max(most // strategies, FEWEST_PATTERNS))
 
 
-def _cyclic_design(strategies: int, players: int, patterns: int) -> tuple[Table, ...]:
+def _cyclic_design(strategies: int, players: int, patterns: int) -> tuple[Lineup, ...]:
     """Stands the strategies in a ring, and turns each of a few patterns all the way round it.
 
     That seats every strategy equally often. How often two of them meet depends on their distance
@@ -52,9 +52,9 @@ def _cyclic_design(strategies: int, players: int, patterns: int) -> tuple[Table,
         for pattern in candidates
     }
     met: Counter[int] = Counter()
-    tables: set[Table] = set()
+    lineups: set[Lineup] = set()
 
-    def unevenness(pattern: Table) -> int:
+    def unevenness(pattern: Lineup) -> int:
         return sum(count * (2 * met[gap] + count) for gap, count in distances[pattern].items())
 
     for _ in range(patterns):
@@ -63,8 +63,8 @@ def _cyclic_design(strategies: int, players: int, patterns: int) -> tuple[Table,
                 tuple(sorted((member + turn) % strategies for member in pattern))
                 for turn in range(strategies)
             }
-            if len(turned) == strategies and turned.isdisjoint(tables):
-                tables |= turned
+            if len(turned) == strategies and turned.isdisjoint(lineups):
+                lineups |= turned
                 met += distances[pattern]
                 break
-    return tuple(sorted(tables))
+    return tuple(sorted(lineups))

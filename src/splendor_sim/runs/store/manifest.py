@@ -53,7 +53,7 @@ class Manifest:
         layout = PartLayout.suited_to(settings)
         identity = {
             "laps_per_part": layout.laps_per_part,
-            "tables_per_part": layout.tables_per_part,
+            "tables_per_part": layout.lineups_per_part,
             "parts": {"played_by": ENGINE_VERSION, "columns": _columns_of(settings)},
             **settings.to_json(),
         }
@@ -119,19 +119,19 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _parse(data: dict[str, Any]) -> Manifest:
-    tables = _list(data, "tables")
+    lineups = _list(data, "tables")
     settings = RunSettings(
         Variant.from_json(data),
         tuple(map(stored.from_json, _list(data, "strategies"))),
-        tuple(tuple(table) if isinstance(table, list) else () for table in tables),
+        tuple(tuple(lineup) if isinstance(lineup, list) else () for lineup in lineups),
         _whole(data, "seed", 0, MAX_SEED),
         _names(data, "specs"),
         _names(data, "files"),
     )
     layout = PartLayout(
-        len(tables),
+        len(lineups),
         _whole(data, "laps_per_part", 1, ROWS_PER_PART),
-        _whole(data, "tables_per_part", 1, len(tables)),
+        _whole(data, "tables_per_part", 1, len(lineups)),
     )
     planned = _whole(data, "planned_laps", 1, MAX_GAMES // settings.games_per_lap + 1)
     finished = _whole(data, "finished_laps", 0, planned)

@@ -17,43 +17,43 @@ _NAME = re.compile(r"part-(\d{7}|[1-9]\d{7,11})\.parquet", re.ASCII)
 
 @dataclass(frozen=True)
 class Chunk:
-    """The deals of one part: these laps, at these tables."""
+    """The deals of one part: these laps, of these line-ups."""
 
     index: int
     laps: range
-    tables: range
+    lineups: range
 
     @property
     def deals(self) -> int:
-        return len(self.laps) * len(self.tables)
+        return len(self.laps) * len(self.lineups)
 
 
 @dataclass(frozen=True)
 class PartLayout:
-    """Laps and tables form a grid, which is cut into parts row by row.
+    """Laps and line-ups form a grid, which is cut into parts row by row.
 
-    With many tables a part takes a few of them for many laps, since the engine is fast only on
-    many deals of one table. The cuts depend on the settings alone, so a longer run has the same
+    With many line-ups a part takes a few of them for many laps, since the engine is fast only on
+    many deals of one line-up. The cuts depend on the settings alone, so a longer run has the same
     parts as a shorter one, but for the last row, which fills up.
     """
 
-    tables: int
+    lineups: int
     laps_per_part: int
-    tables_per_part: int
+    lineups_per_part: int
 
     @classmethod
     def suited_to(cls, settings: RunSettings) -> Self:
         most = ROWS_PER_PART // settings.variant.players
         games = min(SLOW_GAMES_PER_PART.get(each.kind, most) for each in settings.strategies)
         deals = max(games // settings.seatings, 1)
-        tables = len(settings.tables)
-        groups = divide_up(tables, max(deals // LAPS_THAT_FILL_THE_LANES, 1))
-        tables_per_part = divide_up(tables, groups)
-        return cls(tables, deals // tables_per_part, tables_per_part)
+        lineups = len(settings.lineups)
+        groups = divide_up(lineups, max(deals // LAPS_THAT_FILL_THE_LANES, 1))
+        lineups_per_part = divide_up(lineups, groups)
+        return cls(lineups, deals // lineups_per_part, lineups_per_part)
 
     @property
     def _parts_per_row(self) -> int:
-        return divide_up(self.tables, self.tables_per_part)
+        return divide_up(self.lineups, self.lineups_per_part)
 
     def count(self, laps: int) -> int:
         """The parts of a run of this many laps."""
@@ -65,12 +65,12 @@ class PartLayout:
         return Chunk(
             index,
             range(laps)[row * self.laps_per_part :][: self.laps_per_part],
-            range(self.tables)[column * self.tables_per_part :][: self.tables_per_part],
+            range(self.lineups)[column * self.lineups_per_part :][: self.lineups_per_part],
         )
 
-    def part_of(self, lap: Any, table: Any) -> Any:
+    def part_of(self, lap: Any, lineup: Any) -> Any:
         """For numbers, or arrays of them."""
-        return lap // self.laps_per_part * self._parts_per_row + table // self.tables_per_part
+        return lap // self.laps_per_part * self._parts_per_row + lineup // self.lineups_per_part
 
     def chunks(self, laps: int) -> Iterator[Chunk]:
         return (self.chunk(index, laps) for index in range(self.count(laps)))

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError
 from splendor_sim.runs.store.command_line import command_line
-from splendor_sim.runs.store.partitioning import part_name
+from splendor_sim.runs.store.lineups import tournament_lineups
 from splendor_sim.runs.store.manifest import MANIFEST, Manifest, read_manifest
+from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.survey import RESULTS, Survey, survey
-from splendor_sim.runs.store.lineups import tournament_tables
 
 if TYPE_CHECKING:
     import polars as pl
@@ -82,13 +82,13 @@ class StoredRun:
     @property
     def notes(self) -> tuple[str, ...]:
         settings = self.settings
-        tables = len(settings.tables)
+        lineups = len(settings.lineups)
         field = len(settings.strategies), settings.variant.players
         possible = math.comb(*field)
-        if 1 < tables < possible and settings.tables == tournament_tables(*field):
+        if 1 < lineups < possible and settings.lineups == tournament_lineups(*field):
             return (
                 f"The {possible:,} possible tables are too many, so a balanced sample of "
-                f"{tables:,} was played: every strategy sits at the same number of them.",
+                f"{lineups:,} was played: every strategy sits at the same number of them.",
             )
         return ()
 

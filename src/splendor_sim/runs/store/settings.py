@@ -11,21 +11,21 @@ from splendor_sim.analysis.stats.ratings import distinct_orders
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
 from splendor_sim.players import stored
-from splendor_sim.runs.store.limits import MAX_STRATEGIES, MAX_TABLES
+from splendor_sim.runs.store.limits import MAX_LINEUPS, MAX_STRATEGIES
 from splendor_sim.variants.variant import Variant
 
 
 @dataclass(frozen=True)
 class RunSettings:
-    """The tables take the deals in turn: deal d belongs to table d % len(tables).
+    """The line-ups take the deals in turn: deal d belongs to line-up d % len(lineups).
 
-    One deal for every table is a lap, and a run is a whole number of laps.
+    One deal for every line-up is a lap, and a run is a whole number of laps.
     """
 
     variant: Variant
     strategies: tuple[Strategy, ...]
-    tables: tuple[tuple[int, ...], ...]
-    """Who sits at each table, as indices into `strategies`."""
+    lineups: tuple[tuple[int, ...], ...]
+    """Who plays whom, as indices into `strategies`. Users know a line-up as a `table`."""
     seed: int = 0
     specs: Mapping[str, str] = field(default_factory=dict, compare=False)
     """How each label's strategy was typed, where that is known. Only shown, never opened."""
@@ -33,42 +33,42 @@ class RunSettings:
     """Likewise, the file that each kind of custom component came from."""
 
     def __post_init__(self) -> None:
-        if len(self.strategies) > MAX_STRATEGIES or not 0 < len(self.tables) <= MAX_TABLES:
+        if len(self.strategies) > MAX_STRATEGIES or not 0 < len(self.lineups) <= MAX_LINEUPS:
             raise InputError(
-                f"a run has at most {MAX_STRATEGIES} strategies, and 1 to {MAX_TABLES:,} tables"
+                f"a run has at most {MAX_STRATEGIES} strategies, and 1 to {MAX_LINEUPS:,} tables"
             )
         labels = [strategy.label for strategy in self.strategies]
         if len(set(labels)) != len(set(self.strategies)):
             raise InputError("two different strategies share a label")
         players = self.variant.players
-        for table in self.tables:
-            if len(table) != players or not all(is_whole(i, 0, len(labels) - 1) for i in table):
+        for lineup in self.lineups:
+            if len(lineup) != players or not all(is_whole(i, 0, len(labels) - 1) for i in lineup):
                 raise InputError(f"each table must seat {players} of the run's strategies")
-        if len({self._count_seatings(table) for table in self.tables}) > 1:
+        if len({self._count_seatings(lineup) for lineup in self.lineups}) > 1:
             raise InputError("the tables of a run must all have the same number of seatings")
 
     @cached_property
     def seatings(self) -> int:
         """The games of one deal."""
-        return self._count_seatings(self.tables[0])
+        return self._count_seatings(self.lineups[0])
 
-    def _count_seatings(self, table: tuple[int, ...]) -> int:
-        labels = [self.strategies[index].label for index in table]
+    def _count_seatings(self, lineup: tuple[int, ...]) -> int:
+        labels = [self.strategies[index].label for index in lineup]
         return distinct_orders([labels.index(label) for label in labels])
 
     @property
     def games_per_lap(self) -> int:
-        return len(self.tables) * self.seatings
+        return len(self.lineups) * self.seatings
 
-    def seated(self, table: int) -> tuple[Strategy, ...]:
-        return tuple(self.strategies[index] for index in self.tables[table])
+    def seated(self, lineup: int) -> tuple[Strategy, ...]:
+        return tuple(self.strategies[index] for index in self.lineups[lineup])
 
     def to_json(self) -> dict[str, Any]:
         return {
             "seed": self.seed,
             **self.variant.to_json(),
             "strategies": [stored.to_json(strategy) for strategy in self.strategies],
-            "tables": [list(table) for table in self.tables],
+            "tables": [list(lineup) for lineup in self.lineups],
         }
 
     def differences(self, wanted: "RunSettings") -> Iterator[str]:
@@ -96,7 +96,7 @@ class RunSettings:
                 yield f"the parameters of its strategy {was.label} differ"
             elif was != now:
                 yield f"the text of its strategy {was.label} differs"
-        if self.tables != wanted.tables and held.players == asked.players:
+        if self.lineups != wanted.lineups and held.players == asked.players:
             yield "its tables differ"
 
 

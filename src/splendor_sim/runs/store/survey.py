@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from splendor_sim.errors import InputError
-from splendor_sim.runs.store.partitioning import Chunk, part_index, part_name
 from splendor_sim.runs.store.manifest import Manifest
+from splendor_sim.runs.store.partitioning import Chunk, part_index, part_name
 from splendor_sim.runs.store.stamps import UnsoundError, read_stamp
 
 RESULTS = "results"
@@ -69,7 +69,7 @@ def _contents(path: Path, manifest: Manifest, verify: bool) -> Chunk:
     planned = manifest.layout.chunk(index, manifest.planned_laps)
     if not 0 < stamp.laps <= len(planned.laps):
         raise UnsoundError("is foreign: it comes from a longer run")
-    return Chunk(index, planned.laps[: stamp.laps], planned.tables)
+    return Chunk(index, planned.laps[: stamp.laps], planned.lineups)
 
 
 def _missing(found: Survey, manifest: Manifest) -> Iterator[str]:

@@ -135,7 +135,7 @@ def _games(
             counts[key] = parse_count(entries[key].value)
     slow = any(each.kind == "search" for run in runs for each in run.strategies)
     key = "search_games" if slow else "games"
-    least = QUICK_GAMES[key] * max(len(run.tables) for run in runs)
+    least = QUICK_GAMES[key] * max(len(run.lineups) for run in runs)
     return min(counts[key], least) if options.quick else counts[key]
 
 

@@ -12,7 +12,7 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import located, parse_spec
 from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.runs.store.limits import MAX_STRATEGIES
-from splendor_sim.runs.store.lineups import check_entrants, tournament_tables
+from splendor_sim.runs.store.lineups import check_entrants, tournament_lineups
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.variants.variant import Variant, make_variant
 
@@ -99,9 +99,11 @@ class Runs:
         return self._settings(variant, strategies, layer)
 
     def _settings(self, variant: Variant, strategies: list[Strategy], layer: Layer) -> RunSettings:
-        tables = tournament_tables(len(strategies), variant.players)
+        lineups = tournament_lineups(len(strategies), variant.players)
         files = {kind: str(self._component(layer[kind])) for kind in variant.custom}
-        return RunSettings(variant, tuple(strategies), tables, self._seed, dict(self._specs), files)
+        return RunSettings(
+            variant, tuple(strategies), lineups, self._seed, dict(self._specs), files
+        )
 
     def _text(self, entry: Entry) -> str:
         """A file written on Windows must find its paths on other systems too."""
