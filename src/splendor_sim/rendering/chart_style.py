@@ -1,6 +1,5 @@
 """What all charts share: colours, type, axes and legends."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,16 +8,17 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
-from splendor_sim.files.values import printable
+from splendor_sim.rendering.chart_text import FONT, FONT_SIZE, fitted, height_of, width_of, wrapped
 from splendor_sim.rendering.numbers import Unit, scale
 
 WIDTH = 6.0
 """Inches. With the type below, a chart shrunk to a phone's width can still be read."""
-LETTERS_ACROSS = 64
-LONGEST_LABEL = 30
-INK, MUTED, FAINT = "#1f2328", "#59636e", "#e3e6ea"
+LABEL_WIDTH = 2.5
+INK, MUTED, FAINT, PAPER = "#1f2328", "#59636e", "#e3e6ea", "#ffffff"
+IN_THE_DARK = {INK: "#e6e9ed", MUTED: "#a3adb8", FAINT: "#353c44", PAPER: "#15191e"}
+"""What each of those becomes for a reader whose theme is dark."""
 # Okabe and Ito's colours stay distinct under colour blindness; shapes repeat the difference.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#333333")
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", INK)
 MARKERS = ("o", "s", "^", "D", "v", "P")
 DASHES = ("-", "--", "-.", ":")
 HATCHES = ("", "//", "\\\\", "xx", "||")
@@ -28,8 +28,8 @@ STYLE: dict[str, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
     "svg.hashsalt": "splendor-sim",
-    "font.size": 11,
-    "font.sans-serif": ["DejaVu Sans", "Verdana"],
+    "font.size": FONT_SIZE,
+    "font.sans-serif": [FONT, "Verdana"],
     "text.color": INK,
     "axes.labelcolor": MUTED,
     "axes.edgecolor": MUTED,
@@ -40,6 +40,7 @@ STYLE: dict[str, Any] = {
     "axes.spines.left": False,
     "xtick.color": MUTED,
     "xtick.labelcolor": INK,
+    "ytick.labelcolor": INK,
     "ytick.left": False,
     "grid.color": FAINT,
     "hatch.linewidth": 0.6,
@@ -47,19 +48,28 @@ STYLE: dict[str, Any] = {
 }
 
 
+def dark_theme() -> str:
+    """An SVG's style sheet. A viewer that ignores it shows the light colours."""
+    rules = [
+        f'[style*="{paint}: {light}"]{{{paint}:{dark}!important}}'
+        for light, dark in IN_THE_DARK.items()
+        for paint in ("fill", "stroke")
+    ]
+    return f"<style>@media(prefers-color-scheme:dark){{{''.join(rules)}}}</style>"
+
+
 def new_figure(title: str, height: float, width: float = WIDTH) -> Figure:
-    lines = textwrap.wrap(printable(title), int(0.85 * LETTERS_ACROSS * width / WIDTH))
-    figure = Figure((width, height + 0.22 * len(lines)), layout="constrained")
-    figure.suptitle("\n".join(lines), x=0.012, ha="left", fontsize=12, fontweight="bold")
+    title = wrapped(title, width - 0.2, 12, bold=True)
+    figure = Figure((width, height + 1.2 * height_of(title)), layout="constrained")
+    figure.suptitle(title, x=0.012, ha="left", fontsize=12, fontweight="bold")
     return figure
 
 
-def short(label: str, longest: int = LONGEST_LABEL) -> str:
-    """Cut in the middle, since labels of one family differ at their ends."""
-    label = printable(label)
-    if len(label) <= longest:
-        return label
-    return f"{label[: longest // 2 - 1]}…{label[-(longest // 2) :]}"
+def caption(figure: Figure, text: str, width: float) -> str:
+    """An axis's caption, wrapped. The figure grows by the lines that this adds."""
+    text = wrapped(text, width)
+    figure.set_figheight(figure.get_figheight() + height_of(text) - height_of(""))
+    return text
 
 
 def tick_in(axis: Axis, unit: Unit, most: int = 6) -> None:
@@ -75,13 +85,14 @@ def tick_in(axis: Axis, unit: Unit, most: int = 6) -> None:
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
     """Below the chart, which grows to make room. Entries without a label are left out."""
     handles = [handle for handle, label in entries if label]
-    labels = [short(label, 2 * LONGEST_LABEL) for _, label in entries if label]
+    room, key = figure.get_figwidth() - 0.2, 0.62
+    labels = fitted((label for _, label in entries if label), room - key)
     if not labels:
         return
-    room = LETTERS_ACROSS * figure.get_figwidth() / WIDTH
-    fits = sum(len(label) + 6 for label in labels) <= room
-    columns = len(labels) if fits else max(int(room // (max(map(len, labels)) + 6)), 1)
-    figure.set_figheight(figure.get_figheight() + 0.1 + 0.26 * -(-len(labels) // columns))
+    widths = [width_of(label) + key for label in labels]
+    columns = len(labels) if sum(widths) <= room else max(int(room // max(widths)), 1)
+    tallest = sorted(map(height_of, labels), reverse=True)[: -(-len(labels) // columns)]
+    figure.set_figheight(figure.get_figheight() + 0.1 + sum(each + 0.075 for each in tallest))
     # Matplotlib drops labels that start with "_", so they are put in afterwards.
     legend = figure.legend(
         handles, ["x"] * len(labels), loc="outside lower center", ncols=columns, columnspacing=1.2

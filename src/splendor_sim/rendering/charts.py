@@ -31,8 +31,7 @@ class Intervals:
 @dataclass(frozen=True)
 class Curve:
     label: str
-    x: Sequence[float] | Sequence[str]
-    """Numbers, or the names of categories, which are spaced evenly in the order given."""
+    x: Sequence[float]
     y: Sequence[float]
     low: Sequence[float] = ()
     high: Sequence[float] = ()
@@ -79,15 +78,12 @@ class Shares:
 
 @dataclass(frozen=True)
 class Matrix:
-    """A heat map of `values[row][column]`, blue above the centre and orange below it."""
+    """A heat map of each name's share against each other: blue above a half, orange below."""
 
     title: str
     legend: str
-    rows: Sequence[str]
-    columns: Sequence[str]
+    names: Sequence[str]
     values: Sequence[Sequence[float | None]]
-    unit: Unit = "percent"
-    centre: float = 0.5
 
 
 Chart = Intervals | Curves | Histogram | Shares | Matrix

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from splendor_sim.rendering.charts import Chart
-from splendor_sim.rendering.numbers import Unit, digits_for, figure, span
+from splendor_sim.rendering.numbers import Unit, adding_up, figure, shared_digits, span
 
 Row = Mapping[str, Any]
 
@@ -25,6 +25,8 @@ class GridColumn:
     """Decimals. A column with an interval shows more where the interval needs them."""
     interval: tuple[str, str] | None = None
     """The keys of the interval's ends, such as `INTERVAL`. It is shown after the value."""
+    drawn_from: str = ""
+    """The key of a card, noble or royal that a web page draws in place of the text."""
 
     @property
     def numeric(self) -> bool:
@@ -35,10 +37,10 @@ class GridColumn:
         values = [row.get(self.key) for row in rows]
         if self.kind == "text" or self.kind == "code":
             return [_word(value) for value in values]
-        unit, digits = self.kind, self.digits
-        ends = [self._ends(row) for row in rows]
-        if widths := sorted(high - low for low, high in filter(None, ends)):
-            digits = digits_for(widths[len(widths) // 2], unit, digits)
+        unit, ends = self.kind, [self._ends(row) for row in rows]
+        digits = shared_digits([high - low for low, high in filter(None, ends)], unit, self.digits)
+        if unit == "percent" and None not in values:
+            values = [*adding_up([row[self.key] for row in rows], digits)]
         spans = [f"({span(*pair, unit, digits)})" if pair else "" for pair in ends]
         longest = max(map(len, spans), default=0)
         return [
@@ -62,6 +64,10 @@ class Grid:
     columns: Sequence[GridColumn]
     rows: Sequence[Row]
     title: str = ""
+
+    def cells(self) -> list[tuple[str, ...]]:
+        """Each row in words."""
+        return list(zip(*(column.cells(self.rows) for column in self.columns), strict=True))
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Sequence
 from functools import singledispatch
 
 import matplotlib.style
@@ -13,13 +14,18 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.rendering import chart_style as style
-from splendor_sim.rendering.chart_style import add_legend, new_figure, nth_of, short, tick_in
+from splendor_sim.rendering.chart_style import add_legend, caption, new_figure, nth_of, tick_in
+from splendor_sim.rendering.chart_text import fitted, height_of, width_of, wrapped
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Histogram, Intervals, Matrix, Shares
-from splendor_sim.rendering.numbers import digits_for, figure
+from splendor_sim.rendering.numbers import adding_up, figure, rounded_together
 
 MOST_MARKED_POINTS = 15
-DIVERGING = LinearSegmentedColormap.from_list("diverging", ["#e8891c", "#f7f7f7", "#4a9bd5"])
+# Translucent, so that a heat map suits light paper and dark.
+DIVERGING = LinearSegmentedColormap.from_list("diverging", ["#f07c00a6", "#8c8c8c14", "#1a88d9a6"])
+ON_A_BAR = ("#fefefe", "#000000")
+"""Text on a coloured bar. Unlike the paper's white, these stay as they are in the dark."""
 
 
 def to_svg(chart: Chart) -> str:
@@ -29,12 +35,29 @@ def to_svg(chart: Chart) -> str:
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         draw(chart).savefig(text, format="svg", metadata={"Date": None, "Creator": None})
     svg = text.getvalue()
-    svg = re.sub(r"<metadata>.*?</metadata>", "", svg[svg.index("<svg") :], count=1, flags=re.S)
+    svg = svg[svg.index("<svg") :]
+    svg = re.sub(r"<metadata>.*?</metadata>", style.dark_theme(), svg, count=1, flags=re.S)
     return re.sub(r"<[^>]*>", _compact_tag, re.sub(r">\s+<(?!/text)", "><", svg))
 
 
 def _compact_tag(tag: re.Match[str]) -> str:
     return re.sub(r"\s+", " ", re.sub(r"(\.\d\d)\d+", r"\1", tag[0]))
+
+
+class _Rows:
+    """The labelled rows of a chart, from the top down in inches. Each is as tall as its label."""
+
+    def __init__(self, labels: Sequence[str], least_height: float) -> None:
+        self.labels = fitted(labels, style.LABEL_WIDTH)
+        heights = [max(height_of(label) + 0.06, least_height) for label in self.labels]
+        self.edges = np.cumsum([0, *heights])
+        self.middles = (self.edges[:-1] + self.edges[1:]) / 2
+        self.height = float(self.edges[-1])
+        self.width = max(map(width_of, self.labels), default=0) + 0.2
+
+    def label(self, axes: Axes) -> None:
+        axes.set_yticks(self.middles, self.labels)
+        axes.set_ylim(self.height, 0)
 
 
 @singledispatch
@@ -48,33 +71,32 @@ def _intervals(chart: Intervals) -> Figure:
     groups = list(dict.fromkeys(dot.group for dot in chart.dots))
     shared = len(chart.dots) > len(labels)
     row_height = 0.15 * len(groups) + 0.12 if shared else 0.3 if len(labels) < 12 else 0.22
-    page = new_figure(chart.title, 1 + row_height * len(labels))
+    rows = _Rows(labels, row_height)
+    page = new_figure(chart.title, 0.9 + rows.height)
     axes = page.add_subplot()
     entries: list[tuple[Artist, str]] = []
     for index, group in enumerate(groups):
         dots = [dot for dot in chart.dots if dot.group == group]
-        shift = 0.7 * ((index + 0.5) / len(groups) - 0.5) if shared else 0
-        rows = [labels.index(dot.label) + shift for dot in dots]
+        shift = 0.7 * row_height * ((index + 0.5) / len(groups) - 0.5) if shared else 0
+        ys = [rows.middles[labels.index(dot.label)] + shift for dot in dots]
         colour, marker = nth_of(style.PALETTE, index), nth_of(style.MARKERS, index)
         lows, highs = [dot.low for dot in dots], [dot.high for dot in dots]
-        axes.hlines(rows, lows, highs, color=colour, linewidth=2)
-        (marks,) = axes.plot([dot.value for dot in dots], rows, marker, color=colour, zorder=3)
+        axes.hlines(ys, lows, highs, color=colour, linewidth=2)
+        (marks,) = axes.plot([dot.value for dot in dots], ys, marker, color=colour, zorder=3)
         entries.append((marks, group))
     if chart.reference is not None:
         entries.append((axes.axvline(chart.reference, **style.REFERENCE), chart.reference_label))
-    _label_rows(axes, labels)
+    rows.label(axes)
     if not shared and chart.dots:
-        widths = [dot.high - dot.low for dot in chart.dots]
-        digits = digits_for(float(np.median(widths)), chart.unit)
+        estimates = [Estimate(dot.value, dot.low, dot.high) for dot in chart.dots]
+        shown, digits = rounded_together(estimates, chart.unit)
         values = axes.secondary_yaxis("right")
-        values.set_yticks(
-            range(len(labels)), [figure(dot.value, chart.unit, digits) for dot in chart.dots]
-        )
+        values.set_yticks(rows.middles, [figure(each.value, chart.unit, digits) for each in shown])
         values.tick_params(length=0, pad=8, labelcolor=style.MUTED)
         values.spines["right"].set_visible(False)
     axes.grid()
-    axes.set_xlabel(chart.axis)
-    tick_in(axes.xaxis, chart.unit, 5)
+    axes.set_xlabel(caption(page, chart.axis, style.WIDTH - rows.width - 0.2))
+    tick_in(axes.xaxis, chart.unit, 5 if rows.width < 1.5 else 4)
     add_legend(page, entries)
     return page
 
@@ -85,33 +107,33 @@ def _curves(chart: Curves) -> Figure:
     labels = list(dict.fromkeys(curve.label for curve in chart.curves))
     across = len(panels) if len(panels) <= 3 else 2 if len(panels) == 4 else 3
     down = -(-len(panels) // across)
-    page = new_figure(chart.title, 3.2 if down == 1 else 0.6 + 1.45 * down)
+    room, size = (style.WIDTH - 1) / across - 0.1, 11 if down == 1 else 9.5
+    titles = fitted(panels, room, size)
+    height = (3 if down == 1 else 0.6 + 1.27 * down) + down * max(map(height_of, titles))
+    page = new_figure(chart.title, height)
     grid = page.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
     entries: dict[str, Artist] = {}
     for curve in chart.curves:
         axes = grid[panels.index(curve.panel)]
         entries[curve.label] = _plot_curve(axes, curve, labels.index(curve.label))
-    positions = [x for curve in chart.curves for x in curve.x]
-    for panel, axes in zip(panels, grid, strict=False):
-        axes.set_title(short(panel, 66 // across), size=11 if down == 1 else 9.5)
+    whole = all(float(x).is_integer() for curve in chart.curves for x in curve.x)
+    for title, axes in zip(titles, grid, strict=False):
+        axes.set_title(title, size=size)
         axes.grid(axis="y")
         tick_in(axes.yaxis, chart.unit, 5 if down == 1 else 3)
-        if not any(isinstance(x, str) for x in positions):
-            whole = all(float(x).is_integer() for x in positions)
-            tick_in(axes.xaxis, "count" if whole else "number", max(9 // across, 4))
-        elif sum(len(str(x)) + 2 for x in set(positions)) > style.LETTERS_ACROSS * 0.8 / across:
-            axes.tick_params(axis="x", labelrotation=90)
+        tick_in(axes.xaxis, "count" if whole else "number", max(9 // across, 4))
         if chart.reference is not None:
             entries[chart.reference_label] = axes.axhline(chart.reference, **style.REFERENCE)
     for index in range(len(panels), len(grid)):
         grid[index].set_visible(False)
         grid[index - across].tick_params(labelbottom=True)
+    x_axis, y_axis = caption(page, chart.x_axis, room), wrapped(chart.y_axis, height - 0.7)
     if len(panels) == 1:
-        grid[0].set_ylabel(chart.y_axis)
+        grid[0].set_ylabel(y_axis)
     else:
-        page.supylabel(chart.y_axis, fontsize=11, color=style.MUTED)
+        page.supylabel(y_axis, fontsize=11, color=style.MUTED)
     for axes in grid[(down - 1) * across : len(panels)]:
-        axes.set_xlabel(chart.x_axis)
+        axes.set_xlabel(x_axis)
     add_legend(page, [(handle, label) for label, handle in entries.items()])
     return page
 
@@ -119,7 +141,7 @@ def _curves(chart: Curves) -> Figure:
 def _plot_curve(axes: Axes, curve: Curve, index: int) -> Line2D:
     colour = nth_of(style.PALETTE, index)
     marker = nth_of(style.MARKERS, index) if len(curve.x) <= MOST_MARKED_POINTS else ""
-    x = np.array([short(x) if isinstance(x, str) else x for x in curve.x])
+    x = np.array(curve.x)
     if len(curve.low):
         axes.fill_between(x, curve.low, curve.high, color=colour, alpha=0.18, linewidth=0)
     dashes = nth_of(style.DASHES, index)
@@ -131,7 +153,8 @@ def _histogram(chart: Histogram) -> Figure:
     page = new_figure(chart.title, 2.9)
     axes = page.add_subplot()
     axes.bar(chart.values, chart.shares, width=0.85, color=style.PALETTE[0])
-    axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis)
+    axes.set_xlabel(caption(page, chart.x_axis, style.WIDTH - 1.2))
+    axes.set_ylabel(wrapped(chart.y_axis, 2.2))
     axes.grid(axis="y")
     axes.set_xlim(min(chart.values) - 1.5, max(chart.values) + 1.5)
     tick_in(axes.xaxis, "count", 10)
@@ -144,23 +167,26 @@ def _histogram(chart: Histogram) -> Figure:
 
 @draw.register
 def _shares(chart: Shares) -> Figure:
-    page = new_figure(
-        chart.title, 1 + (0.42 if len(chart.labels) < 8 else 0.28) * len(chart.labels)
-    )
+    row_height = 0.42 if len(chart.labels) < 8 else 0.28
+    rows = _Rows(chart.labels, row_height)
+    page = new_figure(chart.title, 0.9 + rows.height)
+    by_part = np.array([adding_up(shares, 0) for shares in chart.shares]).T
     axes = page.add_subplot()
     starts = np.zeros(len(chart.labels))
     entries: list[tuple[Artist, str]] = []
-    for index, (part, shares) in enumerate(zip(chart.parts, np.array(chart.shares).T, strict=True)):
+    for index, (part, shares) in enumerate(zip(chart.parts, by_part, strict=True)):
         colour = nth_of(style.PALETTE, index)
-        bars = axes.barh(range(len(shares)), shares, 0.78, starts, color=colour, edgecolor="white")
+        bars = axes.barh(
+            rows.middles, shares, 0.78 * row_height, starts, color=colour, edgecolor=style.PAPER
+        )
         for bar in bars:
             bar.set_hatch(nth_of(style.HATCHES, index))
         for row in np.flatnonzero(shares >= 0.12).tolist():
             axes.text(
                 starts[row] + shares[row] / 2,
-                row,
+                rows.middles[row],
                 figure(shares[row], "percent", 0),
-                color="white" if index == 0 else "black",
+                color=ON_A_BAR[index > 0],
                 bbox={"facecolor": colour, "linewidth": 0, "pad": 2},
                 ha="center",
                 va="center",
@@ -168,8 +194,9 @@ def _shares(chart: Shares) -> Figure:
             )
         starts += shares
         entries.append((bars[0], part))
-    _label_rows(axes, list(chart.labels))
-    axes.set(xlabel=chart.axis, xlim=(0, max(1, starts.max())))
+    rows.label(axes)
+    axes.set_xlabel(caption(page, chart.axis, style.WIDTH - rows.width - 0.2))
+    axes.set_xlim(0, max(1, starts.max()))
     tick_in(axes.xaxis, "percent", 5)
     add_legend(page, entries)
     return page
@@ -177,46 +204,38 @@ def _shares(chart: Shares) -> Figure:
 
 @draw.register
 def _matrix(chart: Matrix) -> Figure:
-    values = np.array(chart.values, dtype=float)
-    rows, columns = values.shape
-    heads = [short(label) for label in chart.columns]
-    longest = max(map(len, heads))
-    upright = columns * (longest + 2) <= style.LETTERS_ACROSS * 0.7
-    width = max(
-        style.WIDTH, 0.3 * columns + 0.09 * max(len(short(row)) for row in chart.rows) + 0.4
-    )
-    height = (0.45 if rows < 9 else 0.3) * rows + (0.3 if upright else 0.09 * longest) + 0.9
-    page = new_figure(chart.title, height, width)
+    values, columns = np.array(chart.values, dtype=float), len(chart.names)
+    rows = _Rows(chart.names, 0.45 if columns < 9 else 0.3)
+    heads = rows.labels
+    if columns * (max(map(width_of, heads)) + 0.1) > style.WIDTH - rows.width:
+        heads = [str(place) for place in range(1, columns + 1)]
+        numbered = [f"{head}. {name}" for head, name in zip(heads, chart.names, strict=True)]
+        rows = _Rows(numbered, 0.45 if columns < 9 else 0.3)
+    width = max(style.WIDTH, rows.width + columns * (0.62 if columns <= 6 else 0.3))
+    page = new_figure(chart.title, rows.height + max(map(height_of, heads)) + 1, width)
     axes = page.add_subplot()
-    reach = float(np.abs(values[np.isfinite(values)] - chart.centre).max(initial=0)) or 0.5
+    reach = float(np.abs(values[np.isfinite(values)] - 0.5).max(initial=0)) or 0.5
     cells = axes.pcolormesh(
-        range(columns),
-        range(rows),
+        np.arange(columns + 1) - 0.5,
+        rows.edges,
         np.ma.masked_invalid(values),
-        shading="nearest",
         cmap=DIVERGING,
-        vmin=chart.centre - reach,
-        vmax=chart.centre + reach,
-        edgecolor="white",
+        vmin=0.5 - reach,
+        vmax=0.5 + reach,
+        edgecolor=style.PAPER,
         linewidth=1,
     )
     digits, size = (1, 11) if columns <= 6 else (0, 10 if columns <= 12 else 8.5)
     for row, column in np.argwhere(np.isfinite(values)):
-        text = figure(values[row, column], chart.unit, digits)
+        text = figure(values[row, column], "percent", digits)
         text = text if columns <= 6 else text.removesuffix("%")
-        axes.text(column, row, text, ha="center", va="center", size=size, color="black")
-    _label_rows(axes, list(chart.rows))
-    axes.set_xticks(range(columns), heads, rotation=0 if upright else 90)
+        axes.text(column, rows.middles[row], text, ha="center", va="center", size=size)
+    rows.label(axes)
+    axes.set_xticks(range(columns), heads)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
     axes.spines["bottom"].set_visible(False)
-    key = page.colorbar(
-        cells, location="bottom", aspect=35, shrink=0.7, pad=0.03, label=chart.legend
-    )
+    legend = caption(page, chart.legend, width - rows.width - 0.2)
+    key = page.colorbar(cells, location="bottom", aspect=35, shrink=0.7, pad=0.03, label=legend)
     key.outline.set(visible=False)
-    tick_in(key.ax.xaxis, chart.unit, 5)
+    tick_in(key.ax.xaxis, "percent", 4)
     return page
-
-
-def _label_rows(axes: Axes, labels: list[str]) -> None:
-    axes.set_yticks(range(len(labels)), [short(label) for label in labels])
-    axes.set_ylim(len(labels) - 0.5, -0.5)

@@ -1,5 +1,6 @@
 """A document as Markdown, with its charts as SVG files."""
 
+import operator
 import re
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
@@ -65,14 +66,11 @@ def _named_charts(document: Document, stem: str | None) -> Iterator[list[tuple[s
 def grid_blocks(grid: Grid) -> list[str]:
     if not grid.rows:
         return []
-    columns = [
-        [_code(cell) if column.kind == "code" else escape(cell) for cell in column.cells(grid.rows)]
-        for column in grid.columns
-    ]
+    writers = [_code if column.kind == "code" else escape for column in grid.columns]
     lines = [
         _line(escape(column.title) for column in grid.columns),
         _line("---:" if column.numeric else "---" for column in grid.columns),
-        *map(_line, zip(*columns, strict=True)),
+        *(_line(map(operator.call, writers, cells)) for cells in grid.cells()),
     ]
     return [f"**{escape(grid.title)}**" if grid.title else "", "\n".join(lines)]
 

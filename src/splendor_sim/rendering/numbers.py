@@ -1,6 +1,8 @@
 """Numbers and lists as they are written in tables and sentences."""
 
 import math
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from splendor_sim.analysis.stats.intervals import Estimate
@@ -18,9 +20,47 @@ def scale(unit: Unit) -> int:
 def figure(value: float, unit: Unit = "number", digits: int = 1) -> str:
     if unit == "count":
         return f"{round(value):,}"
-    rounded = round(value * scale(unit), digits) + 0.0  # Adding 0.0 turns -0.0 into 0.0.
+    rounded = _steps(value, unit, digits) / 10**digits if math.isfinite(value) else value
     sign = "+" if unit in ("points", "signed") and rounded else ""
     return f"{rounded:{sign},.{digits}f}" + ("%" if unit == "percent" else "")
+
+
+def _steps(value: float, unit: Unit, digits: int) -> int:
+    """The value in units of its last printed digit. Float error is removed first, so that halves
+    go to the even digit, and a share and its complement add up."""
+    return round(round(value * scale(unit) * 10.0**digits, 6))
+
+
+def adding_up(shares: Sequence[float], digits: int = 1) -> list[float]:
+    """Shares that make up a whole, rounded so that their percentages add up to exactly 100.
+
+    The difference goes to those that rounding moved most. Any other shares come back unchanged.
+    """
+    if not math.isclose(sum(shares), 1):
+        return list(shares)
+    whole = 100 * 10**digits
+    steps = [_steps(share, "percent", digits) for share in shares]
+    sign = 1 if sum(steps) < whole else -1
+    order = sorted(range(len(steps)), key=lambda at: sign * (steps[at] - shares[at] * whole))
+    for at in order[: abs(whole - sum(steps))]:
+        steps[at] += sign
+    return [step / whole for step in steps]
+
+
+def rounded_together(
+    estimates: Sequence[Estimate], unit: Unit = "percent"
+) -> tuple[list[Estimate], int]:
+    """The estimates as a table's column shows them, and its decimals."""
+    digits = shared_digits([each.high - each.low for each in estimates], unit)
+    values = [each.value for each in estimates]
+    values = adding_up(values, digits) if unit == "percent" else values
+    pairs = zip(estimates, values, strict=True)
+    return [replace(each, value=value) for each, value in pairs], digits
+
+
+def shared_digits(widths: Sequence[float], unit: Unit, least: int = 1) -> int:
+    """The decimals for figures shown together: enough for the median of their intervals."""
+    return digits_for(sorted(widths)[len(widths) // 2], unit, least) if widths else least
 
 
 def digits_for(width: float, unit: Unit, least: int = 1) -> int:

@@ -7,6 +7,7 @@ from splendor_sim.analysis.stats.intervals import ALPHA, Estimate
 from splendor_sim.games import game_named
 from splendor_sim.games.contract import Game
 from splendor_sim.notation.wording import counted, printed_name
+from splendor_sim.rendering.card_labels import COST_KEY, card_label
 from splendor_sim.rendering.charts import Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
@@ -37,10 +38,10 @@ def document(found: CardValues) -> Document:
         *unfinished_notes(found.unfinished),
     ]
     sections = [
-        _cards(cards),
+        _cards(cards, found.cards),
         _groups("colour", colours),
         _groups("level", levels),
-        *([_prizes(prizes, game)] if prizes else []),
+        *([_prizes(prizes, found.prizes, game)] if prizes else []),
     ]
     data = {
         "strategy": label,
@@ -81,6 +82,12 @@ def _ranked(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: -row["effect"])
 
 
+def _shown(rows: Sequence[Row], worths: Sequence[Worth]) -> list[Row]:
+    """Best first, each with the component that a web page draws."""
+    pairs = zip(rows, worths, strict=True)
+    return _ranked([{**row, "printed": worth.component} for row, worth in pairs])
+
+
 def _stated(row: Row) -> str:
     estimate = Estimate(row["effect"], row["low"], row["high"])
     return with_interval(estimate, "points", "percentage points", 2)
@@ -108,22 +115,29 @@ def _face_up_columns(title: str) -> list[GridColumn]:
 
 def _chart(title: str, rows: Sequence[Row], name: str) -> Intervals:
     """`name` is a template for a row's label."""
-    dots = [Dot(name.format(**row), row["effect"], row["low"], row["high"]) for row in rows]
+    dots = [
+        Dot(card_label(name.format(**row)), row["effect"], row["low"], row["high"]) for row in rows
+    ]
     axis = "Effect on the win rate in percentage points, with its 95% interval"
     return Intervals(title, axis, dots, "points", reference=0, reference_label="No effect")
 
 
-def _cards(rows: Sequence[Row]) -> Section:
-    columns = [GridColumn("id", "Id", "count"), GridColumn("text", "Card"), *_EFFECT]
+def _cards(rows: Sequence[Row], worths: Sequence[Worth]) -> Section:
+    columns = [
+        GridColumn("id", "Id", "count"),
+        GridColumn("text", "Card", drawn_from="printed"),
+        *_EFFECT,
+    ]
     columns += _face_up_columns("If it starts face up")
     columns += [GridColumn("bought", "Bought", "percent"), GridColumn("turn", "On turn", "number")]
     by_level = {
-        f"Level {level}": _ranked([row for row in rows if row["level"] == level])
+        f"Level {level}": [row for row in _shown(rows, worths) if row["level"] == level]
         for level in sorted({row["level"] for row in rows})
     }
     notes = [
         "A card is named by its colour and points, then its cost. Bought is the share of games in "
-        "which the unrestricted strategy bought it, and On turn is the mean turn of that purchase."
+        "which the unrestricted strategy bought it, and On turn is the mean turn of that purchase.",
+        COST_KEY,
     ]
     return Section(
         "cards",
@@ -152,9 +166,13 @@ def _groups(key: str, rows: Sequence[Row]) -> Section:
     )
 
 
-def _prizes(rows: Sequence[Row], game: Game) -> Section:
+def _prizes(rows: Sequence[Row], worths: Sequence[Worth], game: Game) -> Section:
     prize, title = game.prize, game.mechanics.prizes.capitalize()
-    columns = [GridColumn("id", "Id", "count"), GridColumn("text", prize.capitalize()), *_EFFECT]
+    columns = [
+        GridColumn("id", "Id", "count"),
+        GridColumn("text", prize.capitalize(), drawn_from="printed"),
+        *_EFFECT,
+    ]
     if any(row["face_up"] is not None for row in rows):
         columns += _face_up_columns("If it is dealt")
     columns += [GridColumn("taken", "Taken", "percent"), GridColumn("turn", "On turn", "number")]
@@ -162,7 +180,7 @@ def _prizes(rows: Sequence[Row], game: Game) -> Section:
         game.mechanics.prizes,
         title,
         _answer(rows, prize),
-        [Grid(columns, _ranked(rows))],
-        [_chart(title, _ranked(rows), "{id}. {text}")],
+        [Grid(columns, _shown(rows, worths))],
+        [_chart(title, _ranked(rows), "{id}: {text}")],
         [f"A {prize} cannot be declined, so it still comes, but gives that player no reward."],
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document, Grid, GridColumn, Row, Section
-from splendor_sim.rendering.numbers import figure, with_interval
+from splendor_sim.rendering.numbers import adding_up, figure, with_interval
 from splendor_sim.studies.check.study import Check, Firing
 from splendor_sim.studies.field_report import opponents, setting, setting_data, unfinished_notes
 
@@ -39,7 +39,7 @@ def document(found: Check) -> Document:
         "actions": found.actions,
     }
     if found.fallback:
-        sections.insert(0, _rules(rules, fallback, never, fell_back, turns))
+        sections.insert(0, _rules(rules, fallback, never, fell_back))
         data |= {"rules": rules, "never_fired": never}
         data["fallback"] = {"fired": fell_back, "share": fell_back / turns, "rules": fallback}
     rate = with_interval(found.rate, noun="of " + counted(found.games, "game"))
@@ -59,28 +59,28 @@ def _rows(firings: Sequence[Firing], turns: int) -> list[Row]:
     ]
 
 
-def _rules(
-    rules: list[Row], fallback: list[Row], never: list[int], fell_back: int, turns: int
-) -> Section:
+def _rules(rules: list[Row], fallback: list[Row], never: list[int], fell_back: int) -> Section:
     answer = "Every rule fired." if rules else "It has no rules."
     if never:
         answer = (
             f"Rule{'s' * (len(never) > 1)} {listed([str(each) for each in never])} never fired."
         )
+    rows = [{**row, "fallback": False} for row in rules]
+    rows += [{**row, "fallback": True} for row in fallback]
+    # Between them, the two grids account for every move.
+    shown = [{**row, "rule": ": ".join(filter(None, [row["name"], row["rule"]]))} for row in rows]
+    moves = [row for row in shown if row["do"] != "aim"]
+    for row, part in zip(moves, adding_up([row["share"] for row in moves]), strict=True):
+        row["share"] = part
+    used = [row for row in shown if row["fallback"] and row["fired"]]
     if fell_back:
-        share = figure(fell_back / turns, "percent")
+        share = figure(sum(row["share"] for row in used), "percent")
         answer += f" The fallback played {counted(fell_back, 'turn')} ({share})."
     else:
         answer += " The fallback never played."
     columns = [GridColumn("number", "No.", "count"), GridColumn("rule", "Rule"), *_USE]
-    named = [{**row, "rule": ": ".join(filter(None, [row["name"], row["rule"]]))} for row in rules]
-    grids = [
-        Grid(columns, named),
-        Grid(columns[1:], [row for row in fallback if row["fired"]], "The fallback"),
-    ]
+    grids = [Grid(columns, shown[: len(rules)]), Grid(columns[1:], used, "The fallback")]
     notes = []
     if any(row["do"] == "aim" for row in rules):
         notes.append("An aim rule makes no move: it is counted on each turn that it names a card.")
-    rows = [{**row, "fallback": False} for row in rules]
-    rows += [{**row, "fallback": True} for row in fallback]
     return Section("rules", "Rules", answer, grids, notes=notes, rows=rows)

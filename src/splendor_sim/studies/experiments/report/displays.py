@@ -1,11 +1,10 @@
 """A study's tables and charts."""
 
-import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from splendor_sim.analysis.stats.intervals import Estimate
-from splendor_sim.notation.wording import LETTERS
+from splendor_sim.rendering.card_labels import card_label
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import Grid, GridColumn
 from splendor_sim.studies.experiments.figures import Figure, Result, ranked
@@ -15,8 +14,6 @@ from splendor_sim.studies.experiments.report.people import estimate_of
 
 FEWEST_IN_A_CURVE = 5
 CHARTED_TOP, CHARTED_BOTTOM = 10, 4
-COST_KEY = "In charts, costs are W white, B blue, G green, R red, K black and P pearl."
-_COST = re.compile(rf"(\d+) ({'|'.join(LETTERS)}),?")
 
 
 def _by_case(result: Result, measure: Measure) -> list[Figure]:
@@ -77,13 +74,6 @@ def charts(result: Result) -> Iterator[Chart]:
             yield _chart(result, measure, figures)
 
 
-def _short(case: str, kind: str) -> str:
-    """A card's cost in letters, so that it fits beside a chart."""
-    if kind != "cards":
-        return case
-    return _COST.sub(lambda cost: cost[1] + LETTERS[cost[2]], case)
-
-
 def _dot(case: str, whose: str, estimate: Estimate) -> Dot:
     return Dot(case or whose, estimate.value, estimate.low, estimate.high, case and whose)
 
@@ -109,7 +99,9 @@ def _chart(result: Result, measure: Measure, figures: Sequence[Figure]) -> Chart
         cases = cases[:CHARTED_TOP] + cases[-CHARTED_BOTTOM:]
         title += f": the top {CHARTED_TOP} and bottom {CHARTED_BOTTOM}"
     dots = [
-        _dot(_short(each.case, study.kind), each.level, each.estimate)
+        _dot(
+            card_label(each.case) if study.kind == "cards" else each.case, each.level, each.estimate
+        )
         for each in figures
         if each.estimate and each.case in cases
     ]

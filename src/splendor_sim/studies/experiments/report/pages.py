@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from splendor_sim.notation.wording import counted, listed
+from splendor_sim.rendering.card_labels import COST_KEY
 from splendor_sim.rendering.document import Document, Section
 from splendor_sim.rendering.setting import setting_of
 from splendor_sim.runs.store.command_line import path_word, shell_line
@@ -73,7 +74,7 @@ def _figures(result: Result) -> tuple[Section, dict[str, Any]]:
             "Each interval stands alone, but a verdict is clear only after Holm's correction for "
             f"all {result.claims} claims here.",
         )
-    notes += [displays.COST_KEY] * any(
+    notes += [COST_KEY] * any(
         figure.case[:1].isdigit() for figure in result.figures if study.kind == "cards"
     )
     cited = people.sources([result])

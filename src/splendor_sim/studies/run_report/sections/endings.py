@@ -5,7 +5,13 @@ from splendor_sim.analysis.findings import Findings
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.charts import Chart, Dot, Intervals, Shares
 from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
-from splendor_sim.rendering.numbers import figure, with_interval
+from splendor_sim.rendering.numbers import (
+    adding_up,
+    digits_for,
+    figure,
+    rounded_together,
+    with_interval,
+)
 from splendor_sim.studies.run_report.sections import SectionResult
 from splendor_sim.studies.run_report.sections.columns import GAMES, STRATEGY
 
@@ -53,16 +59,19 @@ def _answer(endings: Endings, names: tuple[str, ...], victories: tuple[str, ...]
     first, *rest = sorted(filter(endings.games, names), key=lambda name: -endings.games(name))
     if not rest:
         return f"Every game ends {ends(first)}."
-    shares = [endings.share(name) for name in rest]
+    rounded, digits = rounded_together([endings.share(name) for name in names])
+    shares = dict(zip(names, rounded, strict=True))
     others = [
-        f"{figure(share.value, 'percent')} {ends(name)}"
-        if share.value >= 0.001
+        f"{figure(shares[name].value, 'percent', digits)} {ends(name)}"
+        if shares[name].value
         else f"{counted(endings.games(name), 'game')} {ends(name)}"
-        for name, share in zip(rest, shares, strict=True)
+        for name in rest
     ]
-    commonest = endings.share(first)
-    answer = listed([f"{with_interval(commonest, noun=f'of games end {ends(first)}')}", *others])
-    if shares[0].high >= commonest.low:
+    commonest = with_interval(
+        shares[first], "percent", f"of games end {ends(first)}", digits, digits
+    )
+    answer = listed([commonest, *others])
+    if shares[rest[0]].high >= shares[first].low:
         return f"The commonest ending is too close to call: {answer}."
     return f"{answer}."
 
@@ -79,17 +88,20 @@ def _victories(findings: Findings) -> list[Row]:
 
 
 def _victories_shown(rows: list[Row], victories: tuple[str, ...]) -> tuple[Grid, Shares]:
-    wide: dict[str, dict[str, object]] = {}
-    shares: dict[str, list[float]] = {}
+    by_label: dict[str, list[Row]] = {}
     for row in rows:
-        label, name = row["strategy"], row["victory"]
-        cells = {name: row["share"], f"{name}_low": row["low"], f"{name}_high": row["high"]}
-        wide.setdefault(label, {"strategy": label}).update(cells)
-        shares.setdefault(label, []).append(row["share"])
+        by_label.setdefault(row["strategy"], []).append(row)
+    shares = [[row["share"] for row in group] for group in by_label.values()]
+    # The narrowest interval sets the decimals of every column, so that each row can add up.
+    digits = digits_for(min(row["high"] - row["low"] for row in rows), "percent", 0)
+    wide: list[dict[str, object]] = [{"strategy": label} for label in by_label]
+    for cells, group, parts in zip(wide, by_label.values(), shares, strict=True):
+        for name, row, part in zip(victories, group, adding_up(parts, digits), strict=True):
+            cells |= {name: part, f"{name}_low": row["low"], f"{name}_high": row["high"]}
     columns = [
-        GridColumn(name, f"By {name}", "percent", 0, (f"{name}_low", f"{name}_high"))
+        GridColumn(name, f"By {name}", "percent", digits, (f"{name}_low", f"{name}_high"))
         for name in victories
     ]
     title = "How each strategy wins"
-    chart = Shares(title, "Share of its wins", list(shares), victories, list(shares.values()))
-    return Grid([STRATEGY, *columns], list(wide.values()), title), chart
+    chart = Shares(title, "Share of its wins", list(by_label), victories, shares)
+    return Grid([STRATEGY, *columns], wide, title), chart

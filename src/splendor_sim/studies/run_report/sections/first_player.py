@@ -6,7 +6,7 @@ from splendor_sim.analysis.wins import count_wins
 from splendor_sim.notation.wording import listed, ordinal
 from splendor_sim.rendering.charts import Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
-from splendor_sim.rendering.numbers import digits_for, figure, with_interval
+from splendor_sim.rendering.numbers import figure, rounded_together, with_interval
 from splendor_sim.studies.run_report.sections import SectionResult
 
 COUNTERS = (count_wins,)
@@ -42,9 +42,8 @@ def _answer(rates: list[Estimate], lead: Estimate) -> str:
         verdict = "Whether going first helps is too close to call"
     else:
         verdict = f"Going first {'helps' if lead.value > 0 else 'hurts'}"
-    first, *others = rates
-    digits = digits_for(first.high - first.low, "percent")
+    (first, *others), digits = rounded_together(rates)
     rest = listed([figure(rate.value, "percent", digits) for rate in others])
     who = "the others" if others[1:] else "the second"
-    wins = with_interval(first, noun="of games")
+    wins = with_interval(first, "percent", "of games", digits, digits)
     return f"{verdict}: the first player wins {wins}, and {who} {rest}."

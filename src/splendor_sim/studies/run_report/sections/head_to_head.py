@@ -51,7 +51,6 @@ def build(findings: Findings) -> SectionResult:
         "Head to head" + (f", the top {top}" if len(names) > top else ""),
         "The row's share of the wins that went to the row or the column",
         names[:top],
-        names[:top],
         [row[:top] for row in shares[:top]],
     )
     answer = f"{_leader(beats, labels, meetings)} {_cycles(rings)}"

@@ -57,7 +57,7 @@ def build(findings: Findings) -> SectionResult:
         f"A turn is the player's own. Shares are of all seats, so a game that ends first counts "
         f"as never; the median is among those who got the {prize}."
     ]
-    grids = [_summary_grid(summary, prize), _prize_grid(by_prize, prize)]
+    grids = [_summary_grid(summary, prize), _prize_grid(by_prize, shape)]
     charts = [_curves(arrivals, prize), _prize_chart(by_prize, prize)]
     return Section("timing", title, answer, grids, charts, notes, rows=curves), data
 
@@ -95,29 +95,22 @@ def _summary_grid(summary: list[Row], prize: str) -> Grid:
     return Grid([GridColumn("which", prize.capitalize()), STRATEGY, share, MEDIAN], rows)
 
 
-def _prize_grid(rows: list[Row], prize: str) -> Grid:
+def _prize_grid(rows: list[Row], shape: RunShape) -> Grid:
+    prize = shape.game.prize
     columns = [
         GridColumn("id", "Id"),
-        GridColumn("text", prize.capitalize()),
+        GridColumn("text", prize.capitalize(), drawn_from="printed"),
         GridColumn("share", "Taken", "percent", interval=INTERVAL),
         MEDIAN,
     ]
-    return Grid(columns, rows, f"Each {prize}, in the games that had it")
+    shown = [{**row, "printed": each} for row, each in zip(rows, shape.prizes, strict=True)]
+    return Grid(columns, shown, f"Each {prize}, in the games that had it")
 
 
 def _prize_chart(rows: list[Row], prize: str) -> Chart:
     dealt = sorted((row for row in rows if row["games"]), key=lambda row: -row["share"])
-    # Points that all of them have would only crowd the labels.
-    openings = {row["text"].partition(", ")[0] for row in dealt if ", " in row["text"]}
-    common = f"{openings.pop()}, " if len(openings) == 1 else ""
     dots = [
-        Dot(
-            f"{row['id']}: {row['text'].removeprefix(common)}",
-            row["share"],
-            row["low"],
-            row["high"],
-        )
-        for row in dealt
+        Dot(f"{row['id']}: {row['text']}", row["share"], row["low"], row["high"]) for row in dealt
     ]
     return Intervals(f"How often each {prize} is taken", "Share of the games that had it", dots)
 

@@ -5,7 +5,7 @@ from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.analysis.wins import Wins, count_wins
 from splendor_sim.rendering.charts import Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
-from splendor_sim.rendering.numbers import with_interval
+from splendor_sim.rendering.numbers import rounded_together, with_interval
 from splendor_sim.studies.run_report.sections import SectionResult
 from splendor_sim.studies.run_report.sections.columns import GAMES, STRATEGY
 
@@ -44,11 +44,12 @@ def build(findings: Findings) -> SectionResult:
 
 def _answer(wins: Wins, labels: tuple[str, ...], ranked: dict[int, Estimate]) -> str:
     best, *others = ranked
-    rate = with_interval(ranked[best], noun="of its games")
+    shown, digits = rounded_together(list(ranked.values()))
+    rate = with_interval(shown[0], "percent", "of its games", digits, digits)
     if not others:
         return f"Every seat plays {labels[best]}, which wins {rate}."
     second = others[0]
-    rival = f"{labels[second]} wins {with_interval(ranked[second])}"
+    rival = f"{labels[second]} wins {with_interval(shown[1], digits=digits, most_digits=digits)}"
     if wins.lead(best, second).low <= 0:
         lead = "The lead is" if others[1:] else "It is"
         return f"{lead} too close to call: {labels[best]} wins {rate}, and {rival}."
