@@ -10,6 +10,7 @@ from splendor_sim.api.arguments import public
 from splendor_sim.api.options import PathName
 from splendor_sim.api.study import check_report
 from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.render import publish
 from splendor_sim.runs.store.run_folder import StoredRun, open_run
 from splendor_sim.studies.run_report.report import cautions, run_document
@@ -30,6 +31,10 @@ class Run:
     def __repr__(self) -> str:
         partial = "" if self.complete else ", partial"
         return f"<Run {str(self.path)!r}: {self.games:,} games{partial}>"
+
+    def _repr_html_(self) -> str | None:
+        """What a notebook shows. Until there are games to report on, it falls back on `repr`."""
+        return to_notebook(self.document()) if self.games else None
 
     def __fspath__(self) -> str:
         """A run goes wherever its folder does, as in `replay(run, 17)`."""

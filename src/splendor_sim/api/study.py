@@ -22,6 +22,7 @@ from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.render import FORMATS, check_destination, publish
 from splendor_sim.runs.counts import check_seed, parse_count
 from splendor_sim.studies.field import Field
@@ -81,6 +82,10 @@ class Reported(ABC):
         if format_for(format, out, FORMATS) == "csv":
             document = replace(document, sections=document.sections[:1])
         return publish(document, format, out)
+
+    def _repr_html_(self) -> str:
+        """What a notebook shows."""
+        return to_notebook(self.document())
 
     def __repr__(self) -> str:
         document = self.document()

@@ -15,6 +15,7 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.html import to_html
 from splendor_sim.rendering.markdown import chart_files, to_markdown
 from splendor_sim.rendering.terminal import to_terminal
 from splendor_sim.runs.store.run_folder import belongs_to_a_run
@@ -34,8 +35,6 @@ def render(document: Document, format: str = "table") -> str:
     if format == "csv":
         return _to_csv(document)
     if format == "html":
-        from splendor_sim.rendering.html import to_html
-
         return to_html(document)
     raise unknown("format", format, FORMATS)
 

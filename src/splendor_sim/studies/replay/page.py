@@ -1,20 +1,56 @@
 """Recorded games as one web page that steps through them, and needs no other file."""
 
-from collections.abc import Iterable, Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.model import Position, cards_by_id, prizes_by_id
 from splendor_sim.notation.records.writing import Record
-from splendor_sim.notation.wording import LETTERS, card_text, prize_text
+from splendor_sim.notation.wording import card_text, prize_text
+from splendor_sim.rendering.templates import fill
 from splendor_sim.studies.replay.story import Move, Story, story_of
 from splendor_sim.variants.catalogue import LEVELS, Row
 
 MOST_GAMES = 50
 MOST_MOVES = 30_000
+NOTABLE_LOSS = 0.03
+"""The page shows the better move where the one played gave up at least this much win chance."""
 
 Json = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class MoveRating:
+    """The mover's chance to win, from 0 to 1, after the move played and after the best one."""
+
+    rate: float
+    best_rate: float
+    best_text: str
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.rate <= 1 and 0 <= self.best_rate <= 1):
+            raise ValueError(f"win chances run from 0 to 1: {self.rate}, {self.best_rate}")
+
+
+Ratings = Sequence[MoveRating | None]
+"""One entry for each move of a game. None is a move that was not rated."""
+
+
+class _Faces:
+    """The page's cards, nobles and royals. Each is drawn once, however many games have it."""
+
+    def __init__(self) -> None:
+        self.drawn: list[tuple[Row, str]] = []
+        self._places: dict[tuple[object, ...], int] = {}
+
+    def place_of(self, printed: Row, text: str) -> int:
+        place = self._places.setdefault(tuple(printed.items()), len(self.drawn))
+        if place == len(self.drawn):
+            self.drawn.append((printed, text))
+        return place
 
 
 def check_game_count(count: int) -> None:
@@ -22,9 +58,8 @@ def check_game_count(count: int) -> None:
         raise InputError(f"a page shows from 1 to {MOST_GAMES} games; give a range such as 0-9")
 
 
-def replay_page(records: Iterable[Record]) -> str:
-    import jinja2
-
+def replay_page(records: Iterable[Record], ratings: Sequence[Ratings | None] = ()) -> str:
+    """With `ratings`, one entry for each record, the page shows win chances and better moves."""
     stories, moves = [], 0
     chosen = list(islice(records, MOST_GAMES + 1))
     check_game_count(len(chosen))
@@ -32,27 +67,28 @@ def replay_page(records: Iterable[Record]) -> str:
         stories.append(story_of(record))
         if (moves := moves + len(stories[-1].moves)) > MOST_MOVES:
             raise InputError(f"a page holds up to {MOST_MOVES:,} moves in all; give fewer games")
-    environment = jinja2.Environment(
-        loader=jinja2.PackageLoader("splendor_sim.studies.replay", "assets"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    games = [
-        _game(story, record.get("number")) for story, record in zip(stories, chosen, strict=True)
-    ]
-    page = environment.get_template("page.html").render(games=games, letters=LETTERS)
-    # In ASCII, the page survives being piped through a terminal of any encoding.
-    return page.encode("ascii", "xmlcharrefreplace").decode("ascii") + "\n"
+    faces, numbers = _Faces(), Counter[int]()
+    games = []
+    for index, (story, rated) in enumerate(
+        zip(stories, ratings or [None] * len(stories), strict=True)
+    ):
+        number = index if chosen[index].get("number") is None else chosen[index]["number"]
+        numbers[number] += 1
+        # A file can hold games of the same number, from different runs.
+        key = f"{number}-{numbers[number]}" if numbers[number] > 1 else str(number)
+        games.append({"key": key, **_game(story, rated or [None] * len(story.moves), faces)})
+    return fill("page.html", __package__, games=games, faces=faces.drawn)
 
 
-def _game(story: Story, number: int | None) -> Json:
+def _game(story: Story, ratings: Ratings, faces: _Faces) -> Json:
+    if len(ratings) != len(story.moves):
+        raise ValueError(f"{len(ratings)} ratings were given for {len(story.moves)} moves")
     game, variant = story.game, story.start.variant
     return {
-        "number": number,
         "title": story.title,
         "settings": story.settings,
         "result": story.result,
+        "winners": story.winners,
         "names": [player.name for player in story.start.players],
         "tokens": game.mechanics.tokens,
         "slots": game.mechanics.market,
@@ -60,21 +96,21 @@ def _game(story: Story, number: int | None) -> Json:
         "privileges": game.positions.privileges,
         "spareName": game.positions.spare,
         "prizeName": game.mechanics.prizes,
-        "cards": {key: _face(row, card_text(row)) for key, row in cards_by_id(variant).items()},
+        "cards": {
+            key: faces.place_of(row, card_text(row)) for key, row in cards_by_id(variant).items()
+        },
         "prizes": {
-            key: _face(row, prize_text(row, game.prize))
+            key: faces.place_of(row, prize_text(row, game.prize))
             for key, row in prizes_by_id(variant).items()
         },
         "frames": [
             _table(story.start),
-            *({**_table(move.after), "move": _move(story, move)} for move in story.moves),
+            *(
+                {**_table(move.after), "move": _move(story, move, rating)}
+                for move, rating in zip(story.moves, ratings, strict=True)
+            ),
         ],
     }
-
-
-def _face(row: Row, text: str) -> Json:
-    shown = {key: value for key, value in row.items() if key not in LETTERS}
-    return {**shown, "cost": _held({kind: row.get(kind, 0) for kind in LETTERS}), "text": text}
 
 
 def _held(counts: Mapping[str, int]) -> dict[str, int]:
@@ -109,15 +145,23 @@ def _player(position: Position, seat: int) -> Json:
     }
 
 
-def _move(story: Story, move: Move) -> Json:
+def _move(story: Story, move: Move, rating: MoveRating | None) -> Json:
     wording, turn = story.game.wording, move.turn
     board = wording.board_for_action(turn, move.before)
     return {
         "seat": move.before.seat,
         "text": move.text,
+        "again": story.earns_another_turn(move),
+        "rating": rating and _rating(rating),
         "taken": [
             [row, column, board[row][column] or move.before.board[row][column]]
             for row, column in wording.cells_taken(turn)
         ],
         **{key: turn.get(key) for key in ("rule", "card", "revealed")},
     }
+
+
+def _rating(rating: MoveRating) -> Json:
+    rate, best = round(float(rating.rate), 4), round(float(rating.best_rate), 4)
+    is_notable = round(best - rate, 4) >= NOTABLE_LOSS
+    return {"rate": rate, "bestRate": best, "better": rating.best_text if is_notable else None}

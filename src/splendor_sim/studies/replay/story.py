@@ -37,10 +37,16 @@ class Story:
     start: Position
     moves: tuple[Move, ...]
     result: str
+    winners: tuple[int, ...] | None
+    """The seats that won, or None while the game is in progress."""
 
     @property
     def end(self) -> Position:
-        return self.moves[-1].after
+        return self.moves[-1].after if self.moves else self.start
+
+    def earns_another_turn(self, move: Move) -> bool:
+        ends_the_game = self.winners is not None and move is self.moves[-1]
+        return move.is_followed_by_own and not ends_the_game
 
 
 def story_of(record: Record) -> Story:
@@ -55,12 +61,14 @@ def story_of(record: Record) -> Story:
     first, *others = (player.name for player in start.players)
     number = "" if record.get("number") is None else f", game {record['number']}"
     title = f"{game.title}{number}: {first} against {listed(others)}"
-    return Story(
-        game, title, played_with(start.variant), start, moves, _result(game, record, positions[-1])
-    )
+    result = _result(game, record, positions[-1])
+    winners = tuple(record["result"].get("winners") or ()) if record.get("result") else None
+    return Story(game, title, played_with(start.variant), start, moves, result, winners)
 
 
 def _result(game: Game, record: Record, end: Position) -> str:
+    if not record.get("result"):
+        return f"In progress, after {counted(end.moves, 'move')}."
     ending, length = record["result"]["ending"], counted(end.moves, "move")
     winners = [end.players[seat].name for seat in record["result"].get("winners") or ()]
     if ending == game.endings[-1]:

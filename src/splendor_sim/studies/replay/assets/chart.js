@@ -1,36 +1,61 @@
-// The score chart. Each seat has its own dashes as well as its own colour.
+// The charts of points and of win chance. Each seat has its own dashes as well as its own colour.
 const DASHES = ["none", "7 3", "2 3", "10 3 2 3"];
-const MARGIN = { left: 26, right: 10, top: 10, bottom: 20 };
-const CHART_HEIGHT = 150;
+const MARGIN = { left: 38, right: 10, top: 8, bottom: 18 };
+const CHART_HEIGHT = 104;
 
-const seatStyle = (seat) => `--seat: var(--seat-${seat})`;
 const line = (seat, d) => svg("path", { d, class: "line", style: seatStyle(seat), "stroke-dasharray": DASHES[seat] });
 const lineKey = (name, seat) => html("span", {}, svg("svg", { width: 30, height: 8 }, line(seat, "M0 4H30")), name);
 
 function ticks(last, most) {
-  const step = [1, 2, 5, 10, 20, 50, 100, 500, 1000, 10000].find((size) => last / size <= most);
+  const step = [1, 2, 5, 10, 20, 50, 100, 500, 1000, 10000].find((size) => last / size <= most) ?? last;
   return times(Math.floor(last / step) + 1, (index) => index * step);
 }
 
-function chart(game, at, width, goTo) {
-  const last = game.frames.length - 1;
-  const top = Math.max(game.goals.points, ...game.frames[last].players.map((player) => player.points));
+// Moves run across, and a click goes to one. `marks(x, y)` draws what is plotted.
+function chart({ game, at, width, goTo }, { id, title, top, unit, level, marks }) {
+  const last = Math.max(game.frames.length - 1, 1);
   const across = width - MARGIN.left - MARGIN.right;
   const x = (move) => MARGIN.left + (move / last) * across;
-  const y = (points) => MARGIN.top + (1 - points / top) * (CHART_HEIGHT - MARGIN.top - MARGIN.bottom);
-  const level = (points, kind) => svg("path", { class: kind, d: `M${x(0)} ${y(points)}H${x(last)}` });
-  const steps = (seat) => game.frames.map((frame, move) => `H${x(move)}V${y(frame.players[seat].points)}`).join("");
-  const label = `Points by move. ${game.result}`;
-  const drawing = svg("svg", { viewBox: `0 0 ${width} ${CHART_HEIGHT}`, height: CHART_HEIGHT, role: "img", "aria-label": label },
-    ticks(top, 5).map((points) => [level(points, "grid"), svg("text", { x: x(0) - 6, y: y(points) + 4, "text-anchor": "end" }, String(points))]),
-    ticks(last, width / 50).map((move) => svg("text", { x: x(move), y: CHART_HEIGHT - 4, "text-anchor": "middle" }, String(move))),
-    level(game.goals.points, "goal"),
+  const y = (value) => MARGIN.top + (1 - value / top) * (CHART_HEIGHT - MARGIN.top - MARGIN.bottom);
+  const rule = (value, kind) => svg("path", { class: kind, d: `M${x(0)} ${y(value)}H${x(last)}` });
+  const drawing = svg("svg", { id, viewBox: `0 0 ${width} ${CHART_HEIGHT}`, height: CHART_HEIGHT, role: "img", "aria-label": title },
+    ticks(top, 4.5).map((value) => [rule(value, "grid"), svg("text", { x: x(0) - 6, y: y(value) + 4, "text-anchor": "end" }, value + unit)]),
+    ticks(last, width / 50).map((move) => svg("text", { x: x(move), y: CHART_HEIGHT - 3, "text-anchor": "middle" }, String(move))),
+    rule(level, "level"),
     svg("path", { class: "cursor", d: `M${x(at)} ${y(0)}V${y(top)}` }),
-    game.names.map((_, seat) => line(seat, `M${x(0)} ${y(0)}${steps(seat)}`)),
-    game.frames[at].players.map((player, seat) => svg("circle", { cx: x(at), cy: y(player.points), r: 4, fill: `var(--seat-${seat})` })));
+    marks(x, y));
   drawing.addEventListener("click", (event) => {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(drawing.getScreenCTM().inverse());
-    goTo(Math.round(((point.x - MARGIN.left) / across) * last));
+    goTo(Number(event.target.dataset.move ?? Math.round(((point.x - MARGIN.left) / across) * last)));
   });
-  return drawing;
+  return html("figure", {}, html("h2", {}, title), drawing);
+}
+
+function pointsChart(view) {
+  const { game, at } = view;
+  const marks = (x, y) => game.frames[at].players.map((player, seat) => [
+    line(seat, `M${x(0)} ${y(game.frames[0].players[seat].points)}${game.frames.map((frame, move) => `H${x(move)}V${y(frame.players[seat].points)}`).join("")}`),
+    svg("circle", { cx: x(at), cy: y(player.points), r: 4, fill: `var(--seat-${seat})` }),
+  ]).flat();
+  const top = Math.max(game.goals.points, ...game.frames.at(-1).players.map((player) => player.points));
+  return chart(view, { id: "points", title: "Points by move", top, unit: "", level: game.goals.points, marks });
+}
+
+// A move rates only its mover. Of two players, that gives the other's chance as well.
+function chanceChart(view) {
+  const { game } = view;
+  const rated = game.frames.flatMap(({ move }, number) => (move?.rating ? [{ number, seat: move.seat, ...move.rating }] : []));
+  if (!rated.length) return null;
+  const chance = (move, seat) => 100 * (move.seat === seat ? move.rate : 1 - move.rate);
+  const marks = (x, y) => [
+    ...game.names.map((_, seat) => {
+      const known = rated.filter((move) => move.seat === seat || game.names.length === 2);
+      return known.length && line(seat, `M${known.map((move) => `${x(move.number)} ${y(chance(move, seat))}`).join("L")}`);
+    }),
+    ...rated.filter((move) => move.better).map((move) => svg("circle",
+      { class: "mistake", cx: x(move.number), cy: y(100 * move.rate), r: 4.5, style: seatStyle(move.seat), "data-move": move.number },
+      svg("title", {}, `Move ${move.number}. Better: ${move.better}`))),
+  ];
+  const rings = rated.some((move) => move.better) ? " (\u25cb a better move)" : "";
+  return chart(view, { id: "chances", title: `Win chance${rings}`, top: 100, unit: "%", level: 100 / game.names.length, marks });
 }
