@@ -58,7 +58,7 @@ def handmade(folder, games, tables=None, name="splendor", components=None):
         notes=(),
         command="splendor-sim simulate",
     )
-    return Run(stored, jobs=1)
+    return Run(stored, jobs=1, format=None)
 
 
 def _defaults(rules, number, seat):

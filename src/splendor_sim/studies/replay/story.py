@@ -23,10 +23,6 @@ class Move:
     def player(self) -> str:
         return self.before.players[self.before.seat].name
 
-    @property
-    def is_followed_by_own(self) -> bool:
-        return self.after.seat == self.before.seat
-
 
 @dataclass(frozen=True)
 class Story:
@@ -46,7 +42,7 @@ class Story:
 
     def earns_another_turn(self, move: Move) -> bool:
         ends_the_game = self.winners is not None and move is self.moves[-1]
-        return move.is_followed_by_own and not ends_the_game
+        return move.after.seat == move.before.seat and not ends_the_game
 
 
 def story_of(record: Record) -> Story:

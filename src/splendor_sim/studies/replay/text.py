@@ -120,7 +120,7 @@ def _remarks(story: Story, move: Move) -> Iterator[str]:
     if (score := _score(story, move.after, seat)) != _score(story, move.before, seat):
         others = [str(move.after.totals(other).points) for other in seats if other != seat]
         yield f"Now on {score}, against {listed(others)}."
-    if move.is_followed_by_own and move is not story.moves[-1]:
+    if story.earns_another_turn(move):
         yield f"{move.player} plays again."
 
 
