@@ -11,14 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Sums, difference, share
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers
 from splendor_sim.games.state import WHOLE_WIN
-from splendor_sim.players.loading import builtin_names, load_strategies
-from splendor_sim.players.matches import play_table, prepare
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.matches import play_match, prepare
+from splendor_sim.players.registry import builtin_names
 from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.runs.workers.parallel import Workers, workers
-from splendor_sim.variants import GAME_NAMES
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants import GAME_NAMES, game_module
 from splendor_sim.variants.variant import make_variant
 
 DEALS_PER_TASK = 2
@@ -44,7 +44,7 @@ def play(task: Task) -> Match:
     variant, strategies = make_variant(task.game, 2), load_strategies(task.pair, task.game)[1]
     prepare(variant, strategies)
     start = time.process_time()
-    outcomes = play_table(variant, strategies, task.seed, task.deals)
+    outcomes = play_match(variant, strategies, task.seed, task.deals)
     seconds = np.full(len(task.deals), (time.process_time() - start) / len(task.deals))
     mine = np.array(outcomes.seatings) == 0
     won, turns = outcomes.twelfths[:, mine], outcomes.columns["turns"][:, mine]
@@ -64,7 +64,7 @@ def rows(pool: Workers, game: str, deals: int, seed: int) -> Iterator[tuple[str,
     yield "`search` against `expert`", f"{rate(main)} of {2 * deals} games"
     yield "CPU time for a move", f"{1000 * main.seconds.sum() / main.turns.sum():.1f} ms"
     yield "Turns in a game", f"{main.turns.mean() / 2:.1f}"
-    default = game_named(game).views.rollouts
+    default = game_module("players.playouts.{}", game).ROLLOUTS
     for more in (default // 4, default):
         played = match(f"search:rollouts={more}", f"search:rollouts={more // 4}", deals)
         yield f"{more} rollouts against {more // 4}", rate(played)

@@ -14,9 +14,9 @@ import baseline
 import numpy as np
 from measuring import heading, run, show, turns_in
 
-from splendor_sim.language.builtins import builtin_names
 from splendor_sim.players.loading import load_strategies
-from splendor_sim.players.matches import play_table, prepare
+from splendor_sim.players.matches import play_match, prepare
+from splendor_sim.players.registry import builtin_names
 from splendor_sim.simd.library import CACHE_VARIABLE
 from splendor_sim.simd.processor import processor
 from splendor_sim.variants import GAME_NAMES
@@ -34,7 +34,7 @@ def mirror_match(game: str, name: str) -> Callable[[], float]:
 
     def measure() -> float:
         start = time.process_time()
-        outcomes = play_table(variant, strategies, 0, np.arange(DEALS))
+        outcomes = play_match(variant, strategies, 0, np.arange(DEALS))
         seconds = time.process_time() - start
         return int(outcomes.columns["turns"].sum(dtype=np.int64)) / seconds
 

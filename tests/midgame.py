@@ -2,39 +2,39 @@
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Session, Sitter
-from splendor_sim.engine.compiled import kit_for
-from splendor_sim.engine.recording import Recording
-from splendor_sim.games import game_named
-from splendor_sim.players.rule_list.program import compiled
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.language.vocabulary import vocabulary_of
+from splendor_sim.players.registry import player_for
+from splendor_sim.players.rule_list.player import compute_features
 
 GAMES = 64
 
 
+def seated(strategy, variant, pauses=(), ban=None):
+    return SeatConfig(player_for(strategy, variant).compiled, frozenset(pauses), ban)
+
+
 def pauses_at(variant, strategy, step):
-    """Yields the session and each pause of 64 games at one step."""
-    kit = kit_for(variant)
-    session = Session(kit)
-    sitter = Sitter(compiled(strategy, variant), frozenset({kit.mechanics.step(step)}))
-    session.seat([sitter] * variant.players)
-    results = Recording(kit.mechanics, VERDICT, GAMES * variant.players)
-    session.record_results(results, 0, variant.players)
-    session.deal(0, np.arange(GAMES))
-    while not session.done:
-        session.advance()
-        for pause in session.pauses():
-            yield session, pause
-            session.decide(pause)
+    """Yields the batch and each decision of 64 games at one step."""
+    seat = seated(strategy, variant, {ruleset_of(variant.game).step(step)})
+    batch = Batch(variant, [seat] * variant.players)
+    batch.deal(0, np.arange(GAMES))
+    while not batch.done:
+        batch.advance()
+        for decision in batch.decisions():
+            yield batch, decision
+            batch.decide(decision)
 
 
-def every_feature(session, pause):
+def every_feature(batch, decision):
     """By scope and name, an array of (lane, row). A feature with one value has one row."""
-    variant = session.kit.variant
-    game = game_named(variant.game)
-    features, rows = game.vocabulary.features, game.mechanics.scopes(variant)
-    session.inspect(pause.seat, groups={each.group for each in features} - {None})
+    vocabulary = vocabulary_of(batch.engine.variant.game)
+    features, rows = vocabulary.features, vocabulary.scopes(batch.engine.variant)
+    compute_features(batch, decision.seat, {each.kernel for each in features} - {None})
     values = {scope: {} for scope in rows}
     for each in features:
-        read = session.read(each.field.replace("mover", f"players.{pause.seat}"), pause.lanes)
+        read = batch.read(each.field.replace("mover", f"players.{decision.seat}"), decision.lanes)
         values[each.scope][each.name] = read.reshape(len(read), -1)[:, : rows[each.scope]]
     return values

@@ -8,11 +8,11 @@ import numpy as np
 
 from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.engine.turn_log import TurnLog
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.records.writing import record_of
+from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.loading import load_strategies
-from splendor_sim.players.matches import log_table
+from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.variants.variant import Variant, make_variant
 from tests.reference import records as reference
 
@@ -27,7 +27,7 @@ class Played(NamedTuple):
 
     @property
     def records(self):
-        return [record_of(*self, nth) for nth in range(self.log.numbers.size)]
+        return [match_record(*self, nth) for nth in range(self.log.numbers.size)]
 
 
 def play(game, members, deals, *, rules=None, components=None, seed=0, **options):
@@ -35,7 +35,7 @@ def play(game, members, deals, *, rules=None, components=None, seed=0, **options
     strategies = [loaded(member, game) for member in members]
     variant = make_variant(game, len(members), rules, components)
     deals = np.arange(deals) if isinstance(deals, int) else np.array(deals)
-    return Played(variant, strategies, log_table(variant, strategies, seed, deals, **options))
+    return Played(variant, strategies, log_match(variant, strategies, seed, deals, **options))
 
 
 @functools.cache
@@ -49,7 +49,7 @@ def rule_list(text, label="mine"):
 
 def busy(game, seed=0):
     """A rule list that makes every decision by a weighted sum of all the features it can see."""
-    vocabulary, chance = game_named(game).vocabulary, random.Random(seed)
+    vocabulary, chance = vocabulary_of(game), random.Random(seed)
 
     def blend(scope):
         names = list(vocabulary.visible(scope))
@@ -114,7 +114,7 @@ def _result_row(played, nth, seat):
         **{name: None for name in outcomes.nullable if row[name] == -1},
         "seat": seat,
         "win_share": outcomes.twelfths[place] / WHOLE_WIN,
-        "ending": game_named(played.variant.game).endings[outcomes.ending[place]],
+        "ending": ruleset_of(played.variant.game).endings[outcomes.ending[place]],
     }
 
 

@@ -4,12 +4,13 @@ import ast
 from pathlib import Path
 
 import splendor_sim
+from splendor_sim.players.registry import KINDS
 from splendor_sim.variants import GAME_NAMES
 
 ROOT = Path(splendor_sim.__file__).parent
 LAYERS = (
     *("errors", "arithmetic", "files", "simd", "variants", "games", "engine", "language"),
-    *("notation", "players", "runs", "analysis", "rendering", "studies", "api", "cli"),
+    *("notation", "interface", "players", "runs", "analysis", "rendering", "studies", "api", "cli"),
 )
 SOLE_IMPORTER = {"matplotlib": "rendering", "click": "cli", "joblib": "runs", "llvmlite": "simd"}
 
@@ -51,20 +52,33 @@ def test_imports_point_only_to_earlier_layers():
     assert wrong == []
 
 
-def test_only_a_game_imports_its_own_modules():
+def test_only_a_games_own_modules_import_its_modules():
     wrong = [
         (place, name)
         for place, name in own_imports()
-        if name[0] == "games" and name[1] in GAME_NAMES and list(place[:2]) != name[:2]
+        if not set(name[:-1]) & set(GAME_NAMES) <= set(place)
     ]
     assert wrong == []
 
 
-def test_nothing_outside_games_asks_which_game_it_is():
+def test_kinds_of_player_are_named_only_by_the_players():
+    """Others ask a kind for its traits. Rule lists are what the language is about."""
     wrong = [
         (place, node.lineno)
         for place, tree in modules()
-        if place[0] != "games"
+        if place[0] != "players"
+        for test in ast.walk(tree)
+        if isinstance(test, ast.Compare | ast.Dict)
+        for node in ast.walk(test)
+        if isinstance(node, ast.Constant) and node.value in set(KINDS) - {"rules"}
+    ]
+    assert wrong == []
+
+
+def test_nothing_asks_which_game_it_is():
+    wrong = [
+        (place, node.lineno)
+        for place, tree in modules()
         for test in ast.walk(tree)
         if isinstance(test, ast.Compare | ast.MatchValue)
         for node in ast.walk(test)

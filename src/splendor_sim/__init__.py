@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from splendor_sim.api.run import load as load
     from splendor_sim.api.simulate import simulate as simulate
     from splendor_sim.api.simulate import tournament as tournament
+    from splendor_sim.api.stepping import new_game as new_game
+    from splendor_sim.api.stepping import new_games as new_games
     from splendor_sim.api.strategies import builtin_strategies as builtin_strategies
     from splendor_sim.api.strategies import new_strategy as new_strategy
     from splendor_sim.api.strategies import strategy_text as strategy_text
@@ -32,6 +34,8 @@ if TYPE_CHECKING:
     from splendor_sim.api.tune import tune as tune
     from splendor_sim.errors import InputError as InputError
     from splendor_sim.errors import RunError as RunError
+    from splendor_sim.interface.games import Game as Game
+    from splendor_sim.interface.games import Games as Games
 
 _MODULE_OF = {
     "Advice": "api.advise",
@@ -39,6 +43,8 @@ _MODULE_OF = {
     "CardValues": "api.cards",
     "Check": "api.check",
     "Comparison": "api.compare",
+    "Game": "interface.games",
+    "Games": "interface.games",
     "InputError": "errors",
     "Run": "api.run",
     "RunError": "errors",
@@ -50,6 +56,8 @@ _MODULE_OF = {
     "compare": "api.compare",
     "export_components": "api.components",
     "load": "api.run",
+    "new_game": "api.stepping",
+    "new_games": "api.stepping",
     "new_strategy": "api.strategies",
     "records": "api.replay",
     "replay": "api.replay",

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import polars as pl
 
 from splendor_sim.api.run import Run
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.variants.variant import make_variant
@@ -35,13 +35,13 @@ def handmade(folder, games, tables=None, name="splendor", components=None):
         tuple(tuple(map(labels.index, table)) for table in tables),
     )
     rows = [
-        _defaults(game_named(name), number, seat)
+        _defaults(ruleset_of(name), number, seat)
         | {key: value[seat] if isinstance(value, list) else value for key, value in each.items()}
         for number, each in enumerate(games)
         for seat in range(len(tables[0]))
     ]
     frame = pl.DataFrame(rows, infer_schema_length=None).cast({pl.Null: pl.Int16})
-    prize = game_named(name).prize
+    prize = ruleset_of(name).prize
     count = pl.sum_horizontal(pl.col(f"{prize}_1", f"{prize}_2").is_not_null())
     frame = frame.with_columns(count.cast(pl.Int16).alias(f"{prize}s"))
     part = folder / "part.parquet"

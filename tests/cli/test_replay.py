@@ -168,26 +168,26 @@ def test_another_engine_version_is_refused(cli, runs, monkeypatch):
 
 
 def test_games_that_differ_from_the_stored_rows_are_not_shown(cli, runs, tmp_path, monkeypatch):
-    log_table = replaying.log_table
+    log_match = replaying.log_match
 
     def with_another_seed(variant, seated, seed, *rest, **options):
-        return log_table(variant, seated, seed + 1, *rest, **options)
+        return log_match(variant, seated, seed + 1, *rest, **options)
 
-    monkeypatch.setattr(replaying, "log_table", with_another_seed)
+    monkeypatch.setattr(replaying, "log_match", with_another_seed)
     line = refusal(cli, runs / "duel", 5, "-o", tmp_path / "out.txt", status=1)
     assert "game 5 does not give its stored" in line
     assert list(tmp_path.iterdir()) == []
 
 
 def test_only_the_wanted_games_are_played(runs, monkeypatch):
-    log_table, played = replaying.log_table, []
+    log_match, played = replaying.log_match, []
 
     def watched(*arguments, **options):
-        log = log_table(*arguments, **options)
+        log = log_match(*arguments, **options)
         played.extend(log.numbers.ravel().tolist())
         return log
 
-    monkeypatch.setattr(replaying, "log_table", watched)
+    monkeypatch.setattr(replaying, "log_match", watched)
     assert len(list(splendor_sim.records(runs / "tournament", [40, 3, 4]))) == 3
     assert sorted(played) == [3, 4, 40]
 

@@ -9,7 +9,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.players.loading import load_strategies
-from splendor_sim.players.matches import play_table
+from splendor_sim.players.matches import play_match
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.store.run_folder import open_run
 from splendor_sim.runs.store.settings import RunSettings
@@ -38,7 +38,7 @@ def elsewhere(tmp_path, monkeypatch):
 def test_the_stored_rows_are_the_games_that_the_engine_plays(small_parts, game, specs, seatings):
     run = splendor_sim.simulate(specs, 499, game=game, seed=5)
     stored, seats, deals = run.results.collect(), len(specs), -(-499 // seatings)
-    played = play_table(
+    played = play_match(
         make_variant(game, seats), load_strategies(specs, game)[1], 5, np.arange(deals)
     )
     assert stored.select("deal", "game", "table", "seat", "strategy").rows() == [

@@ -2,8 +2,9 @@ import tomllib
 
 import pytest
 
-from splendor_sim.games import game_named
-from splendor_sim.language.builtins import builtin_file, builtin_names
+from splendor_sim.language.builtins import builtin_file
+from splendor_sim.language.vocabulary import vocabulary_of
+from splendor_sim.players.registry import builtin_names
 from splendor_sim.variants import GAME_NAMES
 from tests.studies.files import PYTHON, WEIGHTS, refusal, saved
 
@@ -38,7 +39,7 @@ def test_show_prints_a_file_that_can_be_saved(cli, tmp_path):
 
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_features_lists_the_whole_vocabulary(cli, game):
-    listed, words = cli("strategies", "features", *JSON).json(), game_named(game).vocabulary
+    listed, words = cli("strategies", "features", *JSON).json(), vocabulary_of(game)
     own = {key: [row for row in rows if game in row["games"]] for key, rows in listed.items()}
     for key in ("features", "actions", "choices"):
         expected = sorted((each.name, each.scope) for each in getattr(words, key))

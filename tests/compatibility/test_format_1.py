@@ -13,7 +13,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.notation.positions.sources import position_at, read_position
-from splendor_sim.players.loading import builtin_names
+from splendor_sim.players.registry import builtin_names
 from splendor_sim.variants import GAME_NAMES
 from tests.reference import check_record
 

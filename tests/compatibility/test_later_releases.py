@@ -5,7 +5,7 @@ import dataclasses
 import pytest
 
 import splendor_sim
-from splendor_sim.games.mechanics import column
+from splendor_sim.games.columns import column
 from splendor_sim.games.splendor import ruleset as game
 from splendor_sim.variants.variant import Variant
 
@@ -29,18 +29,17 @@ def test_a_new_key_in_new_manifests(folder, monkeypatch):
 
 
 def test_a_new_column_in_new_runs(small_parts, folder, monkeypatch):
-    from splendor_sim.engine.compiled import kit_for
+    from splendor_sim.engine.compiled import compiled_variant
 
-    def results(variant, as_now=game.GAME.mechanics.results):
+    def results(variant, as_now=game.RULESET.results):
         return [*as_now(variant), column("new", "mover.reserved")]
 
-    mechanics = dataclasses.replace(game.GAME.mechanics, results=results)
-    monkeypatch.setattr(game, "GAME", dataclasses.replace(game.GAME, mechanics=mechanics))
-    kit_for.cache_clear()
+    monkeypatch.setattr(game, "RULESET", dataclasses.replace(game.RULESET, results=results))
+    compiled_variant.cache_clear()
     try:
         fresh = splendor_sim.simulate(["greedy", "random"], 2, out=folder.parent / "fresh")
         assert "new" in fresh.results.collect().columns
         assert len(list(splendor_sim.records(folder, "0-19"))) == 20
         assert "new" not in extended(folder).results.collect().columns
     finally:
-        kit_for.cache_clear()
+        compiled_variant.cache_clear()

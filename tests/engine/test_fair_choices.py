@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from splendor_sim.games import game_named
+from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests.playing import COLOURS, assert_even, play, rule_list
@@ -98,9 +98,7 @@ def test_ties_favour_no_colour(game, member):
     if game == "splendor":
         components["nobles"] = list(turned(printed.components("nobles")[::5]))
     if member == "indifferent":
-        choices = [
-            each.name for each in game_named(game).vocabulary.choices if each.scope == "token"
-        ]
+        choices = [each.name for each in vocabulary_of(game).choices if each.scope == "token"]
         text = '[[rule]]\ndo = "buy"\n[[rule]]\ndo = "take"\n[choose]\n'
         member = rule_list(text + "".join(f'{name} = "0"\n' for name in choices))
     turns = play(

@@ -4,8 +4,8 @@ from collections import Counter
 
 import pytest
 
-from splendor_sim.games import game_named
-from splendor_sim.language.builtins import builtin_names
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.players.registry import builtin_names
 from splendor_sim.variants import GAME_NAMES
 from tests.playing import TABLES, assert_as_reference, busy, play
 
@@ -54,7 +54,7 @@ def test_search(game):
 
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_every_house_rule_is_tried(game):
-    assert HOUSE_RULES[game].keys() == game_named(game).catalogue.rules.keys()
+    assert HOUSE_RULES[game].keys() == ruleset_of(game).catalogue.rules.keys()
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.records.checking import check_record
 from splendor_sim.variants import GAME_NAMES
 from tests.playing import COLOURS, assert_as_reference, busy, play
@@ -14,7 +14,7 @@ ABILITIES = ("none", "extra_turn", "steal_token", "privilege", "take_token")
 
 def odd_rules(chance, game, prizes):
     rules = {}
-    for rule in game_named(game).catalogue.house_rules:
+    for rule in ruleset_of(game).catalogue.house_rules:
         high = len(prizes) if rule.deals and len(prizes) < rule.high else rule.high
         values = rule.words or (rule.low, high, chance.randint(rule.low, high))
         if chance.random() < 0.6:
@@ -61,9 +61,9 @@ def needs(chance):
 @pytest.mark.parametrize("seed", range(24))
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_odd_games(game, seed):
-    chance, described = random.Random(seed), game_named(game)
+    chance, described = random.Random(seed), ruleset_of(game)
     prizes = odd_prizes(chance, game)
-    components = {"cards": odd_cards(chance, game), described.mechanics.prizes: prizes}
+    components = {"cards": odd_cards(chance, game), described.prizes: prizes}
     rules, players = odd_rules(chance, game, prizes), chance.choice(described.catalogue.players)
     members = ["random", "greedy", busy(game), "random"]
     for table in (members[:players], members[2 : 2 + players] * 2):
@@ -110,11 +110,11 @@ def test_the_fewest_cards_win_a_tie_beyond_127():
 
 @pytest.mark.parametrize(("game", "highest"), [("splendor", 96), ("duel", 79)])
 def test_the_largest_scores(game, highest):
-    described = game_named(game)
+    described = ruleset_of(game)
     prize = {"ability": "none"} if game == "duel" else dict.fromkeys(COLOURS, 0) | {"white": 4}
     cards = free_deck(game, 19, **{"crowns": 2} if game == "duel" else {})
     cards = [card | {"bonus": "white"} for card in cards[::3]]
-    components = {"cards": cards, described.mechanics.prizes: [{"points": 20, **prize}] * 8}
+    components = {"cards": cards, described.prizes: [{"points": 20, **prize}] * 8}
     rules = {name: 60 for name in described.catalogue.rules if name.startswith("target")}
     played = play(game, ["greedy", "random"], 20, rules=rules, components=components)
     assert_as_reference(played)

@@ -7,17 +7,15 @@ import pytest
 
 import splendor_sim
 from splendor_sim.engine.outcomes import WHOLE_WIN
-from splendor_sim.games import game_named
-from splendor_sim.language.builtins import DESCRIPTIONS, builtin_names
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.rule_lists import rule_list
-from splendor_sim.players.matches import play_table
+from splendor_sim.players.matches import play_match
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests import playing
 
-RULE_LISTS = {
-    game: [name for name in builtin_names(game) if name not in DESCRIPTIONS] for game in GAME_NAMES
-}
+RULE_LISTS = {game: list(rule_list_names(game)) for game in GAME_NAMES}
 EVERY_RULE_LIST = [(game, name) for game in GAME_NAMES for name in RULE_LISTS[game]]
 EVERY_TUNED = [(game, name) for game, name in EVERY_RULE_LIST if name != "greedy"]
 
@@ -33,7 +31,7 @@ rule = [
 
 def played(game, members, deals):
     strategies = [playing.loaded(member, game) for member in members]
-    return play_table(make_variant(game, len(members)), strategies, 0, np.arange(deals))
+    return play_match(make_variant(game, len(members)), strategies, 0, np.arange(deals))
 
 
 def win_rate(outcomes):
@@ -41,7 +39,7 @@ def win_rate(outcomes):
 
 
 def unfinished(game, outcomes):
-    return outcomes.ending[..., 0].ravel() == game_named(game).endings.index("unfinished")
+    return outcomes.ending[..., 0].ravel() == ruleset_of(game).endings.index("unfinished")
 
 
 def test_each_game_has_its_rule_lists():

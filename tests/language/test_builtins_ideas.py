@@ -6,7 +6,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from splendor_sim.players.matches import Handicap, play_table
+from splendor_sim.engine.seats import Ban
+from splendor_sim.players.matches import play_match
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests import playing
@@ -14,17 +15,15 @@ from tests.language.test_builtins import RULE_LISTS
 from tests.reference import records as reference
 
 OPPONENT = "greedy"
-# A handicap that forbids nothing still tells greedy from its twin.
-TOLD_APART = [Handicap(), None]
+# A ban that forbids nothing still tells greedy from its twin.
+TOLD_APART = [Ban(), None]
 REPLAYED_DEALS = 40
 
 
 @functools.cache
 def results(game, name):
     strategies = [playing.loaded(each, game) for each in (name, OPPONENT)]
-    outcomes = play_table(
-        make_variant(game, 2), strategies, 0, np.arange(1500), handicaps=TOLD_APART
-    )
+    outcomes = play_match(make_variant(game, 2), strategies, 0, np.arange(1500), bans=TOLD_APART)
     columns = {key: outcomes.of(0, values) for key, values in outcomes.columns.items()}
     bonuses = np.array([columns[f"bonus_{colour}"] for colour in playing.COLOURS])
     columns["concentration"] = bonuses.max(axis=0) / bonuses.sum(axis=0).clip(1)
@@ -42,7 +41,7 @@ def could_buy(player, card):
 @functools.cache
 def habits(game, name):
     """Means over a strategy's turns, counted by replaying its games under the reference rules."""
-    games = playing.play(game, [name, OPPONENT], REPLAYED_DEALS, handicaps=TOLD_APART)
+    games = playing.play(game, [name, OPPONENT], REPLAYED_DEALS, bans=TOLD_APART)
     counts = Counter()
     for record, seating in zip(
         games.records, games.log.outcomes.seatings * REPLAYED_DEALS, strict=True

@@ -12,7 +12,8 @@ from splendor_sim.language.model import Parameter, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import Spec, parse_spec
 from splendor_sim.players import stored
-from splendor_sim.players.loading import builtin_names, load_strategies
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.registry import builtin_names
 from tests.language import toy_games
 from tests.language.toy_games import BASE
 from tests.seeded import seeded

@@ -1,7 +1,5 @@
 """A few words and built-ins for each game, so that these tests outlive changes to the real ones."""
 
-from types import SimpleNamespace
-
 from splendor_sim.language import builtins, names, rule_lists
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature, Vocabulary
 
@@ -36,16 +34,18 @@ def _vocabulary(own_feature, own_action):
         actions=tuple(Action(name, "card", "") for name in ("buy", "collect", own_action)),
         choices=(Choice("discard", "token", "", "held + red"),),
         fallback=(("buy", "-price"),),
+        scopes=None,
+        ranges=None,
     )
 
 
 def install(monkeypatch, folder):
     games = {
-        "splendor": SimpleNamespace(vocabulary=_vocabulary("brings_noble", "pair")),
-        "duel": SimpleNamespace(vocabulary=_vocabulary("crowns", "replenish")),
+        "splendor": _vocabulary("brings_noble", "pair"),
+        "duel": _vocabulary("crowns", "replenish"),
     }
     for module in (names, rule_lists):
-        monkeypatch.setattr(module, "game_named", games.__getitem__)
+        monkeypatch.setattr(module, "vocabulary_of", games.__getitem__)
     monkeypatch.setattr(builtins, "FOLDER", folder)
     for game, own in (("splendor", "nobles"), ("duel", "crowns")):
         (folder / game).mkdir(parents=True)

@@ -62,14 +62,14 @@ def test_following_a_record_gives_the_log_that_it_came_from(game, players):
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
-def test_the_session_holds_each_position(game):
+def test_the_batch_holds_each_position(game):
     record = short_game(game, 40)
-    sessions = follow_record(record)
-    dealt = next(sessions).field("cards.number")[0, :12, 0] - 1
+    batchs = follow_record(record)
+    dealt = next(batchs).field("cards.number")[0, :12, 0] - 1
     assert dealt.tolist() == [card for level in record["setup"]["market"] for card in level]
-    for session, state in zip(sessions, reference.replay(record), strict=True):
+    for batch, state in zip(batchs, reference.replay(record), strict=True):
         held = [list(player.tokens.values()) for player in state.players]
-        assert session.field("players.tokens")[0, :2, :, 0].tolist() == held
+        assert batch.field("players.tokens")[0, :2, :, 0].tolist() == held
 
 
 def test_a_refusal_names_the_game_the_turn_and_the_rule():

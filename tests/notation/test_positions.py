@@ -6,22 +6,21 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from splendor_sim.engine.batch import VERDICT, Session, Sitter
-from splendor_sim.engine.recording import Recording
+from splendor_sim.engine.batch import VERDICT, Batch
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.names import counts_text
 from splendor_sim.notation.positions.sources import (
+    batch_at,
     position_at,
     position_file,
     positions_of,
     read_position,
-    session_at,
 )
 from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.notation.records.checking import follow_record
 from splendor_sim.players.loading import load_strategies
-from splendor_sim.players.rule_list.program import compiled
 from splendor_sim.variants.variant import make_variant
+from tests.midgame import seated
 from tests.playing import play
 from tests.recorded import recorded
 
@@ -56,9 +55,9 @@ def record(request):
     return GAMES[request.param]()[0]
 
 
-def sitters(position):
+def seat_configs(position):
     _, (greedy,) = load_strategies(["greedy"], position.variant.game)
-    return [Sitter(compiled(greedy, position.variant))] * len(position.players)
+    return [seated(greedy, position.variant)] * len(position.players)
 
 
 def read_back(text, folder):
@@ -66,9 +65,9 @@ def read_back(text, folder):
     return read_position(folder / "table.toml")
 
 
-def pieces(session, path, in_play):
+def pieces(batch, path, in_play):
     """The rows of the cards or nobles in play in the first lane, whatever their slots."""
-    slots = session.field(path)[0].ravel()
+    slots = batch.field(path)[0].ravel()
     return sorted(
         slots[n : n + 1].view(np.int8).reshape(-1, 64)[:, 0].tolist()
         for n in range(len(slots))
@@ -82,16 +81,16 @@ def test_a_file_reads_back_equal(record, tmp_path):
         assert read_back(position_text(position), tmp_path) == position
 
 
-def test_a_session_holds_what_the_engine_held(record):
+def test_a_batch_holds_what_the_engine_held(record):
     *positions, _ = positions_of(record)
     for position, played in zip(positions, follow_record(record), strict=False):
-        made, fields = session_at(position, sitters(position)), played.tables.dtype
+        made, fields = batch_at(position, seat_configs(position)), played.tables.dtype
         for path in ROWS:
             holder = fields["players"].base if "*" in path else fields
             if path.split(".")[-1 if "*" in path else 0] in holder.names:
                 assert (made.field(path)[..., 0] == played.field(path)[..., 0]).all(), path
-        for session in (made, played):
-            session.inspect(position.seat)
+        for batch in (made, played):
+            batch.inspect(position.seat)
         assert pieces(made, "cards", "level") == pieces(played, "cards", "level")
         if "nobles" in fields.names:
             assert pieces(made, "nobles", "waiting") == pieces(played, "nobles", "waiting")
@@ -133,13 +132,15 @@ def test_a_blind_reserve_is_hidden_from_the_opponent_and_dealt_afresh(game):
     own = position_at(record, move + 2).players[turn["seat"]].reserved
     assert own[len(holder.reserved) - 1] == (level, turn["card"], True)
 
-    source = session_at(position, sitters(position))
+    source = batch_at(position, seat_configs(position))
     unknown = sum(each.card is None and each.level == level for each in holder.reserved)
-    undrawn = source.tables["secrets"]["sizes"][0, 0, level - 1]
+    undrawn = source.blocks["secrets"]["sizes"][0, 0, level - 1]
     assert undrawn == source.field("deck_sizes")[0, level - 1, 0] + unknown
-    copies = Session(source.kit)
-    copies.seat([replace(sitter, pauses=frozenset({0})) for sitter in sitters(position)])
-    copies.play_out(source.tables, np.zeros(64, np.int64), 0, np.arange(64))
+    copies = Batch(
+        position.variant,
+        [replace(seat_config, pauses=frozenset({0})) for seat_config in seat_configs(position)],
+    )
+    copies.fork(source, np.zeros(64, np.int64), 0, np.arange(64))
     copies.advance()
     dealt = copies.field(f"players.{turn['seat']}.reserve.{len(holder.reserved) - 1}.number")
     ids = set((dealt[0] - 1).tolist())
@@ -154,11 +155,11 @@ def test_the_last_round_is_played_out_and_no_further():
         if each["result"]["points"][0] >= 15 > each["result"]["points"][1]
     )
     position = position_at(record, len(record["turns"]))
-    session = session_at(position, sitters(position))
-    results = Recording(session.kit.mechanics, VERDICT, 2)
-    session.record_results(results, 0, 2)
-    session.advance()
-    assert session.field("progress.moves")[0, 0] == len(record["turns"])
+    batch = batch_at(position, seat_configs(position))
+    results = batch.recording(VERDICT, 2)
+    batch.record_results(results, 0, 2)
+    batch.advance()
+    assert batch.field("progress.moves")[0, 0] == len(record["turns"])
     assert results.read()["twelfths"].tolist() == [12, 0]
 
 

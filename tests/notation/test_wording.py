@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from splendor_sim.games import game_named
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.sources import read_position
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "positions"
@@ -10,7 +10,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples" / "positions"
 
 def words(game, turn):
     position = read_position(EXAMPLES / f"{game}.toml")
-    return game_named(game).wording.move_text(turn, position)
+    return notation_of(game).wording.move_text(turn, position)
 
 
 @pytest.mark.parametrize(

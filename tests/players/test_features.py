@@ -6,8 +6,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from splendor_sim.games import game_named
 from splendor_sim.games.duel.board import LINES
+from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import every_feature, pauses_at
 from tests.playing import TABLES, busy
@@ -290,12 +290,12 @@ class Duel(Meanings):
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_features_mean_what_they_say(game, players):
     variant, checked = make_variant(game, players), set()
-    scopes = game_named(game).mechanics.scopes(variant)
-    for session, pause in itertools.islice(pauses_at(variant, busy(game), "action"), 0, 130):
-        features = every_feature(session, pause)
-        for nth, lane in enumerate(pause.lanes[:2]):
-            table = one_game(np.asarray(session.tables[0]), lane)
-            meanings = {"splendor": Splendor, "duel": Duel}[game](table, pause.seat)
+    scopes = vocabulary_of(game).scopes(variant)
+    for batch, decision in itertools.islice(pauses_at(variant, busy(game), "action"), 0, 130):
+        features = every_feature(batch, decision)
+        for nth, lane in enumerate(decision.lanes[:2]):
+            table = one_game(np.asarray(batch.blocks[0]), lane)
+            meanings = {"splendor": Splendor, "duel": Duel}[game](table, decision.seat)
             for scope, rows in scopes.items():
                 for row in range(rows if hasattr(meanings, scope) else 0):
                     expected = (
@@ -306,7 +306,7 @@ def test_features_mean_what_they_say(game, players):
                     }
                     assert found == expected, (scope, row)
                     checked |= {(scope, name) for name in expected}
-    computed = [each for each in game_named(game).vocabulary.features if each.group is not None]
+    computed = [each for each in vocabulary_of(game).features if each.group is not None]
     unchecked = {each.name for each in computed if (each.scope, each.name) not in checked}
     assert unchecked <= RANDOM | CHOSEN_BY_THE_FILE
 
@@ -317,10 +317,10 @@ def test_features_mean_what_they_say(game, players):
 )
 def test_features_stay_in_the_ranges_that_narrow_arithmetic_relies_on(game, players, rules):
     variant = make_variant(game, players, rules)
-    ranges = game_named(game).mechanics.ranges(variant)
+    ranges = vocabulary_of(game).ranges(variant)
     for step in ("action", "return"):
-        for session, pause in pauses_at(variant, busy(game), step):
-            features = every_feature(session, pause)
-            for each in game_named(game).vocabulary.features:
+        for batch, decision in pauses_at(variant, busy(game), step):
+            features = every_feature(batch, decision)
+            for each in vocabulary_of(game).features:
                 values, (low, high) = features[each.scope][each.name], ranges[each.bound]
                 assert low <= values.min() <= values.max() <= high, each.name

@@ -2,19 +2,20 @@
 
 import functools
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from splendor_sim.engine.batch import Sitter
+from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.errors import InputError
 from splendor_sim.games.state import PLAYING
 from splendor_sim.language.expressions.parser import parse
 from splendor_sim.language.expressions.tree import Name, Number
 from splendor_sim.players.rule_list.interpreter import instructions as code
-from splendor_sim.players.rule_list.program import Compiled, compiled
+from splendor_sim.players.rule_list.program import compiled
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import every_feature, pauses_at
 from tests.playing import loaded, play, rule_list
@@ -66,31 +67,32 @@ def aiming(expression):
 @functools.cache
 def midgame():
     """Games about to start a turn, and a copy to put them back from."""
-    session, pause = next(
+    batch, decision = next(
         itertools.islice(pauses_at(VARIANT, loaded("random", "splendor"), "start"), 40, None)
     )
-    return session, pause, session.tables.copy()
+    return batch, decision, batch.blocks.copy()
 
 
 def computed(expression):
     """The engine's value for each lane and market card, and the features that it saw."""
-    session, pause, saved = midgame()
-    session.tables[:] = saved
+    batch, decision, saved = midgame()
+    batch.blocks[:] = saved
     whole = compiled(aiming(expression), VARIANT)
     program = whole.program.copy()
     program["rule_count"] = 1  # The fallback would reuse the memory.
-    action = frozenset({session.kit.mechanics.step("action")})
-    session.seat([Sitter(Compiled(program, whole.instructions), action)] * 2)
-    session.write("progress.status", pause.lanes, PLAYING)
-    session.advance()
+    action = frozenset({batch.engine.ruleset.step("action")})
+    batch.seat([SeatConfig(replace(batch.seats[0].player, settings=program), action)] * 2)
+    batch.write("plan.stale", decision.lanes, -1)
+    batch.write("progress.status", decision.lanes, PLAYING)
+    batch.advance()
     best = program["rules"]["best"][0, 0]
     offset, step, seat_step = best["value"].tolist()
     kind = (np.int8, np.int16, np.float32)[best["kind"]]
-    starts = offset + seat_step * pause.seat + step * np.arange(12)
-    values = np.stack([np.frombuffer(session.tables, kind, 64, start) for start in starts], axis=1)
-    features = every_feature(session, pause)
+    starts = offset + seat_step * decision.seat + step * np.arange(12)
+    values = np.stack([np.frombuffer(batch.blocks, kind, 64, start) for start in starts], axis=1)
+    features = every_feature(batch, decision)
     market = {name: values[:, :12] for name, values in features["card"].items()}
-    return values[pause.lanes], features["table"] | market
+    return values[decision.lanes], features["table"] | market
 
 
 def longer(parts):

@@ -7,10 +7,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from splendor_sim.engine.seats import Ban
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.matches import Handicap, play_table, prepare
+from splendor_sim.language.vocabulary import vocabulary_of
+from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.players.python.files import function_names
 from splendor_sim.players.python.player import PythonPlayer
 from splendor_sim.variants.variant import make_variant
@@ -33,7 +35,7 @@ def everywhere(game, body):
 
 def outcome(game, members, deals, **options):
     strategies = [loaded(member, game) for member in members]
-    return play_table(make_variant(game, len(members)), strategies, 0, np.arange(deals), **options)
+    return play_match(make_variant(game, len(members)), strategies, 0, np.arange(deals), **options)
 
 
 def win_rate(outcomes):
@@ -67,7 +69,7 @@ def test_the_defaults_are_those_of_a_file_whose_rules_never_match(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_game_depends_on_neither_its_batch_nor_its_neighbours(game, monkeypatch):
-    scopes = list(game_named(game).mechanics.scopes(make_variant(game, 2)))
+    scopes = list(vocabulary_of(game).scopes(make_variant(game, 2)))
     body = f"""
         seen = [games.state, *(getattr(games, scope) for scope in {scopes})]
         arrays = [getattr(each, name) for each in seen for name in dir(each)]
@@ -126,7 +128,7 @@ def test_an_options_tokens_are_those_that_it_takes(game, spy):
         return choice
 
     log = play(game, [spy(take), "greedy"], 1, seatings=[0], rules={"max_turns": 1}).log
-    held = [log.turns[f"held_{kind}"][0] for kind in game_named(game).mechanics.tokens]
+    held = [log.turns[f"held_{kind}"][0] for kind in ruleset_of(game).tokens]
     assert taken == [held] and sum(held) > 0
 
 
@@ -162,9 +164,9 @@ def test_ties_and_random_numbers_are_even_and_new_at_each_move(spy):
     assert_even(np.histogram(np.concatenate(numbers), 10, (0, 1))[0])
 
 
-def test_a_handicap_makes_its_card_illegal():
+def test_a_ban_makes_its_card_illegal():
     bot = everywhere("splendor", "  return games.best(where=games.options.kind == 'reserve')")
-    played = play("splendor", [bot, bot], 100, handicaps=[Handicap(card=75), None], seatings=[0])
+    played = play("splendor", [bot, bot], 100, bans=[Ban(card=75), None], seatings=[0])
     turns = played.log.turns
     assert set(turns["seat"][turns["card"] == 75]) == {1}
 
@@ -280,5 +282,5 @@ def test_the_manuals_examples_play_and_it_names_all_that_is_public():
     for game in GAMES:
         for source in sources:
             assert win_rate(outcome(game, [script(source), "random"], 20)) > 0.8
-        for name in (*function_names(game), *game_named(game).views.state):
+        for name in (*function_names(game), *ruleset_of(game).seen):
             assert f"`{name}`" in page

@@ -1,7 +1,8 @@
 import pytest
 
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
-from splendor_sim.runs.counts import check_seed, parse_count
+from splendor_sim.runs.counts import parse_count
 
 
 @pytest.mark.parametrize(

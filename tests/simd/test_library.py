@@ -7,10 +7,10 @@ import sys
 
 import pytest
 
-from splendor_sim.simd import kernels, library
+from splendor_sim.simd import library
 from splendor_sim.simd.processor import CPU_VARIABLE
 
-HOOKS, ENTRIES = "splendor_sim.games.splendor.turn", "splendor_sim.engine.loop"
+MODULES = "splendor_sim.engine.entries", "splendor_sim.games.splendor.turn"
 PLAY = """
 import hashlib, sys
 from tests.playing import busy, play, rule_list
@@ -21,15 +21,15 @@ assert "numba" not in sys.modules
 """
 
 
-def test_the_fingerprint_covers_every_kernel_and_not_the_other_game():
-    import splendor_sim.engine.loop
-    import splendor_sim.games.splendor.turn  # noqa: F401
-
-    covered = set(library._sources([HOOKS, ENTRIES]))
-    modules = {function.__module__ for function in kernels.INLINED}
-    assert {module for module in modules if ".duel." not in module} <= covered
-    assert "splendor_sim.games.splendor.state" in covered
-    assert not any(".duel." in module for module in covered)
+def test_the_fingerprint_covers_every_kernel_and_no_other_game_or_player():
+    listing = f"""
+import {", ".join(MODULES)}
+from splendor_sim.simd import kernels
+print(*{{function.__module__ for function in kernels.INLINED}})"""
+    modules = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
+    covered = set(library._sources(list(MODULES)))
+    assert {"splendor_sim.games.splendor.state", *modules} <= covered
+    assert not any(".duel." in module or ".players." in module for module in covered)
 
 
 @pytest.fixture
@@ -41,7 +41,7 @@ def builds(monkeypatch):
 
 def test_an_engine_is_built_once_and_the_wait_is_announced(tmp_path, builds, capsys):
     path = tmp_path / "new" / "engine.bin"
-    assert library._build_and_keep(path, HOOKS, ENTRIES, "Splendor") == b"machine code"
+    assert library._build_and_keep(path, MODULES, "the Splendor engine") == b"machine code"
     assert "Compiling the Splendor engine" in capsys.readouterr().err
     assert library._read(path) == b"machine code"
     assert builds == [1]
@@ -49,7 +49,7 @@ def test_an_engine_is_built_once_and_the_wait_is_announced(tmp_path, builds, cap
 
 def test_a_damaged_engine_is_never_loaded(tmp_path, builds):
     path = tmp_path / "engine.bin"
-    library._build_and_keep(path, HOOKS, ENTRIES, "Splendor")
+    library._build_and_keep(path, MODULES, "the Splendor engine")
     path.write_bytes(path.read_bytes()[:-1])
     assert library._read(path) is None
 
@@ -57,7 +57,7 @@ def test_a_damaged_engine_is_never_loaded(tmp_path, builds):
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, builds, capsys):
     (tmp_path / "file").write_bytes(b"")
     path = tmp_path / "file" / "engine.bin"
-    assert library._build_and_keep(path, HOOKS, ENTRIES, "Splendor") == b"machine code"
+    assert library._build_and_keep(path, MODULES, "the Splendor engine") == b"machine code"
     assert library.CACHE_VARIABLE in capsys.readouterr().err
 
 

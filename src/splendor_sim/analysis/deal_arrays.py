@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 
 from splendor_sim.analysis.part import Part
 from splendor_sim.analysis.stats.intervals import RatioSums
-from splendor_sim.games import game_named
-from splendor_sim.games.contract import Game
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.runs.store.settings import RunSettings
 
 Array = NDArray[Any]
@@ -21,7 +20,7 @@ Array = NDArray[Any]
 class RunShape:
     """A run's game, strategies and line-ups. A strategy's number is its index in `labels`."""
 
-    game: Game
+    game: Ruleset
     labels: tuple[str, ...]
     lineups: NDArray[np.intp]
     """The strategies of each table. A strategy's slot is its first place in the line-up."""
@@ -34,8 +33,8 @@ class RunShape:
         names = [strategy.label for strategy in settings.strategies]
         labels = tuple(dict.fromkeys(names))
         lineups = np.array([labels.index(name) for name in names])[np.array(settings.lineups)]
-        game = game_named(settings.variant.game)
-        prizes = tuple(settings.variant.components(game.mechanics.prizes))
+        game = ruleset_of(settings.variant.game)
+        prizes = tuple(settings.variant.components(game.prizes))
         return cls(game, labels, lineups, settings.seatings, prizes)
 
     @property

@@ -5,11 +5,11 @@ import numpy as np
 from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, per_deal
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, mean, ratio
 from splendor_sim.analysis.tallies import Counts, Tally
-from splendor_sim.games.contract import Game
+from splendor_sim.games.ruleset import Ruleset
 
 
-def measures(game: Game) -> tuple[str, ...]:
-    return ("turns", "cards", "points", game.mechanics.prizes)
+def measures(game: Ruleset) -> tuple[str, ...]:
+    return ("turns", "cards", "points", game.prizes)
 
 
 def count_length(arrays: DealArrays) -> Tally:

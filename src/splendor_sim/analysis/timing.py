@@ -11,13 +11,13 @@ from splendor_sim.analysis.part import NULL
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 from splendor_sim.analysis.tallies import Counts, Tally, median
 from splendor_sim.engine.outcomes import WHOLE_WIN
-from splendor_sim.games.contract import Game
+from splendor_sim.games.ruleset import Ruleset
 
 MOST_CURVES = 3
 
 
 def count_timing(arrays: DealArrays) -> Tally:
-    prize, prizes = arrays.shape.game.prize, arrays.shape.game.mechanics.prizes
+    prize, prizes = arrays.shape.game.prize, arrays.shape.game.prizes
     numbered = (f"{prize}_{nth}" for nth in itertools.count(1))
     columns = list(itertools.takewhile(arrays.part.names.__contains__, numbered))
     turns = int(arrays["turns"].max()) + 1
@@ -71,7 +71,7 @@ def _by_prize(arrays: DealArrays, columns: list[str], turns: int) -> Tally:
         taken |= np.bitwise_or.reduce(bits.type(1) << places.astype(bits), axis=1)
         cells = places * cell.type(bins) + arrays[f"{column}_turn"] + (bins + 1)
         arrivals += np.bincount(cells.ravel(), minlength=rows * bins)
-    in_play = f"{shape.game.mechanics.prizes}_in_play"
+    in_play = f"{shape.game.prizes}_in_play"
     dealt = arrays.of_deals(in_play) if in_play in arrays.part.names else None
     tally: Tally = {}
     for place, prize in enumerate(ids):
@@ -88,7 +88,7 @@ def _places(values: Array, ids: list[int]) -> Array:
     return np.searchsorted([NULL, *ids], values) - 1
 
 
-def first_to_prize(game: Game, rows: Callable[[str], Array], seat_axis: int) -> Array:
+def first_to_prize(game: Ruleset, rows: Callable[[str], Array], seat_axis: int) -> Array:
     """Whether each seat was the first in its game to get a noble or royal."""
     first: Array = rows(game.first_prize_order[0]) != NULL
     for column in game.first_prize_order:

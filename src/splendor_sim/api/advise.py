@@ -10,13 +10,15 @@ from splendor_sim.api.options import (
 )
 from splendor_sim.api.replay import is_run, records
 from splendor_sim.api.study import Reported, count_of, public_study
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.sources import position_at, read_position
-from splendor_sim.players.loading import PLAYOUT_STRATEGY, load_strategies
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.playouts.kind import PLAYOUT_STRATEGY
+from splendor_sim.players.registry import kind_of
 from splendor_sim.rendering.document import Document
-from splendor_sim.runs.counts import check_seed
 from splendor_sim.studies.advise import study
 from splendor_sim.studies.advise.report import document
 
@@ -59,7 +61,7 @@ def advise(
     top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
     position = _position(Path(source), number, move, trust_code)
     (strategy,) = load_strategies([assume], position.variant.game)[1]
-    if strategy.kind not in ("rules", "random"):
+    if not kind_of(strategy).is_compiled:
         raise InputError(f"{strategy.label} is not a rule list, and only those can play playouts")
     return Advice(**vars(study.advise(position, strategy, playouts, seed, jobs)), top=top)
 

@@ -12,11 +12,11 @@ from splendor_sim.api.options import (
     machines_of,
 )
 from splendor_sim.api.study import Reported, as_list, public_study
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.rendering.document import Document
-from splendor_sim.runs.counts import check_seed
 from splendor_sim.runs.progress import note
 from splendor_sim.studies.experiments.model import Experiment
 from splendor_sim.studies.experiments.playing import play_study

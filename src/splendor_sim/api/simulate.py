@@ -15,9 +15,10 @@ from splendor_sim.api.options import (
 )
 from splendor_sim.api.run import Run
 from splendor_sim.api.study import check_report, count_of
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.players.loading import load_strategies
-from splendor_sim.runs.counts import check_seed, default_games
+from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.store.lineups import check_entrants, tournament_lineups

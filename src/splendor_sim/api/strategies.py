@@ -9,13 +9,14 @@ from splendor_sim.api.options import PathName, Spec
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
-from splendor_sim.language.builtins import DESCRIPTIONS, FOLDER, builtin_names
+from splendor_sim.language.builtins import FOLDER
 from splendor_sim.language.editing import base_from, check_file_name, edited
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
 from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.registry import builtin_names, kind_of
 from splendor_sim.rendering.document import Row
-from splendor_sim.studies.listings import vocabulary_of
+from splendor_sim.studies.listings import words_of
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import catalogue_of
 
@@ -28,16 +29,13 @@ def builtin_strategies(game: str | None = None) -> list[dict[str, Any]]:
     rows = []
     for each in _games(game):
         for strategy in load_strategies(builtin_names(each), each)[1]:
-            name, rules = strategy.label, rule_list(strategy, each)
-            values = {key: parameter.value for key, parameter in rules.parameters.items()}
-            rows.append(
-                {
-                    "name": name,
-                    "game": each,
-                    "description": DESCRIPTIONS.get(name, rules.description),
-                    "parameters": values if strategy.kind == "rules" else dict(strategy.parameters),
-                }
-            )
+            description, values = kind_of(strategy).builtin, dict(strategy.parameters)
+            if not description:
+                rules = rule_list(strategy, each)
+                description = rules.description
+                values = {key: parameter.value for key, parameter in rules.parameters.items()}
+            row = {"name": strategy.label, "game": each, "description": description}
+            rows.append({**row, "parameters": values})
     return rows
 
 
@@ -45,8 +43,8 @@ def builtin_strategies(game: str | None = None) -> list[dict[str, Any]]:
 def strategy_text(strategy: Spec, game: str | None = None) -> str:
     """A strategy's file, with any values given after its name, or else a comment describing it."""
     _, [loaded] = load_strategies([strategy], game)
-    if loaded.kind in DESCRIPTIONS:
-        return f"# {loaded.kind} is not a rule list.\n# {DESCRIPTIONS[loaded.kind]}\n"
+    if kind_of(loaded).builtin:
+        return f"# {loaded.kind} is not a rule list.\n# {kind_of(loaded).builtin}\n"
     text = loaded.texts[0]
     return edited(text, dict(loaded.parameters)) if loaded.kind == "rules" else text
 
@@ -54,7 +52,7 @@ def strategy_text(strategy: Spec, game: str | None = None) -> str:
 @public
 def vocabulary(game: str | None = None) -> dict[str, list[Row]]:
     """What strategy files can say: `features`, `actions`, `choices`, `constants` and `fallback`."""
-    return vocabulary_of(_games(game))
+    return words_of(_games(game))
 
 
 @public

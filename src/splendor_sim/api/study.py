@@ -16,6 +16,7 @@ from splendor_sim.api.options import (
     machines_of,
     variant_of,
 )
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
@@ -24,7 +25,7 @@ from splendor_sim.players.loading import load_strategies
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.render import FORMATS, check_destination, publish
-from splendor_sim.runs.counts import check_seed, parse_count
+from splendor_sim.runs.counts import parse_count
 from splendor_sim.studies.field import Field
 
 

@@ -7,10 +7,11 @@ from typing import Any, TypeVar
 
 import click
 
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.values import whole_number
 from splendor_sim.runs import BACKENDS, MAX_JOBS
-from splendor_sim.runs.counts import check_seed, parse_count
+from splendor_sim.runs.counts import parse_count
 from splendor_sim.variants import GAME_NAMES
 
 Command = TypeVar("Command", bound=Callable[..., Any])

@@ -7,7 +7,7 @@ import click
 
 from splendor_sim.cli import options
 from splendor_sim.cli.output import emit_study
-from splendor_sim.runs.counts import check_seed
+from splendor_sim.engine.seeds import check_seed
 
 
 @click.command("run", short_help="Take an experiment file from games to report.")

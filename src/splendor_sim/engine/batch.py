@@ -1,19 +1,23 @@
 """Python's handle on some blocks of games in progress."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.engine.compiled import Kit
-from splendor_sim.engine.job import Job
-from splendor_sim.engine.packing import Packed
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.forking import CARD_NUMBERS
+from splendor_sim.engine.job import DEALT, EXACT, REDRAWN, FaultRequest, Job
 from splendor_sim.engine.recording import Recording
-from splendor_sim.games.mechanics import Numbers, column, ids_of
-from splendor_sim.games.state import DECIDED, MOST_SEATS, NO_RULE, WAITING
-from splendor_sim.players.rule_list.program import Compiled
+from splendor_sim.engine.seats import Ban, SeatConfig, extension_of
+from splendor_sim.engine.snapshots import Snapshots, empty_states
+from splendor_sim.games.columns import Column, column, ids_of
+from splendor_sim.games.state import DECIDED, MOST_SEATS, WAITING
+from splendor_sim.games.views import SeatView
 from splendor_sim.simd import layout
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants.variant import Variant
 
 VERDICT = (
     column("twelfths", "mover.twelfths"),
@@ -25,24 +29,7 @@ _LOG_ROOM = 1 << 16
 
 
 @dataclass(frozen=True)
-class Handicap:
-    """What one player may not have, by id: a card to buy or reserve, or a prize's reward."""
-
-    card: int | None = None
-    prize: int | None = None
-
-
-@dataclass(frozen=True)
-class Sitter:
-    """Who is in a seat. The program proposes every choice; Python is asked at `pauses`."""
-
-    program: Compiled
-    pauses: frozenset[int] = frozenset()
-    handicap: Handicap | None = None
-
-
-@dataclass(frozen=True)
-class Pause:
+class Decision:
     """Games in which one seat waits at one step. A lane is counted across the blocks."""
 
     seat: int
@@ -50,70 +37,118 @@ class Pause:
     lanes: Numbers
 
 
-class Session:
-    """Start games with `deal` or `play_out`, then call `advance` until `done`."""
+class Batch:
+    """Start games with `deal` or `fork`, then call `advance` until `done`.
 
-    def __init__(self, kit: Kit, blocks: int = 1) -> None:
-        self.kit, self.tables = kit, kit.new_tables(blocks)
-        self._jobs = layout.allocate(Job)
+    A finished game stays in its lane, unless its results are being recorded. This class trusts
+    its caller; `stepping.SteppedGames` is the one that checks.
+    """
+
+    def __init__(self, variant: Variant, seats: Sequence[SeatConfig], blocks: int = 1) -> None:
+        self.engine = compiled_variant(variant, extension_of(seats))
+        self.blocks = self.engine.new_blocks(blocks)
+        self._jobs, self._fault_request = layout.allocate(Job), layout.allocate(FaultRequest)
         self._job = self._jobs[0]
         self._job["blocks"], self._job["rounds"] = blocks, _ROUNDS_BETWEEN_RETURNS
-        self._addresses = self.tables.ctypes.data, self._jobs.ctypes.data
+        self._addresses = self.blocks.ctypes.data, self._jobs.ctypes.data
         self._referenced: dict[str, object] = {}
         self._views: dict[str, Numbers] = {}
+        self.seat(seats)
 
     def _point(self, field: str, array: Numbers, owner: object = None) -> None:
         """Keeps alive whatever the compiled loop is given an address in."""
         self._job[field] = array.ctypes.data
         self._referenced[field] = array, owner
 
-    def seat(self, sitters: Sequence[Sitter]) -> None:
-        self._referenced["seats"] = sitters
-        house, kit = self.tables["house"], self.kit
-        for seat, sitter in enumerate(sitters):
-            pauses = sum(1 << step for step in sitter.pauses)
-            self._job["seats"][seat] = sitter.program.program.ctypes.data, pauses
-            handicap = sitter.handicap or Handicap()
-            for field, kind, chosen in (
-                ("banned_card", "cards", handicap.card),
-                ("void_prize", kit.mechanics.prizes, handicap.prize),
+    def seat(self, seats: Sequence[SeatConfig]) -> None:
+        if extension_of(seats) not in (None, self.engine.extension):
+            raise ValueError("these blocks have no room for this player")
+        self.seats, house, engine = seats, self.blocks["house"], self.engine
+        for number, seat in enumerate(seats):
+            player, ban = seat.player, seat.ban or Ban()
+            entry = (player.choose, player.settings.ctypes.data) if player else (0, 0)
+            self._job["seats"][number] = *entry, sum(1 << step for step in seat.pauses)
+            for field, kind, banned in (
+                ("banned_card", "cards", ban.card),
+                ("void_prize", engine.ruleset.prizes, ban.prize),
             ):
-                number = 0 if chosen is None else ids_of(kit.variant, kind).index(chosen)
-                house[field][:, seat] = number
+                place = 0 if banned is None else ids_of(engine.variant, kind).index(banned)
+                house[field][:, number] = place
+
+    def recording(self, columns: Sequence[Column], rows: int) -> Recording:
+        return Recording(self.engine.block, columns, rows)
 
     def record_results(self, results: Recording, first_row: int, row_step: int) -> None:
         """Game n's seat s goes to row `first_row + n * row_step + s`."""
         self._point("results", results.recorder, results)
         self._job["first_row"], self._job["row_step"] = first_row, row_step
+        self._job["recycles"] = True
 
     def deal(self, seed: int, deals: Numbers) -> None:
-        self._start(seed, deals, self.kit.new_game)
-        self._job["continues"] = False
+        """New games for the idle lanes, which are filled in order."""
+        self._start(DEALT, self.engine.new_game, seed, deals)
 
-    def play_out(self, source: Numbers, origins: Numbers, seed: int, samples: Numbers) -> None:
-        """Continues copies of lanes of other tables. Equal samples have the same luck."""
-        lanes, positions = np.unique(origins, return_inverse=True)
-        self._start(seed, samples, self.kit.game_rows.pack(source, lanes))
-        self._point("origins", np.ascontiguousarray(positions, np.int64))
-        self._job["continues"] = True
+    def fork(
+        self, source: "Batch", lanes: Numbers, seed: int = 0, samples: Numbers | None = None
+    ) -> None:
+        """Copies of some games for the idle lanes. Without `samples` they have the same luck.
 
-    def _start(self, seed: int, deals: Numbers, positions: Packed) -> None:
+        With them, each has the luck of its sample, and draws the cards that `conceal` put back.
+        """
+        distinct, origins = np.unique(lanes, return_inverse=True)
+        same = source.engine is self.engine
+        rows = self.engine.game_rows if same else self.engine.state_rows
+        taken = self.engine.snapshot(source.blocks, distinct, rows)
+        self._start(
+            EXACT if samples is None else REDRAWN,
+            taken,
+            seed,
+            lanes if samples is None else samples,
+        )
+        self._point("origins", np.ascontiguousarray(origins, np.int64))
+        for field in ("house.banned_card", "house.void_prize"):
+            self.field(field)[:] = source.field(field)[0]
+
+    def _start(self, start: int, snapshots: Snapshots, seed: int, deals: Numbers) -> None:
         job = self._job
-        job["seed"], job["games"], job["started"], job["finished"] = seed, len(deals), 0, 0
+        job["start"], job["seed"], job["games"] = start, seed, len(deals)
+        job["started"] = job["finished"] = 0
         self._point("deals", np.ascontiguousarray(deals, np.int64))
-        for field, array in vars(positions).items():
+        for field, array in vars(snapshots).items():
             self._point(field, array)
 
-    def start_logging(self, games: int) -> Recording:
+    def conceal(self, lanes: Numbers) -> None:
+        """Puts back what each mover cannot see. The lanes are then fit only for `fork`."""
+        self.engine.request("conceal", self.blocks, lanes)
+
+    def determinise(self, lanes: Numbers, seed: int, samples: Numbers) -> None:
+        """Draws afresh all that each mover cannot see, and all the luck to come."""
+        samples = np.ascontiguousarray(samples, np.int64)
+        self.engine.request("determinise", self.blocks, lanes, seed, samples=samples)
+
+    def observe(self, lanes: Numbers) -> SeatView:
+        engine = self.engine
+        rows, unseen = engine.state_rows, np.zeros((len(lanes), CARD_NUMBERS), bool)
+        states = empty_states(rows, len(lanes))
+        engine.request("observe", self.blocks, lanes, row_list=rows, states=states, unseen=unseen)
+        cards = len(engine.variant.components("cards"))
+        state = layout.single_dtype(engine.ruleset.state)
+        return SeatView(states.view(state)[:, 0], unseen[:, 1 : cards + 1], engine.variant)
+
+    def start_logging(self, games: int, room: int = _LOG_ROOM) -> Recording:
         """Logs every turn, for `drain_log`. Returns the recording of each game's set-up."""
-        mechanics, variant = self.kit.mechanics, self.kit.variant
-        setups = Recording(mechanics, mechanics.setup_log(variant), games)
-        self._turns = Recording(mechanics, mechanics.turn_log(variant), _LOG_ROOM)
-        self._turn_games = np.empty(_LOG_ROOM, np.int64)
+        ruleset, variant, extension = (
+            self.engine.ruleset,
+            self.engine.variant,
+            self.engine.extension,
+        )
+        setups = self.recording(ruleset.setup_log(variant), games)
+        columns = [*ruleset.turn_log(variant), *(extension.turn_log if extension else ())]
+        self._turns, self._turn_games = self.recording(columns, room), np.empty(room, np.int64)
         self._point("setups", setups.recorder, setups)
         self._point("turns", self._turns.recorder)
         self._point("turn_games", self._turn_games)
-        self._job["logging"], self._job["log_room"] = True, _LOG_ROOM
+        self._job["logging"], self._job["log_room"] = True, room
         return setups
 
     def drain_log(self) -> dict[str, Numbers]:
@@ -128,20 +163,20 @@ class Session:
         return bool(self._job["finished"] == self._job["games"])
 
     def advance(self) -> None:
-        self.kit.play(*self._addresses)
+        self.engine.entries["play"](*self._addresses)
 
-    def pauses(self) -> Iterator[Pause]:
+    def decisions(self) -> Iterator[Decision]:
         lanes = np.flatnonzero(self.field("progress.status") == WAITING)
         seats, steps = self.read("progress.seat", lanes), self.read("progress.step", lanes)
         places = steps.astype(np.int64) * MOST_SEATS + seats
         for place in np.flatnonzero(np.bincount(places)):
             step, seat = divmod(int(place), MOST_SEATS)
-            yield Pause(seat, step, lanes[places == place])
+            yield Decision(seat, step, lanes[places == place])
 
     def field(self, path: str) -> Numbers:
         """A writable view. Axes: block, one for each array on the path, lane."""
         if path not in self._views:
-            self._views[path] = layout.view(self.tables, path)
+            self._views[path] = layout.view(self.blocks, path)
         return self._views[path]
 
     def read(self, path: str, lanes: Numbers) -> Numbers:
@@ -156,40 +191,45 @@ class Session:
 
     def tickets(self, lanes: Numbers) -> Numbers:
         """Which of the games started each lane holds."""
-        return self.read("secrets.ticket", lanes)
+        return self.read("tickets", lanes)
 
-    def inspect(self, seat: int, step: int | None = None, groups: Iterable[int] = ()) -> None:
-        """Computes a seat's `price`, `missing`, these groups of features, and a step's faults."""
-        job = self._job
-        job["seat"], job["step"] = seat, -1 if step is None else step
-        job["groups"] = sum(1 << group for group in set(groups))
-        self.kit.inspect(*self._addresses)
+    def find_faults(self, decision: Decision) -> None:
+        """Fills the field `faults`: for each option, the rule that it would break, or 0."""
+        self._fault_request[0] = len(self.blocks), decision.seat, decision.step, 0, 0
+        self.engine.entries["faults_at"](self._addresses[0], self._fault_request.ctypes.data)
 
-    def faults(self, pause: Pause) -> Numbers:
-        """For each lane and option, the number of the rule that it would break, or 0."""
-        self.inspect(pause.seat, pause.step)
-        blocks, places = np.divmod(pause.lanes, WIDTH)
-        faults: Numbers = self.field("faults")[blocks, : len(self.kit.options[pause.step]), places]
+    def faults(self, decision: Decision) -> Numbers:
+        """Those faults, for each lane and option."""
+        self.find_faults(decision)
+        blocks, places = np.divmod(decision.lanes, WIDTH)
+        options = len(self.engine.options[decision.step])
+        faults: Numbers = self.field("faults")[blocks, :options, places]
         return faults
 
-    def proposed(self, pause: Pause) -> Numbers:
-        """The option that the seat's program would choose in each lane."""
-        kinds = self.read("progress.kind", pause.lanes)
-        indices = self.read("progress.index", pause.lanes).view(np.uint8)
-        options: Numbers = self.kit.option_numbers[pause.step][kinds, indices]
+    def write_faults(self, faults: Numbers) -> None:
+        """For each waiting lane, writes those of its step's actions into its row of bytes."""
+        self._fault_request[0] = len(self.blocks), 0, 0, faults.shape[1], faults.ctypes.data
+        self.engine.entries["faults_of_actions"](
+            self._addresses[0], self._fault_request.ctypes.data
+        )
+
+    def proposed(self, decision: Decision) -> Numbers:
+        """The option that the seat's player would choose in each lane."""
+        kinds = self.read("progress.kind", decision.lanes)
+        indices = self.read("progress.index", decision.lanes).view(np.uint8)
+        options: Numbers = self.engine.option_numbers[decision.step][kinds, indices]
         return options
 
-    def decide(self, pause: Pause, options: Numbers | None = None) -> None:
+    def decide(self, decision: Decision, options: Numbers | None = None) -> None:
         """Lets the games go on, with these options or as proposed. They must be legal."""
-        self.write("progress.status", pause.lanes, DECIDED)
+        self.write("progress.status", decision.lanes, DECIDED)
         if options is None:
             return
-        changed = options != self.proposed(pause)
-        lanes, chosen = pause.lanes[changed], self.kit.option_rows[pause.step][options[changed]]
+        player, lanes = self.seats[decision.seat].player, decision.lanes
+        if player and player.overrule:
+            player.overrule(
+                self, replace(decision, lanes=lanes[options != self.proposed(decision)])
+            )
+        chosen = self.engine.option_rows[decision.step][options]
         self.write("progress.kind", lanes, chosen[:, 0])
         self.write("progress.index", lanes, chosen[:, 1])
-        action = self.kit.mechanics.step("action")
-        if pause.step < action:
-            self.write("progress.replan", lanes, -1)
-        elif pause.step == action:
-            self.write("plan.rule", lanes, NO_RULE)

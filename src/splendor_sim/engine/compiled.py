@@ -1,33 +1,36 @@
 """All that the engine needs for one variant, prepared once."""
 
 import functools
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from splendor_sim.engine.packing import GameRows
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import ids_of
-from splendor_sim.games.state import AIM, Option
+from splendor_sim.arithmetic import divide_up
+from splendor_sim.engine import entries
+from splendor_sim.engine.job import Request
+from splendor_sim.engine.seats import Extension
+from splendor_sim.engine.snapshots import Snapshots, empty_states, row_list
+from splendor_sim.games.columns import ids_of
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.state import PAIR, ListedOption, Secrets, Settings
 from splendor_sim.simd import layout, library
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
-_ENTRIES = "splendor_sim.engine.loop"
-_SETTINGS = ("house", "machine.rows", "machine.row_of_ones")
 
-
-class Kit:
+class CompiledVariant:
     """Read-only once made, so threads share it."""
 
-    def __init__(self, variant: Variant) -> None:
-        game = game_named(variant.game)
-        self.variant, self.mechanics = variant, game.mechanics
-        engine = library.load(game.mechanics.kernels, _ENTRIES, game.title)
-        self.play, self.inspect = engine.function("play"), engine.function("inspect")
-        self.options = [tuple(step.options(variant)) for step in self.mechanics.steps]
-        """For each step, what can be chosen, in the order of `table.faults`."""
+    def __init__(self, variant: Variant, extension: Extension | None) -> None:
+        self.variant, self.extension = variant, extension
+        self.ruleset = ruleset = ruleset_of(variant.game)
+        self.block = extension.block if extension else ruleset.block
+        loaded = library.load((entries.__name__, ruleset.kernels), f"the {ruleset.title} engine")
+        self.entries = {each.__name__: loaded.function(each.__name__) for each in entries.ENTRIES}
+        self.options = [tuple(step.options(variant)) for step in ruleset.steps]
+        """For each step, what can be chosen, in the order of `block.faults`."""
+        self.first_actions = np.cumsum([0, *map(len, self.options)])
+        """Step n has the actions from entry n up to entry n + 1."""
         self.decisions = frozenset(step for step, options in enumerate(self.options) if options)
         self.option_rows = [
             np.array(options, np.uint8).reshape(-1, 3).view(np.int8) for options in self.options
@@ -35,59 +38,72 @@ class Kit:
         self.option_numbers = [_numbered(rows.view(np.uint8)) for rows in self.option_rows]
         """For each step, the place in `options` of each (kind, index)."""
         self.template = self._template()
-        """A table in which every lane holds what a game starts with."""
-        extents = self.mechanics.extents(variant)
-        # The engine clears reserves itself, as few games end with any.
-        at_start = GameRows(
-            self.mechanics, self.mechanics.at_start, {**extents, "reserve_limit": 0}
-        )
-        self.new_game = at_start.pack(self.template, np.zeros(1, np.int64))
-        self.game_rows = GameRows(
-            self.mechanics, self.mechanics.at_start + self.mechanics.in_play, extents
-        )
-        self.results = self.mechanics.results(variant)
-        self._settings = [self._bytes_of(each) for each in _SETTINGS]
+        """A block in which every lane holds what a game starts with."""
+        extents = ruleset.extents(variant)
+        self.game_rows = row_list(self.block, ruleset.state, extents)
+        self.state_rows = row_list(ruleset.block, ruleset.state, extents)
+        # The loop clears reserves itself, as few games end with any.
+        without_reserves = {**extents, "reserve_limit": 0}
+        starting = row_list(ruleset.block, ruleset.state, without_reserves, ruleset.set_by_play)
+        self.new_game = self.snapshot(self.template, np.zeros(1, np.int64), starting)
+        self.results = ruleset.results(variant)
 
-    def new_tables(self, count: int) -> NDArray[Any]:
+    def new_blocks(self, count: int) -> Numbers:
         """Blocks whose lanes are all idle."""
-        tables = layout.allocate(self.mechanics.table, count)
-        raw, template = tables.view(np.uint8).reshape(count, -1), self.template.view(np.uint8)
-        for part in self._settings:
-            raw[:, part] = template[part]
-        return tables
+        blocks = layout.allocate(self.block, count)
+        raw, template = blocks.view(np.uint8).reshape(count, -1), self.template.view(np.uint8)
+        for offset, shape in layout.fields(self.block).values():
+            if isinstance(shape, type) and issubclass(shape, Settings):
+                end = offset + layout.dtype(shape).itemsize
+                raw[:, offset:end] = template[offset:end]
+        return blocks
 
-    def _bytes_of(self, field: str) -> slice:
-        found = self.mechanics.find(field)
-        return slice(found.offset, found.offset + found.size)
+    def snapshot(self, blocks: Numbers, lanes: Numbers, rows: Numbers) -> Snapshots:
+        taken = Snapshots(
+            rows, empty_states(rows, len(lanes)), layout.allocate(Secrets, len(lanes))
+        )
+        self.request("snapshot", blocks, lanes, **vars(taken))
+        return taken
 
-    def _template(self) -> NDArray[Any]:
-        template = layout.allocate(self.mechanics.table)
-        self.mechanics.furnish(template, self.variant)
+    def request(
+        self, entry: str, blocks: Numbers, lanes: Numbers, seed: int = 0, **arrays: Numbers
+    ) -> None:
+        """Calls an entry that takes a `Request`, whose pointers go to these arrays."""
+        request, lanes = layout.allocate(Request), np.ascontiguousarray(lanes, np.int64)
+        request["count"], request["seed"] = len(lanes), seed
+        for field, array in {"lanes": lanes, **arrays}.items():
+            request[field] = array.ctypes.data
+        self.entries[entry](blocks.ctypes.data, request.ctypes.data)
+
+    def _template(self) -> Numbers:
+        template = layout.allocate(self.block)
+        self.ruleset.fill_template(template, self.variant)
+        if self.extension:
+            self.extension.fill_template(template, self.variant)
         house = template["house"]
         house["steps"] = len(self.options)
-        prize_ids = ids_of(self.variant, self.mechanics.prizes)
+        prize_ids = ids_of(self.variant, self.ruleset.prizes)
         house["prize_ids"][0, : len(prize_ids)] = prize_ids
-        for menu, options in zip(house["menus"][0], self.options, strict=False):
-            menu["count"] = len(options)
-            menu["options"][: len(options)] = np.array(
-                list(map(tuple, options)), layout.dtype(Option)
+        for listed, options, first in zip(
+            house["option_lists"][0], self.options, self.first_actions, strict=False
+        ):
+            listed["count"], listed["first_action"] = len(options), first
+            listed["options"][: len(options)] = np.array(
+                list(map(tuple, options)), layout.dtype(ListedOption)
             )
-        scopes = self.mechanics.scopes(self.variant)
-        template["machine"]["rows"][0, : len(scopes)] = list(scopes.values())
-        template["machine"]["row_of_ones"] = self.mechanics.find("house.counting.1").offset
         return template
 
 
-def _numbered(options: NDArray[np.uint8]) -> NDArray[np.int64]:
-    numbers = np.full((AIM + 1, 256), -1)
+def _numbered(options: Numbers) -> Numbers:
+    numbers = np.full((PAIR + 1, 256), -1)
     numbers[options[:, 0], options[:, 1]] = np.arange(len(options))
     return numbers
 
 
-@functools.lru_cache(maxsize=32)
-def kit_for(variant: Variant) -> Kit:
-    return Kit(variant)
+@functools.lru_cache(maxsize=64)
+def compiled_variant(variant: Variant, extension: Extension | None = None) -> CompiledVariant:
+    return CompiledVariant(variant, extension)
 
 
 def blocks_for(games: int) -> int:
-    return -(-games // WIDTH)
+    return divide_up(games, WIDTH)

@@ -1,10 +1,12 @@
 """What Python asks of the compiled loop."""
 
-from splendor_sim.games.state import MOST_SEATS, Program, Secrets
-from splendor_sim.simd.layout import Array, Index, Key, Layout, Pointer, Short, array
+from splendor_sim.games.state import MOST_SEATS, Secrets
+from splendor_sim.simd.layout import Address, Array, Byte, Index, Key, Layout, Pointer, Short, array
 
 MOST_PROBES = 160
 MOST_SPANS = 64
+DEALT, REDRAWN, EXACT = range(3)
+"""How games start: from a new deal, or as forks that have fresh luck or the same luck."""
 
 
 class Probe(Layout):
@@ -25,21 +27,27 @@ class Recorder(Layout):
 
 
 class Span(Layout):
+    """Neighbouring rows of a block, and where a snapshot keeps them."""
+
     offset: Index
     rows: Index
+    start: Index
 
 
 class RowList(Layout):
-    """The rows that make up a game, as runs of neighbours. Runs of 8-bit rows come first."""
+    """The rows that a snapshot holds. Spans of 8-bit rows come first."""
 
-    rows: Index
+    size: Index
+    """The bytes of one snapshot."""
     small_spans: Index
     all_spans: Index
     spans: Array[Span] = array(MOST_SPANS)
 
 
 class Seat(Layout):
-    program: Pointer[Program]
+    choose: Address
+    """A compiled player's entry, or 0. It is called with a block, and with `settings`."""
+    settings: Address
     pauses: int
     """Bit n is set if Python wants to be asked at step n."""
 
@@ -52,16 +60,17 @@ class Job(Layout):
     games: int
     started: int
     finished: int
+    start: int
+    """DEALT, REDRAWN or EXACT."""
     seed: Key
     deals: Pointer[int]
     origins: Pointer[int]
-    """For playouts, the position that each game starts from. New games all start from the first."""
-    continues: int
-    """Set for playouts."""
-    values: Pointer[Short]
-    """For each position in turn, a value for each row in `copied`."""
+    """For forks, the snapshot that each game starts from. New games all start from the first."""
+    row_list: Pointer[RowList]
+    states: Pointer[Byte]
     secrets: Pointer[Secrets]
-    copied: Pointer[RowList]
+    recycles: int
+    """If set, a finished game goes to `results`, and leaves its lane to the next."""
     results: Pointer[Recorder]
     first_row: int
     row_step: int
@@ -72,7 +81,27 @@ class Job(Layout):
     """For each logged turn, its game times MOST_SEATS plus its seat."""
     logged: int
     log_room: int
+
+
+class Request(Layout):
+    """Something to do to some lanes, which are counted across the blocks."""
+
+    count: int
+    lanes: Pointer[int]
+    row_list: Pointer[RowList]
+    states: Pointer[Byte]
+    secrets: Pointer[Secrets]
+    unseen: Pointer[Byte]
+    """For each lane, 256 flags by card number."""
+    seed: Key
+    samples: Pointer[int]
+
+
+class FaultRequest(Layout):
+    blocks: int
     seat: int
     step: int
-    groups: int
-    """With `seat` and `step`, for `inspect`: the feature kernels to run, as bits."""
+    """For `faults_at`."""
+    actions: int
+    faults: Pointer[Byte]
+    """For `faults_of_actions`: a row of `actions` rule numbers for each lane."""

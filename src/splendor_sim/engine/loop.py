@@ -1,98 +1,116 @@
-"""The loop that plays every game, and the two functions that Python calls."""
+"""The loop that plays every game. It knows a player only as a function to call for a seat."""
 
-from splendor_sim.engine.copying import harvest, log_turns, start_games
-from splendor_sim.engine.job import Job, Seat
-from splendor_sim.games import hooks
+from splendor_sim.engine.forking import copy_secrets, unpack
+from splendor_sim.engine.harvest import harvest, log_turns, record
+from splendor_sim.engine.job import DEALT, EXACT, Job, Seat
+from splendor_sim.games import decks, hooks
 from splendor_sim.games.rules import take_seat
-from splendor_sim.games.state import CARD_SCOPE, DECIDED, MARKET, PLAYING, WAITING, Table
-from splendor_sim.players.random.choosing import choose_at_random, find_faults
-from splendor_sim.players.rule_list.interpreter.machine import compute_features
-from splendor_sim.players.rule_list.planning import price_cards
+from splendor_sim.games.state import DECIDED, IDLE, PLAYING, WAITING, Block
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array
-from splendor_sim.simd.values import WIDTH, Mask, some, where
+from splendor_sim.simd.layout import Array, Byte, at, call, one
+from splendor_sim.simd.streams import branch
+from splendor_sim.simd.values import WIDTH, Mask, each, some, where
+
+_DEALING_STREAM = 1
 
 
 @routine
-def play(blocks: Array[Table], job: Job) -> None:
+def play(blocks: Array[Block], job: Job) -> None:
     """Plays until every game is over or waits for Python, or the job's rounds or log run out."""
     for number in range(job.blocks):
-        table = blocks[number]
+        block = blocks[number]
         for _ in range(job.rounds):
-            start_games(table, job)
-            log_is_full = job.logging and job.logged + WIDTH * table.house.players > job.log_room
-            if log_is_full or not some(_moving(table)):
+            _start_games(block, job)
+            log_is_full = job.logging and job.logged + WIDTH * block.house.players > job.log_room
+            if log_is_full or not some(_moving(block)):
                 break
-            for seat in range(table.house.players):
-                games = _moving(table) & (table.progress.seat == seat)
+            for seat in range(block.house.players):
+                games = _moving(block) & (block.progress.seat == seat)
                 if some(games):
-                    take_seat(table, seat)
-                    _play_turn(table, job, games)
+                    take_seat(block, seat)
+                    _play_turn(block, job, games)
 
 
 @kernel
-def _moving(table: Table) -> Mask:
-    return (table.progress.status == PLAYING) | (table.progress.status == DECIDED)
+def _start_games(block: Block, job: Job) -> None:
+    """Gives each idle lane the job's next game, so that a long game holds up no other."""
+    for lane in each(block.progress.status == IDLE):
+        ticket = job.started
+        if ticket == job.games:
+            break
+        job.started += 1
+        block.tickets[lane] = ticket
+        origin, listed = 0 if job.start == DEALT else job.origins[ticket], job.row_list[0]
+        decks.clear_reserves(block, lane)
+        unpack(one(block, lane), listed, at(job.states, origin * listed.size, Byte))
+        copy_secrets(block, block.secrets[lane], job.secrets[origin])
+        if job.start == EXACT:
+            decks.set_key(block, lane, job.secrets[origin].key)
+            continue
+        key = branch(branch(job.seed, _DEALING_STREAM), job.deals[ticket])
+        decks.set_key(block, lane, key)
+        if job.start != DEALT:
+            decks.redeal_hidden(block, lane)
+            continue
+        decks.deal_market(block, lane, key)
+        hooks.set_up(block, lane, key)
+        one(block, lane).progress.status = PLAYING
+        if job.logging:
+            record(block, lane, job.setups[0], 0, ticket)
 
 
 @kernel
-def _play_turn(table: Table, job: Job, games: Mask) -> None:
-    progress, steps = table.progress, table.house.steps
+def _moving(block: Block) -> Mask:
+    return (block.progress.status == PLAYING) | (block.progress.status == DECIDED)
+
+
+@kernel
+def _play_turn(block: Block, job: Job, games: Mask) -> None:
+    progress, steps = block.progress, block.house.steps
     # A second pass is needed only where a step has sent a game back to an earlier one.
     while some(games & (progress.step < steps)):
         for step in range(steps):
-            games = _take_step(table, job.seats[table.machine.seat], step, games)
-    hooks.end_turn(table, games)
+            games = _take_step(block, job.seats[block.seat], step, games)
+    hooks.end_turn(block, games)
     progress.step = where(games, 0, progress.step)
     if job.logging:
-        log_turns(table, job, games)
-    harvest(table, job, games & (progress.ending != 0))
+        log_turns(block, job, games)
+    harvest(block, job, games & (progress.ending != 0))
 
 
 @kernel
-def _take_step(table: Table, seat: Seat, step: int, games: Mask) -> Mask:
+def _take_step(block: Block, seat: Seat, step: int, games: Mask) -> Mask:
     """Takes the games that are at this step past it. Returns those that do not wait for Python."""
-    progress, program = table.progress, seat.program[0]
+    progress = block.progress
     while True:
-        here = games & (progress.step == step)
-        if not some(here):
-            return games
-        due = here & hooks.is_due(step, table)
-        progress.step += here & ~due
+        due = due_at(block, step, games)
         if not some(due):
             return games
         undecided = due & (progress.status == PLAYING)
-        if table.house.menus[step].count > 0 and some(undecided):
-            if program.rule_count > 0:
-                hooks.choose(step, table, program, undecided)
-            else:
-                choose_at_random(table, step, undecided)
+        is_asked = step == 0 or block.house.option_lists[step].count > 0
+        if seat.choose and is_asked and some(undecided):
+            block.step, block.deciding = step, undecided
+            call(seat.choose, block, seat.settings)
         if seat.pauses >> step & 1:
             progress.status = where(undecided, WAITING, progress.status)
             games, due = games & ~undecided, due & ~undecided
         progress.status = where(due, PLAYING, progress.status)
-        progress.step += due
-        table.turn.choices += due
-        hooks.apply(step, table, due)
-        stale = due & progress.replan
-        if program.rule_count > 0 and some(stale):
-            hooks.make_plan(table, program, stale)
-            progress.replan &= ~stale
+        apply_step(block, step, due)
 
 
-@routine
-def inspect(blocks: Array[Table], job: Job) -> None:
-    """For a seat that waits at a step, works out which options are legal, and features."""
-    for number in range(job.blocks):
-        table = blocks[number]
-        take_seat(table, job.seat)
-        table.machine.rows[CARD_SCOPE] = MARKET + table.house.reserve_limit
-        if job.step >= 0:
-            find_faults(table, job.step)
-        price_cards(table)
-        for group in range(63):
-            if job.groups >> group & 1:
-                compute_features(group, table)
+@kernel
+def due_at(block: Block, step: int, games: Mask) -> Mask:
+    """The games that have something to do at this step. Those at it that have not, move on."""
+    here = games & (block.progress.step == step)
+    if not some(here):
+        return here
+    due = here & hooks.is_due(step, block)
+    block.progress.step += here & ~due
+    return due
 
 
-ENTRIES = (play, inspect)
+@kernel
+def apply_step(block: Block, step: int, games: Mask) -> None:
+    block.progress.step += games
+    block.turn.choices += games
+    hooks.apply(step, block, games)

@@ -4,11 +4,10 @@ import functools
 
 import numpy as np
 
-from splendor_sim.engine.batch import Pause, Session
-from splendor_sim.engine.compiled import kit_for
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers
-from splendor_sim.games.views import Eyes
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 
@@ -16,25 +15,24 @@ class Menu:
     """Read-only, so threads share it. Each array has an entry for each option."""
 
     def __init__(self, variant: Variant, step: int) -> None:
-        game = game_named(variant.game)
-        self.name = game.mechanics.steps[step].name
+        game = ruleset_of(variant.game)
+        self.name = game.steps[step].name
         self.meanings = [
-            game.views.meaning(self.name, option) for option in kit_for(variant).options[step]
+            game.meaning(self.name, option) for option in compiled_variant(variant).options[step]
         ]
         self.kinds = frozen(np.array([each.kind for each in self.meanings], str))
         self.scopes = frozen(np.array([each.scope for each in self.meanings], str))
         self.rows = frozen(np.array([each.row for each in self.meanings], np.int32))
-        self.token_kinds = len(game.mechanics.tokens)
+        self.token_kinds = len(game.tokens)
         self._tokens = _padded([each.tokens for each in self.meanings])
         self.cells = _padded([each.cells for each in self.meanings])
-        self._board = game.views.board if self.cells.size else None
 
-    def total(self, eyes: Eyes, by_kind: Numbers) -> Numbers:
+    def total(self, batch: Batch, lanes: Numbers, by_kind: Numbers) -> Numbers:
         """From a value for each game and kind of token, the sum over each option's tokens."""
         values, places = _with_zero(by_kind.T), self._tokens
-        if self._board is not None:
+        if self.cells.size:
             games = len(by_kind)
-            kinds = self._board(eyes).T.astype(np.intp)
+            kinds = gathered(batch.field("board"), lanes).T.astype(np.intp) - 1
             values, places = _with_zero(values.take(kinds * games + np.arange(games))), self.cells
         total = np.zeros((len(places), len(by_kind)), values.dtype)
         for nth in places.T:
@@ -71,15 +69,9 @@ def menu_for(variant: Variant, step: int) -> Menu:
 
 
 def gathered(field: Numbers, lanes: Numbers) -> Numbers:
-    """As `Session.read`, but with each row's games side by side in memory.
+    """As `Batch.read`, but with each row's games side by side in memory.
 
     NumPy is several times faster along thousands of games than along a game's few options.
     """
     rows = np.moveaxis(field, 0, -2).reshape(*field.shape[1:-1], -1)
     return np.moveaxis(rows.take(lanes, axis=-1), -1, 0)
-
-
-def eyes_on(session: Session, pause: Pause) -> Eyes:
-    return Eyes(
-        lambda path: gathered(session.field(path), pause.lanes), session.kit.variant, pause.seat
-    )

@@ -1,27 +1,44 @@
 """Columns that the compiled loop fills."""
 
-import functools
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.engine.job import Recorder
-from splendor_sim.games.mechanics import Column, Mechanics
+from splendor_sim.games.columns import Column, of_seat
+from splendor_sim.games.state import Block
 from splendor_sim.simd import layout
 from splendor_sim.simd.values import WIDTH
 
 _CACHE_LINE = 32
 
 
+class Found(NamedTuple):
+    """Where rows are in a block, in bytes."""
+
+    offset: int
+    step: int
+    seat_step: int
+    size: int
+
+
+def find(block: type[Block], field: str) -> Found:
+    """A dotted path, which may start with `mover`."""
+    seat_step = layout.locate(block, "players.*").step if field.startswith("mover.") else 0
+    place = layout.locate(block, of_seat(field, 0))
+    return Found(place.offset, place.step, seat_step, layout.dtype(place.shape).itemsize)
+
+
 class Recording:
-    def __init__(self, mechanics: Mechanics, columns: Sequence[Column], rows: int) -> None:
+    def __init__(self, block: type[Block], columns: Sequence[Column], rows: int) -> None:
         self._columns = columns
         names = tuple(dict.fromkeys(field for column in columns for field in column.fields))
-        fields, small, offsets, seat_steps = _probes(mechanics, names)
+        fields, small, offsets, seat_steps = _probes(block, names)
         # An odd number of cache lines apart, the columns do not evict each other.
-        stride = (-(-rows // _CACHE_LINE) | 1) * _CACHE_LINE
+        stride = (divide_up(rows, _CACHE_LINE) | 1) * _CACHE_LINE
         self._values = np.empty((len(fields), stride), np.int16)
         self._rows = dict(zip(fields, self._values[:, :rows], strict=True))
         self.recorder = layout.allocate(Recorder)
@@ -39,11 +56,11 @@ class Recording:
         return columns
 
 
-@functools.lru_cache(maxsize=64)
+@layout.cached
 def _probes(
-    mechanics: Mechanics, names: tuple[str, ...]
+    block: type[Block], names: tuple[str, ...]
 ) -> tuple[list[str], int, list[int], list[int]]:
-    fields = sorted(names, key=lambda field: mechanics.find(field).size)
-    found = [mechanics.find(field) for field in fields]
+    fields = sorted(names, key=lambda field: find(block, field).size)
+    found = [find(block, field) for field in fields]
     small = sum(each.size == WIDTH for each in found)
     return fields, small, [each.offset for each in found], [each.seat_step for each in found]

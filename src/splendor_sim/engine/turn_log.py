@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor_sim.engine.outcomes import Outcomes
-from splendor_sim.games.mechanics import Numbers
+from splendor_sim.simd.layout import Numbers
 
 
 @dataclass(frozen=True)
 class TurnLog:
-    """The game's `Mechanics.turn_log` and `setup_log` say what the columns are."""
+    """The game's `Ruleset.turn_log` and `setup_log` say what the columns are."""
 
     numbers: Numbers
     """The number of each game, with the shape (deals, seatings)."""

@@ -8,22 +8,48 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.games.state import BLIND, LEVELS, MARKET, NO_PLACE, Card, Secrets, Table
+from splendor_sim.games.state import (
+    BLIND,
+    HIDDEN_ROW,
+    LEVEL_COUNT,
+    MARKET,
+    NO_PLACE,
+    Block,
+    Card,
+    Secrets,
+)
 from splendor_sim.simd.kernels import kernel
 from splendor_sim.simd.layout import Key, Word, at, one, rows
 from splendor_sim.simd.streams import below, branch, lanes_below
-from splendor_sim.simd.values import Mask, each, excess, masked, small, where, wide
+from splendor_sim.simd.values import (
+    Lanes,
+    Mask,
+    Operand,
+    each,
+    excess,
+    masked,
+    small,
+    where,
+    wide,
+    words,
+)
 
 MARKET_STREAM, DRAW_STREAM, BAG_STREAM, SETUP_STREAM = range(4)
 _COUNTS_PER_DECK = 128
-_HIDDEN_ROW = 0
 
 
 @kernel
-def seed_streams(table: Table, lane: int, key: Key) -> None:
-    halves, whole = one(table.key, lane), branch(key, DRAW_STREAM)
+def set_key(block: Block, lane: int, key: Key) -> None:
+    halves, whole = one(block.draw_key, lane), branch(key, DRAW_STREAM)
     halves[0], halves[1] = whole, whole >> np.uint64(32)
-    table.secrets[lane].bag_key = branch(key, BAG_STREAM)
+    block.secrets[lane].key = key
+
+
+@kernel
+def roll(block: Block, salt: Operand, limit: Operand) -> Lanes:
+    """For players: a random number below `limit` for this move and salt, unrelated to the decks."""
+    counts = words(block.progress.moves) * 0x10000 + salt  # Decks use the counts of move 0.
+    return small(lanes_below(block.draw_key, counts, limit))
 
 
 @kernel
@@ -35,47 +61,47 @@ def _pull(secrets: Secrets, place: int, top: int) -> int:
 
 
 @kernel
-def lay(table: Table, number: int, slot: Card) -> None:
+def lay(block: Block, number: int, slot: Card) -> None:
     """Puts a card in a slot of one game, leaving `hidden` alone. Number 0 empties the slot."""
     # Its 16 bytes are read as two words, which leaves the processor's ports free for the writes.
-    printed, fields = at(table.house.printed[number], 0, Word), rows(slot)
+    printed, fields = at(block.house.printed[number], 0, Word), rows(slot)
     first, second = printed[0], printed[1]
-    for field in range(_HIDDEN_ROW + 1, len(fields)):
+    for field in range(HIDDEN_ROW + 1, len(fields)):
         fields[field] = (first if field < 8 else second) >> (field % 8 * 8)
 
 
 @kernel
-def clear(table: Table, slot: Any) -> None:
-    lay(table, 0, slot)
+def clear(block: Block, slot: Any) -> None:
+    lay(block, 0, slot)
     slot.hidden = False
 
 
 @kernel
-def pick_next_cards(table: Table, games: Mask) -> None:
+def pick_next_cards(block: Block, games: Mask) -> None:
     """Finds the top card of the deck that this turn's action draws from, for `take_picked`."""
-    turn, starts = table.turn, table.house.level_starts
+    turn, starts = block.turn, block.house.level_starts
     level = where(
         turn.action == BLIND, turn.slot, (turn.slot >= starts[1]) + (turn.slot >= starts[2])
     )
     size = start = small(0)
-    for deck in range(LEVELS):
+    for deck in range(LEVEL_COUNT):
         drawing = games & (level == deck)
-        size |= masked(drawing, table.deck_sizes[deck])
-        start |= masked(drawing, small(table.house.deck_starts[deck]))
-        table.deck_sizes[deck] = excess(table.deck_sizes[deck], drawing)
+        size |= masked(drawing, block.deck_sizes[deck])
+        start |= masked(drawing, small(block.house.deck_starts[deck]))
+        block.deck_sizes[deck] = excess(block.deck_sizes[deck], drawing)
     place = size - 1
-    if not table.house.stacked:
-        place = small(lanes_below(table.key, wide(level) * _COUNTS_PER_DECK + size, size))
-    pick = table.pick
+    if not block.house.stacked:
+        place = small(lanes_below(block.draw_key, wide(level) * _COUNTS_PER_DECK + size, size))
+    pick = block.scratch.pick
     pick.level, pick.left = level, excess(size, 1)
     pick.place = where(size > 0, start + place, NO_PLACE)
     pick.top = where(size > 0, start + size - 1, NO_PLACE)
 
 
 @kernel
-def take_picked(table: Table, lane: int) -> int:
+def take_picked(block: Block, lane: int) -> int:
     """The card's number, or 0 if the deck was empty."""
-    pick, secrets = one(table.pick, lane), table.secrets[lane]
+    pick, secrets = one(block.scratch.pick, lane), block.secrets[lane]
     level, left = pick.level, pick.left
     number = _pull(secrets, pick.place & 0xFF, pick.top & 0xFF)
     secrets.sizes[level] = left
@@ -83,49 +109,80 @@ def take_picked(table: Table, lane: int) -> int:
 
 
 @kernel
-def refill(table: Table, games: Mask) -> None:
+def refill(block: Block, games: Mask) -> None:
     """S14, D18: fills the market slot of this turn's action."""
     for lane in each(games):
-        turn = one(table.turn, lane)
-        slot = one(table.cards[turn.slot], lane)
-        turn.revealed = number = take_picked(table, lane)
-        lay(table, number, slot)
+        turn = one(block.turn, lane)
+        slot = one(block.cards[turn.slot], lane)
+        turn.revealed = number = take_picked(block, lane)
+        lay(block, number, slot)
 
 
 @kernel
-def deal_market(table: Table, lane: int, key: Key) -> None:
-    house, picks, stream = table.house, table.picks, branch(key, MARKET_STREAM)
-    secrets = table.secrets[lane]
+def deal_market(block: Block, lane: int, key: Key) -> None:
+    house, picks, stream = block.house, block.scratch.picks, branch(key, MARKET_STREAM)
+    secrets = block.secrets[lane]
     # Made first, the picks do not wait for one another, and the processor overlaps them.
     for slot in range(MARKET):
         size = house.sizes_when_dealt[slot]
         picks[slot] = house.tops_when_dealt[slot] - max(size - 1, 0) + below(stream, slot, size)
     for slot in range(MARKET):
         number = _pull(secrets, picks[slot], house.tops_when_dealt[slot])
-        lay(table, number, one(table.cards[slot], lane))
-    for level in range(LEVELS):
-        one(table, lane).deck_sizes[level] = secrets.sizes[level] = house.sizes_after_deal[level]
+        lay(block, number, one(block.cards[slot], lane))
+    for level in range(LEVEL_COUNT):
+        one(block, lane).deck_sizes[level] = secrets.sizes[level] = house.sizes_after_deal[level]
 
 
 @kernel
-def redeal_hidden(table: Table, lane: int, key: Key) -> None:
-    """Draws afresh each hidden card that was put back, which its number 0 marks."""
-    secrets, stream = table.secrets[lane], branch(key, MARKET_STREAM)
-    for seat in range(table.house.players):
-        for slot in range(table.house.reserve_limit):
-            card = one(table.players[seat].reserve[slot], lane)
+def conceal(block: Block, lane: int, viewer: int) -> None:
+    """Leaves no trace of what a seat cannot see, but for the game's key.
+
+    Other players' blind cards go back into their decks, and the decks are sorted.
+    """
+    secrets, starts = block.secrets[lane], block.house.deck_starts
+    for seat in range(block.house.players):
+        for slot in range(block.house.reserve_limit if seat != viewer else 0):
+            card = one(block.players[seat].reserve[slot], lane)
+            if card.hidden and card.number != 0:
+                deck = card.level - 1
+                secrets.cards[starts[deck] + secrets.sizes[deck]] = card.number
+                secrets.sizes[deck] += 1
+                lay(block, 0, card)
+                card.level = deck + 1
+    for deck in range(LEVEL_COUNT):
+        _sort(secrets, starts[deck], starts[deck] + secrets.sizes[deck])
+
+
+@kernel
+def _sort(secrets: Secrets, start: int, stop: int) -> None:
+    for place in range(start + 1, stop):
+        number, gap = secrets.cards[place], place
+        while gap > start and secrets.cards[gap - 1] > number:
+            secrets.cards[gap] = secrets.cards[gap - 1]
+            gap -= 1
+        secrets.cards[gap] = number
+
+
+@kernel
+def redeal_hidden(block: Block, lane: int) -> None:
+    """Draws afresh each blind card that `conceal` put back, which its number 0 marks."""
+    secrets = block.secrets[lane]
+    stream = branch(secrets.key, MARKET_STREAM)
+    for seat in range(block.house.players):
+        for slot in range(block.house.reserve_limit):
+            card = one(block.players[seat].reserve[slot], lane)
             if card.hidden and card.number == 0:
                 level = card.level - 1
-                start, size = table.house.deck_starts[level], secrets.sizes[level]
+                start, size = block.house.deck_starts[level], secrets.sizes[level]
                 place = start + below(stream, level * _COUNTS_PER_DECK + size, size)
-                lay(table, _pull(secrets, place, start + size - 1), card)
+                lay(block, _pull(secrets, place, start + size - 1), card)
                 secrets.sizes[level] = size - 1
 
 
 @kernel
-def clear_reserves(table: Table, lane: int) -> None:
+def clear_reserves(block: Block, lane: int) -> None:
     """Empties what the lane's last game left reserved."""
-    for seat in range(table.house.players):
-        player = one(table.players[seat], lane)
-        for slot in range(table.house.reserve_limit if player.reserved else 0):
-            clear(table, player.reserve[slot])
+    for seat in range(block.house.players):
+        player = one(block.players[seat], lane)
+        for slot in range(block.house.reserve_limit if player.reserved else 0):
+            clear(block, player.reserve[slot])

@@ -1,13 +1,16 @@
-"""How a game explains its options and its state to the players that live in Python."""
+"""What options mean, and what a seat sees, as arrays."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.games.mechanics import Column, Numbers, Option, ids_of, lookup
+from splendor_sim.games.columns import ids_of, lookup
 from splendor_sim.games.state import BLIND, BUY, MARKET, PASS, RESERVE
+from splendor_sim.games.steps import Option
+from splendor_sim.simd import layout
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 
@@ -25,52 +28,37 @@ class Meaning(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Eyes:
-    """Reads some games for one seat. The first axis of what `read` gives is the game."""
+class SeatView:
+    """Some games as the engine shows them to their movers. The first axis is always the game."""
 
-    read: Callable[[str], Numbers]
+    states: Numbers
+    """A `State` for each game, with other players' blind cards blank but for their level."""
+    unseen: Numbers
+    """For each card, whether it is in a deck or is one of those blind cards."""
     variant: Variant
-    seat: int
+
+    def read(self, path: str) -> Numbers:
+        return layout.view(self.states, path)
 
     def of_players(self, field: str) -> Numbers:
-        """For this seat, then the others in the order of play."""
+        """For the mover, then the others in the order of play."""
         players = self.variant.players
-        return self.read(f"players.*.{field}")[:, (self.seat + np.arange(players)) % players]
+        seats = (self.read("progress.seat")[:, None] + np.arange(players)) % players
+        values: Numbers = self.read(f"players.*.{field}")[np.arange(len(seats))[:, None], seats]
+        return values
 
     def on_offer(self, field: str) -> Numbers:
-        own = self.of_players(f"reserve.*.{field}")[:, 0, : self.variant.rule("reserve_limit")]
-        return np.concatenate([self.read(f"cards.*.{field}")[:, :MARKET], own], axis=1)
+        market, own = self.read(f"cards.*.{field}")[:, :MARKET], self.in_reserves(field)[:, 0]
+        return np.concatenate([market, own], axis=1)
 
-    def in_reserves(self, field: str, secret: bool = True) -> Numbers:
-        """A secret field is 0 for an opponent's blind card."""
-        values = self.of_players(f"reserve.*.{field}")
-        if secret:
-            values[:, 1:][self.of_players("reserve.*.hidden")[:, 1:] != 0] = 0
-        return values[:, :, : self.variant.rule("reserve_limit")]
+    def in_reserves(self, field: str) -> Numbers:
+        return self.of_players(f"reserve.*.{field}")[:, :, : self.variant.rule("reserve_limit")]
 
     def ids(self, kind: str, numbers: Numbers) -> Numbers:
         return lookup(ids_of(self.variant, kind))(numbers)
 
 
-Reader = Callable[[Eyes], Numbers]
-
-
-@dataclass(frozen=True)
-class Views:
-    meaning: Callable[[str, Option], Meaning]
-    """Of an option at the step of this name."""
-    state: Mapping[str, Reader]
-    """What a player can see, by its name in `games.state`."""
-    closeness: Callable[[Variant], Column]
-    """How far a seat has come towards its nearest victory, where 1 is all the way."""
-    rollouts: int
-    """The playouts for a move that `search` makes by default: about 10 ms' worth."""
-    board: Reader | None = None
-    """The kind of token in each cell, or -1."""
-    gambles: frozenset[str] = frozenset()
-    """The kinds of option before the action whose outcome is left to chance."""
-    rules_only: frozenset[tuple[str, str]] = frozenset()
-    """The (scope, name) of features that are made from a rule list's own expressions."""
+Reader = Callable[[SeatView], Numbers]
 
 
 def shared_meaning(step: str, option: Option) -> Meaning:
@@ -84,17 +72,26 @@ def shared_meaning(step: str, option: Option) -> Meaning:
     return Meaning(step, "token", option.number, tokens=(option.number,))
 
 
-SHARED_STATE: dict[str, Reader] = {
-    "card_ids": lambda eyes: eyes.ids("cards", eyes.on_offer("number")),
-    "costs": lambda eyes: eyes.on_offer("cost"),
-    "supply": lambda eyes: eyes.read("supply"),
-    "tokens": lambda eyes: eyes.of_players("tokens"),
-    "bonuses": lambda eyes: eyes.of_players("bonus"),
-    "points": lambda eyes: eyes.of_players("points"),
-    "cards": lambda eyes: eyes.of_players("cards"),
-    "prizes": lambda eyes: eyes.of_players("prizes"),
-    "reserved_ids": lambda eyes: eyes.ids("cards", eyes.in_reserves("number")),
-    "reserved_levels": lambda eyes: eyes.in_reserves("level", secret=False),
-    "reserved_points": lambda eyes: eyes.in_reserves("points"),
-    "reserved_costs": lambda eyes: eyes.in_reserves("cost"),
+SHARED_SEEN: dict[str, Reader] = {
+    "card_ids": lambda view: view.ids("cards", view.on_offer("number")),
+    "costs": lambda view: view.on_offer("cost"),
+    "supply": lambda view: view.read("supply"),
+    "tokens": lambda view: view.of_players("tokens"),
+    "bonuses": lambda view: view.of_players("bonus"),
+    "points": lambda view: view.of_players("points"),
+    "cards": lambda view: view.of_players("cards"),
+    "prizes": lambda view: view.of_players("prizes"),
+    "reserved_ids": lambda view: view.ids("cards", view.in_reserves("number")),
+    "reserved_levels": lambda view: view.in_reserves("level"),
+    "reserved_points": lambda view: view.in_reserves("points"),
+    "reserved_costs": lambda view: view.in_reserves("cost"),
+    "card_points": lambda view: view.on_offer("points"),
+    "card_levels": lambda view: view.on_offer("level"),
+    "card_colours": lambda view: view.on_offer("colour"),
+    "deck_sizes": lambda view: view.read("deck_sizes"),
+    "unseen": lambda view: view.unseen,
+    "seat": lambda view: view.read("progress.seat"),
+    "turns": lambda view: view.of_players("turns"),
+    "step": lambda view: view.read("progress.step"),
+    "paid": lambda view: view.read("turn.paid"),
 }

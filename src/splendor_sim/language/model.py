@@ -2,11 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
 from splendor_sim.language.expressions.tree import Tree
-
-Kind = Literal["rules", "python", "random", "search"]
 
 
 @dataclass(frozen=True)
@@ -17,7 +14,8 @@ class Strategy:
     """
 
     label: str
-    kind: Kind
+    kind: str
+    """One of `players.registry.KINDS`."""
     texts: tuple[str, ...] = ()
     """A rule list: its text, then the text of each file that it extends, nearest first.
     A Python strategy: its source. Search: the texts of the rule list that plays its playouts."""

@@ -4,13 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.games import game_named
 from splendor_sim.language.builtins import wrong_game
 from splendor_sim.language.drafts import Written
 from splendor_sim.language.expressions.limits import Measured, check_depth, measured_call
 from splendor_sim.language.expressions.parser import parse
 from splendor_sim.language.expressions.tree import Call, Name, Number, Tree
-from splendor_sim.language.vocabulary import Vocabulary
+from splendor_sim.language.vocabulary import Vocabulary, vocabulary_of
 from splendor_sim.variants import GAME_NAMES
 
 MAX_NESTED_DEFINITIONS = 32
@@ -31,7 +30,7 @@ def unknown_in_game(
 ) -> InputError:
     """The error for a word that a game lacks: it is misspelt, or belongs to another game."""
     for other in GAME_NAMES:
-        if other != game and word.text in offered(game_named(other).vocabulary):
+        if other != game and word.text in offered(vocabulary_of(other)):
             return wrong_game(f"{word.place}: the {what} {word.text!r}", other, game)
     return unknown(what, word.text, valid, word.place)
 
@@ -43,7 +42,7 @@ class Names:
         self, game: str, values: Mapping[str, float], definitions: Mapping[str, Written]
     ) -> None:
         self._game = game
-        self._vocabulary = game_named(game).vocabulary
+        self._vocabulary = vocabulary_of(game)
         self._values = {**self._vocabulary.constants, **values}
         self._definitions = definitions
         self._resolved: dict[tuple[str, str | None], Measured] = {}

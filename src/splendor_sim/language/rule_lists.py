@@ -7,7 +7,6 @@ from functools import lru_cache
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.toml import TomlFile, parse_toml
 from splendor_sim.files.values import plain_words
-from splendor_sim.games import game_named
 from splendor_sim.language.builtins import wrong_game
 from splendor_sim.language.drafts import Draft, Written, draft_of, game_of
 from splendor_sim.language.expressions.limits import checked_number
@@ -15,6 +14,7 @@ from splendor_sim.language.expressions.parser import one_line
 from splendor_sim.language.expressions.tree import Tree
 from splendor_sim.language.model import Parameter, Rule, RuleList, Strategy
 from splendor_sim.language.names import Names, unknown_in_game
+from splendor_sim.language.vocabulary import vocabulary_of
 
 _UNSTATED = {"when": Written("true", "default"), "best": Written("0", "default")}
 _parsed = lru_cache(maxsize=64)(parse_toml)
@@ -23,18 +23,15 @@ _parsed = lru_cache(maxsize=64)(parse_toml)
 
 @lru_cache(maxsize=256)
 def rule_list(strategy: Strategy, game: str) -> RuleList:
-    """What a strategy plays by: for `search` its playouts, and for the kinds
-    without rules the game's fallback and default choices."""
-    values = dict(strategy.parameters) if strategy.kind == "rules" else {}
-    return build_rule_list(files_of(strategy), game, values, strategy.label)
+    """A strategy with no texts has only the game's fallback and default choices."""
+    return build_rule_list(files_of(strategy), game, dict(strategy.parameters), strategy.label)
 
 
 def files_of(strategy: Strategy) -> list[TomlFile]:
     """A strategy's own rule file, then its bases."""
-    texts = strategy.texts if strategy.kind in ("rules", "search") else ()
     return [
         _parsed(text, f"{strategy.label} (base {index})" if index else strategy.label)
-        for index, text in enumerate(texts)
+        for index, text in enumerate(strategy.texts)
     ]
 
 
@@ -46,7 +43,7 @@ def build_rule_list(
         if (owner := game_of(file)) not in (None, game):
             raise wrong_game(f"{file.place('game')}: this strategy", str(owner), game)
     draft = draft_of(files)
-    vocabulary = game_named(game).vocabulary
+    vocabulary = vocabulary_of(game)
     _refuse_clashes(draft)
     parameters = _with_values(draft.parameters, values, label)
     names = Names(game, {name: each.value for name, each in parameters.items()}, draft.definitions)
@@ -85,7 +82,7 @@ def _with_values(
 
 
 def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
-    scopes = {action.name: action.scope for action in game_named(game).vocabulary.actions}
+    scopes = {action.name: action.scope for action in vocabulary_of(game).actions}
     do = {plain_words(name): name for name in scopes}.get(plain_words(written["do"].text))
     if do is None:
         raise unknown_in_game(
@@ -101,7 +98,7 @@ def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
 def _choices(
     written: Mapping[str, Written], names: Names, plain: Names, game: str
 ) -> dict[str, Tree]:
-    choices = {choice.name: choice for choice in game_named(game).vocabulary.choices}
+    choices = {choice.name: choice for choice in vocabulary_of(game).choices}
     for key, expression in written.items():
         if key not in choices:
             word = Written(key, expression.place)

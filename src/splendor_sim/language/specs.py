@@ -27,6 +27,12 @@ class Spec:
     """The name of a built-in, or the path of a file."""
     parameters: tuple[tuple[str, float], ...] = ()
 
+    @property
+    def suffix(self) -> str:
+        """In lower case, and empty for a built-in."""
+        is_file = isinstance(self.source, Path)
+        return "." + str(self.source).lower().rpartition(".")[2] if is_file else ""
+
 
 def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec:
     """Relative paths are taken from `folder`."""

@@ -1,7 +1,10 @@
 """The words that a game offers to strategy files."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+
+from splendor_sim.variants import game_module
+from splendor_sim.variants.variant import Variant
 
 TABLE = "table"
 """The scope of features that have one value in a game, and can be used in every expression."""
@@ -16,12 +19,10 @@ class Feature:
     meaning: str
     field: str
     """Where a block holds it, as a dotted path. `mover` stands for the player whose turn it is."""
-    group: int | None
-    """The kernel that must run first, or None if the field is always current."""
+    kernel: str | None
+    """The name of the kernel that must run first, or None if the field is always current."""
     bound: str
     """The name of the range of its values, which decides how narrow its arithmetic can be."""
-    planned: bool = False
-    """It depends on the cards that `aim` and `collect` rules have picked so far."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,18 @@ class Vocabulary:
     choices: tuple[Choice, ...]
     fallback: tuple[tuple[str, str], ...]
     """The (do, best) of the rules that are tried when none of a file's own matches."""
+    scopes: Callable[[Variant], Mapping[str, int]]
+    """The most rows of each scope. `table` and `card` come first."""
+    ranges: Callable[[Variant], Mapping[str, tuple[int, int]]]
+    """The lowest and highest value for each `Feature.bound`."""
+    rules_only: frozenset[tuple[str, str]] = frozenset()
+    """The (scope, name) of features that are made from a rule list's own expressions."""
 
     def visible(self, scope: str) -> dict[str, Feature]:
         """The features that an expression over this scope can use."""
         return {each.name: each for each in self.features if each.scope in (TABLE, scope)}
+
+
+def vocabulary_of(game: str) -> Vocabulary:
+    vocabulary: Vocabulary = game_module("language.words.{}", game).VOCABULARY
+    return vocabulary

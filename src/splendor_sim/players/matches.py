@@ -5,21 +5,23 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Handicap, Session
-from splendor_sim.engine.compiled import blocks_for, kit_for
+from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.outcomes import Outcomes
-from splendor_sim.engine.recording import Recording
+from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.turn_log import TurnLog, TurnLogger
-from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.contract import Sitting
-from splendor_sim.players.registry import Player, player_for
+from splendor_sim.notation.records.claims import Json
+from splendor_sim.notation.records.writing import record_of
+from splendor_sim.players.contract import GamesInPlay, Player
+from splendor_sim.players.registry import kind_of, player_for
+from splendor_sim.players.rule_list.memory import NO_RULE
+from splendor_sim.players.rule_list.player import RULE_COLUMNS
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
-__all__ = ["Handicap", "distinct_seatings", "log_table", "play_table", "prepare"]
-
 Seating = tuple[int, ...]
-Handicaps = Sequence[Handicap | None] | None
+Bans = Sequence[Ban | None] | None
 
 
 def distinct_seatings(members: Sequence[Hashable]) -> tuple[Seating, ...]:
@@ -31,29 +33,29 @@ def distinct_seatings(members: Sequence[Hashable]) -> tuple[Seating, ...]:
 def prepare(variant: Variant, strategies: Sequence[Strategy]) -> None:
     """Compiles what these games need, so that a fault or a wait comes before any progress bar."""
     for strategy in strategies:
-        player_for(strategy, variant, None)
-    kit_for(variant)
+        player_for(strategy, variant)
+    compiled_variant(variant)
 
 
-def play_table(
+def play_match(
     variant: Variant,
     strategies: Sequence[Strategy],
     seed: int,
     deals: Numbers,
     *,
     first_games: Numbers | None = None,
-    handicaps: Handicaps = None,
+    bans: Bans = None,
     tick: Callable[[], None] | None = None,
 ) -> Outcomes:
     """`first_games` numbers each deal's first game. `tick` is called often, and may raise."""
-    table = _Table(variant, strategies, seed, deals, first_games, handicaps, tick, None)
-    for column in range(len(table.seatings)):
-        for _ in table.play(column):
+    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, None)
+    for column in range(len(match.seatings)):
+        for _ in match.play(column):
             pass
-    return table.outcomes()
+    return match.outcomes()
 
 
-def log_table(
+def log_match(
     variant: Variant,
     strategies: Sequence[Strategy],
     seed: int,
@@ -61,21 +63,24 @@ def log_table(
     *,
     seatings: Sequence[int] | None = None,
     first_games: Numbers | None = None,
-    handicaps: Handicaps = None,
+    bans: Bans = None,
     tick: Callable[[], None] | None = None,
 ) -> TurnLog:
     """The same games, turn by turn. `seatings` picks some of the distinct seatings by number."""
-    table = _Table(variant, strategies, seed, deals, first_games, handicaps, tick, seatings)
-    logger = TurnLogger(len(deals), len(table.seatings))
-    for column in range(len(table.seatings)):
-        setups = table.session.start_logging(len(deals))
-        for _ in table.play(column):
-            logger.add_turns(column, table.session.drain_log())
+    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, seatings)
+    logger = TurnLogger(len(deals), len(match.seatings))
+    for column in range(len(match.seatings)):
+        setups = match.batch.start_logging(len(deals))
+        for _ in match.play(column):
+            turns = match.batch.drain_log()
+            for missing in {each.name for each in RULE_COLUMNS} - turns.keys():
+                turns[missing] = np.full_like(turns["move"], NO_RULE)
+            logger.add_turns(column, turns)
         logger.add_setups(setups.read())
-    return logger.finish(table.numbers, table.outcomes())
+    return logger.finish(match.numbers, match.outcomes())
 
 
-class _Table:
+class _Match:
     def __init__(
         self,
         variant: Variant,
@@ -83,45 +88,54 @@ class _Table:
         seed: int,
         deals: Numbers,
         first_games: Numbers | None,
-        handicaps: Handicaps,
+        bans: Bans,
         tick: Callable[[], None] | None,
         chosen: Sequence[int] | None,
     ) -> None:
-        members = list(zip(strategies, handicaps or [None] * len(strategies), strict=True))
+        members = list(zip(strategies, bans or [None] * len(strategies), strict=True))
         every_seating = distinct_seatings(members)
         chosen = range(len(every_seating)) if chosen is None else chosen
         self.seatings = tuple(every_seating[number] for number in chosen)
         self._seed, self._deals, self._tick = seed, np.asarray(deals), tick or (lambda: None)
         firsts = self._deals * len(every_seating) if first_games is None else first_games
         self.numbers = firsts[:, None] + np.array(chosen)
-        self._players = [player_for(strategy, variant, handicap) for strategy, handicap in members]
-        self._kit = kit = kit_for(variant)
+        self._players = [player_for(strategy, variant) for strategy, _ in members]
+        self._seats = [
+            each.seat(ban) for each, (_, ban) in zip(self._players, members, strict=True)
+        ]
         wanted = max(player.driver.blocks if player.driver else 1 for player in self._players)
-        self.session = Session(kit, max(min(wanted, blocks_for(len(deals))), 1))
+        self.batch = Batch(variant, self._seats, max(min(wanted, blocks_for(len(deals))), 1))
+        self._engine = self.batch.engine
         rows = self.numbers.size * variant.players
-        self._results = Recording(kit.mechanics, (*VERDICT, *kit.results), rows)
+        self._results = self.batch.recording((*VERDICT, *self._engine.results), rows)
 
     def play(self, column: int) -> Iterator[None]:
         """Plays every deal in one seating, yielding each time that the engine returns."""
-        session, seats = self.session, self._kit.variant.players
+        batch, seats = self.batch, self._engine.variant.players
         players: list[Player] = [self._players[member] for member in self.seatings[column]]
         driven = any(player.driver for player in players)
-        sitting = Sitting(session, self._seed, self._deals, self.numbers[:, column], self._tick)
-        session.seat([player.sitter for player in players])
-        session.record_results(self._results, column * seats, len(self.seatings) * seats)
-        session.deal(self._seed, self._deals)
-        while not session.done:
+        in_play = GamesInPlay(batch, self._seed, self._deals, self.numbers[:, column], self._tick)
+        batch.seat([self._seats[member] for member in self.seatings[column]])
+        batch.record_results(self._results, column * seats, len(self.seatings) * seats)
+        batch.deal(self._seed, self._deals)
+        while not batch.done:
             self._tick()
-            session.advance()
+            batch.advance()
             yield
-            for pause in session.pauses() if driven else ():
-                driver = players[pause.seat].driver
+            for decision in batch.decisions() if driven else ():
+                driver = players[decision.seat].driver
                 assert driver is not None
-                session.decide(pause, driver.choose(sitting, pause))
+                batch.decide(decision, driver.choose(in_play, decision))
 
     def outcomes(self) -> Outcomes:
-        shape = (*self.numbers.shape, self._kit.variant.players)
+        shape = (*self.numbers.shape, self._engine.variant.players)
         columns = {name: values.reshape(shape) for name, values in self._results.read().items()}
-        nullable = frozenset(column.name for column in self._kit.results if column.nullable)
+        nullable = frozenset(column.name for column in self._engine.results if column.nullable)
         twelfths, ending = columns.pop("twelfths"), columns.pop("ending")
         return Outcomes(self.seatings, twelfths, ending, columns, nullable)
+
+
+def match_record(variant: Variant, strategies: Sequence[Strategy], log: TurnLog, nth: int) -> Json:
+    """One game of a log, for the strategies that `log_match` was given."""
+    reasons = [kind_of(each).reasons(each, variant.game) for each in strategies]
+    return record_of(variant, [each.label for each in strategies], reasons, log, nth)

@@ -1,26 +1,36 @@
-"""Seats a strategy: the program that the engine runs, and what Python decides in its place."""
+"""The kinds of player. A new one is a folder with a `kind.py`, and a line here."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import astuple
 
-from splendor_sim.engine.batch import Handicap, Sitter
+from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.contract import Driver
-from splendor_sim.players.playouts.player import Searcher
-from splendor_sim.players.python.player import PythonPlayer
-from splendor_sim.players.rule_list.program import compiled
+from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.playouts.kind import SEARCH
+from splendor_sim.players.python.kind import PYTHON
+from splendor_sim.players.random.kind import RANDOM
+from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.variants.variant import Variant
 
-_DRIVERS = {"python": PythonPlayer, "search": Searcher}
+KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, PYTHON, RULES)}
+"""The first that recognises what a user typed gets it."""
 
 
-@dataclass(frozen=True)
-class Player:
-    sitter: Sitter
-    driver: Driver | None
+def kind_of(strategy: Strategy) -> Kind:
+    return KINDS[strategy.kind]
 
 
-def player_for(strategy: Strategy, variant: Variant, handicap: Handicap | None) -> Player:
-    make = _DRIVERS.get(strategy.kind)
-    driver: Driver | None = make(strategy, variant) if make else None
-    pauses = driver.steps if driver else frozenset()
-    return Player(Sitter(compiled(strategy, variant), pauses, handicap), driver)
+def player_for(strategy: Strategy, variant: Variant) -> Player:
+    return kind_of(strategy).player(strategy, variant)
+
+
+def pace_of(strategies: Iterable[Strategy]) -> Pace:
+    """That of the slowest."""
+    paces = (astuple(kind_of(strategy).pace(strategy)) for strategy in strategies)
+    return Pace(*map(min, zip(*paces, strict=True)))
+
+
+def builtin_names(game: str) -> tuple[str, ...]:
+    """Every built-in of a game: `random`, the rule lists by name, and the stronger kinds."""
+    weakest, *stronger = (kind.name for kind in KINDS.values() if kind.builtin)
+    return (weakest, *rule_list_names(game), *stronger)

@@ -1,12 +1,13 @@
 """Strategies as JSON, for a run's manifest."""
 
-from typing import Any, get_args
+from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.language.expressions.limits import checked_number
-from splendor_sim.language.model import Kind, Strategy
+from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import check_label
+from splendor_sim.players.registry import KINDS
 
 
 def to_json(strategy: Strategy) -> dict[str, Any]:
@@ -27,10 +28,10 @@ def from_json(data: Any) -> Strategy:
     match data:
         case {
             "label": str(label),
-            "kind": kind,
+            "kind": str(kind),
             "texts": list(texts),
             "parameters": dict(values),
-        } if kind in get_args(Kind) and all(isinstance(text, str) for text in texts):
+        } if kind in KINDS and all(isinstance(text, str) for text in texts):
             check_label(label)
             parameters = (
                 (name, checked_number(value, f"{label}: {name}")) for name, value in values.items()

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import listed
 from splendor_sim.variants.variant import Variant
 
@@ -23,5 +23,5 @@ def setting_of(variants: Sequence[Variant], seed: int) -> str:
     sizes = listed([str(size) for size in sorted({each.players for each in variants})])
     first, *others = map(changes, variants)
     shared = [change for change in first if all(change in other for other in others)]
-    game = game_named(variants[0].game).title
+    game = ruleset_of(variants[0].game).title
     return ", ".join([f"{game} for {sizes} players", *shared, f"seed {seed}"])

@@ -1,6 +1,6 @@
 """A worker's task: play one chunk and encode it. It needs no file, and writes none."""
 
-from splendor_sim.players.matches import play_table
+from splendor_sim.players.matches import play_match
 from splendor_sim.runs.store.encoding import deals_of, encode_part
 from splendor_sim.runs.store.partitioning import Chunk
 from splendor_sim.runs.store.settings import RunSettings
@@ -14,7 +14,7 @@ def play_chunk(
     for lineup, deals in zip(chunk.lineups, deals_of(settings, chunk).T.copy(), strict=True):
         tick()
         outcomes.append(
-            play_table(
+            play_match(
                 settings.variant,
                 settings.seated(lineup),
                 settings.seed,

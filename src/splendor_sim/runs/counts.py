@@ -5,11 +5,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from splendor_sim.errors import InputError
-from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
-from splendor_sim.runs.store.limits import MAX_GAMES, MAX_SEED
-
-DEFAULT_GAMES = {"rules": 100_000, "random": 100_000, "python": 20_000, "search": 24}
+from splendor_sim.players.registry import pace_of
+from splendor_sim.runs.store.limits import MAX_GAMES
 
 _COUNT = re.compile(
     r"(?P<number>(?:\d{1,3}(?:[, ]\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?(?:e\+?\d{1,3})?)"
@@ -34,10 +32,6 @@ def parse_count(count: int | float | str) -> int:
     return int(value)
 
 
-def check_seed(seed: object, subject: str = "the seed") -> int:
-    return whole_number(seed, 0, MAX_SEED, subject)
-
-
 def default_games(strategies: Iterable[Strategy]) -> int:
     """As many games as take a few seconds."""
-    return min(DEFAULT_GAMES[strategy.kind] for strategy in strategies)
+    return pace_of(strategies).run

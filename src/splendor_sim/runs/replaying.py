@@ -9,15 +9,15 @@ import numpy as np
 from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import Selection
-from splendor_sim.notation.records.writing import record_of
-from splendor_sim.players.matches import log_table
-from splendor_sim.runs.store.partitioning import SLOW_GAMES_PER_PART, part_name
+from splendor_sim.players.matches import log_match, match_record
+from splendor_sim.players.registry import kind_of, pace_of
+from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.runs.store.survey import RESULTS
+from splendor_sim.simd.layout import Numbers
 
 MOST_TURNS_AT_ONCE = 1_000_000
 """If every game lasted until `max_turns`. This bounds the memory of a replay."""
@@ -39,7 +39,7 @@ class RunReplay:
             raise InputError(
                 f"{run.path} has no game {last}; its games are 0-{run.planned_games - 1}"
             )
-        has_code = any(each.kind == "python" for each in self.settings.strategies)
+        has_code = any(kind_of(each).runs_foreign_code for each in self.settings.strategies)
         if not run.complete or (has_code and not trust_code):
             for numbers in self._numbers():
                 self._require_stored(numbers)
@@ -55,7 +55,7 @@ class RunReplay:
                 for nth, number in enumerate(each.log.numbers.ravel().tolist())
             ]
             for _, (strategies, log), nth in sorted(games, key=lambda game: game[0]):
-                yield record_of(self.settings.variant, strategies, log, nth)
+                yield match_record(self.settings.variant, strategies, log, nth)
 
     def batches(self) -> Iterator[list[Replayed]]:
         """The games of each batch come before those of the next."""
@@ -67,7 +67,7 @@ class RunReplay:
     def _numbers(self) -> Iterator[Numbers]:
         settings = self.settings
         most = MOST_TURNS_AT_ONCE // settings.variant.rule("max_turns")
-        most = min(most, *(SLOW_GAMES_PER_PART.get(s.kind, most) for s in settings.strategies))
+        most = min(most, pace_of(settings.strategies).part)
         size = max(most // settings.seatings, 1) * settings.seatings
         pieces: list[Numbers] = []
         held = 0
@@ -101,7 +101,7 @@ class RunReplay:
     def _refuse_code(self, numbers: Numbers) -> None:
         for lineup in np.unique(self._places(numbers)[1]).tolist():
             for strategy in self.settings.seated(lineup):
-                if strategy.kind == "python":
+                if kind_of(strategy).runs_foreign_code:
                     raise InputError(
                         f"{self._run.path}: replaying would execute the Python code stored for "
                         f"{strategy.label!r}; read it in manifest.json, and add --trust-code "
@@ -118,7 +118,7 @@ class RunReplay:
         for (lineup, bits), group in alike.items():
             seated = settings.seated(lineup)
             seatings = [each for each in range(settings.seatings) if bits >> each & 1]
-            log = log_table(
+            log = log_match(
                 settings.variant, seated, settings.seed, np.array(group), seatings=seatings
             )
             yield Replayed(seated, log)
@@ -128,7 +128,7 @@ class RunReplay:
 
         folder, seats = self._run.path.absolute() / RESULTS, self.settings.variant.players
         parts = [folder / part_name(part) for part in np.unique(self._places(numbers)[2])]
-        endings = game_named(self.settings.variant.game).endings
+        endings = ruleset_of(self.settings.variant.game).endings
         stored = (
             pl.scan_parquet(parts, glob=False, hive_partitioning=False)
             .filter(pl.col("game").is_in(pl.Series(numbers).implode()))

@@ -14,6 +14,7 @@ from typing import Annotated, Any, Generic, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.simd.values import WIDTH, Lanes
 
 T = TypeVar("T")
@@ -21,11 +22,15 @@ Byte: TypeAlias = Annotated[int, "uint8"]
 Short: TypeAlias = Annotated[int, "int16"]
 Index: TypeAlias = Annotated[int, "int32"]
 Word: TypeAlias = Annotated[int, "int64"]
+Element: TypeAlias = Any
+"""An annotation such as `Lanes` or `Wide`, passed to a kernel to say what memory holds."""
+Numbers: TypeAlias = NDArray[Any]
+Address: TypeAlias = Annotated[int, "int64"]
 Key: TypeAlias = Annotated[np.uint64, "uint64"]
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def _cached(function: F) -> F:
+def cached(function: F) -> F:
     """As `functools.cache`, whose own types do not accept a class as an argument."""
     return typing.cast(F, functools.cache(function))
 
@@ -73,6 +78,14 @@ def at(place: object, offset: int, element: type[T]) -> Array[T]:
     """The memory `offset` bytes into a place, as an array of these elements."""
 
 
+def distance(start: object, place: object) -> int:
+    """The bytes from one place to another."""
+
+
+def call(function: Address, place: object, argument: Address) -> None:
+    """Calls an entry of another library, which takes a place and an address."""
+
+
 def copy(target: T, source: T) -> None:
     """Copies every byte of a place."""
 
@@ -118,19 +131,26 @@ def shape_of(annotation: Any, extent: _Extent | None = None) -> Shape:
     return _PLAIN.get(annotation, annotation)
 
 
-@_cached
+@cached
 def fields(layout: type[Layout]) -> dict[str, tuple[int, Shape]]:
-    """The offset and shape of each field."""
+    """The offset and shape of each field. Those of the first base come first."""
     placed, end = {}, 0
-    for name, annotation in typing.get_type_hints(layout, include_extras=True).items():
-        shape = shape_of(annotation, getattr(layout, name, None))
+    annotations = typing.get_type_hints(layout, include_extras=True)
+    for name in dict.fromkeys([*_names(layout.__bases__[0]), *annotations]):
+        shape = shape_of(annotations[name], getattr(layout, name, None))
         offset = _round_up(end, _alignment(shape))
         placed[name] = (offset, shape)
         end = offset + dtype(shape).itemsize
     return placed
 
 
-@_cached
+def _names(layout: type) -> list[str]:
+    if layout is object:
+        return []
+    return [*_names(layout.__bases__[0]), *typing.get_type_hints(layout)]
+
+
+@cached
 def dtype(shape: Shape) -> np.dtype[Any]:
     match shape:
         case RowShape(kind):
@@ -150,7 +170,26 @@ def dtype(shape: Shape) -> np.dtype[Any]:
     )
 
 
-@_cached
+@cached
+def single_dtype(shape: Shape) -> np.dtype[Any]:
+    """One lane of a shape that holds only rows: each offset is that of the rows, over WIDTH."""
+    if isinstance(shape, ArrayShape):
+        inner = single_dtype(shape.element)
+        return np.dtype((inner.base, (shape.count, *inner.shape)))
+    if not isinstance(shape, type):
+        return dtype(shape).base
+    placed = fields(shape)
+    return np.dtype(
+        {
+            "names": list(placed),
+            "formats": [single_dtype(each) for _, each in placed.values()],
+            "offsets": [offset // WIDTH for offset, _ in placed.values()],
+            "itemsize": dtype(shape).itemsize // WIDTH,
+        }
+    )
+
+
+@cached
 def _alignment(shape: Shape) -> int:
     if isinstance(shape, ArrayShape):
         return _alignment(shape.element)
@@ -160,7 +199,7 @@ def _alignment(shape: Shape) -> int:
 
 
 def _round_up(size: int, multiple: int) -> int:
-    return -(-size // multiple) * multiple
+    return divide_up(size, multiple) * multiple
 
 
 def allocate(layout: type[Layout], count: int = 1) -> NDArray[Any]:
@@ -179,7 +218,7 @@ class Location:
     shape: Shape
 
 
-@_cached
+@cached
 def locate(layout: type[Layout], path: str) -> Location:
     """Finds a dotted path such as `players.1.tokens.0` or `cards.*.points`."""
     shape: Shape = layout

@@ -1,12 +1,13 @@
-"""Compiled engines: built once in a child process, kept in a per-user folder, then just loaded.
+"""Compiled libraries: built once in a child process, kept in a per-user folder, then just loaded.
 
-Loading needs only llvmlite, so a command starts without the second that Numba takes to.
+Loading needs only llvmlite, so a command starts without the second that importing Numba takes.
 """
 
 import contextlib
 import ctypes
 import functools
 import hashlib
+import importlib.metadata
 import os
 import re
 import subprocess
@@ -42,28 +43,31 @@ class Library:
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(object_code))
         self._engine.finalize_object()
 
-    def function(self, name: str) -> Callable[[int, int], None]:
+    def address(self, name: str) -> int:
         with _loading:
-            return _ENTRY(self._engine.get_function_address(name))
+            return int(self._engine.get_function_address(name))
+
+    def function(self, name: str) -> Callable[[int, int], None]:
+        return _ENTRY(self.address(name))
 
 
-def load(hooks: str, entries: str, title: str) -> Library:
-    """The engine made from these two modules; see `backend.build`."""
+def load(modules: tuple[str, ...], title: str) -> Library:
+    """The library made from these modules; see `backend.build`. `title` says what it is."""
     with _loading:
-        return _load(hooks, entries, title)
+        return _load(modules, title)
 
 
 @functools.cache
-def _load(hooks: str, entries: str, title: str) -> Library:
+def _load(modules: tuple[str, ...], title: str) -> Library:
     folder = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("splendor-sim")
-    path = Path(folder) / f"{_fingerprint(hooks, entries)}.bin"
-    return Library(_read(path) or _build_and_keep(path, hooks, entries, title))
+    path = Path(folder) / f"{_fingerprint(modules)}.bin"
+    return Library(_read(path) or _build_and_keep(path, modules, title))
 
 
-def _build_and_keep(path: Path, hooks: str, entries: str, title: str) -> bytes:
+def _build_and_keep(path: Path, modules: tuple[str, ...], title: str) -> bytes:
     import filelock
 
-    print(f"Compiling the {title} engine, once: about 20 seconds.", file=sys.stderr, flush=True)
+    print(f"Compiling {title}, once: about 10 seconds.", file=sys.stderr, flush=True)
     with contextlib.ExitStack() as stack:
         # Processes that start together wait for the first one's engine.
         with contextlib.suppress(OSError):
@@ -71,17 +75,20 @@ def _build_and_keep(path: Path, hooks: str, entries: str, title: str) -> bytes:
             stack.enter_context(filelock.FileLock(path.with_suffix(".lock")))
         if object_code := _read(path):
             return object_code
-        object_code = _build(hooks, entries)
+        object_code = _build(modules)
         if not _write(path, object_code):
             advice = f"set {CACHE_VARIABLE} to a folder that can be written"
             print(f"The engine cannot be kept in {path.parent}: {advice}.", file=sys.stderr)
         return object_code
 
 
-def _fingerprint(hooks: str, entries: str) -> str:
+def _fingerprint(modules: tuple[str, ...]) -> str:
     """Covers every source that a kernel can come from, so that no edit leaves a stale engine."""
-    digest = hashlib.sha256(repr((hooks, entries, processor(), llvmlite.__version__)).encode())
-    for _, source in sorted(_sources([hooks, entries, _BUILDER]).items()):
+    versions = llvmlite.__version__, importlib.metadata.version("numba")
+    digest = hashlib.sha256(
+        repr((modules, processor(), llvm.get_process_triple(), versions)).encode()
+    )
+    for _, source in sorted(_sources([*modules, _BUILDER]).items()):
         digest.update(source)
     return digest.hexdigest()[:24]
 
@@ -124,9 +131,9 @@ def _write(path: Path, object_code: bytes) -> bool:
     return True
 
 
-def _build(hooks: str, entries: str) -> bytes:
+def _build(modules: tuple[str, ...]) -> bytes:
     # -P keeps the working folder off the path, where a user's file could shadow a module.
-    command = [sys.executable, "-P", "-m", _BUILDER, hooks, entries]
+    command = [sys.executable, "-P", "-m", _BUILDER, *modules]
     environment = {name: value for name, value in os.environ.items() if "NUMBA_" not in name}
     inherited = environment.get("PYTHONPATH")
     importable = [str(_PACKAGE.parent)] if _PACKAGE.parent.name != "site-packages" else []

@@ -3,7 +3,7 @@
 import numpy as np
 
 from splendor_sim.simd.kernels import kernel
-from splendor_sim.simd.layout import Array, Key
+from splendor_sim.simd.layout import Array, Key, Numbers
 from splendor_sim.simd.values import Lanes, Operand, Words, words
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
@@ -13,7 +13,10 @@ _SECOND = np.uint64(0x94D049BB133111EB)
 
 @kernel
 def branch(key: Key, count: int) -> Key:
-    """SplitMix64's output number `count` from this key. It serves as a key in turn."""
+    """SplitMix64's output number `count` from this key. It serves as a key in turn.
+
+    Unlike other kernels it also runs as Python, on arrays.
+    """
     bits = key + np.uint64(count) * _GOLDEN
     bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
@@ -38,3 +41,8 @@ def lanes_below(key: Array[Words], counts: Lanes, limit: Operand) -> Words:
     bits = (bits ^ (bits >> 16)) * 0x85EBCA6B + key[1]
     bits = (bits ^ (bits >> 13)) * 0xC2B2AE35
     return ((bits >> 8) * limit) >> 24
+
+
+def branches(keys: Numbers, counts: Numbers | int) -> Numbers:
+    """`branch`, for arrays."""
+    return np.asarray(branch(keys, np.atleast_1d(counts)))  # type: ignore[arg-type]

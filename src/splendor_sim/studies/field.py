@@ -8,23 +8,24 @@ from functools import cached_property
 import numpy as np
 
 from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
+from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.turn_log import TurnLog
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.matches import Handicap, distinct_seatings, log_table, play_table, prepare
+from splendor_sim.players.matches import distinct_seatings, log_match, play_match, prepare
+from splendor_sim.players.registry import pace_of
 from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.workers.parallel import Machines, Workers
 from splendor_sim.runs.workers.threads import tick
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 SUBJECT = 0
 """The place at each table of the strategy that is measured."""
-FREE = Handicap()
+FREE = Ban()
 """It forbids nothing, yet tells the subject from an opponent that is the same strategy."""
 MOST_SEATINGS = 24
 """Every table's number of seatings divides this, so tables can weigh the same in whole numbers."""
-GAMES_PER_TASK = {"rules": 8_000, "random": 8_000, "python": 4_000, "search": 2}
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,16 @@ class Opponents:
     def seatings(self) -> int:
         return len(distinct_seatings([None, *self.strategies]))
 
-    def play(self, subject: Strategy, seed: int, deals: Numbers, handicap: Handicap) -> Outcomes:
-        seated, handicaps = self._seated(subject, handicap)
-        return play_table(self.variant, seated, seed, deals, handicaps=handicaps, tick=tick)
+    def play(self, subject: Strategy, seed: int, deals: Numbers, ban: Ban) -> Outcomes:
+        seated, bans = self._seated(subject, ban)
+        return play_match(self.variant, seated, seed, deals, bans=bans, tick=tick)
 
     def log(self, subject: Strategy, seed: int, deals: Numbers) -> TurnLog:
-        seated, handicaps = self._seated(subject, FREE)
-        return log_table(self.variant, seated, seed, deals, handicaps=handicaps, tick=tick)
+        seated, bans = self._seated(subject, FREE)
+        return log_match(self.variant, seated, seed, deals, bans=bans, tick=tick)
 
-    def _seated(
-        self, subject: Strategy, handicap: Handicap
-    ) -> tuple[list[Strategy], list[Handicap | None]]:
-        return [subject, *self.strategies], [handicap, *(None for _ in self.strategies)]
+    def _seated(self, subject: Strategy, ban: Ban) -> tuple[list[Strategy], list[Ban | None]]:
+        return [subject, *self.strategies], [ban, *(None for _ in self.strategies)]
 
 
 @dataclass(frozen=True)
@@ -114,20 +113,18 @@ class Field:
 
     def deals_per_task(self, subjects: Sequence[Strategy]) -> int:
         """Enough to fill the lanes, and few enough that a log of their turns is small."""
-        games = min(GAMES_PER_TASK[each.kind] for each in [*subjects, *self.opponents])
+        games = pace_of([*subjects, *self.opponents]).task
         return max(games // max(lineup.seatings for lineup in self.lineups), 1)
 
-    def play(self, subject: Strategy, deals: range, handicap: Handicap = FREE) -> list[Outcomes]:
-        return [
-            lineup.play(subject, self.seed, numbered(deals), handicap) for lineup in self.lineups
-        ]
+    def play(self, subject: Strategy, deals: range, ban: Ban = FREE) -> list[Outcomes]:
+        return [lineup.play(subject, self.seed, numbered(deals), ban) for lineup in self.lineups]
 
     def log(self, subject: Strategy, deals: range) -> list[TurnLog]:
         return [lineup.log(subject, self.seed, numbered(deals)) for lineup in self.lineups]
 
-    def scores(self, subject: Strategy, deals: range, handicap: Handicap = FREE) -> Numbers:
+    def scores(self, subject: Strategy, deals: range, ban: Ban = FREE) -> Numbers:
         """The subject's win share in each deal, out of `whole`."""
-        return total(self.play(subject, deals, handicap))
+        return total(self.play(subject, deals, ban))
 
 
 def total(played: Sequence[Outcomes], column: str | None = None, member: int = SUBJECT) -> Numbers:
@@ -143,7 +140,7 @@ def total(played: Sequence[Outcomes], column: str | None = None, member: int = S
 
 
 def count_unfinished(played: Iterable[Outcomes], variant: Variant) -> int:
-    unfinished = len(game_named(variant.game).endings) - 1
+    unfinished = len(ruleset_of(variant.game).endings) - 1
     return sum(int(np.count_nonzero(each.ending[..., 0] == unfinished)) for each in played)
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-from splendor_sim.games import game_named
-from splendor_sim.language.vocabulary import TABLE, Vocabulary
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.language.vocabulary import TABLE, Vocabulary, vocabulary_of
 from splendor_sim.notation.wording import listed
 from splendor_sim.rendering.document import Document, Grid, GridColumn, Row, Section
 from splendor_sim.variants import GAME_NAMES
@@ -18,7 +18,7 @@ def builtins_document(rows: Sequence[Row]) -> Document:
         Grid(
             [_NAME, GridColumn("description", "Plays")],
             [row for row in rows if row["game"] == game],
-            f"{game_named(game).title} (--game {game})",
+            f"{ruleset_of(game).title} (--game {game})",
         )
         for game in dict.fromkeys(row["game"] for row in rows)
     ]
@@ -28,13 +28,13 @@ def builtins_document(rows: Sequence[Row]) -> Document:
     return Document("Strategies", sections=[section], data={"strategies": rows})
 
 
-def vocabulary_of(games: Sequence[str]) -> dict[str, list[Row]]:
+def words_of(games: Sequence[str]) -> dict[str, list[Row]]:
     """A word that means the same in several games is listed once."""
 
     def merged(entries: Callable[[Vocabulary], Iterable[dict[str, Any]]]) -> list[Row]:
         found: dict[tuple[tuple[str, Any], ...], list[str]] = {}
         for game in games:
-            for entry in entries(game_named(game).vocabulary):
+            for entry in entries(vocabulary_of(game)):
                 found.setdefault(tuple(entry.items()), []).append(game)
         rows = [{**dict(entry), "games": owners} for entry, owners in found.items()]
         places = [(row["name"], row.get("scope")) for row in rows]
@@ -108,7 +108,7 @@ def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
     ]
     options = "" if len(games) > 1 else f" --game {games[0]}"
     return Document(
-        f"The words of strategy files: {listed([game_named(game).title for game in games])}",
+        f"The words of strategy files: {listed([ruleset_of(game).title for game in games])}",
         [f"Written by: splendor-sim strategies features{options}. A true feature is 1, a false 0."],
         sections,
         words,

@@ -8,7 +8,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Sums, Z, difference, holm
-from splendor_sim.players.matches import Handicap
+from splendor_sim.players.matches import Ban
 
 PAIR = 'strategy = "engine"\nagainst = "greedy"\ngames = 1200\n'
 
@@ -176,7 +176,7 @@ def test_card_values_are_those_of_the_cards_command_and_are_kept(study, monkeypa
 def test_the_gap_between_two_cards_is_paired_by_deal():
     found = splendor_sim.card_values("greedy", num_games=200, jobs=1)
     scores = [
-        found.field.scores(found.strategy, range(100), Handicap(card=card)) / found.field.whole
+        found.field.scores(found.strategy, range(100), Ban(card=card)) / found.field.whole
         for card in (0, 1, 2)
     ]
     gaps = scores[2] - (scores[0] + scores[1]) / 2

@@ -16,22 +16,31 @@ from splendor_sim.games.duel.state import (
     STEAL_TOKEN,
     TAKE_TOKEN,
     UNFINISHED,
+    Block,
     Card,
     Player,
-    Table,
 )
 from splendor_sim.games.duel.tokens import mover, plain_count, rival
 from splendor_sim.games.rules import broken, missing, on_offer
-from splendor_sim.games.state import BLIND, BUY, COLOURS, MARKET, PASS, RESERVE, TAKE, WHOLE_WIN
+from splendor_sim.games.state import (
+    BLIND,
+    BUY,
+    COLOUR_COUNT,
+    MARKET,
+    PASS,
+    RESERVE,
+    TAKE,
+    WHOLE_WIN,
+)
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one
 from splendor_sim.simd.values import Lanes, Mask, each, flags, maximum, small, where
 
 
 @kernel
-def may_reserve(table: Table) -> Mask:
+def may_reserve(block: Block) -> Mask:
     """D13."""
-    return rules.has_room_to_reserve(table) & (table.supply[GOLD] > 0)
+    return rules.has_room_to_reserve(block) & (block.supply[GOLD] > 0)
 
 
 @kernel
@@ -43,64 +52,64 @@ def may_own(player: Player, card: Card) -> Mask:
 @kernel
 def _has_bonus(player: Player) -> Mask:
     largest = small(0)
-    for colour in range(COLOURS):
+    for colour in range(COLOUR_COUNT):
         largest |= player.bonus[colour]
     return largest > 0
 
 
 @kernel
-def _buy_fault(table: Table, slot: int) -> Lanes:
-    card, player = table.cards[slot], mover(table)
-    allowed = on_offer(table, slot) & may_own(player, card)
+def _buy_fault(block: Block, slot: int) -> Lanes:
+    card, player = block.cards[slot], mover(block)
+    allowed = on_offer(block, slot) & may_own(player, card)
     return where(allowed, broken(17, missing(card.cost, player) == 0), 15)
 
 
 @routine
-def _has_no_action(table: Table) -> Mask:
-    can_act = plain_count(table.supply) > 0
-    for slot in range(MARKET + table.house.reserve_limit):
-        can_act |= _buy_fault(table, slot) == 0
-    return ~(can_act | (rules.any_card_to_reserve(table) & may_reserve(table)))
+def _has_no_action(block: Block) -> Mask:
+    can_act = plain_count(block.supply) > 0
+    for slot in range(MARKET + block.house.reserve_limit):
+        can_act |= _buy_fault(block, slot) == 0
+    return ~(can_act | (rules.any_card_to_reserve(block) & may_reserve(block)))
 
 
 @kernel
-def replenish_fault(table: Table, kind: int, index: int) -> Lanes:
-    return where(_has_no_action(table), 10, 0) if kind == PASS else small(0)
+def replenish_fault(block: Block, kind: int, index: int) -> Lanes:
+    return where(_has_no_action(block), 10, 0) if kind == PASS else small(0)
 
 
 @kernel
-def action_fault(table: Table, kind: int, index: int) -> Lanes:
+def action_fault(block: Block, kind: int, index: int) -> Lanes:
     if kind == TAKE:
-        return broken(11, tokens.line_is_full(table, index))
+        return broken(11, tokens.line_is_full(block, index))
     if kind == RESERVE:
-        return broken(13, may_reserve(table) & on_offer(table, index))
+        return broken(13, may_reserve(block) & on_offer(block, index))
     if kind == BLIND:
-        return broken(13, may_reserve(table) & (table.deck_sizes[index] > 0))
+        return broken(13, may_reserve(block) & (block.deck_sizes[index] > 0))
     if kind == BUY:
-        return _buy_fault(table, index)
-    return broken(10, _has_no_action(table))
+        return _buy_fault(block, index)
+    return broken(10, _has_no_action(block))
 
 
 @kernel
-def act(table: Table, games: Mask) -> None:
-    rules.record_action(table, games)
-    tokens.take_line(table, games & (table.progress.kind == TAKE))
-    buying = games & (table.progress.kind == BUY)
-    rules.buy_card(table, buying)
-    player, card, turn = mover(table), table.chosen, table.turn
+def act(block: Block, games: Mask) -> None:
+    rules.record_action(block, games)
+    tokens.take_line(block, games & (block.progress.kind == TAKE))
+    buying = games & (block.progress.kind == BUY)
+    rules.buy_card(block, buying)
+    player, card, turn = mover(block), block.scratch.bought, block.turn
     turn.colour = where(buying, card.colour, turn.colour)
     turn.points |= card.points
     turn.ability |= card.ability
     _add_to_colour(player, card.colour, card.bonus_count, card.points)
     turn.royals_owed += royals_earned(player, card)
     player.crowns += card.crowns
-    _use_ability(table, card.ability)
+    _use_ability(block, card.ability)
 
 
 @kernel
 def _add_to_colour(player: Player, colour: Lanes, bonus: Lanes, points: Lanes) -> None:
     rules.add_bonus(player, colour, bonus)
-    for each_colour in range(COLOURS):
+    for each_colour in range(COLOUR_COUNT):
         player.colour_points[each_colour] += where(colour == each_colour, points, 0)
 
 
@@ -114,134 +123,134 @@ def royals_earned(player: Player, card: Card) -> Lanes:
 
 
 @kernel
-def _use_ability(table: Table, ability: Lanes) -> None:
+def _use_ability(block: Block, ability: Lanes) -> None:
     """D20, for the abilities that jewel cards and royals share."""
-    table.turn.plays_again |= ability == EXTRA_TURN
-    table.turn.may_steal |= ability == STEAL_TOKEN
-    tokens.gain_privilege(table, mover(table), rival(table), ability == PRIVILEGE)
+    block.turn.plays_again |= ability == EXTRA_TURN
+    block.turn.may_steal |= ability == STEAL_TOKEN
+    tokens.gain_privilege(block, mover(block), rival(block), ability == PRIVILEGE)
 
 
 @kernel
-def payment_fault(table: Table, kind: int, index: int) -> Lanes:
-    return broken(17, rules.may_keep(table, kind, index))
+def payment_fault(block: Block, kind: int, index: int) -> Lanes:
+    return broken(17, rules.may_keep(block, kind, index))
 
 
 @kernel
-def bought_joker(table: Table) -> Mask:
-    return table.turn.colour == JOKER
+def bought_joker(block: Block) -> Mask:
+    return block.turn.colour == JOKER
 
 
 @kernel
-def joker_fault(table: Table, kind: int, index: int) -> Lanes:
-    return broken(19, mover(table).bonus[index] > 0)
+def joker_fault(block: Block, kind: int, index: int) -> Lanes:
+    return broken(19, mover(block).bonus[index] > 0)
 
 
 @kernel
-def colour_joker(table: Table, games: Mask) -> None:
+def colour_joker(block: Block, games: Mask) -> None:
     """D19."""
-    turn, colour = table.turn, table.progress.index
-    _add_to_colour(mover(table), where(games, colour, JOKER), small(1), turn.points)
+    turn, colour = block.turn, block.progress.index
+    _add_to_colour(mover(block), where(games, colour, JOKER), small(1), turn.points)
     turn.colour = where(games, colour, turn.colour)
     turn.joker = where(games, colour + 1, turn.joker)
 
 
 @kernel
-def could_take_token(table: Table) -> Mask:
+def could_take_token(block: Block) -> Mask:
     on_board = flags(False)
-    for colour in range(COLOURS):
-        on_board |= (table.turn.colour == colour) & (table.supply[colour] > 0)
-    return on_board & (table.turn.ability == TAKE_TOKEN)
+    for colour in range(COLOUR_COUNT):
+        on_board |= (block.turn.colour == colour) & (block.supply[colour] > 0)
+    return on_board & (block.turn.ability == TAKE_TOKEN)
 
 
 @kernel
-def take_token_fault(table: Table, kind: int, index: int) -> Lanes:
-    return broken(20, table.board[index] == table.turn.colour + 1)
+def take_token_fault(block: Block, kind: int, index: int) -> Lanes:
+    return broken(20, block.board[index] == block.turn.colour + 1)
 
 
 @kernel
-def take_token(table: Table, games: Mask) -> None:
+def take_token(block: Block, games: Mask) -> None:
     for lane in each(games):
-        cell = one(table.progress, lane).index
-        tokens.take_cell(table, lane, cell)
-        one(table.turn, lane).ability_cell = cell + 1
+        cell = one(block.progress, lane).index
+        tokens.take_cell(block, lane, cell)
+        one(block.turn, lane).ability_cell = cell + 1
 
 
 @kernel
-def could_steal(table: Table) -> Mask:
-    return table.turn.may_steal & (plain_count(rival(table).tokens) > 0)
+def could_steal(block: Block) -> Mask:
+    return block.turn.may_steal & (plain_count(rival(block).tokens) > 0)
 
 
 @kernel
-def steal_fault(table: Table, kind: int, index: int) -> Lanes:
-    return broken(20, (rival(table).tokens[index] > 0) & (index < PLAIN))
+def steal_fault(block: Block, kind: int, index: int) -> Lanes:
+    return broken(20, (rival(block).tokens[index] > 0) & (index < PLAIN))
 
 
 @kernel
-def steal(table: Table, games: Mask) -> None:
+def steal(block: Block, games: Mask) -> None:
     for lane in each(games):
-        turn, kind = one(table.turn, lane), one(table.progress, lane).index
-        one(rival(table), lane).tokens[kind] -= 1
-        one(mover(table), lane).tokens[kind] += 1
+        turn, kind = one(block.turn, lane), one(block.progress, lane).index
+        one(rival(block), lane).tokens[kind] -= 1
+        one(mover(block), lane).tokens[kind] += 1
         turn.stolen[turn.steals] = kind + 1
         turn.steals += 1
         turn.may_steal = False
 
 
 @kernel
-def royal_is_due(table: Table) -> Mask:
+def royal_is_due(block: Block) -> Mask:
     any_left = flags(False)
-    for royal in range(table.house.royals):
-        any_left |= table.royal_waiting[royal]
-    return any_left & (table.turn.royals_owed > 0)
+    for royal in range(block.house.royals):
+        any_left |= block.royal_waiting[royal]
+    return any_left & (block.turn.royals_owed > 0)
 
 
 @kernel
-def royal_fault(table: Table, kind: int, index: int) -> Lanes:
-    return broken(21, table.royal_waiting[index])
+def royal_fault(block: Block, kind: int, index: int) -> Lanes:
+    return broken(21, block.royal_waiting[index])
 
 
 @kernel
-def take_royal(table: Table, games: Mask) -> None:
+def take_royal(block: Block, games: Mask) -> None:
     """D21. Its ability is finished before another royal is chosen."""
-    house, progress, ability = table.house, table.progress, small(0)
+    house, progress, ability = block.house, block.progress, small(0)
     for royal in range(house.royals):
         taken = games & (progress.index == royal)
-        table.royal_waiting[royal] &= ~taken
-        rewarded = taken & (house.void_prize[table.machine.seat] != royal + 1)
-        mover(table).points += where(rewarded, house.royal_points[royal], 0)
+        block.royal_waiting[royal] &= ~taken
+        rewarded = taken & (house.void_prize[block.seat] != royal + 1)
+        mover(block).points += where(rewarded, house.royal_points[royal], 0)
         ability |= where(rewarded, house.royal_abilities[royal], 0)
     for lane in each(games):
         turn, player, number = (
-            one(table.turn, lane),
-            one(mover(table), lane),
+            one(block.turn, lane),
+            one(mover(block), lane),
             one(progress, lane).index + 1,
         )
         turn.royals[turn.royals_taken] = number
         player.prize_moves[player.prizes] = one(progress, lane).moves
-        rules.record_prize(table, lane, number)
-    table.turn.royals_taken += games
-    table.turn.royals_owed -= games
-    _use_ability(table, ability)
+        rules.record_prize(block, lane, number)
+    block.turn.royals_taken += games
+    block.turn.royals_owed -= games
+    _use_ability(block, ability)
     progress.step = where(games, STEAL_STEP, progress.step)
 
 
 @kernel
-def return_fault(table: Table, kind: int, index: int) -> Lanes:
-    return broken(23, mover(table).tokens[index] > 0)
+def return_fault(block: Block, kind: int, index: int) -> Lanes:
+    return broken(23, mover(block).tokens[index] > 0)
 
 
 @kernel
 def top_colour_points(player: Player) -> Lanes:
     most = small(0)
-    for colour in range(COLOURS):
+    for colour in range(COLOUR_COUNT):
         most = maximum(most, player.colour_points[colour])
     return most
 
 
 @kernel
-def end_turn(table: Table, games: Mask) -> None:
+def end_turn(block: Block, games: Mask) -> None:
     """D22, D24, D26."""
-    house, progress, player = table.house, table.progress, mover(table)
+    house, progress, player = block.house, block.progress, mover(block)
     by_points = games & (player.points >= house.target_points)
     by_crowns = games & (player.crowns >= house.target_crowns)
     by_colour = games & (top_colour_points(player) >= house.target_colour_points)
@@ -252,4 +261,4 @@ def end_turn(table: Table, games: Mask) -> None:
     ending = where(games & (progress.moves >= house.max_turns), UNFINISHED, progress.ending)
     ending = where(by_crowns, BY_CROWNS, where(by_colour, BY_COLOUR, ending))
     progress.ending = where(by_points, BY_POINTS, ending)
-    progress.seat = where(games & ~table.turn.plays_again, 1 - table.machine.seat, progress.seat)
+    progress.seat = where(games & ~block.turn.plays_again, 1 - block.seat, progress.seat)

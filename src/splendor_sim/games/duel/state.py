@@ -1,17 +1,18 @@
 """A block of 64 games of Splendor Duel."""
 
-from splendor_sim.games import state as layouts
+from splendor_sim.games import state as shared
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT
-from splendor_sim.games.state import COLOUR_NAMES, COLOURS, MOST_RESERVED, SLOTS
+from splendor_sim.games.state import COLOUR_COUNT, MOST_RESERVED, SLOTS
 from splendor_sim.simd.layout import Array, Byte, Layout, array
 from splendor_sim.simd.values import Lanes, Mask, Wide
+from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.duel import catalogue
 
-TOKEN_NAMES = (*COLOUR_NAMES, "pearl", "gold")
+TOKEN_NAMES = (*COLOURS, "pearl", "gold")
 TOKEN_COUNTS = (4, 4, 4, 4, 4, 2, 3)
 MOST_OF_A_KIND = max(TOKEN_COUNTS)
 TOKENS = len(TOKEN_NAMES)
-PEARL, GOLD = COLOURS, COLOURS + 1
+PEARL, GOLD = COLOUR_COUNT, COLOUR_COUNT + 1
 PLAIN = GOLD
 """How many kinds of plain token there are."""
 WORDS = (*TOKEN_NAMES, "joker", "none", "extra_turn", "take_token", "steal_token", "privilege")
@@ -33,14 +34,14 @@ BY_POINTS, BY_CROWNS, BY_COLOUR, UNFINISHED = range(1, 5)
 PRIVILEGE_STEP, REPLENISH_STEP, STEAL_STEP = 1, 2, 9
 
 
-class Card(layouts.Card):
+class Card(shared.Card):
     cost: Array[Lanes] = array(PLAIN)
     bonus_count: Lanes
     crowns: Lanes
     ability: Lanes
 
 
-class Player(layouts.Player):
+class Player(shared.Player):
     tokens: Array[Lanes] = array(TOKENS)
     bonus: Array[Lanes] = array(PLAIN)
     reserve: Array[Card] = array(MOST_RESERVED, used="reserve_limit")
@@ -49,11 +50,11 @@ class Player(layouts.Player):
     prize_moves: Array[Wide] = array(ROYALS_EACH)
     crowns: Lanes
     privileges: Lanes
-    colour_points: Array[Lanes] = array(COLOURS)
+    colour_points: Array[Lanes] = array(COLOUR_COUNT)
     won_by: Array[Lanes] = array(len(VICTORIES))
 
 
-class Turn(layouts.Turn):
+class Turn(shared.Turn):
     """Cells, tokens, colours and royals are stored plus 1, so that 0 is none."""
 
     paid: Array[Lanes] = array(TOKENS)
@@ -78,64 +79,6 @@ class Turn(layouts.Turn):
     plays_again: Mask
 
 
-class Plan(layouts.Plan):
-    ties: Array[Lanes] = array(TOKENS)
-    target: Array[Lanes] = array(PLAIN)
-    runner_up: Array[Lanes] = array(PLAIN)
-    aim: Array[Lanes] = array(PLAIN)
-    buying: Array[Lanes] = array(PLAIN)
-    """The cost of the card to buy, which privileges may have to make up."""
-
-
-class Worths(Layout):
-    """What the first, second and third token of a kind in one line is worth."""
-
-    nth: Array[Lanes] = array(LONGEST_LINE)
-
-
-class Cell(Worths):
-    """With the worths of its token."""
-
-    is_plain: Mask
-    is_pearl: Mask
-
-
-class Features(layouts.Features):
-    colour_points: Array[Lanes] = array(SLOTS)
-    off_board: Array[Lanes] = array(SLOTS)
-    token_colour_points: Array[Lanes] = array(TOKENS)
-    my_colour_points: Lanes
-    best_colour: Lanes
-    crowns_needed: Lanes
-    colour_needed: Lanes
-    next_royal: Lanes
-    royals_left: Lanes
-    board_tokens: Lanes
-    bag_tokens: Lanes
-    opponent_crowns: Lanes
-    opponent_privileges: Lanes
-    opponent_tokens: Lanes
-    opponent_colour_points: Lanes
-    opponent_points_needed: Lanes
-    opponent_crowns_needed: Lanes
-    opponent_colour_needed: Lanes
-    board_wanted: Lanes
-    bag_wanted: Lanes
-    collecting: Lanes
-    royal_wins: Array[Lanes] = array(MOST_ROYALS)
-    royal_gain: Array[Lanes] = array(SEATS)
-    top_colour_points: Array[Lanes] = array(SEATS)
-    neighbours: Array[Lanes] = array(CELLS)
-    same_neighbours: Array[Lanes] = array(CELLS)
-    token_worths: Array[Worths] = array(PLAIN)
-    token_counts: Array[Worths] = array(PLAIN)
-    cells: Array[Cell] = array(CELLS)
-    worth: Array[Lanes] = array(LINE_COUNT)
-    gives_privilege: Array[Lanes] = array(LINE_COUNT)
-    useful: Array[Lanes] = array(LINE_COUNT)
-    pearls: Array[Lanes] = array(LINE_COUNT)
-
-
 class Line(Layout):
     size: Byte
     cells: Array[Byte] = array(LONGEST_LINE)
@@ -145,7 +88,7 @@ class Line(Layout):
     """For a line of two, the line that goes one cell further, or 0."""
 
 
-class House(layouts.House):
+class House(shared.House):
     target_crowns: int
     target_colour_points: int
     royals: int
@@ -153,28 +96,28 @@ class House(layouts.House):
     lines: Array[Line] = array(LINE_COUNT)
     royal_points: Array[Lanes] = array(MOST_ROYALS)
     royal_abilities: Array[Lanes] = array(MOST_ROYALS)
-    is_pearl: Array[Lanes] = array(TOKENS)
-    cell_rows: Array[Lanes] = array(CELLS)
-    cell_columns: Array[Lanes] = array(CELLS)
-    cell_steps: Array[Lanes] = array(CELLS)
-    line_sizes: Array[Lanes] = array(LINE_COUNT)
 
 
-class Table(layouts.Table):
+class State(shared.State):
     supply: Array[Lanes] = array(TOKENS)
     turn: Turn
-    plan: Plan
-    chosen: Card
     cards: Array[Card] = array(SLOTS, used="market")
     players: Array[Player] = array(SEATS)
-    features: Features
-    house: House
     board: Array[Lanes] = array(CELLS)
     bag: Array[Lanes] = array(TOKENS)
     spare_privileges: Lanes
     royal_waiting: Array[Mask] = array(MOST_ROYALS, used="royals")
     drawn: Array[Lanes] = array(CELLS)
     """The kinds of token of the last replenish, in order."""
+
+
+class Scratch(shared.Scratch):
+    bought: Card
     bag_list: Array[Byte] = array(CELLS + MOST_OF_A_KIND)
     bag_picks: Array[Byte] = array(CELLS)
     empty_cells: Array[Byte] = array(CELLS + 1)
+
+
+class Block(State, shared.Block):
+    scratch: Scratch
+    house: House

@@ -1,51 +1,55 @@
 """What a strategy file for Duel can say."""
 
-from splendor_sim.games.duel.state import TOKEN_NAMES, WORDS
+from splendor_sim.games.duel.board import CELLS, LINE_COUNT
+from splendor_sim.games.duel.state import LONGEST_LINE, MOST_OF_A_KIND, TOKEN_NAMES, WORDS
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature, Vocabulary
 from splendor_sim.language.words.shared import (
     CARD_ACTIONS,
     FALLBACK,
+    FAR,
     KEEP,
     Glossary,
     add_shared_features,
     return_choice,
+    shared_ranges,
+    shared_scopes,
 )
-from splendor_sim.players.rule_list import features as shared
-from splendor_sim.players.rule_list.duel import features, lines
-from splendor_sim.players.rule_list.duel.choosing import TOKEN_WORTH_LIMIT
+from splendor_sim.variants.variant import Variant
 
+TOKEN_WORTH_LIMIT = 40
+"""Three such tokens still fit in a lane."""
 _ABILITY = "Its ability: `none`, `extra_turn`, `take_token`, `steal_token` or `privilege`."
 
 
 def _table_features(glossary: Glossary) -> None:
     glossary.scope = TABLE
     glossary.stored("my_crowns", "mover.crowns", "percent", "Your crowns.")
-    glossary.stored("my_privileges", "mover.privileges", "privileges", "Your privileges.")
+    glossary.stored("my_privileges", "mover.privileges", "up to 3", "Your privileges.")
     glossary.stored("my_royals", "mover.prizes", "few", "Your royals.")
-    glossary.stored("spare_privileges", "spare_privileges", "privileges", "Those in the supply.")
+    glossary.stored("spare_privileges", "spare_privileges", "up to 3", "Those in the supply.")
     meaning = "The colour in which you have the most points."
-    glossary.computed("best_colour", features.colour_race, "few", meaning)
+    glossary.computed("best_colour", "colour_race", "few", meaning)
     for name, bound, meaning in (
         ("my_colour_points", "byte", "Your points in that colour."),
         ("crowns_needed", "percent", "The crowns you lack for that victory."),
         ("colour_needed", "percent", "The points you lack in your best colour for that victory."),
-        ("next_royal", "far", f"The crowns you lack for a royal; {shared.FAR} after the second."),
+        ("next_royal", "far", f"The crowns you lack for a royal; {FAR} after the second."),
         ("royals_left", "few", "The royals still to be had."),
         ("opponent_crowns", "percent", "The opponent's crowns."),
-        ("opponent_privileges", "privileges", "The opponent's privileges."),
+        ("opponent_privileges", "up to 3", "The opponent's privileges."),
         ("opponent_tokens", "far", "The opponent's tokens, gold included."),
         ("opponent_colour_points", "byte", "The opponent's points in their best colour."),
         ("opponent_points_needed", "percent", "The points that the opponent lacks to win."),
         ("opponent_crowns_needed", "percent", "The crowns that the opponent lacks to win."),
         ("opponent_colour_needed", "percent", "The points in one colour that they lack to win."),
     ):
-        glossary.computed(name, features.races, bound, meaning)
-    glossary.computed("board_tokens", features.stocks, "far", "The board's tokens, gold apart.")
-    glossary.computed("bag_tokens", features.stocks, "far", "The tokens in the bag.")
+        glossary.computed(name, "races", bound, meaning)
+    glossary.computed("board_tokens", "stocks", "far", "The board's tokens, gold apart.")
+    glossary.computed("bag_tokens", "stocks", "far", "The tokens in the bag.")
 
 
 def _features() -> tuple[Feature, ...]:
-    glossary = Glossary(features.KERNELS, features.READING_THE_PLAN)
+    glossary = Glossary()
     stored, computed = glossary.stored, glossary.computed
     add_shared_features(glossary, TOKEN_NAMES, "board", "royal")
     _table_features(glossary)
@@ -53,49 +57,70 @@ def _features() -> tuple[Feature, ...]:
     glossary.scope = "card"
     stored("crowns", "cards.*.crowns", "crowns", "Its crowns.")
     meaning = "The bonuses it gives. Its `colour` may be `joker` or `none`."
-    stored("bonus_count", "cards.*.bonus_count", "privileges", meaning)
+    stored("bonus_count", "cards.*.bonus_count", "up to 3", meaning)
     stored("ability", "cards.*.ability", "far", _ABILITY)
     meaning = "Your points in its colour; for a joker, in your best colour."
-    computed("colour_points", features.colour_points, "byte", meaning)
+    computed("colour_points", "colour_points", "byte", meaning)
     meaning = "The tokens you lack that are not on the board now, after gold."
-    computed("off_board", features.out_of_reach, "cost", meaning)
+    computed("off_board", "out_of_reach", "cost", meaning)
 
     glossary.scope = "token"
-    stored("is_pearl", "house.is_pearl.*", "flag", "It is a pearl.")
+    stored("is_pearl", "constants.is_pearl.*", "flag", "It is a pearl.")
     stored("in_bag", "bag.*", "held", "How many are in the bag.")
     meaning = "Your points in that colour."
-    computed("colour_points", features.colour_race, "byte", meaning, "token_colour_points")
+    computed("colour_points", "colour_race", "byte", meaning, "token_colour_points")
 
     glossary.scope = "board"
     meaning = "You mean to take a line in this turn, not to buy or reserve."
-    computed("collecting", features.prospects, "flag", meaning, "collecting.")
+    computed("collecting", "prospects", "flag", meaning, "collecting.")
     meaning = "The tokens that your target lacks and the board has."
-    computed("board_wanted", features.prospects, "far", meaning, "board_wanted.")
+    computed("board_wanted", "prospects", "far", meaning, "board_wanted.")
     meaning = "The further ones that a replenish would bring."
-    computed("bag_wanted", features.prospects, "far", meaning, "bag_wanted.")
+    computed("bag_wanted", "prospects", "far", meaning, "bag_wanted.")
     meaning = "The tokens your target lacks, after gold."
-    computed("target_missing", shared.target_distance, "cost", meaning, "target_missing.")
+    computed("target_missing", "target_distance", "cost", meaning, "target_missing.")
 
     glossary.scope = "line"
-    computed("worth", lines.worths, "line worth", "The sum of `[choose] token` over its tokens.")
-    stored("size", "house.line_sizes.*", "privileges", "Its tokens, 1 to 3.")
-    computed("useful", lines.usefulness, "privileges", "Those that your target lacks.")
-    computed("pearls", lines.pearl_counts, "privileges", "The pearls among them.")
-    computed("gives_privilege", lines.worths, "flag", "It hands the opponent a privilege.")
-    computed("target_missing", shared.target_distance, "cost", meaning, "target_missing.")
+    computed("worth", "worths", "line worth", "The sum of `[choose] token` over its tokens.")
+    stored("size", "constants.line_sizes.*", "up to 3", "Its tokens, 1 to 3.")
+    computed("useful", "usefulness", "up to 3", "Those that your target lacks.")
+    computed("pearls", "pearl_counts", "up to 3", "The pearls among them.")
+    computed("gives_privilege", "worths", "flag", "It hands the opponent a privilege.")
+    computed("target_missing", "target_distance", "cost", meaning, "target_missing.")
 
     glossary.scope = "cell"
-    stored("row", "house.cell_rows.*", "few", "Its row, from 0 at the top.")
-    stored("column", "house.cell_columns.*", "few", "Its column, from 0 at the left.")
-    stored("spiral", "house.cell_steps.*", "far", "Its place on the spiral: 0 is refilled first.")
-    computed("neighbours", lines.neighbourhoods, "few", "The gems and pearls next to it.")
-    computed("same_neighbours", lines.neighbourhoods, "few", "The like tokens next to it.")
+    stored("row", "constants.cell_rows.*", "few", "Its row, from 0 at the top.")
+    stored("column", "constants.cell_columns.*", "few", "Its column, from 0 at the left.")
+    stored(
+        "spiral", "constants.cell_steps.*", "far", "Its place on the spiral: 0 is refilled first."
+    )
+    computed("neighbours", "neighbourhoods", "few", "The gems and pearls next to it.")
+    computed("same_neighbours", "neighbourhoods", "few", "The like tokens next to it.")
 
     glossary.scope = "royal"
     stored("points", "house.royal_points.*", "far", "The royal's points.")
     stored("ability", "house.royal_abilities.*", "far", _ABILITY)
-    computed("wins", features.winning_royals, "flag", "Its points win the game.", "royal_wins")
+    computed("wins", "winning_royals", "flag", "Its points win the game.", "royal_wins")
     return tuple(glossary.features)
+
+
+def _scopes(variant: Variant) -> dict[str, int]:
+    return {
+        **shared_scopes(variant, TOKEN_NAMES),
+        "board": 1,
+        "line": LINE_COUNT,
+        "cell": CELLS,
+        "royal": len(variant.components("royals")),
+    }
+
+
+def _ranges(variant: Variant) -> dict[str, tuple[int, int]]:
+    line_worth = LONGEST_LINE * TOKEN_WORTH_LIMIT
+    return {
+        **shared_ranges(variant, TOKEN_NAMES, MOST_OF_A_KIND),
+        "crowns": (0, max(card["crowns"] for card in variant.components("cards"))),
+        "line worth": (-line_worth, line_worth),
+    }
 
 
 VOCABULARY = Vocabulary(
@@ -158,4 +183,7 @@ VOCABULARY = Vocabulary(
         ),
     ),
     fallback=FALLBACK,
+    scopes=_scopes,
+    ranges=_ranges,
+    rules_only=frozenset({("line", "worth")}),
 )

@@ -2,11 +2,14 @@
 
 from collections.abc import Sequence
 
-from splendor_sim.games.mechanics import Kernel
-from splendor_sim.games.state import COLOUR_NAMES
+from splendor_sim.games.state import LEVEL_COUNT, MARKET, SLOTS
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature
-from splendor_sim.players.rule_list import features as shared
+from splendor_sim.variants.catalogue import COLOURS
+from splendor_sim.variants.variant import Variant
 
+FAR = 30
+"""Distances and sums stop here."""
+NEAR = 3
 CARD_ACTIONS = (
     Action("buy", "card", "Buy the best card that you can pay for."),
     Action("reserve", "card", "Reserve the best face-up card."),
@@ -40,24 +43,20 @@ def return_choice(default: str) -> Choice:
 
 
 class Glossary:
-    """Collects a game's features. `kernels` numbers the kernels that compute them."""
+    """Collects a game's features."""
 
-    def __init__(self, kernels: Sequence[Kernel], reading_the_plan: Sequence[Kernel]) -> None:
-        self._kernels, self._planned = kernels, reading_the_plan
+    def __init__(self) -> None:
         self.features: list[Feature] = []
         self.scope = TABLE
 
     def stored(self, name: str, field: str, bound: str, meaning: str) -> None:
         self.features.append(Feature(name, self.scope, meaning, field, None, bound))
 
-    def computed(
-        self, name: str, kernel: Kernel, bound: str, meaning: str, field: str = ""
-    ) -> None:
-        """`field` is its name in `table.features`, if that differs. A last `.` means one row."""
+    def computed(self, name: str, kernel: str, bound: str, meaning: str, field: str = "") -> None:
+        """`field` is its name in `block.features`, if that differs. A last `.` means one row."""
         field = f"features.{field or name}"
         field = field.rstrip(".") if self.scope == TABLE or field.endswith(".") else f"{field}.*"
-        group, planned = self._kernels.index(kernel), kernel in self._planned
-        self.features.append(Feature(name, self.scope, meaning, field, group, bound, planned))
+        self.features.append(Feature(name, self.scope, meaning, field, kernel, bound))
 
 
 def add_shared_features(glossary: Glossary, tokens: Sequence[str], supply: str, prize: str) -> None:
@@ -65,7 +64,7 @@ def add_shared_features(glossary: Glossary, tokens: Sequence[str], supply: str, 
     _table_features(glossary, tokens, supply)
     _card_features(glossary, tokens, prize)
     glossary.scope = "deck"
-    glossary.stored("level", "house.levels.*", "few", "The deck's level, 1 to 3.")
+    glossary.stored("level", "constants.levels.*", "few", "The deck's level, 1 to 3.")
     glossary.stored("cards_left", "deck_sizes.*", "percent", "The cards in it.")
     _token_features(glossary, supply)
 
@@ -74,31 +73,29 @@ def _table_features(glossary: Glossary, tokens: Sequence[str], supply: str) -> N
     glossary.scope = TABLE
     stored, computed = glossary.stored, glossary.computed
     stored("turn", "mover.turns", "turns", "Your own turn, from 1.")
-    stored("players", "house.seats", "few", "The size of the table.")
-    computed("seat", shared.holdings, "few", "Your seat; seat 0 starts.")
+    stored("players", "constants.seats", "few", "The size of the table.")
+    computed("seat", "holdings", "few", "Your seat; seat 0 starts.")
     stored("my_points", "mover.points", "byte", "Your score.")
-    computed(
-        "points_needed", shared.holdings, "target", "The points you lack for the target score."
-    )
+    computed("points_needed", "holdings", "target", "The points you lack for the target score.")
     stored("my_cards", "mover.cards", "cards", "The cards you have bought.")
     stored("my_reserved", "mover.reserved", "few", "The cards in your reserve.")
-    computed("my_tokens", shared.holdings, "byte", "The tokens you hold, gold included.")
-    computed("token_room", shared.holdings, "byte", "How many more you may hold.")
-    computed("main_colour", shared.main_colour, "few", "The colour of your largest bonus.")
+    computed("my_tokens", "holdings", "byte", "The tokens you hold, gold included.")
+    computed("token_room", "holdings", "byte", "How many more you may hold.")
+    computed("main_colour", "main_colour", "few", "The colour of your largest bonus.")
     for index, kind in enumerate(tokens):
         stored(f"my_{kind}", f"mover.tokens.{index}", "held", f"Your {kind} tokens.")
-    for index, colour in enumerate(COLOUR_NAMES):
+    for index, colour in enumerate(COLOURS):
         stored(f"bonus_{colour}", f"mover.bonus.{index}", "bonus", f"Your {colour} bonus.")
     for index, kind in enumerate(tokens):
         stored(f"{supply}_{kind}", f"supply.{index}", "held", f"The {supply}'s {kind} tokens.")
     meaning = f"How many kinds of token the {supply} has, gold apart."
-    computed(f"{supply}_colours", shared.holdings, "few", meaning, "kinds_available")
-    computed("opponent_points", shared.standings, "byte", "The highest score of an opponent.")
-    computed("opponent_cards", shared.standings, "cards", "The most cards that an opponent owns.")
+    computed(f"{supply}_colours", "holdings", "few", meaning, "kinds_available")
+    computed("opponent_points", "standings", "byte", "The highest score of an opponent.")
+    computed("opponent_cards", "standings", "cards", "The most cards that an opponent owns.")
     meaning = "An opponent could win next turn with a card that you know of."
-    computed("opponent_can_win", shared.danger, "flag", meaning)
+    computed("opponent_can_win", "danger", "flag", meaning)
     meaning = "The tokens you lack for the card you aim at, after gold."
-    computed("aim_missing", shared.aim_cards, "cost", meaning)
+    computed("aim_missing", "aim_cards", "cost", meaning)
 
 
 def _card_features(glossary: Glossary, tokens: Sequence[str], prize: str) -> None:
@@ -107,67 +104,101 @@ def _card_features(glossary: Glossary, tokens: Sequence[str], prize: str) -> Non
     stored("points", "cards.*.points", "card points", "The points printed on the card.")
     stored("level", "cards.*.level", "few", "Its level, 1 to 3.")
     stored("colour", "cards.*.colour", "few", "The colour of its bonus: `colour == red`.")
-    stored("reserved", "house.in_reserve.*", "flag", "It is in your reserve.")
-    computed("cost", shared.costs, "cost", "Its printed cost, in all.")
+    stored("reserved", "constants.in_reserve.*", "flag", "It is in your reserve.")
+    computed("cost", "costs", "cost", "Its printed cost, in all.")
     for index, kind in enumerate(tokens[:-1]):
         stored(f"cost_{kind}", f"cards.*.cost.{index}", "one cost", f"Its printed cost in {kind}.")
     stored("price", "features.price.*", "cost", "Its cost after your bonuses.")
-    computed("largest_price", shared.costs, "one cost", "The largest part of that in one colour.")
+    computed("largest_price", "costs", "one cost", "The largest part of that in one colour.")
     stored("missing", "features.missing.*", "cost", "The tokens you still lack for it, after gold.")
-    computed("gold_spent", shared.costs, "held", "The gold you would put towards it.")
+    computed("gold_spent", "costs", "held", "The gold you would put towards it.")
     meaning = "The most you lack in one colour, after gold."
-    computed("largest_missing", shared.distances, "one cost", meaning)
+    computed("largest_missing", "distances", "one cost", meaning)
     meaning = "The turns of collecting it needs, at three tokens a turn and one of each colour."
-    computed("turns_away", shared.distances, "cost", meaning)
+    computed("turns_away", "distances", "cost", meaning)
     meaning = "The tokens you lack that are not there to be taken, after gold."
-    computed("unavailable", shared.distances, "cost", meaning)
-    computed("owned", shared.owned, "bonus", "Your bonus in its colour.")
+    computed("unavailable", "distances", "cost", meaning)
+    computed("owned", "owned", "bonus", "Your bonus in its colour.")
     meaning = "The cards on offer to you that one more bonus of its colour would make cheaper."
-    computed("demand", shared.demand, "slots", meaning)
-    computed("point_demand", shared.point_demand, "percent", "The points on those cards.")
-    computed("reserved_demand", shared.reserved_demand, "few", "Those of them in your reserve.")
+    computed("demand", "demand", "slots", meaning)
+    computed("point_demand", "point_demand", "percent", "The points on those cards.")
+    computed("reserved_demand", "reserved_demand", "few", "Those of them in your reserve.")
     meaning = f"The points you would gain by buying it, a {prize}'s included."
-    computed("gain", shared.rewards, "byte", meaning)
-    computed(
-        f"brings_{prize}", shared.rewards, "flag", f"It would bring you a {prize}.", "brings_prize"
-    )
-    computed("wins", shared.rewards, "flag", "Buying it would reach a winning target.")
-    meaning = f"The fewest tokens that an opponent lacks for it; {shared.FAR} if you reserved it."
-    computed("opponent_missing", shared.competition, "far", meaning)
-    computed("opponent_can_buy", shared.competition, "flag", "An opponent could buy it next turn.")
+    computed("gain", "rewards", "byte", meaning)
+    computed(f"brings_{prize}", "rewards", "flag", f"It would bring you a {prize}.", "brings_prize")
+    computed("wins", "rewards", "flag", "Buying it would reach a winning target.")
+    meaning = f"The fewest tokens that an opponent lacks for it; {FAR} if you reserved it."
+    computed("opponent_missing", "competition", "far", meaning)
+    computed("opponent_can_buy", "competition", "flag", "An opponent could buy it next turn.")
     meaning = "The most points that such an opponent would gain by it."
-    computed("opponent_gain", shared.threats, "byte", meaning)
+    computed("opponent_gain", "threats", "byte", meaning)
     meaning = f"It would bring such an opponent a {prize}."
-    computed(f"opponent_{prize}", shared.threats, "flag", meaning, "opponent_prize")
-    computed("opponent_wins", shared.threats, "flag", "It would take one to a winning target.")
-    computed("is_aim", shared.aim_cards, "flag", "It is the card you aim at.")
+    computed(f"opponent_{prize}", "threats", "flag", meaning, "opponent_prize")
+    computed("opponent_wins", "threats", "flag", "It would take one to a winning target.")
+    computed("is_aim", "aim_cards", "flag", "It is the card you aim at.")
     meaning = "The price of the card you aim at, in this card's colour."
-    computed("helps_aim", shared.aim_cards, "one cost", meaning)
+    computed("helps_aim", "aim_cards", "one cost", meaning)
     meaning = "The tokens you would pay for it that the card you aim at needs."
-    computed("spends_aim", shared.aim_cards, "cost", meaning)
-    computed("chance", shared.chance, "percent", "A random number from 0 to 99, new each turn.")
+    computed("spends_aim", "aim_cards", "cost", meaning)
+    computed("chance", "chance", "percent", "A random number from 0 to 99, new each turn.")
 
 
 def _token_features(glossary: Glossary, supply: str) -> None:
     glossary.scope = "token"
     stored, computed = glossary.stored, glossary.computed
     stored("colour", "house.counting.*", "few", "The kind of token: `colour == red`.")
-    stored("is_gold", "house.is_gold.*", "flag", "It is gold.")
-    computed("held", shared.hand, "held", "How many you hold.")
-    computed("bonus", shared.hand, "bonus", "Your bonus in that colour.")
+    stored("is_gold", "constants.is_gold.*", "flag", "It is gold.")
+    computed("held", "hand", "held", "How many you hold.")
+    computed("bonus", "hand", "bonus", "Your bonus in that colour.")
     stored("available", "supply.*", "held", f"How many the {supply} has.")
     meaning = "How many more your target needs; negative if you have some to spare."
-    computed("wanted", shared.wants, "wanted", meaning)
+    computed("wanted", "wants", "wanted", meaning)
     meaning = "The same for the second-best card of that `collect` rule."
-    computed("wanted_next", shared.further_wants, "wanted", meaning)
-    computed("aim_wanted", shared.aim_wants, "wanted", "The same for the card you aim at.")
+    computed("wanted_next", "further_wants", "wanted", meaning)
+    computed("aim_wanted", "aim_wants", "wanted", "The same for the card you aim at.")
     meaning = "How many kinds of token your target lacks."
-    computed("colours_wanted", shared.target_distance, "few", meaning, "kinds_wanted.")
+    computed("colours_wanted", "target_distance", "few", meaning, "kinds_wanted.")
     meaning = "The tokens your target lacks, after gold."
-    computed("target_missing", shared.target_distance, "cost", meaning, "target_missing.")
+    computed("target_missing", "target_distance", "cost", meaning, "target_missing.")
     meaning = "The cards on offer to you for which you lack this token."
-    computed("demand", shared.token_demand, "slots", meaning, "token_demand")
-    meaning = f"The same for cards at most {shared.NEAR} tokens away, each counted as 1 + points."
-    computed("near_demand", shared.token_demand, "far", meaning)
-    computed("opponent_wanted", shared.opponent_wants, "far", "As `near_demand`, for opponents.")
-    computed("opponent_held", shared.opponent_wants, "held", "How many the opponents hold.")
+    computed("demand", "token_demand", "slots", meaning, "token_demand")
+    meaning = f"The same for cards at most {NEAR} tokens away, each counted as 1 + points."
+    computed("near_demand", "token_demand", "far", meaning)
+    computed("opponent_wanted", "opponent_wants", "far", "As `near_demand`, for opponents.")
+    computed("opponent_held", "opponent_wants", "held", "How many the opponents hold.")
+
+
+def shared_scopes(variant: Variant, tokens: Sequence[str]) -> dict[str, int]:
+    cards = MARKET + variant.rule("reserve_limit")
+    return {TABLE: 1, "card": cards, "deck": LEVEL_COUNT, "token": len(tokens)}
+
+
+def shared_ranges(
+    variant: Variant, tokens: Sequence[str], most_held: int
+) -> dict[str, tuple[int, int]]:
+    """`most_held` is the most tokens of one kind that exist."""
+    cards = variant.components("cards")
+    costs = [[card[kind] for kind in tokens[:-1]] for card in cards]
+    largest_cost, most_held = max(map(max, costs)), most_held + 2
+    bonus = max(
+        sum(card.get("bonus_count", 1) for card in cards if card["bonus"] in (colour, "joker"))
+        for colour in COLOURS
+    )
+    return {
+        "flag": (0, 1),
+        "few": (0, 10),
+        "up to 3": (0, 3),
+        "slots": (0, SLOTS),
+        "far": (0, FAR),
+        "byte": (-127, 127),
+        "turns": (0, variant.rule("max_turns")),
+        "cards": (0, len(cards)),
+        "card points": (0, max(card["points"] for card in cards)),
+        "cost": (0, max(map(sum, costs))),
+        "one cost": (0, largest_cost),
+        "bonus": (0, bonus),
+        "held": (0, most_held),
+        "wanted": (-most_held, largest_cost),
+        "target": (0, variant.rule("target_points")),
+        "percent": (0, 100),
+    }

@@ -5,45 +5,59 @@ from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature, Voc
 from splendor_sim.language.words.shared import (
     CARD_ACTIONS,
     FALLBACK,
+    FAR,
     KEEP,
     Glossary,
     add_shared_features,
     return_choice,
+    shared_ranges,
+    shared_scopes,
 )
-from splendor_sim.players.rule_list import features as shared
-from splendor_sim.players.rule_list.splendor import features
+from splendor_sim.variants.variant import Variant
+
+PULL_RANGE = 8
+"""A noble pulls once it is fewer than this many cards away."""
 
 
 def _features() -> tuple[Feature, ...]:
-    glossary = Glossary(features.KERNELS, shared.READING_THE_PLAN)
+    glossary = Glossary()
     stored, computed = glossary.stored, glossary.computed
     add_shared_features(glossary, TOKEN_NAMES, "bank", "noble")
     wants = "The nobles for which you still need {} colour."
-    distance = f"The cards you lack for the nearest of them; {shared.FAR} if there is none."
-    pull = f"The sum over them of {features.PULL_RANGE} less the cards you lack, each at least 0."
+    distance = f"The cards you lack for the nearest of them; {FAR} if there is none."
+    pull = f"The sum over them of {PULL_RANGE} less the cards you lack, each at least 0."
 
     glossary.scope = TABLE
     stored("my_nobles", "mover.prizes", "few", "The nobles you have.")
-    computed("nobles_left", features.colour_distances, "few", "The nobles still to be had.")
-    meaning = f"The cards you lack for the nearest noble; {shared.FAR} if none is left."
-    computed("nearest_noble", features.colour_distances, "far", meaning)
+    computed("nobles_left", "colour_distances", "few", "The nobles still to be had.")
+    meaning = f"The cards you lack for the nearest noble; {FAR} if none is left."
+    computed("nearest_noble", "colour_distances", "far", meaning)
     meaning = "Someone has reached the target score, so this is your last turn."
-    computed("last_round", features.colour_distances, "flag", meaning)
+    computed("last_round", "colour_distances", "flag", meaning)
 
     glossary.scope = "card"
-    computed("noble_want", features.noble_wants, "nobles", wants.format("its"))
-    computed("noble_distance", features.noble_distances, "far", distance)
-    computed("noble_pull", features.noble_pulls, "percent", pull)
+    computed("noble_want", "noble_wants", "nobles", wants.format("its"))
+    computed("noble_distance", "noble_distances", "far", distance)
+    computed("noble_pull", "noble_pulls", "percent", pull)
 
     glossary.scope = "token"
-    computed("noble_want", features.colour_wants, "nobles", wants.format("this"), "colour_want")
-    computed("noble_distance", features.colour_distances, "far", distance, "colour_distance")
+    computed("noble_want", "colour_wants", "nobles", wants.format("this"), "colour_want")
+    computed("noble_distance", "colour_distances", "far", distance, "colour_distance")
 
     glossary.scope = "noble"
     stored("points", "nobles.*.points", "far", "The noble's points.")
     meaning = "The fewest cards that an opponent lacks for it."
-    computed("opponent_distance", features.rivals_for_nobles, "far", meaning)
+    computed("opponent_distance", "rivals_for_nobles", "far", meaning)
     return tuple(glossary.features)
+
+
+def _scopes(variant: Variant) -> dict[str, int]:
+    return {**shared_scopes(variant, TOKEN_NAMES), "noble": max(variant.rule("nobles"), 1)}
+
+
+def _ranges(variant: Variant) -> dict[str, tuple[int, int]]:
+    most_held = max(variant.rule("gems"), variant.rule("gold"))
+    return {**shared_ranges(variant, TOKEN_NAMES, most_held), "nobles": (0, variant.rule("nobles"))}
 
 
 VOCABULARY = Vocabulary(
@@ -76,4 +90,6 @@ VOCABULARY = Vocabulary(
         ),
     ),
     fallback=FALLBACK,
+    scopes=_scopes,
+    ranges=_ranges,
 )

@@ -7,18 +7,19 @@ from splendor_sim.files.values import shown
 from splendor_sim.games.duel import state
 from splendor_sim.games.duel.board import CELLS, LINES, SIDE
 from splendor_sim.games.duel.state import TOKEN_NAMES
-from splendor_sim.games.state import COLOUR_NAMES, PASS, TAKE
+from splendor_sim.games.state import PASS, TAKE
 from splendor_sim.notation.records import claims as records
 from splendor_sim.notation.records.claims import (
     Claims,
     Foul,
     Json,
     Logged,
-    Notation,
+    RecordKeys,
     Referee,
     place_among,
     require,
 )
+from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
 _RULES = {
@@ -60,7 +61,7 @@ def _write_turn(row: Logged) -> Json:
         "privileges": [_written(cell) for cell in logged("privilege_cell", state.PRIVILEGES)],
         "replenished": [TOKEN_NAMES[kind] for kind in logged("replenished", row["replenished"])],
         "cells": [_written(cell) for cell in logged("cell", state.LONGEST_LINE)],
-        "joker": COLOUR_NAMES[row["joker"]] if row["joker"] >= 0 else None,
+        "joker": COLOURS[row["joker"]] if row["joker"] >= 0 else None,
         "ability_cell": _written(row["ability_cell"]) if row["ability_cell"] >= 0 else None,
         "stolen": stolen[0] if len(stolen) == 1 else stolen,
         "royal": royals[0] if len(royals) == 1 else royals,
@@ -154,7 +155,7 @@ def _settle_purchase(game: Referee, turn: Claims) -> None:
     if game.at("joker"):
         colour = turn.needed("joker", "a joker must be given a colour", 19)
         refusal = f"the joker is made {colour}, in which the player has no bonus"
-        game.choose(TAKE, place_among(COLOUR_NAMES, colour, 19), refusal)
+        game.choose(TAKE, place_among(COLOURS, colour, 19), refusal)
     if game.at("take_token"):
         cell = turn.needed("ability_cell", "the card takes a gem from the board", 20)
         game.choose(TAKE, _cell(cell, 20), f"there is no gem of the card's colour at {cell}")
@@ -169,4 +170,4 @@ def _settle_purchase(game: Referee, turn: Claims) -> None:
             game.choose(TAKE, number - 1, f"royal card {royal} has already been taken")
 
 
-NOTATION = Notation(_RULES, _write_setup, _write_turn, _lay_out, _play_turn)
+RECORD_KEYS = RecordKeys(_RULES, _write_setup, _write_turn, _lay_out, _play_turn)

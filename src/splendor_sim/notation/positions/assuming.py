@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.contract import Fault
 from splendor_sim.notation.positions.model import (
     Owned,
@@ -84,7 +85,7 @@ def _picks(position: Position, seat: int, stated: Stated) -> list[_Pick]:
     seen = {*position.prizes, *(prize for each in position.players for prize in each.prizes)}
     bonuses = position.totals(seat).bonuses | dict(stated.bonuses or {})
     for prize, row in prizes_by_id(variant).items() if stated.unnamed_prizes else ():
-        if prize not in seen and game_named(variant.game).positions.may_hold(row, bonuses):
+        if prize not in seen and notation_of(variant.game).positions.may_hold(row, bonuses):
             picks.append(_Pick(seat, None, prize, totals_of(variant, (), (prize,))))
     return picks
 
@@ -107,7 +108,7 @@ def _own_sums(position: Position, seat: int, stated: Stated, picks: Sequence[_Pi
         if colour not in printed and stated.bonuses.get(colour):
             # D19: the first card of a colour is no joker.
             require([n * (not p.is_joker) for n, p in zip(gives, picks, strict=True)], 1, np.inf)
-    target = game_named(variant.game).positions.goals(variant).get("colour_points", np.inf)
+    target = notation_of(variant.game).positions.goals(variant).get("colour_points", np.inf)
     for colour, held in has.colour_points.items():
         scores = [pick.adds.colour_points[colour] for pick in picks]
         if stated.colour_points is None:
@@ -126,7 +127,7 @@ def _own_sums(position: Position, seat: int, stated: Stated, picks: Sequence[_Pi
 def _shared_sums(position: Position, picks: Sequence[_Pick], decks_count: bool) -> list[_Sum]:
     things = [(pick.card and pick.card.card, pick.prize) for pick in picks]
     sums = [_Sum([each == thing for each in things], 0, 1) for thing in dict.fromkeys(things)]
-    slots = game_named(position.variant.game).mechanics.market
+    slots = ruleset_of(position.variant.game).market
     for index, level in enumerate(LEVELS if decks_count else ()):
         size, is_short = position.deck_size(level), len(position.market[index]) < slots[index]
         sums.append(_Sum([pick.level == level for pick in picks], size * is_short, size))
@@ -155,7 +156,7 @@ def _solve(
 
 def _with(position: Position, made: Sequence[_Pick]) -> Position:
     players, notes = list(position.players), []
-    noun = game_named(position.variant.game).prize
+    noun = ruleset_of(position.variant.game).prize
     for seat, player in enumerate(players):
         own = [pick for pick in made if pick.seat == seat]
         cards = [pick.card for pick in own if pick.card]
@@ -181,7 +182,7 @@ def _fault_alone(position: Position, seat: int, stated: Stated) -> Fault | None:
     if _solve(picks, [*own, *once]) is not None:
         return None
     if _solve(picks, [own[0], *once]) is None:
-        noun = game_named(position.variant.game).prize
+        noun = ruleset_of(position.variant.game).prize
         wanted = counted(stated.unnamed_prizes, noun)
         reason = f"{name}'s bonuses don't earn {wanted} of those that are not elsewhere"
         return Fault(("player", seat, f"{noun}s"), reason)

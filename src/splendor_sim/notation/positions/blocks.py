@@ -4,11 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers, ids_of
+from splendor_sim.games.columns import ids_of
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import MARKET, PLAYING
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.contract import FirstLane
 from splendor_sim.notation.positions.model import Holding, Owned, Position, Reserved, cards_by_id
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
 from splendor_sim.variants.variant import Variant
@@ -17,17 +19,17 @@ TRUE = -1
 
 
 def read_block(
-    tables: Numbers, variant: Variant, names: Sequence[str], owned: Sequence[Sequence[Owned]]
+    blocks: Numbers, variant: Variant, names: Sequence[str], owned: Sequence[Sequence[Owned]]
 ) -> Position:
     """The engine keeps only the totals of the cards bought, so `owned` lists each seat's."""
-    game, lane, ids = game_named(variant.game), FirstLane(tables), ids_of(variant, "cards")
+    game, lane, ids = ruleset_of(variant.game), FirstLane(blocks), ids_of(variant, "cards")
     numbers = lane["cards.*.number"][:MARKET].astype(np.uint8)
-    rows = np.split(numbers, np.cumsum(game.mechanics.market)[:-1])
+    rows = np.split(numbers, np.cumsum(game.market)[:-1])
     market = tuple(tuple(ids[number] for number in row if number) for row in rows)
     players = []
     for seat, name in enumerate(names):
         at = f"players.{seat}"
-        tokens = zip(game.mechanics.tokens, lane[f"{at}.tokens"].tolist(), strict=True)
+        tokens = zip(game.tokens, lane[f"{at}.tokens"].tolist(), strict=True)
         levels, cards, hidden = (
             lane[f"{at}.reserve.*.{row}"].astype(np.uint8).tolist()
             for row in ("level", "number", "hidden")
@@ -46,33 +48,33 @@ def read_block(
         )
         players.append(holding)
     shared = Position(variant, int(lane["progress.seat"]), market, (), tuple(players))
-    return game.positions.read(lane, shared)
+    return notation_of(game.name).positions.read(lane, shared)
 
 
-def write_block(tables: Numbers, position: Position) -> None:
+def write_block(blocks: Numbers, position: Position) -> None:
     """The block must hold what a new game starts with, as a kit's template does."""
-    game, lane = game_named(position.variant.game), FirstLane(tables)
+    game, lane = ruleset_of(position.variant.game), FirstLane(blocks)
     numbers = {card: number for number, card in enumerate(ids_of(position.variant, "cards"))}
     lane["progress.status"], lane["progress.seat"] = PLAYING, position.seat
     lane["progress.moves"] = position.moves
-    house, secrets = tables["house"][0], tables["secrets"][0, 0]
+    house, secrets = blocks["house"][0], blocks["secrets"][0, 0]
     for index, level in enumerate(LEVELS):
-        first_slot = sum(game.mechanics.market[:index])
+        first_slot = sum(game.market[:index])
         for slot, card in enumerate(position.market[index], first_slot):
-            lay(tables["cards"][0, slot : slot + 1], house["printed"][numbers[card]])
+            lay(blocks["cards"][0, slot : slot + 1], house["printed"][numbers[card]])
         unseen, start = position.unseen(level), house["deck_starts"][index]
         secrets["cards"][start : start + len(unseen)] = [numbers[card] for card in unseen]
         secrets["sizes"][index] = len(unseen)
         lane[f"deck_sizes.{index}"] = position.deck_size(level)
     for seat, player in enumerate(position.players):
-        _write_counts(lane, position, seat, game.mechanics.tokens)
-        reserve = tables["players"]["reserve"][0, seat]
+        _write_counts(lane, position, seat, game.tokens)
+        reserve = blocks["players"]["reserve"][0, seat]
         for slot, (level, known, hidden) in enumerate(player.reserved):
             if known is not None:
                 lay(reserve[slot : slot + 1], house["printed"][numbers[known]])
             lane[f"players.{seat}.reserve.{slot}.level"] = level
             lane[f"players.{seat}.reserve.{slot}.hidden"] = TRUE * hidden
-    game.positions.write(lane, position)
+    notation_of(game.name).positions.write(lane, position)
 
 
 def lay(place: Numbers, printed: Numbers) -> None:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.contract import Fault
 from splendor_sim.notation.positions.model import Position, cards_by_id
 from splendor_sim.notation.wording import counted, printed_name
@@ -16,7 +17,7 @@ def faults(position: Position) -> Iterator[Fault]:
     yield from _market_faults(position)
     yield from _token_faults(position)
     yield from _limit_faults(position)
-    yield from game_named(position.variant.game).positions.faults(position)
+    yield from notation_of(position.variant.game).positions.faults(position)
     yield from _turn_faults(position)
     yield from _total_faults(position)
 
@@ -28,7 +29,7 @@ def _market_faults(position: Position) -> Iterator[Fault]:
             if card["level"] != level:
                 reason = f'"{printed_name(card)}" is of level {card["level"]}, not {level}'
                 yield Fault(("market", f"level_{level}"), reason)
-    all_slots = game_named(position.variant.game).mechanics.market
+    all_slots = ruleset_of(position.variant.game).market
     for level, row, slots in zip(LEVELS, position.market, all_slots, strict=True):
         keys, deck = ("market", f"level_{level}"), position.deck_size(level)
         shows = f"level {level} shows {counted(len(row), 'card')}"
@@ -42,7 +43,7 @@ def _market_faults(position: Position) -> Iterator[Fault]:
 
 
 def _token_faults(position: Position) -> Iterator[Fault]:
-    stock = game_named(position.variant.game).positions.stock(position.variant)
+    stock = notation_of(position.variant.game).positions.stock(position.variant)
     for kind, spare in position.spare.items():
         if spare < 0:
             held = [player.tokens.get(kind, 0) for player in position.players]

@@ -5,9 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from splendor_sim.files.toml import Keys
-from splendor_sim.games.mechanics import Numbers
 from splendor_sim.notation.positions.model import Position
-from splendor_sim.simd.layout import view
+from splendor_sim.simd.layout import Numbers, view
 from splendor_sim.variants.catalogue import Row
 from splendor_sim.variants.variant import Variant
 
@@ -22,14 +21,14 @@ class Fault(NamedTuple):
 class FirstLane:
     """The first game of some blocks, by dotted path."""
 
-    def __init__(self, tables: Numbers) -> None:
-        self.tables = tables
+    def __init__(self, blocks: Numbers) -> None:
+        self.blocks = blocks
 
     def __getitem__(self, path: str) -> Numbers:
-        return view(self.tables, path)[0, ..., 0]
+        return view(self.blocks, path)[0, ..., 0]
 
     def __setitem__(self, path: str, values: object) -> None:
-        view(self.tables, path)[0, ..., 0] = values
+        view(self.blocks, path)[0, ..., 0] = values
 
 
 class Positions(ABC):

@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from splendor_sim.files.values import printable
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.variant import Variant
 
@@ -77,7 +78,7 @@ class Position:
     def spare(self) -> dict[str, int]:
         """The tokens in the bank or the bag: those that are neither held nor on the board."""
         cells = [cell for row in self.board for cell in row]
-        stock = game_named(self.variant.game).positions.stock(self.variant)
+        stock = notation_of(self.variant.game).positions.stock(self.variant)
         return {
             kind: count - cells.count(kind) - sum(each.tokens.get(kind, 0) for each in self.players)
             for kind, count in stock.items()
@@ -125,7 +126,7 @@ def cards_by_id(variant: Variant) -> Mapping[int, Row]:
 
 @lru_cache(maxsize=32)
 def prizes_by_id(variant: Variant) -> Mapping[int, Row]:
-    kind = game_named(variant.game).mechanics.prizes
+    kind = ruleset_of(variant.game).prizes
     return {prize["id"]: prize for prize in variant.components(kind)}
 
 

@@ -11,7 +11,8 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.entries import Entry, top_of
 from splendor_sim.files.toml import TomlFile
 from splendor_sim.files.values import plain_words, shown, whole_number
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.assuming import Stated, completed
 from splendor_sim.notation.positions.boards import read_board
 from splendor_sim.notation.positions.checks import faults
@@ -44,7 +45,7 @@ def position_in(file: TomlFile, folder: Path) -> Position:
 class _Reader:
     def __init__(self, file: TomlFile, folder: Path) -> None:
         self.top = top = top_of(file, FORMAT, any_spelling=True)
-        self.game = game = game_named(_game_in(top["game"]))
+        self.game = game = ruleset_of(_game_in(top["game"]))
         check_keys(top, game, table_keys(game))
         self.players = top["player"].tables()
         if not self.players:
@@ -53,7 +54,7 @@ class _Reader:
             check_keys(player, game, player_keys(game))
         self.variant = self._variant(folder)
         self.cards = Shelf("card", self.variant.components("cards"))
-        self.prizes = Shelf(game.prize, self.variant.components(game.mechanics.prizes))
+        self.prizes = Shelf(game.prize, self.variant.components(game.prizes))
         self.seat = self._mover()
 
     def _variant(self, folder: Path) -> Variant:
@@ -81,15 +82,19 @@ class _Reader:
         return marks.index(True)
 
     def position(self) -> Position:
-        top, kind, side = self.top, self.game.mechanics.prizes, self.game.positions.board_side
+        top, kind, side = (
+            self.top,
+            self.game.prizes,
+            notation_of(self.game.name).positions.board_side,
+        )
         market = self._market()
         waiting = [self.prizes.take(name, top[kind].place)["id"] for name in _names(top[kind])]
         players = tuple(map(self._holding, range(len(self.players))))
-        if kind not in self.game.positions.table_keys:
+        if kind not in notation_of(self.game.name).positions.table_keys:
             waiting = [
                 each for each in prizes_by_id(self.variant) if each not in self.prizes.places
             ]
-        tokens = self.game.mechanics.tokens
+        tokens = self.game.tokens
         board = read_board(top["board"].value, side, tokens, top["board"].place) if side else ()
         passes = _number(top["passes"]) or 0
         stated = list(map(self._stated, self.players))
@@ -120,12 +125,12 @@ class _Reader:
         )
 
     def _holding(self, seat: int) -> Holding:
-        player, kind = self.players[seat], self.game.mechanics.prizes
+        player, kind = self.players[seat], self.game.prizes
         prizes = [] if self._unnamed_prizes(player) is not None else _names(player[kind])
         cards = (self._owned(name, player["cards"].place) for name in _names(player["cards"]))
         return Holding(
             tidy_name(str(player["name"].value if player["name"] else "")) or f"Player {seat + 1}",
-            tokens=_counts(player["tokens"], self.game.mechanics.tokens) or {},
+            tokens=_counts(player["tokens"], self.game.tokens) or {},
             cards=tuple(sorted(cards)),
             reserved=tuple(self._reserved(name, seat) for name in _names(player["reserved"])),
             prizes=tuple(self.prizes.take(name, player[kind].place)["id"] for name in prizes),
@@ -134,10 +139,14 @@ class _Reader:
 
     def _unnamed_prizes(self, player: Entry) -> int | None:
         """A mere count will do only where the file lists those that are left."""
-        kind = self.game.mechanics.prizes
+        kind = self.game.prizes
         if isinstance(player[kind].value, int | float):
             count = _number(player[kind])
-            return count if not count or kind in self.game.positions.table_keys else None
+            return (
+                count
+                if not count or kind in notation_of(self.game.name).positions.table_keys
+                else None
+            )
         return None
 
     def _owned(self, name: object, place: str) -> Owned:
@@ -237,6 +246,6 @@ def _names(entry: Entry) -> list[Any]:
 def _game_in(entry: Entry) -> str:
     typed = entry.text() if entry else DEFAULT_GAME
     for name in GAME_NAMES:
-        if plain_words(typed) in (name, plain_words(game_named(name).title)):
+        if plain_words(typed) in (name, plain_words(ruleset_of(name).title)):
             return name
     raise unknown("game", typed, GAME_NAMES, entry.place)

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 
-from splendor_sim.engine.batch import Session, Sitter
-from splendor_sim.engine.compiled import kit_for
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation.positions.blocks import read_block, write_block
@@ -25,11 +25,11 @@ def positions_of(record: Record) -> Iterator[Position]:
     """The table after the set-up and after each turn, with every reserved card known."""
     variant, names = variant_of(record), _names(record["strategies"])
     owned: list[list[Owned]] = [[] for _ in names]
-    for moves, session in enumerate(follow_record(record)):
+    for moves, batch in enumerate(follow_record(record)):
         if moves and (turn := record["turns"][moves - 1])["action"] == "buy":
             colour = turn.get("joker") or cards_by_id(variant)[turn["card"]]["bonus"]
             owned[turn["seat"]].append(Owned(turn["card"], colour))
-        yield read_block(session.tables, variant, names, owned)
+        yield read_block(batch.blocks, variant, names, owned)
 
 
 def _names(labels: Sequence[str]) -> list[str]:
@@ -52,13 +52,13 @@ def position_file(record: Record, move: int) -> str:
     return position_text(position_at(record, move))
 
 
-def session_at(position: Position, sitters: Sequence[Sitter]) -> Session:
+def batch_at(position: Position, seat_configs: Sequence[SeatConfig]) -> Batch:
     """One block whose first lane is about to play the position, and whose others are idle.
 
-    What the mover can't see is left undrawn, so `play_out` deals it afresh for each playout.
+    What the mover can't see is left undrawn, so `fork` deals it afresh for each playout.
     """
-    session = Session(kit_for(position.variant))
-    session.tables[:] = session.kit.template
-    session.seat(sitters)
-    write_block(session.tables, position.as_mover_sees_it())
-    return session
+    batch = Batch(position.variant, seat_configs)
+    batch.blocks[:] = batch.engine.template
+    batch.seat(seat_configs)
+    write_block(batch.blocks, position.as_mover_sees_it())
+    return batch

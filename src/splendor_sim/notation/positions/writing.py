@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.boards import board_rows
 from splendor_sim.notation.positions.model import Position, Reserved, cards_by_id, prizes_by_id
 from splendor_sim.notation.positions.names import Shelf, counts_text
@@ -17,12 +18,12 @@ _LONGEST_LINE = 90
 
 
 def position_text(position: Position) -> str:
-    variant, game = position.variant, game_named(position.variant.game)
+    variant, game = position.variant, ruleset_of(position.variant.game)
     prizes, turn = _names(prizes_by_id(variant)), position.players[position.seat].turns + 1
     cards = _names(cards_by_id(variant))
     top = {"format": FORMAT, "game": game.name, "turn": turn, "passes": position.passes}
-    if game.mechanics.prizes in game.positions.table_keys:
-        top[game.mechanics.prizes] = [prizes[prize] for prize in position.prizes]
+    if game.prizes in notation_of(game.name).positions.table_keys:
+        top[game.prizes] = [prizes[prize] for prize in position.prizes]
     market = {
         f"level_{level}": [cards[card] for card in position.market[level - 1]]
         for level in reversed(LEVELS)
@@ -43,7 +44,7 @@ def position_text(position: Position) -> str:
             "tokens": counts_text(player.tokens),
             "privileges": player.privileges,
             "reserved": [_reserved(card, cards) for card in player.reserved],
-            game.mechanics.prizes: [prizes[prize] for prize in player.prizes],
+            game.prizes: [prizes[prize] for prize in player.prizes],
             "cards": owned,
         }
         block = _block("[[player]]", entries)

@@ -4,15 +4,15 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from splendor_sim.engine.batch import Session
+from splendor_sim.engine.batch import Batch
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import check_format, shown
-from splendor_sim.games import game_named
-from splendor_sim.games.contract import Game
-from splendor_sim.games.mechanics import Numbers
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.records.claims import Claims, Foul, require
 from splendor_sim.notation.records.referee import EngineReferee
 from splendor_sim.notation.records.writing import RECORD_FORMAT, Record
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import catalogue_of
 from splendor_sim.variants.house_rules import default_value
 from splendor_sim.variants.variant import Variant
@@ -35,15 +35,15 @@ def check_record(record: Record) -> None:
         pass
 
 
-def follow_record(record: Record) -> Iterator[Session]:
+def follow_record(record: Record) -> Iterator[Batch]:
     """Lane 0 holds the game after the set-up, then after each turn, which is checked first."""
-    return (referee.session for referee in _follow(record))
+    return (referee.batch for referee in _follow(record))
 
 
 def log_record(record: Record) -> dict[str, Numbers]:
     """The columns of the game's turn log."""
     *_, referee = _follow(record, logging=True)
-    return referee.session.drain_log()
+    return referee.batch.drain_log()
 
 
 def variant_of(record: Record) -> Variant:
@@ -53,7 +53,7 @@ def variant_of(record: Record) -> Variant:
         _check_layout(record)
         catalogue, players = catalogue_of(record["game"]), len(record["strategies"])
         if players not in catalogue.players:
-            rule = game_named(record["game"]).notation.rules["players"]
+            rule = notation_of(record["game"]).records.rules["players"]
             raise Foul(f"{catalogue.title} is not for {players} players", rule)
         given = {key: _without_nulls(record.get(key)) for key in ("rules", "components")}
         usual = catalogue.rules["max_turns"]
@@ -102,17 +102,19 @@ def _blamed(record: Record, place: str | int) -> Iterator[None]:
         where = place if turn is None else f"move {turn + 1} (turns[{turn}])"
         rule = None
         if isinstance(fault, Foul) and fault.rule:
-            rule = f"{game_named(record['game']).mechanics.rule_letter}{fault.rule}"
+            rule = f"{ruleset_of(record['game']).rule_letter}{fault.rule}"
         cited = f" (rule {rule})" if rule else ""
         raise IllegalRecord(f"{game}{where}: {fault}{cited}", turn, rule) from None
 
 
 def _follow(record: Record, logging: bool = False) -> Iterator[EngineReferee]:
     referee = EngineReferee(variant_of(record), logging)
-    game = game_named(record["game"])
+    game = ruleset_of(record["game"])
     with _blamed(record, "set-up"):
-        referee.deal_market(record["setup"].get("market"), game.notation.rules["market"])
-        game.notation.lay_out(referee, record["setup"])
+        referee.deal_market(
+            record["setup"].get("market"), notation_of(game.name).records.rules["market"]
+        )
+        notation_of(game.name).records.lay_out(referee, record["setup"])
     yield referee
     for index, turn in enumerate(record["turns"]):
         with _blamed(record, index):
@@ -122,15 +124,15 @@ def _follow(record: Record, logging: bool = False) -> Iterator[EngineReferee]:
         _check_result(game, referee, record["result"])
 
 
-def _ending(game: Game, referee: EngineReferee) -> str | None:
+def _ending(game: Ruleset, referee: EngineReferee) -> str | None:
     return (None, *game.endings)[int(referee.get("progress.ending"))]
 
 
-def _play_turn(game: Game, referee: EngineReferee, entry: Any) -> None:
-    rules = game.notation.rules
+def _play_turn(game: Ruleset, referee: EngineReferee, entry: Any) -> None:
+    rules = notation_of(game.name).records.rules
     if ending := _ending(game, referee):
         raise Foul(f"the game is already over, with the ending {ending!r}", rules[ending])
-    turn = Claims(entry, game.mechanics.tokens)
+    turn = Claims(entry, game.tokens)
     require(entry.get("rule") is None or _is_text(entry["rule"]), "'rule' must be text")
     seat, due = turn.take("seat"), referee.get("progress.seat")
     if type(seat) is not int or seat != due:
@@ -140,13 +142,17 @@ def _play_turn(game: Game, referee: EngineReferee, entry: Any) -> None:
             rules["extra_turn" if again else "seat"],
         )
     referee.begin_turn()
-    game.notation.play_turn(referee, turn)
+    notation_of(game.name).records.play_turn(referee, turn)
     for key, value in turn.left.items():
         raise Foul(f"{key!r} is {shown(value)}, but none is due in this turn", rules.get(key))
 
 
-def _check_result(game: Game, referee: EngineReferee, result: Mapping[str, Any]) -> None:
-    rules, ending, claimed = game.notation.rules, _ending(game, referee), result.get("ending")
+def _check_result(game: Ruleset, referee: EngineReferee, result: Mapping[str, Any]) -> None:
+    rules, ending, claimed = (
+        notation_of(game.name).records.rules,
+        _ending(game, referee),
+        result.get("ending"),
+    )
     if ending is None:
         moves, limit = referee.get("progress.moves"), referee.variant.rule("max_turns")
         raise Foul(
@@ -155,7 +161,7 @@ def _check_result(game: Game, referee: EngineReferee, result: Mapping[str, Any])
         )
     require(claimed == ending, f"the ending is {ending!r}, not {shown(claimed)}", rules[ending])
     points = referee.get("players.points")[: referee.variant.players]
-    winners = referee.results.read()["twelfths"].nonzero()[0].tolist()
+    winners = [seat for seat, won in enumerate(referee.get("players.twelfths")) if won]
     for key, due, rule in (
         ("points", points, rules["points"]),
         ("winners", winners, rules["winners" if winners else ending]),

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Protocol
 
 from splendor_sim.files.values import shown
-from splendor_sim.games.common import ACTION_NAMES
+from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.games.state import BLIND, BUY, MARKET, PASS, RESERVE, TAKE
 from splendor_sim.variants.variant import Variant
 
@@ -63,7 +63,7 @@ class Referee(Protocol):
     def choose(self, kind: int, index: int, refusal: str | Mapping[int, str]) -> None:
         """Plays an option, or raises the refusal for the rule that it breaks."""
 
-    def go_on(self) -> None:
+    def proceed(self) -> None:
         """Passes a step that has no options."""
 
 
@@ -134,7 +134,7 @@ def place_among(words: Sequence[str], word: object, rule: int) -> int:
 
 
 @dataclass(frozen=True)
-class Notation:
+class RecordKeys:
     rules: Mapping[str, int]
     """The rule for `players`, `market`, `reserve`, `buy`, `points` and `winners`, for each key of
     a turn and for each ending."""
@@ -210,7 +210,7 @@ def draw(game: Referee, turn: Claims, rule: int) -> None:
             card = turn.needed("revealed", "the market must be refilled", rule)
             stacked = game.stack(game.number_of("cards", card, rule), level)
             require(stacked, f"card {card} is revealed, but is not in deck {level + 1}", rule)
-    game.go_on()
+    game.proceed()
 
 
 def return_tokens(game: Referee, turn: Claims, rule: int) -> None:

@@ -5,50 +5,43 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Session, Sitter
-from splendor_sim.engine.compiled import kit_for
-from splendor_sim.engine.recording import Recording
+from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.files.values import shown
-from splendor_sim.games.mechanics import Numbers, ids_of, of_seat
-from splendor_sim.games.state import DECIDED, LEVELS, WAITING
-from splendor_sim.language.model import Strategy
+from splendor_sim.games.columns import ids_of, of_seat
+from splendor_sim.games.state import DECIDED, LEVEL_COUNT, WAITING
 from splendor_sim.notation.positions.blocks import lay
 from splendor_sim.notation.records.claims import Foul, require
-from splendor_sim.players.rule_list.program import compiled
-from splendor_sim.simd.layout import view
+from splendor_sim.simd.layout import Numbers, view
 from splendor_sim.variants.variant import Variant
-
-_ANYONE = Strategy("random", "random")
 
 
 class EngineReferee:
     """A `games.records.Referee`. It starts from a random deal, which the set-up then replaces."""
 
     def __init__(self, variant: Variant, logging: bool = False) -> None:
-        self.variant, self._kit = variant, kit_for(variant)
-        self.session = session = Session(self._kit)
-        self._mechanics = mechanics = self._kit.mechanics
-        self._steps = [step.name for step in mechanics.steps]
+        self.variant, self._engine = variant, compiled_variant(variant)
+        every_step = frozenset(range(len(self._engine.options)))
+        self.batch = batch = Batch(variant, [SeatConfig(None, every_step)] * variant.players)
+        self._ruleset = ruleset = self._engine.ruleset
+        self._steps = [step.name for step in ruleset.steps]
         self._numbers = {
             kind: {each: number for number, each in enumerate(ids_of(variant, kind)) if number}
-            for kind in ("cards", mechanics.prizes)
+            for kind in ("cards", ruleset.prizes)
         }
         self._levels = [-1, *(card["level"] - 1 for card in variant.components("cards"))]
         self._lanes: dict[str, Numbers] = {}
-        self.results = Recording(mechanics, VERDICT, variant.players)
         self.mover = 0
-        sitter = Sitter(compiled(_ANYONE, variant), frozenset(range(len(self._steps))))
-        session.seat([sitter] * variant.players)
-        session.record_results(self.results, 0, variant.players)
         if logging:
-            session.start_logging(1)
-        session.deal(0, np.zeros(1, np.int64))
-        session.advance()
-        session.tables["house"]["stacked"] = 1
+            batch.start_logging(1)
+        batch.deal(0, np.zeros(1, np.int64))
+        batch.advance()
+        batch.blocks["house"]["stacked"] = 1
 
     def _lane(self, field: str) -> Numbers:
         if field not in self._lanes:
-            lane = self.session.field(field)[0, ..., 0]
+            lane = self.batch.field(field)[0, ..., 0]
             self._lanes[field] = lane.view(np.uint8) if lane.dtype == np.int8 else lane
         return self._lanes[field]
 
@@ -59,14 +52,14 @@ class EngineReferee:
         self._lane(field)[: len(values)] = values
 
     def lay(self, field: str, printed: str) -> None:
-        tables = self.session.tables
-        lay(view(tables, field), view(tables, f"house.{printed}")[0])
+        blocks = self.batch.blocks
+        lay(view(blocks, field), view(blocks, f"house.{printed}")[0])
 
     def deal_market(self, listed: object, rule: int) -> None:
-        if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVELS:
-            raise Foul(f"the market must be {LEVELS} lists of cards, from level 1", rule)
+        if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVEL_COUNT:
+            raise Foul(f"the market must be {LEVEL_COUNT} lists of cards, from level 1", rule)
         slot = 0
-        for level, (cards, slots) in enumerate(zip(listed, self._mechanics.market, strict=True)):
+        for level, (cards, slots) in enumerate(zip(listed, self._ruleset.market, strict=True)):
             deck = [number for number, each in enumerate(self._levels) if each == level]
             dealt, due = [card for card in cards if card is not None], min(slots, len(deck))
             require(len(dealt) == due, f"level {level + 1} must show {due} cards", rule)
@@ -87,7 +80,7 @@ class EngineReferee:
         return int(self._levels[card])
 
     def _deck(self, level: int) -> Numbers:
-        field = self.session.field
+        field = self.batch.field
         start, size = field("house.deck_starts")[0, level], field("secrets.sizes")[0, 0, level]
         return field("secrets.cards")[0, 0, start : int(start) + int(size)]
 
@@ -104,20 +97,20 @@ class EngineReferee:
 
     def choose(self, kind: int, index: int, refusal: str | Mapping[int, str]) -> None:
         step = self.get("progress.step")
-        self.session.inspect(self.mover, step)
-        numbers = self._kit.option_numbers[step]
+        self.batch.find_faults(Decision(self.mover, step, np.zeros(1, np.int64)))
+        numbers = self._engine.option_numbers[step]
         exists = 0 <= kind < numbers.shape[0] and 0 <= index < numbers.shape[1]
         require(exists and numbers[kind, index] >= 0, "the game has no such move at this point")
         if rule := int(self._lane("faults")[numbers[kind, index]]):
             raise Foul(refusal if isinstance(refusal, str) else refusal[rule], rule)
         self._lane("progress.kind")[...] = kind
         self._lane("progress.index")[...] = index
-        self.go_on()
+        self.proceed()
 
     def begin_turn(self) -> None:
         self.mover = self.get("progress.seat")
-        self.go_on()
+        self.proceed()
 
-    def go_on(self) -> None:
+    def proceed(self) -> None:
         self._lane("progress.status")[...] = DECIDED
-        self.session.advance()
+        self.batch.advance()

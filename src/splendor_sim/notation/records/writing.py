@@ -1,19 +1,15 @@
 """Game records, written from a turn log. docs/records.md describes the format."""
 
-import functools
 import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from splendor_sim.engine.turn_log import TurnLog
-from splendor_sim.games import game_named
-from splendor_sim.games.common import ACTION_NAMES
-from splendor_sim.games.contract import Game
-from splendor_sim.games.mechanics import Numbers
-from splendor_sim.games.state import NO_RULE
-from splendor_sim.language.model import Strategy
-from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.games.columns import ACTION_NAMES
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.records.claims import TURN_KEYS, Json, Logged, token_counts
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 Record = Mapping[str, Any]
@@ -21,66 +17,80 @@ RECORD_FORMAT = 1
 _KEY_ORDER = (*TURN_KEYS, "rule")
 
 
-def record_of(variant: Variant, strategies: Sequence[Strategy], log: TurnLog, nth: int) -> Json:
-    """One game of a log. `strategies` are those that `log_table` was given."""
-    game, outcomes = game_named(variant.game), log.outcomes
+def record_of(
+    variant: Variant,
+    labels: Sequence[str],
+    reasons: Sequence[Mapping[int, str]],
+    log: TurnLog,
+    nth: int,
+) -> Json:
+    """One game of a log. `labels` and `reasons` have an entry for each strategy of its match."""
+    outcomes = log.outcomes
     place = divmod(nth, len(outcomes.seatings))
-    seated = [strategies[member] for member in outcomes.seatings[place[1]]]
-    reasons = [rules_in_words(strategy, variant.game) for strategy in seated]
-    (setup,) = _rows(log.setups, nth, nth + 1)
-    turns = _rows(log.turns, log.starts[nth], log.starts[nth + 1])
+    members = outcomes.seatings[place[1]]
+    (setup,) = rows_of(log.setups, nth, nth + 1)
+    turns = rows_of(log.turns, log.starts[nth], log.starts[nth + 1])
+    number, names = int(log.numbers[place]), [labels[member] for member in members]
     return {
-        "format": RECORD_FORMAT,
-        "game": variant.game,
-        "number": int(log.numbers[place]),
-        "strategies": [strategy.label for strategy in seated],
-        "rules": variant.house_rules,
-        **({"components": variant.custom} if variant.changed_components else {}),
-        "setup": {"market": _market(game, setup), **game.notation.write_setup(setup, variant)},
-        "turns": [turn_of(game, row, reasons[row["seat"]]) for row in turns],
-        "result": {
-            "ending": game.endings[outcomes.ending[place][0]],
-            "points": outcomes.columns["points"][place].tolist(),
-            "winners": outcomes.twelfths[place].nonzero()[0].tolist(),
-        },
+        **record_so_far(variant, number, names, setup, turns, [reasons[each] for each in members]),
+        "result": result_of(
+            variant,
+            outcomes.ending[place][0],
+            outcomes.columns["points"][place],
+            outcomes.twelfths[place],
+        ),
     }
 
 
-@functools.lru_cache(maxsize=256)
-def rules_in_words(strategy: Strategy, game: str) -> Mapping[int, str]:
-    """What to say for each value of the log's `rule` column. Only rule lists have reasons."""
-    if strategy.kind != "rules":
-        return {}
-    listed = rule_list(strategy, game)
-    words = [
-        f"rule {number}{f' ({rule.name})' if rule.name else ''}: {rule.text}"
-        for number, rule in enumerate(listed.rules, 1)
-    ]
-    words += [f"fallback: {rule.text}" for rule in listed.fallback]
-    return {NO_RULE: "fallback", **dict(enumerate(words))}
+def record_so_far(
+    variant: Variant,
+    number: int,
+    names: Sequence[str],
+    setup: Logged,
+    turns: Sequence[Logged],
+    reasons: Sequence[Mapping[int, str]],
+) -> Json:
+    """A record without its `result`. `names` and `reasons` have an entry for each seat."""
+    game = ruleset_of(variant.game)
+    own_setup = notation_of(variant.game).records.write_setup(setup, variant)
+    return {
+        "format": RECORD_FORMAT,
+        "game": variant.game,
+        "number": number,
+        "strategies": list(names),
+        "rules": variant.house_rules,
+        **({"components": variant.custom} if variant.changed_components else {}),
+        "setup": {"market": _market(game, setup), **own_setup},
+        "turns": [turn_of(game, row, reasons[row["seat"]]) for row in turns],
+    }
 
 
-def _rows(columns: Mapping[str, Numbers], start: int, stop: int) -> list[Logged]:
+def result_of(variant: Variant, ending: int, points: Numbers, twelfths: Numbers) -> Json:
+    return {
+        "ending": ruleset_of(variant.game).endings[ending],
+        "points": points.tolist(),
+        "winners": twelfths.nonzero()[0].tolist(),
+    }
+
+
+def rows_of(columns: Mapping[str, Numbers], start: int, stop: int) -> list[Logged]:
     rows = zip(*(values[start:stop].tolist() for values in columns.values()), strict=True)
     return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
-def _market(game: Game, setup: Logged) -> list[list[int]]:
+def _market(game: Ruleset, setup: Logged) -> list[list[int]]:
     cards = (setup[f"market_{slot}"] for slot in itertools.count())
-    return [
-        [card for card in itertools.islice(cards, slots) if card >= 0]
-        for slots in game.mechanics.market
-    ]
+    return [[card for card in itertools.islice(cards, slots) if card >= 0] for slots in game.market]
 
 
-def turn_of(game: Game, row: Logged, reasons: Mapping[int, str]) -> Json:
+def turn_of(game: Ruleset, row: Logged, reasons: Mapping[int, str]) -> Json:
     keys = {
         "seat": row["seat"],
         "action": ACTION_NAMES[row["action"]],
         "blind": row["blind"] or None,
-        "rule": reasons.get(row["rule"]),
+        "rule": reasons[row["rule"]] if reasons else None,
         **{key: row[key] for key in ("card", "revealed") if row[key] >= 0},
-        **{key: token_counts(row, key, game.mechanics.tokens) for key in ("paid", "returned")},
-        **game.notation.write_turn(row),
+        **{key: token_counts(row, key, game.tokens) for key in ("paid", "returned")},
+        **notation_of(game.name).records.write_turn(row),
     }
     return {key: value for key in _KEY_ORDER if (value := keys.get(key)) or value == 0}

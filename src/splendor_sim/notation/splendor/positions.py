@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from splendor_sim.games.mechanics import ids_of
+from splendor_sim.games.columns import ids_of
 from splendor_sim.notation.positions.blocks import TRUE, lay
 from splendor_sim.notation.positions.contract import Fault, FirstLane, Positions
 from splendor_sim.notation.positions.model import Position, prizes_by_id
@@ -35,10 +35,10 @@ class SplendorPositions(Positions):
     def write(self, lane: FirstLane, position: Position) -> None:
         lane["supply"], lane["passes"] = list(position.spare.values()), position.passes
         lane["last_round"] = TRUE * bool(_at_target(position))
-        ids, printed = ids_of(position.variant, "nobles")[1:], lane.tables["house"][0]
+        ids, printed = ids_of(position.variant, "nobles")[1:], lane.blocks["house"][0]
         taken = [noble for player in position.players for noble in player.prizes]
         for slot, noble in enumerate([*position.prizes, *taken]):
-            place = lane.tables["nobles"][0, slot : slot + 1]
+            place = lane.blocks["nobles"][0, slot : slot + 1]
             lay(place, printed["printed_nobles"][ids.index(noble)])
             lane[f"nobles.{slot}.waiting"] = TRUE * (noble in position.prizes)
 

@@ -5,9 +5,10 @@ from typing import Any
 
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS
 from splendor_sim.games.splendor.state import GOLD
-from splendor_sim.games.state import COLOUR_NAMES, PAIR, PASS, TAKE
+from splendor_sim.games.state import PAIR, PASS, TAKE
 from splendor_sim.notation.records import claims as records
-from splendor_sim.notation.records.claims import Claims, Json, Logged, Notation, Referee, require
+from splendor_sim.notation.records.claims import Claims, Json, Logged, RecordKeys, Referee, require
+from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
 _RULES = {
@@ -37,7 +38,7 @@ def _write_setup(row: Logged, variant: Variant) -> Json:
 
 def _write_turn(row: Logged) -> Json:
     return {
-        "tokens": records.token_counts(row, "taken", COLOUR_NAMES),
+        "tokens": records.token_counts(row, "taken", COLOURS),
         "noble": row["noble"] if row["noble"] >= 0 else None,
     }
 
@@ -83,4 +84,4 @@ def _take(game: Referee, turn: Claims) -> None:
     game.choose(TAKE, sum(count << colour for colour, count in enumerate(taken)), refusal)
 
 
-NOTATION = Notation(_RULES, _write_setup, _write_turn, _lay_out, _play_turn)
+RECORD_KEYS = RecordKeys(_RULES, _write_setup, _write_turn, _lay_out, _play_turn)

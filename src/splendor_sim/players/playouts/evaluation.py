@@ -5,14 +5,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Session, Sitter
-from splendor_sim.engine.compiled import Kit
-from splendor_sim.engine.recording import Recording
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers, column
+from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
+from splendor_sim.games.columns import column
 from splendor_sim.games.state import WHOLE_WIN
-from splendor_sim.players.playouts.bench import copy_handicaps
-from splendor_sim.players.rule_list.program import Compiled
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants import game_module
+from splendor_sim.variants.variant import Variant
 
 MOST_AT_ONCE = 8192
 
@@ -30,7 +29,7 @@ class Outlook(NamedTuple):
 
 class Evaluator(Protocol):
     def evaluate(
-        self, positions: Session, lanes: Numbers, seat: int, seed: int, samples: Numbers
+        self, positions: Batch, lanes: Numbers, seat: int, seed: int, samples: Numbers
     ) -> Outlook:
         """Judges up to `MOST_AT_ONCE` lanes, which it must not change, and which may repeat.
 
@@ -42,28 +41,26 @@ class Evaluator(Protocol):
 
 
 class Playouts:
-    """Plays each position to its end once, with one rule list in every seat."""
+    """Plays each position to its end once, with one player in every seat."""
 
-    def __init__(self, kit: Kit, program: Compiled, tick: Callable[[], None]) -> None:
-        self._players, self._tick = kit.variant.players, tick
-        closeness = game_named(kit.variant.game).views.closeness(kit.variant)
+    def __init__(self, variant: Variant, player: CompiledPlayer, tick: Callable[[], None]) -> None:
+        self._players, self._tick = variant.players, tick
+        closeness = game_module("players.playouts.{}", variant.game).closeness(variant)
         columns = (VERDICT[0], closeness, column("moves", "progress.moves"))
-        self._results = Recording(kit.mechanics, columns, MOST_AT_ONCE * self._players)
-        self._session = Session(kit)
-        self._session.seat([Sitter(program)] * self._players)
-        self._session.record_results(self._results, 0, self._players)
+        self._batch = Batch(variant, [SeatConfig(player)] * self._players)
+        self._results = self._batch.recording(columns, MOST_AT_ONCE * self._players)
+        self._batch.record_results(self._results, 0, self._players)
 
     def evaluate(
-        self, positions: Session, lanes: Numbers, seat: int, seed: int, samples: Numbers
+        self, positions: Batch, lanes: Numbers, seat: int, seed: int, samples: Numbers
     ) -> Outlook:
         if len(lanes) > MOST_AT_ONCE:
             raise ValueError(f"at most {MOST_AT_ONCE} positions fit")
-        session, players = self._session, self._players
-        copy_handicaps(positions, session)
-        session.play_out(positions.tables, lanes, seed, samples)
-        while not session.done:
+        batch, players = self._batch, self._players
+        batch.fork(positions, lanes, seed, samples)
+        while not batch.done:
             self._tick()
-            session.advance()
+            batch.advance()
         results = self._results.read(len(lanes) * players)
         closeness = results["closeness"]
         rivals = [closeness[other::players] for other in range(players) if other != seat]

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from splendor_sim.games.mechanics import Numbers
 from splendor_sim.players.playouts.evaluation import Outlook
+from splendor_sim.simd.layout import Numbers
 
 LEAD_WEIGHT = 0.5
 HASTE, HASTE_MOVES = 0.6, 30

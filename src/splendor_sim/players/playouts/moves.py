@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.batch import Pause
-from splendor_sim.engine.menus import eyes_on, menu_for
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers
-from splendor_sim.players.playouts.bench import ROOT, TURN_OVER, Bench, Choice
+from splendor_sim.engine.batch import Decision
+from splendor_sim.engine.menus import menu_for
+from splendor_sim.players.playouts.lookahead import ROOT, TURN_OVER, Choice, Lookahead
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants import game_module
 
 _BITS_PER_KIND = 2
 
@@ -43,12 +43,12 @@ Branches = Callable[[Move, Sequence[Effect]], Iterator[tuple[Effect, bool]]]
 
 
 class Explorer:
-    """Finds moves for the position on a bench."""
+    """Finds moves for the position of a lookahead."""
 
-    def __init__(self, bench: Bench) -> None:
-        self._bench, self._variant = bench, bench.session.kit.variant
-        self._action = bench.session.kit.mechanics.step("action")
-        self._gambles = game_named(self._variant.game).views.gambles
+    def __init__(self, lookahead: Lookahead) -> None:
+        self._lookahead, self._variant = lookahead, lookahead.batch.engine.variant
+        self._action = lookahead.batch.engine.ruleset.step("action")
+        self._gambles = game_module("players.playouts.{}", self._variant.game).GAMBLES
 
     def openings(self, breadth: int) -> list[Move]:
         """Moves up to the action or a gamble, or else one later choice. The proposal is first.
@@ -65,7 +65,7 @@ class Explorer:
                 if not ends or spent <= breadth or own or effect.kind == "buy":
                     yield effect, ends
 
-        moves = self._grow([Move()], self._bench.copy(np.array([ROOT])), branches)
+        moves = self._grow([Move()], self._lookahead.copy(np.array([ROOT])), branches)
         return _proposed_first(_without_waste(moves, breadth))
 
     def completions(self, openings: Sequence[Move], most: Sequence[int]) -> list[list[Move]]:
@@ -86,7 +86,7 @@ class Explorer:
             return ((effect, False) for effect in (effects[0], *others))
 
         if unfinished:
-            lanes = self._bench.played([move.choices for move in unfinished])
+            lanes = self._lookahead.played([move.choices for move in unfinished])
             for move in _proposed_first(self._grow(unfinished, lanes, branches)):
                 ways[move.opening].append(move)
         return ways
@@ -96,11 +96,11 @@ class Explorer:
         finished: list[Move] = []
         while True:
             children: dict[object, tuple[Move, int]] = {}
-            for pause, places in self._bench.pauses(lanes):
-                if pause.step == TURN_OVER:
+            for decision, places in self._lookahead.decisions(lanes):
+                if decision.step == TURN_OVER:
                     finished += [moves[place] for place in places]
                     continue
-                for place, options in zip(places, self._options(pause), strict=True):
+                for place, options in zip(places, self._options(decision), strict=True):
                     move, effects = moves[place], list(options)
                     for effect, ends in branches(move, effects):
                         child = self._after(move, effect, options[effect], effect is effects[0])
@@ -113,8 +113,8 @@ class Explorer:
             if not children:
                 return finished
             moves = [move for move, _ in children.values()]
-            lanes = self._bench.copy(np.array([lane for _, lane in children.values()]))
-            self._bench.go_on(lanes, np.array([move.choices[-1] for move in moves]))
+            lanes = self._lookahead.copy(np.array([lane for _, lane in children.values()]))
+            self._lookahead.step(lanes, np.array([move.choices[-1] for move in moves]))
 
     def _after(self, move: Move, effect: Effect, option: int, proposed: bool) -> Move:
         declines = effect.kind == "pass" and effect.step != self._action
@@ -125,19 +125,21 @@ class Explorer:
             move.opening,
         )
 
-    def _options(self, pause: Pause) -> Iterator[dict[Effect, int]]:
+    def _options(self, decision: Decision) -> Iterator[dict[Effect, int]]:
         """For each lane, a legal option for each distinct effect, the proposed one first."""
-        session, menu = self._bench.session, menu_for(self._variant, pause.step)
-        weights = np.tile(1 << _BITS_PER_KIND * np.arange(menu.token_kinds), (len(pause.lanes), 1))
-        tokens = menu.total(eyes_on(session, pause), weights)
+        batch, menu = self._lookahead.batch, menu_for(self._variant, decision.step)
+        weights = np.tile(
+            1 << _BITS_PER_KIND * np.arange(menu.token_kinds), (len(decision.lanes), 1)
+        )
+        tokens = menu.total(batch, decision.lanes, weights)
         whats = np.where(tokens > 0, tokens, -1 - np.arange(tokens.shape[1]))
-        legal, proposals = session.faults(pause) == 0, session.proposed(pause).tolist()
+        legal, proposals = batch.faults(decision) == 0, batch.proposed(decision).tolist()
         for what, allowed, proposal in zip(whats.tolist(), legal, proposals, strict=True):
             distinct: dict[int, int] = {}
             for option in (proposal, *np.flatnonzero(allowed).tolist()):
                 distinct.setdefault(what[option], option)
             yield {
-                Effect(pause.step, menu.meanings[option].kind, each): option
+                Effect(decision.step, menu.meanings[option].kind, each): option
                 for each, option in distinct.items()
             }
 

@@ -4,16 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from splendor_sim.engine.batch import Pause
-from splendor_sim.engine.compiled import Kit, kit_for
-from splendor_sim.games.mechanics import Numbers
-from splendor_sim.language.model import Strategy
-from splendor_sim.players.contract import Sitting
+from splendor_sim.engine.batch import Decision
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.seats import CompiledPlayer
+from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.playouts import halving
 from splendor_sim.players.playouts.evaluation import Evaluator, Playouts
 from splendor_sim.players.playouts.moves import Explorer, Move, without_short_takes
 from splendor_sim.players.playouts.trials import Trials
-from splendor_sim.players.rule_list.program import Compiled, compiled
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 LATER_CHOICE_SHARE = 4
@@ -27,26 +26,26 @@ class Searcher:
 
     def __init__(
         self,
-        strategy: Strategy,
         variant: Variant,
-        evaluator: Callable[[Kit, Compiled, Callable[[], None]], Evaluator] = Playouts,
+        proposer: CompiledPlayer,
+        rollouts: int,
+        evaluator: Callable[[Variant, CompiledPlayer, Callable[[], None]], Evaluator] = Playouts,
     ) -> None:
-        kit, program = kit_for(variant), compiled(strategy, variant)
-        self.steps = kit.decisions
-        self._rollouts = int(dict(strategy.parameters)["rollouts"])
-        self._action, self._players = kit.mechanics.step("action"), variant.players
+        engine = compiled_variant(variant)
+        self.steps, self._rollouts = engine.decisions, rollouts
+        self._action, self._players = engine.ruleset.step("action"), variant.players
         self._tick: Callable[[], None] = lambda: None
-        self._trials = Trials(kit, program, evaluator(kit, program, lambda: self._tick()))
-        self._explorer = Explorer(self._trials.bench)
+        self._trials = Trials(variant, proposer, evaluator(variant, proposer, lambda: self._tick()))
+        self._explorer = Explorer(self._trials.lookahead)
         self._unplayed: dict[int, list[int]] = {}
         """For each lane, the options still to come of the move that it has begun."""
 
-    def choose(self, sitting: Sitting, pause: Pause) -> Numbers:
-        self._tick, options = sitting.tick, []
-        for lane, key in zip(pause.lanes.tolist(), sitting.keys(pause).tolist(), strict=True):
+    def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
+        self._tick, options = in_play.tick, []
+        for lane, key in zip(decision.lanes.tolist(), in_play.keys(decision).tolist(), strict=True):
             if not self._unplayed.get(lane):
-                self._trials.load(sitting.session, lane, key)
-                move = self._best_move(pause.step)
+                self._trials.load(in_play.batch, lane, key)
+                move = self._best_move(decision.step)
                 self._unplayed[lane] = [option for _, option in move.choices]
             options.append(self._unplayed[lane].pop(0))
         return np.array(options)

@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from splendor_sim.engine.batch import Session
-from splendor_sim.engine.compiled import Kit
-from splendor_sim.games.mechanics import Numbers
-from splendor_sim.players.playouts.bench import ROOT, Bench
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.players.playouts.evaluation import MOST_AT_ONCE, Evaluator, Outlook
+from splendor_sim.players.playouts.lookahead import ROOT, Lookahead
 from splendor_sim.players.playouts.moves import Move
-from splendor_sim.players.rule_list.program import Compiled
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.variant import Variant
 
 Trial = Callable[[Numbers, Numbers], Outlook]
 """Takes the numbers of moves and of samples, pair by pair."""
@@ -18,29 +18,29 @@ _REMADE_AT_ONCE = 1024
 
 
 class Trials:
-    def __init__(self, kit: Kit, program: Compiled, evaluator: Evaluator) -> None:
-        self.bench, self._spare = Bench(kit, program), Bench(kit, program)
+    def __init__(self, variant: Variant, player: CompiledPlayer, evaluator: Evaluator) -> None:
+        self.lookahead, self._spare = Lookahead(variant, player), Lookahead(variant, player)
         self._evaluator, self._seed = evaluator, 0
 
-    def load(self, source: Session, lane: int, seed: int) -> None:
-        self.bench.load(source, lane, seed)
+    def load(self, source: Batch, lane: int, seed: int) -> None:
+        self.lookahead.load(source, lane, seed)
         self._seed = seed
 
     def of(self, moves: Sequence[Move]) -> Trial:
-        """It is valid until the bench is used again."""
-        bench, scripts = self.bench, [move.choices for move in moves]
-        lanes = bench.follow(scripts, np.arange(len(moves)), np.zeros(len(moves)))
-        decks = bench.session.read("deck_sizes", np.append(ROOT, lanes))
+        """It is valid until the lookahead is used again."""
+        lookahead, scripts = self.lookahead, [move.choices for move in moves]
+        lanes = lookahead.follow(scripts, np.arange(len(moves)), np.zeros(len(moves)))
+        decks = lookahead.batch.read("deck_sizes", np.append(ROOT, lanes))
         # A move that goes on after a card is drawn must be made afresh for each sample.
         draws = (decks[1:] != decks[0]).any(axis=1)
         if not draws.all():
-            bench.forget(lanes[~draws])
+            lookahead.batch.conceal(lanes[~draws])
 
         def kept(which: Numbers, samples: Numbers) -> Outlook:
-            return self._evaluate(bench, lanes[which], samples)
+            return self._evaluate(lookahead, lanes[which], samples)
 
         def remade(which: Numbers, samples: Numbers) -> Outlook:
-            self._spare.load(bench.session, ROOT, self._seed)
+            self._spare.load(lookahead.batch, ROOT, self._seed)
             return self._evaluate(self._spare, self._spare.follow(scripts, which, samples), samples)
 
         def trial(which: Numbers, samples: Numbers) -> Outlook:
@@ -56,5 +56,5 @@ class Trials:
 
         return trial
 
-    def _evaluate(self, bench: Bench, lanes: Numbers, samples: Numbers) -> Outlook:
-        return self._evaluator.evaluate(bench.session, lanes, bench.seat, self._seed, samples)
+    def _evaluate(self, lookahead: Lookahead, lanes: Numbers, samples: Numbers) -> Outlook:
+        return self._evaluator.evaluate(lookahead.batch, lanes, lookahead.seat, self._seed, samples)

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from splendor_sim.errors import InputError, RunError, unknown
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.variants import GAME_NAMES
@@ -31,7 +31,7 @@ class Script:
 
 @functools.cache
 def function_names(game: str) -> dict[str, int]:
-    steps, printed = enumerate(game_named(game).mechanics.steps), make_variant(game, 2)
+    steps, printed = enumerate(ruleset_of(game).steps), make_variant(game, 2)
     return {_PREFIX + step.name: number for number, step in steps if step.options(printed)}
 
 

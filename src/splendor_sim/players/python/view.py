@@ -8,14 +8,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from splendor_sim.engine.batch import Pause
-from splendor_sim.engine.menus import Menu, eyes_on, frozen, gathered, menu_for
+from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.menus import Menu, frozen, gathered, menu_for
 from splendor_sim.errors import unknown
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers, of_seat
-from splendor_sim.games.views import Eyes
-from splendor_sim.language.vocabulary import TABLE, Feature
-from splendor_sim.players.contract import Sitting, branches
+from splendor_sim.games.columns import of_seat
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.views import SeatView
+from splendor_sim.language.vocabulary import TABLE, Feature, vocabulary_of
+from splendor_sim.players.contract import GamesInPlay
+from splendor_sim.players.rule_list.player import compute_features
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.simd.streams import branches
 
 _TIE_ORDERS = 1024
 
@@ -43,9 +46,9 @@ class Arrays:
 class Options:
     """All that could be chosen at this decision, legal or not."""
 
-    def __init__(self, menu: Menu, eyes: Eyes, games: int) -> None:
-        self._menu, self._eyes, self._games = menu, eyes, games
-        self._sizes = game_named(eyes.variant.game).mechanics.scopes(eyes.variant)
+    def __init__(self, menu: Menu, batch: Batch, lanes: Numbers, sizes: Mapping[str, int]) -> None:
+        self._menu, self._batch, self._lanes, self._sizes = menu, batch, lanes, sizes
+        self._games = len(lanes)
         self.kind, self.index, self.cells = menu.kinds, menu.rows, menu.cells
 
     def __len__(self) -> int:
@@ -62,7 +65,9 @@ class Options:
         menu, given = self._menu, {name: self._rows(name, by_scope[name]) for name in by_scope}
         kind = np.result_type(np.int32, *given.values())
         if "token" in given:
-            scores = menu.total(self._eyes, given.pop("token").astype(kind, copy=False))
+            scores = menu.total(
+                self._batch, self._lanes, given.pop("token").astype(kind, copy=False)
+            )
         else:
             scores = np.zeros((self._games, len(self)), kind, order="F")
         for scope, values in given.items():
@@ -79,21 +84,25 @@ class Options:
 class Games:
     """Many games in which one player faces the same decision, as that player sees them."""
 
-    def __init__(self, sitting: Sitting, pause: Pause, parameters: Mapping[str, float]) -> None:
-        """The session must have been inspected for the pause's seat and step."""
-        self._sitting, self._session, self._pause = sitting, sitting.session, pause
-        variant = sitting.session.kit.variant
-        self._game, self._eyes = game_named(variant.game), eyes_on(self._session, pause)
-        self._sizes = self._game.mechanics.scopes(variant)
-        self._computed: set[int] = set()
+    def __init__(
+        self, in_play: GamesInPlay, decision: Decision, parameters: Mapping[str, float]
+    ) -> None:
+        """The decision's faults, and the prices of its cards, must have been computed."""
+        self._in_play, self._batch, self._decision = in_play, in_play.batch, decision
+        variant = in_play.batch.engine.variant
+        self._game, self._vocabulary = ruleset_of(variant.game), vocabulary_of(variant.game)
+        self._sizes = self._vocabulary.scopes(variant)
+        self._computed: set[str] = set()
         self.parameters = MappingProxyType(parameters)
-        self.constants = MappingProxyType(self._game.vocabulary.constants)
-        self.options = Options(menu_for(variant, pause.step), self._eyes, len(self))
-        readers = self._game.views.state
-        self.state = Arrays("state", readers, lambda name: readers[name](self._eyes))
+        self.constants = MappingProxyType(self._vocabulary.constants)
+        self.options = Options(
+            menu_for(variant, decision.step), self._batch, decision.lanes, self._sizes
+        )
+        readers = self._game.seen
+        self.state = Arrays("state", readers, lambda name: readers[name](self._view))
 
     def __len__(self) -> int:
-        return len(self._pause.lanes)
+        return len(self._decision.lanes)
 
     @functools.cached_property
     def legal(self) -> Numbers:
@@ -101,7 +110,7 @@ class Games:
 
     @functools.cached_property
     def default(self) -> Numbers:
-        return frozen(self._session.proposed(self._pause))
+        return frozen(self._batch.proposed(self._decision))
 
     def random(self, count: int = 1) -> Numbers:
         """Each game's first `count` numbers for this decision, from 0 up to 1."""
@@ -141,19 +150,25 @@ class Games:
         return arrays
 
     @functools.cached_property
+    def _view(self) -> SeatView:
+        return self._batch.observe(self._decision.lanes)
+
+    @functools.cached_property
     def _keys(self) -> Numbers:
-        return self._sitting.keys(self._pause)
+        return self._in_play.keys(self._decision)
 
     def _legal_among(self, options: Numbers) -> Numbers:
-        legal: Numbers = gathered(self._session.field("faults")[:, options], self._pause.lanes) == 0
+        legal: Numbers = (
+            gathered(self._batch.field("faults")[:, options], self._decision.lanes) == 0
+        )
         return legal
 
     def _feature(self, feature: Feature, scope: str) -> Numbers:
-        seat = self._pause.seat
-        if feature.group is not None and feature.group not in self._computed:
-            self._session.inspect(seat, groups=[feature.group])
-            self._computed.add(feature.group)
-        values = self._eyes.read(of_seat(feature.field, seat))
+        seat = self._decision.seat
+        if feature.kernel is not None and feature.kernel not in self._computed:
+            compute_features(self._batch, seat, [feature.kernel])
+            self._computed.add(feature.kernel)
+        values = gathered(self._batch.field(of_seat(feature.field, seat)), self._decision.lanes)
         if scope != TABLE:
             values = values.reshape(len(self), -1)[:, : self._sizes[scope]]
             values = np.broadcast_to(values, (len(self), self._sizes[scope]))
@@ -162,11 +177,11 @@ class Games:
 
 @functools.cache
 def _features(game_name: str, scope: str) -> dict[str, Feature]:
-    game = game_named(game_name)
+    vocabulary = vocabulary_of(game_name)
     return {
         name: feature
-        for name, feature in game.vocabulary.visible(scope).items()
-        if (scope, name) not in game.views.rules_only
+        for name, feature in vocabulary.visible(scope).items()
+        if (scope, name) not in vocabulary.rules_only
     }
 
 

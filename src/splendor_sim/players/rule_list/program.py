@@ -8,27 +8,29 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from splendor_sim.engine.recording import find
 from splendor_sim.errors import InputError
-from splendor_sim.games import game_named
-from splendor_sim.games import state as layouts
+from splendor_sim.games import state
 from splendor_sim.language.expressions.tree import Name
 from splendor_sim.language.model import Rule, RuleList, Strategy
 from splendor_sim.language.rule_lists import rule_list
-from splendor_sim.language.vocabulary import Feature
+from splendor_sim.language.vocabulary import Feature, vocabulary_of
+from splendor_sim.players.rule_list import memory
 from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.interpreter.assembly import Assembler, OutOfScratchError
 from splendor_sim.players.rule_list.interpreter.graph import Graph, Node, Source
 from splendor_sim.simd import layout
 from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
 
 _RULE_KINDS = {
-    "buy": layouts.BUY,
-    "reserve": layouts.RESERVE,
-    "reserve_blind": layouts.BLIND,
-    "take": layouts.TAKE,
-    "collect": layouts.COLLECT,
-    "aim": layouts.AIM,
+    "buy": state.BUY,
+    "reserve": state.RESERVE,
+    "reserve_blind": state.BLIND,
+    "take": state.TAKE,
+    "collect": memory.COLLECT,
+    "aim": memory.AIM,
 }
 
 
@@ -36,13 +38,11 @@ _RULE_KINDS = {
 class Compiled:
     program: NDArray[Any]
     """One `Program`. Its formulas point into `instructions`, which must stay alive."""
-    instructions: tuple[NDArray[Any], ...] = ()
+    instructions: tuple[NDArray[Any], ...]
 
 
 @functools.lru_cache(maxsize=512)
 def compiled(strategy: Strategy, variant: Variant) -> Compiled:
-    if strategy.kind == "random":
-        return Compiled(layout.allocate(layouts.Program))
     rules = rule_list(strategy, variant.game)
     for sharing in (True, False):
         try:
@@ -52,31 +52,43 @@ def compiled(strategy: Strategy, variant: Variant) -> Compiled:
     raise InputError(f"{strategy.label}: an expression is nested too deeply to be computed")
 
 
+@functools.cache
+def kernel_numbers(game: str) -> dict[str, int]:
+    """Of the kernels that compute features, by name."""
+    kernels = game_module("players.rule_list.{}.features", game).KERNELS
+    return {kernel.__name__: number for number, kernel in enumerate(kernels)}
+
+
+def block_type(game: str) -> type[memory.Block]:
+    block: type[memory.Block] = game_module("players.rule_list.{}.memory", game).Block
+    return block
+
+
 @functools.lru_cache(maxsize=32)
 def _sources(variant: Variant) -> dict[Feature, Source]:
-    game = game_named(variant.game)
-    ranges = game.mechanics.ranges(variant)
-    sources = {}
-    for feature in game.vocabulary.features:
-        offset, step, seat_step, size = game.mechanics.find(feature.field)
-        kind = code.BYTES.index(size // WIDTH)
-        where = offset, step, seat_step
+    vocabulary, numbers = vocabulary_of(variant.game), kernel_numbers(variant.game)
+    ranges, sources = vocabulary.ranges(variant), {}
+    for feature in vocabulary.features:
+        offset, step, seat_step, size = find(block_type(variant.game), feature.field)
+        kind, group = code.BYTES.index(size // WIDTH), numbers.get(feature.kernel or "")
         sources[feature] = Source(
-            *where, kind, feature.scope, feature.group, *ranges[feature.bound]
+            offset, step, seat_step, kind, feature.scope, group, *ranges[feature.bound]
         )
     return sources
 
 
 class _Compiler:
     def __init__(self, variant: Variant) -> None:
-        game = game_named(variant.game)
-        self._vocabulary, self._sources = game.vocabulary, _sources(variant)
-        self._scopes = game.mechanics.scopes(variant)
-        self._scope_of = {action.name: action.scope for action in game.vocabulary.actions}
-        self._scratch = game.mechanics.find("machine.scratch.0").offset
-        counting = game.mechanics.find("house.counting")
+        game, block = variant.game, block_type(variant.game)
+        self._vocabulary, self._sources = vocabulary_of(game), _sources(variant)
+        self._scopes = self._vocabulary.scopes(variant)
+        self._scope_of = {action.name: action.scope for action in self._vocabulary.actions}
+        planned = game_module("players.rule_list.{}.features", game).READING_THE_PLAN
+        self._reading_the_plan = {kernel.__name__ for kernel in planned}
+        self._scratch = find(block, "machine.scratch.0").offset
+        counting = find(block, "house.counting")
         self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
-        self._program = layout.allocate(layouts.Program)
+        self._program = layout.allocate(memory.Program)
         self._instructions: list[NDArray[Any]] = []
         self._graph = Graph()
 
@@ -102,7 +114,7 @@ class _Compiler:
             self._store(slot, node, choice.scope, self._assembler([node]))
             if choice.usual:
                 slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
-        runner_up = self._vocabulary.visible("token")["wanted_next"].group
+        runner_up = self._visible("token", 0)["wanted_next"].group
         self._program["uses_runner_up"] = any(
             ((each["operation"] == code.FEATURES) & (each["whole"] == runner_up)).any()
             for each in self._instructions
@@ -128,7 +140,7 @@ class _Compiler:
     def _visible(self, scope: str, version: int) -> Mapping[str, Source]:
         return {
             name: dataclasses.replace(self._sources[feature], version=version)
-            if feature.planned
+            if feature.kernel in self._reading_the_plan
             else self._sources[feature]
             for name, feature in self._vocabulary.visible(scope).items()
         }

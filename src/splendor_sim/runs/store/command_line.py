@@ -8,8 +8,9 @@ from pathlib import Path
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.files.values import plain_words
-from splendor_sim.language.builtins import builtin_file, builtin_names
+from splendor_sim.language.builtins import builtin_file, rule_list_names
 from splendor_sim.language.model import Strategy
+from splendor_sim.players.registry import kind_of
 from splendor_sim.runs.store.settings import RunSettings, digest
 from splendor_sim.variants import DEFAULT_GAME
 
@@ -67,15 +68,15 @@ def _likely_spec(strategy: Strategy, game: str) -> str:
     values = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
     head, _, typed_values = strategy.label.partition(":")
     name = _builtin_name(strategy, game)
-    source = name or head + (".py" if strategy.kind == "python" else ".toml")
+    source = name or head + kind_of(strategy).suffix
     spec = f"{source}:{values}" if values else source
     labels_itself = (name or head) == head and typed_values == values
     return spec if labels_itself else f"{strategy.label}={spec}"
 
 
 def _builtin_name(strategy: Strategy, game: str) -> str | None:
-    if strategy.kind in ("random", "search"):
+    if kind_of(strategy).builtin:
         return strategy.kind
-    rule_lists = (name for name in builtin_names(game) if name not in ("random", "search"))
+    rule_lists = rule_list_names(game)
     texts = strategy.texts[:1]
     return next((name for name in rule_lists if (builtin_file(name, game).text,) == texts), None)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.runs.store import stamps
 from splendor_sim.runs.store.parquet import columns
 from splendor_sim.runs.store.parquet.file import parquet_file
@@ -29,7 +29,7 @@ def encode_part(
     outcomes: Sequence[Outcomes],
 ) -> bytearray:
     """`outcomes` has an item for each line-up of the chunk, and `names` picks from its columns."""
-    endings = game_named(settings.variant.game).endings
+    endings = ruleset_of(settings.variant.game).endings
     part = {
         **_who_sat_where(settings, chunk, outcomes),
         "win_share": columns.fractions(_rows([each.twelfths for each in outcomes]), WHOLE_WIN),

@@ -1,7 +1,6 @@
 """How large a run can be."""
 
 MAX_GAMES = 10**10
-MAX_SEED = 2**63 - 1
 MAX_STRATEGIES = 200
 MAX_LINEUPS = 10_000
 MAX_MANIFEST_BYTES = 64 * 10**6

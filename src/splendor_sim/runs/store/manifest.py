@@ -10,12 +10,13 @@ from pathlib import Path
 from typing import Any, Self
 
 from splendor_sim.engine import ENGINE_VERSION
+from splendor_sim.engine.seeds import MAX_SEED
 from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.players import stored
-from splendor_sim.runs.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES, MAX_SEED
+from splendor_sim.runs.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES
 from splendor_sim.runs.store.partitioning import ROWS_PER_PART, PartLayout
 from splendor_sim.runs.store.settings import RunSettings, digest, is_whole
 from splendor_sim.variants.variant import Variant
@@ -89,7 +90,7 @@ class Manifest:
 
 
 def _columns_of(settings: RunSettings) -> list[str]:
-    results = game_named(settings.variant.game).mechanics.results(settings.variant)
+    results = ruleset_of(settings.variant.game).results(settings.variant)
     return [column.name for column in results]
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from splendor_sim.arithmetic import divide_up
+from splendor_sim.players.registry import pace_of
 from splendor_sim.runs.store.settings import RunSettings
 
 ROWS_PER_PART = 2**17
-SLOW_GAMES_PER_PART = {"search": 4, "python": 4096}
 LAPS_THAT_FILL_THE_LANES = 512
 
 _NAME = re.compile(r"part-(\d{7}|[1-9]\d{7,11})\.parquet", re.ASCII)
@@ -44,7 +44,7 @@ class PartLayout:
     @classmethod
     def suited_to(cls, settings: RunSettings) -> Self:
         most = ROWS_PER_PART // settings.variant.players
-        games = min(SLOW_GAMES_PER_PART.get(each.kind, most) for each in settings.strategies)
+        games = min(most, pace_of(settings.strategies).part)
         deals = max(games // settings.seatings, 1)
         lineups = len(settings.lineups)
         groups = divide_up(lineups, max(deals // LAPS_THAT_FILL_THE_LANES, 1))

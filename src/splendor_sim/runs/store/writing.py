@@ -11,8 +11,8 @@ import filelock
 
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.formats import format_named_by
-from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.manifest import MANIFEST, Manifest, read_manifest
+from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.survey import RESULTS
 

@@ -15,8 +15,8 @@ import distributed
 import splendor_sim
 from splendor_sim import engine
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.runs.workers.processes import ONE_THREAD, interrupts_held
 from splendor_sim.runs.progress import note
+from splendor_sim.runs.workers.processes import ONE_THREAD, interrupts_held
 
 SECONDS_TO_CONNECT = 5
 SECONDS_TO_ANSWER = 60

@@ -11,6 +11,7 @@ import joblib
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
+from splendor_sim.players.registry import kind_of
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.workers.pool import PacedBackend, Pool
 from splendor_sim.runs.workers.processes import ProcessPool
@@ -82,7 +83,7 @@ def count_jobs(jobs: int | None) -> int:
 
 def best_backend(strategies: Iterable[Strategy], jobs: int | None = None) -> str:
     """Threads start at once, but cannot share out strategies that hold Python's lock."""
-    holds_lock = any(strategy.kind in ("python", "search") for strategy in strategies)
+    holds_lock = any(kind_of(strategy).holds_python_lock for strategy in strategies)
     return "processes" if holds_lock and count_jobs(jobs) > 1 else "threads"
 
 

@@ -1,4 +1,4 @@
-"""Compiles one engine: `python -m splendor_sim.simd.backend.build HOOKS ENTRIES`.
+"""Compiles one library: `python -m splendor_sim.simd.backend.build MODULE...`.
 
 Numba types each kernel and lowers it to LLVM's language. Left to itself it would then optimise
 and assemble every kernel together with all that it calls, again at each level of calls. Here the
@@ -9,7 +9,7 @@ import functools
 import importlib
 import sys
 import typing
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
 from typing import Any, ClassVar
 
@@ -22,7 +22,7 @@ from numba.core.registry import cpu_target
 from splendor_sim.simd import kernels
 from splendor_sim.simd.backend import places, vectors
 from splendor_sim.simd.backend.declare import declare
-from splendor_sim.simd.layout import ArrayShape, shape_of
+from splendor_sim.simd.layout import Array, ArrayShape, Shape
 from splendor_sim.simd.processor import processor
 
 _IS_OURS = "_ZN12splendor_sim"
@@ -108,15 +108,21 @@ def _declare_switch(name: Callable[..., Any], cases: tuple[Callable[..., Any], .
     declare(name, result_type, lower)
 
 
-def _export(function: Callable[..., Any], table: Any) -> str:
-    """A C function of (blocks, job): an array of the game's tables, and the entry's own layout."""
-    job = typing.get_type_hints(function)["job"]
-    arguments = places.Place(ArrayShape(table, 0)), places.Place(shape_of(job))
+def _argument(annotation: Any, names: Mapping[str, Any]) -> Shape:
+    """An entry is written for the shared layouts, and compiled for one game's of the same names."""
+    if typing.get_origin(annotation) is Array:
+        return ArrayShape(_argument(typing.get_args(annotation)[0], names), 0)
+    layout: Shape = names.get(annotation.__name__, annotation)
+    return layout
+
+
+def _export(function: Callable[..., Any], names: Mapping[str, Any]) -> str:
+    """Wraps an entry as a C function of two addresses."""
+    *annotations, _ = typing.get_type_hints(function).values()
+    arguments = tuple(places.Place(_argument(each, names)) for each in annotations)
     compiled = _compile(function, arguments)
     module = cpu_target.target_context.create_module(function.__name__)
-    exported = ir.Function(
-        module, ir.FunctionType(ir.VoidType(), [places.ADDRESS] * 2), function.__name__
-    )
+    exported = ir.Function(module, places.ENTRY, function.__name__)
     builder = ir.IRBuilder(exported.append_basic_block())
     _call(builder, compiled, [places.place_at(builder, each) for each in exported.args])
     builder.ret_void()
@@ -133,8 +139,10 @@ def _link(sources: list[str], exported: set[str]) -> Any:
     return module
 
 
-def build(hooks: ModuleType, entries: ModuleType) -> bytes:
-    """`hooks` has a game's `Table` and a kernel for every hook; `entries` has `ENTRIES`."""
+def build(modules: Sequence[ModuleType]) -> bytes:
+    """Exports the first module's `ENTRIES`. The others supply hooks and layouts; the last wins."""
+    entries = modules[0].ENTRIES
+    names = {name: value for module in modules[1:] for name, value in vars(module).items()}
     cpu_target.target_context.refresh()
     codegen.JITCPUCodegen._library_class = _Collector
     codegen.JITCPUCodegen.set_env = lambda *_: None
@@ -145,14 +153,14 @@ def build(hooks: ModuleType, entries: ModuleType) -> bytes:
     for function, cases in kernels.SWITCHES.items():
         _declare_switch(function, cases)
     for hook in kernels.HOOKS:
-        supplied = getattr(hooks, hook.__name__)
+        supplied = names.get(hook.__name__)
         if supplied in kernels.SWITCHES:
             _declare_switch(hook, kernels.SWITCHES[supplied])
-        else:
+        elif supplied:
             _declare_kernel(hook, supplied)
     with global_compiler_lock:
-        wrappers = [_export(function, hooks.Table) for function in entries.ENTRIES]
-    module = _link(wrappers + _Collector.sources, {each.__name__ for each in entries.ENTRIES})
+        wrappers = [_export(function, names) for function in entries]
+    module = _link(wrappers + _Collector.sources, {each.__name__ for each in entries})
     for option in _LLVM_OPTIONS:
         llvm.set_option("splendor-sim", option)
     machine = processor().target_machine()
@@ -164,4 +172,4 @@ def build(hooks: ModuleType, entries: ModuleType) -> bytes:
 
 
 if __name__ == "__main__":
-    sys.stdout.buffer.write(build(*map(importlib.import_module, sys.argv[1:3])))
+    sys.stdout.buffer.write(build([importlib.import_module(name) for name in sys.argv[1:]]))

@@ -16,6 +16,7 @@ from splendor_sim.simd.layout import ArrayShape, NumberShape, PointerShape, RowS
 
 _INTEGER = ir.IntType(64)
 ADDRESS = ir.IntType(8).as_pointer()
+ENTRY = ir.FunctionType(ir.VoidType(), [ADDRESS] * 2)
 _PLACE = ir.LiteralStructType([ADDRESS, _INTEGER])
 
 
@@ -168,6 +169,20 @@ def _copy(context: Any, builder: Any, typed: Any, arguments: Any) -> Any:
     return context.get_dummy_value()
 
 
+def _distance(context: Any, builder: Any, typed: Any, arguments: Any) -> Any:
+    start, end = (builder.ptrtoint(builder.extract_value(each, 0), _INTEGER) for each in arguments)
+    return builder.sub(end, start)
+
+
+def _call(context: Any, builder: Any, typed: Any, arguments: Any) -> Any:
+    function, place, argument = arguments
+    builder.call(
+        builder.inttoptr(function, ENTRY.as_pointer()),
+        [builder.extract_value(place, 0), builder.inttoptr(argument, ADDRESS)],
+    )
+    return context.get_dummy_value()
+
+
 def _on_arrays(result: Any) -> Any:
     return lambda of, *_: result(of) if isinstance(of, Place) else None
 
@@ -189,6 +204,8 @@ def install(typing_context: Any) -> None:
         values.Words,
         values.Reals,
         layout.Word,
+        layout.Short,
+        layout.Byte,
     ):
         typing_context.insert_global(annotation, Element(layout.shape_of(annotation)))
     element = _on_arrays(lambda of: _value_type(of.shape.element, of.single))
@@ -205,3 +222,5 @@ def install(typing_context: Any) -> None:
     declare(layout.rows, _rows_type, _unmoved)
     declare(layout.at, lambda of, _, element: Place(ArrayShape(element.shape, 0), of.single), _at)
     declare(layout.copy, lambda target, source: types.none, _copy)
+    declare(layout.distance, lambda start, place: types.int64, _distance)
+    declare(layout.call, lambda function, place, argument: types.none, _call)

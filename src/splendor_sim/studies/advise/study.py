@@ -12,25 +12,28 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference, share
-from splendor_sim.engine.batch import Pause, Session, Sitter
-from splendor_sim.engine.compiled import kit_for
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers, of_seat
+from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.games.columns import of_seat
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import Position, cards_by_id
-from splendor_sim.notation.positions.sources import session_at
+from splendor_sim.notation.positions.sources import batch_at
 from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.records.writing import turn_of
-from splendor_sim.players.contract import branches
 from splendor_sim.players.playouts import halving
-from splendor_sim.players.playouts.bench import Bench
 from splendor_sim.players.playouts.evaluation import Outlook, Playouts
+from splendor_sim.players.playouts.lookahead import Lookahead
 from splendor_sim.players.playouts.moves import Explorer, Move
 from splendor_sim.players.playouts.trials import Trials
-from splendor_sim.players.rule_list.program import compiled
+from splendor_sim.players.registry import player_for
 from splendor_sim.runs.workers.parallel import Workers, count_jobs, workers
 from splendor_sim.runs.workers.threads import tick
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.simd.streams import branches
 
 DEFAULT_PLAYOUTS = 120_000
 FEWEST_PLAYOUTS, MOST_PLAYOUTS = 1000, 10_000_000
@@ -77,21 +80,23 @@ class _Adviser:
     ) -> None:
         self._jobs = jobs
         self._position, self._label, self._pool = position, strategy.label, pool
-        kit, program = kit_for(position.variant), compiled(strategy, position.variant)
-        self._session = session_at(position, [Sitter(program, kit.decisions)] * kit.variant.players)
-        self._session.advance()
+        variant, player = position.variant, player_for(strategy, position.variant).compiled
+        assert player is not None
+        seat = SeatConfig(player, compiled_variant(variant).decisions)
+        self._batch = batch_at(position, [seat] * variant.players)
+        self._batch.advance()
         self._seeds = branches(np.array([seed], np.uint64), np.arange(1, 4)).tolist()
-        self._bench = Bench(kit, program)
-        self._bench.load(self._session, 0, self._seeds[_CHOOSING_LUCK])
-        self._explorer = Explorer(self._bench)
-        self._kit, self._program = kit, program
+        self._lookahead = Lookahead(variant, player)
+        self._lookahead.load(self._batch, 0, self._seeds[_CHOOSING_LUCK])
+        self._explorer = Explorer(self._lookahead)
+        self._variant, self._player = variant, player
         self._trials: list[Trials] = []
 
     def advice(self, playouts: int) -> Advice:
         openings = self._thinned(self._explorer.openings(breadth=1), playouts * _THINNING)
         outlooks, moves = self._rated(openings, playouts)
         twelfths = [np.rint(each.share * WHOLE_WIN).astype(np.int64) for each in outlooks]
-        wording, rated = game_named(self._position.variant.game).wording, []
+        wording, rated = notation_of(self._position.variant.game).wording, []
         for turn, won in zip(self._turns(moves), twelfths, strict=True):
             text, rate = wording.move_text(turn, self._position), share(Sums.of(won), WHOLE_WIN)
             rated.append(RatedMove(turn, text, rate.value, rate.low, rate.high, len(won)))
@@ -148,18 +153,18 @@ class _Adviser:
 
         def run(task: int) -> Outlook:
             part = slice(task * len(which) // tasks, (task + 1) * len(which) // tasks)
-            self._trials[task].load(self._session, 0, self._seeds[luck])
+            self._trials[task].load(self._batch, 0, self._seeds[luck])
             return self._trials[task].of(moves)(which[part], samples[part])
 
         return np.hstack(list(self._pool.map(run, range(tasks))) if tasks > 1 else [run(0)])
 
     def _new_trials(self) -> Trials:
-        return Trials(self._kit, self._program, Playouts(self._kit, self._program, tick))
+        return Trials(self._variant, self._player, Playouts(self._variant, self._player, tick))
 
     def _turns(self, moves: Sequence[Move]) -> list[Json]:
-        lanes = self._bench.played([move.choices for move in moves])
-        rows = _logged(self._bench.session, Pause(self._position.seat, 0, lanes))
-        game, cards = game_named(self._position.variant.game), cards_by_id(self._position.variant)
+        lanes = self._lookahead.played([move.choices for move in moves])
+        rows = _logged(self._lookahead.batch, Decision(self._position.seat, 0, lanes))
+        game, cards = ruleset_of(self._position.variant.game), cards_by_id(self._position.variant)
         turns = [turn_of(game, row, {}) for row in rows]
         for turn in turns:
             turn.pop("revealed", None)
@@ -187,12 +192,12 @@ def _lead(first: Numbers, second: Numbers) -> Estimate:
     return difference(Sums.of(first[:common] - second[:common]), WHOLE_WIN)
 
 
-def _logged(session: Session, pause: Pause) -> list[dict[str, int]]:
+def _logged(batch: Batch, decision: Decision) -> list[dict[str, int]]:
     """The rows of the turn log for the turns that these lanes have just played."""
     columns = {}
-    for column in session.kit.mechanics.turn_log(session.kit.variant):
-        paths = (of_seat(field, pause.seat) for field in column.fields)
-        raw = [session.read(path, pause.lanes).astype(np.int16) for path in paths]
+    for column in batch.engine.ruleset.turn_log(batch.engine.variant):
+        paths = (of_seat(field, decision.seat) for field in column.fields)
+        raw = [batch.read(path, decision.lanes).astype(np.int16) for path in paths]
         columns[column.name] = (column.decode(*raw) if column.decode else raw[0]).tolist()
     rows = zip(*columns.values(), strict=True)
-    return [dict(zip(columns, row, strict=True), seat=pause.seat) for row in rows]
+    return [dict(zip(columns, row, strict=True), seat=decision.seat) for row in rows]

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor_sim.engine.turn_log import TurnLog
-from splendor_sim.games import game_named
-from splendor_sim.games.common import ACTION_NAMES
-from splendor_sim.games.mechanics import Numbers
+from splendor_sim.games.columns import ACTION_NAMES
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, subject_turns, total
 from splendor_sim.variants.catalogue import Row
 
@@ -27,13 +27,13 @@ class Baseline:
 
 def components_of(field: Field) -> tuple[tuple[Row, ...], tuple[Row, ...]]:
     variant = field.variant
-    prizes = game_named(variant.game).mechanics.prizes
+    prizes = ruleset_of(variant.game).prizes
     return variant.components("cards"), variant.components(prizes)
 
 
 def baseline_of(field: Field, logs: Sequence[TurnLog]) -> Baseline:
     cards, prizes = components_of(field)
-    prize, deals = game_named(field.variant.game).prize, len(logs[0].numbers)
+    prize, deals = ruleset_of(field.variant.game).prize, len(logs[0].numbers)
     face_up = np.zeros((len(cards) + len(prizes), deals), bool)
     taken, turns = np.zeros(face_up.shape, np.int64), np.zeros(len(face_up), np.int64)
 

@@ -4,8 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from splendor_sim.analysis.stats.intervals import ALPHA, Estimate
-from splendor_sim.games import game_named
-from splendor_sim.games.contract import Game
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation.wording import counted, printed_name
 from splendor_sim.rendering.card_labels import COST_KEY, card_label
 from splendor_sim.rendering.charts import Dot, Intervals
@@ -23,7 +22,7 @@ _UNKNOWN = dict.fromkeys(("face_up", *_FACE_UP, "face_up_p_holm", "face_up_signi
 
 
 def document(found: CardValues) -> Document:
-    game, label = game_named(found.field.variant.game), found.strategy.label
+    game, label = ruleset_of(found.field.variant.game), found.strategy.label
     cards = [_row(worth, "bought") for worth in found.cards]
     prizes = [_row(worth, "taken") for worth in found.prizes]
     colours = [{"colour": key, **_effect(each)} for key, each in found.colours.items()]
@@ -56,7 +55,7 @@ def document(found: CardValues) -> Document:
         "cards": cards,
         "colours": colours,
         "levels": levels,
-        game.mechanics.prizes: prizes,
+        game.prizes: prizes,
     }
     return Document(f"What each card is worth to {label}", notes, sections, data)
 
@@ -166,8 +165,8 @@ def _groups(key: str, rows: Sequence[Row]) -> Section:
     )
 
 
-def _prizes(rows: Sequence[Row], worths: Sequence[Worth], game: Game) -> Section:
-    prize, title = game.prize, game.mechanics.prizes.capitalize()
+def _prizes(rows: Sequence[Row], worths: Sequence[Worth], game: Ruleset) -> Section:
+    prize, title = game.prize, game.prizes.capitalize()
     columns = [
         GridColumn("id", "Id", "count"),
         GridColumn("text", prize.capitalize(), drawn_from="printed"),
@@ -177,7 +176,7 @@ def _prizes(rows: Sequence[Row], worths: Sequence[Worth], game: Game) -> Section
         columns += _face_up_columns("If it is dealt")
     columns += [GridColumn("taken", "Taken", "percent"), GridColumn("turn", "On turn", "number")]
     return Section(
-        game.mechanics.prizes,
+        game.prizes,
         title,
         _answer(rows, prize),
         [Grid(columns, _shown(rows, worths))],

@@ -9,14 +9,14 @@ import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference, holm, share
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.games.mechanics import Numbers
+from splendor_sim.engine.seats import Ban
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.matches import Handicap
+from splendor_sim.players.registry import pace_of
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.cards.baseline import Baseline, baseline_of, components_of
 from splendor_sim.studies.field import FREE, Field, pieces
 from splendor_sim.variants.catalogue import Row
 
-DEFAULT_GAMES = {"rules": 40_000, "random": 20_000, "python": 4_000, "search": 2}
 """For each card at a table of two. Larger tables play longer, and get fewer."""
 
 
@@ -94,30 +94,30 @@ class _Tally:
 def card_values(strategy: Strategy, field: Field, games: int | None) -> CardValues:
     """`games` are for each card."""
     cards, prizes = components_of(field)
-    default = min(DEFAULT_GAMES[each.kind] for each in [strategy, *field.opponents])
+    default = pace_of([strategy, *field.opponents]).card
     deals = divide_up(games or 2 * default // field.variant.players, field.games_per_deal)
-    handicaps = [Handicap(card=card["id"]) for card in cards]
-    handicaps += [Handicap(prize=prize["id"]) for prize in prizes]
+    bans = [Ban(card=card["id"]) for card in cards]
+    bans += [Ban(prize=prize["id"]) for prize in prizes]
     groups: dict[str | int, list[int]] = {}
     for key in ("bonus", "level"):
         for index, card in enumerate(cards):
             groups.setdefault(card[key], []).append(index)
 
-    singles = [_Tally() for _ in handicaps]
+    singles = [_Tally() for _ in bans]
     grouped = {key: _Tally(len(members)) for key, members in groups.items()}
     wins, unfinished = Sums(), 0
     products = np.zeros((len(cards), len(cards)))
     size = field.deals_per_task([strategy])
-    tasks = ((piece, each) for piece in pieces(range(deals), size) for each in [FREE, *handicaps])
-    all_games = deals * field.games_per_deal * (len(handicaps) + 1)
+    tasks = ((piece, each) for piece in pieces(range(deals), size) for each in [FREE, *bans])
+    all_games = deals * field.games_per_deal * (len(bans) + 1)
     with field.workers([strategy], all_games) as (pool, advance):
         results = pool.map(partial(_play, field, strategy), tasks)
         for baseline in results:
             assert isinstance(baseline, Baseline)
             step = len(baseline.scores) * field.games_per_deal
             advance(step)
-            losses = np.empty((len(handicaps), len(baseline.scores)), np.int64)
-            for index, scores in enumerate(islice(results, len(handicaps))):
+            losses = np.empty((len(bans), len(baseline.scores)), np.int64)
+            for index, scores in enumerate(islice(results, len(bans))):
                 losses[index] = baseline.scores - scores
                 _add(singles[index], losses[index], baseline, index)
                 advance(step)
@@ -169,8 +169,8 @@ def _effects(tallies: Sequence[_Tally], whole: int) -> list[Effect]:
     return [Effect(each, deals, next(adjusted) if deals else 1.0) for each, deals in estimates]
 
 
-def _play(field: Field, strategy: Strategy, task: tuple[range, Handicap]) -> Baseline | Numbers:
-    deals, handicap = task
-    if handicap == FREE:
+def _play(field: Field, strategy: Strategy, task: tuple[range, Ban]) -> Baseline | Numbers:
+    deals, ban = task
+    if ban == FREE:
         return baseline_of(field, field.log(strategy, deals))
-    return field.scores(strategy, deals, handicap)
+    return field.scores(strategy, deals, ban)

@@ -9,7 +9,7 @@ import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, share
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.games.common import ACTION_NAMES
+from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.language.model import Rule, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.runs.counts import default_games
@@ -54,12 +54,12 @@ def check(strategy: Strategy, field: Field, games: int | None) -> Check:
         for scores, stalled, counted in pool.map(partial(_play, field, strategy), tasks):
             wins, unfinished, counts = wins + scores, unfinished + stalled, counts + counted
             advance(scores.deals * field.games_per_deal)
-    listed = rule_list(strategy, field.variant.game)
+    listed = rule_list(strategy, field.variant.game) if strategy.kind == "rules" else None
     firings = tuple(
         Firing(rule, counts["aim_rule" if rule.do == "aim" else "rule", number])
-        for number, rule in enumerate([*listed.rules, *listed.fallback])
-        if strategy.kind == "rules"
+        for number, rule in enumerate([*listed.rules, *listed.fallback] if listed else [])
     )
+    own = len(listed.rules) if listed else 0
     return Check(
         strategy,
         field,
@@ -67,8 +67,8 @@ def check(strategy: Strategy, field: Field, games: int | None) -> Check:
         games,
         unfinished,
         {name: counts["action", number] for number, name in enumerate(ACTION_NAMES)},
-        firings[: len(listed.rules)],
-        firings[len(listed.rules) :],
+        firings[:own],
+        firings[own:],
     )
 
 

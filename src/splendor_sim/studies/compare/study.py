@@ -9,10 +9,10 @@ from typing import Literal, NamedTuple
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, mean, share
 from splendor_sim.analysis.stats.sequential import Differences
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.games import game_named
-from splendor_sim.games.mechanics import Numbers
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.runs.counts import default_games
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, total
 
 Verdict = Literal["first", "second", "equal", "undecided"]
@@ -74,7 +74,7 @@ def compare(
     most = divide_up(limit, per_deal)
     columns = (
         "cards",
-        game_named(field.variant.game).mechanics.prizes,
+        ruleset_of(field.variant.game).prizes,
         "reserves",
         "turns",
         "points",

@@ -11,7 +11,7 @@ from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import unknown
 from splendor_sim.files.saving import save_text
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import card_text, printed_name, prize_text
 from splendor_sim.runs.store.command_line import default_folder
 from splendor_sim.runs.store.settings import RunSettings, digest
@@ -28,12 +28,12 @@ LAYOUT = 2
 
 
 def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
-    game = game_named(variant.game)
+    game = ruleset_of(variant.game)
     nouns = {
         "cards": "the win rate that a card adds",
         "colours": "the win rate that an average card adds",
         "levels": "the win rate that an average card adds",
-        game.mechanics.prizes: f"the win rate that a {game.prize} in play adds",
+        game.prizes: f"the win rate that a {game.prize} in play adds",
     }
     if key not in nouns:
         raise unknown("measure", key, nouns)
@@ -80,7 +80,7 @@ class _Item(NamedTuple):
 
 
 def _items(found: CardValues) -> dict[str, list[_Item]]:
-    game = game_named(found.field.variant.game)
+    game = ruleset_of(found.field.variant.game)
 
     def name(worth: Worth) -> str:
         return f"{worth.component['id']}. {printed_name(worth.component)}"
@@ -93,7 +93,7 @@ def _items(found: CardValues) -> dict[str, list[_Item]]:
             _Item(name(each), card_text(each.component), each.effect.estimate, [place])
             for place, each in enumerate(found.cards)
         ],
-        game.mechanics.prizes: [
+        game.prizes: [
             _Item(name(each), prize_text(each.component, game.prize), effect.estimate)
             for each in found.prizes
             for effect in [each.face_up or each.effect]

@@ -16,8 +16,7 @@ from splendor_sim.analysis.part import NULL
 from splendor_sim.analysis.timing import first_to_prize
 from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.games import game_named
-from splendor_sim.games.contract import Game
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation.wording import ORDINALS, printed_name
 from splendor_sim.variants.variant import Variant
 
@@ -57,7 +56,7 @@ class _Who:
 
 def measure_named(key: str, variant: Variant, subject: str) -> Measure:
     """`subject` is what sentences call the strategy under study."""
-    game = game_named(variant.game)
+    game = ruleset_of(variant.game)
     seats, _, name = key.rpartition(".")
     people = _people(game, variant.players, subject)
     if seats and seats not in people:
@@ -89,7 +88,7 @@ def _weighted(
     return np.multiply(top, weights, dtype=np.int32), np.multiply(bottom, weights, dtype=np.int32)
 
 
-def _people(game: Game, players: int, subject: str) -> dict[str, _Who]:
+def _people(game: Ruleset, players: int, subject: str) -> dict[str, _Who]:
     def seated(seat: int, rows: Rows) -> Array:
         return np.equal(rows("seat"), seat)
 
@@ -106,7 +105,7 @@ def _people(game: Game, players: int, subject: str) -> dict[str, _Who]:
     }
 
 
-def _first(game: Game, rows: Rows) -> Array:
+def _first(game: Ruleset, rows: Rows) -> Array:
     return first_to_prize(game, rows, seat_axis=2)
 
 
@@ -114,7 +113,7 @@ def _whole(count: Count) -> tuple[tuple[str, Count], ...]:
     return (("", count),)
 
 
-def _of_seats(game: Game, variant: Variant, who: _Who) -> Iterator[Measure]:
+def _of_seats(game: Ruleset, variant: Variant, who: _Who) -> Iterator[Measure]:
     def share(key: str, noun: str, verb: str, count: Count) -> Measure:
         words = who.owned.format(noun), f"{who.name} {verb}", "of games"
         return Measure(key, *words, "share", _whole(count))
@@ -134,7 +133,7 @@ def _of_seats(game: Game, variant: Variant, who: _Who) -> Iterator[Measure]:
         yield share(key, noun, verb, partial(_plain, key))
     for nth, word in enumerate(ORDINALS, 1):
         column, which = f"{prize}_{nth}_turn", f"{word} {prize}"
-        if column in (each.name for each in game.mechanics.results(variant)):
+        if column in (each.name for each in game.results(variant)):
             got = f"chance of a {which}", f"gets a {which} in"
             yield share(f"got_{prize}_{nth}", *got, partial(_present, column))
             when = (
@@ -142,7 +141,7 @@ def _of_seats(game: Game, variant: Variant, who: _Who) -> Iterator[Measure]:
                 f"{who.name}'s {which} comes on turn",
             )
             yield Measure(column, *when, "", "count", _whole(partial(_when_present, column)))
-    for each in game.mechanics.results(variant):
+    for each in game.results(variant):
         if not each.nullable and not _NOT_COUNTS.fullmatch(each.name):
             units = re.sub(r"cards_level_(\d)", r"level \1 cards", each.name)
             units = re.sub(r"bonus_(\w+)", r"\1 bonuses", units)
@@ -169,7 +168,7 @@ def _when_present(column: str, rows: Rows) -> tuple[Array, Array]:
     return np.maximum(rows(column), 0), rows(column) != NULL
 
 
-def _of_games(game: Game, variant: Variant) -> Iterator[Measure]:
+def _of_games(game: Ruleset, variant: Variant) -> Iterator[Measure]:
     noun = "the first seat's edge over a fair share of wins"
     edge = Measure("seat_advantage", noun, f"{noun} is", "", "edge", _whole(_seat_advantage))
     yield replace(edge, fair=lambda rows: (0, 1))
@@ -181,7 +180,7 @@ def _of_games(game: Game, variant: Variant) -> Iterator[Measure]:
     noun = f"the chance that a {game.prize} in play is taken"
     parts = tuple(
         (printed_name(row), partial(_taken, game, variant, row["id"]))
-        for row in variant.components(game.mechanics.prizes)
+        for row in variant.components(game.prizes)
     )
     yield Measure(f"each_{game.prize}", noun, f"{noun} is", "", "share", parts)
 
@@ -196,9 +195,9 @@ def _ended(code: int, rows: Rows) -> tuple[Array, int]:
     return rows("ending") == code, 1
 
 
-def _taken(game: Game, variant: Variant, prize: int, rows: Rows) -> tuple[Array, Array | int]:
-    names = [column.name for column in game.mechanics.results(variant)]
+def _taken(game: Ruleset, variant: Variant, prize: int, rows: Rows) -> tuple[Array, Array | int]:
+    names = [column.name for column in game.results(variant)]
     columns = filter(re.compile(rf"{game.prize}_\d+").fullmatch, names)
     taken = np.any([rows(column) == prize for column in columns], axis=(0, 3))[..., None]
-    in_play = f"{game.mechanics.prizes}_in_play"
+    in_play = f"{game.prizes}_in_play"
     return taken, rows(in_play) >> prize & 1 if in_play in names else 1

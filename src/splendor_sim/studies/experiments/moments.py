@@ -19,7 +19,7 @@ from splendor_sim.analysis.stats.intervals import (
     ratio,
     ratio_share,
 )
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.runs.store.run_folder import StoredRun
 from splendor_sim.studies.experiments.measures import Count, Measure
 
@@ -119,7 +119,7 @@ def _parts(run: StoredRun, counts: Sequence[Count]) -> Iterator[Array]:
     settings = run.settings
     words = {
         "strategy": [strategy.label for strategy in settings.strategies],
-        "ending": game_named(settings.variant.game).endings,
+        "ending": ruleset_of(settings.variant.game).endings,
     }
     for path in run.parts:
         with path.open("rb") as file:

@@ -8,7 +8,7 @@ from functools import partial
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.store.command_line import default_folder
 from splendor_sim.runs.store.settings import RunSettings
@@ -57,7 +57,7 @@ def _add_matches(result: Result, level: Level, machines: Machines) -> None:
         for run in dict.fromkeys(level.runs)
     }
     variant = level.runs[0].variant
-    stopped = measure_named(f"ending_{game_named(variant.game).endings[-1]}", variant, "")
+    stopped = measure_named(f"ending_{ruleset_of(variant.game).endings[-1]}", variant, "")
     measures = result.study.measures
     fair = {each.key: replace(each, parts=(("", each.fair),)) for each in measures if each.fair}
     runs = [stored[run] for run in level.runs]
@@ -76,7 +76,7 @@ def _add_matches(result: Result, level: Level, machines: Machines) -> None:
 def _figures(
     level: Level, measure: Measure, moments: Moments, nulls: Moments | None, seek: str
 ) -> list[Figure]:
-    prize = game_named(level.runs[0].variant.game).prize
+    prize = ruleset_of(level.runs[0].variant.game).prize
     figures, weights = [], []
     for number, case in enumerate(level.cases):
         for offset, (part, _) in enumerate(measure.parts):

@@ -6,11 +6,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import unknown
 from splendor_sim.files.entries import Entry, refuse_repeats, top_of
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import shown
-from splendor_sim.runs.counts import check_seed, parse_count
+from splendor_sim.players.registry import pace_of
+from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.store.limits import MAX_GAMES
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.studies.experiments.card_ranks import card_measure_named
@@ -133,7 +135,7 @@ def _games(
     for key in filter(entries.__contains__, DEFAULT_GAMES):
         with entries[key].blamed():
             counts[key] = parse_count(entries[key].value)
-    slow = any(each.kind == "search" for run in runs for each in run.strategies)
+    slow = pace_of(each for run in runs for each in run.strategies).is_slow
     key = "search_games" if slow else "games"
     least = QUICK_GAMES[key] * max(len(run.lineups) for run in runs)
     return min(counts[key], least) if options.quick else counts[key]

@@ -7,6 +7,7 @@ from itertools import islice
 from typing import Any
 
 from splendor_sim.errors import InputError
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import Position, cards_by_id, prizes_by_id
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.notation.wording import card_text, prize_text
@@ -90,12 +91,12 @@ def _game(story: Story, ratings: Ratings, faces: _Faces) -> Json:
         "result": story.result,
         "winners": story.winners,
         "names": [player.name for player in story.start.players],
-        "tokens": game.mechanics.tokens,
-        "slots": game.mechanics.market,
-        "goals": game.positions.goals(variant),
-        "privileges": game.positions.privileges,
-        "spareName": game.positions.spare,
-        "prizeName": game.mechanics.prizes,
+        "tokens": game.tokens,
+        "slots": game.market,
+        "goals": notation_of(game.name).positions.goals(variant),
+        "privileges": notation_of(game.name).positions.privileges,
+        "spareName": notation_of(game.name).positions.spare,
+        "prizeName": game.prizes,
         "cards": {
             key: faces.place_of(row, card_text(row)) for key, row in cards_by_id(variant).items()
         },
@@ -146,7 +147,7 @@ def _player(position: Position, seat: int) -> Json:
 
 
 def _move(story: Story, move: Move, rating: MoveRating | None) -> Json:
-    wording, turn = story.game.wording, move.turn
+    wording, turn = notation_of(story.game.name).wording, move.turn
     board = wording.board_for_action(turn, move.before)
     return {
         "seat": move.before.seat,

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from splendor_sim.games import game_named
-from splendor_sim.games.contract import Game
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.sources import positions_of
 from splendor_sim.notation.records.writing import Record
@@ -26,7 +26,7 @@ class Move:
 
 @dataclass(frozen=True)
 class Story:
-    game: Game
+    game: Ruleset
     title: str
     settings: str
     """The house rules and custom components, if there are any."""
@@ -47,9 +47,15 @@ class Story:
 
 def story_of(record: Record) -> Story:
     positions = list(positions_of(record))
-    start, game = positions[0], game_named(record["game"])
+    start, game = positions[0], ruleset_of(record["game"])
     moves = tuple(
-        Move(number, turn, f"{game.wording.move_text(turn, before)}.", before, after)
+        Move(
+            number,
+            turn,
+            f"{notation_of(game.name).wording.move_text(turn, before)}.",
+            before,
+            after,
+        )
         for number, (turn, before, after) in enumerate(
             zip(record["turns"], positions, positions[1:], strict=False), 1
         )
@@ -62,7 +68,7 @@ def story_of(record: Record) -> Story:
     return Story(game, title, played_with(start.variant), start, moves, result, winners)
 
 
-def _result(game: Game, record: Record, end: Position) -> str:
+def _result(game: Ruleset, record: Record, end: Position) -> str:
     if not record.get("result"):
         return f"In progress, after {counted(end.moves, 'move')}."
     ending, length = record["result"]["ending"], counted(end.moves, "move")
@@ -70,6 +76,5 @@ def _result(game: Game, record: Record, end: Position) -> str:
     if ending == game.endings[-1]:
         return f"Unfinished: nobody has won by the limit of {length}."
     who = f"{listed(winners)} share the win" if len(winners) > 1 else f"{''.join(winners)} wins"
-    return (
-        f"{who if winners else 'Nobody wins'} {game.wording.ending_text(ending, end)}, in {length}."
-    )
+    how = notation_of(game.name).wording.ending_text(ending, end)
+    return f"{who if winners else 'Nobody wins'} {how}, in {length}."

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterator, Sequence
 
 from splendor_sim.files.values import printable
+from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.boards import board_rows, legend
 from splendor_sim.notation.positions.model import Board, Position, cards_by_id, prizes_by_id
 from splendor_sim.notation.records.writing import Record
@@ -83,13 +84,13 @@ def _set_up(story: Story) -> Facts:
     for level in reversed(LEVELS):
         facts.append((f"Level {level}", [printed_name(cards[n]) for n in start.market[level - 1]]))
     privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
-    spare = story.game.positions.spare.title(), [tokens_text(start.spare)]
+    spare = notation_of(story.game.name).positions.spare.title(), [tokens_text(start.spare)]
     return [*facts, spare, ("Privileges", privileges)]
 
 
 def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:
     rows = prizes_by_id(story.start.variant)
-    return story.game.mechanics.prizes.title(), [printed_name(rows[prize]) for prize in prizes]
+    return story.game.prizes.title(), [printed_name(rows[prize]) for prize in prizes]
 
 
 def _holdings(story: Story, seat: int) -> Facts:
@@ -105,7 +106,10 @@ def _holdings(story: Story, seat: int) -> Facts:
 
 
 def _score(story: Story, position: Position, seat: int) -> str:
-    totals, goals = position.totals(seat), story.game.positions.goals(position.variant)
+    totals, goals = (
+        position.totals(seat),
+        notation_of(story.game.name).positions.goals(position.variant),
+    )
     colour, most = max(totals.colour_points.items(), key=lambda pair: pair[1])
     details = [counted(totals.crowns, "crown")] * bool(totals.crowns)
     details += [f"{most} in {colour}"] * bool(most and "colour_points" in goals)
@@ -137,7 +141,7 @@ def _with_reasons(story: Story) -> Iterator[tuple[Move, str]]:
 def _replenished(story: Story, move: Move) -> list[str]:
     if not move.turn.get("replenished"):
         return []
-    board = story.game.wording.board_for_action(move.turn, move.before)
+    board = notation_of(story.game.name).wording.board_for_action(move.turn, move.before)
     return ["The board once replenished:", *_drawn(board)]
 
 
@@ -149,7 +153,7 @@ def _drawn(board: Board) -> list[str]:
 
 
 def _legend(story: Story) -> str:
-    return f"On the board: {legend(story.game.mechanics.tokens)}"
+    return f"On the board: {legend(story.game.tokens)}"
 
 
 def _wrapped(text: str, lead: str = "", margin: str | None = None) -> list[str]:

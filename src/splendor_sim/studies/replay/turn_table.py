@@ -6,21 +6,24 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from splendor_sim.games import game_named, mechanics
-from splendor_sim.games.mechanics import Numbers
-from splendor_sim.games.state import NO_RULE
+from splendor_sim.games.columns import Column
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.records.checking import log_record, variant_of
-from splendor_sim.notation.records.writing import Record, rules_in_words
+from splendor_sim.notation.records.writing import Record
+from splendor_sim.players.registry import kind_of
+from splendor_sim.players.rule_list.memory import NO_RULE
+from splendor_sim.players.rule_list.player import RULE_COLUMNS
 from splendor_sim.rendering.render import csv_cell
 from splendor_sim.runs.replaying import Replayed, RunReplay
 from splendor_sim.runs.store.parquet import columns
 from splendor_sim.runs.store.parquet.file import RowGroup, parquet_file, parquet_pieces
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 RECORDED_TURNS_AT_ONCE = 2**16
 _FIRST = ("game", "move", "seat", "turn", "strategy", "action")
 
-Schema = Mapping[str, mechanics.Column]
+Schema = Mapping[str, Column]
 
 
 class _Words(dict[str, int]):
@@ -53,13 +56,17 @@ class Turns:
         return list(texts[name]) if name in texts else self.schema[name].words or None
 
 
+def _columns(variant: Variant) -> list[Column]:
+    """The rules that made a move stand between the move and the totals that it left."""
+    log = ruleset_of(variant.game).turn_log(variant)
+    totals = [column.name for column in log].index("points")
+    return [*log[:totals], *RULE_COLUMNS, *log[totals:]]
+
+
 def _schema(variants: Iterable[Variant]) -> Schema:
     """Where games are mixed, the columns that only one of them has are null for the others."""
-    logs = [
-        {column.name: column for column in game_named(variant.game).mechanics.turn_log(variant)}
-        for variant in variants
-    ]
-    schema = {name: mechanics.Column(name, ()) for name in _FIRST}
+    logs = [{column.name: column for column in _columns(variant)} for variant in variants]
+    schema = {name: Column(name, ()) for name in _FIRST}
     for log in logs:
         for name, column in log.items():
             everywhere = all(name in other for other in logs)
@@ -87,7 +94,7 @@ def _with_words(played: Replayed, game: str, labels: _Words, reasons: _Words) ->
     # A seat without a rule list leaves any byte in the log, so every byte needs an entry.
     codes = np.full((len(strategies), 256), -1, np.int32)
     for index, strategy in enumerate(strategies):
-        for rule, text in rules_in_words(strategy, game).items():
+        for rule, text in kind_of(strategy).reasons(strategy, game).items():
             codes[index, rule] = reasons.code(text)
     aim = log.turns["aim_rule"]
     return {

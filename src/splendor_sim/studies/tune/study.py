@@ -8,10 +8,10 @@ import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference, share
 from splendor_sim.errors import InputError
-from splendor_sim.games.mechanics import Numbers
 from splendor_sim.language.model import Strategy
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.workers.parallel import Workers
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import Field, pieces
 from splendor_sim.studies.tune.space import Axis, Optimiser, Values, population_for
 

@@ -1,29 +1,32 @@
 """Kernels for the features that only Duel has."""
 
 from splendor_sim.games.duel.rules import may_own, royals_earned, top_colour_points
-from splendor_sim.games.duel.state import JOKER, PLAIN, ROYAL_CROWNS, Card, Player, Table
+from splendor_sim.games.duel.state import JOKER, PLAIN, ROYAL_CROWNS, Card, Player
 from splendor_sim.games.duel.tokens import mover, plain_count, rival
 from splendor_sim.games.rules import gold, lack, missing, total
-from splendor_sim.games.state import COLLECT, COLOURS, TAKE
+from splendor_sim.games.state import COLOUR_COUNT, TAKE
+from splendor_sim.language.words.shared import FAR
 from splendor_sim.players.rule_list import features as shared
 from splendor_sim.players.rule_list.duel import lines
-from splendor_sim.players.rule_list.features import FAR, best_colour, slots, spread
+from splendor_sim.players.rule_list.duel.memory import Block
+from splendor_sim.players.rule_list.features import best_colour, spread
+from splendor_sim.players.rule_list.memory import COLLECT
 from splendor_sim.simd.kernels import kernel
 from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
 
 
 @kernel
-def off_board(table: Table, player: Player, card: Card) -> Lanes:
+def off_board(block: Block, player: Player, card: Card) -> Lanes:
     """The tokens lacking for a card that no privilege could bring, after gold."""
     beyond = small(0)
     for kind in range(PLAIN):
-        beyond += excess(lack(card.cost, player, kind), table.supply[kind])
+        beyond += excess(lack(card.cost, player, kind), block.supply[kind])
     return excess(beyond, gold(player))
 
 
 @kernel
-def races(table: Table) -> None:
-    house, features, player, other = table.house, table.features, mover(table), rival(table)
+def races(block: Block) -> None:
+    house, features, player, other = block.house, block.features, mover(block), rival(block)
     features.my_colour_points = top_colour_points(player)
     features.crowns_needed = excess(house.target_crowns, player.crowns)
     features.colour_needed = excess(house.target_colour_points, features.my_colour_points)
@@ -43,81 +46,81 @@ def races(table: Table) -> None:
 
 
 @kernel
-def stocks(table: Table) -> None:
-    table.features.board_tokens = plain_count(table.supply)
-    table.features.bag_tokens = total(table.bag)
+def stocks(block: Block) -> None:
+    block.features.board_tokens = plain_count(block.supply)
+    block.features.bag_tokens = total(block.bag)
 
 
 @kernel
-def colour_race(table: Table) -> None:
-    points = mover(table).colour_points
-    table.features.best_colour = best_colour(table, points)
-    for colour in range(COLOURS):
-        table.features.token_colour_points[colour] = points[colour]
+def colour_race(block: Block) -> None:
+    points = mover(block).colour_points
+    block.features.best_colour = best_colour(block, points)
+    for colour in range(COLOUR_COUNT):
+        block.features.token_colour_points[colour] = points[colour]
 
 
 @kernel
-def colour_points(table: Table) -> None:
-    by_card, most = table.features.colour_points, top_colour_points(mover(table))
-    spread(table, mover(table).colour_points, by_card)
-    for slot in range(slots(table)):
-        by_card[slot] = where(table.cards[slot].colour == JOKER, most, by_card[slot])
+def colour_points(block: Block) -> None:
+    by_card, most = block.features.colour_points, top_colour_points(mover(block))
+    spread(block, mover(block).colour_points, by_card)
+    for slot in range(block.slots):
+        by_card[slot] = where(block.cards[slot].colour == JOKER, most, by_card[slot])
 
 
 @kernel
-def out_of_reach(table: Table) -> None:
-    for slot in range(slots(table)):
-        table.features.off_board[slot] = off_board(table, mover(table), table.cards[slot])
+def out_of_reach(block: Block) -> None:
+    for slot in range(block.slots):
+        block.features.off_board[slot] = off_board(block, mover(block), block.cards[slot])
 
 
 @kernel
-def is_collecting(table: Table) -> Mask:
-    collecting: Mask = (table.plan.kind == COLLECT) | (table.plan.kind == TAKE)
+def is_collecting(block: Block) -> Mask:
+    collecting: Mask = (block.plan.kind == COLLECT) | (block.plan.kind == TAKE)
     return collecting
 
 
 @kernel
-def prospects(table: Table) -> None:
+def prospects(block: Block) -> None:
     on_board = in_bag = small(0)
     for kind in range(PLAIN):
-        short = lack(table.plan.target, mover(table), kind)
-        there = minimum(short, table.supply[kind])
-        on_board, in_bag = on_board + there, in_bag + minimum(short - there, table.bag[kind])
-    features = table.features
+        short = lack(block.plan.target, mover(block), kind)
+        there = minimum(short, block.supply[kind])
+        on_board, in_bag = on_board + there, in_bag + minimum(short - there, block.bag[kind])
+    features = block.features
     features.board_wanted, features.bag_wanted = on_board, in_bag
-    features.collecting = is_collecting(table)
+    features.collecting = is_collecting(block)
 
 
 @kernel
-def _royal_reward(table: Table, seat: int, royal: int) -> Lanes:
-    counts = table.royal_waiting[royal] & (table.house.void_prize[seat] != royal + 1)
-    return where(counts, table.house.royal_points[royal], 0)
+def _royal_reward(block: Block, seat: int, royal: int) -> Lanes:
+    counts = block.royal_waiting[royal] & (block.house.void_prize[seat] != royal + 1)
+    return where(counts, block.house.royal_points[royal], 0)
 
 
 @kernel
-def winning_royals(table: Table) -> None:
-    for royal in range(table.house.royals):
-        points = mover(table).points + _royal_reward(table, table.machine.seat, royal)
-        table.features.royal_wins[royal] = points >= table.house.target_points
+def winning_royals(block: Block) -> None:
+    for royal in range(block.house.royals):
+        points = mover(block).points + _royal_reward(block, block.seat, royal)
+        block.features.royal_wins[royal] = points >= block.house.target_points
 
 
 @kernel
-def weigh_prizes(table: Table, seat: int) -> None:
+def weigh_prizes(block: Block, seat: int) -> None:
     most = small(0)
-    for royal in range(table.house.royals):
-        most = maximum(most, _royal_reward(table, seat, royal))
-    table.features.royal_gain[seat] = most
-    table.features.top_colour_points[seat] = top_colour_points(table.players[seat])
+    for royal in range(block.house.royals):
+        most = maximum(most, _royal_reward(block, seat, royal))
+    block.features.royal_gain[seat] = most
+    block.features.top_colour_points[seat] = top_colour_points(block.players[seat])
 
 
 @kernel
-def reward(table: Table, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
-    house, player = table.house, table.players[seat]
-    royals_left = table.players[0].prizes + table.players[1].prizes < house.royals
+def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
+    house, player = block.house, block.players[seat]
+    royals_left = block.players[0].prizes + block.players[1].prizes < house.royals
     brings_royal = royals_left & (royals_earned(player, card) > 0)
-    gain = card.points + where(brings_royal, table.features.royal_gain[seat], 0)
-    in_colour = where(card.colour == JOKER, table.features.top_colour_points[seat] + card.points, 0)
-    for colour in range(COLOURS):
+    gain = card.points + where(brings_royal, block.features.royal_gain[seat], 0)
+    in_colour = where(card.colour == JOKER, block.features.top_colour_points[seat] + card.points, 0)
+    for colour in range(COLOUR_COUNT):
         in_colour |= masked(card.colour == colour, player.colour_points[colour] + card.points)
     wins = (
         (player.points + gain >= house.target_points)
@@ -128,10 +131,10 @@ def reward(table: Table, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
 
 
 @kernel
-def opponent_lacks(table: Table, seat: int, card: Card) -> Lanes:
+def opponent_lacks(block: Block, seat: int, card: Card) -> Lanes:
     """Their privileges count, as far as the board has the tokens."""
-    player = table.players[seat]
-    short = maximum(missing(card.cost, player) - player.privileges, off_board(table, player, card))
+    player = block.players[seat]
+    short = maximum(missing(card.cost, player) - player.privileges, off_board(block, player, card))
     return maximum(short, ~may_own(player, card))
 
 

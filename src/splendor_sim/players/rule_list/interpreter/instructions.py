@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from splendor_sim.games.state import MOST_OPTIONS
 from splendor_sim.simd.layout import Array, Index, Layout, Pointer, array
 from splendor_sim.simd.values import WIDTH, Lanes, Mask
 
@@ -31,11 +32,10 @@ BYTES = (1, 2, 4)
 LARGEST = 1e30
 """Products and quotients stop here, so that no expression reaches infinity, or NaN through it."""
 SCRATCH_BYTES = 512 * 1024
-MOST_OPTIONS = 192
 
 
 class Operand(Layout):
-    """Rows of a table: one for each card, token and so on, or with no step, one for all."""
+    """Rows of a block: one for each card, token and so on, or with no step, one for all."""
 
     offset: Index
     step: Index
@@ -68,16 +68,10 @@ class Formula(Layout):
 
 
 class Machine(Layout):
-    seat: int
-    """Whose features are read."""
-    row_of_ones: int
-    """The offset of a row that holds 1 in every lane."""
-    rows: Array[Index] = array(8)
-    """How many things each scope has."""
     ranks: Array[Lanes] = array(8)
     allowed: Array[Mask] = array(MOST_OPTIONS)
     scratch: Array[Lanes] = array(SCRATCH_BYTES // WIDTH)
 
 
 Host = Any
-"""A game's table: a layout with a `machine`, from whose start all offsets are counted."""
+"""A game's block: a layout with a `machine`, from whose start all offsets are counted."""

@@ -13,91 +13,89 @@ from splendor_sim.players.rule_list.interpreter.instructions import (
     Operand,
 )
 from splendor_sim.simd.kernels import hook, kernel, routine
-from splendor_sim.simd.layout import at
+from splendor_sim.simd.layout import Element, at
 from splendor_sim.simd.values import Lanes, Reals, Wide, like, maximum, minimum, where
 
 Rows = tuple[int, int]
-Element = Any
-"""`Lanes`, `Wide` or `Reals`."""
 
 
 @hook
-def compute_features(group: int, table: Host) -> None: ...
+def compute_features(group: int, block: Host) -> None: ...
 
 
 @kernel
-def rows_of(table: Host, operand: Operand) -> Rows:
-    return operand.offset + operand.seat_step * table.machine.seat, operand.step
+def rows_of(block: Host, operand: Operand) -> Rows:
+    return operand.offset + operand.seat_step * block.seat, operand.step
 
 
 @kernel
-def read(table: Host, rows: Rows, row: int, element: Element) -> Lanes:
-    value: Lanes = at(table, rows[0] + row * rows[1], element)[0]
+def read(block: Host, rows: Rows, row: int, element: Element) -> Lanes:
+    value: Lanes = at(block, rows[0] + row * rows[1], element)[0]
     return value
 
 
 @kernel
-def evaluate(table: Host, formula: Formula) -> None:
+def evaluate(block: Host, formula: Formula) -> None:
     if formula.length:
-        _run(table, formula)
+        _run(block, formula)
 
 
 @routine
-def _run(table: Host, formula: Formula) -> None:
+def _run(block: Host, formula: Formula) -> None:
     for number in range(formula.length):
         instruction = formula.instructions[number]
         if instruction.operation == code.FEATURES:
-            _features(table, instruction.whole)
+            run_features(block, instruction.whole)
         elif instruction.kind == code.SMALL:
-            _execute(table, instruction, Lanes, instruction.whole)
+            _execute(block, instruction, Lanes, instruction.whole)
         elif instruction.operation == code.FROM_SMALL and instruction.kind == code.WIDE:
-            _widen(table, instruction, Lanes, Wide)
+            _widen(block, instruction, Lanes, Wide)
         elif instruction.kind == code.WIDE:
-            _execute(table, instruction, Wide, instruction.whole)
+            _execute(block, instruction, Wide, instruction.whole)
         elif instruction.operation == code.FROM_SMALL:
-            _widen(table, instruction, Lanes, Reals)
+            _widen(block, instruction, Lanes, Reals)
         elif instruction.operation == code.FROM_WIDE:
-            _widen(table, instruction, Wide, Reals)
+            _widen(block, instruction, Wide, Reals)
         elif instruction.operation == code.MULTIPLY:
-            _combine(table, instruction, _product, Reals, Reals)
+            _combine(block, instruction, _product, Reals, Reals)
         elif instruction.operation == code.DIVIDE:
-            _combine(table, instruction, _quotient, Reals, Reals)
+            _combine(block, instruction, _quotient, Reals, Reals)
         else:
-            _execute(table, instruction, Reals, instruction.real)
+            _execute(block, instruction, Reals, instruction.real)
 
 
 @routine
-def _features(table: Host, group: int) -> None:
-    compute_features(group, table)
+def run_features(block: Host, group: int) -> None:
+    compute_features(group, block)
 
 
 @kernel
-def _execute(table: Host, instruction: Instruction, element: Element, number: float) -> None:
+def _execute(block: Host, instruction: Instruction, element: Element, number: float) -> None:
     operation = instruction.operation
     if operation == code.ADD_MULTIPLE:
-        _add_multiple(table, instruction, element, number)
+        _add_multiple(block, instruction, element, number)
     elif operation == code.CONSTANT:
-        at(table, instruction.target, element)[0] = number
+        at(block, instruction.target, element)[0] = number
     elif operation == code.ADD:
-        _combine(table, instruction, operator.add, element, element)
+        _combine(block, instruction, operator.add, element, element)
     elif operation == code.SUBTRACT:
-        _combine(table, instruction, operator.sub, element, element)
+        _combine(block, instruction, operator.sub, element, element)
     elif operation == code.MULTIPLY:
-        _combine(table, instruction, operator.mul, element, element)
+        _combine(block, instruction, operator.mul, element, element)
     elif operation == code.MINIMUM:
-        _combine(table, instruction, minimum, element, element)
+        _combine(block, instruction, minimum, element, element)
     elif operation == code.MAXIMUM:
-        _combine(table, instruction, maximum, element, element)
+        _combine(block, instruction, maximum, element, element)
     elif operation == code.LESS:
-        _combine(table, instruction, operator.lt, element, Lanes)
+        _combine(block, instruction, operator.lt, element, Lanes)
     elif operation == code.AT_MOST:
-        _combine(table, instruction, operator.le, element, Lanes)
+        _combine(block, instruction, operator.le, element, Lanes)
     elif operation == code.EQUAL:
-        _combine(table, instruction, operator.eq, element, Lanes)
+        _combine(block, instruction, operator.eq, element, Lanes)
     elif operation == code.UNEQUAL:
-        _combine(table, instruction, operator.ne, element, Lanes)
+        _combine(block, instruction, operator.ne, element, Lanes)
     else:
-        _select(table, instruction, element)
+        _select(block, instruction, element)
 
 
 @kernel
@@ -112,43 +110,43 @@ def _quotient(first: Reals, second: Reals) -> Reals:
 
 @kernel
 def _combine(
-    table: Host,
+    block: Host,
     instruction: Instruction,
     function: Callable[[Any, Any], Any],
     element: Element,
     result: Element,
 ) -> None:
-    first, second = rows_of(table, instruction.first), rows_of(table, instruction.second)
-    target = at(table, instruction.target, result)
-    for row in range(table.machine.rows[instruction.scope]):
-        target[row] = function(read(table, first, row, element), read(table, second, row, element))
+    first, second = rows_of(block, instruction.first), rows_of(block, instruction.second)
+    target = at(block, instruction.target, result)
+    for row in range(block.constants.scope_sizes[instruction.scope]):
+        target[row] = function(read(block, first, row, element), read(block, second, row, element))
 
 
 @kernel
-def _add_multiple(table: Host, instruction: Instruction, element: Element, weight: float) -> None:
+def _add_multiple(block: Host, instruction: Instruction, element: Element, weight: float) -> None:
     """One term of a weighted sum, read straight from its 8-bit rows."""
-    total, term = rows_of(table, instruction.first), rows_of(table, instruction.second)
-    target = at(table, instruction.target, element)
-    for row in range(table.machine.rows[instruction.scope]):
-        before = read(table, total, row, element)
-        target[row] = before + like(before, read(table, term, row, Lanes)) * weight
+    total, term = rows_of(block, instruction.first), rows_of(block, instruction.second)
+    target = at(block, instruction.target, element)
+    for row in range(block.constants.scope_sizes[instruction.scope]):
+        before = read(block, total, row, element)
+        target[row] = before + like(before, read(block, term, row, Lanes)) * weight
 
 
 @kernel
-def _widen(table: Host, instruction: Instruction, element: Element, result: Element) -> None:
-    source, target = rows_of(table, instruction.first), at(table, instruction.target, result)
-    for row in range(table.machine.rows[instruction.scope]):
-        target[row] = read(table, source, row, element)
+def _widen(block: Host, instruction: Instruction, element: Element, result: Element) -> None:
+    source, target = rows_of(block, instruction.first), at(block, instruction.target, result)
+    for row in range(block.constants.scope_sizes[instruction.scope]):
+        target[row] = read(block, source, row, element)
 
 
 @kernel
-def _select(table: Host, instruction: Instruction, element: Element) -> None:
-    condition = rows_of(table, instruction.first)
-    chosen, otherwise = rows_of(table, instruction.second), rows_of(table, instruction.third)
-    target = at(table, instruction.target, element)
-    for row in range(table.machine.rows[instruction.scope]):
+def _select(block: Host, instruction: Instruction, element: Element) -> None:
+    condition = rows_of(block, instruction.first)
+    chosen, otherwise = rows_of(block, instruction.second), rows_of(block, instruction.third)
+    target = at(block, instruction.target, element)
+    for row in range(block.constants.scope_sizes[instruction.scope]):
         target[row] = where(
-            read(table, condition, row, Lanes) != 0,
-            read(table, chosen, row, element),
-            read(table, otherwise, row, element),
+            read(block, condition, row, Lanes) != 0,
+            read(block, chosen, row, element),
+            read(block, otherwise, row, element),
         )

@@ -1,108 +1,108 @@
 """Kernels for the features that only Splendor has, all to do with nobles."""
 
 from splendor_sim.games.rules import missing
-from splendor_sim.games.splendor.state import Card, Noble, Player, Table
-from splendor_sim.games.state import COLOURS
+from splendor_sim.games.splendor.state import Card, Noble, Player
+from splendor_sim.games.state import COLOUR_COUNT
+from splendor_sim.language.words.shared import FAR
+from splendor_sim.language.words.splendor import PULL_RANGE
 from splendor_sim.players.rule_list import features as shared
-from splendor_sim.players.rule_list.features import FAR, opponent, spread
+from splendor_sim.players.rule_list.features import opponent, spread
+from splendor_sim.players.rule_list.splendor.memory import Block
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
-
-PULL_RANGE = 8
-"""A noble pulls once it is fewer than this many cards away."""
 
 
 @kernel
 def _distance(player: Player, noble: Noble) -> Lanes:
     cards = small(0)
-    for colour in range(COLOURS):
+    for colour in range(COLOUR_COUNT):
         cards += excess(noble.needs[colour], player.bonus[colour])
     return where(noble.waiting, minimum(cards, FAR), FAR)
 
 
 @routine
-def colour_wants(table: Table) -> None:
-    bonus = table.players[table.machine.seat].bonus
-    for colour in range(COLOURS):
+def colour_wants(block: Block) -> None:
+    bonus = block.players[block.seat].bonus
+    for colour in range(COLOUR_COUNT):
         count = small(0)
-        for slot in range(table.house.nobles):
-            count += table.nobles[slot].waiting & (table.nobles[slot].needs[colour] > bonus[colour])
-        table.features.colour_want[colour] = count
+        for slot in range(block.house.nobles):
+            count += block.nobles[slot].waiting & (block.nobles[slot].needs[colour] > bonus[colour])
+        block.features.colour_want[colour] = count
 
 
 @kernel
-def noble_wants(table: Table) -> None:
-    colour_wants(table)
-    spread(table, table.features.colour_want, table.features.noble_want)
+def noble_wants(block: Block) -> None:
+    colour_wants(block)
+    spread(block, block.features.colour_want, block.features.noble_want)
 
 
 @routine
-def colour_distances(table: Table) -> None:
-    player, features = table.players[table.machine.seat], table.features
+def colour_distances(block: Block) -> None:
+    player, features = block.players[block.seat], block.features
     nearest, left = small(FAR), small(0)
     for kind in range(len(features.colour_distance)):
         features.colour_distance[kind], features.colour_pull[kind] = FAR, 0
-    for slot in range(table.house.nobles):
-        noble = table.nobles[slot]
+    for slot in range(block.house.nobles):
+        noble = block.nobles[slot]
         away = _distance(player, noble)
         nearest, left = minimum(nearest, away), left + noble.waiting
-        for colour in range(COLOURS):
+        for colour in range(COLOUR_COUNT):
             through = where(noble.needs[colour] > player.bonus[colour], away, FAR)
             features.colour_distance[colour] = minimum(features.colour_distance[colour], through)
             features.colour_pull[colour] += excess(PULL_RANGE, through)
     features.nearest_noble, features.nobles_left = nearest, left
-    features.last_round = table.last_round
+    features.last_round = block.last_round
 
 
 @kernel
-def noble_distances(table: Table) -> None:
-    colour_distances(table)
-    spread(table, table.features.colour_distance, table.features.noble_distance)
+def noble_distances(block: Block) -> None:
+    colour_distances(block)
+    spread(block, block.features.colour_distance, block.features.noble_distance)
 
 
 @kernel
-def noble_pulls(table: Table) -> None:
-    colour_distances(table)
-    spread(table, table.features.colour_pull, table.features.noble_pull)
+def noble_pulls(block: Block) -> None:
+    colour_distances(block)
+    spread(block, block.features.colour_pull, block.features.noble_pull)
 
 
 @kernel
-def rivals_for_nobles(table: Table) -> None:
-    for slot in range(table.house.nobles):
+def rivals_for_nobles(block: Block) -> None:
+    for slot in range(block.house.nobles):
         nearest = small(FAR)
-        for place in range(1, table.house.players):
-            other = table.players[opponent(table, place)]
-            nearest = minimum(nearest, _distance(other, table.nobles[slot]))
-        table.features.opponent_distance[slot] = nearest
+        for place in range(1, block.house.players):
+            other = block.players[opponent(block, place)]
+            nearest = minimum(nearest, _distance(other, block.nobles[slot]))
+        block.features.opponent_distance[slot] = nearest
 
 
 @routine
-def weigh_prizes(table: Table, seat: int) -> None:
-    player, visits = table.players[seat], table.features.visits
-    for colour in range(COLOURS):
-        visits[seat * COLOURS + colour] = 0
-    for slot in range(table.house.nobles):
-        noble = table.nobles[slot]
+def weigh_prizes(block: Block, seat: int) -> None:
+    player, visits = block.players[seat], block.features.visits
+    for colour in range(COLOUR_COUNT):
+        visits[seat * COLOUR_COUNT + colour] = 0
+    for slot in range(block.house.nobles):
+        noble = block.nobles[slot]
         away = _distance(player, noble)
-        visit = where(noble.number == table.house.void_prize[seat], 0, noble.points) + 1
-        for colour in range(COLOURS):
+        visit = where(noble.number == block.house.void_prize[seat], 0, noble.points) + 1
+        for colour in range(COLOUR_COUNT):
             comes = away - (noble.needs[colour] > player.bonus[colour]) == 0
-            best = visits[seat * COLOURS + colour]
-            visits[seat * COLOURS + colour] = maximum(best, where(comes, visit, 0))
+            best = visits[seat * COLOUR_COUNT + colour]
+            visits[seat * COLOUR_COUNT + colour] = maximum(best, where(comes, visit, 0))
 
 
 @kernel
-def reward(table: Table, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
+def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
     visit = small(0)
-    for colour in range(COLOURS):
-        visit |= masked(card.colour == colour, table.features.visits[seat * COLOURS + colour])
+    for colour in range(COLOUR_COUNT):
+        visit |= masked(card.colour == colour, block.features.visits[seat * COLOUR_COUNT + colour])
     gain = card.points + excess(visit, 1)
-    return gain, visit > 0, gain >= table.house.target_points - table.players[seat].points
+    return gain, visit > 0, gain >= block.house.target_points - block.players[seat].points
 
 
 @kernel
-def opponent_lacks(table: Table, seat: int, card: Card) -> Lanes:
-    return missing(card.cost, table.players[seat])
+def opponent_lacks(block: Block, seat: int, card: Card) -> Lanes:
+    return missing(card.cost, block.players[seat])
 
 
 KERNELS = (
@@ -114,3 +114,4 @@ KERNELS = (
     noble_pulls,
     rivals_for_nobles,
 )
+READING_THE_PLAN = shared.READING_THE_PLAN

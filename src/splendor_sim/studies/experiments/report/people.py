@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from splendor_sim.analysis.stats.intervals import Estimate, wilson
-from splendor_sim.games import game_named
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Grid, GridColumn, Row
 from splendor_sim.rendering.numbers import figure
@@ -63,7 +63,7 @@ def grid(results: Sequence[Result], numbers: Mapping[str, int], title: str = "")
     cells: list[dict[str, str]] = []
     levels: dict[str, None] = {}
     for result in results:
-        game = game_named(result.study.runs[0].variant.game).title
+        game = ruleset_of(result.study.runs[0].variant.game).title
         for each in result.study.published:
             unit = unit_of(each.measure)
             value = f"{each.value:g}" if unit == "number" else figure(each.value, unit)

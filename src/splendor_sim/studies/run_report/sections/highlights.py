@@ -2,7 +2,7 @@
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.highlights import RECORDS, Highlight, count_highlights
-from splendor_sim.games.contract import Game
+from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Grid, GridColumn, Row, Section
 from splendor_sim.runs.store.command_line import command_on
@@ -41,7 +41,7 @@ def build(findings: Findings) -> SectionResult:
     return section, {"highlights": rows}
 
 
-def _title(name: str, game: Game) -> str:
+def _title(name: str, game: Ruleset) -> str:
     if name in RECORDS:
         return name.replace("_", " ").capitalize()
     return f"Win by {name}" if name in game.victories else name.capitalize()

@@ -3,15 +3,14 @@
 import numpy as np
 import pytest
 
-from splendor_sim.engine.batch import VERDICT, Session, Sitter
-from splendor_sim.engine.compiled import kit_for
-from splendor_sim.engine.recording import Recording
-from splendor_sim.players.contract import Sitting
-from splendor_sim.players.matches import Handicap
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.players.contract import GamesInPlay
+from splendor_sim.players.matches import Ban
 from splendor_sim.players.playouts.evaluation import Outlook, Playouts
 from splendor_sim.players.playouts.player import Searcher
-from splendor_sim.players.rule_list.program import compiled
 from splendor_sim.variants.variant import make_variant
+from tests.midgame import seated
 from tests.playing import TABLES, assert_as_reference, loaded, play, rule_list
 
 GAMES = ("splendor", "duel")
@@ -45,64 +44,63 @@ def test_it_beats_the_rule_list_of_its_playouts(game):
     assert outcomes.twelfths[:, np.array(outcomes.seatings) == 0].mean() / 12 > 0.5
 
 
-def test_it_and_its_playouts_respect_handicaps():
-    session, pause = paused("splendor", 1, Handicap(card=5, prize=2))
-    (positions, _), *_ = shown_to_evaluator(session, pause)[1]
+def test_it_and_its_playouts_respect_bans():
+    batch, decision = paused("splendor", 1, Ban(card=5, prize=2))
+    (positions, _), *_ = shown_to_evaluator(batch, decision)[1]
     assert positions["house"]["banned_card"][0].tolist() == [6, 0, 0, 0]
     assert positions["house"]["void_prize"][0].tolist() == [3, 0, 0, 0]
     options = {"rules": {"max_turns": 20}, "seatings": [0]}
 
-    def cards_taken(handicap):
-        turns = play(
-            "splendor", [QUICK, "greedy"], 1, handicaps=[handicap, None], **options
-        ).log.turns
+    def cards_taken(ban):
+        turns = play("splendor", [QUICK, "greedy"], 1, bans=[ban, None], **options).log.turns
         return turns["card"][(turns["seat"] == 0) & (turns["card"] >= 0) & ~turns["blind"]]
 
     favourite = int(cards_taken(None)[0])
-    assert favourite not in cards_taken(Handicap(card=favourite))
+    assert favourite not in cards_taken(Ban(card=favourite))
 
 
-def paused(game, turn, handicap=None):
+def paused(game, turn, ban=None):
     """A game in which seat 0 is at its first decision of a turn, against blind reserves."""
-    kit = kit_for(make_variant(game, 2))
-    session, program = Session(kit), compiled(loaded("greedy", game), kit.variant)
-    session.seat([Sitter(program, kit.decisions, handicap), Sitter(compiled(BLIND, kit.variant))])
-    session.record_results(Recording(kit.mechanics, VERDICT, 2), 0, 2)
-    session.deal(3, np.arange(1))
+    variant = make_variant(game, 2)
+    first = seated(loaded("greedy", game), variant, compiled_variant(variant).decisions, ban)
+    batch = Batch(variant, [first, seated(BLIND, variant)])
+    batch.deal(3, np.arange(1))
     while True:
-        session.advance()
-        (pause,) = session.pauses()
-        if session.read("players.0.turns", pause.lanes)[0] == turn:
-            return session, pause
-        session.decide(pause)
+        batch.advance()
+        (decision,) = batch.decisions()
+        if batch.read("players.0.turns", decision.lanes)[0] == turn:
+            return batch, decision
+        batch.decide(decision)
 
 
-def shown_to_evaluator(session, pause, judge=None):
+def shown_to_evaluator(batch, decision, judge=None):
     """Search's choice, and for each evaluation the positions and the outlook."""
-    shown, variant = [], session.kit.variant
+    shown, variant = [], batch.engine.variant
 
     class Watched(Playouts):
         def evaluate(self, positions, lanes, *arguments):
             outlook = (
                 judge(positions, lanes) if judge else super().evaluate(positions, lanes, *arguments)
             )
-            shown.append((positions.tables.copy(), np.array(outlook)))
+            shown.append((positions.blocks.copy(), np.array(outlook)))
             return outlook
 
-    searcher = Searcher(loaded("search:rollouts=400", variant.game), variant, Watched)
-    sitting = Sitting(session, 0, np.arange(1), np.arange(1), lambda: None)
-    return searcher.choose(sitting, pause)[0], shown
+    searcher = Searcher(
+        variant, seated(loaded("expert", variant.game), variant).player, 400, Watched
+    )
+    in_play = GamesInPlay(batch, 0, np.arange(1), np.arange(1), lambda: None)
+    return searcher.choose(in_play, decision)[0], shown
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_hidden_cards_and_the_games_own_luck_cannot_change_a_decision(game):
-    def everything_seen(session, pause):
-        choice, shown = shown_to_evaluator(session, pause)
+    def everything_seen(batch, decision):
+        choice, shown = shown_to_evaluator(batch, decision)
         return choice, [outlook.tolist() for _, outlook in shown]
 
-    session, pause = paused(game, 9)
-    before = everything_seen(session, pause)
-    table = session.tables[0]
+    batch, decision = paused(game, 9)
+    before = everything_seen(batch, decision)
+    table = batch.blocks[0]
     secrets, house, card = table["secrets"][0], table["house"], table["players"]["reserve"][1, :1]
     assert card["hidden"][0, 0] and card["level"][0, 0] == 3
     for start, size in zip(house["deck_starts"], secrets["sizes"], strict=True):
@@ -111,23 +109,23 @@ def test_hidden_cards_and_the_games_own_luck_cannot_change_a_decision(game):
     other, secrets["cards"][top] = secrets["cards"][top], card["number"][0, 0]
     rows = card.view(np.uint8).reshape(-1, 64)
     rows[:, 0], card["hidden"][0, 0] = house["printed"]["rows"][other, : len(rows)], -1
-    secrets["bag_key"] += 1
-    table["key"] += 1
+    secrets["key"] += 1
+    table["draw_key"] += 1
     assert card["number"][0, 0] == other
-    assert everything_seen(session, pause) == before
+    assert everything_seen(batch, decision) == before
     card["hidden"][0, 0] = 0
-    assert everything_seen(session, pause) != before
+    assert everything_seen(batch, decision) != before
 
 
 def test_the_evaluator_can_be_replaced():
-    session, pause = paused("splendor", 1)
-    kind, index, _ = session.kit.options[pause.step][20]
+    batch, decision = paused("splendor", 1)
+    kind, index, _ = batch.engine.options[decision.step][20]
 
     def likes_one_move(positions, lanes):
         kinds, indices = (positions.read(f"progress.{name}", lanes) for name in ("kind", "index"))
         return Outlook(0.9 * ((kinds == kind) & (indices == index)), 0 * lanes, 0 * lanes)
 
-    assert shown_to_evaluator(session, pause, likes_one_move)[0] == 20
+    assert shown_to_evaluator(batch, decision, likes_one_move)[0] == 20
 
 
 def test_it_can_be_stopped_in_the_middle_of_a_move():

@@ -1,0 +1,51 @@
+"""Starting games that are played one decision at a time."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from splendor_sim.engine.seeds import check_seed
+from splendor_sim.engine.stepping import SteppedGames
+from splendor_sim.files.values import whole_number
+from splendor_sim.interface.games import Game, Games
+from splendor_sim.runs.store.limits import MAX_GAMES
+from splendor_sim.variants import DEFAULT_GAME
+from splendor_sim.variants.components import Source
+from splendor_sim.variants.variant import make_variant
+
+MOST_GAMES_AT_ONCE = 2**18
+
+
+def new_games(
+    count: int,
+    game: str = DEFAULT_GAME,
+    players: int = 2,
+    seed: int = 0,
+    deal: int = 0,
+    rules: Mapping[str, Any] | None = None,
+    cards: Source | None = None,
+    nobles: Source | None = None,
+    royals: Source | None = None,
+) -> Games:
+    """So many games, from `deal` on. A seed and a deal give the cards that they give in a run."""
+    count = whole_number(count, 1, MOST_GAMES_AT_ONCE, "the number of games")
+    deals = whole_number(deal, 0, MAX_GAMES, "the deal") + np.arange(count)
+    variant = make_variant(
+        game, players, rules, {"cards": cards, "nobles": nobles, "royals": royals}
+    )
+    return Games(SteppedGames(variant, check_seed(seed), deals).deal())
+
+
+def new_game(
+    game: str = DEFAULT_GAME,
+    players: int = 2,
+    seed: int = 0,
+    deal: int = 0,
+    rules: Mapping[str, Any] | None = None,
+    cards: Source | None = None,
+    nobles: Source | None = None,
+    royals: Source | None = None,
+) -> Game:
+    """One game. A seed and a deal give the cards that they give in a run."""
+    return Game(new_games(1, game, players, seed, deal, rules, cards, nobles, royals))

@@ -1,0 +1,118 @@
+"""Copies single games out of a block's lanes and into them, by the rows of the `State` layout."""
+
+from typing import Any
+
+from splendor_sim.engine.job import Request, RowList
+from splendor_sim.games import decks
+from splendor_sim.games.state import HIDDEN_ROW, LEVEL_COUNT, LEVEL_ROW, Block, Secrets
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import Array, Byte, Short, at, distance, one, rows
+from splendor_sim.simd.streams import branch
+from splendor_sim.simd.values import WIDTH, Lanes, Wide
+
+CARD_NUMBERS = 256
+_DETERMINISING_STREAM = 3
+"""Apart from the deals' stream, so that no seed gives a copy the real game's luck."""
+
+
+@kernel
+def pack(block: Block, lane: int, listed: RowList, state: Array[Byte]) -> None:
+    game = one(block, lane)
+    for number in range(listed.small_spans):
+        span = listed.spans[number]
+        _copy(at(state, span.start, Byte), at(game, span.offset, Lanes), span.rows)
+    for number in range(listed.small_spans, listed.all_spans):
+        span = listed.spans[number]
+        _copy(at(state, span.start, Short), at(game, span.offset, Wide), span.rows)
+
+
+@kernel
+def unpack(game: Block, listed: RowList, state: Array[Byte]) -> None:
+    """Into one lane, or into every lane if `game` is the whole block."""
+    for number in range(listed.small_spans):
+        span = listed.spans[number]
+        _copy(at(game, span.offset, Lanes), at(state, span.start, Byte), span.rows)
+    for number in range(listed.small_spans, listed.all_spans):
+        span = listed.spans[number]
+        _copy(at(game, span.offset, Wide), at(state, span.start, Short), span.rows)
+
+
+@kernel
+def _copy(target: Array[Any], source: Array[Any], count: int) -> None:
+    for row in range(count):
+        target[row] = source[row]
+
+
+@kernel
+def copy_secrets(block: Block, target: Secrets, source: Secrets) -> None:
+    _copy(rows(target), rows(source), block.house.secret_rows)
+
+
+@kernel
+def pack_as_seen(block: Block, lane: int, listed: RowList, state: Array[Byte]) -> None:
+    """As `pack`, with the blind cards of all but the mover left blank, but for their level."""
+    pack(block, lane, listed, state)
+    game = one(block, lane)
+    for seat in range(block.house.players):
+        for slot in range(block.house.reserve_limit if seat != game.progress.seat else 0):
+            card = game.players[seat].reserve[slot]
+            if card.hidden:
+                fields = at(state, distance(block, card) // WIDTH, Byte)
+                for field in range(len(rows(card))):
+                    fields[field] = 0
+                fields[HIDDEN_ROW], fields[LEVEL_ROW] = card.hidden, card.level
+
+
+@kernel
+def mark_unseen(block: Block, lane: int, unseen: Array[Byte]) -> None:
+    """Flags, by number, the cards that are in a deck or that another player reserved blind."""
+    game, secrets = one(block, lane), block.secrets[lane]
+    for deck in range(LEVEL_COUNT):
+        for place in range(secrets.sizes[deck]):
+            unseen[secrets.cards[block.house.deck_starts[deck] + place]] = 1
+    for seat in range(block.house.players):
+        for slot in range(block.house.reserve_limit if seat != game.progress.seat else 0):
+            card = game.players[seat].reserve[slot]
+            if card.hidden:
+                unseen[card.number & 0xFF] = 1
+
+
+@kernel
+def _nth(blocks: Array[Block], request: Request, nth: int) -> tuple[Block, int]:
+    return blocks[request.lanes[nth] // WIDTH], request.lanes[nth] % WIDTH
+
+
+@routine
+def snapshot(blocks: Array[Block], request: Request) -> None:
+    listed = request.row_list[0]
+    for nth in range(request.count):
+        block, lane = _nth(blocks, request, nth)
+        pack(block, lane, listed, at(request.states, nth * listed.size, Byte))
+        copy_secrets(block, request.secrets[nth], block.secrets[lane])
+
+
+@routine
+def observe(blocks: Array[Block], request: Request) -> None:
+    listed = request.row_list[0]
+    for nth in range(request.count):
+        block, lane = _nth(blocks, request, nth)
+        pack_as_seen(block, lane, listed, at(request.states, nth * listed.size, Byte))
+        mark_unseen(block, lane, at(request.unseen, nth * CARD_NUMBERS, Byte))
+
+
+@routine
+def conceal(blocks: Array[Block], request: Request) -> None:
+    for nth in range(request.count):
+        block, lane = _nth(blocks, request, nth)
+        decks.conceal(block, lane, one(block, lane).progress.seat)
+
+
+@routine
+def determinise(blocks: Array[Block], request: Request) -> None:
+    """Draws afresh all that each mover cannot see."""
+    conceal(blocks, request)
+    for nth in range(request.count):
+        block, lane = _nth(blocks, request, nth)
+        key = branch(branch(request.seed, _DETERMINISING_STREAM), request.samples[nth])
+        decks.set_key(block, lane, key)
+        decks.redeal_hidden(block, lane)

@@ -1,0 +1,59 @@
+"""What the engine knows about a player."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from splendor_sim.games.columns import Column
+from splendor_sim.games.state import Block
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.variant import Variant
+
+
+@dataclass(frozen=True)
+class Extension:
+    """A block with a player's own fields after the game's, so that one address reaches both.
+
+    The players of a batch share at most one. Others keep their memory in their `settings`.
+    """
+
+    block: type[Block]
+    fill_template: Callable[[Numbers, Variant], None]
+    turn_log: Sequence[Column]
+
+
+@dataclass(frozen=True)
+class CompiledPlayer:
+    choose: int
+    """The address of an entry `(block, settings)`. For the games in `block.deciding`, it sets a
+    legal choice for `block.step`. It is also called at step 0, as each of its turns begins."""
+    settings: Numbers
+    owner: object = None
+    """Keeps alive whatever `settings` points to."""
+    extension: Extension | None = None
+    overrule: Callable[[Any, Any], None] | None = None
+    """Is given the batch and the `Decision` in which Python has chosen otherwise."""
+
+
+@dataclass(frozen=True)
+class Ban:
+    """What one player may not have, by id: a card to buy or reserve, or a prize's reward."""
+
+    card: int | None = None
+    prize: int | None = None
+
+
+@dataclass(frozen=True)
+class SeatConfig:
+    """Who is in a seat. The player proposes every choice, and Python is asked at `pauses`."""
+
+    player: CompiledPlayer | None
+    pauses: frozenset[int] = frozenset()
+    ban: Ban | None = None
+
+
+def extension_of(seats: Sequence[SeatConfig]) -> Extension | None:
+    needed = {seat.player.extension for seat in seats if seat.player} - {None}
+    if len(needed) > 1:
+        raise ValueError("these players extend the block in different ways")
+    return next(iter(needed), None)

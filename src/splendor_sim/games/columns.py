@@ -1,0 +1,97 @@
+"""The columns of results and turn logs, and those that both games have."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splendor_sim.games.state import BLIND, MARKET
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.catalogue import COLOURS
+from splendor_sim.variants.variant import Variant
+
+ACTION_NAMES = ("pass", "buy", "reserve", "take")
+_ACTION_OF_KIND = (0, 1, 2, 2, 3, 3)
+
+
+@dataclass(frozen=True)
+class Column:
+    """Rows of a block that are copied out, and how they become one column."""
+
+    name: str
+    fields: tuple[str, ...]
+    decode: Callable[..., Numbers] | None = None
+    nullable: bool = False
+    """-1 stands for null."""
+    words: tuple[str, ...] = ()
+    """If given, each value is an index into these."""
+
+
+def column(name: str, field: str, **details: Any) -> Column:
+    return Column(name, (field,), **details)
+
+
+def of_seat(field: str, seat: int) -> str:
+    """A dotted path, with that seat for `mover`."""
+    return field.replace("mover.", f"players.{seat}.", 1)
+
+
+def lookup(values: Sequence[int], kind: type = np.int16) -> Callable[[Numbers], Numbers]:
+    """Decodes a row of unsigned bytes by a table."""
+    table: Numbers = np.zeros(256, kind)
+    table[: len(values)] = values
+    # A byte above 127 arrives as a negative number, which indexes the same entry from the end.
+    return lambda numbers: table[numbers]
+
+
+def ids_of(variant: Variant, kind: str) -> list[int]:
+    """The id for each component's number. Number 0 is none at all: -1."""
+    return [-1, *(row["id"] for row in variant.components(kind))]
+
+
+def counts(prefix: str, field: str, names: Sequence[str]) -> list[Column]:
+    return [column(f"{prefix}_{name}", f"{field}.{index}") for index, name in enumerate(names)]
+
+
+def result_columns() -> list[Column]:
+    return [
+        *(column(name, f"mover.{name}") for name in ("points", "turns", "cards")),
+        *counts("cards_level", "mover.by_level", ["1", "2", "3"]),
+        *counts("bonus", "mover.bonus", COLOURS),
+        column("reserves", "mover.reserves"),
+    ]
+
+
+def prize_columns(prize: str, count: int) -> list[Column]:
+    return [
+        column(f"{prize}_{nth + 1}{suffix}", f"mover.{field}.{nth}", nullable=True)
+        for nth in range(count)
+        for suffix, field in (("", "prize_ids"), ("_turn", "prize_turns"))
+    ]
+
+
+def id_column(name: str, field: str, variant: Variant, kind: str) -> Column:
+    return column(name, field, decode=lookup(ids_of(variant, kind)), nullable=True)
+
+
+def turn_columns(variant: Variant, tokens: Sequence[str]) -> list[Column]:
+    return [
+        column("move", "progress.moves"),
+        column("turn", "mover.turns"),
+        column("action", "turn.action", decode=lookup(_ACTION_OF_KIND), words=ACTION_NAMES),
+        id_column("card", "turn.card", variant, "cards"),
+        column("blind", "turn.action", decode=lambda kinds: kinds == BLIND),
+        id_column("revealed", "turn.revealed", variant, "cards"),
+        *counts("paid", "turn.paid", tokens),
+        *counts("returned", "turn.returned", tokens),
+        *(column(name, f"mover.{name}") for name in ("points", "cards", "reserved")),
+        *counts("held", "mover.tokens", tokens),
+    ]
+
+
+def market_columns(variant: Variant) -> list[Column]:
+    return [
+        id_column(f"market_{slot}", f"cards.{slot}.number", variant, "cards")
+        for slot in range(MARKET)
+    ]

@@ -1,0 +1,70 @@
+"""What a game tells the rest of the package about itself."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+
+from splendor_sim.games.columns import Column
+from splendor_sim.games.state import Block, State
+from splendor_sim.games.steps import Option, Step
+from splendor_sim.games.views import Meaning, Reader
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants import game_module
+from splendor_sim.variants.variant import Variant
+
+
+@dataclass(frozen=True)
+class Ruleset:
+    name: str
+    title: str
+    rule_letter: str
+    """With the number that a step's `fault` gives, it names a rule."""
+    sequence_rule: int
+    """The rule that gives the order of a turn's steps."""
+    tokens: tuple[str, ...]
+    market: tuple[int, ...]
+    """How many slots each level has."""
+    prize: str
+    """`noble` or `royal`."""
+    endings: tuple[str, ...]
+    """The values of the `ending` column. The last is `unfinished`."""
+    victories: tuple[str, ...]
+    """The ways to win that have a `won_by_` column."""
+    first_prize_order: tuple[str, ...]
+    """The columns that sort a game's seats by who got a prize first."""
+
+    steps: tuple[Step, ...]
+    meaning: Callable[[str, Option], Meaning]
+    """Of an option at the step of this name."""
+    seen: Mapping[str, Reader]
+    """What a player can see, by name."""
+
+    state: type[State]
+    block: type[Block]
+    extents: Callable[[Variant], Mapping[str, int]]
+    """The length of each array that is declared with `used`."""
+    fill_template: Callable[[Numbers, Variant], None]
+    """Fills in `house`, and what every new game starts with, in one block."""
+    set_by_play: tuple[str, ...]
+    """Fields that dealing or a turn always overwrites. A new game saves time by leaving them."""
+
+    results: Callable[[Variant], Sequence[Column]]
+    turn_log: Callable[[Variant], Sequence[Column]]
+    setup_log: Callable[[Variant], Sequence[Column]]
+
+    @property
+    def prizes(self) -> str:
+        """The kind of component that prizes are."""
+        return f"{self.prize}s"
+
+    @property
+    def kernels(self) -> str:
+        """The module that has the game's layouts, and a kernel for each of `games.hooks`."""
+        return f"{__package__}.{self.name}.turn"
+
+    def step(self, name: str) -> int:
+        return [step.name for step in self.steps].index(name)
+
+
+def ruleset_of(game: str) -> Ruleset:
+    ruleset: Ruleset = game_module("games.{}.ruleset", game).RULESET
+    return ruleset

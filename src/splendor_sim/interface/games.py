@@ -1,0 +1,223 @@
+"""`Game` and `Games`. docs/stepping.md describes this public surface."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from splendor_sim.engine.seeds import check_seed
+from splendor_sim.engine.stepping import IllegalAction, SteppedGames
+from splendor_sim.errors import InputError
+from splendor_sim.files.values import shown
+from splendor_sim.notation.actions import action_text
+from splendor_sim.notation.records.stepped import stepped_record
+from splendor_sim.simd.layout import Numbers
+
+
+class Games:
+    """Many games of one variant. Every array has the game as its first axis."""
+
+    def __init__(self, stepped: SteppedGames) -> None:
+        self._stepped = stepped
+
+    def __len__(self) -> int:
+        return len(self._stepped.lanes)
+
+    def __getitem__(self, game: int) -> "Game":
+        """An independent copy of one game."""
+        index = self._stepped.lanes[operator.index(game)]
+        return Game(Games(self._stepped.select(np.array([index]))))
+
+    @property
+    def action_count(self) -> int:
+        """Actions are the whole numbers below this."""
+        return self._stepped.faults.shape[1]
+
+    @property
+    def over(self) -> Numbers:
+        return self._stepped.over.copy()
+
+    @property
+    def seat(self) -> Numbers:
+        """Who decides next."""
+        return self._stepped.read("progress.seat").astype(np.int64)
+
+    @property
+    def decision(self) -> Numbers:
+        """The name of what is being decided, such as `action` or `return`; empty when over."""
+        steps = self._stepped.batch.engine.ruleset.steps
+        names = np.array(["", *(step.name for step in steps[1:])])
+        return names.take(self._stepped.read("progress.step"))
+
+    @property
+    def win_shares(self) -> Numbers:
+        """One for each seat. All are 0 until somebody has won."""
+        return self._stepped.win_shares()
+
+    def legal(self) -> Numbers:
+        """True for each legal action. A game that is over has none."""
+        legal: Numbers = self._stepped.faults == 0
+        return legal
+
+    def step(self, actions: ArrayLike) -> None:
+        """An action for each game, ignored where it is over. If any is illegal, nothing changes."""
+        given = _whole_numbers(actions, len(self))
+        going = self._stepped.lanes[~self._stepped.over]
+        self._step(going, given[going], lambda game: f"game {game}: ")
+
+    def restart(self, games: ArrayLike) -> None:
+        """Deals the next deals in the place of the games for which `games` is true."""
+        wanted = np.asarray(games)
+        if wanted.shape != (len(self),) or wanted.dtype != bool:
+            raise InputError(f"give {len(self)} true or false values, such as `games.over`")
+        first = int(self._stepped.history.deals.max()) + 1
+        self._stepped.restart(np.flatnonzero(wanted), first + np.arange(wanted.sum()))
+
+    def view(self) -> dict[str, Numbers]:
+        """What each mover sees. Players are listed from the mover on, in the order of play."""
+        seen, readers = self._stepped.view(), self._stepped.batch.engine.ruleset.seen
+        arrays = {name: read(seen) for name, read in readers.items()}
+        # The engine's small integers would wrap in a user's arithmetic.
+        return {
+            name: values.astype(bool if values.dtype == bool else np.int32)
+            for name, values in arrays.items()
+        }
+
+    def describe(self, game: int, action: int) -> str:
+        number, lane = _action(action), self._lane(game)
+        if not 0 <= number < self.action_count:
+            raise InputError(self._no_such_action(number))
+        return action_text(self._stepped.batch.observe(np.array([lane])), 0, number)
+
+    def record(self, game: int) -> dict[str, Any]:
+        names = [f"seat {seat}" for seat in range(self._stepped.variant.players)]
+        return stepped_record(self._stepped, self._lane(game), names)
+
+    def copy(self) -> "Games":
+        return Games(self._stepped.select(self._stepped.lanes))
+
+    def determinised(self, seed: int = 0) -> "Games":
+        """Copies in which all that the mover cannot see is drawn afresh."""
+        seed, copies = check_seed(seed), self.copy()
+        copies._stepped.determinise(seed)
+        return copies
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Games":
+        return self.copy()
+
+    def __reduce__(self) -> str:
+        raise TypeError("games in play cannot be pickled; keep their actions or their records")
+
+    def _lane(self, game: int) -> int:
+        if not isinstance(game, SupportsIndex) or not -len(self) <= game < len(self):
+            raise InputError(f"there is no game {shown(game)}; they are 0 to {len(self) - 1}")
+        return int(game) % len(self)
+
+    def _step(self, games: Numbers, actions: Numbers, place: Callable[[int], str]) -> None:
+        try:
+            self._stepped.step(games, actions)
+        except IllegalAction as illegal:
+            raise InputError(place(illegal.game) + self._refusal(illegal)) from None
+
+    def _refusal(self, illegal: IllegalAction) -> str:
+        ruleset, game = self._stepped.batch.engine.ruleset, illegal.game
+        if self._stepped.over[game]:
+            return "the game is over"
+        if illegal.rule is None:
+            return self._no_such_action(illegal.action)
+        due = f" at the decision {str(self.decision[game])!r}" * (
+            illegal.rule == ruleset.sequence_rule
+        )
+        return (
+            f"action {illegal.action} ({self.describe(game, illegal.action)}) is illegal{due} "
+            f"by rule {ruleset.rule_letter}{illegal.rule}"
+        )
+
+    def _no_such_action(self, action: int) -> str:
+        return f"there is no action {action}; they are 0 to {self.action_count - 1}"
+
+
+class Game:
+    """One game, which waits at each decision."""
+
+    def __init__(self, games: Games) -> None:
+        self._games, self._stepped = games, games._stepped
+
+    @property
+    def action_count(self) -> int:
+        """Actions are the whole numbers below this."""
+        return self._games.action_count
+
+    @property
+    def over(self) -> bool:
+        return bool(self._stepped.over[0])
+
+    @property
+    def seat(self) -> int:
+        """Who decides next."""
+        return int(self._stepped.batch.field("progress.seat")[0, 0])
+
+    @property
+    def decision(self) -> str:
+        """The name of what is being decided, such as `action` or `return`; empty when over."""
+        return str(self._games.decision[0])
+
+    @property
+    def win_shares(self) -> list[float]:
+        """One for each seat. All are 0 until somebody has won."""
+        return list(self._games.win_shares[0].tolist())
+
+    def legal(self) -> list[int]:
+        return list((self._stepped.faults[0] == 0).nonzero()[0].tolist())
+
+    def describe(self, action: int) -> str:
+        return self._games.describe(0, action)
+
+    def step(self, action: int) -> None:
+        """An illegal action raises InputError, which names the rule, and changes nothing."""
+        self._games._step(self._stepped.lanes, np.array([_action(action)]), lambda game: "")
+
+    def view(self) -> dict[str, Numbers]:
+        """What the mover sees. Players are listed from the mover on, in the order of play."""
+        return {name: values[0, ...] for name, values in self._games.view().items()}
+
+    def record(self) -> dict[str, Any]:
+        """As `replay --format json` writes it. Before the end it has no `result`."""
+        return self._games.record(0)
+
+    def copy(self) -> "Game":
+        return Game(self._games.copy())
+
+    def determinised(self, seed: int = 0) -> "Game":
+        """A copy in which all that the mover cannot see is drawn afresh."""
+        return Game(self._games.determinised(seed))
+
+    __copy__ = copy
+
+    def __deepcopy__(self, memo: object) -> "Game":
+        return self.copy()
+
+    def __repr__(self) -> str:
+        title, move = self._stepped.batch.engine.ruleset.title, self._stepped.read("progress.moves")
+        state = "over" if self.over else f"seat {self.seat} to decide {self.decision!r}"
+        return f"<{title}, move {move[0]}: {state}>"
+
+
+def _action(action: object) -> int:
+    if isinstance(action, bool) or not isinstance(action, int | np.integer):
+        raise InputError(f"an action is a whole number, one of `legal()`, not {shown(action)}")
+    return int(action)
+
+
+def _whole_numbers(actions: ArrayLike, count: int) -> Numbers:
+    try:
+        given = np.asarray(actions)
+    except (TypeError, ValueError):
+        given = np.array(None)
+    if given.shape != (count,) or given.dtype.kind not in "iu":
+        raise InputError(f"give {count} whole numbers, an action for each game")
+    return given

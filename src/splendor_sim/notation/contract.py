@@ -1,0 +1,14 @@
+"""How one game is written down."""
+
+from dataclasses import dataclass
+
+from splendor_sim.notation.positions.contract import Positions
+from splendor_sim.notation.records.claims import RecordKeys
+from splendor_sim.notation.wording import Wording
+
+
+@dataclass(frozen=True)
+class Notation:
+    positions: Positions
+    records: RecordKeys
+    wording: Wording

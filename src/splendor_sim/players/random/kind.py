@@ -1,0 +1,33 @@
+"""`random`."""
+
+from splendor_sim.engine.seats import CompiledPlayer
+from splendor_sim.errors import InputError
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.random import choosing
+from splendor_sim.simd import layout, library
+from splendor_sim.variants.variant import Variant
+
+
+def _check(strategy: Strategy, game: str) -> Strategy:
+    if strategy.parameters:
+        raise InputError(f"{strategy.label}: random has no parameters")
+    return strategy
+
+
+def _player(strategy: Strategy, variant: Variant) -> Player:
+    ruleset = ruleset_of(variant.game)
+    loaded = library.load((choosing.__name__, ruleset.kernels), f"random for {ruleset.title}")
+    return Player(CompiledPlayer(loaded.address("choose"), layout.allocate(choosing.Tally)))
+
+
+RANDOM = Kind(
+    "random",
+    recognises=lambda spec, chain: spec.source == "random",
+    load=lambda spec, chain, game: Strategy(spec.label, "random", (), spec.parameters),
+    check=_check,
+    player=_player,
+    pace=lambda strategy: Pace(card=20_000),
+    builtin="Plays at random, and can reach every legal move, payment and return of tokens.",
+)

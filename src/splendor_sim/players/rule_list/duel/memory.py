@@ -1,0 +1,91 @@
+"""What a rule list adds to a block of Duel."""
+
+import numpy as np
+
+from splendor_sim.games.duel import state
+from splendor_sim.games.duel.board import CELLS, LINE_COUNT, LINES, SIDE, SPIRAL
+from splendor_sim.games.duel.state import LONGEST_LINE, MOST_ROYALS, PEARL, PLAIN, SEATS, TOKENS
+from splendor_sim.games.state import SLOTS
+from splendor_sim.players.rule_list import memory
+from splendor_sim.simd.layout import Array, Layout, Numbers, array
+from splendor_sim.simd.values import Lanes, Mask
+
+
+class Plan(memory.Plan):
+    ties: Array[Lanes] = array(TOKENS)
+    target: Array[Lanes] = array(PLAIN)
+    runner_up: Array[Lanes] = array(PLAIN)
+    aim: Array[Lanes] = array(PLAIN)
+    buying: Array[Lanes] = array(PLAIN)
+    """The cost of the card to buy, which privileges may have to make up."""
+
+
+class Worths(Layout):
+    """What the first, second and third token of a kind in one line is worth."""
+
+    nth: Array[Lanes] = array(LONGEST_LINE)
+
+
+class Cell(Worths):
+    """With the worths of its token."""
+
+    is_plain: Mask
+    is_pearl: Mask
+
+
+class Features(memory.Features):
+    colour_points: Array[Lanes] = array(SLOTS)
+    off_board: Array[Lanes] = array(SLOTS)
+    token_colour_points: Array[Lanes] = array(TOKENS)
+    my_colour_points: Lanes
+    best_colour: Lanes
+    crowns_needed: Lanes
+    colour_needed: Lanes
+    next_royal: Lanes
+    royals_left: Lanes
+    board_tokens: Lanes
+    bag_tokens: Lanes
+    opponent_crowns: Lanes
+    opponent_privileges: Lanes
+    opponent_tokens: Lanes
+    opponent_colour_points: Lanes
+    opponent_points_needed: Lanes
+    opponent_crowns_needed: Lanes
+    opponent_colour_needed: Lanes
+    board_wanted: Lanes
+    bag_wanted: Lanes
+    collecting: Lanes
+    royal_wins: Array[Lanes] = array(MOST_ROYALS)
+    royal_gain: Array[Lanes] = array(SEATS)
+    top_colour_points: Array[Lanes] = array(SEATS)
+    neighbours: Array[Lanes] = array(CELLS)
+    same_neighbours: Array[Lanes] = array(CELLS)
+    token_worths: Array[Worths] = array(PLAIN)
+    token_counts: Array[Worths] = array(PLAIN)
+    cells: Array[Cell] = array(CELLS)
+    worth: Array[Lanes] = array(LINE_COUNT)
+    gives_privilege: Array[Lanes] = array(LINE_COUNT)
+    useful: Array[Lanes] = array(LINE_COUNT)
+    pearls: Array[Lanes] = array(LINE_COUNT)
+
+
+class Constants(memory.Constants):
+    is_pearl: Array[Lanes] = array(TOKENS)
+    cell_rows: Array[Lanes] = array(CELLS)
+    cell_columns: Array[Lanes] = array(CELLS)
+    cell_steps: Array[Lanes] = array(CELLS)
+    line_sizes: Array[Lanes] = array(LINE_COUNT)
+
+
+class Block(state.Block, memory.Block):
+    plan: Plan
+    features: Features
+    constants: Constants
+
+
+def fill_constants(constants: Numbers) -> None:
+    constants["has_privileges"] = True
+    constants["is_pearl"][0, PEARL] = 1
+    constants["cell_steps"] = np.argsort(SPIRAL)[:, None]
+    constants["cell_rows"], constants["cell_columns"] = np.divmod(np.arange(CELLS)[:, None], SIDE)
+    constants["line_sizes"] = [[len(line)] for line in LINES]

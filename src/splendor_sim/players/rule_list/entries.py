@@ -1,0 +1,47 @@
+"""The rule list's functions that the loop and Python call."""
+
+from splendor_sim.games.rules import take_seat
+from splendor_sim.games.state import MARKET, PLAYING
+from splendor_sim.players.rule_list import hooks
+from splendor_sim.players.rule_list.interpreter.machine import run_features
+from splendor_sim.players.rule_list.memory import CARD_SCOPE, Block, Program
+from splendor_sim.players.rule_list.planning import price_cards
+from splendor_sim.simd.kernels import routine
+from splendor_sim.simd.layout import Array, Layout
+from splendor_sim.simd.values import some
+
+
+class FeatureRequest(Layout):
+    blocks: int
+    seat: int
+    kernels: int
+    """Bit n is set if feature kernel n is to run."""
+
+
+@routine
+def choose(block: Block, program: Program) -> None:
+    progress, plan = block.progress, block.plan
+    block.constants.scope_sizes[CARD_SCOPE] = block.slots
+    # Planning costs the same for one lane as for all, so lanes at later steps are planned now too.
+    in_turn = (progress.seat == block.seat) & (progress.status == PLAYING) & (progress.step > 0)
+    stale = plan.stale & in_turn
+    if block.step > 0 and some(stale):
+        hooks.make_plan(block, program, stale)
+        plan.stale &= ~stale
+    hooks.choose_option(block.step, block, program, block.deciding)
+
+
+@routine
+def features(blocks: Array[Block], request: FeatureRequest) -> None:
+    """Computes a seat's `price`, `missing` and some other features, for all its slots."""
+    for number in range(request.blocks):
+        block = blocks[number]
+        take_seat(block, request.seat)
+        block.slots = MARKET + block.house.reserve_limit
+        price_cards(block)
+        for kernel in range(63):
+            if request.kernels >> kernel & 1:
+                run_features(block, kernel)
+
+
+ENTRIES = (choose, features)

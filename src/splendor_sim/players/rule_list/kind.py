@@ -1,0 +1,45 @@
+"""Rule lists: the built-in ones, and users' `.toml` files."""
+
+import functools
+
+from splendor_sim.language.chains import Chain
+from splendor_sim.language.model import Strategy
+from splendor_sim.language.rule_lists import build_rule_list, rule_list
+from splendor_sim.language.specs import Spec
+from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.rule_list.memory import NO_RULE
+from splendor_sim.players.rule_list.player import rule_list_player
+
+
+def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
+    files = chain.completed(game)
+    # Built from the files, an error names them and not the label.
+    build_rule_list(files, game, dict(spec.parameters), spec.label)
+    return Strategy(spec.label, "rules", tuple(file.text for file in files), spec.parameters)
+
+
+def _check(strategy: Strategy, game: str) -> Strategy:
+    rule_list(strategy, game)
+    return strategy
+
+
+@functools.lru_cache(maxsize=256)
+def _reasons(strategy: Strategy, game: str) -> dict[int, str]:
+    listed = rule_list(strategy, game)
+    words = [
+        f"rule {number}{f' ({rule.name})' if rule.name else ''}: {rule.text}"
+        for number, rule in enumerate(listed.rules, 1)
+    ]
+    words += [f"fallback: {rule.text}" for rule in listed.fallback]
+    return {NO_RULE: "fallback", **dict(enumerate(words))}
+
+
+RULES = Kind(
+    "rules",
+    recognises=lambda spec, chain: True,
+    load=_load,
+    check=_check,
+    player=lambda strategy, variant: Player(rule_list_player(strategy, variant)),
+    pace=lambda strategy: Pace(),
+    reasons=_reasons,
+)

@@ -1,0 +1,120 @@
+"""What a rule list adds to a block: its plans, its features and its interpreter's memory."""
+
+from splendor_sim.games import state
+from splendor_sim.games.state import LEVEL_COUNT, PAIR, SLOTS, Memory, Settings
+from splendor_sim.players.rule_list.interpreter.instructions import Formula, Machine
+from splendor_sim.simd.layout import Array, Index, Layout, array
+from splendor_sim.simd.values import Lanes, Mask, Wide
+
+COLLECT, AIM = PAIR + 1, PAIR + 2
+"""Kinds of rule, beside the kinds of option, that are only ever planned."""
+NO_RULE = -1
+MOST_RULES = 72
+CARD_SCOPE = 1
+
+
+class Plan(Memory):
+    """What a rule list means to do in this turn."""
+
+    stale: Mask
+    """The turn has just begun, or someone else has chosen for the rule list."""
+    kind: Lanes
+    index: Lanes
+    rule: Lanes
+    aim_rule: Lanes
+    aim_slot: Lanes
+    ties: Array[Lanes]
+    target: Array[Lanes]
+    runner_up: Array[Lanes]
+    aim: Array[Lanes]
+    """The costs of three cards."""
+
+
+class Features(Layout):
+    price: Array[Lanes] = array(SLOTS)
+    missing: Array[Lanes] = array(SLOTS)
+    owned: Array[Lanes] = array(SLOTS)
+    cost: Array[Lanes] = array(SLOTS)
+    largest_price: Array[Lanes] = array(SLOTS)
+    gold_spent: Array[Lanes] = array(SLOTS)
+    largest_missing: Array[Lanes] = array(SLOTS)
+    turns_away: Array[Lanes] = array(SLOTS)
+    unavailable: Array[Lanes] = array(SLOTS)
+    demand: Array[Lanes] = array(SLOTS)
+    point_demand: Array[Lanes] = array(SLOTS)
+    reserved_demand: Array[Lanes] = array(SLOTS)
+    gain: Array[Lanes] = array(SLOTS)
+    brings_prize: Array[Lanes] = array(SLOTS)
+    wins: Array[Lanes] = array(SLOTS)
+    opponent_missing: Array[Lanes] = array(SLOTS)
+    opponent_can_buy: Array[Lanes] = array(SLOTS)
+    opponent_gain: Array[Lanes] = array(SLOTS)
+    opponent_prize: Array[Lanes] = array(SLOTS)
+    opponent_wins: Array[Lanes] = array(SLOTS)
+    is_aim: Array[Lanes] = array(SLOTS)
+    helps_aim: Array[Lanes] = array(SLOTS)
+    spends_aim: Array[Lanes] = array(SLOTS)
+    chance: Array[Lanes] = array(SLOTS)
+    by_colour: Array[Lanes] = array(8)
+    held: Array[Lanes] = array(8)
+    bonus: Array[Lanes] = array(8)
+    wanted: Array[Lanes] = array(8)
+    wanted_next: Array[Lanes] = array(8)
+    aim_wanted: Array[Lanes] = array(8)
+    token_demand: Array[Lanes] = array(8)
+    near_demand: Array[Lanes] = array(8)
+    opponent_wanted: Array[Lanes] = array(8)
+    opponent_held: Array[Lanes] = array(8)
+    kinds_wanted: Lanes
+    target_missing: Lanes
+    aim_missing: Lanes
+    my_tokens: Lanes
+    token_room: Lanes
+    points_needed: Lanes
+    kinds_available: Lanes
+    main_colour: Lanes
+    opponent_points: Lanes
+    opponent_cards: Wide
+    opponent_can_win: Lanes
+    seat: Lanes
+    taken_already: int
+    """Token features are for one more token, after this many of its kind."""
+
+
+class Constants(Settings):
+    """Features that never change, and the sizes of the scopes."""
+
+    levels: Array[Lanes] = array(LEVEL_COUNT)
+    in_reserve: Array[Lanes] = array(SLOTS)
+    is_gold: Array[Lanes] = array(8)
+    seats: Lanes
+    has_privileges: int
+    row_of_ones: int
+    """The offset of a row that holds 1 in every lane."""
+    scope_sizes: Array[Index] = array(8)
+
+
+class Rule(Layout):
+    kind: Index
+    when: Formula
+    best: Formula
+
+
+class Program(Layout):
+    """A rule list, compiled."""
+
+    rule_count: int
+    uses_runner_up: int
+    rules: Array[Rule] = array(MOST_RULES)
+    choices: Array[Formula] = array(16)
+
+
+class Block(state.Block):
+    plan: Plan
+    features: Features
+    marked: Array[Mask] = array(SLOTS)
+    offered: Array[Mask] = array(SLOTS)
+    affordable: Array[Mask] = array(SLOTS)
+    unaffordable: Array[Mask] = array(SLOTS)
+    constants: Constants
+    machine: Machine

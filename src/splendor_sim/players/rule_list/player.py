@@ -1,0 +1,68 @@
+"""Seats a rule list, and lets the players that build on one use its features and overrule it."""
+
+import functools
+from collections.abc import Iterable
+
+import numpy as np
+
+from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.recording import find
+from splendor_sim.engine.seats import CompiledPlayer, Extension
+from splendor_sim.games.columns import column
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.state import LEVEL_COUNT, MARKET
+from splendor_sim.language.model import Strategy
+from splendor_sim.language.vocabulary import vocabulary_of
+from splendor_sim.players.rule_list import entries
+from splendor_sim.players.rule_list.memory import NO_RULE
+from splendor_sim.players.rule_list.program import block_type, compiled, kernel_numbers
+from splendor_sim.simd import layout, library
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants import game_module
+from splendor_sim.variants.variant import Variant
+
+RULE_COLUMNS = tuple(column(name, f"plan.{name}", nullable=True) for name in ("rule", "aim_rule"))
+
+
+def rule_list_player(strategy: Strategy, variant: Variant) -> CompiledPlayer:
+    program, choose = compiled(strategy, variant), _library(variant.game).address("choose")
+    return CompiledPlayer(choose, program.program, program, _extension(variant.game), _overrule)
+
+
+def compute_features(batch: Batch, seat: int, kernels: Iterable[str] = ()) -> None:
+    """Computes a seat's `price` and `missing`, and the features of these kernels."""
+    game, request = batch.engine.variant.game, layout.allocate(entries.FeatureRequest)
+    bits = sum(1 << kernel_numbers(game)[name] for name in set(kernels))
+    request[0] = len(batch.blocks), seat, bits
+    _library(game).function("features")(batch.blocks.ctypes.data, request.ctypes.data)
+
+
+def _overrule(batch: Batch, decision: Decision) -> None:
+    action = batch.engine.ruleset.step("action")
+    if decision.step < action:
+        batch.write("plan.stale", decision.lanes, -1)
+    elif decision.step == action:
+        batch.write("plan.rule", decision.lanes, NO_RULE)
+
+
+def _library(game: str) -> library.Library:
+    ruleset = ruleset_of(game)
+    modules = entries.__name__, ruleset.kernels, f"{__package__}.{game}.kernels"
+    return library.load(modules, f"the rule lists of {ruleset.title}")
+
+
+@functools.cache
+def _extension(game: str) -> Extension:
+    return Extension(block_type(game), _fill_constants, RULE_COLUMNS)
+
+
+def _fill_constants(template: Numbers, variant: Variant) -> None:
+    constants, game = template["constants"], variant.game
+    constants["seats"] = variant.players
+    constants["levels"] = np.arange(1, LEVEL_COUNT + 1)[:, None]
+    constants["in_reserve"][:, MARKET:] = 1
+    constants["is_gold"][:, ruleset_of(game).tokens.index("gold")] = 1
+    constants["row_of_ones"] = find(block_type(game), "house.counting.1").offset
+    sizes = list(vocabulary_of(game).scopes(variant).values())
+    constants["scope_sizes"][0, : len(sizes)] = sizes
+    game_module("players.rule_list.{}.memory", game).fill_constants(constants)
