@@ -1,11 +1,16 @@
 """The two kinds of failure that users see, as one line and without a traceback."""
 
 import difflib
+import re
+import unicodedata
 from collections.abc import Iterable
 
 _ALIKE = 0.45
 _FEW = 12
 """With no more valid words than this, and none like the one given, all are listed."""
+DASHES = "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"
+QUOTES = "\u2018\u2019\u201a\u201c\u201d\u201e\u2033\xab\xbb"
+"""What word processors put in place of - and of straight quotes."""
 
 
 class InputError(ValueError):
@@ -26,4 +31,16 @@ def unknown(what: str, word: str, valid: Iterable[str], place: str = "") -> Inpu
     else:
         nearest = close or difflib.get_close_matches(word.lower(), choices, n=1, cutoff=0)
         hint = f"did you mean {nearest[0]!r}?"
-    return InputError(f"{prefix}unknown {what} {word!r}; {hint}")
+    return InputError(f"{prefix}unknown {what} {word!r}; {hint}{typography_hint(word)}")
+
+
+def typography_hint(text: object) -> str:
+    """The end of a message about text in which a word processor has changed a dash or a quote."""
+    if not isinstance(text, str):
+        return ""
+    if dash := re.search(f"[{DASHES}]", text):
+        sign = unicodedata.name(dash[0]).lower()
+        return f"; type a plain - in place of the {sign} ({dash[0]}) from a word processor"
+    if quote := re.search(f"[{QUOTES}]", text):
+        return f'; use straight quotes ("), not the curly ones ({quote[0]}) from a word processor'
+    return ""

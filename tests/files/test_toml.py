@@ -49,6 +49,12 @@ def test_lines_of_keys(keys, line):
     [
         ("do = \u201cbuy\u201d", "straight quotes"),
         ("do = buy", "quotes"),
+        ("greed = \u20132", "plain - in place of the en dash"),
+        ("greed = \u22122", "plain - in place of the minus sign"),
+        ("do = \xabbuy\xbb", "straight quotes"),
+        ('do = "a \u2014 b" c', "statement$"),
+        ("games = 100,000", "thousands with no separator"),
+        ("games = 1.000.000", "thousands with no separator"),
         ("when = True", "small letters"),
         ("greed = 0,5", "with a point"),
         ("greed = .5", "digit before"),

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from splendor_sim.errors import InputError
+from splendor_sim.errors import InputError, RunError
 from splendor_sim.notation.positions.checks import faults
 from splendor_sim.notation.positions.model import Owned
 from splendor_sim.notation.positions.sources import read_position
@@ -69,6 +69,12 @@ def test_listed_cards_are_kept_among_the_assumed_ones(edited):
     assert "6 unlisted cards" in position.notes[0]
 
 
+def test_a_solver_that_runs_out_of_time_does_not_call_the_position_impossible(edited, monkeypatch):
+    monkeypatch.setattr("splendor_sim.notation.positions.assuming._SECONDS", 0)
+    with pytest.raises(RunError, match=r"took over 0 s; the position may still be possible"):
+        edited("splendor")
+
+
 def test_a_noble_can_be_merely_counted(edited):
     position = edited(
         "splendor",
@@ -122,6 +128,7 @@ def test_house_rules_and_components_beside_the_file(edited, tmp_path):
         ("points = 5", "points = 5\nnobles = 1", 17, "bonuses don't earn 1 noble"),
         ("points = 5", 'points = 5\nnobles = ["4 green 4 red"]', 4, "3 on the table and 1 with"),
         (', "4 blue, 4 green"', "", 4, "2 on the table and 0 with the players, but 3 are dealt"),
+        ("turn = 16", "turn = 1.000", 3, "may be a decimal or 1000"),
         ("turn = 16", "turn = 5", 3, "Me can't have got 8 cards in 4 turns"),
         ("turn = 16", "turn = 101", 3, "the game is over: 200 turns"),
         ("turn = 16", "turn = 16\npasses = 2", 4, "everybody has had to pass"),

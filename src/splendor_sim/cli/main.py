@@ -9,6 +9,7 @@ import click
 
 from splendor_sim.cli.interrupts import INTERRUPTED, enforce_interrupts
 from splendor_sim.cli.streams import harden_streams, restart_for_unreadable_names, silence
+from splendor_sim.cli.typography import refuse_typography
 from splendor_sim.errors import InputError, RunError, unknown
 
 PROGRAM = "splendor-sim"
@@ -60,6 +61,7 @@ def program() -> None:
 def run(arguments: Sequence[str]) -> int:
     """Runs a command line and returns its exit status."""
     try:
+        refuse_typography(arguments)
         with program.make_context(PROGRAM, list(arguments) or ["--help"]) as context:
             program.invoke(context)
         sys.stdout.flush()

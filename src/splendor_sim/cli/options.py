@@ -109,7 +109,10 @@ rule = click.option(
 components = together(
     *(
         click.option(
-            f"--{kind}", type=PATH, metavar="CSV", help=f"Your own {kind}, in place of the printed."
+            f"--{kind}",
+            type=PATH,
+            metavar="FILE",
+            help=f"Your own {kind}: CSV, JSON, or a workbook as FILE[:SHEET].",
         )
         for kind in ("cards", "nobles", "royals")
     )

@@ -1,1 +1,1 @@
-"""Reading text, TOML and CSV files as people really save them."""
+"""Reading text, TOML files and tables as people really save them."""

@@ -1,16 +1,14 @@
-"""Tables in CSV files, as spreadsheets save them."""
+"""Finding a table's header and rows among the titles, comments and totals around it."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
-from os import PathLike
+from itertools import islice, pairwise
 
 from splendor_sim.errors import InputError
-from splendor_sim.files.text import read_text
-from splendor_sim.files.values import plain_words
+from splendor_sim.files.values import is_number, plain_words
 
 DELIMITERS = ",;\t|"
 MAX_TITLE_ROWS = 50
@@ -41,66 +39,108 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class Sheet:
+    name: str
+    """What messages call it, such as `deck.xlsx:Cards`."""
+    title: str
+    """Its name within the file, if the file can hold several."""
     header: SheetRow
     rows: tuple[SheetRow, ...]
 
+    @property
+    def is_list(self) -> bool:
+        """Whether it was a list of records, whose keys are the header."""
+        return self.header.number == 0
 
-def read_sheet(path: str | PathLike[str], is_heading: Callable[[str], bool]) -> Sheet:
-    """The table in a file, without its titles, blank rows, comments and totals.
+    @property
+    def header_place(self) -> str:
+        return self.name if self.is_list else self.place(self.header)
 
-    The delimiter and the header are those that give the most headings that the caller knows.
-    """
-    text = read_text(path)
+    def place(self, row: SheetRow) -> str:
+        return f"{self.name}, row {row.number}"
+
+    def column(self, position: int) -> list[str]:
+        return [row.cells[position] for row in self.rows if position < len(row.cells)]
+
+    def check_widths(self, least: int) -> None:
+        """Every row must have at least so many cells, and none beyond the header's."""
+        width = len(self.header.cells)
+        for row in self.rows:
+            if len(row.cells) < least or any(row.cells[width:]):
+                advice = "it is not clear which are missing"
+                if len(row.cells) > width:
+                    advice = "a cell that contains the separator needs quotes"
+                raise InputError(
+                    f"{self.place(row)}: {len(row.cells)} cells, but the header has {width}; "
+                    + advice
+                )
+
+
+def sheet_of_csv(text: str, name: str, is_heading: Callable[[str], bool]) -> Sheet:
+    """The delimiter is the one that gives the most headings that the caller knows."""
     delimiters = DELIMITERS
     if declared := _DECLARED_DELIMITER.match(text):
         text = text[declared.end() :]
         delimiters = declared[1] if declared[1] in DELIMITERS else DELIMITERS
-    candidates = [
-        (sum(map(is_heading, set(row.cells))), delimiter, row)
-        for delimiter in delimiters
-        for row in islice(_rows(text, delimiter, path), MAX_TITLE_ROWS)
-    ]
-    if not candidates:
-        raise InputError(f"{path}: the file is empty")
-    known, delimiter, header = max(candidates, key=lambda candidate: candidate[0])
-    if known < 2:
-        raise InputError(
-            f"{path}: no row names the columns; a header is needed, "
-            "with commas, semicolons or tabs between the names"
-        )
+
+    def merit(delimiter: str) -> tuple[int, int]:
+        known, header = _header(_filled_rows(_csv_cells(text, delimiter, name), name), is_heading)
+        return known, len(header.filled)
+
+    sheet = sheet_of_cells(_csv_cells(text, max(delimiters, key=merit), name), name, "", is_heading)
+    if not sheet.header.cells:
+        raise InputError(f"{name}: the file is empty")
+    return sheet
+
+
+def sheet_of_cells(
+    cells: Iterable[Sequence[str]], name: str, title: str, is_heading: Callable[[str], bool]
+) -> Sheet:
+    filled = list(_filled_rows(cells, name))
+    _, header = _header(filled, is_heading)
     rows = [
         row
-        for row in _rows(text, delimiter, path)
+        for row in filled
         if row.number > header.number and row.filled != header.filled and not _is_comment(row)
     ]
     while rows and _is_footer(rows[-1].filled):
         rows.pop()
-    for row in rows:
-        if any(row.cells[len(header.cells) :]):
-            raise InputError(
-                f"{path}, row {row.number}: {len(row.cells)} cells, but the header has "
-                f"{len(header.cells)}; a cell that contains {delimiter!r} needs quotes"
-            )
-    return Sheet(header, tuple(rows))
+    return Sheet(name, title, header, tuple(rows))
 
 
-def _rows(text: str, delimiter: str, path: str | PathLike[str]) -> Iterator[SheetRow]:
-    """The rows that are not blank."""
+def _header(rows: Iterable[SheetRow], is_heading: Callable[[str], bool]) -> tuple[int, SheetRow]:
+    """The first row with the most known headings, and how many. With none, the first wide row."""
+    top = list(islice(rows, MAX_TITLE_ROWS))
+    # A header may take two rows, with `Cost` merged above the colours.
+    stacked = [
+        SheetRow(low.number, tuple(b or a for a, b in zip(high.cells, low.cells, strict=True)))
+        for high, low in pairwise(top)
+        if len(high.cells) == len(low.cells) and not any(map(is_number, low.cells))
+    ]
+    scored = [(sum(map(is_heading, set(row.cells))), row) for row in (*top, *stacked)]
+    known, header = max(scored, key=lambda pair: pair[0], default=(0, SheetRow(1, ())))
+    if known < 2:
+        return 0, next((row for row in top if len(row.filled) > 1), header)
+    return known, header
+
+
+def _filled_rows(cells: Iterable[Sequence[str]], name: str) -> Iterator[SheetRow]:
+    numbered = ((number, row) for number, row in enumerate(cells, start=1) if any(row))
+    for count, (number, row) in enumerate(numbered):
+        if count == MAX_ROWS:
+            raise InputError(f"{name}: there are more than {MAX_ROWS:,} rows, which is the limit")
+        if any(cleaned := tuple(map(_clean, row))):
+            yield SheetRow(number, cleaned)
+
+
+def _csv_cells(text: str, delimiter: str, name: str) -> Iterator[list[str]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-    numbered = ((number, cells) for number, cells in enumerate(reader, start=1) if any(cells))
     try:
-        for count, (number, cells) in enumerate(numbered):
-            if count == MAX_ROWS:
-                raise InputError(
-                    f"{path}: there are more than {MAX_ROWS:,} rows, which is the limit"
-                )
-            row = SheetRow(number, tuple(map(_clean, cells)))
+        for number, cells in enumerate(reader, start=1):
             if any(_swallows_rows(cell, delimiter) for cell in cells):
-                raise InputError(f"{path}, row {number}: a quotation mark is never closed")
-            if row.filled:
-                yield row
+                raise InputError(f"{name}, row {number}: a quotation mark is never closed")
+            yield cells
     except csv.Error as error:
-        raise InputError(f"{path}, line {reader.line_num}: not valid CSV: {error}") from None
+        raise InputError(f"{name}, line {reader.line_num}: not valid CSV: {error}") from None
 
 
 def _swallows_rows(cell: str, delimiter: str) -> bool:

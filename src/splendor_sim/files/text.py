@@ -19,7 +19,7 @@ _MARKS = (
 )
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook, document or archive (such as .xlsx or .ods)",
-    b"\xd0\xcf\x11\xe0": "a workbook or document (such as .xls)",
+    b"\xd0\xcf\x11\xe0": "an old or password-protected workbook or document (such as .xls)",
     b"\x1f\x8b": "a gzip archive",
     b"{\\rtf": "a rich-text document",
     b"%PDF-": "a PDF document",
@@ -29,8 +29,10 @@ _DOS_END_OF_FILE = "\x1a"
 
 def read_text(path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
     """A file's text, with LF line ends and no byte-order mark."""
-    announce_reading(Path(path))
-    raw = _read_bytes(Path(path), max_bytes)
+    return decoded(read_bytes(path, max_bytes), path, max_bytes)
+
+
+def decoded(raw: bytes, path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
     for signature, what in _NOT_TEXT.items():
         if raw.startswith(signature):
             raise InputError(f"{path}: this is {what}; save it as plain text or CSV")
@@ -47,7 +49,10 @@ def read_text(path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _read_bytes(path: Path, max_bytes: int) -> bytes:
+def read_bytes(source: str | PathLike[str], max_bytes: int) -> bytes:
+    """At most one byte more than `max_bytes`, which shows that the file is too large."""
+    path = Path(source)
+    announce_reading(path)
     try:
         if path.is_dir():
             raise InputError(f"{path}: this is a folder, not a file")

@@ -8,8 +8,9 @@ from functools import cached_property
 from os import PathLike
 from typing import Any
 
-from splendor_sim.errors import InputError
+from splendor_sim.errors import InputError, typography_hint
 from splendor_sim.files.text import read_text
+from splendor_sim.files.values import typed_float
 
 Keys = tuple[str | int, ...]
 
@@ -23,9 +24,12 @@ _PASTED_SPACE = re.compile(r"[\xa0\u2007\u202f\u3000]")
 """Spaces that come with text copied from a web page, and that TOML does not allow."""
 _HINTS = (
     (r"^```", "remove the ``` lines that were copied with the text"),
-    (r"[\u2018\u2019\u201c-\u201e]", 'use straight quotes ("), not curly ones'),
     (r"[\u200b\ufeff]", "the line has an invisible character; type it again"),
     (r'"[^"]*\\', "write a path with / or in 'single quotes'"),
+    (
+        r"=\s*-?[1-9]\d{0,2}(?:,|\.\d{3}\.| )\d{3}\b",
+        "write thousands with no separator, as in 20000",
+    ),
     (r"=\s*-?\d+,\d", "write decimals with a point, as in 0.5"),
     (r"=\s*-?\.\d", "write a digit before the point, as in 0.5"),
     (r"^\s*\[rule\]", "each rule starts with [[rule]], in double brackets"),
@@ -72,7 +76,7 @@ def parse_toml(text: str, name: str) -> TomlFile:
     if _LONG_KEY.search(text):
         raise too_deep
     try:
-        return TomlFile(name, text, tomllib.loads(text))
+        return TomlFile(name, text, tomllib.loads(text, parse_float=typed_float))
     except RecursionError:
         raise too_deep from None
     except ValueError as error:
@@ -92,7 +96,8 @@ def _syntax_error(message: str, text: str, name: str) -> InputError:
         cause = "this key is given twice"
     else:
         line = lines[number - 1][:500]
-        cause += next((f"; {hint}" for sign, hint in _HINTS if re.search(sign, line)), "")
+        hints = (f"; {hint}" for sign, hint in _HINTS if re.search(sign, line))
+        cause += typography_hint(re.sub(rf"{_STRING}|#.*", "", line)) or next(hints, "")
     return InputError(f"{name}, line {number}: not valid TOML: {cause}")
 
 

@@ -6,11 +6,32 @@ import reprlib
 import unicodedata
 from decimal import Decimal
 
-from splendor_sim.errors import InputError
+from splendor_sim.errors import InputError, typography_hint
 
 _NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPING = re.compile(r"(?<=\d)[ _'\u2019](?=\d{3}\b)")
+
+
+class MaybeThousands(float):
+    """A number typed like 100.000: a decimal in English, and thousands in much of the world."""
+
+    def __reduce__(self) -> tuple[type, tuple[float]]:
+        """Copies are plain floats, so that only the process that read the text remarks on it."""
+        return float, (float(self),)
+
+
+def typed_float(text: str) -> float:
+    is_unclear = _MAYBE_THOUSANDS.fullmatch(text.lstrip("+-"))
+    return MaybeThousands(text) if is_unclear else float(text)
+
+
+def as_typed(value: object) -> str:
+    return f"{value:.3f}" if isinstance(value, MaybeThousands) else str(value)
+
+
+def is_number(text: str) -> bool:
+    return bool(_NUMBER.fullmatch(unicodedata.normalize("NFKC", text)))
 
 
 def shown(value: object) -> str:
@@ -34,8 +55,8 @@ def plain_words(text: str) -> str:
 def whole_number(value: object, low: int, high: int, subject: str) -> int:
     """3, 3.0, "3" or "3,0" as an int. `subject` opens the message if it is refused."""
     number: Decimal | float | None = None
-    if isinstance(value, str):
-        text = unicodedata.normalize("NFKC", value).strip().replace("\u2212", "-")
+    if isinstance(value, str | MaybeThousands):
+        text = unicodedata.normalize("NFKC", as_typed(value)).strip().replace("\u2212", "-")
         text = _GROUPING.sub("", text)
         if _MAYBE_THOUSANDS.fullmatch(text) and (thousands := int(text[:-4] + text[-3:])) <= high:
             raise InputError(
@@ -51,6 +72,7 @@ def whole_number(value: object, low: int, high: int, subject: str) -> int:
     if number is None or not low <= number <= high or number != int(number):
         raise InputError(
             f"{subject} must be a whole number from {low} to {high}, not {shown(value)}"
+            + typography_hint(value)
         )
     return int(number)
 

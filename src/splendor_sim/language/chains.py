@@ -7,6 +7,7 @@ from pathlib import Path
 from splendor_sim.errors import InputError
 from splendor_sim.files.toml import TomlFile, read_toml
 from splendor_sim.language.builtins import builtin_file
+from splendor_sim.language.doubts import note_doubtful_numbers
 from splendor_sim.language.drafts import base_of
 from splendor_sim.language.specs import located
 
@@ -61,6 +62,7 @@ def _read_rules(path: Path) -> TomlFile:
     # The fallback could play for it, but an empty file is far more often one that was not saved.
     if not file.text.strip():
         raise InputError(f"{path}: the file is empty")
+    note_doubtful_numbers(file)
     return file
 
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.toml import TomlFile, parse_toml
-from splendor_sim.files.values import plain_words
+from splendor_sim.files.values import as_typed, plain_words
 from splendor_sim.language.builtins import wrong_game
+from splendor_sim.language.doubts import note_thousands
 from splendor_sim.language.drafts import Draft, Written, draft_of, game_of
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.expressions.parser import one_line
@@ -77,6 +78,7 @@ def _with_values(
     for name, value in values.items():
         if name not in parameters:
             raise unknown("parameter", name, parameters, label)
+        note_thousands(as_typed(value), label)
         changed[name] = replace(changed[name], value=checked_number(value, f"{label}: {name}"))
     return changed
 

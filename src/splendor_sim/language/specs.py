@@ -6,8 +6,8 @@ import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from splendor_sim.errors import InputError
-from splendor_sim.files.values import shown
+from splendor_sim.errors import InputError, typography_hint
+from splendor_sim.files.values import shown, typed_float
 from splendor_sim.language.expressions.limits import checked_number
 
 MAX_LABEL = 200
@@ -63,6 +63,8 @@ def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec
 
 
 def _advice(text: str) -> str:
+    if hint := typography_hint(text):
+        return hint.removeprefix("; ")
     if re.fullmatch(r"[\d_,.]+[kKmM]?", text):
         return f"a number of games is given as -n {text}"
     if re.fullmatch(r"[\w-]+([, ]+[\w-]+)+", text):
@@ -104,7 +106,7 @@ def _parameters(settings: str, spec: str) -> tuple[tuple[str, float], ...]:
         if key in values:
             raise InputError(f"{spec}: the parameter {key!r} is given twice")
         try:
-            value: float | str = float(text.replace("\u2212", "-"))
+            value: float | str = typed_float(text.replace("\u2212", "-"))
         except ValueError:
             value = text
         values[key] = checked_number(value, f"{spec}: {key}")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from decimal import Decimal
 
 from splendor_sim.errors import InputError
+from splendor_sim.files.values import as_typed
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.registry import pace_of
 from splendor_sim.runs.store.limits import MAX_GAMES
@@ -20,9 +21,14 @@ _THOUSANDS_OR_DECIMALS = re.compile(r"\d{1,3}\.\d{3}")
 
 def parse_count(count: int | float | str) -> int:
     """A number of games, from forms such as 250000, 1M, 250k, 1e6, 1_000_000 and 1,000,000."""
-    text = str(count).strip()
+    text = as_typed(count).strip()
     match = _COUNT.fullmatch(text.lower())
-    if match is None or _THOUSANDS_OR_DECIMALS.fullmatch(text):
+    if _THOUSANDS_OR_DECIMALS.fullmatch(text):
+        raise InputError(
+            f"{text!r} may be a decimal or {text.replace('.', '')}; "
+            "write the number of games without a point"
+        )
+    if match is None:
         raise InputError(f"{text!r} is not a number of games; write it like 5000, 250k or 1M")
     value = Decimal(re.sub("[, _]", "", match["number"])) * _UNITS[match["unit"]]
     if value > MAX_GAMES:

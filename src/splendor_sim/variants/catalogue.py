@@ -53,6 +53,8 @@ class Attribute:
     """What an empty cell means. None if it must be filled, unless the column is optional."""
     optional: bool = False
     """The column may be left out, and its values are then worked out."""
+    usual: int | None = None
+    """What every component has if a file has no such column, though the column is expected."""
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,8 @@ class ComponentKind:
     most: int
     finish_row: Callable[[Row, str], Row] = lambda row, place: row
     """Checks a row's cells against each other, and fills in those that are optional."""
+    tidy_cells: Callable[[dict[str, str]], dict[str, str]] = lambda cells: cells
+    """Undoes the ways of writing a row that are peculiar to this kind, before it is checked."""
     check_all: Callable[[tuple[Row, ...], str], None] = lambda rows, place: None
 
     @property

@@ -1,80 +1,157 @@
-"""Finding a component's columns in a spreadsheet, or among the keys of a row."""
+"""From the sheets of a file to a row of cells for each component, in the usual spellings."""
 
-import difflib
-from collections.abc import Iterator, Sequence
-from os import PathLike
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from splendor_sim.errors import InputError
-from splendor_sim.files.sheet import read_sheet
-from splendor_sim.files.values import plain_words, shown
-from splendor_sim.variants import GAME_NAMES
-from splendor_sim.variants.catalogue import ComponentKind, Row, catalogue_of
-from splendor_sim.variants.spellings import column_meant
+from splendor_sim.files.sheet import Sheet, SheetRow
+from splendor_sim.files.values import is_number, plain_words, shown
+from splendor_sim.variants.catalogue import Attribute, ComponentKind
+from splendor_sim.variants.columns import find_columns, listed_headings
+from splendor_sim.variants.spellings import level_meant, possible_columns, possible_words, settled
+
+_YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
 
 
-def rows_of_file(kind: ComponentKind, path: str | PathLike[str]) -> Iterator[tuple[str, Row]]:
-    """Each row's place, and its cells by column name."""
-    sheet = read_sheet(path, lambda heading: column_meant(heading) in kind.column_names)
-    positions = find_columns(kind, sheet.header.cells, f"{path}, row {sheet.header.number}")
-    for row in sheet.rows:
-        place = f"{path}, row {row.number}"
-        if len(row.cells) <= max(positions.values()):
-            raise InputError(
-                f"{place}: {len(row.cells)} cells, but the header has {len(sheet.header.cells)}; "
-                "it is not clear which are missing"
+@dataclass
+class Cells:
+    """Text that is not checked yet. A blank cell is empty."""
+
+    places: list[str] = field(default_factory=list)
+    rows: list[dict[str, str]] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    """What the user should know about how the rows were read."""
+
+    def column(self, name: str) -> list[str]:
+        return [row.get(name, "") for row in self.rows]
+
+
+def cells_of(kind: ComponentKind, sheets: Sequence[Sheet], name: str) -> Cells:
+    cells, letters = Cells(), list[str]()
+    chosen = _chosen(kind, list(map(_with_level_of_title, sheets)), name)
+    if len(chosen) < sum(bool(sheet.rows) for sheet in sheets):
+        titles = listed_headings([sheet.title for sheet in chosen])
+        cells.notes.append(f"{name}: the {kind.name} are read from {titles}")
+    for sheet in chosen:
+        _add_sheet(cells, kind, sheet)
+        letters += [heading for heading in sheet.header.cells if len(heading) <= 2]
+    if any(ids := cells.column("id")) and not any(map(is_number, ids)):
+        cells.notes.append(f"{name}: the ids are not numbers, so the rows are numbered from 0")
+        cells.rows = [row | {"id": ""} for row in cells.rows]
+    cells.rows = [kind.tidy_cells(row) for row in cells.rows]
+    for attribute in kind.columns:
+        if attribute.words:
+            _respell_words(cells, attribute, letters)
+    return cells
+
+
+def _level_of(sheet: Sheet) -> str | None:
+    return level_meant(sheet.title.rpartition(".")[2])
+
+
+def _with_level_of_title(sheet: Sheet) -> Sheet:
+    """A sheet with a title such as `Level 2` needs no column to say so again."""
+    level = _level_of(sheet)
+    if not level or any("level" in possible_columns(each) for each in sheet.header.cells):
+        return sheet
+    header = SheetRow(sheet.header.number, ("level", *sheet.header.cells))
+    rows = tuple(SheetRow(row.number, (level, *row.cells)) for row in sheet.rows)
+    is_of_cards = any("bonus" in possible_columns(each) for each in sheet.header.cells)
+    return replace(sheet, header=header, rows=rows) if is_of_cards else sheet
+
+
+def _chosen(kind: ComponentKind, sheets: list[Sheet], name: str) -> list[Sheet]:
+    """The one sheet that has the kind's columns, or one for each level."""
+    fitting, refusals = [], []
+    sheets = [sheet for sheet in sheets if sheet.header.cells]
+    for sheet in sheets:
+        try:
+            find_columns(kind, sheet)
+            fitting.append(sheet)
+        except InputError as error:
+            if _level_of(sheet) and "level" in kind.column_names:
+                raise
+            known = {each for heading in sheet.header.cells for each in possible_columns(heading)}
+            refusals.append((len(known ^ set(kind.column_names)), str(error)))
+    if not fitting:
+        raise InputError(
+            min(refusals)[1] if refusals else f"{name}: there are no rows of {kind.name}"
+        )
+    levels = {_level_of(sheet) for sheet in fitting} - {None}
+    if len(fitting) == 1 or ("level" in kind.column_names and len(levels) == len(fitting)):
+        return fitting
+    raise InputError(
+        f"{name}: {listed_headings([sheet.title for sheet in fitting])} all hold {kind.name}; "
+        f"choose one, as in {fitting[0].name!r}"
+    )
+
+
+def _add_sheet(cells: Cells, kind: ComponentKind, sheet: Sheet) -> None:
+    positions, headings = find_columns(kind, sheet), sheet.header.cells
+    sheet.check_widths(max(positions.values()) + 1)
+    rows = []
+    for whole in sheet.rows:
+        own = {name: whole.cells[at] for name, at in positions.items()}
+        if any(own.values()) or sheet.is_list:
+            cells.places.append(sheet.place(whole))
+            rows.append(own)
+    cells.rows += rows
+
+    def respell(name: str, meant: Callable[[str], str | None]) -> None:
+        for row in rows if name in positions else ():
+            row[name] = meant(row[name]) or row[name]
+
+    respell("level", level_meant)
+    if "bonus_count" in positions and "double" in headings[positions["bonus_count"]].lower():
+        for row in rows:
+            answer = plain_words(row["bonus_count"])
+            row["bonus_count"] = "2" if answer in _YES else "" if answer in _NO else answer
+    if not sheet.is_list and (merged := _carry_down(kind, rows)):
+        cells.notes.append(
+            f"{sheet.name}: the cells of {' and '.join(merged)} look merged, "
+            "so an empty one repeats the one above"
+        )
+    for attribute in kind.columns:
+        if attribute.usual and attribute.name not in positions:
+            cells.notes.append(
+                f"{sheet.name}: with no {attribute.name} given, each has {attribute.usual}"
             )
-        cells = {name: row.cells[position] for name, position in positions.items()}
-        if any(cells.values()):
-            yield place, cells
+            for row in rows:
+                row[attribute.name] = str(attribute.usual)
+    unused = [at for at in range(len(headings)) if at not in positions.values()]
+    if ignored := [headings[at] or f"column {at + 1}" for at in unused if any(sheet.column(at))]:
+        cells.notes.append(f"{sheet.name}: these columns are not used: {listed_headings(ignored)}")
 
 
-def find_columns(kind: ComponentKind, headings: Sequence[str], place: str) -> dict[str, int]:
-    """The position of each of a kind's columns. Other columns are ignored."""
-    meant = [column_meant(heading) for heading in headings]
-    _refuse_other_kind(kind, set(meant), place)
-    spare = [h for h, name in zip(headings, meant, strict=True) if name not in kind.column_names]
-    positions = {}
-    for column in kind.columns:
-        found = [index for index, name in enumerate(meant) if name == column.name]
-        exact = [index for index in found if plain_words(headings[index]) == column.name]
-        if column.words and exact:  # Beside `bonus`, a column such as `gem` is only a note.
-            found = exact
-        if len(found) > 1:
-            first, second = (shown(headings[index]) for index in found[:2])
-            raise InputError(
-                f"{place}: the columns {first} and {second} both mean {column.name}; "
-                "rename or remove one"
-            )
-        if found:
-            positions[column.name] = found[0]
-        elif misspelt := _nearest(column.name, spare, 0.85 if column.optional else 0.6):
-            raise InputError(
-                f"{place}: unknown column {shown(misspelt)}; did you mean {column.name!r}?"
-            )
-        elif not column.optional:
-            raise InputError(
-                f"{place}: there is no column {column.name!r}; "
-                f"{kind.name} have the columns {', '.join(kind.column_names)}"
-            )
-    return positions
+def _carry_down(kind: ComponentKind, rows: list[dict[str, str]]) -> list[str]:
+    """Fills in what merged cells leave empty when they are saved as CSV. Gives the columns."""
+    merged = [each.name for each in kind.columns if _looks_merged(each, rows)]
+    for above, row in pairwise(rows):
+        for name in ["level"] if row.get("level") and "level" in merged else merged:
+            row[name] = row[name] or above[name]
+    return merged
 
 
-def _nearest(name: str, headings: Sequence[str], cutoff: float) -> str | None:
-    by_words = {plain_words(heading): heading for heading in headings}
-    close = difflib.get_close_matches(name, by_words, n=1, cutoff=cutoff)
-    return by_words[close[0]] if close else None
+def _looks_merged(attribute: Attribute, rows: list[dict[str, str]]) -> bool:
+    """Many cells are empty and none repeats its neighbour, so no cell was merely forgotten."""
+    if attribute.blank is not None or attribute.optional:
+        return False
+    cells = [row[attribute.name] for row in rows]
+    if "none" in attribute.words and not any(possible_words(c) == {"none"} for c in cells):
+        return False  # The empty cells may be the ones that mean none.
+    repeats = any(above == cell != "" for above, cell in pairwise(cells))
+    return not repeats and cells.count("") >= max(len(cells) / 3, 1)
 
 
-def _refuse_other_kind(kind: ComponentKind, present: set[str], place: str) -> None:
-    """A file of cards has every column that a noble needs, and must not pass for nobles."""
-    for catalogue in map(catalogue_of, GAME_NAMES):
-        for other in catalogue.components:
-            if _needed(kind) < _needed(other) <= present:
-                raise InputError(
-                    f"{place}: these are the columns of {catalogue.title}'s {other.name}; "
-                    f"the {kind.name} wanted here have {', '.join(kind.column_names)}"
-                )
-
-
-def _needed(kind: ComponentKind) -> set[str]:
-    return {column.name for column in kind.columns if not column.optional}
+def _respell_words(cells: Cells, attribute: Attribute, letters: Sequence[str]) -> None:
+    """`letters` are the short headings: `b` means in a cell what it means there."""
+    name = attribute.name
+    possible = {cell: possible_words(cell) for cell in (*cells.column(name), *letters)}
+    meant = settled({cell: each.intersection(attribute.words) for cell, each in possible.items()})
+    for place, row in zip(cells.places, cells.rows, strict=True):
+        cell = row.get(name, "")
+        if cell not in meant and len(possible[cell].intersection(attribute.words)) > 1:
+            choices = " or ".join(sorted(possible[cell]))
+            raise InputError(f"{place}: the {name} {shown(cell)} may be {choices}; write which")
+        row[name] = meant.get(cell, cell)

@@ -1,15 +1,16 @@
 """Cards, nobles and royal cards: the printed ones, and checked custom ones."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
 
 from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.lists import sheet_of_records
+from splendor_sim.files.notes import note_once
 from splendor_sim.files.saving import check_writable, save_text
+from splendor_sim.files.tables import read_sheets
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown, whole_number
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
@@ -20,11 +21,12 @@ from splendor_sim.variants.catalogue import (
     catalogue_of,
     title_of_game_with,
 )
-from splendor_sim.variants.component_files import find_columns, rows_of_file
-from splendor_sim.variants.spellings import word_meant
+from splendor_sim.variants.component_files import cells_of
+from splendor_sim.variants.differences import differences
+from splendor_sim.variants.spellings import possible_columns
 
 Source = str | PathLike[str] | Iterable[Row]
-"""The path of a CSV file, or the rows themselves, which may be in a DataFrame."""
+"""The path of a file, or the rows themselves, which may be in a DataFrame."""
 
 
 def component_kind(game: str, name: str) -> ComponentKind:
@@ -75,47 +77,49 @@ def printed_components(kind: ComponentKind) -> tuple[Row, ...]:
 def read_components(kind: ComponentKind, source: Source) -> tuple[Row, ...]:
     """Checked, read-only rows with all of the kind's columns, sorted by id."""
     if isinstance(source, str | PathLike):
-        name, found = str(source), rows_of_file(kind, source)
+        name = str(source)
+        sheets = read_sheets(source, lambda heading: bool(possible_columns(heading)))
     else:
         name = f"custom {kind.name}"
-        found = _given_rows(kind, source, name)
-    placed = list(islice(found, kind.most + 1))
-    if not placed:
+        sheets = [sheet_of_records(_given_rows(source, name), name)]
+    cells = cells_of(kind, sheets, name)
+    if not cells.rows:
         raise InputError(f"{name}: there are no rows of {kind.name}")
-    if len(placed) > kind.most:
+    if len(cells.rows) > kind.most:
         raise InputError(f"{name}: there are more than {kind.most} {kind.name}, which is the limit")
-    rows = _with_ids([(place, _checked_row(kind, cells, place)) for place, cells in placed])
+    placed = [
+        (place, _checked_row(kind, row, place))
+        for place, row in zip(cells.places, cells.rows, strict=True)
+    ]
+    rows = _with_ids(placed)
     ordered = tuple(
         MappingProxyType({column: row[column] for column in kind.column_names})
         for row in sorted(rows, key=lambda row: row["id"])
     )
     kind.check_all(ordered, name)
+    if isinstance(source, str | PathLike) and source != kind.printed:
+        within = [(place.removeprefix(name).lstrip(":, "), row) for place, row in placed]
+        if changes := differences(kind, within, printed_components(kind)):
+            cells.notes.append(f"{name}: {changes}")
+    for note in cells.notes:
+        note_once(note)
     return ordered
 
 
-def _given_rows(kind: ComponentKind, rows: object, name: str) -> Iterator[tuple[str, Row]]:
+def _given_rows(rows: object, name: str) -> Iterable[object]:
     if hasattr(rows, "to_dicts"):  # Polars
         rows = rows.to_dicts()
     elif hasattr(rows, "columns") and hasattr(rows, "to_dict"):  # pandas
         rows = rows.to_dict("records")
     if not isinstance(rows, Iterable) or isinstance(rows, Mapping):
-        raise InputError(
-            f"{name}: give a CSV file, a DataFrame or a list of rows, not {shown(rows)}"
-        )
-    for number, row in enumerate(rows, start=1):
-        place = f"{name}, row {number}"
-        if not isinstance(row, Mapping):
-            raise InputError(f"{place}: a row must map column names to values, not {shown(row)}")
-        cells = list(row.values())
-        positions = find_columns(kind, [str(key) for key in row], place)
-        yield place, {column: cells[position] for column, position in positions.items()}
+        raise InputError(f"{name}: give a file, a DataFrame or a list of rows, not {shown(rows)}")
+    return rows
 
 
-def _checked_row(kind: ComponentKind, cells: Row, place: str) -> Row:
+def _checked_row(kind: ComponentKind, cells: Mapping[str, str], place: str) -> Row:
     row = {}
     for column in kind.columns:
-        cell = cells.get(column.name)
-        if not _is_blank(cell):
+        if cell := cells.get(column.name):
             row[column.name] = _checked_cell(column, cell, place)
         elif column.blank is not None:
             row[column.name] = column.blank
@@ -125,19 +129,12 @@ def _checked_row(kind: ComponentKind, cells: Row, place: str) -> Row:
     return kind.finish_row(row, place)
 
 
-def _is_blank(cell: object) -> bool:
-    if isinstance(cell, str):
-        return not cell.strip()
-    return cell is None or (isinstance(cell, float) and math.isnan(cell))
-
-
-def _checked_cell(column: Attribute, cell: object, place: str) -> int | str:
+def _checked_cell(column: Attribute, cell: str, place: str) -> int | str:
     if not column.words:
         return whole_number(cell, column.low, column.high, f"{place}: {column.name}")
-    word = word_meant(str(cell))
-    if word not in column.words:
-        raise unknown(column.name, str(cell)[:40], column.words, place)
-    return word
+    if cell not in column.words:
+        raise unknown(column.name, cell[:40], column.words, place)
+    return cell
 
 
 def _with_ids(placed: list[tuple[str, Row]]) -> list[Row]:

@@ -75,6 +75,9 @@ class Variant:
         # Stored settings come from other people, and must not make us open files.
         if not all(isinstance(rows, list) for rows in components.values()):
             raise InputError("stored components must be lists of rows")
+        for rows in components.values():
+            if len({frozenset(row) for row in rows if isinstance(row, Mapping)}) > 1:
+                raise InputError("stored components must have the same columns in every row")
         return make_variant(data["game"], data["players"], data.get("rules"), components)
 
 
@@ -84,7 +87,7 @@ def make_variant(
     rules: Mapping[str, int | str] | None = None,
     components: Mapping[str, Source | None] | None = None,
 ) -> Variant:
-    """Check a user's settings. Each kind of component is a CSV file's path or a list of rows."""
+    """Check a user's settings. Each kind of component is a file's path or a list of rows."""
     catalogue = catalogue_of(game)
     _check_players(catalogue, players)
     players = int(players)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from splendor_sim.errors import InputError
-from splendor_sim.files.values import shown
+from splendor_sim.errors import InputError, typography_hint
+from splendor_sim.files.values import MaybeThousands, shown
 from splendor_sim.language.expressions.tree import Call, Tree
 
 MAX_LENGTH = 10_000
@@ -46,7 +46,7 @@ def too_deep(place: str) -> InputError:
 def checked_number(value: object, subject: str) -> float:
     """`subject` opens the message if the value is not a number that strategies may use."""
     if isinstance(value, bool) or not isinstance(value, int | float):
-        raise InputError(f"{subject} must be a number, not {shown(value)}")
+        raise InputError(f"{subject} must be a number, not {shown(value)}{typography_hint(value)}")
     if not abs(value) <= MAX_NUMBER:
         raise InputError(f"{subject} must lie within {MAX_NUMBER:,.0f} of 0, not {shown(value)}")
-    return float(value)
+    return value if isinstance(value, MaybeThousands) else float(value)

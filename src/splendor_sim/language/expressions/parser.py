@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import reduce
 from itertools import pairwise
 
-from splendor_sim.errors import InputError, unknown
+from splendor_sim.errors import InputError, typography_hint, unknown
 from splendor_sim.language.expressions import limits
 from splendor_sim.language.expressions.limits import Measured
 from splendor_sim.language.expressions.tree import Name, Number, Tree
@@ -101,7 +101,9 @@ class _Reader:
             if re.search(sign, self.text):
                 raise self.error(advice)
         if strange := _STRANGE.search(self.text):
-            raise self.error(f"{strange[0]!r} has no meaning in an expression")
+            raise self.error(
+                f"{strange[0]!r} has no meaning in an expression" + typography_hint(strange[0])
+            )
         try:
             return ast.parse(self.text, mode="eval").body
         except (RecursionError, MemoryError):

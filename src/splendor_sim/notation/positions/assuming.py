@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from splendor_sim.errors import RunError
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.contract import Fault
@@ -22,6 +23,8 @@ from splendor_sim.notation.wording import counted, tokens_text
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
 
 _SECONDS = 10
+_SOLVED, _OUT_OF_TIME, _IMPOSSIBLE = 0, 1, 2
+"""Statuses of SciPy's `milp`."""
 _GOLDEN_RATIO = 0.6180339887
 
 
@@ -137,6 +140,7 @@ def _shared_sums(position: Position, picks: Sequence[_Pick], decks_count: bool) 
 def _solve(
     picks: Sequence[_Pick], sums: Sequence[_Sum], costs: Sequence[float] | None = None
 ) -> list[_Pick] | None:
+    """Picks that meet every sum, at the least cost. None if that is proved impossible."""
     if not picks:
         return [] if all(each.low <= 0 <= each.high for each in sums) else None
     from scipy.optimize import Bounds, LinearConstraint, milp
@@ -150,8 +154,17 @@ def _solve(
         bounds=Bounds(0, 1),
         constraints=LinearConstraint(weights, lows, highs),
         options={"time_limit": _SECONDS, "mip_rel_gap": 0.05 if costs is None else 0},
-    ).x
-    return None if found is None else list(compress(picks, found > 0.5))
+    )
+    if found.status == _IMPOSSIBLE:
+        return None
+    # Any cards that fit will do, but the fewest or most points must be proved.
+    if found.status != _SOLVED and (found.x is None or costs is not None):
+        cause = f"took over {_SECONDS} s" if found.status == _OUT_OF_TIME else "failed"
+        raise RunError(
+            f"the search for cards that give the players' totals {cause}; "
+            "the position may still be possible, so try again, or list some of their `cards`"
+        )
+    return list(compress(picks, found.x > 0.5))
 
 
 def _with(position: Position, made: Sequence[_Pick]) -> Position:

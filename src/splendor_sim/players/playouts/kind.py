@@ -33,7 +33,7 @@ def _check(strategy: Strategy, game: str) -> Strategy:
     rollouts = values.pop("rollouts", game_module("players.playouts.{}", game).ROLLOUTS)
     for name in values:
         raise unknown("parameter", name, ["rollouts"], strategy.label)
-    typed = int(rollouts) if float(rollouts).is_integer() else rollouts
+    typed = int(rollouts) if type(rollouts) is float and rollouts.is_integer() else rollouts
     rollouts = whole_number(typed, MIN_ROLLOUTS, MAX_ROLLOUTS, f"{strategy.label}: rollouts")
     return replace(strategy, parameters=(("rollouts", float(rollouts)),))
 

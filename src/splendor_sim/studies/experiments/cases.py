@@ -61,7 +61,11 @@ def _varied(vary: Entry, label: Entry) -> tuple[str, list[Outline]]:
 def _shortened(value: str | int | float) -> str:
     """A file is known by its stem."""
     path = PurePosixPath(str(value).replace("\\", "/"))
-    return path.stem if path.suffix.lower() in (".csv", ".toml", ".py") else str(value)
+    return (
+        path.stem
+        if path.suffix.lower() in (".csv", ".json", ".xlsx", ".ods", ".toml", ".py")
+        else str(value)
+    )
 
 
 def sides(study: Entry, cases: list[Outline]) -> tuple[str, list[Layer]]:

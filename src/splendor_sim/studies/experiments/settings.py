@@ -115,9 +115,7 @@ class Runs:
             strategy = self._loader.load(text, self._game)
         for name, given in (parameters or {}).items():
             with given.blamed():
-                values = dict(strategy.parameters) | {
-                    name: float(checked_number(given.value, name))
-                }
+                values = dict(strategy.parameters) | {name: checked_number(given.value, name)}
                 changed = replace(strategy, parameters=tuple(sorted(values.items())))
                 strategy = self._loader.load(changed, self._game)
         suffix = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
@@ -149,7 +147,7 @@ class Runs:
 
     def _component(self, entry: Entry) -> Path | None:
         if isinstance(entry.value, int) and entry.name == "nobles":
-            raise entry.error("nobles names a CSV file; the number dealt is rules.nobles")
+            raise entry.error("nobles names a file; the number dealt is rules.nobles")
         text = self._text(entry)
         return None if text == PRINTED else located(text, self._loader.folder)
 

@@ -1,5 +1,6 @@
 """Splendor Duel's house rules and components."""
 
+import re
 from pathlib import Path
 
 from splendor_sim.errors import InputError
@@ -13,6 +14,7 @@ from splendor_sim.variants.catalogue import (
     HouseRule,
     Row,
 )
+from splendor_sim.variants.spellings import possible_words
 
 DATA = Path(__file__).parent / "data"
 PLAYERS = (2,)
@@ -22,6 +24,23 @@ MAX_ROYALS = 8
 
 _ABILITY = Attribute("ability", words=ABILITIES, blank="none")
 _BONUS_COUNTS = {**dict.fromkeys(COLOURS, (1, 2)), "joker": (1,), "none": (0,)}
+
+
+def _tidy_card(cells: dict[str, str]) -> dict[str, str]:
+    """Many lists give a joker no colour, and the ability `wild` or `wild and turn`."""
+    abilities = re.split(r"(?i)\band\b|[&+,/]", cells["ability"])
+    others = [each for each in abilities if possible_words(each) != {"joker"}]
+    is_colourless = not cells["bonus"] or possible_words(cells["bonus"]) in ({"none"}, {"joker"})
+    if is_colourless and others != abilities:
+        return cells | {"bonus": "joker", "ability": ",".join(others).strip()}
+    if not cells["bonus"] and cells.get("bonus_count") == "0":
+        return cells | {"bonus": "none"}
+    return cells
+
+
+def _tidy_royal(cells: dict[str, str]) -> dict[str, str]:
+    """With no colour to take from the board, `take` can only mean from the opponent."""
+    return cells | {"ability": "steal_token"} if cells["ability"].lower() == "take" else cells
 
 
 def _finish_card(card: Row, place: str) -> Row:
@@ -71,6 +90,7 @@ CATALOGUE = Catalogue(
             ),
             DATA / "cards.csv",
             limits.MAX_CARDS,
+            tidy_cells=_tidy_card,
             finish_row=_finish_card,
             check_all=limits.check_deck,
         ),
@@ -79,6 +99,7 @@ CATALOGUE = Catalogue(
             (base.ID, base.POINTS, _ABILITY),
             DATA / "royals.csv",
             MAX_ROYALS,
+            tidy_cells=_tidy_royal,
             finish_row=_check_royal,
         ),
     ),

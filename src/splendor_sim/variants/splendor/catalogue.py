@@ -1,5 +1,6 @@
 """Splendor's table sizes, house rules and components."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from splendor_sim.errors import InputError
@@ -69,7 +70,11 @@ CATALOGUE = Catalogue(
         ),
         ComponentKind(
             "nobles",
-            (Attribute("id", 0, MAX_NOBLES - 1, optional=True), base.POINTS, *base.GEM_COSTS),
+            (
+                Attribute("id", 0, MAX_NOBLES - 1, optional=True),
+                replace(base.POINTS, usual=3),
+                *base.GEM_COSTS,
+            ),
             DATA / "nobles.csv",
             MAX_NOBLES,
             finish_row=_check_noble,

@@ -1,0 +1,60 @@
+"""How custom components differ from the printed ones, when so little that it may be a slip."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from splendor_sim.variants.catalogue import ComponentKind, Row
+
+_MOST_SHOWN = 5
+_NEAR = 1 / 2
+"""The share of the printed components that may differ."""
+
+
+def differences(
+    kind: ComponentKind, placed: Sequence[tuple[str, Row]], printed: Sequence[Row]
+) -> str | None:
+    """Ids and order don't count. `placed` gives each custom row with its place in the file."""
+    names = [name for name in kind.column_names if name != "id"]
+    rows = [row for _, row in placed]
+    added, missing = _unmatched(rows, printed, names), _unmatched(printed, rows, names)
+    if not added and not missing:
+        return None
+    if max(len(added), len(missing)) > _NEAR * len(printed):
+        for name in names if len(rows) == len(printed) else ():
+            left = _unmatched(rows, printed, [other for other in names if other != name])
+            if len(left) <= len(printed) // 10:
+                others = f", and {len(left)} in other ways" if left else ""
+                count = len(added) - len(left)
+                return f"these are the printed {kind.name}, but {count} differ in {name}{others}"
+        return None
+
+    def changed(row: Row, original: Row) -> list[str]:
+        return [name for name in names if row[name] != original[name]]
+
+    def said(row: Row, keys: Sequence[str]) -> str:
+        return ", ".join(f"{key} {row[key]}" for key in keys)
+
+    found, originals = [], [printed[index] for index in missing]
+    for place, row in (placed[index] for index in added):
+        if not originals:
+            found.append(f"{place} is extra")
+            continue
+        original = min(originals, key=lambda each: len(changed(row, each)))
+        originals.remove(original)
+        keys = changed(row, original)
+        found.append(f"{place} has {said(row, keys)} in place of {said(original, keys)}")
+    for row in originals:
+        found.append(f"none has {said(row, [n for n in names if row[n] not in (0, 'none')])}")
+    more = f"; and {len(found) - _MOST_SHOWN} more" * (len(found) > _MOST_SHOWN)
+    return f"these are the printed {kind.name}, except that {'; '.join(found[:_MOST_SHOWN])}{more}"
+
+
+def _unmatched(rows: Sequence[Row], others: Sequence[Row], names: Sequence[str]) -> list[int]:
+    """The indices of the rows for which `others` has no twin left."""
+    twins = Counter(tuple(row[name] for name in names) for row in others)
+    unmatched = []
+    for index, row in enumerate(rows):
+        twins[values := tuple(row[name] for name in names)] -= 1
+        if twins[values] < 0:
+            unmatched.append(index)
+    return unmatched
