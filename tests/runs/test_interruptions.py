@@ -43,6 +43,37 @@ def choose_action(games):
     time.sleep(1000)
 """
 
+WRITER = """
+import pathlib, sys, time
+from splendor_sim.cli.interrupts import enforce_interrupts
+from splendor_sim.files.saving import save_bytes
+
+def pieces():
+    try:
+        print("writing", flush=True)
+        time.sleep(1000)
+    finally:
+        time.sleep(1000 if sys.argv[2] == "True" else 0)
+    yield b""
+
+enforce_interrupts()
+save_bytes(pathlib.Path(sys.argv[1]), pieces())
+"""
+
+FORK = """
+import os, signal, sys, splendor_sim
+
+def replayed():
+    return [splendor_sim.replay(sys.argv[1], 3, format=each) for each in ("json", "csv")]
+
+in_parent = replayed()
+if os.fork() == 0:
+    signal.alarm(60)
+    print(replayed() == in_parent, "polars" in sys.modules, flush=True)
+    os._exit(0)
+os.wait()
+"""
+
 
 def gone(processes):
     def alive(process):
@@ -77,7 +108,7 @@ def test_one_run_survives_each_kind_of_stop_in_turn(cli, tmp_path, small_parts):
 
     for backend, stop, status, last_words in [
         ("threads", lambda process: process.kill(), -signal.SIGKILL, ""),
-        ("threads", lambda process: process.terminate(), -signal.SIGTERM, ""),
+        ("threads", lambda process: process.terminate(), 130, "Interrupted."),
         ("threads", lambda process: os.killpg(process.pid, signal.SIGINT), 130, "Interrupted."),
         ("processes", kill_a_worker, 1, "a worker process died"),
         ("processes", lambda process: process.kill(), -signal.SIGKILL, ""),
@@ -128,3 +159,30 @@ def test_a_write_that_the_system_cuts_short(cli, tmp_path):
     for name in ("run", "undisturbed"):
         cli(*PLAY, "-n", "20k", "-o", tmp_path / name)
     assert contents(tmp_path / "run") == contents(tmp_path / "undisturbed")
+
+
+def test_sigterm_stops_the_compiler_and_leaves_no_file(tmp_path):
+    environment = os.environ | {"SPLENDOR_SIM_CACHE": str(tmp_path / "cache")}
+    with command(*PLAY, "-o", tmp_path / "run", env=environment) as process:
+        wait_until(lambda: any("backend" in " ".join(p.cmdline()) for p in family(process)[1:]))
+        processes = family(process)
+        process.terminate()
+        assert finish(process)[0] == 130
+    assert gone(processes)
+    assert {path.suffix for path in tmp_path.rglob("*") if path.is_file()} <= {".lock"}
+
+
+@pytest.mark.parametrize("deaf", [False, True])
+def test_sigterm_leaves_no_half_written_file(tmp_path, deaf):
+    with python("-c", WRITER, tmp_path / "out.txt", deaf) as process:
+        assert process.stdout.readline() == "writing\n" and list(tmp_path.iterdir())
+        process.terminate()
+        finish(process)
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_forked_child_replays_and_polars_is_never_loaded(cli, tmp_path):
+    cli(*PLAY, "-n", 20, "-o", tmp_path)
+    with python("-c", FORK, tmp_path) as process:
+        exit_code, stdout, stderr = finish(process)
+    assert (exit_code, stdout) == (0, "True False\n"), stderr

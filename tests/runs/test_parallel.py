@@ -1,13 +1,15 @@
+import atexit
 import os
 import signal
 import threading
 import time
+from contextlib import closing
 
 import pytest
 
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.runs.workers.parallel import workers
-from splendor_sim.runs.workers.threads import tick
+from splendor_sim.runs.workers.parallel import Workers, workers
+from splendor_sim.runs.workers.threads import ThreadPool, tick
 
 
 def test_results_come_in_task_order_though_later_tasks_finish_first():
@@ -97,3 +99,33 @@ def test_a_worker_killed_while_it_sends_a_result_does_not_hang_the_run():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(InputError, match=message), workers(**options):
         pass
+
+
+def test_a_worker_that_finished_well_ends_by_itself(tmp_path):
+    def register_farewell(path):
+        atexit.register(path.touch)
+
+    with workers(1, "processes") as pool:
+        list(pool.map(register_farewell, [tmp_path / "ended"]))
+    assert (tmp_path / "ended").exists()
+
+
+def test_an_error_in_a_process_keeps_its_type_and_its_place():
+    with pytest.raises(ZeroDivisionError) as raised, workers(1, "processes") as pool:
+        list(pool.map(lambda number: 1 / number, [1, 0]))
+    assert "in <lambda>" in raised.value.__notes__[0]
+
+
+def test_more_tasks_are_sent_once_a_pool_has_grown():
+    threads, together = ThreadPool(8), threading.Barrier(8, timeout=30)
+    threads.size = 1
+
+    def meet(number):
+        if number >= 16:
+            together.wait()
+        return number
+
+    with closing(Workers(threads)) as pool:
+        for number, result in zip(range(32), pool.map(meet, range(32)), strict=True):
+            assert result == number
+            threads.size = 8

@@ -60,7 +60,7 @@ def test_no_deal_is_used_at_two_stages_and_the_budget_is_what_is_played(tmp_path
 
 def test_values_that_do_worse_on_fresh_deals_are_not_written(tmp_path, monkeypatch):
     text = WEIGHTS.replace("value = -3", "value = 3")
-    monkeypatch.setattr(study, "_search", lambda *_: ((-4.0, 0.0), [0.9]))
+    monkeypatch.setattr(study._Search, "run", lambda *_: (-4.0, 0.0))
     found = splendor_sim.tune(saved(tmp_path, text), tmp_path / "out.toml", num_games=20_000)
     assert found.gain.high < 0 and not found.improved
     assert found.parameters == {"distance": 3, "greed": 2.5}

@@ -8,9 +8,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.analysis.part import Part
 from splendor_sim.analysis.stats.intervals import RatioSums
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.runs.store.part import Part
 from splendor_sim.runs.store.settings import RunSettings
 
 Array = NDArray[Any]

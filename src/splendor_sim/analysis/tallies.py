@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, deal_arrays
-from splendor_sim.analysis.part import Part
 from splendor_sim.errors import RunError
+from splendor_sim.runs.store.part import Part
 from splendor_sim.runs.workers.parallel import count_jobs, workers
 
 Tally = dict[Any, Any]

@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, per_deal
-from splendor_sim.analysis.part import NULL
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 from splendor_sim.analysis.tallies import Counts, Tally, median
 from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.games.ruleset import Ruleset
+from splendor_sim.runs.store.part import NULL
 
 MOST_CURVES = 3
 

@@ -1,10 +1,12 @@
-"""A time limit on Ctrl-C."""
+"""Ctrl-C: SIGTERM acts like it, and it has a time limit."""
 
 import os
 import signal
 import socket
 import threading
 import time
+
+from splendor_sim.files.saving import discard_drafts
 
 INTERRUPTED = 130
 SECONDS_TO_TIDY_UP = 1.0
@@ -16,14 +18,16 @@ def enforce_interrupts() -> None:
     Python would wait for the compiler, or for a thread that is deep in a slow strategy. Nothing
     is lost by not waiting, since a run folder is sound at every instant.
     """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     listener, speaker = socket.socketpair()
     speaker.setblocking(False)
     signal.set_wakeup_fd(speaker.detach(), warn_on_full_buffer=False)
 
     def watch() -> None:
-        while signal.SIGINT not in listener.recv(64):
+        while {signal.SIGINT, signal.SIGTERM}.isdisjoint(listener.recv(64)):
             pass
         time.sleep(SECONDS_TO_TIDY_UP)
+        discard_drafts()
         os._exit(INTERRUPTED)
 
     threading.Thread(target=watch, daemon=True).start()

@@ -1,5 +1,6 @@
 """The `splendor-sim` command: finds the subcommand, and turns failures into exit statuses."""
 
+import glob
 import importlib
 import os
 import sys
@@ -83,10 +84,20 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(f"{place}{error.strerror or error}", FAILED)
     except MemoryError:
         return _fail("out of memory; fewer --jobs need less", FAILED)
-    except (KeyboardInterrupt, click.Abort):
-        print("Interrupted.", file=sys.stderr)
+    except (KeyboardInterrupt, click.Abort) as interrupt:
+        print(*getattr(interrupt, "__notes__", ()), "Interrupted.", sep="\n", file=sys.stderr)
         return INTERRUPTED
     return DONE
+
+
+def expand_wildcards(arguments: Sequence[str]) -> list[str]:
+    """Does for `*` and `?` what the shells of Windows leave to the program."""
+    expanded = []
+    for word in arguments:
+        pattern = os.path.expanduser(word).replace("[", "[[]")  # noqa: PTH111 (it stays text)
+        matches = glob.glob(pattern) if "*" in word or "?" in word else []  # noqa: PTH207
+        expanded += sorted(matches) or [word]
+    return expanded
 
 
 def _fail(message: str, status: int) -> int:
@@ -104,7 +115,7 @@ def main() -> None:
     enforce_interrupts()
     if "_SPLENDOR_SIM_COMPLETE" in os.environ:
         program.main(prog_name=PROGRAM)
-    status = run(sys.argv[1:])
+    status = run(expand_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
     try:
         sys.stdout.flush()
     except OSError:

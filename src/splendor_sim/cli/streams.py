@@ -2,6 +2,7 @@
 
 import codecs
 import contextlib
+import errno
 import io
 import os
 import sys
@@ -34,6 +35,18 @@ class _Expendable(io.FileIO):
         return len(data)
 
 
+class _WindowsOutput(io.FileIO):
+    """Windows calls a pipe whose reader has gone an invalid argument."""
+
+    def write(self, data: Any) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            if error.errno == errno.EINVAL:
+                raise BrokenPipeError(errno.EPIPE, "the pipe is closed") from error
+            raise
+
+
 def silence(stream: TextIO) -> None:
     """Sends the rest of a stream nowhere, so that Python's last flush cannot fail."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
@@ -60,6 +73,9 @@ def harden_streams() -> None:
     if not sys.stderr.isatty():
         raw = _Expendable(os.dup(sys.stderr.fileno()), "w")
         sys.stderr = io.TextIOWrapper(raw, sys.stderr.encoding, line_buffering=True)
+    if sys.platform == "win32" and not sys.stdout.isatty():
+        output = _WindowsOutput(os.dup(sys.stdout.fileno()), "w")
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(output), sys.stdout.encoding)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Files and pipes get UTF-8, which pages and JSON declare, unless the user chose.

@@ -2,12 +2,19 @@
 
 import os
 import shutil
-import tempfile
+import sys
 import threading
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from splendor_sim.errors import InputError, RunError
+
+SECONDS_FOR_READERS = 2
+"""Windows cannot replace a file that is open, as it briefly is in a report or a virus scanner."""
+
+_drafts: set[Path] = set()
 
 
 def check_writable(path: Path) -> None:
@@ -19,8 +26,10 @@ def check_writable(path: Path) -> None:
         if target.is_dir():
             raise InputError(f"cannot write {path}: it is a folder")
         if target.exists():
-            target.open("r+b").close()
-        tempfile.TemporaryFile(dir=next(filter(Path.exists, target.parents))).close()
+            _patiently(lambda: target.open("r+b").close())
+        # Not `tempfile`, which on Windows tries name after name in a folder that is read-only.
+        with _draft_in(next(filter(Path.exists, target.parents))) as draft:
+            draft.write_bytes(b"")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
@@ -43,20 +52,55 @@ def save_bytes(path: Path, pieces: Iterable[bytes]) -> None:
         raise RunError(f"cannot write {path}: {error.strerror or error}") from error
 
 
+def move(source: Path, target: Path) -> None:
+    """Renames a file, over `target` if that exists."""
+    _patiently(lambda: source.replace(target))
+
+
+def discard_drafts() -> None:
+    """For a process that is about to end without unwinding."""
+    for draft in list(_drafts):
+        with suppress(OSError):
+            draft.unlink()
+
+
+def _patiently(change: Callable[[], object]) -> object:
+    deadline = time.monotonic() + SECONDS_FOR_READERS
+    while True:
+        try:
+            return change()
+        except PermissionError as error:
+            if sys.platform != "win32":
+                raise
+            if time.monotonic() >= deadline:
+                cause = "another program has it open, or it is read-only"
+                raise PermissionError(error.errno, cause, error.filename) from error
+            time.sleep(0.05)
+
+
+@contextmanager
+def _draft_in(folder: Path) -> Iterator[Path]:
+    draft = folder / f".{os.getpid()}-{threading.get_ident()}.tmp"
+    _drafts.add(draft)
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+        _drafts.discard(draft)
+
+
 def _is_stream(path: Path) -> bool:
     return path.is_char_device() or path.is_fifo()
 
 
 def _replace(target: Path, pieces: Iterable[bytes]) -> None:
-    draft = target.with_name(f".{os.getpid()}-{threading.get_ident()}.tmp")
     target.parent.mkdir(parents=True, exist_ok=True)
-    try:
+    with _draft_in(target.parent) as draft:
         with draft.open("wb") as file:
             file.writelines(pieces)
             file.flush()
             os.fsync(file.fileno())
         if target.exists():
             shutil.copymode(target, draft)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+        move(draft, target)

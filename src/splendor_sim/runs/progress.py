@@ -16,6 +16,16 @@ def note(text: str) -> None:
 
 
 @contextmanager
+def note_on_interrupt(so_far: Callable[[], str]) -> Iterator[None]:
+    """Ctrl-C in the block carries what is known so far, which a command or a traceback shows."""
+    try:
+        yield
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(so_far())
+        raise
+
+
+@contextmanager
 def progress_bar(total: int, description: str, enabled: bool) -> Iterator[Callable[[int], None]]:
     """A bar with the rate and the time left. Gives `advance(n)`.
 

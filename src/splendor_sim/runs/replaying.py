@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.ruleset import ruleset_of
@@ -124,29 +123,29 @@ class RunReplay:
             yield Replayed(seated, log)
 
     def _compare(self, numbers: Numbers, batch: Sequence[Replayed]) -> None:
-        import polars as pl
-
-        folder, seats = self._run.path.absolute() / RESULTS, self.settings.variant.players
-        parts = [folder / part_name(part) for part in np.unique(self._places(numbers)[2])]
-        endings = ruleset_of(self.settings.variant.game).endings
-        stored = (
-            pl.scan_parquet(parts, glob=False, hive_partitioning=False)
-            .filter(pl.col("game").is_in(pl.Series(numbers).implode()))
-            .with_columns(
-                ending=pl.col("ending").cast(pl.Enum(endings)).to_physical(),
-                win_share=(pl.col("win_share") * WHOLE_WIN).round(),
-            )
-            .sort("game", "seat")
-            .collect()
-        )
+        seats = self.settings.variant.players
+        names = ("win_share", "ending", *self._run.manifest.columns)
+        parts = [self._stored(part, numbers, names) for part in np.unique(self._places(numbers)[2])]
+        stored = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        rows = np.argsort(stored["game"], kind="stable")
         order = np.argsort(np.concatenate([each.log.numbers.ravel() for each in batch]))
         outcomes = [each.log.outcomes for each in batch]
         played = [{"win_share": o.twelfths, "ending": o.ending, **o.columns} for o in outcomes]
-        for name in ("win_share", "ending", *self._run.manifest.columns):
+        for name in names:
             again = np.concatenate([each[name].reshape(-1, seats) for each in played])[order]
-            kept = stored[name].cast(pl.Int64).fill_null(-1).to_numpy().reshape(-1, seats)
+            kept = stored[name][rows].reshape(-1, seats)
             if len(differing := numbers[(again != kept).any(axis=1)]):
                 raise RunError(
                     f"{self._run.path}: played again, game {differing[0]} does not give its stored "
                     f"{name}; the run has been altered, or a Python strategy is not repeatable"
                 )
+
+    def _stored(self, index: int, numbers: Numbers, names: Sequence[str]) -> dict[str, Numbers]:
+        """The rows of these games in one part. Polars would hang here in a forked process."""
+        from splendor_sim.runs.store.part import Part
+
+        endings = ruleset_of(self.settings.variant.game).endings
+        with (self._run.path / RESULTS / part_name(index)).open("rb") as file:
+            part = Part(file, {"ending": endings})
+            rows = np.flatnonzero(np.isin(part["game"], numbers))
+            return {name: part[name][rows] for name in ("game", *names)}

@@ -3,7 +3,7 @@
 import os
 import re
 import shlex
-import subprocess
+import sys
 from pathlib import Path
 
 from splendor_sim.engine import ENGINE_VERSION
@@ -14,6 +14,7 @@ from splendor_sim.players.registry import kind_of
 from splendor_sim.runs.store.settings import RunSettings, digest
 from splendor_sim.variants import DEFAULT_GAME
 
+RUNS_FOLDER = Path("runs")
 LONGEST_NAME = 60
 
 
@@ -24,7 +25,7 @@ def default_folder(settings: RunSettings) -> Path:
         labels = ["tournament", str(len(labels))]
     words = [re.sub(r"[^a-z0-9]+", "-", plain_words(label)).strip("-") for label in labels]
     name = "-".join(filter(None, [settings.variant.game, *words]))[:LONGEST_NAME].rstrip("-")
-    return Path("runs", f"{name}-{digest([settings.to_json(), ENGINE_VERSION])[:8]}")
+    return RUNS_FOLDER / f"{name}-{digest([settings.to_json(), ENGINE_VERSION])[:8]}"
 
 
 def command_line(settings: RunSettings, games: int, folder: Path) -> str:
@@ -60,7 +61,15 @@ def path_word(path: os.PathLike[str]) -> str:
 
 def shell_line(words: list[str]) -> str:
     """Quoted for this system's shell."""
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+    return " ".join(map(_windows_word, words)) if sys.platform == "win32" else shlex.join(words)
+
+
+def _windows_word(word: str) -> str:
+    """`subprocess.list2cmdline` leaves `&`, `(` and the like bare, for the shell to obey."""
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
+        return word
+    # A quote is doubled, and so are the backslashes before a quote.
+    return '"' + re.sub(r'(\\*)("|\Z)', r"\1\1\2\2", word) + '"'
 
 
 def _likely_spec(strategy: Strategy, game: str) -> str:

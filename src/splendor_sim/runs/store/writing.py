@@ -11,6 +11,7 @@ import filelock
 
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.formats import format_named_by
+from splendor_sim.files.saving import move
 from splendor_sim.runs.store.manifest import MANIFEST, Manifest, read_manifest
 from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.settings import RunSettings
@@ -70,9 +71,9 @@ class RunWriter:
         shelf = self.folder / SET_ASIDE
         shelf.mkdir(exist_ok=True)
         names = itertools.chain([path.name], (f"{n}-{path.name}" for n in itertools.count(2)))
-        return path.rename(
-            next(shelf / name for name in names if not os.path.lexists(shelf / name))
-        )
+        target = next(shelf / name for name in names if not os.path.lexists(shelf / name))
+        move(path, target)
+        return target
 
     def _write(self, path: Path, content: bytes | bytearray) -> None:
         temporary = self.folder / TEMPORARY
@@ -83,7 +84,7 @@ class RunWriter:
                 file.write(content)
                 file.flush()
                 os.fsync(file.fileno())
-            temporary.replace(path)
+            move(temporary, path)
         except OSError as error:
             raise RunError(f"cannot write {path}: {error.strerror}") from error
         finally:

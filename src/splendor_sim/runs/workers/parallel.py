@@ -4,6 +4,7 @@ import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from typing import TypeVar
 
 import joblib
@@ -49,7 +50,7 @@ class Workers:
         """The results in task order. Tasks are taken only a little ahead of the reader.
 
         Starting another map, or leaving the `with` block, abandons what is left of this one.
-        A slow function should often call `runner.threads.tick`, which then stops it.
+        A slow function should often call `threads.tick`, which then stops it.
         """
         self._current_map.close()
         return self._current_map.enter_context(closing(self._results(function, tasks)))
@@ -61,20 +62,27 @@ class Workers:
     def _results(
         self, function: Callable[[Task], Result], tasks: Iterable[Task]
     ) -> Generator[Result, None, None]:
-        backend = PacedBackend(self._pool)
-        parallel = joblib.Parallel(
-            backend=backend, return_as="generator", batch_size=1, pre_dispatch=backend.window
-        )
-        calls = (joblib.delayed(function)(task) for task in tasks)
-        results = parallel(calls)
-        try:
-            for result in results:
-                while len(backend.unread) < backend.window and parallel.dispatch_one_batch(calls):
-                    pass  # A cluster has grown.
-                yield result
-        finally:
-            with warnings.catch_warnings(action="ignore"):  # joblib warns of the unread tasks.
-                results.close()
+        remaining = iter(tasks)
+        for first in remaining:  # Again only if a cluster has grown, and can take more at once.
+            size, backend = self._pool.size, PacedBackend(self._pool)
+            parallel = joblib.Parallel(
+                backend=backend, return_as="generator", batch_size=1, pre_dispatch=2 * size + 2
+            )
+            wanted = chain([first], self._until_larger_than(size, remaining))
+            results = parallel(joblib.delayed(function)(task) for task in wanted)
+            try:
+                while backend.complete_oldest():
+                    yield next(results)
+                yield from results  # None are left, but joblib must see the end.
+            finally:
+                with warnings.catch_warnings(action="ignore"):  # joblib warns of unread tasks.
+                    results.close()
+
+    def _until_larger_than(self, size: int, tasks: Iterator[Task]) -> Iterator[Task]:
+        for task in tasks:
+            yield task
+            if self._pool.size > size:
+                return
 
 
 def count_jobs(jobs: int | None) -> int:

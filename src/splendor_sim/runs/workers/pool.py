@@ -1,10 +1,11 @@
 """What runs tasks, and the joblib backend that feeds it."""
 
+from collections import deque
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, wait
 from typing import Any, Protocol
 
-from joblib.parallel import ParallelBackendBase
+from joblib import ParallelBackendBase
 
 SECONDS_BETWEEN_CHECKS = 0.25
 
@@ -27,42 +28,43 @@ class Pool(Protocol):
 
 
 class PacedBackend(ParallelBackendBase):  # type: ignore[misc]
-    """Has joblib send out a task when a result is read.
+    """Tells joblib that a task is complete only when its result is wanted.
 
-    joblib's own backends send one whenever another finishes, so results pile up before a slow
-    disk. They also raise errors out of order, and wait for ever if a Dask cluster is lost.
+    joblib sends out a task whenever another completes. With its own backends, results therefore
+    pile up before a slow disk. They also raise errors out of order, and wait for ever if a Dask
+    cluster is lost.
     """
 
-    supports_return_generator = True
+    supports_retrieve_callback = True
 
     def __init__(self, pool: Pool) -> None:
         super().__init__(nesting_level=0)
         self._pool = pool
-        self.unread: dict[Future[Any], Callable[[], None]] = {}
-
-    @property
-    def window(self) -> int:
-        """How many tasks may be queued, running or waiting to be read."""
-        return 2 * self._pool.size + 2
+        self._sent: deque[tuple[Future[Any], Callable[[Future[Any]], None]]] = deque()
 
     def effective_n_jobs(self, n_jobs: int) -> int:
-        return 2  # With 1, joblib would bypass the pool. Beyond that, the window decides.
+        return 2  # With 1, joblib would bypass the pool. Beyond that, `pre_dispatch` decides.
 
-    def submit(self, func: Callable[[], Any], callback: Callable[[], None]) -> Future[Any]:
+    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Future[Any]:
         future = self._pool.submit(func)
-        self.unread[future] = callback
+        self._sent.append((future, callback))
         return future
 
-    def retrieve_result(self, out: Future[Any], timeout: float | None = None) -> Any:
-        while not wait([out], SECONDS_BETWEEN_CHECKS).done:
+    def complete_oldest(self) -> bool:
+        """Waits for the oldest task, and raises its error if it has one. False if none is left."""
+        if not self._sent:
+            return False
+        future, callback = self._sent.popleft()
+        while not wait([future], SECONDS_BETWEEN_CHECKS).done:
             self._pool.check(None)
-        if error := CancelledError() if out.cancelled() else out.exception():
+        if error := CancelledError() if future.cancelled() else future.exception():
             self._pool.check(error)
             raise error
-        send_next = self.unread.pop(out)
-        send_next()
+        callback(future)
+        return True
+
+    def retrieve_result_callback(self, out: Future[Any]) -> Any:
         return out.result()
 
     def abort_everything(self, ensure_ready: bool = True) -> None:
         self._pool.abandon()
-        self.unread.clear()

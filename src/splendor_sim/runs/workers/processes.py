@@ -5,63 +5,92 @@ import os
 import signal
 import threading
 import time
+import traceback
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
-from contextlib import contextmanager
+from concurrent.futures import CancelledError, Future
+from contextlib import contextmanager, suppress
+from functools import partial
 from multiprocessing import resource_tracker
 from typing import Any
 
-from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+import cloudpickle
 
 from splendor_sim.errors import RunError
+from splendor_sim.runs.workers.threads import ThreadPool
 
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "POLARS_MAX_THREADS"), "1"
 )
-_DIED = "a worker process died, perhaps for lack of memory"
+SECONDS_TO_EXIT = 5
 
 
-class ProcessPool:
+class ProcessPool(ThreadPool):
+    """Each thread hands its task to a process, over a pipe that only those two hold.
+
+    So a worker that dies is always noticed. On the one pipe of an executor, a worker killed
+    half-way through a result leaves the reader waiting for ever.
+    """
+
     def __init__(self, size: int) -> None:
-        self.size = size
-        self._executor = ProcessPoolExecutor(
-            size, initializer=_follow_parent, initargs=(os.getpid(),), env=ONE_THREAD
-        )
-        # loky waits for ever on a result whose sender was killed half-way, so both are watched.
-        self._processes = self._executor._processes
-        self._results_pipe = self._executor._result_queue._writer
+        super().__init__(size)
+        self._lock, self._closed = threading.Lock(), False
+        self._processes: dict[Any, Any] = {}  # By their pipes.
+        self._idle: list[Any] = []
 
     def submit(self, call: Callable[[], Any]) -> Future[Any]:
-        try:
-            with interrupts_held():
-                future: Future[Any] = self._executor.submit(call)
-        except BrokenProcessPool as error:
-            raise RunError(_DIED) from error
-        return future
-
-    def check(self, error: BaseException | None) -> None:
-        died = any(process.exitcode for process in list(self._processes.values()))
-        if died or isinstance(error, BrokenProcessPool):
-            raise RunError(_DIED) from error
-
-    def abandon(self) -> None:
-        """The few tasks already sent run on, since new workers would take longer to start."""
+        return super().submit(partial(self._delegate, cloudpickle.dumps(call)))
 
     def close(self) -> None:
-        # loky's own kill_workers fails with a traceback when tasks are still queued.
-        for process in list(self._processes.values()):
+        super().close()
+        with self._lock:
+            self._closed = True
+            for pipe, process in self._processes.items():
+                if pipe in self._idle:
+                    pipe.close()  # It ends by itself, and flushes what it printed.
+                else:
+                    process.terminate()
+        for process in self._processes.values():
+            process.join(SECONDS_TO_EXIT)
             process.terminate()
-        self._results_pipe.close()
-        task_queue = self._executor._call_queue
-        self._executor.shutdown()
-        # If Python exits while this thread frees its semaphores, loky warns of a leak.
-        if task_queue is not None and task_queue._thread is not None:
-            task_queue._thread.join(0.2)
+
+    def _delegate(self, task: bytes) -> Any:
+        with self._lock:
+            if self._closed:
+                raise CancelledError
+            pipe = self._idle.pop() if self._idle else self._start_worker()
+        try:
+            pipe.send_bytes(task)
+            result, error = pipe.recv()
+        except (EOFError, OSError) as cause:
+            raise RunError("a worker process died, perhaps for lack of memory") from cause
+        with self._lock:
+            self._idle.append(pipe)
+        if error is not None:
+            raise error
+        return result
+
+    def _start_worker(self) -> Any:
+        # joblib's start method: unlike "spawn", it does not run the user's script again.
+        context: Any = multiprocessing.get_context("loky")
+        ours, theirs = context.Pipe()
+        process = context.Process(target=_serve, args=(theirs, os.getpid()), env=ONE_THREAD)
+        with theirs, interrupts_held():
+            process.start()
+        self._processes[ours] = process
+        return ours
 
 
-def _follow_parent(parent: int) -> None:
+def _serve(pipe: Any, parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_when_orphaned, args=(parent,), daemon=True).start()
+    with suppress(EOFError, OSError):
+        while task := pipe.recv_bytes():
+            try:
+                answer = cloudpickle.dumps((cloudpickle.loads(task)(), None))
+            except BaseException as error:
+                error.add_note(f"In a worker process:\n{traceback.format_exc()}")
+                answer = cloudpickle.dumps((None, error))
+            pipe.send_bytes(answer)
 
 
 def _exit_when_orphaned(parent: int) -> None:

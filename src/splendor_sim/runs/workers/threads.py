@@ -31,7 +31,7 @@ class ThreadPool:
         return self._executor.submit(_run, call, self._abandoned)
 
     def check(self, error: BaseException | None) -> None:
-        """Threads are never lost."""
+        """A task that fails says why itself."""
 
     def abandon(self) -> None:
         self._abandoned.set()

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,15 +14,14 @@ from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, subject
 from splendor_sim.variants.catalogue import Row
 
 
-@dataclass(frozen=True)
-class Baseline:
+class Baseline(NamedTuple):
     """The unrestricted games. The matrices have a row for each component, cards first."""
 
     scores: Numbers
     face_up: Numbers
     taken: Numbers
     turns: Numbers
-    unfinished: int
+    unfinished: Numbers
 
 
 def components_of(field: Field) -> tuple[tuple[Row, ...], tuple[Row, ...]]:
@@ -61,4 +60,5 @@ def baseline_of(field: Field, logs: Sequence[TurnLog]) -> Baseline:
             ids, when = (log.outcomes.of(SUBJECT, columns[key]) for key in (name, f"{name}_turn"))
             count(prize_rows(ids[ids >= 0]), np.nonzero(ids >= 0)[0], when[ids >= 0])
     played = [log.outcomes for log in logs]
-    return Baseline(total(played), face_up, taken, turns, count_unfinished(played, field.variant))
+    unfinished = np.array(count_unfinished(played, field.variant))
+    return Baseline(total(played), face_up, taken, turns, unfinished)

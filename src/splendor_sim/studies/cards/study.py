@@ -15,6 +15,7 @@ from splendor_sim.players.registry import pace_of
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.cards.baseline import Baseline, baseline_of, components_of
 from splendor_sim.studies.field import FREE, Field, pieces
+from splendor_sim.studies.journal import Arrays, journal
 from splendor_sim.variants.catalogue import Row
 
 """For each card at a table of two. Larger tables play longer, and get fewer."""
@@ -110,14 +111,16 @@ def card_values(strategy: Strategy, field: Field, games: int | None) -> CardValu
     size = field.deals_per_task([strategy])
     tasks = ((piece, each) for piece in pieces(range(deals), size) for each in [FREE, *bans])
     all_games = deals * field.games_per_deal * (len(bans) + 1)
-    with field.workers([strategy], all_games) as (pool, advance):
-        results = pool.map(partial(_play, field, strategy), tasks)
-        for baseline in results:
-            assert isinstance(baseline, Baseline)
+    with (
+        field.workers([strategy], all_games) as (pool, advance),
+        journal("cards", field, (strategy, deals), pool) as kept,
+    ):
+        results = kept.map(partial(_play, field, strategy), tasks)
+        for baseline in map(Baseline._make, results):
             step = len(baseline.scores) * field.games_per_deal
             advance(step)
             losses = np.empty((len(bans), len(baseline.scores)), np.int64)
-            for index, scores in enumerate(islice(results, len(bans))):
+            for index, (scores,) in enumerate(islice(results, len(bans))):
                 losses[index] = baseline.scores - scores
                 _add(singles[index], losses[index], baseline, index)
                 advance(step)
@@ -125,7 +128,10 @@ def card_values(strategy: Strategy, field: Field, games: int | None) -> CardValu
             products += of_cards @ of_cards.T  # Whole numbers, so exact in any order.
             for group, members in groups.items():
                 grouped[group].effect += Sums.of(losses[members].sum(axis=0))
-            wins, unfinished = wins + Sums.of(baseline.scores), unfinished + baseline.unfinished
+            wins, unfinished = (
+                wins + Sums.of(baseline.scores),
+                unfinished + int(baseline.unfinished),
+            )
 
     effects = _effects([*singles, *grouped.values()], field.whole)
     worths = [
@@ -169,8 +175,8 @@ def _effects(tallies: Sequence[_Tally], whole: int) -> list[Effect]:
     return [Effect(each, deals, next(adjusted) if deals else 1.0) for each, deals in estimates]
 
 
-def _play(field: Field, strategy: Strategy, task: tuple[range, Ban]) -> Baseline | Numbers:
+def _play(field: Field, strategy: Strategy, task: tuple[range, Ban]) -> Arrays:
     deals, ban = task
     if ban == FREE:
         return baseline_of(field, field.log(strategy, deals))
-    return field.scores(strategy, deals, ban)
+    return [field.scores(strategy, deals, ban)]

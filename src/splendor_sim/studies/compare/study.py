@@ -11,7 +11,10 @@ from splendor_sim.analysis.stats.sequential import Differences
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.wording import counted
+from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.runs.counts import default_games
+from splendor_sim.runs.progress import note_on_interrupt
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import SUBJECT, Field, count_unfinished, total
 
@@ -82,7 +85,21 @@ def compare(
     play = partial(_play, field, first, None if head_to_head else second, columns)
     lead, deals, unfinished = Differences(field.whole), 0, 0
     sums: defaultdict[str, list[Sums]] = defaultdict(lambda: [Sums()] * 3)
-    with field.workers([first, second], most * per_deal) as (pool, advance):
+    difference: Estimate | None = None
+
+    def so_far() -> str:
+        if difference is None:
+            return "Too few games were played for anything to be known yet."
+        gap = with_interval(difference, "points", "percentage points")
+        return (
+            f"So far, after {counted(deals * per_deal, 'game')}, the win rate of {first.label} "
+            f"differs from that of {second.label} by {gap}."
+        )
+
+    with (
+        field.workers([first, second], most * per_deal) as (pool, advance),
+        note_on_interrupt(so_far),
+    ):
         for totals, stalled in pool.map(
             play, _growing(most, field.deals_per_task([first, second]))
         ):
@@ -92,8 +109,9 @@ def compare(
             one, other = totals[_WINS]
             lead.add(one - other)
             deals, unfinished = deals + len(one), unfinished + stalled
+            difference = lead.estimate()
             advance(len(one) * per_deal)
-            if verdict_of(lead.estimate(), margin) != "undecided":
+            if verdict_of(difference, margin) != "undecided":
                 break
     difference = lead.estimate()
     rates = share(sums[_WINS][0], field.whole).value, share(sums[_WINS][1], field.whole).value

@@ -9,7 +9,6 @@ from itertools import product
 import numpy as np
 
 from splendor_sim.analysis.deal_arrays import Array
-from splendor_sim.analysis.part import Part
 from splendor_sim.analysis.stats.intervals import (
     Estimate,
     RatioSums,
@@ -20,6 +19,7 @@ from splendor_sim.analysis.stats.intervals import (
     ratio_share,
 )
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.runs.store.part import Part
 from splendor_sim.runs.store.run_folder import StoredRun
 from splendor_sim.studies.experiments.measures import Count, Measure
 

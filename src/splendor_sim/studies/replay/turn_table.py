@@ -1,6 +1,7 @@
 """Games as a table with a row for each turn, built from the engine's columns."""
 
 import functools
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -16,11 +17,12 @@ from splendor_sim.players.rule_list.player import RULE_COLUMNS
 from splendor_sim.rendering.render import csv_cell
 from splendor_sim.runs.replaying import Replayed, RunReplay
 from splendor_sim.runs.store.parquet import columns
-from splendor_sim.runs.store.parquet.file import RowGroup, parquet_file, parquet_pieces
+from splendor_sim.runs.store.parquet.file import RowGroup, parquet_pieces
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 RECORDED_TURNS_AT_ONCE = 2**16
+CSV_ROWS_AT_ONCE = 2**12
 _FIRST = ("game", "move", "seat", "turn", "strategy", "action")
 
 Schema = Mapping[str, Column]
@@ -125,14 +127,13 @@ def recorded_turns(records: Iterable[Record]) -> Iterator[Turns]:
         yield turns
 
 
-def _row_group(turns: Turns, for_spreadsheets: bool = False) -> RowGroup:
+def _row_group(turns: Turns) -> RowGroup:
     encoded = {}
     for name, described in turns.schema.items():
         values, words = turns.values(name), turns.words(name)
         encode: Callable[[Numbers], columns.Column] = columns.numbers
         if words is not None:
-            choices = list(map(csv_cell, words)) if for_spreadsheets else words
-            encode = functools.partial(columns.words, choices=choices)
+            encode = functools.partial(columns.words, choices=words)
         elif name == "game" and (values[1:] >= values[:-1]).all():
             encode = columns.rising
         encoded[name] = (
@@ -146,9 +147,35 @@ def as_parquet(table: Iterable[Turns]) -> Iterator[bytes]:
 
 
 def as_csv(table: Iterable[Turns]) -> Iterator[str]:
-    import polars as pl
-
+    """Not by Polars, which hangs in a forked process and dies on a processor without AVX2."""
     for index, turns in enumerate(table):
-        frame = pl.read_parquet(bytes(parquet_file(*_row_group(turns, True), {})))
-        for part, rows in enumerate(frame.iter_slices()):
-            yield rows.write_csv(include_header=index == part == 0)
+        if index == 0:
+            yield ",".join(turns.schema) + "\n"
+        coded = [_csv_cells(turns, name) for name in turns.schema]
+        for start in range(0, len(coded[0][1]), CSV_ROWS_AT_ONCE):
+            rows = slice(start, start + CSV_ROWS_AT_ONCE)
+            padded = np.hstack([cells.take(codes[rows], axis=0) for cells, codes in coded])
+            padded[:, -1] = ord("\n")
+            yield padded[padded != 0].tobytes().decode()
+
+
+def _csv_cells(turns: Turns, name: str) -> tuple[Numbers, Numbers]:
+    """Each distinct cell as bytes, padded with zeros up to its comma, and which one each row has."""
+    values, words = turns.values(name), turns.words(name)
+    distinct = np.unique(values)
+    texts = [
+        ""
+        if value < 0 and turns.schema[name].nullable
+        else str(value)
+        if words is None
+        else _quoted(words[value])
+        for value in distinct.tolist()
+    ]
+    cells = np.array([text.encode(errors="replace") for text in texts])[:, None].view(np.uint8)
+    commas = np.full((len(cells), 1), ord(","), np.uint8)
+    return np.hstack([cells, commas]), np.searchsorted(distinct, values).astype(np.int32)
+
+
+def _quoted(word: str) -> str:
+    text: str = csv_cell(word)
+    return text if re.fullmatch(r'[^,"\r\n]+', text) else '"' + text.replace('"', '""') + '"'

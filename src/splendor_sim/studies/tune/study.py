@@ -9,10 +9,12 @@ import numpy as np
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference, share
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
+from splendor_sim.rendering.numbers import figure
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.workers.parallel import Workers
+from splendor_sim.runs.progress import note_on_interrupt
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import Field, pieces
+from splendor_sim.studies.journal import Arrays, Journal, journal
 from splendor_sim.studies.tune.space import Axis, Optimiser, Values, population_for
 
 DEFAULT_SPREAD = 0.15
@@ -95,9 +97,14 @@ def tune(
     plan = _plan(budget, field.games_per_deal, len(axes))
     fitted = population_for(len(axes)) * plan.generations * plan.deals
     games = (fitted + FINALISTS * plan.final_deals + 2 * plan.fresh_deals) * field.games_per_deal
-    with field.workers([strategy], games, "Tuning") as (pool, advance):
-        judge = _Judge(strategy, field, [axis.name for axis in axes], pool, advance)
-        found, history = _search(judge, Optimiser(axes, spread, field.seed), plan)
+    search = _Search(axes, Optimiser(axes, spread, field.seed), plan)
+    with (
+        field.workers([strategy], games, "Tuning") as (pool, advance),
+        journal("tune", field, (strategy, axes, plan, spread), pool) as kept,
+        note_on_interrupt(lambda: search.so_far(strategy)),
+    ):
+        judge = _Judge(strategy, field, [axis.name for axis in axes], kept, advance)
+        found = search.run(judge)
         old = tuple(axis.start for axis in axes)
         before, after, gain = Sums(), Sums(), Sums()
         for was, now in judge.scores(
@@ -113,7 +120,7 @@ def tune(
         share(before, field.whole),
         share(after, field.whole),
         difference(gain, field.whole),
-        tuple(history),
+        tuple(search.history),
         games,
         2 * plan.fresh_deals * field.games_per_deal,
     )
@@ -124,7 +131,7 @@ class _Judge:
     strategy: Strategy
     field: Field
     names: Sequence[str]
-    pool: Workers
+    journal: Journal
     advance: Callable[[int], None]
 
     def scores(self, candidates: Sequence[Values], deals: range) -> Iterator[list[Numbers]]:
@@ -133,7 +140,7 @@ class _Judge:
         size = self.field.deals_per_task([self.strategy])
         tasks = ((each, piece) for piece in pieces(deals, size) for each in strategies)
         scored = []
-        for scores in self.pool.map(partial(_score, self.field), tasks):
+        for (scores,) in self.journal.map(partial(_score, self.field), tasks):
             self.advance(len(scores) * self.field.games_per_deal)
             scored.append(scores)
             if len(scored) == len(strategies):
@@ -149,23 +156,39 @@ class _Judge:
         return replace(self.strategy, parameters=tuple(sorted(merged.items())))
 
 
-def _score(field: Field, task: tuple[Strategy, range]) -> Numbers:
-    return field.scores(*task)
+def _score(field: Field, task: tuple[Strategy, range]) -> Arrays:
+    return [field.scores(*task)]
 
 
-def _search(judge: _Judge, optimiser: Optimiser, plan: _Plan) -> tuple[Values, list[float]]:
-    history, winners, start = [], [], TRAINING_DEALS
-    for _ in range(plan.generations):
-        candidates = optimiser.ask()
-        rates = judge.rates(candidates, range(start, start + plan.deals))
-        optimiser.tell(rates)
-        history.append(sum(rates) / len(rates))
-        winners.append(candidates[rates.index(max(rates))])
-        start += plan.deals
-    # Rounding a mean can spoil it, so the last winners get their chance too.
-    centres = [
-        optimiser.centre(span) for span in (plan.generations // 4, plan.generations // 10, 1)
-    ]
-    finalists = [*centres, *(winners[::-1] * FINALISTS)][:FINALISTS]
-    rates = judge.rates(finalists, range(start, start + plan.final_deals))
-    return finalists[rates.index(max(rates))], history
+class _Search:
+    def __init__(self, axes: Sequence[Axis], optimiser: Optimiser, plan: _Plan) -> None:
+        self._axes, self._optimiser, self._plan = axes, optimiser, plan
+        self.history: list[float] = []
+
+    def run(self, judge: _Judge) -> Values:
+        optimiser, plan = self._optimiser, self._plan
+        winners, start = [], TRAINING_DEALS
+        for _ in range(plan.generations):
+            candidates = optimiser.ask()
+            rates = judge.rates(candidates, range(start, start + plan.deals))
+            optimiser.tell(rates)
+            self.history.append(sum(rates) / len(rates))
+            winners.append(candidates[rates.index(max(rates))])
+            start += plan.deals
+        # Rounding a mean can spoil it, so the last winners get their chance too.
+        spans = plan.generations // 4, plan.generations // 10, 1
+        finalists = [*map(optimiser.centre, spans), *(winners[::-1] * FINALISTS)][:FINALISTS]
+        rates = judge.rates(finalists, range(start, start + plan.final_deals))
+        return finalists[rates.index(max(rates))]
+
+    def so_far(self, strategy: Strategy) -> str:
+        if not self.history:
+            return "No generation was finished, so nothing is known yet."
+        pairs = zip(self._axes, self._optimiser.centre(len(self.history) // 4), strict=True)
+        values = ",".join(f"{axis.name}={value:.12g}" for axis, value in pairs)
+        first, last = (figure(self.history[end], "percent") for end in (0, -1))
+        return (
+            f"So far, after {len(self.history)} of {self._plan.generations} generations, the "
+            f"candidates' mean win rate has gone from {first} to {last}.\n"
+            f"The best guess for {strategy.label}, not yet measured on fresh deals: {values}"
+        )

@@ -1,0 +1,129 @@
+"""Lets a long study carry on after Ctrl-C or a kill, by keeping the results of its tasks.
+
+Started again, the study does all its sums afresh, but reads those results and does not play them.
+"""
+
+import hashlib
+import io
+import sqlite3
+import time
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from itertools import chain
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from splendor_sim.engine import ENGINE_VERSION
+from splendor_sim.runs.progress import note
+from splendor_sim.runs.store.command_line import RUNS_FOLDER
+from splendor_sim.runs.workers.parallel import Workers
+from splendor_sim.studies.field import Field
+
+LAYOUT = 1
+"""Part of the file's name. Raise it when a study's tasks come to give other arrays."""
+SECONDS_BETWEEN_SAVES = 1
+
+Task = TypeVar("Task")
+Arrays = Sequence[NDArray[Any]]
+
+
+class Journal:
+    """An SQLite file, which a kill cannot leave half-written. A quick study never makes it."""
+
+    def __init__(self, path: Path, pool: Workers) -> None:
+        self._path, self._pool = path.absolute(), pool
+        self._had_folder, self._resuming = self._path.parent.is_dir(), self._path.is_file()
+        self._unsaved: list[tuple[str, bytes]] = []
+        self._saved_at, self._writable = time.monotonic(), True
+
+    def map(self, play: Callable[[Task], Arrays], tasks: Iterable[Task]) -> Iterator[Arrays]:
+        """As `Workers.map`. A task is known by its `repr`."""
+        tasks = iter(tasks)
+        for task in tasks if self._resuming else ():
+            if (kept := self._read(_key(task))) is None:
+                tasks = chain([task], tasks)
+                break
+            yield kept
+        keys: deque[str] = deque()
+
+        def sent() -> Iterator[Task]:
+            for task in tasks:
+                keys.append(_key(task))
+                yield task
+
+        for result in self._pool.map(play, sent()):
+            self._unsaved.append((keys.popleft(), _packed(result)))
+            if time.monotonic() - self._saved_at >= SECONDS_BETWEEN_SAVES:
+                self.save()
+            yield result
+
+    def save(self) -> bool:
+        """Whether the file now holds results. The study goes on even if it cannot be written."""
+        rows, self._unsaved, self._saved_at = self._unsaved, [], time.monotonic()
+        if rows and self._writable:
+            try:
+                self._path.parent.mkdir(exist_ok=True)
+                with closing(sqlite3.connect(self._path)) as file, file:
+                    file.execute("pragma synchronous = off")
+                    file.execute("create table if not exists results (task primary key, arrays)")
+                    file.executemany("replace into results values (?, ?)", rows)
+            except (OSError, sqlite3.Error) as error:
+                self._writable = False
+                note(f"Cannot write {self._path} ({error}), so a stop would lose the work.")
+        return self._writable and self._path.is_file()
+
+    def remove(self) -> None:
+        with suppress(OSError):
+            self._path.unlink()
+            if not self._had_folder:
+                self._path.parent.rmdir()
+
+    def _read(self, key: str) -> Arrays | None:
+        try:
+            with closing(sqlite3.connect(self._path)) as file:
+                row = file.execute("select arrays from results where task = ?", [key]).fetchone()
+            return row and _unpacked(row[0])
+        except (sqlite3.Error, zlib.error, TypeError, ValueError):
+            self.remove()  # It is damaged, so the rest is played again.
+            return None
+
+
+@contextmanager
+def journal(study: str, field: Field, settings: object, pool: Workers) -> Iterator[Journal]:
+    """The file is named from all that fixes the results, and goes when the study is done."""
+    name = _key((field.lineups, field.seed, settings, ENGINE_VERSION, LAYOUT))
+    path = RUNS_FOLDER / f"{study}-{field.variant.game}-{name[:16]}.unfinished"
+    if field.machines.progress and path.is_file():
+        note(f"Continuing from {path}.")
+    opened = Journal(path, pool)
+    try:
+        yield opened
+    except BaseException:
+        if opened.save() and field.machines.progress:
+            note(f"The work so far is in {path}. The same command carries on.")
+        raise
+    opened.remove()
+
+
+def _key(described: object) -> str:
+    return hashlib.sha256(ascii(described).encode()).hexdigest()
+
+
+def _packed(arrays: Arrays) -> bytes:
+    buffer = io.BytesIO()
+    for array in arrays:
+        np.save(buffer, array, allow_pickle=False)
+    return zlib.compress(buffer.getbuffer(), 1)
+
+
+def _unpacked(packed: bytes) -> Arrays:
+    content = zlib.decompress(packed)  # This also checks its checksum.
+    buffer, arrays = io.BytesIO(content), []
+    while buffer.tell() < len(content):
+        arrays.append(np.load(buffer, allow_pickle=False))
+    return arrays
