@@ -160,7 +160,7 @@ def as_csv(table: Iterable[Turns]) -> Iterator[str]:
 
 
 def _csv_cells(turns: Turns, name: str) -> tuple[Numbers, Numbers]:
-    """Each distinct cell as bytes, padded with zeros up to its comma, and which one each row has."""
+    """Each distinct cell as bytes, padded with zeros up to its comma, and the cell of each row."""
     values, words = turns.values(name), turns.words(name)
     distinct = np.unique(values)
     texts = [
