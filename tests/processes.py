@@ -19,7 +19,7 @@ def python(*arguments, **options):
     """A Python process in a group of its own. It and its children end with the block."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "encoding": "utf-8"}
     command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, start_new_batch=True, **pipes | options) as process:
+    with subprocess.Popen(command, start_new_session=True, **pipes | options) as process:
         try:
             yield process
         finally:
