@@ -117,7 +117,6 @@ def recorded_turns(records: Iterable[Record]) -> Iterator[Turns]:
         log["game"] = np.full(count, record["number"], np.int64)
         log["strategy"] = labels[log["seat"]]
         log["rule"] = np.array([turns.reasons.code(turn.get("rule")) for turn in record["turns"]])
-        del log["aim_rule"]
         turns.pieces.append(log)
         rows += count
         if rows >= RECORDED_TURNS_AT_ONCE:
