@@ -57,6 +57,10 @@ def read(tmp_path):
             "blanc bleu émeraude rouge noir",
         ),
         ("Stufe,Farbe,Siegpunkte,Weiß,Blau,Grün,Rot,Schwarz", "weiß blau grün rot schwarz"),
+        (
+            "tier,token,points,resourceCost.diamond,requiredCards.blue,green,red,black",
+            "DIAMOND SAPPHIRE EMERALD RUBY ONYX",
+        ),
         ("Level,Gem color,PV,Price,,,,\n,,,(w)hite,bl(u)e,(g)reen,(r)ed,blac(k)", "w u g r k"),
     ],
 )
@@ -92,6 +96,8 @@ def test_a_plain_heading_wins_and_the_rest_are_named(read, capsys):
         ('[{"white": 4,\n}]', "nobles", "line [12]: not valid JSON"),
         ("[{\u201cwhite\u201d: 4}]", "nobles", "straight quotes"),
         ('[{"red": 4, "red": 3}]', "nobles", "'red' is given twice"),
+        ('[{"w": NaN, "u": 4, "g": 0, "r": 0, "k": 0},\n// More\n]', "nobles", "no comments"),
+        (f"{HEADER}\n1,red,0,1,0,0,0,0".replace("bonus", "back"), "cards", "no column 'bonus'"),
         ('{"nobles": 3}', "nobles", "no list of objects"),
         ('[{"points": 3, "cost": [4, 4, 0, 0, 0]}]', "nobles", "found 'points', 'cost', but"),
         (
@@ -184,6 +190,11 @@ def nested(card):
 )
 def test_json(read, data):
     assert read(json.dumps(data, indent=1), name="mine.json") == CARDS
+
+
+def test_a_json_file_is_never_taken_for_csv(read):
+    with pytest.raises(InputError, match=r"line 1: not valid JSON.*``` lines"):
+        read(f"```json\n{json.dumps(CARDS)}\n```", name="mine.json")
 
 
 def xlsx(path, sheets, merged=None):

@@ -17,6 +17,8 @@ def json_lists(text: str, name: str) -> dict[str, list[object]]:
         lists = dict(_lists_in(json.loads(text, object_pairs_hook=_without_repeats), ""))
     except json.JSONDecodeError as error:
         hint = typography_hint(text[error.pos : error.pos + 1])
+        if text.startswith(("```", "//", "/*", "#"), error.pos):
+            hint = "; JSON can have no comments or ``` lines"
         raise InputError(
             f"{name}, line {error.lineno}: not valid JSON: {error.msg}{hint}"
         ) from None
@@ -32,8 +34,9 @@ def json_lists(text: str, name: str) -> dict[str, list[object]]:
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
     record: dict[str, object] = {}
     for key, value in pairs:
-        if record.setdefault(key, value) != value:
+        if key in record and record[key] != value:
             raise InputError(f"the key {shown(key)} is given twice in one object")
+        record[key] = value
     return record
 
 

@@ -30,7 +30,7 @@ def read_sheets(source: str | os.PathLike[str], is_heading: Callable[[str], bool
             for title, rows in grids.items()
         ]
     text = decoded(raw, path)
-    if wanted or _JSON_START.match(text):
+    if wanted or path.lower().endswith(".json") or _JSON_START.match(text):
         return [
             sheet_of_records(records, f"{path}:{title}" if title else path, title)
             for title, records in _chosen(json_lists(text, path), wanted, path).items()

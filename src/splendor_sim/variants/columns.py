@@ -8,7 +8,7 @@ from splendor_sim.files.sheet import Sheet
 from splendor_sim.files.values import is_number, plain_words, shown
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, Attribute, ComponentKind, catalogue_of
-from splendor_sim.variants.spellings import column_meant, possible_columns, settled
+from splendor_sim.variants.spellings import column_meant, possible_columns, settled, word_meant
 
 _MOST_SHOWN = 16
 
@@ -47,7 +47,17 @@ def _meanings(sheet: Sheet) -> list[str | None]:
     # Beside a column of colours, one of numbers with a heading such as `bonus` says how many.
     for at in counts if len(counts) < len(bonuses) else ():
         meant[at] = None if "bonus_count" in by_heading.values() else "bonus_count"
+    # Whatever its heading, the only column of colours can be nothing but the bonus.
+    coloured = [at for at, name in enumerate(meant) if not name and _holds_colours(sheet, at)]
+    if not bonuses and len(coloured) == 1:
+        meant[coloured[0]] = "bonus"
     return meant
+
+
+def _holds_colours(sheet: Sheet, position: int) -> bool:
+    """One in every row, and not always the same, as the colour of a card's back would be."""
+    words = {word_meant(cell) for cell in sheet.column(position)}
+    return len(words) > 1 and words <= {*COLOURS, "joker", "none"}
 
 
 def _holds_numbers(sheet: Sheet, position: int) -> bool:

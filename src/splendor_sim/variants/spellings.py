@@ -76,6 +76,7 @@ _USUAL_FILLERS = frozenset(
 )
 _FILLERS = _USUAL_FILLERS | {
     *("c", "need", "needed", "require", "requirements", "jewel", "type", "num", "of", "de"),
+    *("cards", "resource", "resources"),
     *("coste", "costo", "precio", "custo", "preco", "cout", "prix", "kosten", "preis"),
     *("carta", "carte", "karte", "requisito", "requisitos", "requis"),
 }
