@@ -81,7 +81,7 @@ class CompiledVariant:
         if self.extension:
             self.extension.fill_template(template, self.variant)
         house = template["house"]
-        house["steps"] = len(self.options)
+        house["steps"], house["block_bytes"] = len(self.options), template.itemsize
         prize_ids = ids_of(self.variant, self.ruleset.prizes)
         house["prize_ids"][0, : len(prize_ids)] = prize_ids
         for listed, options, first in zip(

@@ -1,28 +1,28 @@
 """The engine's functions that Python calls."""
 
-from splendor_sim.engine.forking import conceal, determinise, observe, snapshot
+from splendor_sim.engine.forking import conceal, determinise, nth_block, observe, snapshot
 from splendor_sim.engine.job import FaultRequest
 from splendor_sim.engine.loop import play
 from splendor_sim.games.rules import find_faults, take_seat
 from splendor_sim.games.state import WAITING, Block
 from splendor_sim.simd.kernels import routine
-from splendor_sim.simd.layout import Array, one
+from splendor_sim.simd.layout import one
 from splendor_sim.simd.values import WIDTH, each, some
 
 
 @routine
-def faults_at(blocks: Array[Block], request: FaultRequest) -> None:
+def faults_at(blocks: Block, request: FaultRequest) -> None:
     """Fills each block's `faults` for one seat and step."""
     for number in range(request.blocks):
-        take_seat(blocks[number], request.seat)
-        find_faults(blocks[number], request.step)
+        take_seat(nth_block(blocks, number), request.seat)
+        find_faults(nth_block(blocks, number), request.step)
 
 
 @routine
-def faults_of_actions(blocks: Array[Block], request: FaultRequest) -> None:
+def faults_of_actions(blocks: Block, request: FaultRequest) -> None:
     """Writes each waiting game's faults for the actions of its own step, and leaves the others."""
     for number in range(request.blocks):
-        block = blocks[number]
+        block = nth_block(blocks, number)
         for seat in range(block.house.players):
             waiting = (block.progress.status == WAITING) & (block.progress.seat == seat)
             if not some(waiting):

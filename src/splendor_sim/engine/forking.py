@@ -1,18 +1,25 @@
 """Copies single games out of a block's lanes and into them, by the rows of the `State` layout."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from splendor_sim.engine.job import Request, RowList
 from splendor_sim.games import decks
 from splendor_sim.games.state import HIDDEN_ROW, LEVEL_COUNT, LEVEL_ROW, Block, Secrets
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array, Byte, Short, at, distance, one, rows
+from splendor_sim.simd.layout import Array, Byte, Short, at, beyond, distance, one, rows
 from splendor_sim.simd.streams import branch
 from splendor_sim.simd.values import WIDTH, Lanes, Wide
 
+AnyBlock = TypeVar("AnyBlock", bound=Block)
 CARD_NUMBERS = 256
 _DETERMINISING_STREAM = 3
 """Apart from the deals' stream, so that no seed gives a copy the real game's luck."""
+
+
+@kernel
+def nth_block(blocks: AnyBlock, number: int) -> AnyBlock:
+    """Entries are given the first of their blocks, which lie one after another."""
+    return beyond(blocks, number * blocks.house.block_bytes)
 
 
 @kernel
@@ -78,41 +85,41 @@ def mark_unseen(block: Block, lane: int, unseen: Array[Byte]) -> None:
 
 
 @kernel
-def _nth(blocks: Array[Block], request: Request, nth: int) -> tuple[Block, int]:
-    return blocks[request.lanes[nth] // WIDTH], request.lanes[nth] % WIDTH
+def nth_game(blocks: Block, request: Request, nth: int) -> tuple[Block, int]:
+    return nth_block(blocks, request.lanes[nth] // WIDTH), request.lanes[nth] % WIDTH
 
 
 @routine
-def snapshot(blocks: Array[Block], request: Request) -> None:
+def snapshot(blocks: Block, request: Request) -> None:
     listed = request.row_list[0]
     for nth in range(request.count):
-        block, lane = _nth(blocks, request, nth)
+        block, lane = nth_game(blocks, request, nth)
         pack(block, lane, listed, at(request.states, nth * listed.size, Byte))
         copy_secrets(block, request.secrets[nth], block.secrets[lane])
 
 
 @routine
-def observe(blocks: Array[Block], request: Request) -> None:
+def observe(blocks: Block, request: Request) -> None:
     listed = request.row_list[0]
     for nth in range(request.count):
-        block, lane = _nth(blocks, request, nth)
+        block, lane = nth_game(blocks, request, nth)
         pack_as_seen(block, lane, listed, at(request.states, nth * listed.size, Byte))
         mark_unseen(block, lane, at(request.unseen, nth * CARD_NUMBERS, Byte))
 
 
 @routine
-def conceal(blocks: Array[Block], request: Request) -> None:
+def conceal(blocks: Block, request: Request) -> None:
     for nth in range(request.count):
-        block, lane = _nth(blocks, request, nth)
+        block, lane = nth_game(blocks, request, nth)
         decks.conceal(block, lane, one(block, lane).progress.seat)
 
 
 @routine
-def determinise(blocks: Array[Block], request: Request) -> None:
+def determinise(blocks: Block, request: Request) -> None:
     """Draws afresh all that each mover cannot see."""
     conceal(blocks, request)
     for nth in range(request.count):
-        block, lane = _nth(blocks, request, nth)
+        block, lane = nth_game(blocks, request, nth)
         key = branch(branch(request.seed, _DETERMINISING_STREAM), request.samples[nth])
         decks.set_key(block, lane, key)
         decks.redeal_hidden(block, lane)

@@ -1,13 +1,13 @@
 """The loop that plays every game. It knows a player only as a function to call for a seat."""
 
-from splendor_sim.engine.forking import copy_secrets, unpack
+from splendor_sim.engine.forking import copy_secrets, nth_block, unpack
 from splendor_sim.engine.harvest import harvest, log_turns, record
 from splendor_sim.engine.job import DEALT, EXACT, Job, Seat
 from splendor_sim.games import decks, hooks
 from splendor_sim.games.rules import take_seat
 from splendor_sim.games.state import DECIDED, IDLE, PLAYING, WAITING, Block
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array, Byte, at, call, one
+from splendor_sim.simd.layout import Byte, at, call, one
 from splendor_sim.simd.streams import branch
 from splendor_sim.simd.values import WIDTH, Mask, each, some, where
 
@@ -15,10 +15,10 @@ _DEALING_STREAM = 1
 
 
 @routine
-def play(blocks: Array[Block], job: Job) -> None:
+def play(blocks: Block, job: Job) -> None:
     """Plays until every game is over or waits for Python, or the job's rounds or log run out."""
     for number in range(job.blocks):
-        block = blocks[number]
+        block = nth_block(blocks, number)
         for _ in range(job.rounds):
             _start_games(block, job)
             log_is_full = job.logging and job.logged + WIDTH * block.house.players > job.log_room

@@ -145,6 +145,8 @@ class House(Settings):
 
     printed: Array[PrintedCard] = array(256)
     """By number. Those above MOST_CARDS are free for a player's own stand-ins."""
+    block_bytes: int
+    """From one block to the next: more than a `Block`, if a player has extended it."""
     players: int
     max_turns: int
     target_points: int

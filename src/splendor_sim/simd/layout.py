@@ -78,6 +78,10 @@ def at(place: object, offset: int, element: type[T]) -> Array[T]:
     """The memory `offset` bytes into a place, as an array of these elements."""
 
 
+def beyond(place: T, offset: int) -> T:
+    """The place of the same layout that starts `offset` bytes further on."""
+
+
 def distance(start: object, place: object) -> int:
     """The bytes from one place to another."""
 

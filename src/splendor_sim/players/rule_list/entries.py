@@ -1,5 +1,6 @@
 """The rule list's functions that the loop and Python call."""
 
+from splendor_sim.engine.forking import nth_block
 from splendor_sim.games.rules import take_seat
 from splendor_sim.games.state import MARKET, PLAYING
 from splendor_sim.players.rule_list import hooks
@@ -7,7 +8,7 @@ from splendor_sim.players.rule_list.interpreter.machine import run_features
 from splendor_sim.players.rule_list.memory import CARD_SCOPE, Block, Program
 from splendor_sim.players.rule_list.planning import price_cards
 from splendor_sim.simd.kernels import routine
-from splendor_sim.simd.layout import Array, Layout
+from splendor_sim.simd.layout import Layout
 from splendor_sim.simd.values import some
 
 
@@ -32,10 +33,10 @@ def choose(block: Block, program: Program) -> None:
 
 
 @routine
-def features(blocks: Array[Block], request: FeatureRequest) -> None:
+def features(blocks: Block, request: FeatureRequest) -> None:
     """Computes a seat's `price`, `missing` and some other features, for all its slots."""
     for number in range(request.blocks):
-        block = blocks[number]
+        block = nth_block(blocks, number)
         take_seat(block, request.seat)
         block.slots = MARKET + block.house.reserve_limit
         price_cards(block)

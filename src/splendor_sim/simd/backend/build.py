@@ -22,7 +22,7 @@ from numba.core.registry import cpu_target
 from splendor_sim.simd import kernels
 from splendor_sim.simd.backend import places, vectors
 from splendor_sim.simd.backend.declare import declare
-from splendor_sim.simd.layout import Array, ArrayShape, Shape
+from splendor_sim.simd.layout import Shape
 from splendor_sim.simd.processor import processor
 
 _IS_OURS = "_ZN12splendor_sim"
@@ -110,8 +110,6 @@ def _declare_switch(name: Callable[..., Any], cases: tuple[Callable[..., Any], .
 
 def _argument(annotation: Any, names: Mapping[str, Any]) -> Shape:
     """An entry is written for the shared layouts, and compiled for one game's of the same names."""
-    if typing.get_origin(annotation) is Array:
-        return ArrayShape(_argument(typing.get_args(annotation)[0], names), 0)
     layout: Shape = names.get(annotation.__name__, annotation)
     return layout
 

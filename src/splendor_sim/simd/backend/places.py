@@ -1,4 +1,4 @@
-"""Machine code for `lanes.layout`. A place is an address, and the lane if it is in one game."""
+"""Machine code for `simd.layout`. A place is an address, and the lane if it is in one game."""
 
 import operator
 from typing import Any
@@ -221,6 +221,7 @@ def install(typing_context: Any) -> None:
     declare(layout.one, lambda of, lane: Place(of.shape, single=True), _one)
     declare(layout.rows, _rows_type, _unmoved)
     declare(layout.at, lambda of, _, element: Place(ArrayShape(element.shape, 0), of.single), _at)
+    declare(layout.beyond, lambda of, _: of, _at)
     declare(layout.copy, lambda target, source: types.none, _copy)
     declare(layout.distance, lambda start, place: types.int64, _distance)
     declare(layout.call, lambda function, place, argument: types.none, _call)
