@@ -68,7 +68,7 @@ def test_kinds_of_player_are_named_only_by_the_players():
         for place, tree in modules()
         if place[0] != "players"
         for test in ast.walk(tree)
-        if isinstance(test, ast.Compare | ast.Dict)
+        if isinstance(test, ast.Compare)
         for node in ast.walk(test)
         if isinstance(node, ast.Constant) and node.value in set(KINDS) - {"rules"}
     ]

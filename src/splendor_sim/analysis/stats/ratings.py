@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splendor_sim.analysis.stats.intervals import FEW_DEALS, FEW_EVENTS, Estimate, Z, unseen
+from splendor_sim.arithmetic import distinct_orders
 
 Floats = NDArray[np.floating[Any]]
 
@@ -131,8 +132,3 @@ class _Model:
         cells = self.places[:, :, None] * self.size + self.places[:, None, :]
         total = np.bincount(cells.ravel(), by_table.ravel(), self.size**2)
         return total.astype(float).reshape(self.size, self.size)
-
-
-def distinct_orders(lineup: list[int]) -> int:
-    repeats = math.prod(math.factorial(lineup.count(member)) for member in set(lineup))
-    return math.factorial(len(lineup)) // repeats

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from splendor_sim.analysis.stats.ratings import distinct_orders
+from splendor_sim.arithmetic import distinct_orders
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
 from splendor_sim.players import stored
