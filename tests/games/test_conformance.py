@@ -4,9 +4,9 @@ from collections import Counter
 
 import pytest
 
-from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.players.registry import builtin_names
 from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.catalogue import catalogue_of
 from tests.playing import TABLES, assert_as_reference, busy, play
 
 BUILT_INS = [
@@ -20,10 +20,12 @@ SHARED_RULES = {
     "target_points": (1, 21),
     "token_limit": (1, 4, 60),
     "reserve_limit": (0, 1, 8),
+    "starting_points": ((0, 3), (14, 14)),
+    "starting_gems": ((0, 2), (10, 10)),
 }
 HOUSE_RULES = {
     "splendor": SHARED_RULES
-    | {"gems": (1, 20), "gold": (0, 20), "nobles": (0, 10)}
+    | {"gems": (1, 20), "gold": (0, 20), "nobles": (0, 10), "starting_gold": ((2, 3),)}
     | {"short_take": ("when_short", "free"), "stalemate": ("draw",)},
     "duel": SHARED_RULES
     | {"target_crowns": (1, 60), "target_colour_points": (1, 60), "starting_privileges": (0, 3)},
@@ -54,7 +56,7 @@ def test_search(game):
 
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_every_house_rule_is_tried(game):
-    assert HOUSE_RULES[game].keys() == ruleset_of(game).catalogue.rules.keys()
+    assert HOUSE_RULES[game].keys() == catalogue_of(game).rules.keys()
 
 
 @pytest.mark.parametrize(

@@ -95,9 +95,13 @@ class Duel(Game):
 
         rows = record["setup"].get("board") or []
         require([len(row) for row in rows] == [5] * 5, "D2", "the board is five by five")
-        self.board = {(row, col): rows[row][col] for row, col in CELLS}  # Occupied cells only.
+        # Occupied cells only.
+        self.board = {(row, col): rows[row][col] for row, col in CELLS if rows[row][col]}
         self.bag = dict.fromkeys(self.TOKENS, 0)
-        require(self.on_board() == ALL_TOKENS, "D5", "the board must hold all 25 tokens")
+        left = dict(ALL_TOKENS)
+        self.give_handicaps(record["setup"], left, "D5")
+        require(self.on_board() == left, "D5", "the board must hold all the other tokens")
+        require(self.board.keys() == set(SPIRAL[: len(self.board)]), "D5", "a gap in the spiral")
 
     @property
     def opponent(self):

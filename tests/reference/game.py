@@ -45,6 +45,7 @@ class Game:
 
     def __init__(self, record, players, default_rules):
         defaults = {"max_turns": None, "token_limit": 10, "reserve_limit": 3} | default_rules
+        defaults |= dict.fromkeys(("starting_points", "starting_gems"), [0] * len(players))
         house_rules = record["rules"]
         require("max_turns" in house_rules, LAYOUT, "rules must give max_turns")
         require(house_rules.keys() <= defaults.keys(), LAYOUT, "an unknown house rule")
@@ -74,6 +75,16 @@ class Game:
                 require(is_among(card, deck), rule, f"card {card} is not in deck {level}")
                 deck.remove(card)
             self.market[level] = dealt
+
+    def give_handicaps(self, setup, supply, rule):
+        """S5, D5. The gems come out of `supply`."""
+        dealt = setup.get("gems") or [{}] * len(self.players)
+        require(len(dealt) == len(self.players), rule, "gems are listed for each seat")
+        for seat, (player, gems) in enumerate(zip(self.players, dealt, strict=True)):
+            player.points = self.rules["starting_points"][seat]
+            require(gems.keys() <= set(COLOURS), rule, "only gems are drawn")
+            require(sum(gems.values()) == self.rules["starting_gems"][seat], rule, "starting gems")
+            move_tokens(gems, supply, player.tokens, rule)
 
     @property
     def player(self):

@@ -47,6 +47,7 @@ class Splendor(Game):
             "stalemate": "score",
             "gems": GEMS_FOR_PLAYERS[count],
             "gold": 5,
+            "starting_gold": [0] * count,
             "nobles": min(count + 1, len(self.nobles)),
         }
         players = [SplendorPlayer(dict.fromkeys(self.TOKENS, 0)) for _ in range(count)]
@@ -56,6 +57,9 @@ class Splendor(Game):
 
         self.all_tokens = dict.fromkeys(COLOURS, self.rules["gems"]) | {"gold": self.rules["gold"]}
         self.bank = dict(self.all_tokens)
+        self.give_handicaps(record["setup"], self.bank, "S5")
+        for player, gold in zip(players, self.rules["starting_gold"], strict=True):
+            move_tokens({"gold": gold}, self.bank, player.tokens, "S5")
         self.idle_turns = 0
 
         dealt = record["setup"].get("nobles") or []

@@ -26,6 +26,8 @@ def test_duel_defaults():
         "target_points": 20,
         "token_limit": 10,
         "reserve_limit": 3,
+        "starting_points": (0, 0),
+        "starting_gems": (0, 0),
         "target_crowns": 10,
         "target_colour_points": 10,
         "starting_privileges": 1,
@@ -115,6 +117,9 @@ def test_house_rules_keep_to_the_limits_in_the_manual(game):
         [row] = [line for line in manual.splitlines() if line.startswith(f"| `{name}` |")]
         if rule.words:
             assert all(f"`{word}`" in row for word in rule.words)
+            continue
+        if rule.for_each_seat:
+            assert "| One for each seat |" in row
             continue
         assert f"| {rule.low} to {rule.high} |" in row
         for value in (rule.low, rule.high):

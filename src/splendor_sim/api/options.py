@@ -29,7 +29,7 @@ class MachineOptions(TypedDict, total=False):
 class PlayOptions(MachineOptions, total=False):
     game: str | None
     seed: int
-    rules: Mapping[str, int | str] | None
+    rules: Mapping[str, int | str | Sequence[int]] | None
     cards: Source | None
     nobles: Source | None
     royals: Source | None

@@ -4,7 +4,7 @@ from splendor_sim.engine.forking import copy_secrets, nth_block, unpack
 from splendor_sim.engine.harvest import harvest, log_turns, record
 from splendor_sim.engine.job import DEALT, EXACT, Job, Seat
 from splendor_sim.games import decks, hooks
-from splendor_sim.games.rules import take_seat
+from splendor_sim.games.rules import hand_out_gems, take_seat
 from splendor_sim.games.state import DECIDED, IDLE, PLAYING, WAITING, Block
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Byte, at, call, one
@@ -49,12 +49,13 @@ def _start_games(block: Block, job: Job) -> None:
             continue
         key = branch(branch(job.seed, _DEALING_STREAM), job.deals[ticket])
         decks.set_key(block, lane, key)
-        if job.start != DEALT:
+        if job.start == DEALT:
+            decks.deal_market(block, lane, key)
+            hand_out_gems(block, lane, key)
+            hooks.set_up(block, lane, key)
+            one(block, lane).progress.status = PLAYING
+        else:
             decks.redeal_hidden(block, lane)
-            continue
-        decks.deal_market(block, lane, key)
-        hooks.set_up(block, lane, key)
-        one(block, lane).progress.status = PLAYING
         if job.logging:
             record(block, lane, job.setups[0], 0, ticket)
 

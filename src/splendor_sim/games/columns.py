@@ -90,8 +90,12 @@ def turn_columns(variant: Variant, tokens: Sequence[str]) -> list[Column]:
     ]
 
 
-def market_columns(variant: Variant) -> list[Column]:
-    return [
+def setup_columns(variant: Variant) -> list[Column]:
+    """The market, and the gems that each seat starts with."""
+    found = [
         id_column(f"market_{slot}", f"cards.{slot}.number", variant, "cards")
         for slot in range(MARKET)
     ]
+    for seat in range(variant.players):
+        found += counts(f"gems_{seat}", f"players.{seat}.tokens", COLOURS)
+    return found

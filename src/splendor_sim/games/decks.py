@@ -34,7 +34,7 @@ from splendor_sim.simd.values import (
     words,
 )
 
-MARKET_STREAM, DRAW_STREAM, BAG_STREAM, SETUP_STREAM = range(4)
+MARKET_STREAM, DRAW_STREAM, BAG_STREAM, SETUP_STREAM, HANDICAP_STREAM = range(5)
 _COUNTS_PER_DECK = 128
 
 

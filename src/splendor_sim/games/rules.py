@@ -14,7 +14,8 @@ from splendor_sim.games.state import (
     Player,
 )
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array, copy, one, rows
+from splendor_sim.simd.layout import Array, Key, copy, one, rows
+from splendor_sim.simd.streams import below, branch
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
@@ -132,6 +133,23 @@ def no_fault(block: Block, kind: int, index: int) -> Lanes:
 @kernel
 def repeat_step(block: Block, games: Mask) -> None:
     block.progress.step -= games
+
+
+@kernel
+def hand_out_gems(block: Block, lane: int, key: Key) -> None:
+    """S5, D5: each seat draws its starting gems blind, from the bank or the bag."""
+    pile, stream = one(hooks.spent_tokens(block), lane), branch(key, decks.HANDICAP_STREAM)
+    for seat in range(block.house.players):
+        for _ in range(block.house.starting_gems[seat]):
+            left = 0
+            for colour in range(COLOUR_COUNT):
+                left += pile[colour]
+            place, drawn = below(stream, left, left), 0
+            while place >= pile[drawn]:
+                place -= pile[drawn]
+                drawn += 1
+            pile[drawn] -= 1
+            one(block.players[seat], lane).tokens[drawn] += 1
 
 
 @kernel

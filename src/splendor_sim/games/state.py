@@ -160,6 +160,7 @@ class House(Settings):
     banned_card: Array[Index] = array(MOST_SEATS)
     void_prize: Array[Index] = array(MOST_SEATS)
     """Each seat's ban, by number; 0 for none."""
+    starting_gems: Array[Byte] = array(MOST_SEATS)
     deck_starts: Array[Index] = array(LEVEL_COUNT)
     level_starts: Array[Byte] = array(LEVEL_COUNT)
     sizes_when_dealt: Array[Byte] = array(MARKET)

@@ -24,6 +24,9 @@ def fill_template(
     house["players"] = variant.players
     for name in ("max_turns", "target_points", "token_limit", "reserve_limit"):
         house[name] = variant.rule(name)
+    house["starting_gems"][0, : variant.players] = variant.rule("starting_gems")
+    for seat, points in enumerate(variant.rule("starting_points")):
+        block["players"]["points"][0, seat] = points
     house["counting"] = np.arange(house["counting"].shape[1])[:, None]
     cards = variant.components("cards")
     for number, card in enumerate(cards, 1):

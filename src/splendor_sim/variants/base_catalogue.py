@@ -1,7 +1,7 @@
 """The house rules and attributes that are in every game's catalogue."""
 
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Attribute, ByPlayers, HouseRule
-from splendor_sim.variants.limits import MAX_COST, MAX_RESERVED, MAX_TARGET
+from splendor_sim.variants.limits import MAX_COST, MAX_RESERVED, MAX_TARGET, MAX_TOKENS
 
 TURNS_FOR_EACH_PLAYER = 100
 
@@ -20,6 +20,12 @@ def common_rules(players: tuple[int, ...], target_points: int) -> tuple[HouseRul
             "max_turns", "Turns by all players after which a game is unfinished.", turns, 1, 30_000
         ),
         HouseRule("target_points", "Points that end the game.", target_points, 1, MAX_TARGET),
-        HouseRule("token_limit", "Tokens that a player may keep after a turn.", 10, 1, 60),
+        HouseRule("token_limit", "Tokens that a player may keep after a turn.", 10, 1, MAX_TOKENS),
         HouseRule("reserve_limit", "Cards that a player may hold in reserve.", 3, 0, MAX_RESERVED),
+        handicap("starting_points", "Points that each seat starts with.", MAX_TARGET - 1),
+        handicap("starting_gems", "Gems of random colours that each seat starts with.", MAX_TOKENS),
     )
+
+
+def handicap(name: str, meaning: str, most: int) -> HouseRule:
+    return HouseRule(name, meaning, 0, 0, most, for_each_seat=True)

@@ -24,6 +24,16 @@ class ByPlayers:
         return ", ".join(f"{value} for {players}" for players, value in self.values.items())
 
 
+class BySeat(tuple[int, ...]):
+    """The value of a house rule that has a number for each seat."""
+
+    def __str__(self) -> str:
+        return ",".join(map(str, self))
+
+
+RuleValue = int | str | BySeat
+
+
 @dataclass(frozen=True)
 class HouseRule:
     """Its value is one of `words` if there are any, else a whole number from `low` to `high`."""
@@ -36,6 +46,7 @@ class HouseRule:
     words: tuple[str, ...] = ()
     deals: str | None = None
     """The kind of component that it counts out, and so cannot exceed."""
+    for_each_seat: bool = False
 
 
 @dataclass(frozen=True)
@@ -81,6 +92,8 @@ class Catalogue:
     players: tuple[int, ...]
     house_rules: tuple[HouseRule, ...]
     components: tuple[ComponentKind, ...]
+    stock: Callable[[Mapping[str, Any]], dict[str, int]]
+    """How many tokens there are of each kind, given the house rules."""
     fixed_rules: Mapping[str, str] = field(default_factory=dict)
     """Points on which rulebooks differ and only one reading is played, with that reading."""
 

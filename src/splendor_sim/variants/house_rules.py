@@ -1,10 +1,22 @@
 """Checking the house rules that a user gives."""
 
+import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Any
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import plain_words, shown, whole_number
-from splendor_sim.variants.catalogue import ByPlayers, Catalogue, HouseRule, title_of_game_with
+from splendor_sim.variants.catalogue import (
+    COLOURS,
+    ByPlayers,
+    BySeat,
+    Catalogue,
+    HouseRule,
+    RuleValue,
+    title_of_game_with,
+)
 
 
 def parse_rules(settings: Iterable[str]) -> dict[str, int | str]:
@@ -23,23 +35,25 @@ def parse_rules(settings: Iterable[str]) -> dict[str, int | str]:
     return rules
 
 
-def default_value(rule: HouseRule, players: int, counts: Mapping[str, int]) -> int | str:
+def default_value(rule: HouseRule, players: int, counts: Mapping[str, int]) -> RuleValue:
     """`counts` is the number of components of each kind."""
+    if rule.for_each_seat:
+        return BySeat([0] * players)
     value = rule.default.values[players] if isinstance(rule.default, ByPlayers) else rule.default
     return min(int(value), counts[rule.deals]) if rule.deals else value
 
 
 def checked_rules(
-    catalogue: Catalogue, given: Mapping[str, object], counts: Mapping[str, int]
-) -> dict[str, int | str]:
+    catalogue: Catalogue, given: Mapping[str, object], players: int, counts: Mapping[str, int]
+) -> dict[str, RuleValue]:
     """The given rules under their proper names, each value within its limits."""
-    rules: dict[str, int | str] = {}
+    rules: dict[str, RuleValue] = {}
     for key, raw in given.items():
         name = plain_words(str(key)).replace("color", "colour")
         if name in catalogue.fixed_rules:
             _check_fixed(name, raw, catalogue.fixed_rules[name])
         elif name in catalogue.rules:
-            value = _checked_value(catalogue.rules[name], raw, counts)
+            value = _checked_value(catalogue.rules[name], raw, players, counts)
             if rules.setdefault(name, value) != value:
                 raise InputError(f"house rule {name} is given twice, with different values")
         else:
@@ -61,8 +75,13 @@ def _check_fixed(name: str, value: object, played: str) -> None:
         raise InputError(f"house rule {name} can only be {played!r}, not {shown(value)}")
 
 
-def _checked_value(rule: HouseRule, value: object, counts: Mapping[str, int]) -> int | str:
+def _checked_value(
+    rule: HouseRule, value: object, players: int, counts: Mapping[str, int]
+) -> RuleValue:
     subject = f"house rule {rule.name}"
+    if rule.for_each_seat:
+        numbers = _one_for_each_seat(value, players, subject)
+        return BySeat(whole_number(each, rule.low, rule.high, subject) for each in numbers)
     if rule.words:
         word = plain_words(str(value))
         if word not in rule.words:
@@ -74,3 +93,42 @@ def _checked_value(rule: HouseRule, value: object, counts: Mapping[str, int]) ->
             f"{subject} is {number}, but there are only {counts[rule.deals]} {rule.deals} to deal"
         )
     return number
+
+
+def _one_for_each_seat(value: Any, players: int, subject: str) -> list[object]:
+    """From a list, or from text such as `0,1` or `[0, 1]`."""
+    listed = re.split(r"\s*[,;\s]\s*", value.strip("[]() ")) if isinstance(value, str) else value
+    numbers = []
+    if not isinstance(listed, Mapping | set | bytes):
+        with suppress(TypeError):
+            numbers = list(islice(listed, players + 1))
+    if len(numbers) != players:
+        example = BySeat([0] * (players - 1) + [1])
+        raise InputError(
+            f"{subject} takes a number for each of the {players} seats, such as {example}, "
+            f"not {shown(value)}"
+        )
+    return numbers
+
+
+def check_handicaps(rules: Mapping[str, Any], stock: Mapping[str, int]) -> None:
+    """`rules` has the value in force of every house rule."""
+    points, gems = rules["starting_points"], rules["starting_gems"]
+    gold = rules.get("starting_gold", [0] * len(gems))
+    if max(points) >= rules["target_points"]:
+        raise InputError(
+            f"with starting_points={points}, seat {points.index(max(points))} has already reached "
+            f"the target of {rules['target_points']} points"
+        )
+    all_gems = sum(stock[colour] for colour in COLOURS)
+    for name, wanted, there in (("gems", gems, all_gems), ("gold", gold, stock["gold"])):
+        if sum(wanted) > there:
+            raise InputError(
+                f"starting_{name}={wanted} needs {sum(wanted)} {name}, but the game has {there}"
+            )
+    for seat, tokens in enumerate(map(sum, zip(gems, gold, strict=True))):
+        if tokens > rules["token_limit"]:
+            raise InputError(
+                f"seat {seat} would start with {tokens} tokens, "
+                f"but token_limit is {rules['token_limit']}"
+            )

@@ -8,14 +8,26 @@ from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
-from splendor_sim.variants.catalogue import Catalogue, ComponentKind, Row, catalogue_of
+from splendor_sim.variants.catalogue import (
+    BySeat,
+    Catalogue,
+    ComponentKind,
+    Row,
+    RuleValue,
+    catalogue_of,
+)
 from splendor_sim.variants.components import (
     Source,
     component_kind,
     printed_components,
     read_components,
 )
-from splendor_sim.variants.house_rules import checked_rules, default_value, parse_rules
+from splendor_sim.variants.house_rules import (
+    check_handicaps,
+    checked_rules,
+    default_value,
+    parse_rules,
+)
 
 __all__ = ["Variant", "make_variant", "parse_rules"]
 
@@ -29,11 +41,11 @@ class Variant:
 
     game: str
     players: int
-    changed_rules: tuple[tuple[str, int | str], ...] = ()
+    changed_rules: tuple[tuple[str, RuleValue], ...] = ()
     changed_components: tuple[tuple[str, _Cells], ...] = ()
 
     def rule(self, name: str) -> Any:
-        """The value in force: an int, or a word for rules such as `stalemate`."""
+        """The value in force: an int, a word as for `stalemate`, or an int for each seat."""
         changed = dict(self.changed_rules)
         if name in changed:
             return changed[name]
@@ -41,9 +53,17 @@ class Variant:
         return default_value(catalogue.rules[name], self.players, _counts(self))
 
     @property
-    def house_rules(self) -> dict[str, int | str]:
-        """The rules that differ from their defaults, and always `max_turns`."""
-        return {"max_turns": self.rule("max_turns"), **dict(self.changed_rules)}
+    def house_rules(self) -> dict[str, Any]:
+        """As JSON, the rules that differ from their defaults, and always `max_turns`."""
+        return {"max_turns": self.rule("max_turns")} | {
+            name: list(value) if isinstance(value, BySeat) else value
+            for name, value in self.changed_rules
+        }
+
+    @property
+    def stock(self) -> dict[str, int]:
+        """How many tokens there are of each kind."""
+        return catalogue_of(self.game).stock(_rules_in_force(self))
 
     def components(self, kind: str) -> tuple[Row, ...]:
         """The cards, nobles or royals in play, sorted by id."""
@@ -84,7 +104,7 @@ class Variant:
 def make_variant(
     game: str,
     players: int,
-    rules: Mapping[str, int | str] | None = None,
+    rules: Mapping[str, object] | None = None,
     components: Mapping[str, Source | None] | None = None,
 ) -> Variant:
     """Check a user's settings. Each kind of component is a file's path or a list of rows."""
@@ -93,12 +113,20 @@ def make_variant(
     players = int(players)
     custom = _changed_components(game, _mapping(components, "components"))
     counts = _counts(Variant(game, players, (), custom))
+    given = checked_rules(catalogue, _mapping(rules, "rules"), players, counts)
     changed = (
         (name, value)
-        for name, value in checked_rules(catalogue, _mapping(rules, "rules"), counts).items()
+        for name, value in given.items()
         if value != default_value(catalogue.rules[name], players, counts)
     )
-    return Variant(game, players, tuple(sorted(changed)), custom)
+    variant = Variant(game, players, tuple(sorted(changed)), custom)
+    check_handicaps(_rules_in_force(variant), variant.stock)
+    return variant
+
+
+@lru_cache(maxsize=32)
+def _rules_in_force(variant: Variant) -> Mapping[str, Any]:
+    return {name: variant.rule(name) for name in catalogue_of(variant.game).rules}
 
 
 def _check_players(catalogue: Catalogue, players: int) -> None:

@@ -109,7 +109,7 @@ def _turn_log(variant: Variant) -> list[Column]:
 
 def _setup_log(variant: Variant) -> list[Column]:
     board = [_from_one(f"board_{cell}", f"board.{cell}", TOKEN_NAMES) for cell in range(CELLS)]
-    return [*columns.market_columns(variant), *board]
+    return [*columns.setup_columns(variant), *board]
 
 
 RULESET = Ruleset(

@@ -5,11 +5,10 @@ from splendor_sim.games.duel.board import CELLS, LINE_COUNT
 from splendor_sim.games.state import COLOUR_COUNT, MOST_RESERVED, SLOTS
 from splendor_sim.simd.layout import Array, Byte, Layout, array
 from splendor_sim.simd.values import Lanes, Mask, Wide
-from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.duel import catalogue
 
-TOKEN_NAMES = (*COLOURS, "pearl", "gold")
-TOKEN_COUNTS = (4, 4, 4, 4, 4, 2, 3)
+TOKEN_NAMES = tuple(catalogue.STOCK)
+TOKEN_COUNTS = tuple(catalogue.STOCK.values())
 MOST_OF_A_KIND = max(TOKEN_COUNTS)
 TOKENS = len(TOKEN_NAMES)
 PEARL, GOLD = COLOUR_COUNT, COLOUR_COUNT + 1

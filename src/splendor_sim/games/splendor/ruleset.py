@@ -29,7 +29,9 @@ def _card_fields(card: Row) -> dict[str, int]:
 def _fill_template(block: Numbers, variant: Variant) -> None:
     template.fill_template(block, variant, state.MARKET_SLOTS, state.Card, _card_fields)
     block["supply"][:] = variant.rule("gems")
-    block["supply"][:, state.GOLD] = variant.rule("gold")
+    block["supply"][:, state.GOLD] = variant.rule("gold") - sum(variant.rule("starting_gold"))
+    for seat, gold in enumerate(variant.rule("starting_gold")):
+        block["players"]["tokens"][0, seat, state.GOLD] = gold
     house, nobles = block["house"], variant.components("nobles")
     house["nobles"], house["nobles_in_set"] = variant.rule("nobles"), len(nobles)
     house["short_take"] = state.SHORT_TAKES.index(variant.rule("short_take"))
@@ -75,7 +77,7 @@ def _setup_log(variant: Variant) -> list[Column]:
         columns.id_column(f"noble_{slot}", f"nobles.{slot}.number", variant, "nobles")
         for slot in range(variant.rule("nobles"))
     ]
-    return [*columns.market_columns(variant), *nobles]
+    return [*columns.setup_columns(variant), *nobles]
 
 
 RULESET = Ruleset(

@@ -8,7 +8,6 @@ from splendor_sim.games.duel.state import (
     EMPTY,
     PRIVILEGES,
     ROYAL_CROWNS,
-    TOKEN_COUNTS,
     TOKEN_NAMES,
 )
 from splendor_sim.notation.positions.blocks import TRUE
@@ -28,9 +27,6 @@ class DuelPositions(Positions):
     privileges = PRIVILEGES
     table_keys = ("board",)
     player_keys = ("privileges", "crowns", "colour_points")
-
-    def stock(self, variant: Variant) -> dict[str, int]:
-        return dict(zip(TOKEN_NAMES, TOKEN_COUNTS, strict=True))
 
     def goals(self, variant: Variant) -> dict[str, int]:
         totals = ("points", "crowns", "colour_points")

@@ -47,7 +47,8 @@ _LINE_NUMBERS = {tuple(sorted(line)): number for number, line in enumerate(LINES
 
 
 def _write_setup(row: Logged, variant: Variant) -> Json:
-    names = [TOKEN_NAMES[row[f"board_{cell}"]] for cell in range(CELLS)]
+    kinds = (row[f"board_{cell}"] for cell in range(CELLS))
+    names = [TOKEN_NAMES[kind] if kind >= 0 else None for kind in kinds]
     return {"board": [names[start : start + SIDE] for start in range(0, CELLS, SIDE)]}
 
 
@@ -95,9 +96,13 @@ def _lay_out(game: Referee, setup: Mapping[str, Any]) -> None:
     board = setup.get("board")
     if not _is_list_of(board, SIDE) or not all(_is_list_of(row, SIDE) for row in board):
         raise Foul(f"the board must be {SIDE} rows of {SIDE} token names", 2)
-    kinds, counts = _kinds([name for row in board for name in row], 5)
+    names = [name for row in board for name in row]
+    _, counts = _kinds([name for name in names if name is not None], 5)
     require(counts == game.get("supply"), "the board must hold each of the tokens once", 5)
-    game.put("board", [kind + 1 for kind in kinds])
+    gaps = [name is None for name in names]
+    due = [cell == state.EMPTY for cell in game.get("board")]
+    require(gaps == due, "starting gems leave the last cells of the spiral empty", 5)
+    game.put("board", [TOKEN_NAMES.index(name) + 1 if name else state.EMPTY for name in names])
 
 
 def _play_turn(game: Referee, turn: Claims) -> None:

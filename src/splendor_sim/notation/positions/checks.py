@@ -43,7 +43,7 @@ def _market_faults(position: Position) -> Iterator[Fault]:
 
 
 def _token_faults(position: Position) -> Iterator[Fault]:
-    stock = notation_of(position.variant.game).positions.stock(position.variant)
+    stock = position.variant.stock
     for kind, spare in position.spare.items():
         if spare < 0:
             held = [player.tokens.get(kind, 0) for player in position.players]

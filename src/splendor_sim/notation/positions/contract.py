@@ -42,10 +42,6 @@ class Positions(ABC):
     """The keys of a position file that are the game's own."""
 
     @abstractmethod
-    def stock(self, variant: Variant) -> dict[str, int]:
-        """How many tokens there are of each kind."""
-
-    @abstractmethod
     def goals(self, variant: Variant) -> dict[str, int]:
         """The fields of `Totals` that can end the game, each with its target."""
 

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from splendor_sim.files.values import printable
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation import notation_of
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.variant import Variant
 
@@ -78,14 +77,15 @@ class Position:
     def spare(self) -> dict[str, int]:
         """The tokens in the bank or the bag: those that are neither held nor on the board."""
         cells = [cell for row in self.board for cell in row]
-        stock = notation_of(self.variant.game).positions.stock(self.variant)
         return {
             kind: count - cells.count(kind) - sum(each.tokens.get(kind, 0) for each in self.players)
-            for kind, count in stock.items()
+            for kind, count in self.variant.stock.items()
         }
 
     def totals(self, seat: int) -> Totals:
-        return totals_of(self.variant, self.players[seat].cards, self.players[seat].prizes)
+        """With the seat's starting points."""
+        won = totals_of(self.variant, self.players[seat].cards, self.players[seat].prizes)
+        return won._replace(points=won.points + self.variant.rule("starting_points")[seat])
 
     def unseen(self, level: int) -> list[int]:
         """The cards of a level that are in its deck, or reserved and not known."""

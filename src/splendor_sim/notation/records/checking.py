@@ -13,8 +13,8 @@ from splendor_sim.notation.records.claims import Claims, Foul, require
 from splendor_sim.notation.records.referee import EngineReferee
 from splendor_sim.notation.records.writing import RECORD_FORMAT, Record
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.base_catalogue import TURNS_FOR_EACH_PLAYER
 from splendor_sim.variants.catalogue import catalogue_of
-from splendor_sim.variants.house_rules import default_value
 from splendor_sim.variants.variant import Variant
 
 _PARTS = {"game": str, "strategies": list, "setup": dict, "turns": list, "result": dict}
@@ -57,7 +57,7 @@ def variant_of(record: Record) -> Variant:
             raise Foul(f"{catalogue.title} is not for {players} players", rule)
         given = {key: _without_nulls(record.get(key)) for key in ("rules", "components")}
         usual = catalogue.rules["max_turns"]
-        turns = max(int(default_value(usual, players, {})), min(len(record["turns"]), usual.high))
+        turns = max(TURNS_FOR_EACH_PLAYER * players, min(len(record["turns"]), usual.high))
         if isinstance(given["rules"], Mapping):
             given["rules"] = {"max_turns": turns, **given["rules"]}
         return Variant.from_json({"game": record["game"], "players": players, **given})
@@ -114,6 +114,7 @@ def _follow(record: Record, logging: bool = False) -> Iterator[EngineReferee]:
         referee.deal_market(
             record["setup"].get("market"), notation_of(game.name).records.rules["market"]
         )
+        referee.hand_out_gems(record["setup"].get("gems"))
         notation_of(game.name).records.lay_out(referee, record["setup"])
     yield referee
     for index, turn in enumerate(record["turns"]):

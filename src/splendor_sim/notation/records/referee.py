@@ -12,9 +12,13 @@ from splendor_sim.files.values import shown
 from splendor_sim.games.columns import ids_of, of_seat
 from splendor_sim.games.state import DECIDED, LEVEL_COUNT, WAITING
 from splendor_sim.notation.positions.blocks import lay
-from splendor_sim.notation.records.claims import Foul, require
+from splendor_sim.notation.records.claims import Claims, Foul, require
 from splendor_sim.simd.layout import Numbers, view
+from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
+
+_START_RULE = 5
+"""S5 and D5."""
 
 
 class EngineReferee:
@@ -70,6 +74,22 @@ class EngineReferee:
                 self.lay(f"cards.{place}", f"printed.{number}")
             self._deck(level)[:] = deck
             slot += slots
+
+    def hand_out_gems(self, listed: object) -> None:
+        """In place of the starting gems that the random deal gave."""
+        due = self.variant.rule("starting_gems")
+        listed = listed or [{}] * len(due)
+        if not isinstance(listed, list) or len(listed) != len(due):
+            raise Foul("'gems' must list the starting gems of each seat", _START_RULE)
+        left = np.array([self.variant.stock[colour] for colour in COLOURS])
+        for seat, given in enumerate(listed):
+            gems = Claims({"tokens": given}, COLOURS).counts("tokens", _START_RULE)
+            reason = f"seat {seat} starts with {due[seat]} gems, but 'gems' gives it {sum(gems)}"
+            require(sum(gems) == due[seat], reason, _START_RULE)
+            left -= gems
+            require(left.min() >= 0, "'gems' has more of a colour than exist", _START_RULE)
+            self.put(f"players.{seat}.tokens", gems)
+        self.put("supply", left.tolist())
 
     def number_of(self, kind: str, component: object, rule: int) -> int:
         if type(component) is not int or component not in self._numbers[kind]:

@@ -10,6 +10,7 @@ from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.records.claims import TURN_KEYS, Json, Logged, token_counts
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
 Record = Mapping[str, Any]
@@ -53,6 +54,8 @@ def record_so_far(
     """A record without its `result`. `names` and `reasons` have an entry for each seat."""
     game = ruleset_of(variant.game)
     own_setup = notation_of(variant.game).records.write_setup(setup, variant)
+    if any(variant.rule("starting_gems")):
+        own_setup["gems"] = [token_counts(setup, f"gems_{n}", COLOURS) for n in range(len(names))]
     return {
         "format": RECORD_FORMAT,
         "game": variant.game,

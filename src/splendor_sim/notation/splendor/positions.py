@@ -17,9 +17,6 @@ class SplendorPositions(Positions):
     table_keys = ("nobles", "passes")
     player_keys = ()
 
-    def stock(self, variant: Variant) -> dict[str, int]:
-        return {**dict.fromkeys(COLOURS, variant.rule("gems")), "gold": variant.rule("gold")}
-
     def goals(self, variant: Variant) -> dict[str, int]:
         return {"points": variant.rule("target_points")}
 

@@ -49,6 +49,8 @@ def _varied(vary: Entry, label: Entry) -> tuple[str, list[Outline]]:
         raise label.error('label needs {value}, as in "a target of {value}"')
     cases = []
     for each in values:
+        if isinstance(each.value, list) and key.startswith("rules."):
+            each = each.holding(",".join(map(str, each.value)))
         if not isinstance(each.value, str | int | float):
             raise each.error("vary takes a list of numbers or of words; or use cases")
         word = _shortened(each.value)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from splendor_sim.errors import unknown
 from splendor_sim.files.entries import Entry
-from splendor_sim.files.values import whole_number
+from splendor_sim.files.values import plain_words, whole_number
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import located, parse_spec
@@ -139,9 +139,11 @@ class Runs:
             components[kind] = self._component(layer[kind])
             with layer[kind].blamed():
                 variant = make_variant(self._game, players, None, components)
-        for name, entry in _group(layer, "rules").items():
-            rules[name] = entry.value
-            with entry.blamed():
+        entries = _group(layer, "rules")
+        # A handicap may need a rule that comes after it, such as a higher target.
+        for name in sorted(entries, key=lambda name: plain_words(name).startswith("starting_")):
+            rules[name] = entries[name].value
+            with entries[name].blamed():
                 variant = make_variant(self._game, players, rules, variant.custom)
         return variant
 

@@ -85,7 +85,17 @@ def _set_up(story: Story) -> Facts:
         facts.append((f"Level {level}", [printed_name(cards[n]) for n in start.market[level - 1]]))
     privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
     spare = notation_of(story.game.name).positions.spare.title(), [tokens_text(start.spare)]
-    return [*facts, spare, ("Privileges", privileges)]
+    handicaps = [
+        f"{player.name} has {', '.join(given)}"
+        for seat, player in enumerate(start.players)
+        if (given := _head_start(story, seat))
+    ]
+    return [*facts, spare, ("Privileges", privileges), ("Handicaps", handicaps)]
+
+
+def _head_start(story: Story, seat: int) -> list[str]:
+    points, tokens = story.start.totals(seat).points, story.start.players[seat].tokens
+    return [counted(points, "point")] * bool(points) + [tokens_text(tokens)] * bool(tokens)
 
 
 def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:

@@ -21,6 +21,7 @@ PLAYERS = (2,)
 BONUSES = (*COLOURS, "joker", "none")
 ABILITIES = ("none", "extra_turn", "take_token", "steal_token", "privilege")
 MAX_ROYALS = 8
+STOCK = {**dict.fromkeys(COLOURS, 4), "pearl": 2, "gold": 3}
 
 _ABILITY = Attribute("ability", words=ABILITIES, blank="none")
 _BONUS_COUNTS = {**dict.fromkeys(COLOURS, (1, 2)), "joker": (1,), "none": (0,)}
@@ -103,6 +104,7 @@ CATALOGUE = Catalogue(
             finish_row=_check_royal,
         ),
     ),
+    stock=lambda rules: dict(STOCK),
     fixed_rules={
         **base.FIXED_RULES,
         "refill_timing": "immediate",

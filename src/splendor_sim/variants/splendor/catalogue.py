@@ -36,6 +36,7 @@ CATALOGUE = Catalogue(
         *base.common_rules(PLAYERS, target_points=15),
         HouseRule("gems", "Gems of each colour in the bank.", ByPlayers({2: 4, 3: 5, 4: 7}), 1, 20),
         HouseRule("gold", "Gold tokens in the bank.", 5, 0, 20),
+        base.handicap("starting_gold", "Gold tokens that each seat starts with.", 20),
         HouseRule(
             "nobles",
             "Nobles dealt.",
@@ -80,5 +81,6 @@ CATALOGUE = Catalogue(
             finish_row=_check_noble,
         ),
     ),
+    stock=lambda rules: {**dict.fromkeys(COLOURS, rules["gems"]), "gold": rules["gold"]},
     fixed_rules=base.FIXED_RULES,
 )
