@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from splendor_sim.api.arguments import public
@@ -17,6 +18,11 @@ from splendor_sim.api.run import Run
 from splendor_sim.api.study import check_report, count_of
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
+from splendor_sim.files.values import shown
+from splendor_sim.notation.positions.reading import stored_position
+from splendor_sim.notation.positions.sources import read_position
+from splendor_sim.notation.positions.writing import position_text
+from splendor_sim.notation.wording import listed
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.playing import play_run
@@ -30,6 +36,7 @@ def simulate(
     strategies: Sequence[Spec],
     num_games: int | str | None = None,
     *,
+    position: PathName | None = None,
     out: PathName | None = None,
     **options: Unpack[PlayOptions],
 ) -> Run:
@@ -37,8 +44,11 @@ def simulate(
 
     `num_games` is rounded up to whole deals. `out` is the run folder, by default under `runs/`.
     The same call continues an interrupted run, and a larger `num_games` extends a finished one.
+    With a `position` file every game starts there, and the strategies take its seats in order.
     The other arguments are the options of `splendor-sim simulate`.
     """
+    if position is not None:
+        return _play(_settings_from(position, strategies, options), num_games, out, options)
     return _play(_settings(strategies, None, options), num_games, out, options)
 
 
@@ -91,6 +101,28 @@ def _settings(specs: Sequence[Spec], players: int | None, options: PlayOptions) 
         specs=_typed({each.label: spec for each, spec in zip(strategies, specs, strict=True)}),
         files=_typed({kind: components_of(options)[kind] for kind in variant.custom}),
     )
+
+
+def _settings_from(path: PathName, specs: Sequence[Spec], options: PlayOptions) -> RunSettings:
+    position = read_position(path)
+    variant, name = position.variant, os.fspath(path)
+    if options["game"] not in (None, variant.game):
+        raise InputError(f"{name} is a position of {variant.game}, not {shown(options['game'])}")
+    if options["rules"] or any(each is not None for each in components_of(options).values()):
+        raise InputError(
+            f"{name}: a position has its own house rules and components; "
+            "give them in the file, under [rules] and [components]"
+        )
+    specs = specs if isinstance(specs, str) else list(specs)
+    if not isinstance(specs, str) and len(specs) != variant.players:
+        seats = listed([player.name for player in position.players])
+        raise InputError(f"{name}: name {variant.players} strategies, for {seats} in that order")
+    settings = _settings(specs, None, options | {"game": variant.game})
+    for assumed in position.notes if options["progress"] else ():
+        note(assumed)
+    # Read back as the run will store it, so that carrying on and replaying start from the same.
+    position = stored_position(position_text(position, stored=True), variant)
+    return replace(settings, variant=variant, position=position, files={"position": name})
 
 
 def _typed(sources: Mapping[str, object]) -> dict[str, str]:

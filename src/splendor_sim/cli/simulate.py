@@ -10,6 +10,11 @@ from splendor_sim.cli.output import emit_run
 
 @click.command("simulate", short_help="Play strategies against each other, and store the games.")
 @click.argument("strategies", metavar="STRATEGY...", nargs=-1, required=True)
+@click.option(
+    "--position",
+    metavar="FILE",
+    help="Start every game from this position file, with the strategies in its seats.",
+)
 @options.stored_run
 def command(strategies: tuple[str, ...], format: str, **settings: Any) -> None:
     """Play 2 to 4 strategies at one table, store the games, and print the main results.

@@ -135,14 +135,17 @@ class Batch:
         state = layout.single_dtype(engine.ruleset.state)
         return SeatView(states.view(state)[:, 0], unseen[:, 1 : cards + 1], engine.variant)
 
-    def start_logging(self, games: int, room: int = _LOG_ROOM) -> Recording:
-        """Logs every turn, for `drain_log`. Returns the recording of each game's set-up."""
+    def start_logging(
+        self, games: int, room: int = _LOG_ROOM, also: Sequence[Column] = ()
+    ) -> Recording:
+        """Logs every turn, for `drain_log`. Returns the recording of each game's set-up,
+        which has the columns `also` too."""
         ruleset, variant, extension = (
             self.engine.ruleset,
             self.engine.variant,
             self.engine.extension,
         )
-        setups = self.recording(ruleset.setup_log(variant), games)
+        setups = self.recording([*ruleset.setup_log(variant), *also], games)
         columns = [*ruleset.turn_log(variant), *(extension.turn_log if extension else ())]
         self._turns, self._turn_games = self.recording(columns, room), np.empty(room, np.int64)
         self._point("setups", setups.recorder, setups)

@@ -11,6 +11,8 @@ from splendor_sim.engine.outcomes import Outcomes
 from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.turn_log import TurnLog, TurnLogger
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.positions.blocks import batch_holding, blind_card_columns
+from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.records.writing import record_of
 from splendor_sim.players.contract import GamesInPlay, Player
@@ -46,9 +48,13 @@ def play_match(
     first_games: Numbers | None = None,
     bans: Bans = None,
     tick: Callable[[], None] | None = None,
+    position: Position | None = None,
 ) -> Outcomes:
-    """`first_games` numbers each deal's first game. `tick` is called often, and may raise."""
-    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, None)
+    """`first_games` numbers each deal's first game. `tick` is called often, and may raise.
+
+    From a `position` there is one seating, as given, and a deal draws all that the mover can't see.
+    """
+    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, None, position)
     for column in range(len(match.seatings)):
         for _ in match.play(column):
             pass
@@ -65,14 +71,17 @@ def log_match(
     first_games: Numbers | None = None,
     bans: Bans = None,
     tick: Callable[[], None] | None = None,
+    position: Position | None = None,
 ) -> TurnLog:
     """The same games, turn by turn. `seatings` picks some of the distinct seatings by number."""
-    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, seatings)
+    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, seatings, position)
     logger = TurnLogger(len(deals), len(match.seatings))
     for column in range(len(match.seatings)):
-        setups = match.batch.start_logging(len(deals))
+        blind = blind_card_columns(position) if position else []
+        setups = match.batch.start_logging(len(deals), also=blind)
         for _ in match.play(column):
             turns = match.batch.drain_log()
+            turns["move"] -= position.moves if position else 0
             for missing in {each.name for each in RULE_COLUMNS} - turns.keys():
                 turns[missing] = np.full_like(turns["move"], NO_RULE)
             logger.add_turns(column, turns)
@@ -91,9 +100,12 @@ class _Match:
         bans: Bans,
         tick: Callable[[], None] | None,
         chosen: Sequence[int] | None,
+        position: Position | None,
     ) -> None:
         members = list(zip(strategies, bans or [None] * len(strategies), strict=True))
-        every_seating = distinct_seatings(members)
+        as_given = (tuple(map(members.index, members)),)
+        every_seating = as_given if position else distinct_seatings(members)
+        self._position = position
         chosen = range(len(every_seating)) if chosen is None else chosen
         self.seatings = tuple(every_seating[number] for number in chosen)
         self._seed, self._deals, self._tick = seed, np.asarray(deals), tick or (lambda: None)
@@ -117,7 +129,11 @@ class _Match:
         in_play = GamesInPlay(batch, self._seed, self._deals, self.numbers[:, column], self._tick)
         batch.seat([self._seats[member] for member in self.seatings[column]])
         batch.record_results(self._results, column * seats, len(self.seatings) * seats)
-        batch.deal(self._seed, self._deals)
+        if self._position:
+            source = batch_holding(self._position, batch.seats)
+            batch.fork(source, np.zeros_like(self._deals), self._seed, self._deals)
+        else:
+            batch.deal(self._seed, self._deals)
         while not batch.done:
             self._tick()
             batch.advance()
@@ -135,7 +151,13 @@ class _Match:
         return Outcomes(self.seatings, twelfths, ending, columns, nullable)
 
 
-def match_record(variant: Variant, strategies: Sequence[Strategy], log: TurnLog, nth: int) -> Json:
+def match_record(
+    variant: Variant,
+    strategies: Sequence[Strategy],
+    log: TurnLog,
+    nth: int,
+    position: Position | None = None,
+) -> Json:
     """One game of a log, for the strategies that `log_match` was given."""
     reasons = [kind_of(each).reasons(each, variant.game) for each in strategies]
-    return record_of(variant, [each.label for each in strategies], reasons, log, nth)
+    return record_of(variant, [each.label for each in strategies], reasons, log, nth, position)

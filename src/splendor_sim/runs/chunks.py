@@ -21,6 +21,7 @@ def play_chunk(
                 deals,
                 first_games=deals * settings.seatings,
                 tick=tick,
+                position=settings.position,
             )
         )
     return chunk, encode_part(settings, fingerprint, names, chunk, outcomes)

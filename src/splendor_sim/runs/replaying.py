@@ -54,7 +54,9 @@ class RunReplay:
                 for nth, number in enumerate(each.log.numbers.ravel().tolist())
             ]
             for _, (strategies, log), nth in sorted(games, key=lambda game: game[0]):
-                yield match_record(self.settings.variant, strategies, log, nth)
+                yield match_record(
+                    self.settings.variant, strategies, log, nth, self.settings.position
+                )
 
     def batches(self) -> Iterator[list[Replayed]]:
         """The games of each batch come before those of the next."""
@@ -118,7 +120,12 @@ class RunReplay:
             seated = settings.seated(lineup)
             seatings = [each for each in range(settings.seatings) if bits >> each & 1]
             log = log_match(
-                settings.variant, seated, settings.seed, np.array(group), seatings=seatings
+                settings.variant,
+                seated,
+                settings.seed,
+                np.array(group),
+                seatings=seatings,
+                position=settings.position,
             )
             yield Replayed(seated, log)
 

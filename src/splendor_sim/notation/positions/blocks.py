@@ -1,10 +1,13 @@
 """Copies a position out of the first lane of a block, and into it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from splendor_sim.games.columns import ids_of
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.games.columns import Column, id_column, ids_of
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import MARKET, PLAYING
 from splendor_sim.notation import notation_of
@@ -49,6 +52,42 @@ def read_block(
         players.append(holding)
     shared = Position(variant, int(lane["progress.seat"]), market, (), tuple(players))
     return notation_of(game.name).positions.read(lane, shared)
+
+
+def batch_holding(position: Position, seat_configs: Sequence[SeatConfig]) -> Batch:
+    """One block whose first lane is about to play the position, and whose others are idle."""
+    batch = Batch(position.variant, seat_configs)
+    batch.blocks[:] = batch.engine.template
+    batch.seat(seat_configs)
+    write_block(batch.blocks, position)
+    return batch
+
+
+def blind_card_columns(position: Position) -> list[Column]:
+    """For the log of a set-up: what was drawn for the cards that the position does not know."""
+    return [
+        id_column(
+            f"blind_{seat}_{slot}",
+            f"players.{seat}.reserve.{slot}.number",
+            position.variant,
+            "cards",
+        )
+        for seat, player in enumerate(position.players)
+        for slot, reserved in enumerate(player.reserved)
+        if reserved.card is None
+    ]
+
+
+def with_blind_cards(position: Position, setup: Mapping[str, int]) -> Position:
+    """`setup` has a value for each of `blind_card_columns`."""
+    players = []
+    for seat, player in enumerate(position.players):
+        reserved = (
+            each._replace(card=setup.get(f"blind_{seat}_{slot}", each.card))
+            for slot, each in enumerate(player.reserved)
+        )
+        players.append(replace(player, reserved=tuple(reserved)))
+    return replace(position, players=tuple(players))
 
 
 def write_block(blocks: Numbers, position: Position) -> None:

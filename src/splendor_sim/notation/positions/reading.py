@@ -9,7 +9,8 @@ from typing import Any
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.entries import Entry, top_of
-from splendor_sim.files.toml import TomlFile
+from splendor_sim.files.text import MAX_BYTES
+from splendor_sim.files.toml import TomlFile, parse_toml
 from splendor_sim.files.values import plain_words, shown, whole_number
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation import notation_of
@@ -39,11 +40,18 @@ _JOKER = re.compile(r"(.*\S)\s+as\s+(\w+)\s*", re.IGNORECASE)
 
 def position_in(file: TomlFile, folder: Path) -> Position:
     """Files of custom components are looked for in `folder`."""
-    return _Reader(file, folder).position()
+    return _Reader(file, folder).position().as_mover_sees_it()
+
+
+def stored_position(text: object, variant: Variant) -> Position:
+    """From a run or a record, which gives the variant. It may name blind cards, but no files."""
+    if not isinstance(text, str) or len(text) > MAX_BYTES:
+        raise InputError("the position must be the text of a position file")
+    return _Reader(parse_toml(text, "the position"), variant).position()
 
 
 class _Reader:
-    def __init__(self, file: TomlFile, folder: Path) -> None:
+    def __init__(self, file: TomlFile, setting: Path | Variant) -> None:
         self.top = top = top_of(file, FORMAT, any_spelling=True)
         self.game = game = ruleset_of(_game_in(top["game"]))
         check_keys(top, game, table_keys(game))
@@ -52,7 +60,9 @@ class _Reader:
             raise top["player"].error("give each player a [[player]] heading")
         for player in self.players:
             check_keys(player, game, player_keys(game))
-        self.variant = self._variant(folder)
+        self.variant = setting if isinstance(setting, Variant) else self._variant(setting)
+        if (self.variant.game, self.variant.players) != (game.name, len(self.players)):
+            raise top["player"].error("this is another game, or another number of players")
         self.cards = Shelf("card", self.variant.components("cards"))
         self.prizes = Shelf(game.prize, self.variant.components(game.prizes))
         self.seat = self._mover()
@@ -107,7 +117,7 @@ class _Reader:
         position = self._with_turns(position)
         for fault in faults(position):
             raise self._refusal(fault)
-        return position.as_mover_sees_it()
+        return position
 
     def _refusal(self, fault: Fault) -> InputError:
         first, *rest = fault.keys

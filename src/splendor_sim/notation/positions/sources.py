@@ -8,11 +8,11 @@ from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import whole_number
-from splendor_sim.notation.positions.blocks import read_block, write_block
+from splendor_sim.notation.positions.blocks import batch_holding, read_block
 from splendor_sim.notation.positions.model import Owned, Position, cards_by_id, tidy_name
 from splendor_sim.notation.positions.reading import position_in
 from splendor_sim.notation.positions.writing import position_text
-from splendor_sim.notation.records.checking import follow_record, variant_of
+from splendor_sim.notation.records.checking import follow_record, start_of, variant_of
 from splendor_sim.notation.records.writing import Record
 
 
@@ -24,7 +24,8 @@ def read_position(path: str | PathLike[str]) -> Position:
 def positions_of(record: Record) -> Iterator[Position]:
     """The table after the set-up and after each turn, with every reserved card known."""
     variant, names = variant_of(record), _names(record["strategies"])
-    owned: list[list[Owned]] = [[] for _ in names]
+    start = start_of(record)
+    owned = [list(start.players[seat].cards) if start else [] for seat in range(len(names))]
     for moves, batch in enumerate(follow_record(record)):
         if moves and (turn := record["turns"][moves - 1])["action"] == "buy":
             colour = turn.get("joker") or cards_by_id(variant)[turn["card"]]["bonus"]
@@ -53,12 +54,5 @@ def position_file(record: Record, move: int) -> str:
 
 
 def batch_at(position: Position, seat_configs: Sequence[SeatConfig]) -> Batch:
-    """One block whose first lane is about to play the position, and whose others are idle.
-
-    What the mover can't see is left undrawn, so `fork` deals it afresh for each playout.
-    """
-    batch = Batch(position.variant, seat_configs)
-    batch.blocks[:] = batch.engine.template
-    batch.seat(seat_configs)
-    write_block(batch.blocks, position.as_mover_sees_it())
-    return batch
+    """What the mover can't see is left undrawn, so `fork` deals it afresh for each playout."""
+    return batch_holding(position.as_mover_sees_it(), seat_configs)

@@ -17,7 +17,8 @@ from splendor_sim.variants.catalogue import LEVELS, Row
 _LONGEST_LINE = 90
 
 
-def position_text(position: Position) -> str:
+def position_text(position: Position, stored: bool = False) -> str:
+    """A `stored` one leaves the house rules and components to the run or record that holds it."""
     variant, game = position.variant, ruleset_of(position.variant.game)
     prizes, turn = _names(prizes_by_id(variant)), position.players[position.seat].turns + 1
     cards = _names(cards_by_id(variant))
@@ -29,7 +30,7 @@ def position_text(position: Position) -> str:
         for level in reversed(LEVELS)
     }
     blocks = [_block("", {**top, "board": board_rows(position.board)})]
-    if variant.changed_rules:
+    if variant.changed_rules and not stored:
         blocks.append(_block("[rules]", dict(variant.changed_rules), keep_empty=True))
     blocks.append(_block("[market]", market, keep_empty=True))
     for seat, player in enumerate(position.players):
@@ -53,7 +54,7 @@ def position_text(position: Position) -> str:
         if owned:
             block += f"\n# Points: {totals.points}. Bonuses: {counts_text(totals.bonuses)}."
         blocks.append(block)
-    if variant.custom:
+    if variant.custom and not stored:
         blocks.append(_block("[components]", variant.custom))
     return "\n\n".join(blocks) + "\n"
 

@@ -9,6 +9,8 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.values import check_format, shown
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation import notation_of
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.reading import stored_position
 from splendor_sim.notation.records.claims import Claims, Foul, require
 from splendor_sim.notation.records.referee import EngineReferee
 from splendor_sim.notation.records.writing import RECORD_FORMAT, Record
@@ -43,7 +45,21 @@ def follow_record(record: Record) -> Iterator[Batch]:
 def log_record(record: Record) -> dict[str, Numbers]:
     """The columns of the game's turn log."""
     *_, referee = _follow(record, logging=True)
-    return referee.batch.drain_log()
+    turns = referee.batch.drain_log()
+    turns["move"] -= referee.moves_before
+    return turns
+
+
+def start_of(record: Record) -> Position | None:
+    """The position from which the game began, if it was not dealt."""
+    variant = variant_of(record)
+    if (text := record["setup"].get("position")) is None:
+        return None
+    with _blamed(record, "set-up"):
+        start = stored_position(text, variant)
+        known = all(each.card is not None for player in start.players for each in player.reserved)
+        require(known, "the position must name every reserved card")
+        return start
 
 
 def variant_of(record: Record) -> Variant:
@@ -108,14 +124,15 @@ def _blamed(record: Record, place: str | int) -> Iterator[None]:
 
 
 def _follow(record: Record, logging: bool = False) -> Iterator[EngineReferee]:
-    referee = EngineReferee(variant_of(record), logging)
+    start = start_of(record)
+    referee = EngineReferee(variant_of(record), logging, start)
     game = ruleset_of(record["game"])
-    with _blamed(record, "set-up"):
-        referee.deal_market(
-            record["setup"].get("market"), notation_of(game.name).records.rules["market"]
-        )
-        referee.hand_out_gems(record["setup"].get("gems"))
-        notation_of(game.name).records.lay_out(referee, record["setup"])
+    if start is None:
+        with _blamed(record, "set-up"):
+            keys, setup = notation_of(game.name).records, record["setup"]
+            referee.deal_market(setup.get("market"), keys.rules["market"])
+            referee.hand_out_gems(setup.get("gems"))
+            keys.lay_out(referee, setup)
     yield referee
     for index, turn in enumerate(record["turns"]):
         with _blamed(record, index):
@@ -137,7 +154,7 @@ def _play_turn(game: Ruleset, referee: EngineReferee, entry: Any) -> None:
     require(entry.get("rule") is None or _is_text(entry["rule"]), "'rule' must be text")
     seat, due = turn.take("seat"), referee.get("progress.seat")
     if type(seat) is not int or seat != due:
-        again = referee.get("progress.moves") > 0 and due == referee.mover
+        again = referee.get("progress.moves") > referee.moves_before and due == referee.mover
         raise Foul(
             f"seat {due} is to play{' again' * again}, but 'seat' is {shown(seat)}",
             rules["extra_turn" if again else "seat"],

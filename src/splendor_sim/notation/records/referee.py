@@ -11,7 +11,8 @@ from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.files.values import shown
 from splendor_sim.games.columns import ids_of, of_seat
 from splendor_sim.games.state import DECIDED, LEVEL_COUNT, WAITING
-from splendor_sim.notation.positions.blocks import lay
+from splendor_sim.notation.positions.blocks import batch_holding, lay
+from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.records.claims import Claims, Foul, require
 from splendor_sim.simd.layout import Numbers, view
 from splendor_sim.variants.catalogue import COLOURS
@@ -22,9 +23,12 @@ _START_RULE = 5
 
 
 class EngineReferee:
-    """A `games.records.Referee`. It starts from a random deal, which the set-up then replaces."""
+    """A `games.records.Referee`. It starts from a position, or from a random deal that the set-up
+    then replaces."""
 
-    def __init__(self, variant: Variant, logging: bool = False) -> None:
+    def __init__(
+        self, variant: Variant, logging: bool = False, start: Position | None = None
+    ) -> None:
         self.variant, self._engine = variant, compiled_variant(variant)
         every_step = frozenset(range(len(self._engine.options)))
         self.batch = batch = Batch(variant, [SeatConfig(None, every_step)] * variant.players)
@@ -39,7 +43,11 @@ class EngineReferee:
         self.mover = 0
         if logging:
             batch.start_logging(1)
-        batch.deal(0, np.zeros(1, np.int64))
+        self.moves_before = start.moves if start else 0
+        if start:
+            batch.fork(batch_holding(start, batch.seats), np.zeros(1, np.int64))
+        else:
+            batch.deal(0, np.zeros(1, np.int64))
         batch.advance()
         batch.blocks["house"]["stacked"] = 1
 

@@ -8,6 +8,9 @@ from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation import notation_of
+from splendor_sim.notation.positions.blocks import with_blind_cards
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.notation.records.claims import TURN_KEYS, Json, Logged, token_counts
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS
@@ -24,6 +27,7 @@ def record_of(
     reasons: Sequence[Mapping[int, str]],
     log: TurnLog,
     nth: int,
+    position: Position | None = None,
 ) -> Json:
     """One game of a log. `labels` and `reasons` have an entry for each strategy of its match."""
     outcomes = log.outcomes
@@ -32,8 +36,13 @@ def record_of(
     (setup,) = rows_of(log.setups, nth, nth + 1)
     turns = rows_of(log.turns, log.starts[nth], log.starts[nth + 1])
     number, names = int(log.numbers[place]), [labels[member] for member in members]
+    record = record_so_far(variant, number, names, setup, turns, [reasons[n] for n in members])
+    if position:
+        record["setup"] = {
+            "position": position_text(with_blind_cards(position, setup), stored=True)
+        }
     return {
-        **record_so_far(variant, number, names, setup, turns, [reasons[each] for each in members]),
+        **record,
         "result": result_of(
             variant,
             outcomes.ending[place][0],

@@ -36,16 +36,24 @@ def command_line(settings: RunSettings, games: int, folder: Path) -> str:
         for strategy in (settings.seated(0) if single else settings.strategies)
     ]
     options = [] if single else ["--players", str(variant.players)]
+    options += _game_options(settings)
+    options += ["-n", str(games), "--seed", str(settings.seed), "-o", str(folder)]
+    like_options = any(spec.startswith("-") for spec in specs)
+    words = [*options, "--", *specs] if like_options else [*specs, *options]
+    return shell_line(["splendor-sim", "simulate" if single else "tournament", *words])
+
+
+def _game_options(settings: RunSettings) -> list[str]:
+    if settings.position:
+        return ["--position", settings.files.get("position", "position.toml")]
+    variant, options = settings.variant, []
     if variant.game != DEFAULT_GAME:
         options += ["--game", variant.game]
     for rule, value in variant.changed_rules:
         options += ["--rule", f"{rule}={value}"]
     for kind in variant.custom:
         options += [f"--{kind}", settings.files.get(kind, f"{kind}.csv")]
-    options += ["-n", str(games), "--seed", str(settings.seed), "-o", str(folder)]
-    like_options = any(spec.startswith("-") for spec in specs)
-    words = [*options, "--", *specs] if like_options else [*specs, *options]
-    return shell_line(["splendor-sim", "simulate" if single else "tournament", *words])
+    return options
 
 
 def command_on(folder: os.PathLike[str], name: str, *arguments: str) -> str:

@@ -15,6 +15,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation.positions.reading import stored_position
 from splendor_sim.players import stored
 from splendor_sim.runs.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES
 from splendor_sim.runs.store.partitioning import ROWS_PER_PART, PartLayout
@@ -35,7 +36,7 @@ _IDENTITY = (
     "strategies",
     "tables",
 )
-"""The keys of format 1 that the fingerprint covers."""
+"""The keys of format 1 that the fingerprint covers, with `position` if there is one."""
 
 
 @dataclass(frozen=True)
@@ -120,14 +121,15 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def _parse(data: dict[str, Any]) -> Manifest:
-    lineups = _list(data, "tables")
+    lineups, variant, text = _list(data, "tables"), Variant.from_json(data), data.get("position")
     settings = RunSettings(
-        Variant.from_json(data),
+        variant,
         tuple(map(stored.from_json, _list(data, "strategies"))),
         tuple(tuple(lineup) if isinstance(lineup, list) else () for lineup in lineups),
         _whole(data, "seed", 0, MAX_SEED),
         _names(data, "specs"),
         _names(data, "files"),
+        None if text is None else stored_position(text, variant).as_mover_sees_it(),
     )
     layout = PartLayout(
         len(lineups),
@@ -140,7 +142,7 @@ def _parse(data: dict[str, Any]) -> Manifest:
     known = _columns_of(settings)
     if not isinstance(parts, dict) or not all(each in known for each in _list(parts, "columns")):
         raise InputError("parts must list columns that the game has")
-    identity = {key: data.get(key) for key in _IDENTITY}
+    identity = {key: data.get(key) for key in _IDENTITY} | ({"position": text} if text else {})
     return Manifest(
         settings, layout, identity, _whole(data, "engine_version", 0, 2**31), planned, finished
     )

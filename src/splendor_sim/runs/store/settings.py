@@ -3,13 +3,15 @@
 import hashlib
 import json
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 from splendor_sim.arithmetic import distinct_orders
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.players import stored
 from splendor_sim.runs.store.limits import MAX_LINEUPS, MAX_STRATEGIES
 from splendor_sim.variants.variant import Variant
@@ -30,7 +32,9 @@ class RunSettings:
     specs: Mapping[str, str] = field(default_factory=dict, compare=False)
     """How each label's strategy was typed, where that is known. Only shown, never opened."""
     files: Mapping[str, str] = field(default_factory=dict, compare=False)
-    """Likewise, the file that each kind of custom component came from."""
+    """Likewise, the file that each kind of custom component came from, and the position."""
+    position: Position | None = None
+    """Where every game starts, as its mover sees it. The strategies then keep their seats."""
 
     def __post_init__(self) -> None:
         if len(self.strategies) > MAX_STRATEGIES or not 0 < len(self.lineups) <= MAX_LINEUPS:
@@ -53,6 +57,8 @@ class RunSettings:
         return self._count_seatings(self.lineups[0])
 
     def _count_seatings(self, lineup: tuple[int, ...]) -> int:
+        if self.position:
+            return 1
         labels = [self.strategies[index].label for index in lineup]
         return distinct_orders([labels.index(label) for label in labels])
 
@@ -69,6 +75,7 @@ class RunSettings:
             **self.variant.to_json(),
             "strategies": [stored.to_json(strategy) for strategy in self.strategies],
             "tables": [list(lineup) for lineup in self.lineups],
+            **({"position": position_text(self.position, stored=True)} if self.position else {}),
         }
 
     def differences(self, wanted: "RunSettings") -> Iterator[str]:
@@ -87,6 +94,11 @@ class RunSettings:
         for kind in sorted(held.custom | asked.custom):
             if held.components(kind) != asked.components(kind):
                 yield f"its {kind} differ"
+        if self.position and wanted.position:
+            if replace(self.position, variant=asked) != wanted.position:
+                yield "it starts from another position"
+        elif self.position or wanted.position:
+            yield f"it starts from {'a position' if self.position else 'new deals, not a position'}"
         old, new = (", ".join(each.label for each in side.strategies) for side in (self, wanted))
         if old != new:
             yield f"its strategies are {old}, not {new}"

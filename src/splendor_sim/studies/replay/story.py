@@ -69,9 +69,12 @@ def story_of(record: Record) -> Story:
 
 
 def _result(game: Ruleset, record: Record, end: Position) -> str:
+    length = counted(end.moves, "move")
+    if earlier := end.moves - len(record["turns"]):
+        length += f", of which {earlier} came before the position"
     if not record.get("result"):
-        return f"In progress, after {counted(end.moves, 'move')}."
-    ending, length = record["result"]["ending"], counted(end.moves, "move")
+        return f"In progress, after {length}."
+    ending = record["result"]["ending"]
     winners = [end.players[seat].name for seat in record["result"].get("winners") or ()]
     if ending == game.endings[-1]:
         return f"Unfinished: nobody has won by the limit of {length}."

@@ -39,6 +39,8 @@ def replay_text(record: Record) -> str:
     lines += [*_fact_lines(_set_up(story)), *_wrapped(_CARD_KEY, "  ")]
     if story.start.board:
         lines += ["", *_indented(_drawn(story.start.board), 2), *_wrapped(_legend(story), "  ")]
+    for heading, facts in _earlier_gains(story):
+        lines += ["", *_wrapped(heading), *_fact_lines(facts)]
     lines += ["", "Moves"]
     names = max(len(player.name) for player in story.start.players)
     digits, names = len(str(len(story.moves))) + 2, min(names, _LONGEST_NAME_COLUMN)
@@ -51,7 +53,7 @@ def replay_text(record: Record) -> str:
             lines += _wrapped(remark, margin)
     lines += ["", "Result", *_wrapped(story.result, "  ")]
     for seat, player in enumerate(story.end.players):
-        lines += ["", *_wrapped(player.name), *_fact_lines(_holdings(story, seat))]
+        lines += ["", *_wrapped(player.name), *_fact_lines(_holdings(story, story.end, seat))]
     return "\n".join(lines) + "\n"
 
 
@@ -61,13 +63,15 @@ def replay_markdown(record: Record) -> str:
     blocks += [_fact_list(_set_up(story)), _CARD_KEY]
     if story.start.board:
         blocks += ["\n".join(_fenced(_drawn(story.start.board))), escape(_legend(story))]
+    for heading, facts in _earlier_gains(story):
+        blocks += [f"### {escape(heading)}", _fact_list(facts)]
     blocks += [
         "## Moves",
         "\n".join(line for each in _with_reasons(story) for line in _item(story, *each)),
     ]
     blocks += ["## Result", escape(story.result)]
     for seat, player in enumerate(story.end.players):
-        blocks += [f"### {escape(player.name)}", _fact_list(_holdings(story, seat))]
+        blocks += [f"### {escape(player.name)}", _fact_list(_holdings(story, story.end, seat))]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
@@ -85,6 +89,8 @@ def _set_up(story: Story) -> Facts:
         facts.append((f"Level {level}", [printed_name(cards[n]) for n in start.market[level - 1]]))
     privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
     spare = notation_of(story.game.name).positions.spare.title(), [tokens_text(start.spare)]
+    if start.moves:
+        return [*facts, spare, ("Privileges", privileges)]
     handicaps = [
         f"{player.name} has {', '.join(given)}"
         for seat, player in enumerate(start.players)
@@ -103,12 +109,21 @@ def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:
     return story.game.prizes.title(), [printed_name(rows[prize]) for prize in prizes]
 
 
-def _holdings(story: Story, seat: int) -> Facts:
-    player, cards = story.end.players[seat], cards_by_id(story.end.variant)
+def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
+    """What each player has, in a game that starts from a position."""
+    for seat, player in enumerate(story.start.players if story.start.moves else ()):
+        yield (
+            f"{player.name}, after {counted(player.turns, 'turn')}",
+            _holdings(story, story.start, seat),
+        )
+
+
+def _holdings(story: Story, table: Position, seat: int) -> Facts:
+    player, cards = table.players[seat], cards_by_id(table.variant)
     reserved = [printed_name(cards[each.card]) for each in player.reserved if each.card is not None]
     return [
-        ("Score", [f"{_score(story, story.end, seat)}, from {counted(len(player.cards), 'card')}"]),
-        ("Bonuses", [tokens_text(story.end.totals(seat).bonuses)]),
+        ("Score", [f"{_score(story, table, seat)}, from {counted(len(player.cards), 'card')}"]),
+        ("Bonuses", [tokens_text(table.totals(seat).bonuses)]),
         _prizes(story, player.prizes),
         ("Tokens", [tokens_text(player.tokens)]),
         ("Reserved", reserved),

@@ -7,7 +7,9 @@ from typing import Any
 
 from splendor_sim.analysis.endings import count_endings
 from splendor_sim.analysis.findings import Findings
-from splendor_sim.errors import unknown
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.setting import played_with
@@ -20,7 +22,11 @@ MOST_NAMED = 4
 def run_document(findings: Findings, sections: Iterable[str] | None = None) -> Document:
     """By default, every section that has something to say."""
     run = findings.run
-    names = section_names(sections) or _default_sections(len(findings.shape.labels))
+    barred = _barred_sections(run.settings.position)
+    usual = [name for name in _default_sections(len(findings.shape.labels)) if name not in barred]
+    names = section_names(sections) or usual
+    for name in filter(barred.__contains__, names):
+        raise InputError(f"{run.path} starts from a position, so it has no {name}: {barred[name]}")
     modules = [
         importlib.import_module(f"{__package__}.sections.{name.replace('-', '_')}")
         for name in names
@@ -78,6 +84,25 @@ def _default_sections(strategies: int) -> list[str]:
     return [name for name in SECTIONS if strategies >= least.get(name, 1)]
 
 
+def _barred_sections(position: Position | None) -> dict[str, str]:
+    """Those that would mislead, each with the reason."""
+    barred = {"ratings": "the strategies never change seats"} if position else {}
+    if position and any(player.prizes for player in position.players):
+        prizes = ruleset_of(position.variant.game).prizes
+        barred["timing"] = f"some {prizes} were taken before it, at turns that are not known"
+    return barred
+
+
+def _start(position: Position | None) -> str:
+    if position is None:
+        return ""
+    return (
+        f"Every game starts from one position, on turn {position.players[position.seat].turns + 1} "
+        f"of seat {position.seat}. The strategies keep their seats, so win rates measure the "
+        "position as well. Turns, cards and points include those before it."
+    )
+
+
 def _title(findings: Findings) -> str:
     shape = findings.shape
     if len(shape.lineups) == 1:
@@ -96,5 +121,6 @@ def _played(findings: Findings) -> str:
         f"{counted(run.deals, 'deal')} in {counted(shape.seatings, 'seating')}, "
         f"seed {run.settings.seed}."
     )
-    sentences = text, played_with(variant), "Ranges in brackets are 95% intervals."
+    start = _start(run.settings.position)
+    sentences = text, start, played_with(variant), "Ranges in brackets are 95% intervals."
     return " ".join(filter(None, sentences))

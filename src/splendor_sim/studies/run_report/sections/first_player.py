@@ -17,9 +17,13 @@ def build(findings: Findings) -> SectionResult:
     rates = [wins.seat_rate(seat) for seat in range(players)]
     rows: list[Row] = [{"seat": seat, **rate.row("rate")} for seat, rate in enumerate(rates)]
     names = [f"{ordinal(seat + 1)} (seat {seat})" for seat in range(players)]
+    title, answer = "First player", _answer(rates, wins.first_seat_lead())
+    if position := findings.run.settings.position:
+        names = [f"{player.name} (seat {seat})" for seat, player in enumerate(position.players)]
+        title, answer = "Seats", _chances(names, rates)
     grid = Grid(
         [
-            GridColumn("order", "Plays"),
+            GridColumn("order", "Player" if position else "Plays"),
             GridColumn("rate", "Win rate", "percent", interval=INTERVAL),
         ],
         [{"order": name, **row} for name, row in zip(names, rows, strict=True)],
@@ -32,9 +36,17 @@ def build(findings: Findings) -> SectionResult:
         reference=even,
         reference_label="An even share",
     )
-    answer = _answer(rates, wins.first_seat_lead())
-    section = Section("first-player", "First player", answer, [grid], [chart], rows=rows)
+    section = Section("first-player", title, answer, [grid], [chart], rows=rows)
     return section, {"first_player": rows}
+
+
+def _chances(names: list[str], rates: list[Estimate]) -> str:
+    shown, digits = rounded_together(rates)
+    chances = [
+        f"{name} wins {with_interval(rate, digits=digits, most_digits=digits)}"
+        for name, rate in zip(names, shown, strict=True)
+    ]
+    return f"From this position, {listed(chances)}."
 
 
 def _answer(rates: list[Estimate], lead: Estimate) -> str:
