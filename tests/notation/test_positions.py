@@ -84,7 +84,7 @@ def test_a_file_reads_back_equal(record, tmp_path):
 def test_a_batch_holds_what_the_engine_held(record):
     *positions, _ = positions_of(record)
     for position, played in zip(positions, follow_record(record), strict=False):
-        made, fields = batch_at(position, seat_configs(position)), played.tables.dtype
+        made, fields = batch_at(position, seat_configs(position)), played.blocks.dtype
         for path in ROWS:
             holder = fields["players"].base if "*" in path else fields
             if path.split(".")[-1 if "*" in path else 0] in holder.names:
