@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.batch import VERDICT, Batch, Decision
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.names import counts_text
 from splendor_sim.notation.positions.sources import (
@@ -90,7 +90,8 @@ def test_a_batch_holds_what_the_engine_held(record):
             if path.split(".")[-1 if "*" in path else 0] in holder.names:
                 assert (made.field(path)[..., 0] == played.field(path)[..., 0]).all(), path
         for batch in (made, played):
-            batch.inspect(position.seat)
+            # This lays the mover's reserve beside the market.
+            batch.find_faults(Decision(position.seat, 0, np.zeros(1, np.int64)))
         assert pieces(made, "cards", "level") == pieces(played, "cards", "level")
         if "nobles" in fields.names:
             assert pieces(made, "nobles", "waiting") == pieces(played, "nobles", "waiting")
