@@ -24,7 +24,6 @@ FUNCTION_OF = {
     "strategies check": "check_strategy",
     "strategies features": "vocabulary",
 }
-PLAIN_DATA = ("builtin_strategies", "vocabulary")
 PAIR = ["greedy", "random"]
 
 
@@ -37,10 +36,30 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 def test_every_option_is_a_keyword_that_help_shows(name, command):
     function = getattr(splendor_sim, FUNCTION_OF.get(name, name))
     options = {each.name for each in command.params if isinstance(each, click.Option)}
-    options -= {"format"} if function.__name__ in PLAIN_DATA else set()
     assert options - set(inspect.signature(function).parameters) == set()
     assert all(f"{option}: " in pydoc.render_doc(function) for option in options)
     assert pickle.loads(pickle.dumps(function)) is function
+
+
+@pytest.mark.parametrize(("name", "command"), list(commands()), ids=lambda each: str(each)[:20])
+def test_every_argument_refuses_a_wrong_type_by_name(name, command, tmp_path):
+    function = getattr(splendor_sim, FUNCTION_OF.get(name, name))
+    parameters = inspect.signature(function).parameters
+    needed = {key: "greedy" for key, each in parameters.items() if each.default is each.empty}
+    for key in parameters:
+        for wrong in (object(), b"1", [object()]):
+            with pytest.raises(InputError, match=key):
+                function(**needed | {key: wrong})
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("name", ["strategies", "strategies features"])
+def test_with_a_format_a_listing_is_text(name):
+    function = getattr(splendor_sim, FUNCTION_OF[name])
+    assert "crowns" in function("duel", format="csv")
+    assert not isinstance(function("duel"), str)
+    with pytest.raises(InputError, match="did you mean 'json'"):
+        function(format="jsn")
 
 
 def test_a_misspelt_keyword_is_refused_with_the_right_one():

@@ -43,6 +43,8 @@ def choose_action(games):
     time.sleep(1000)
 """
 
+MODULES = "splendor_sim.engine.entries", "splendor_sim.games.splendor.turn"
+
 WRITER = """
 import pathlib, sys, time
 from splendor_sim.cli.interrupts import enforce_interrupts
@@ -161,15 +163,24 @@ def test_a_write_that_the_system_cuts_short(cli, tmp_path):
     assert contents(tmp_path / "run") == contents(tmp_path / "undisturbed")
 
 
-def test_sigterm_stops_the_compiler_and_leaves_no_file(tmp_path):
+@pytest.mark.parametrize(("stop", "status"), [("terminate", 130), ("kill", -signal.SIGKILL)])
+def test_the_compiler_ends_with_its_command_and_leaves_no_file(tmp_path, stop, status):
     environment = os.environ | {"SPLENDOR_SIM_CACHE": str(tmp_path / "cache")}
     with command(*PLAY, "-o", tmp_path / "run", env=environment) as process:
         wait_until(lambda: any("backend" in " ".join(p.cmdline()) for p in family(process)[1:]))
         processes = family(process)
-        process.terminate()
-        assert finish(process)[0] == 130
-    assert gone(processes)
+        getattr(process, stop)()
+        assert finish(process)[0] == status
+    wait_until(lambda: gone(processes))
     assert {path.suffix for path in tmp_path.rglob("*") if path.is_file()} <= {".lock"}
+
+
+def test_a_compiler_whose_reader_has_gone_stops_before_it_has_anything_to_write():
+    reader, writer = os.pipe()
+    os.close(reader)
+    with python("-m", "splendor_sim.simd.backend.build", *MODULES, stdout=writer) as process:
+        os.close(writer)
+        assert finish(process) == (1, None, "")
 
 
 @pytest.mark.parametrize("deaf", [False, True])

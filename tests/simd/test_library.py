@@ -8,7 +8,7 @@ import sys
 import pytest
 
 from splendor_sim.simd import library
-from splendor_sim.simd.processor import CPU_VARIABLE
+from splendor_sim.simd.processor import CPU_VARIABLE, Processor
 
 MODULES = "splendor_sim.engine.entries", "splendor_sim.games.splendor.turn"
 PLAY = """
@@ -30,6 +30,22 @@ print(*{{function.__module__ for function in kernels.INLINED}})"""
     covered = set(library._sources(list(MODULES)))
     assert {"splendor_sim.games.splendor.state", *modules} <= covered
     assert not any(".duel." in module or ".players." in module for module in covered)
+
+
+@pytest.mark.parametrize(
+    ("name", "other"),
+    [
+        ("importlib.metadata.version", lambda package: "0.1"),
+        ("llvmlite.__version__", "0.1"),
+        ("llvmlite.binding.get_process_triple", lambda: "x86_64-unknown-elsewhere"),
+        ("splendor_sim.simd.library.processor", lambda: Processor("another", "", 16)),
+    ],
+)
+def test_another_compiler_system_or_processor_gets_its_own_engine(monkeypatch, name, other):
+    ours = library._fingerprint(MODULES)
+    assert library._fingerprint(MODULES) == ours
+    monkeypatch.setattr(name, other)
+    assert library._fingerprint(MODULES) != ours
 
 
 @pytest.fixture

@@ -9,6 +9,8 @@ from splendor_sim.analysis.findings import Findings
 from splendor_sim.api.arguments import public
 from splendor_sim.api.options import PathName
 from splendor_sim.api.study import check_report
+from splendor_sim.errors import InputError
+from splendor_sim.notation.records.selection import Games, select
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.render import publish
@@ -18,6 +20,9 @@ from splendor_sim.studies.run_report.report import cautions, run_document
 if TYPE_CHECKING:
     import pandas
     import polars
+
+MOST_GAMES_UNASKED = 100_000
+"""For `Run.turns`. A larger run's turns could fill the memory, so its games must be named."""
 
 
 class Run:
@@ -65,6 +70,29 @@ class Run:
     def to_pandas(self) -> "pandas.DataFrame":
         """All of `results`, in memory."""
         return self.results.collect().to_pandas()
+
+    @public
+    def turns(
+        self, games: Games | None = None, *, state: bool = False, trust_code: bool = False
+    ) -> "polars.DataFrame":
+        """A row for each turn of these games, as in `replay --format parquet`.
+
+        `games` is a number, some numbers, or text such as `"0-999"`; by default, all. `state` adds
+        how the game stood before each move: the market, the bank, and what each player had.
+        """
+        import polars
+
+        from splendor_sim.runs.replaying import RunReplay
+        from splendor_sim.studies.replay.turn_table import as_parquet, run_turns
+
+        if games is None and self._stored.planned_games > MOST_GAMES_UNASKED:
+            raise InputError(
+                f"{self.path} has more than {MOST_GAMES_UNASKED:,} games, whose turns could fill "
+                "the memory; say which you want, as in turns(range(10_000))"
+            )
+        wanted = select(range(self._stored.planned_games) if games is None else games)
+        table = run_turns(RunReplay(self._stored, wanted, trust_code), state)
+        return polars.read_parquet(b"".join(as_parquet(table)))
 
     def win_rate(self) -> "polars.DataFrame":
         """`strategy`, `rate`, `low`, `high`, `games`: the mean win share of its seats."""

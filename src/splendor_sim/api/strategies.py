@@ -1,8 +1,9 @@
 """Finding, reading and starting strategies."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
 from splendor_sim.api.arguments import public
 from splendor_sim.api.options import PathName, Spec
@@ -16,16 +17,26 @@ from splendor_sim.language.specs import parse_spec
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.registry import builtin_names, kind_of
 from splendor_sim.rendering.document import Row
-from splendor_sim.studies.listings import words_of
+from splendor_sim.rendering.render import render
+from splendor_sim.studies.listings import builtins_document, vocabulary_document, words_of
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import catalogue_of
 
 STARTER = FOLDER.parent / "starter.toml"
 
 
+@overload
+def builtin_strategies(game: str | None = None, *, format: None = None) -> list[dict[str, Any]]: ...
+@overload
+def builtin_strategies(game: str | None = None, *, format: str) -> str: ...
 @public
-def builtin_strategies(game: str | None = None) -> list[dict[str, Any]]:
-    """The `name`, `game`, `description` and `parameters` of each, for one game or for all."""
+def builtin_strategies(
+    game: str | None = None, *, format: str | None = None
+) -> list[dict[str, Any]] | str:
+    """The `name`, `game`, `description` and `parameters` of each, for one game or for all.
+
+    With `format`, the text that the command prints.
+    """
     rows = []
     for each in _games(game):
         for strategy in load_strategies(builtin_names(each), each)[1]:
@@ -36,7 +47,7 @@ def builtin_strategies(game: str | None = None) -> list[dict[str, Any]]:
                 values = {key: parameter.value for key, parameter in rules.parameters.items()}
             row = {"name": strategy.label, "game": each, "description": description}
             rows.append({**row, "parameters": values})
-    return rows
+    return rows if format is None else render(builtins_document(rows), format)
 
 
 @public
@@ -49,10 +60,22 @@ def strategy_text(strategy: Spec, game: str | None = None) -> str:
     return edited(text, dict(loaded.parameters)) if loaded.kind == "rules" else text
 
 
+@overload
+def vocabulary(game: str | None = None, *, format: None = None) -> dict[str, list[Row]]: ...
+@overload
+def vocabulary(game: str | None = None, *, format: str) -> str: ...
 @public
-def vocabulary(game: str | None = None) -> dict[str, list[Row]]:
-    """What strategy files can say: `features`, `actions`, `choices`, `constants` and `fallback`."""
-    return words_of(_games(game))
+def vocabulary(game: str | None = None, *, format: str | None = None) -> dict[str, list[Row]] | str:
+    """What strategy files can say: `features`, `actions`, `choices`, `constants` and `fallback`.
+
+    With `format`, the text that the command prints.
+    """
+    words = words_of(_games(game))
+    if format is None:
+        return words
+    document = vocabulary_document(words)
+    sections = document.sections[:1] if format == "csv" else document.sections
+    return render(replace(document, sections=sections), format)
 
 
 @public

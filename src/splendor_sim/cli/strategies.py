@@ -2,14 +2,13 @@
 
 import difflib
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import click
 
 from splendor_sim.cli import options
-from splendor_sim.cli.output import emit, emit_study
+from splendor_sim.cli.output import emit_study
 from splendor_sim.errors import InputError, unknown
 
 
@@ -42,9 +41,8 @@ def command(context: click.Context, game: str | None, format: str) -> None:
         context.default_map = {name: {key: value for key, value in typed.items() if value}}
         return
     from splendor_sim.api.strategies import builtin_strategies
-    from splendor_sim.studies.listings import builtins_document
 
-    emit(builtins_document(builtin_strategies(game)), format)
+    sys.stdout.write(builtin_strategies(game, format=format))
 
 
 @command.command()
@@ -63,10 +61,8 @@ def show(strategy: str, game: str | None) -> None:
 def features(game: str | None, format: str) -> None:
     """List all the words that a strategy file can use."""
     from splendor_sim.api.strategies import vocabulary
-    from splendor_sim.studies.listings import vocabulary_document
 
-    document = vocabulary_document(vocabulary(game))
-    emit(replace(document, sections=document.sections[:1]) if format == "csv" else document, format)
+    sys.stdout.write(vocabulary(game, format=format))
 
 
 @command.command()

@@ -136,17 +136,19 @@ class Batch:
         return SeatView(states.view(state)[:, 0], unseen[:, 1 : cards + 1], engine.variant)
 
     def start_logging(
-        self, games: int, room: int = _LOG_ROOM, also: Sequence[Column] = ()
+        self, games: int, room: int = _LOG_ROOM, watched: Sequence[Column] = ()
     ) -> Recording:
-        """Logs every turn, for `drain_log`. Returns the recording of each game's set-up,
-        which has the columns `also` too."""
+        """Logs every turn, for `drain_log`. Returns the recording of each game's set-up.
+
+        Both also have the columns of `watched`.
+        """
         ruleset, variant, extension = (
             self.engine.ruleset,
             self.engine.variant,
             self.engine.extension,
         )
-        setups = self.recording([*ruleset.setup_log(variant), *also], games)
-        columns = [*ruleset.turn_log(variant), *(extension.turn_log if extension else ())]
+        setups = self.recording([*ruleset.setup_log(variant), *watched], games)
+        columns = [*ruleset.turn_log(variant), *(extension.turn_log if extension else ()), *watched]
         self._turns, self._turn_games = self.recording(columns, room), np.empty(room, np.int64)
         self._point("setups", setups.recorder, setups)
         self._point("turns", self._turns.recorder)

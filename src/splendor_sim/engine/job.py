@@ -3,7 +3,7 @@
 from splendor_sim.games.state import MOST_SEATS, Secrets
 from splendor_sim.simd.layout import Address, Array, Byte, Index, Key, Layout, Pointer, Short, array
 
-MOST_PROBES = 160
+MOST_PROBES = 256
 MOST_SPANS = 64
 DEALT, REDRAWN, EXACT = range(3)
 """How games start: from a new deal, or as forks that have fresh luck or the same luck."""

@@ -90,12 +90,31 @@ def turn_columns(variant: Variant, tokens: Sequence[str]) -> list[Column]:
     ]
 
 
-def setup_columns(variant: Variant) -> list[Column]:
-    """The market, and the gems that each seat starts with."""
-    found = [
+def _market(variant: Variant) -> list[Column]:
+    return [
         id_column(f"market_{slot}", f"cards.{slot}.number", variant, "cards")
         for slot in range(MARKET)
     ]
+
+
+def setup_columns(variant: Variant) -> list[Column]:
+    """The market, and the gems that each seat starts with."""
+    found = _market(variant)
     for seat in range(variant.players):
         found += counts(f"gems_{seat}", f"players.{seat}.tokens", COLOURS)
     return found
+
+
+def state_columns(variant: Variant, tokens: Sequence[str]) -> list[Column]:
+    return [
+        *_market(variant),
+        *counts("deck_level", "deck_sizes", ["1", "2", "3"]),
+        *counts("bank", "supply", tokens),
+        *(column(name, f"mover.{name}") for name in ("points", "cards")),
+        *counts("held", "mover.tokens", tokens),
+        *counts("bonus", "mover.bonus", COLOURS),
+        *(
+            id_column(f"reserve_{slot}", f"mover.reserve.{slot}.number", variant, "cards")
+            for slot in range(variant.rule("reserve_limit"))
+        ),
+    ]

@@ -50,6 +50,8 @@ class Ruleset:
     results: Callable[[Variant], Sequence[Column]]
     turn_log: Callable[[Variant], Sequence[Column]]
     setup_log: Callable[[Variant], Sequence[Column]]
+    state_log: Callable[[Variant], Sequence[Column]]
+    """How a game stands between turns. Columns of the `mover` are what each seat has."""
 
     @property
     def prizes(self) -> str:

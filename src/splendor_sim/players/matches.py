@@ -10,6 +10,7 @@ from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.outcomes import Outcomes
 from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.turn_log import TurnLog, TurnLogger
+from splendor_sim.games.columns import Column
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.blocks import batch_holding, blind_card_columns
 from splendor_sim.notation.positions.model import Position
@@ -72,13 +73,14 @@ def log_match(
     bans: Bans = None,
     tick: Callable[[], None] | None = None,
     position: Position | None = None,
+    watched: Sequence[Column] = (),
 ) -> TurnLog:
     """The same games, turn by turn. `seatings` picks some of the distinct seatings by number."""
     match = _Match(variant, strategies, seed, deals, first_games, bans, tick, seatings, position)
     logger = TurnLogger(len(deals), len(match.seatings))
     for column in range(len(match.seatings)):
         blind = blind_card_columns(position) if position else []
-        setups = match.batch.start_logging(len(deals), also=blind)
+        setups = match.batch.start_logging(len(deals), watched=[*blind, *watched])
         for _ in match.play(column):
             turns = match.batch.drain_log()
             turns["move"] -= position.moves if position else 0

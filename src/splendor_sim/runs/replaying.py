@@ -8,14 +8,13 @@ import numpy as np
 
 from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.errors import InputError, RunError
+from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import Selection
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.players.registry import kind_of, pace_of
-from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
-from splendor_sim.runs.store.survey import RESULTS
 from splendor_sim.simd.layout import Numbers
 
 MOST_TURNS_AT_ONCE = 1_000_000
@@ -58,10 +57,10 @@ class RunReplay:
                     self.settings.variant, strategies, log, nth, self.settings.position
                 )
 
-    def batches(self) -> Iterator[list[Replayed]]:
-        """The games of each batch come before those of the next."""
+    def batches(self, watched: Sequence[Column] = ()) -> Iterator[list[Replayed]]:
+        """The games of each batch come before those of the next. The logs also have `watched`."""
         for numbers in self._numbers():
-            batch = list(self._play(numbers))
+            batch = list(self._play(numbers, watched))
             self._compare(numbers, batch)
             yield batch
 
@@ -109,7 +108,7 @@ class RunReplay:
                         "if you trust it"
                     )
 
-    def _play(self, numbers: Numbers) -> Iterator[Replayed]:
+    def _play(self, numbers: Numbers, watched: Sequence[Column]) -> Iterator[Replayed]:
         settings = self.settings
         deals, places = np.unique(numbers // settings.seatings, return_inverse=True)
         seating_bits = np.bincount(places, 1 << (numbers % settings.seatings)).astype(int)
@@ -126,6 +125,7 @@ class RunReplay:
                 np.array(group),
                 seatings=seatings,
                 position=settings.position,
+                watched=watched,
             )
             yield Replayed(seated, log)
 
@@ -152,7 +152,7 @@ class RunReplay:
         from splendor_sim.runs.store.part import Part
 
         endings = ruleset_of(self.settings.variant.game).endings
-        with (self._run.path / RESULTS / part_name(index)).open("rb") as file:
+        with self._run.part(index).open("rb") as file:
             part = Part(file, {"ending": endings})
             rows = np.flatnonzero(np.isin(part["game"], numbers))
             return {name: part[name][rows] for name in ("game", *names)}

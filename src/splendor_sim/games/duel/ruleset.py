@@ -107,9 +107,33 @@ def _turn_log(variant: Variant) -> list[Column]:
     ]
 
 
+def _board() -> list[Column]:
+    return [_from_one(f"board_{cell}", f"board.{cell}", TOKEN_NAMES) for cell in range(CELLS)]
+
+
 def _setup_log(variant: Variant) -> list[Column]:
-    board = [_from_one(f"board_{cell}", f"board.{cell}", TOKEN_NAMES) for cell in range(CELLS)]
-    return [*columns.setup_columns(variant), *board]
+    return [*columns.setup_columns(variant), *_board()]
+
+
+def _waiting_royal(slot: int, royal: Row) -> Column:
+    return column(
+        f"waiting_royal_{slot}",
+        f"royal_waiting.{slot}",
+        decode=lambda waiting: np.where(waiting, np.int16(royal["id"]), np.int16(-1)),
+        nullable=True,
+    )
+
+
+def _state_log(variant: Variant) -> list[Column]:
+    return [
+        *columns.state_columns(variant, TOKEN_NAMES),
+        *(_waiting_royal(*each) for each in enumerate(variant.components("royals"))),
+        *_board(),
+        *columns.counts("bag", "bag", TOKEN_NAMES),
+        *(column(name, f"mover.{name}") for name in ("crowns", "privileges")),
+        *columns.counts("points", "mover.colour_points", COLOURS),
+        column("royals", "mover.prizes"),
+    ]
 
 
 RULESET = Ruleset(
@@ -138,4 +162,5 @@ RULESET = Ruleset(
     results=_results,
     turn_log=_turn_log,
     setup_log=_setup_log,
+    state_log=_state_log,
 )

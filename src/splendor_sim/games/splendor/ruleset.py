@@ -80,6 +80,20 @@ def _setup_log(variant: Variant) -> list[Column]:
     return [*columns.setup_columns(variant), *nobles]
 
 
+def _state_log(variant: Variant) -> list[Column]:
+    id_of = lookup(ids_of(variant, "nobles"))
+    nobles = [
+        Column(
+            f"waiting_noble_{slot}",
+            (f"nobles.{slot}.number", f"nobles.{slot}.waiting"),
+            lambda numbers, waiting: id_of(np.where(waiting, numbers, 0)),
+            nullable=True,
+        )
+        for slot in range(variant.rule("nobles"))
+    ]
+    return [*columns.state_columns(variant, TOKEN_NAMES), *nobles, column("nobles", "mover.prizes")]
+
+
 RULESET = Ruleset(
     name="splendor",
     title=CATALOGUE.title,
@@ -108,4 +122,5 @@ RULESET = Ruleset(
     results=_results,
     turn_log=_turn_log,
     setup_log=_setup_log,
+    state_log=_state_log,
 )

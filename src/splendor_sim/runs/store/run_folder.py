@@ -30,7 +30,7 @@ class StoredRun:
     found: Survey
 
     def __post_init__(self) -> None:
-        self.parts  # noqa: B018 (fixed now, in case the working folder changes)
+        self._results_folder  # noqa: B018 (fixed now, in case the working folder changes)
 
     @property
     def settings(self) -> RunSettings:
@@ -62,10 +62,16 @@ class StoredRun:
         return tuple(self.found.problems)
 
     @cached_property
+    def _results_folder(self) -> Path:
+        return self.path.absolute() / RESULTS
+
+    def part(self, index: int) -> Path:
+        return self._results_folder / part_name(index)
+
+    @cached_property
     def parts(self) -> tuple[Path, ...]:
         """The sound parts in order. Each holds whole deals, sorted by game and seat."""
-        results = self.path.absolute() / RESULTS
-        return tuple(results / part_name(index) for index in sorted(self.found.sound))
+        return tuple(map(self.part, sorted(self.found.sound)))
 
     @property
     def results(self) -> "pl.LazyFrame":

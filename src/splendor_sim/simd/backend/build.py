@@ -7,7 +7,10 @@ kernels are collected, linked and optimised once, and the object code goes to st
 
 import functools
 import importlib
+import os
+import select
 import sys
+import threading
 import typing
 from collections.abc import Callable, Mapping, Sequence
 from types import ModuleType
@@ -169,5 +172,15 @@ def build(modules: Sequence[ModuleType]) -> bytes:
     return bytes(machine.emit_object(module))
 
 
+def _exit_when_unwanted() -> None:
+    """A command that is killed cannot stop its compiler, but its end of the pipe is closed."""
+    watcher = select.poll()
+    watcher.register(sys.stdout, select.POLLERR)
+    watcher.poll()
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    if hasattr(select, "poll"):
+        threading.Thread(target=_exit_when_unwanted, daemon=True).start()
     sys.stdout.buffer.write(build([importlib.import_module(name) for name in sys.argv[1:]]))

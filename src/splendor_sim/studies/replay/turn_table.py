@@ -19,6 +19,7 @@ from splendor_sim.runs.replaying import Replayed, RunReplay
 from splendor_sim.runs.store.parquet import columns
 from splendor_sim.runs.store.parquet.file import RowGroup, parquet_pieces
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.studies.replay.turn_states import TurnStates
 from splendor_sim.variants.variant import Variant
 
 RECORDED_TURNS_AT_ONCE = 2**16
@@ -76,13 +77,18 @@ def _schema(variants: Iterable[Variant]) -> Schema:
     return schema
 
 
-def run_turns(replay: RunReplay) -> Iterator[Turns]:
+def run_turns(replay: RunReplay, with_state: bool = False) -> Iterator[Turns]:
     variant = replay.settings.variant
-    for batch in replay.batches():
-        turns = Turns(_schema([variant]))
-        turns.pieces = [
-            _with_words(each, variant.game, turns.labels, turns.reasons) for each in batch
-        ]
+    states = TurnStates(variant) if with_state else None
+    schema = {
+        **_schema([variant]),
+        **{each.name: each for each in (states.columns if states else ())},
+    }
+    for batch in replay.batches(states.watched if states else ()):
+        turns = Turns(schema)
+        for each in batch:
+            piece = _with_words(each, variant.game, turns.labels, turns.reasons)
+            turns.pieces.append(piece | (states.values(each.log) if states else {}))
         if len(batch) > 1:
             turns.order = np.argsort(turns.values("game"), kind="stable")
         yield turns
