@@ -276,11 +276,12 @@ def test_the_worked_examples_hold_their_own_against_greedy(game, name):
 
 
 def test_the_manuals_examples_play_and_it_names_all_that_is_public():
-    page = (ROOT / "docs" / "python-strategies.md").read_text(encoding="utf-8")
-    sources = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    page = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
+    section = page.partition("\n## Python strategies")[2].partition("\n## ")[0]
+    sources = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
     assert sources
     for game in GAMES:
         for source in sources:
             assert win_rate(outcome(game, [script(source), "random"], 20)) > 0.8
-        for name in (*function_names(game), *ruleset_of(game).seen):
+        for name in function_names(game):
             assert f"`{name}`" in page

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from splendor_sim.api.arguments import public
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.files.values import whole_number
@@ -17,6 +18,7 @@ from splendor_sim.variants.variant import make_variant
 MOST_GAMES_AT_ONCE = 2**18
 
 
+@public
 def new_games(
     count: int,
     game: str = DEFAULT_GAME,
@@ -37,6 +39,7 @@ def new_games(
     return Games(SteppedGames(variant, check_seed(seed), deals).deal())
 
 
+@public
 def new_game(
     game: str = DEFAULT_GAME,
     players: int = 2,

@@ -109,7 +109,8 @@ class SteppedGames:
         return self
 
     def _advance(self) -> None:
-        self.batch.advance()
+        # Filled first, so that Ctrl-C cannot leave the last decision's actions legal.
         self.faults.fill(self.batch.engine.ruleset.sequence_rule)
+        self.batch.advance()
         self.batch.write_faults(self.faults)
         self.over = self.batch.field("progress.status")[self._places] == OVER

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -42,20 +43,33 @@ class SeatView:
 
     def of_players(self, field: str) -> Numbers:
         """For the mover, then the others in the order of play."""
+        values: Numbers = self.read(f"players.*.{field}")[self._from_the_mover]
+        return values
+
+    @cached_property
+    def _from_the_mover(self) -> tuple[Numbers, Numbers]:
         players = self.variant.players
         seats = (self.read("progress.seat")[:, None] + np.arange(players)) % players
-        values: Numbers = self.read(f"players.*.{field}")[np.arange(len(seats))[:, None], seats]
-        return values
+        return np.arange(len(seats))[:, None], seats
+
+    @cached_property
+    def _reserve_limit(self) -> int:
+        return int(self.variant.rule("reserve_limit"))
 
     def on_offer(self, field: str) -> Numbers:
         market, own = self.read(f"cards.*.{field}")[:, :MARKET], self.in_reserves(field)[:, 0]
         return np.concatenate([market, own], axis=1)
 
     def in_reserves(self, field: str) -> Numbers:
-        return self.of_players(f"reserve.*.{field}")[:, :, : self.variant.rule("reserve_limit")]
+        return self.of_players(f"reserve.*.{field}")[:, :, : self._reserve_limit]
 
     def ids(self, kind: str, numbers: Numbers) -> Numbers:
-        return lookup(ids_of(self.variant, kind))(numbers)
+        return _id_lookup(self.variant, kind)(numbers)
+
+
+@lru_cache(maxsize=64)
+def _id_lookup(variant: Variant, kind: str) -> Callable[[Numbers], Numbers]:
+    return lookup(ids_of(variant, kind))
 
 
 Reader = Callable[[SeatView], Numbers]

@@ -1,8 +1,7 @@
-"""`Game` and `Games`. docs/stepping.md describes this public surface."""
+"""`Game` and `Games`. docs/bots.md describes this public surface."""
 
-import operator
-from collections.abc import Callable
-from typing import Any, SupportsIndex
+from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -27,8 +26,10 @@ class Games:
 
     def __getitem__(self, game: int) -> "Game":
         """An independent copy of one game."""
-        index = self._stepped.lanes[operator.index(game)]
-        return Game(Games(self._stepped.select(np.array([index]))))
+        return Game(Games(self._stepped.select(np.array([self._lane(game)]))))
+
+    def __iter__(self) -> Iterator["Game"]:
+        return (self[game] for game in range(len(self)))
 
     @property
     def action_count(self) -> int:
@@ -69,7 +70,7 @@ class Games:
 
     def restart(self, games: ArrayLike) -> None:
         """Deals the next deals in the place of the games for which `games` is true."""
-        wanted = np.asarray(games)
+        wanted = _array(games)
         if wanted.shape != (len(self),) or wanted.dtype != bool:
             raise InputError(f"give {len(self)} true or false values, such as `games.over`")
         first = int(self._stepped.history.deals.max()) + 1
@@ -113,7 +114,7 @@ class Games:
         raise TypeError("games in play cannot be pickled; keep their actions or their records")
 
     def _lane(self, game: int) -> int:
-        if not isinstance(game, SupportsIndex) or not -len(self) <= game < len(self):
+        if not isinstance(game, int | np.integer) or not -len(self) <= game < len(self):
             raise InputError(f"there is no game {shown(game)}; they are 0 to {len(self) - 1}")
         return int(game) % len(self)
 
@@ -213,11 +214,15 @@ def _action(action: object) -> int:
     return int(action)
 
 
-def _whole_numbers(actions: ArrayLike, count: int) -> Numbers:
+def _array(values: ArrayLike) -> Numbers:
     try:
-        given = np.asarray(actions)
+        return np.asarray(values)
     except (TypeError, ValueError):
-        given = np.array(None)
+        return np.array(None)
+
+
+def _whole_numbers(actions: ArrayLike, count: int) -> Numbers:
+    given = _array(actions)
     if given.shape != (count,) or given.dtype.kind not in "iu":
         raise InputError(f"give {count} whole numbers, an action for each game")
     return given

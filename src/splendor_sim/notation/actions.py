@@ -57,7 +57,7 @@ def _subject(view: SeatView, game: int, meaning: Meaning) -> str:
         prize = prizes_by_id(view.variant).get(int(ids[game, row]))
         return prize_text(prize, ruleset.prize) if prize else f"a {ruleset.prize} that has gone"
     if meaning.cells:
-        board, names = ruleset.seen["board"](view)[game], (*ruleset.tokens, "nothing")
+        board, names = ruleset.seen["board"](view)[game], (*ruleset.tokens, "an empty cell")
         side = round(len(board) ** 0.5)
         return listed([f"{names[board[c]]} ({cell_name(divmod(c, side))})" for c in meaning.cells])
     return tokens_text({name: meaning.tokens.count(n) for n, name in enumerate(ruleset.tokens)})

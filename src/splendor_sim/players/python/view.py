@@ -1,4 +1,4 @@
-"""What a Python strategy is shown. docs/python-strategies.md describes this public surface."""
+"""What a Python strategy is shown. docs/bots.md describes this public surface."""
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
