@@ -18,7 +18,8 @@ def test_the_examples_agree_with_the_report(tmp_path, monkeypatch):
     for code in re.findall(r"```python\n(.*?)```", PAGE, re.S):
         exec(code, names)
     assert names["by_nobles"]["seats"].sum() == len(names["frame"]) == 20_000
-    assert names["frame"].equals(names["run"].to_pandas())
+    # With an older pyarrow, text arrives as objects by one route and as strings by the other.
+    assert names["frame"].convert_dtypes().equals(names["run"].to_pandas().convert_dtypes())
     assert list(names["winners_cards"].index) == ["engine", "nobles"]
     for ours, theirs in zip(names["run"].win_rate().rows(), names["win_rates"], strict=True):
         strategy, rate, _, high, _ = ours

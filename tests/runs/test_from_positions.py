@@ -43,6 +43,16 @@ def test_joined_to_the_moves_before_it_each_game_is_legal(game, players, tmp_pat
     assert turns.to_list() == [25 + len(each["turns"]) for each in rest]
 
 
+def test_the_state_before_the_first_move_is_the_position(run):
+    position = read_position(EXAMPLES / f"{next(splendor_sim.records(run, 0))['game']}.toml")
+    mover = position.totals(position.seat)
+    firsts = run.turns(state=True).filter(move=1).to_dicts()
+    assert len(firsts) == run.games
+    for row in firsts:
+        assert {row[f"market_{slot}"] for slot in range(12)} == set().union(*position.market)
+        assert (row["own_points"], row["own_bonus_red"]) == (mover.points, mover.bonuses["red"])
+
+
 def test_the_strategies_keep_their_seats(run):
     rows = run.results.collect()
     assert rows["strategy"].to_list() == ["random", "greedy"] * 200

@@ -55,7 +55,7 @@ def write(path, rows):
 READERS = {
     "arrow": lambda path: pq.read_table(path, page_checksum_verification=True).to_pydict(),
     "polars": lambda path: pl.read_parquet(path).to_dict(as_series=False),
-    "duckdb": lambda path: pl.DataFrame(duckdb.read_parquet(str(path))).to_dict(as_series=False),
+    "duckdb": lambda path: duckdb.read_parquet(str(path)).pl().to_dict(as_series=False),
 }
 
 
