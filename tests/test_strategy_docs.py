@@ -50,7 +50,7 @@ def test_the_tutorial_runs_as_written(cli, tmp_path, monkeypatch):
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_the_manuals_strategies_play(tmp_path, game):
     texts = [text for _, kind, text in blocks(page("strategy-language.md")) if kind == "toml"]
-    assert len(texts) == 3
+    assert len(texts) == 4
     for text in texts:
         (tmp_path / "mine.toml").write_text(text, encoding="utf-8")
         found = splendor_sim.check_strategy(

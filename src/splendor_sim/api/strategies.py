@@ -66,7 +66,7 @@ def vocabulary(game: str | None = None, *, format: None = None) -> dict[str, lis
 def vocabulary(game: str | None = None, *, format: str) -> str: ...
 @public
 def vocabulary(game: str | None = None, *, format: str | None = None) -> dict[str, list[Row]] | str:
-    """What strategy files can say: `features`, `actions`, `choices`, `constants` and `fallback`.
+    """What files can say: `features`, `actions`, `choices`, `constants`, `fallback` and `forbids`.
 
     With `format`, the text that the command prints.
     """

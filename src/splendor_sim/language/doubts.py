@@ -16,7 +16,8 @@ _DECIMAL_COMMA = re.compile(r"(?<![\w.])(\d+),(\d+)(?![\w.])")
 
 def note_doubtful_numbers(file: TomlFile) -> None:
     top = top_of(file, FORMAT)
-    for table in (top["parameters"], top["define"], top["choose"], *top["rule"].tables()):
+    repeated = *top["rule"].tables(), *top["forbid"].tables()
+    for table in (top["parameters"], top["define"], top["choose"], *repeated):
         for entry in _values_in(table):
             text = one_line(as_typed(entry.value))
             note_thousands(text, entry.place)

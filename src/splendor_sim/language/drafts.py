@@ -16,11 +16,17 @@ from splendor_sim.variants import GAME_NAMES
 
 FORMAT = 1
 MAX_RULES = 64
+MAX_FORBIDS = 16
 MAX_NAMES = 200
 """Of parameters, and again of definitions."""
 
-_FILE_KEYS = ("description", "game", "extends", "parameters", "define", "rule", "choose", "format")
+_FILE_KEYS = (
+    *("description", "game", "extends", "parameters", "define"),
+    *("rule", "forbid", "choose", "format"),
+)
 _RULE_KEYS = ("name", "do", "when", "best")
+_REPEATED = {"rule": (_RULE_KEYS, MAX_RULES), "forbid": (_RULE_KEYS[:-1], MAX_FORBIDS)}
+"""The keys of each table that a file can have many of, and how many."""
 _PARAMETER_KEYS = ("value", "min", "max", "step")
 
 
@@ -38,6 +44,7 @@ class Draft:
     parameters: dict[str, Parameter] = field(default_factory=dict)
     definitions: dict[str, Written] = field(default_factory=dict)
     rules: list[dict[str, Written]] = field(default_factory=list)
+    forbids: list[dict[str, Written]] = field(default_factory=list)
     choices: dict[str, Written] = field(default_factory=dict)
 
 
@@ -51,7 +58,8 @@ def draft_of(files: Sequence[TomlFile]) -> Draft:
         draft.description = top["description"].text() or draft.description
         _add_names(draft, _names_in(top["parameters"]), _names_in(top["define"]))
         draft.choices |= {key: _expression(each) for key, each in top["choose"].table().items()}
-        _add_rules(draft, top["rule"].tables())
+        _add_tables(draft.rules, top["rule"])
+        _add_tables(draft.forbids, top["forbid"])
         _refuse_misspelt_overrides(draft, top, inherited)
     if max(len(draft.parameters), len(draft.definitions)) > MAX_NAMES:
         raise InputError(
@@ -69,6 +77,18 @@ def base_of(file: TomlFile) -> str | None:
 def game_of(file: TomlFile) -> str | None:
     """The game that a file says it is for."""
     return top_of(file, FORMAT)["game"].word(GAME_NAMES) or None
+
+
+def refuse_rules(files: Sequence[TomlFile]) -> None:
+    """For files whose base makes its own moves."""
+    for file in files:
+        top = top_of(file, FORMAT)
+        for key, heading in (("rule", "[[rule]]"), ("choose", "[choose]")):
+            if top[key].value:
+                raise top[key].error(
+                    f"{base_of(files[-1])} is not a rule list, so a file that extends it can have "
+                    f"no {heading}; it can have [[forbid]], [parameters] and [define]"
+                )
 
 
 def _belongs_in_a_rule(key: str) -> str | None:
@@ -126,37 +146,41 @@ def _parameter(entry: Entry, inherited: Parameter) -> Parameter:
     return parameter
 
 
-def _add_rules(draft: Draft, tables: Sequence[Entry]) -> None:
-    inherited = {rule["name"].text: rule for rule in draft.rules if "name" in rule}
+def _add_tables(merged: list[dict[str, Written]], heading: Entry) -> None:
+    """Adds a file's rules to those of its bases, or its forbids to theirs."""
+    what = heading.name
+    keys, most = _REPEATED[what]
+    inherited = {rule["name"].text: rule for rule in merged if "name" in rule}
     names: set[str] = set()
     new: list[dict[str, Written]] = []
-    for table in tables:
+    for table in heading.tables():
         rule = {
             key: Written(entry.text(), entry.place) if key in ("name", "do") else _expression(entry)
-            for key, entry in table.table(_RULE_KEYS, _belongs_at_the_top).items()
+            for key, entry in table.table(keys, _belongs_at_the_top).items()
         }
         name = rule.get("name")
         if name:
             if name.text in names:
-                raise InputError(f"{name.place}: another rule is already named {name.text!r}")
+                raise InputError(f"{name.place}: another {what} is already named {name.text!r}")
             names.add(name.text)
         if name and name.text in inherited:
             inherited[name.text].update(rule)
         elif "do" in rule:
             new.append(rule)
         elif name and inherited:
-            raise unknown("rule name", name.text, inherited, name.place)
+            raise unknown(f"{what} name", name.text, inherited, name.place)
         else:
-            raise table.error('a rule needs a do, as in do = "buy"')
-        if len(new) + len(draft.rules) > MAX_RULES:
-            raise table.error(f"there are more than {MAX_RULES} rules, which is the limit")
-    draft.rules[:0] = new
+            raise table.error(f'a {what} needs a do, as in do = "buy"')
+        if len(new) + len(merged) > most:
+            raise table.error(f"there are more than {most} {what}s, which is the limit")
+    merged[:0] = new
 
 
 def _refuse_misspelt_overrides(draft: Draft, top: Entry, inherited: Sequence[str]) -> None:
     """A new name that nothing uses, much like one of the base's, would silently change nothing."""
     written = [*draft.definitions.values(), *draft.choices.values()]
-    written += [rule[key] for rule in draft.rules for key in ("when", "best") if key in rule]
+    tables = [*draft.rules, *draft.forbids]
+    written += [table[key] for table in tables for key in ("when", "best") if key in table]
     used = set(re.findall(r"\w+", " ".join(one_line(each.text) for each in written)))
     for key, what in (("parameters", "parameter"), ("define", "definition")):
         for name, entry in list(top[key].table().items())[:MAX_NAMES]:

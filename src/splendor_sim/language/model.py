@@ -46,6 +46,18 @@ class Rule:
 
 
 @dataclass(frozen=True)
+class Forbid:
+    """Moves that are played only when nothing else is legal."""
+
+    do: str
+    when: Tree
+    text: str
+    name: str
+    place: str
+    """Where its `when` is written."""
+
+
+@dataclass(frozen=True)
 class RuleList:
     """A strategy file with its bases merged, and its parameters and definitions put in."""
 
@@ -55,3 +67,5 @@ class RuleList:
     fallback: tuple[Rule, ...]
     choices: Mapping[str, Tree]
     """An expression for every choice of the game, the defaults included."""
+    forbids: tuple[Forbid, ...] = ()
+    """The `when` of the rules and of the fallback already leaves out what these forbid."""

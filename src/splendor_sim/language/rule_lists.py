@@ -1,6 +1,6 @@
 """From the texts of a strategy to the rules that are played."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -13,9 +13,10 @@ from splendor_sim.language.drafts import Draft, Written, draft_of, game_of
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.expressions.parser import one_line
 from splendor_sim.language.expressions.tree import Tree
-from splendor_sim.language.model import Parameter, Rule, RuleList, Strategy
+from splendor_sim.language.forbids import last_resorts, obeying
+from splendor_sim.language.model import Forbid, Parameter, Rule, RuleList, Strategy
 from splendor_sim.language.names import Names, unknown_in_game
-from splendor_sim.language.vocabulary import vocabulary_of
+from splendor_sim.language.vocabulary import Action, Vocabulary, vocabulary_of
 
 _UNSTATED = {"when": Written("true", "default"), "best": Written("0", "default")}
 _parsed = lru_cache(maxsize=64)(parse_toml)
@@ -49,16 +50,19 @@ def build_rule_list(
     parameters = _with_values(draft.parameters, values, label)
     names = Names(game, {name: each.value for name, each in parameters.items()}, draft.definitions)
     plain = Names(game, {}, {})
-    fallback = (
-        {"do": Written(do, "fallback"), "best": Written(best, "fallback")}
+    rules = [_rule(written, names, game) for written in draft.rules]
+    forbids = tuple(_forbid(written, names, game) for written in draft.forbids)
+    fallback = [
+        _rule({"do": Written(do, "fallback"), "best": Written(best, "fallback")}, plain, game)
         for do, best in vocabulary.fallback
-    )
+    ]
     return RuleList(
         description=draft.description,
         parameters=parameters,
-        rules=tuple(_rule(written, names, game) for written in draft.rules),
-        fallback=tuple(_rule(written, plain, game) for written in fallback),
+        rules=obeying(rules, forbids, vocabulary),
+        fallback=obeying(fallback, forbids, vocabulary) + last_resorts(fallback, forbids),
         choices=_choices(draft.choices, names, plain, game),
+        forbids=forbids,
     )
 
 
@@ -84,17 +88,35 @@ def _with_values(
 
 
 def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
-    scopes = {action.name: action.scope for action in vocabulary_of(game).actions}
-    do = {plain_words(name): name for name in scopes}.get(plain_words(written["do"].text))
-    if do is None:
-        raise unknown_in_game(
-            "action", written["do"], scopes, game, lambda other: (a.name for a in other.actions)
-        )
-    when, best = (names.resolve(written.get(key, _UNSTATED[key]), scopes[do]) for key in _UNSTATED)
+    do, scope = _action("action", written["do"], game, lambda words: words.actions)
+    when, best = (names.resolve(written.get(key, _UNSTATED[key]), scope) for key in _UNSTATED)
     clauses = [f"{key} {one_line(written[key].text)}" for key in _UNSTATED if key in written]
     text = (" " if "when" in written else ", ").join(filter(None, [do, ", ".join(clauses)]))
+    return Rule(do, when, best, text.removesuffix(", best 0"), _name(written, do))
+
+
+def _forbid(written: Mapping[str, Written], names: Names, game: str) -> Forbid:
+    do, scope = _action("move to forbid", written["do"], game, lambda words: words.forbiddable)
+    when = written.get("when", Written("true", written["do"].place))
+    text = f"{do} when {one_line(when.text)}" if "when" in written else do
+    return Forbid(do, names.resolve(when, scope), text, _name(written, do), when.place)
+
+
+def _action(
+    what: str, do: Written, game: str, offered: Callable[[Vocabulary], Sequence[Action]]
+) -> tuple[str, str]:
+    """Its name as the vocabulary spells it, and its scope."""
+    actions = offered(vocabulary_of(game))
+    for action in actions:
+        if plain_words(action.name) == plain_words(do.text):
+            return action.name, action.scope
+    valid = [action.name for action in actions]
+    raise unknown_in_game(what, do, valid, game, lambda other: (a.name for a in offered(other)))
+
+
+def _name(written: Mapping[str, Written], do: str) -> str:
     name = " ".join(written["name"].text.split()) if "name" in written else ""
-    return Rule(do, when, best, text.removesuffix(", best 0"), "" if name == do else name)
+    return "" if name == do else name
 
 
 def _choices(

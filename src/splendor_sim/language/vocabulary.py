@@ -63,6 +63,10 @@ class Vocabulary:
     """The lowest and highest value for each `Feature.bound`."""
     rules_only: frozenset[tuple[str, str]] = frozenset()
     """The (scope, name) of features that are made from a rule list's own expressions."""
+    forbiddable: tuple[Action, ...] = ()
+    """What a forbid's `do` can be."""
+    fleeting: frozenset[str] = frozenset()
+    """The features of a card that will have changed once its tokens have been collected."""
 
     def visible(self, scope: str) -> dict[str, Feature]:
         """The features that an expression over this scope can use."""

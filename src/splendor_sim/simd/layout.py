@@ -86,8 +86,8 @@ def distance(start: object, place: object) -> int:
     """The bytes from one place to another."""
 
 
-def call(function: Address, place: object, argument: Address) -> None:
-    """Calls an entry of another library, which takes a place and an address."""
+def call(function: Address, place: object, argument: object) -> None:
+    """Calls an entry of another library, which takes a place, and an address or a place."""
 
 
 def copy(target: T, source: T) -> None:

@@ -52,11 +52,12 @@ def words_of(games: Sequence[str]) -> dict[str, list[Row]]:
         "fallback": merged(
             lambda words: ({"name": do, "best": best} for do, best in words.fallback)
         ),
+        "forbids": merged(lambda words: _described(words.forbiddable)),
     }
 
 
 def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
-    features, actions, choices, constants, fallback = words.values()
+    features, actions, choices, constants, fallback, forbids = words.values()
     games = [game for game in GAME_NAMES if any(game in row["games"] for row in features)]
 
     def grid(columns: list[GridColumn], rows: Sequence[Row], title: str = "") -> Grid:
@@ -79,6 +80,12 @@ def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
             "Actions",
             'What "do" can be. The rule\'s "when" and "best" use the features of its scope.',
             [grid([_NAME, _SCOPE, _MEANING], actions)],
+        ),
+        Section(
+            "forbids",
+            "Forbids",
+            'What the "do" of a [[forbid]] can be. Its "when" uses the features of its scope.',
+            [grid([_NAME, _SCOPE, _MEANING], forbids)],
         ),
         Section(
             "choices",

@@ -26,3 +26,9 @@ class Call:
 
 
 Tree = Number | Name | Call
+
+
+def names_in(tree: Tree) -> set[str]:
+    if isinstance(tree, Call):
+        return set().union(*map(names_in, tree.operands))
+    return {tree.name} if isinstance(tree, Name) else set()

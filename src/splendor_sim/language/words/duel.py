@@ -7,6 +7,8 @@ from splendor_sim.language.words.shared import (
     CARD_ACTIONS,
     FALLBACK,
     FAR,
+    FLEETING,
+    FORBIDDABLE,
     KEEP,
     Glossary,
     add_shared_features,
@@ -186,4 +188,10 @@ VOCABULARY = Vocabulary(
     scopes=_scopes,
     ranges=_ranges,
     rules_only=frozenset({("line", "worth")}),
+    forbiddable=(
+        *FORBIDDABLE,
+        Action("privilege", TABLE, "Spending a privilege."),
+        Action("replenish", "board", "Replenishing the board."),
+    ),
+    fleeting=FLEETING | {"off_board"},
 )

@@ -26,6 +26,14 @@ CARD_ACTIONS = (
         "Makes no move: it names the card that you are working towards, for the rules after it.",
     ),
 )
+FORBIDDABLE = (
+    Action("buy", "card", "Buying a card, from the market or your reserve."),
+    Action("reserve", "card", "Reserving a face-up card."),
+    Action("reserve_blind", "deck", "Reserving the top card of a deck."),
+)
+FLEETING = frozenset(
+    {"missing", "gold_spent", "largest_missing", "turns_away", "unavailable", "spends_aim"}
+)
 FALLBACK = (
     ("buy", "4 * points - price"),
     ("collect", "points - 2 * missing - 4 * unavailable"),

@@ -6,6 +6,8 @@ from splendor_sim.language.words.shared import (
     CARD_ACTIONS,
     FALLBACK,
     FAR,
+    FLEETING,
+    FORBIDDABLE,
     KEEP,
     Glossary,
     add_shared_features,
@@ -92,4 +94,6 @@ VOCABULARY = Vocabulary(
     fallback=FALLBACK,
     scopes=_scopes,
     ranges=_ranges,
+    forbiddable=FORBIDDABLE,
+    fleeting=FLEETING,
 )

@@ -4,7 +4,8 @@ from splendor_sim.engine.forking import nth_block
 from splendor_sim.games.rules import take_seat
 from splendor_sim.games.state import MARKET, PLAYING
 from splendor_sim.players.rule_list import hooks
-from splendor_sim.players.rule_list.interpreter.machine import run_features
+from splendor_sim.players.rule_list.interpreter.instructions import Formula
+from splendor_sim.players.rule_list.interpreter.machine import evaluate, run_features
 from splendor_sim.players.rule_list.memory import CARD_SCOPE, Block, Program
 from splendor_sim.players.rule_list.planning import price_cards
 from splendor_sim.simd.kernels import routine
@@ -45,4 +46,11 @@ def features(blocks: Block, request: FeatureRequest) -> None:
                 run_features(block, kernel)
 
 
-ENTRIES = (choose, features)
+@routine
+def judge(block: Block, formula: Formula) -> None:
+    """Lends the interpreter to the extra library. The cards must have been priced."""
+    block.constants.scope_sizes[CARD_SCOPE] = block.slots
+    evaluate(block, formula)
+
+
+ENTRIES = (choose, features, judge)

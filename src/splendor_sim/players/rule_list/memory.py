@@ -10,6 +10,7 @@ COLLECT, AIM = PAIR + 1, PAIR + 2
 """Kinds of rule, beside the kinds of option, that are only ever planned."""
 NO_RULE = -1
 MOST_RULES = 72
+"""A file's own, the fallback, and the last resorts of its forbids."""
 CARD_SCOPE = 1
 
 

@@ -14,6 +14,7 @@ from splendor_sim.games.state import LEVEL_COUNT, MARKET
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.rule_list import entries
+from splendor_sim.players.rule_list.extras.settings import extra_library, extras_for
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.program import block_type, compiled, kernel_numbers
 from splendor_sim.simd import layout, library
@@ -25,8 +26,12 @@ RULE_COLUMNS = tuple(column(name, f"plan.{name}", nullable=True) for name in ("r
 
 
 def rule_list_player(strategy: Strategy, variant: Variant) -> CompiledPlayer:
-    program, choose = compiled(strategy, variant), _library(variant.game).address("choose")
-    return CompiledPlayer(choose, program.program, program, _extension(variant.game), _overrule)
+    game, program = variant.game, compiled(strategy, variant)
+    chooser, settings = rule_list_library(game), program.program
+    # The rules obey the forbids as they plan, which is enough if nothing comes before the action.
+    if program.forbids and ruleset_of(game).step("action") > 1:
+        chooser, settings = extra_library(game), extras_for(program, game, chooser)
+    return CompiledPlayer(chooser.address("choose"), settings, program, extension(game), _overrule)
 
 
 def compute_features(batch: Batch, seat: int, kernels: Iterable[str] = ()) -> None:
@@ -34,7 +39,7 @@ def compute_features(batch: Batch, seat: int, kernels: Iterable[str] = ()) -> No
     game, request = batch.engine.variant.game, layout.allocate(entries.FeatureRequest)
     bits = sum(1 << kernel_numbers(game)[name] for name in set(kernels))
     request[0] = len(batch.blocks), seat, bits
-    _library(game).function("features")(batch.blocks.ctypes.data, request.ctypes.data)
+    rule_list_library(game).function("features")(batch.blocks.ctypes.data, request.ctypes.data)
 
 
 def _overrule(batch: Batch, decision: Decision) -> None:
@@ -45,14 +50,14 @@ def _overrule(batch: Batch, decision: Decision) -> None:
         batch.write("plan.rule", decision.lanes, NO_RULE)
 
 
-def _library(game: str) -> library.Library:
+def rule_list_library(game: str) -> library.Library:
     ruleset = ruleset_of(game)
     modules = entries.__name__, ruleset.kernels, f"{__package__}.{game}.kernels"
     return library.load(modules, f"the rule lists of {ruleset.title}")
 
 
 @functools.cache
-def _extension(game: str) -> Extension:
+def extension(game: str) -> Extension:
     return Extension(block_type(game), _fill_constants, RULE_COLUMNS)
 
 

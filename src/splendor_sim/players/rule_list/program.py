@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from splendor_sim.engine.recording import find
 from splendor_sim.errors import InputError
 from splendor_sim.games import state
-from splendor_sim.language.expressions.tree import Name
+from splendor_sim.language.expressions.tree import Name, Tree
+from splendor_sim.language.forbids import conditions_of
 from splendor_sim.language.model import Rule, RuleList, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.vocabulary import Feature, vocabulary_of
@@ -24,7 +25,7 @@ from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
 
-_RULE_KINDS = {
+RULE_KINDS = {
     "buy": state.BUY,
     "reserve": state.RESERVE,
     "reserve_blind": state.BLIND,
@@ -39,17 +40,22 @@ class Compiled:
     program: NDArray[Any]
     """One `Program`. Its formulas point into `instructions`, which must stay alive."""
     instructions: tuple[NDArray[Any], ...]
+    forbids: Mapping[str, NDArray[Any]]
+    """For each kind of move that is ever forbidden, a `Formula` for when it is."""
 
 
 @functools.lru_cache(maxsize=512)
 def compiled(strategy: Strategy, variant: Variant) -> Compiled:
-    rules = rule_list(strategy, variant.game)
+    return compile_rules(rule_list(strategy, variant.game), variant, strategy.label)
+
+
+def compile_rules(rules: RuleList, variant: Variant, label: str) -> Compiled:
     for sharing in (True, False):
         try:
             return _Compiler(variant).compile(rules, sharing)
         except OutOfScratchError:
             continue
-    raise InputError(f"{strategy.label}: an expression is nested too deeply to be computed")
+    raise InputError(f"{label}: an expression is nested too deeply to be computed")
 
 
 @functools.cache
@@ -57,6 +63,12 @@ def kernel_numbers(game: str) -> dict[str, int]:
     """Of the kernels that compute features, by name."""
     kernels = game_module("players.rule_list.{}.features", game).KERNELS
     return {kernel.__name__: number for number, kernel in enumerate(kernels)}
+
+
+def plan_reading_kernels(game: str) -> set[str]:
+    """The names of those whose features depend on the target or an aim."""
+    kernels = game_module("players.rule_list.{}.features", game).READING_THE_PLAN
+    return {kernel.__name__ for kernel in kernels}
 
 
 def block_type(game: str) -> type[memory.Block]:
@@ -83,8 +95,7 @@ class _Compiler:
         self._vocabulary, self._sources = vocabulary_of(game), _sources(variant)
         self._scopes = self._vocabulary.scopes(variant)
         self._scope_of = {action.name: action.scope for action in self._vocabulary.actions}
-        planned = game_module("players.rule_list.{}.features", game).READING_THE_PLAN
-        self._reading_the_plan = {kernel.__name__ for kernel in planned}
+        self._reading_the_plan = plan_reading_kernels(game)
         self._scratch = find(block, "machine.scratch.0").offset
         counting = find(block, "house.counting")
         self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
@@ -100,7 +111,7 @@ class _Compiler:
         shared = self._assembler([node for pair in pairs for node in pair])
         slots = self._program["rules"][0, : len(every_rule)]
         for slot, rule, pair in zip(slots, every_rule, pairs, strict=True):
-            slot["kind"] = _RULE_KINDS[rule.do]
+            slot["kind"] = RULE_KINDS[rule.do]
             assembler = shared if sharing else self._assembler(pair)
             for name, node in zip(("when", "best"), pair, strict=True):
                 self._store(slot[name], node, self._scope_of[rule.do], assembler)
@@ -114,12 +125,20 @@ class _Compiler:
             self._store(slot, node, choice.scope, self._assembler([node]))
             if choice.usual:
                 slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
+        forbids = {do: self._forbid(do, when) for do, when in conditions_of(rules.forbids).items()}
         runner_up = self._visible("token", 0)["wanted_next"].group
         self._program["uses_runner_up"] = any(
             ((each["operation"] == code.FEATURES) & (each["whole"] == runner_up)).any()
             for each in self._instructions
         )
-        return Compiled(self._program, tuple(self._instructions))
+        return Compiled(self._program, tuple(self._instructions), forbids)
+
+    def _forbid(self, do: str, when: Tree) -> NDArray[Any]:
+        [scope] = [each.scope for each in self._vocabulary.forbiddable if each.name == do]
+        formula = layout.allocate(code.Formula)
+        node = self._graph.condition(when, self._visible(scope, 0))
+        self._store(formula[0], node, scope, self._assembler([node]))
+        return formula
 
     def _rule_values(self, rules: Sequence[Rule]) -> list[tuple[Node, Node]]:
         pairs, version = [], 0

@@ -176,9 +176,13 @@ def _distance(context: Any, builder: Any, typed: Any, arguments: Any) -> Any:
 
 def _call(context: Any, builder: Any, typed: Any, arguments: Any) -> Any:
     function, place, argument = arguments
+    if isinstance(typed.args[2], Place):
+        address = builder.extract_value(argument, 0)
+    else:
+        address = builder.inttoptr(argument, ADDRESS)
     builder.call(
         builder.inttoptr(function, ENTRY.as_pointer()),
-        [builder.extract_value(place, 0), builder.inttoptr(argument, ADDRESS)],
+        [builder.extract_value(place, 0), address],
     )
     return context.get_dummy_value()
 

@@ -38,6 +38,12 @@ def document(found: Check) -> Document:
         "turns": found.turns,
         "actions": found.actions,
     }
+    if found.forbids:
+        data["forbids"] = forbids = [
+            {"name": each.name or None, "do": each.do, "forbid": each.text}
+            for each in found.forbids
+        ]
+        sections.insert(0, _forbids(forbids))
     if found.fallback:
         sections.insert(0, _rules(rules, fallback, never, fell_back))
         data |= {"rules": rules, "never_fired": never}
@@ -57,6 +63,13 @@ def _rows(firings: Sequence[Firing], turns: int) -> list[Row]:
         | {"fired": fired, "share": fired / turns}
         for number, (rule, fired) in enumerate(firings, 1)
     ]
+
+
+def _forbids(rows: Sequence[Row]) -> Section:
+    shown = [{"forbid": ": ".join(filter(None, [row["name"], row["forbid"]]))} for row in rows]
+    answer = "These moves are played only when nothing else is legal."
+    grid = Grid([GridColumn("forbid", "Forbidden")], shown)
+    return Section("forbids", "Forbids", answer, [grid], rows=rows)
 
 
 def _rules(rules: list[Row], fallback: list[Row], never: list[int], fell_back: int) -> Section:

@@ -10,7 +10,7 @@ import numpy as np
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, share
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.games.columns import ACTION_NAMES
-from splendor_sim.language.model import Rule, Strategy
+from splendor_sim.language.model import Forbid, Rule, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.runs.counts import default_games
 from splendor_sim.studies.field import Field, count_unfinished, pieces, subject_turns, total
@@ -37,6 +37,7 @@ class Check:
     rules: tuple[Firing, ...]
     fallback: tuple[Firing, ...]
     """Like `rules`, this is empty unless the strategy is a rule list."""
+    forbids: tuple[Forbid, ...] = ()
 
     @property
     def turns(self) -> int:
@@ -69,6 +70,7 @@ def check(strategy: Strategy, field: Field, games: int | None) -> Check:
         {name: counts["action", number] for number, name in enumerate(ACTION_NAMES)},
         firings[:own],
         firings[own:],
+        listed.forbids if listed else (),
     )
 
 

@@ -1,0 +1,1 @@
+"""The kernels that only some strategies need. They are a library of their own, compiled on use."""

@@ -1,0 +1,77 @@
+"""The functions of the extra library that the loop and other players call."""
+
+from splendor_sim.games.rules import find_faults, set_choice
+from splendor_sim.games.state import COLOUR_COUNT, PASS, TAKE
+from splendor_sim.players.rule_list.extras import hooks
+from splendor_sim.players.rule_list.extras.memory import Extras
+from splendor_sim.players.rule_list.extras.permitting import permit_options
+from splendor_sim.players.rule_list.memory import Block
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import call
+from splendor_sim.simd.values import Mask, flags, some, where
+
+FORBIDDEN = 127
+"""The fault of a forbidden option. No rule of a game has this number."""
+
+
+@routine
+def choose(block: Block, extras: Extras) -> None:
+    """A rule list's choice, corrected where a forbid rules it out."""
+    call(extras.choose, block, extras.program)
+    if extras.forbidden_steps >> block.step & 1:
+        _obey_forbids(block, extras)
+
+
+@routine
+def restrict(block: Block, extras: Extras) -> None:
+    """Adds the forbidden options to `block.faults`, for a player that has no rules."""
+    if extras.forbidden_steps >> block.step & 1:
+        ties = block.plan.ties
+        for colour in range(COLOUR_COUNT):
+            ties[colour] = where(block.deciding, -colour, ties[colour])
+        _add_forbidden(block, extras)
+
+
+@routine
+def _add_forbidden(block: Block, extras: Extras) -> None:
+    listed, permitted = block.house.option_lists[block.step], block.machine.allowed
+    cornered = hooks.declining_corners(block, extras)
+    permit_options(block, extras, block.step)
+    any_left = flags(False)
+    for number in range(listed.count):
+        if listed.options[number].kind == PASS:
+            permitted[number] &= ~cornered
+        any_left |= permitted[number] & (block.faults[number] == 0)
+    for number in range(listed.count):
+        forbidden = block.deciding & any_left & ~permitted[number] & (block.faults[number] == 0)
+        block.faults[number] = where(forbidden, FORBIDDEN, block.faults[number])
+
+
+@kernel
+def _obey_forbids(block: Block, extras: Extras) -> None:
+    """The rules planned a permitted action, but the steps before it can change what is forbidden.
+
+    Such a step can be taken or declined, so the one that is not forbidden is clear.
+    """
+    find_faults(block, block.step)
+    _add_forbidden(block, extras)
+    overruled = _chose_forbidden(block)
+    block.plan.stale |= overruled
+    if block.step != extras.action_step:
+        set_choice(block, overruled, where(block.progress.kind == PASS, TAKE, PASS), 0)
+    elif some(overruled):
+        call(extras.choose, block, extras.program)
+
+
+@kernel
+def _chose_forbidden(block: Block) -> Mask:
+    listed, progress, found = block.house.option_lists[block.step], block.progress, flags(False)
+    for number in range(listed.count):
+        forbidden = block.faults[number] == FORBIDDEN
+        if some(forbidden):
+            option = listed.options[number]
+            found |= forbidden & (progress.kind == option.kind) & (progress.index == option.index)
+    return found
+
+
+ENTRIES = (choose, restrict)
