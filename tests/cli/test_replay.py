@@ -97,6 +97,13 @@ def test_the_turn_table_opens_in_every_reader(cli, tmp_path, monkeypatch, max_tu
     assert pd.read_parquet(out).count().to_dict() == table.count().row(0, named=True)
 
 
+@pytest.mark.parametrize("run", [*GAME_NAMES, "tournament"])
+def test_csv_is_what_polars_writes_of_the_turn_table(runs, run, monkeypatch):
+    monkeypatch.setattr(replaying, "MOST_TURNS_AT_ONCE", 20_000)
+    expected = splendor_sim.load(runs / run).turns().write_csv().replace(",=é,", ",'=é,")
+    assert splendor_sim.replay(runs / run, format="csv").splitlines() == expected.splitlines()
+
+
 def test_csv_of_a_file_with_both_games(cli, runs, tmp_path):
     records = [replayed(cli, runs / game, index)[0] for index, game in enumerate(GAME_NAMES)]
     (file := tmp_path / "both.json").write_text(json.dumps(records), "utf-8")

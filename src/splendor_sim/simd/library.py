@@ -21,6 +21,7 @@ import llvmlite.binding as llvm
 import platformdirs
 
 from splendor_sim.errors import RunError
+from splendor_sim.files.saving import save_bytes
 from splendor_sim.simd.processor import processor
 
 CACHE_VARIABLE = "SPLENDOR_SIM_CACHE"
@@ -120,13 +121,9 @@ def _read(path: Path) -> bytes | None:
 
 
 def _write(path: Path, object_code: bytes) -> bool:
-    temporary = path.with_suffix(f".{os.getpid()}.tmp")
     try:
-        temporary.write_bytes(hashlib.sha256(object_code).digest() + object_code)
-        temporary.replace(path)
-    except OSError:
-        with contextlib.suppress(OSError):
-            temporary.unlink()
+        save_bytes(path, [hashlib.sha256(object_code).digest(), object_code])
+    except RunError:
         return False
     return True
 

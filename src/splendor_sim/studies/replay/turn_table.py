@@ -1,6 +1,7 @@
 """Games as a table with a row for each turn, built from the engine's columns."""
 
 import functools
+import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -168,15 +169,14 @@ def _csv_cells(turns: Turns, name: str) -> tuple[Numbers, Numbers]:
     """Each distinct cell as bytes, padded with zeros up to its comma, and the cell of each row."""
     values, words = turns.values(name), turns.words(name)
     distinct = np.unique(values)
-    texts = [
-        ""
-        if value < 0 and turns.schema[name].nullable
-        else str(value)
-        if words is None
-        else _quoted(words[value])
-        for value in distinct.tolist()
-    ]
-    cells = np.array([text.encode(errors="replace") for text in texts])[:, None].view(np.uint8)
+
+    def cell(value: int) -> bytes:
+        if value < 0 and turns.schema[name].nullable:
+            return b""
+        text = json.dumps(value) if words is None else _quoted(words[value])
+        return text.encode(errors="replace")
+
+    cells = np.array(list(map(cell, distinct.tolist())))[:, None].view(np.uint8)
     commas = np.full((len(cells), 1), ord(","), np.uint8)
     return np.hstack([cells, commas]), np.searchsorted(distinct, values).astype(np.int32)
 
