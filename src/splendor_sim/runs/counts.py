@@ -7,7 +7,6 @@ from decimal import Decimal
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import as_typed
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.registry import pace_of
 from splendor_sim.runs.store.limits import MAX_GAMES
 
 _COUNT = re.compile(
@@ -40,4 +39,7 @@ def parse_count(count: int | float | str) -> int:
 
 def default_games(strategies: Iterable[Strategy]) -> int:
     """As many games as take a few seconds."""
+    # Not at the top: `--help` reads this module, and must not wait for NumPy.
+    from splendor_sim.players.registry import pace_of
+
     return pace_of(strategies).run
