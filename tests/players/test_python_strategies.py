@@ -277,7 +277,7 @@ def test_the_worked_examples_hold_their_own_against_greedy(game, name):
 
 def test_the_manuals_examples_play_and_it_names_all_that_is_public():
     page = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
-    section = page.partition("\n## Python strategies")[2].partition("\n## ")[0]
+    section = page.partition("\n## Batched strategies")[2].partition("\n## ")[0]
     sources = re.findall(r"```python\n(.*?)```", section, re.DOTALL)
     assert sources
     for game in GAMES:

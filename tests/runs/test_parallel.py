@@ -76,13 +76,13 @@ def test_processes_run_the_tasks_and_a_dead_one_is_an_error():
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_worker_killed_while_it_sends_a_result_does_not_hang_the_run():
     def die_while_sending(_):
-        from multiprocessing.connection import Connection
+        from splendor_sim.runs.workers import serving
 
         def send_half(self, data):
-            os.write(self.fileno(), len(data).to_bytes(4) + bytes(data[:10]))
+            os.write(self._output.fileno(), serving.framed(data)[:10])
             os.kill(os.getpid(), signal.SIGKILL)
 
-        Connection._send_bytes = send_half
+        serving._Reporter.send = send_half
 
     with pytest.raises(RunError, match="worker process died"), workers(1, "processes") as pool:
         list(pool.map(die_while_sending, [0]))

@@ -22,6 +22,7 @@ _IN_WORDS = {
     float: "a number",
     str: "text",
     os.PathLike: "a path",
+    abc.Callable: "a bot",
     abc.Mapping: "a dict",
     abc.Sequence: "a list",
     abc.Iterable: "a list",

@@ -7,15 +7,17 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
-from splendor_sim.language.model import Strategy
+from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
+from splendor_sim.players.foreign.watching import check_time_limit
+from splendor_sim.players.loading import Given
 from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.variants.components import Source
 from splendor_sim.variants.variant import Variant, make_variant
 
 PathName = str | os.PathLike[str]
-Spec = PathName | Strategy
+Spec = Given
 
-DEFAULTS = {"seed": 0, "progress": False, "against": ()}
+DEFAULTS = {"seed": 0, "progress": False, "against": (), "time_limit": DEFAULT_TIME_LIMIT}
 """Every other shared option is None by default."""
 
 
@@ -24,6 +26,7 @@ class MachineOptions(TypedDict, total=False):
     backend: str | None
     scheduler: str | None
     progress: bool
+    time_limit: float
 
 
 class PlayOptions(MachineOptions, total=False):
@@ -46,7 +49,8 @@ class StudyOptions(FieldOptions, total=False):
 
 
 def machines_of(options: MachineOptions) -> Machines:
-    return Machines(options["jobs"], options["backend"], options["scheduler"], options["progress"])
+    where = options["jobs"], options["backend"], options["scheduler"]
+    return Machines(*where, options["progress"], check_time_limit(options["time_limit"]))
 
 
 def components_of(options: PlayOptions) -> dict[str, Source | None]:

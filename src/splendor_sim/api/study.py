@@ -21,6 +21,7 @@ from splendor_sim.errors import unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
 from splendor_sim.language.model import Strategy
+from splendor_sim.players.bots.objects import is_bot
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
@@ -31,7 +32,9 @@ from splendor_sim.studies.field import Field
 
 def as_list(given: object, default: Sequence[Any]) -> list[Any]:
     """One thing or several, or the default for none."""
-    if given is not None and (isinstance(given, str) or not isinstance(given, Iterable)):
+    if given is not None and (
+        isinstance(given, str) or is_bot(given) or not isinstance(given, Iterable)
+    ):
         return [given]
     return list(given or ()) or list(default)
 

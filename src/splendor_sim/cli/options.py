@@ -10,6 +10,7 @@ import click
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.values import whole_number
+from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.variants import GAME_NAMES
@@ -119,6 +120,14 @@ components = together(
 )
 """Gives `cards`, `nobles` and `royals`, each a path or None."""
 
+time_limit = click.option(
+    "--time-limit",
+    type=float,
+    default=DEFAULT_TIME_LIMIT,
+    metavar="SECONDS",
+    help="How long a Python strategy or a program may take over one answer; 0 for no limit.  "
+    f"[default: {DEFAULT_TIME_LIMIT:g}]",
+)
 backend = together(
     click.option(
         "--backend",
@@ -130,8 +139,9 @@ backend = together(
         metavar="ADDRESS",
         help="A Dask scheduler.  [default: --backend dask starts a local cluster]",
     ),
+    time_limit,
 )
-"""Gives `backend` and `scheduler`."""
+"""Gives `backend`, `scheduler` and `time_limit`."""
 
 
 def formats(*names: str) -> Callable[[Command], Command]:

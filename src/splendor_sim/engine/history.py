@@ -20,13 +20,15 @@ class Redraw(NamedTuple):
 
 @dataclass
 class History:
-    """Each field has an entry for each game."""
+    """Each array and list has an entry for each game."""
 
     deals: Numbers
     """-1 for a game that was taken up in the middle, and so has no record."""
     lengths: Numbers
     actions: Numbers
     redraws: list[tuple[Redraw, ...]]
+    is_secret: bool = False
+    """A bot holds these games, so their records must not give away their deals' numbers."""
 
     @classmethod
     def of(cls, deals: Numbers) -> "History":
@@ -36,7 +38,8 @@ class History:
 
     def select(self, games: Numbers) -> "History":
         redraws = [self.redraws[game] for game in games.tolist()]
-        return History(self.deals[games], self.lengths[games], self.actions[games], redraws)
+        deals, lengths = self.deals[games], self.lengths[games]
+        return History(deals, lengths, self.actions[games], redraws, self.is_secret)
 
     def add(self, games: Numbers, actions: Numbers) -> None:
         lengths = self.lengths[games]

@@ -24,6 +24,8 @@ class Outcomes:
     """The other result columns of the game, in the order in which they are stored."""
     nullable: frozenset[str]
     """The columns in which -1 stands for null."""
+    kept_actions: NDArray[np.object_] | None = None
+    """If the games do not follow from the seed: a list for each foreign seat, else None."""
 
     def of(self, member: int, values: NDArray[Any]) -> NDArray[Any]:
         """The values of the seats that one strategy held, with the shape (deals, its seats)."""

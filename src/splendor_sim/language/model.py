@@ -1,7 +1,8 @@
 """What a strategy is, once it has been read."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 from splendor_sim.language.expressions.tree import Tree
 
@@ -21,6 +22,8 @@ class Strategy:
     A Python strategy: its source. Search: the texts of the rule list that plays its playouts."""
     parameters: tuple[tuple[str, float], ...] = ()
     """Values given after the name, sorted by name. Search always has `rollouts`."""
+    origin: Any = field(default=None, compare=False, repr=False)
+    """Only for a plain bot or a program: where its code is. This alone is never stored."""
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ MAX_LABEL = 200
 MAX_SPEC = 10_000
 
 _FILE = re.compile(r"(.*\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_COMMAND = re.compile(r"(?:(.+?)=)??\s*exec:(.*)", re.DOTALL)
 _SETTING = r"[^=,\\/]*+(?:=[^=,]*+)?"
 _BUILTIN = re.compile(
     rf"(?:(.+?)=)??\s*([^\W\d][\w-]*)(?::({_SETTING}(?:,{_SETTING})*+))?", re.DOTALL
@@ -26,6 +27,9 @@ class Spec:
     source: str | Path
     """The name of a built-in, or the path of a file."""
     parameters: tuple[tuple[str, float], ...] = ()
+    command: str = ""
+    folder: Path | None = None
+    """What follows `exec:`, and where to run it."""
 
     @property
     def suffix(self) -> str:
@@ -37,10 +41,14 @@ class Spec:
 def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec:
     """Relative paths are taken from `folder`."""
     if not isinstance(spec, str | os.PathLike):
-        raise InputError(f"a strategy is a built-in name or a path, not {shown(spec)}")
+        raise InputError(
+            f"a strategy is a built-in name or a path, or in Python a bot, not {shown(spec)}"
+        )
     text = os.fspath(spec).strip()
     if len(text) > MAX_SPEC:
         raise InputError(f"{shown(text)} is too long to name a strategy")
+    if isinstance(spec, str) and (match := _COMMAND.fullmatch(text)):
+        return _program(match[1], match[2].strip(), folder)
     source: str | Path
     if match := _FILE.fullmatch(text):
         head, settings = match.groups()
@@ -60,6 +68,13 @@ def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec
     label = label.strip()
     check_label(label)
     return Spec(label, source, () if settings is None else _parameters(settings, text))
+
+
+def _program(label: str | None, command: str, folder: Path | None) -> Spec:
+    if label is None:
+        words, room = " ".join(command.split()), MAX_LABEL - len("exec:...")
+        label = "exec:" + (words if len(words) <= room else f"...{words[-room:]}")
+    return Spec(label.strip(), "exec", command=command, folder=folder)
 
 
 def _advice(text: str) -> str:

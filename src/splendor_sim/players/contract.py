@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.history import History
 from splendor_sim.engine.seats import Ban, CompiledPlayer, SeatConfig
 from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
@@ -29,6 +30,8 @@ class GamesInPlay:
     numbers: Numbers
     """The number of each game in its run. Like `deals`, it is indexed by ticket."""
     tick: Callable[[], None]
+    history: History | None = None
+    """Also by ticket. It is kept only for a kind that `plays_single_games`."""
 
     def keys(self, decision: Decision) -> Numbers:
         """A random key for each lane, fixed by seed, deal, seat, move and decision."""
@@ -67,6 +70,12 @@ class Player:
     def seat(self, ban: Ban | None = None) -> SeatConfig:
         return SeatConfig(self.compiled, self.driver.steps if self.driver else frozenset(), ban)
 
+    def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
+        """Its option for each lane of a decision at which its seat waits."""
+        if self.driver and decision.step in self.driver.steps:
+            return self.driver.choose(in_play, decision)
+        return in_play.batch.proposed(decision)
+
 
 @dataclass(frozen=True)
 class Pace:
@@ -103,6 +112,9 @@ class Kind:
     """If its name is a built-in strategy, what to say of that."""
     suffix: str = ".toml"
     runs_foreign_code: bool = False
+    plays_single_games: bool = False
+    """It is shown one whole game after another. Its play need not follow from the seed, so a run
+    keeps its actions."""
     holds_python_lock: bool = False
     """Threads cannot share out its games."""
     is_compiled: bool = True

@@ -1,23 +1,29 @@
 """From what users type to checked strategies."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from splendor_sim.errors import InputError, unknown
+from splendor_sim.interface.games import Game
 from splendor_sim.language.builtins import games_with_builtin
 from splendor_sim.language.chains import Chain, read_chain
 from splendor_sim.language.drafts import game_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.rule_lists import files_of
 from splendor_sim.language.specs import Spec, check_label, located, parse_spec
+from splendor_sim.players.bots.objects import Chooser, is_bot, passed_bot
 from splendor_sim.players.registry import KINDS, builtin_names, kind_of
 from splendor_sim.variants import DEFAULT_GAME
 from splendor_sim.variants.catalogue import catalogue_of
 
+Given = str | PathLike[str] | Strategy | Callable[[Game], int] | Chooser | type[Chooser]
+"""What can stand for a strategy."""
+
 
 def load_strategies(
-    specs: Sequence[str | PathLike[str] | Strategy],
+    specs: Sequence[Given],
     game: str | None = None,
     folder: Path | None = None,
 ) -> tuple[str, list[Strategy]]:
@@ -27,7 +33,7 @@ def load_strategies(
     """
     if isinstance(specs, str | PathLike):
         raise InputError(f"give a list of strategies, such as [{str(specs)!r}]")
-    parsed = [spec if isinstance(spec, Strategy) else parse_spec(spec, folder) for spec in specs]
+    parsed = _parsed(specs, folder)
     chains = [_chain(each, folder) for each in parsed]
     game = _game_named_by(chains) if game is None else game
     catalogue_of(game)
@@ -36,13 +42,27 @@ def load_strategies(
     return game, strategies
 
 
+def _parsed(specs: Sequence[Any], folder: Path | None) -> list[Spec | Strategy]:
+    """Bots that were passed in Python come last, to take the labels that are left."""
+    found: dict[int, Spec | Strategy] = {}
+    specs = list(specs)
+    for spec in sorted(specs, key=is_bot):
+        if not is_bot(spec):
+            found[id(spec)] = spec if isinstance(spec, Strategy) else parse_spec(spec, folder)
+        elif id(spec) not in found:
+            found[id(spec)] = passed_bot(spec, {each.label for each in found.values()})
+    return [found[id(spec)] for spec in specs]
+
+
 def _chain(spec: Spec | Strategy, folder: Path | None) -> Chain:
     if isinstance(spec, Strategy):
         return Chain(tuple(files_of(spec)) if kind_of(spec).suffix == ".toml" else ())
     if isinstance(spec.source, Path):
         return read_chain(spec.source) if spec.suffix == ".toml" else Chain()
-    if spec.source not in KINDS and not games_with_builtin(spec.source):
-        for name in dict.fromkeys(spec.source + kind.suffix for kind in reversed(KINDS.values())):
+    is_kind = spec.command or (spec.source in KINDS and KINDS[spec.source].builtin)
+    if not is_kind and not games_with_builtin(spec.source):
+        suffixes = dict.fromkeys(kind.suffix for kind in reversed(KINDS.values()) if kind.suffix)
+        for name in (spec.source + suffix for suffix in suffixes):
             if located(name, folder).is_file():
                 raise unknown("strategy", spec.source, [name])
     return Chain(builtin=spec.source)

@@ -2,25 +2,31 @@
 
 import itertools
 from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.batch import VERDICT, Batch, Decision
 from splendor_sim.engine.compiled import blocks_for, compiled_variant
+from splendor_sim.engine.history import History
 from splendor_sim.engine.outcomes import Outcomes
 from splendor_sim.engine.seats import Ban
+from splendor_sim.engine.stepping import NO_DEAL
 from splendor_sim.engine.turn_log import TurnLog, TurnLogger
 from splendor_sim.games.columns import Column
+from splendor_sim.games.state import OVER
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.blocks import batch_holding, blind_card_columns
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.records.writing import record_of
 from splendor_sim.players.contract import GamesInPlay, Player
-from splendor_sim.players.registry import kind_of, player_for
+from splendor_sim.players.foreign.drivers import KeptActions, KeptDriver
+from splendor_sim.players.registry import keeps_actions, kind_of, player_for
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import RULE_COLUMNS
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
 Seating = tuple[int, ...]
@@ -74,9 +80,15 @@ def log_match(
     tick: Callable[[], None] | None = None,
     position: Position | None = None,
     watched: Sequence[Column] = (),
+    kept: KeptActions | None = None,
 ) -> TurnLog:
-    """The same games, turn by turn. `seatings` picks some of the distinct seatings by number."""
-    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, seatings, position)
+    """The same games, turn by turn. `seatings` picks some of the distinct seatings by number.
+
+    With `kept`, those actions are played in the place of every foreign strategy.
+    """
+    match = _Match(
+        variant, strategies, seed, deals, first_games, bans, tick, seatings, position, kept
+    )
     logger = TurnLogger(len(deals), len(match.seatings))
     for column in range(len(match.seatings)):
         blind = blind_card_columns(position) if position else []
@@ -103,6 +115,7 @@ class _Match:
         tick: Callable[[], None] | None,
         chosen: Sequence[int] | None,
         position: Position | None,
+        kept: KeptActions | None = None,
     ) -> None:
         members = list(zip(strategies, bans or [None] * len(strategies), strict=True))
         as_given = (tuple(map(members.index, members)),)
@@ -113,11 +126,23 @@ class _Match:
         self._seed, self._deals, self._tick = seed, np.asarray(deals), tick or (lambda: None)
         firsts = self._deals * len(every_seating) if first_games is None else first_games
         self.numbers = firsts[:, None] + np.array(chosen)
-        self._players = [player_for(strategy, variant) for strategy, _ in members]
+        self._foreign = [kind_of(strategy).runs_foreign_code for strategy in strategies]
+        self._players = [
+            Player(None, KeptDriver(variant, kept))
+            if kept is not None and is_foreign
+            else player_for(strategy, variant)
+            for strategy, is_foreign in zip(strategies, self._foreign, strict=True)
+        ]
         self._seats = [
             each.seat(ban) for each, (_, ban) in zip(self._players, members, strict=True)
         ]
         wanted = max(player.driver.blocks if player.driver else 1 for player in self._players)
+        self._kept: Numbers | None = None
+        if kept is None and keeps_actions(strategies):
+            # Every seat waits at every decision, so that a bot's game has its whole history.
+            decisions, wanted = compiled_variant(variant).decisions, 1
+            self._seats = [replace(seat, pauses=decisions) for seat in self._seats]
+            self._kept = np.full((*self.numbers.shape, variant.players), None)
         self.batch = Batch(variant, self._seats, max(min(wanted, blocks_for(len(deals))), 1))
         self._engine = self.batch.engine
         rows = self.numbers.size * variant.players
@@ -128,7 +153,9 @@ class _Match:
         batch, seats = self.batch, self._engine.variant.players
         players: list[Player] = [self._players[member] for member in self.seatings[column]]
         driven = any(player.driver for player in players)
-        in_play = GamesInPlay(batch, self._seed, self._deals, self.numbers[:, column], self._tick)
+        history = None if self._kept is None else self._one_game_at_a_time(column)
+        numbers = self.numbers[:, column]
+        in_play = GamesInPlay(batch, self._seed, self._deals, numbers, self._tick, history)
         batch.seat([self._seats[member] for member in self.seatings[column]])
         batch.record_results(self._results, column * seats, len(self.seatings) * seats)
         if self._position:
@@ -141,16 +168,36 @@ class _Match:
             batch.advance()
             yield
             for decision in batch.decisions() if driven else ():
-                driver = players[decision.seat].driver
-                assert driver is not None
-                batch.decide(decision, driver.choose(in_play, decision))
+                options = players[decision.seat].choose(in_play, decision)
+                batch.decide(decision, options)
+                if history:
+                    self._note_action(history, column, decision, options)
+
+    def _one_game_at_a_time(self, column: int) -> History:
+        """Closes all the lanes but one."""
+        assert self._kept is not None
+        self.batch.write("progress.status", np.arange(1, WIDTH), OVER)
+        for ticket, seat in np.ndindex(len(self._deals), len(self._players)):
+            if self._foreign[self.seatings[column][seat]]:
+                self._kept[ticket, column, seat] = []
+        return History.of(np.full_like(self._deals, NO_DEAL) if self._position else self._deals)
+
+    def _note_action(
+        self, history: History, column: int, decision: Decision, options: Numbers
+    ) -> None:
+        assert self._kept is not None
+        tickets = self.batch.tickets(decision.lanes)
+        actions = self._engine.first_actions[decision.step] + options
+        history.add(tickets, actions)
+        if (kept := self._kept[tickets[0], column, decision.seat]) is not None:
+            kept.append(int(actions[0]))
 
     def outcomes(self) -> Outcomes:
         shape = (*self.numbers.shape, self._engine.variant.players)
         columns = {name: values.reshape(shape) for name, values in self._results.read().items()}
         nullable = frozenset(column.name for column in self._engine.results if column.nullable)
         twelfths, ending = columns.pop("twelfths"), columns.pop("ending")
-        return Outcomes(self.seatings, twelfths, ending, columns, nullable)
+        return Outcomes(self.seatings, twelfths, ending, columns, nullable, self._kept)
 
 
 def match_record(

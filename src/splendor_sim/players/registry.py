@@ -5,14 +5,16 @@ from dataclasses import astuple
 
 from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.model import Strategy
+from splendor_sim.players.bots.kind import BOT
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.playouts.kind import SEARCH
+from splendor_sim.players.programs.kind import PROGRAM
 from splendor_sim.players.python.kind import PYTHON
 from splendor_sim.players.random.kind import RANDOM
 from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.variants.variant import Variant
 
-KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, PYTHON, RULES)}
+KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, PROGRAM, BOT, PYTHON, RULES)}
 """The first that recognises what a user typed gets it."""
 
 
@@ -22,6 +24,15 @@ def kind_of(strategy: Strategy) -> Kind:
 
 def player_for(strategy: Strategy, variant: Variant) -> Player:
     return kind_of(strategy).player(strategy, variant)
+
+
+def any_foreign(strategies: Iterable[Strategy]) -> bool:
+    return any(kind_of(strategy).runs_foreign_code for strategy in strategies)
+
+
+def keeps_actions(strategies: Iterable[Strategy]) -> bool:
+    """Whether a run keeps the actions of the foreign strategies among these."""
+    return any(kind_of(strategy).plays_single_games for strategy in strategies)
 
 
 def pace_of(strategies: Iterable[Strategy]) -> Pace:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import RunError
+from splendor_sim.players.registry import keeps_actions
 from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.store.command_line import default_folder
 from splendor_sim.runs.store.manifest import Manifest
@@ -26,17 +27,19 @@ def play_run(
     manifest = _manifest_for(folder, settings, laps)
     run = _already_done(folder, manifest, laps)
     if run is None:
-        # One part is not worth starting processes for.
-        with machines.workers(
-            settings.strategies if manifest.layout.count(laps) > 1 else ()
-        ) as pool:
+        with machines.workers(settings.strategies, manifest.layout.count(laps) > 1) as pool:
             if machines.scheduler is None:
-                _prepare_engine(settings)
+                pool.prepare(settings.variant, settings.strategies)
             with locked(folder) as writer:
                 # Read again, since another command may have finished in the meantime.
                 run = _bring_up_to(
                     writer, _manifest_for(folder, settings, laps), laps, pool, machines.progress
                 )
+    elif keeps_actions(settings.strategies):
+        note(
+            f"{folder} already holds these games, so no bot was run. If one has changed in a way "
+            "that its code does not show, such as new weights, choose another folder."
+        )
     if run.manifest.planned_laps > laps:
         note(
             f"{folder} holds {run.games:,} games, more than were asked for. "
@@ -50,7 +53,8 @@ def _manifest_for(folder: Path, settings: RunSettings, laps: int) -> Manifest:
     if manifest is None:
         return Manifest.for_new_run(settings, laps)
     require_this_engine(folder, manifest)
-    return manifest
+    # The strategies are equal, but only those that were just given know where their code is.
+    return replace(manifest, settings=replace(manifest.settings, strategies=settings.strategies))
 
 
 def _already_done(folder: Path, manifest: Manifest, laps: int) -> StoredRun | None:
@@ -60,12 +64,6 @@ def _already_done(folder: Path, manifest: Manifest, laps: int) -> StoredRun | No
         if not found.problems:
             return StoredRun(folder, manifest, found)
     return None
-
-
-def _prepare_engine(settings: RunSettings) -> None:
-    from splendor_sim.players.matches import prepare
-
-    prepare(settings.variant, settings.strategies)
 
 
 def _bring_up_to(

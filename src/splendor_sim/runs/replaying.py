@@ -1,7 +1,10 @@
 """Plays some of a run's games again, turn by turn, and holds them against the stored rows."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from operator import call
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,9 +15,12 @@ from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import Selection
+from splendor_sim.players.foreign.drivers import KeptActions
 from splendor_sim.players.matches import log_match, match_record
-from splendor_sim.players.registry import kind_of, pace_of
+from splendor_sim.players.registry import any_foreign, keeps_actions, kind_of, pace_of
+from splendor_sim.runs.store.encoding import KEPT_ACTIONS
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
+from splendor_sim.runs.workers.parallel import workers
 from splendor_sim.simd.layout import Numbers
 
 MOST_TURNS_AT_ONCE = 1_000_000
@@ -24,6 +30,10 @@ MOST_TURNS_AT_ONCE = 1_000_000
 class Replayed(NamedTuple):
     strategies: Sequence[Strategy]
     log: TurnLog
+
+
+def _needs_code(seated: Sequence[Strategy]) -> bool:
+    return any_foreign(seated) and not keeps_actions(seated)
 
 
 class RunReplay:
@@ -37,7 +47,7 @@ class RunReplay:
             raise InputError(
                 f"{run.path} has no game {last}; its games are 0-{run.planned_games - 1}"
             )
-        has_code = any(kind_of(each).runs_foreign_code for each in self.settings.strategies)
+        has_code = any_foreign(self.settings.strategies)
         if not run.complete or (has_code and not trust_code):
             for numbers in self._numbers():
                 self._require_stored(numbers)
@@ -59,10 +69,14 @@ class RunReplay:
 
     def batches(self, watched: Sequence[Column] = ()) -> Iterator[list[Replayed]]:
         """The games of each batch come before those of the next. The logs also have `watched`."""
-        for numbers in self._numbers():
-            batch = list(self._play(numbers, watched))
-            self._compare(numbers, batch)
-            yield batch
+        with workers(1, "processes") as apart:  # It starts only if stored code is executed.
+            for numbers in self._numbers():
+                batch = []
+                for seated, play in self._matches(numbers, watched):
+                    log = next(apart.map(call, [play])) if _needs_code(seated) else play()
+                    batch.append(Replayed(seated, log))
+                self._compare(numbers, batch)
+                yield batch
 
     def _numbers(self) -> Iterator[Numbers]:
         settings = self.settings
@@ -100,7 +114,8 @@ class RunReplay:
 
     def _refuse_code(self, numbers: Numbers) -> None:
         for lineup in np.unique(self._places(numbers)[1]).tolist():
-            for strategy in self.settings.seated(lineup):
+            seated = self.settings.seated(lineup)
+            for strategy in seated if _needs_code(seated) else ():
                 if kind_of(strategy).runs_foreign_code:
                     raise InputError(
                         f"{self._run.path}: replaying would execute the Python code stored for "
@@ -108,8 +123,12 @@ class RunReplay:
                         "if you trust it"
                     )
 
-    def _play(self, numbers: Numbers, watched: Sequence[Column]) -> Iterator[Replayed]:
+    def _matches(
+        self, numbers: Numbers, watched: Sequence[Column]
+    ) -> Iterator[tuple[Sequence[Strategy], Callable[[], TurnLog]]]:
+        """Who is seated, and the call that plays their games."""
         settings = self.settings
+        kept = self._kept_actions(numbers) if keeps_actions(settings.strategies) else None
         deals, places = np.unique(numbers // settings.seatings, return_inverse=True)
         seating_bits = np.bincount(places, 1 << (numbers % settings.seatings)).astype(int)
         alike = defaultdict(list)
@@ -118,7 +137,8 @@ class RunReplay:
         for (lineup, bits), group in alike.items():
             seated = settings.seated(lineup)
             seatings = [each for each in range(settings.seatings) if bits >> each & 1]
-            log = log_match(
+            play = partial(
+                log_match,
                 settings.variant,
                 seated,
                 settings.seed,
@@ -126,8 +146,21 @@ class RunReplay:
                 seatings=seatings,
                 position=settings.position,
                 watched=watched,
+                kept=kept if keeps_actions(seated) else None,
             )
-            yield Replayed(seated, log)
+            yield seated, play
+
+    def _kept_actions(self, numbers: Numbers) -> KeptActions:
+        from splendor_sim.runs.store.part import Part
+
+        kept = {}
+        for index in np.unique(self._places(numbers)[2]):
+            with self._run.part(index).open("rb") as file:
+                part = Part(file, {})
+                places = zip(part["game"].tolist(), part["seat"].tolist(), strict=True)
+                for place, text in zip(places, part.texts(KEPT_ACTIONS), strict=True):
+                    kept[place] = list(map(int, re.findall(r"\d{1,9}", text or "")))
+        return kept
 
     def _compare(self, numbers: Numbers, batch: Sequence[Replayed]) -> None:
         seats = self.settings.variant.players

@@ -12,7 +12,7 @@ from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.matches import distinct_seatings, log_match, play_match, prepare
+from splendor_sim.players.matches import distinct_seatings, log_match, play_match
 from splendor_sim.players.registry import pace_of
 from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.workers.parallel import Machines, Workers
@@ -107,7 +107,7 @@ class Field:
         """Workers with the engine ready for these strategies, and a progress bar's `advance`."""
         with self.machines.workers([*subjects, *self.opponents]) as pool:
             for lineup in self.lineups if self.machines.scheduler is None else ():
-                prepare(lineup.variant, [*subjects, *lineup.strategies])
+                pool.prepare(lineup.variant, [*subjects, *lineup.strategies])
             with progress_bar(games, title, self.machines.progress) as advance:
                 yield pool, advance
 

@@ -36,7 +36,8 @@ def stepped_record(games: SteppedGames, game: int, names: Sequence[str]) -> Json
         again.step(again.lanes[: length - played], history.actions[game, played:length][:1])
     turns += _new_turns(again)
     (dealt,) = rows_of(setup.read(), 0, 1)
-    record = record_so_far(variant, deal, names, dealt, turns, [{}] * variant.players)
+    number = 0 if history.is_secret else deal
+    record = record_so_far(variant, number, names, dealt, turns, [{}] * variant.players)
     if again.over[0]:
         points, twelfths = (
             again.read(f"players.*.{field}")[0, : variant.players]

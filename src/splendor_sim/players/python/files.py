@@ -3,7 +3,6 @@
 import difflib
 import functools
 import sys
-import traceback
 import types
 import uuid
 from collections.abc import Callable, Mapping
@@ -14,10 +13,10 @@ from splendor_sim.errors import InputError, RunError, unknown
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.model import Strategy
+from splendor_sim.players.foreign.failures import STORED_SOURCE, described
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 
-_FILE_NAME = "<strategy>"
 _PREFIX = "choose_"
 _ALMOST_THE_SAME = 0.9
 
@@ -45,7 +44,10 @@ def run_script(strategy: Strategy, game: str) -> Script:
             raise unknown("decision", name, names, strategy.label)
     functions = {step: defined[name] for name, step in names.items() if name in defined}
     if not functions:
-        raise InputError(f"{strategy.label}: define at least one of {', '.join(names)}")
+        raise InputError(
+            f"{strategy.label}: define at least one of {', '.join(names)}; "
+            "or for a plain bot, choose or Bot"
+        )
     return Script(functions, _parameters(strategy, defined.get("PARAMETERS", {})))
 
 
@@ -54,7 +56,7 @@ def _globals(strategy: Strategy) -> dict[str, Any]:
     # Dataclasses look their module up while they are being defined.
     sys.modules[module.__name__] = module
     try:
-        exec(compile("".join(strategy.texts), _FILE_NAME, "exec"), vars(module))
+        exec(compile("".join(strategy.texts), STORED_SOURCE, "exec"), vars(module))
     except KeyboardInterrupt:
         raise
     except BaseException as error:
@@ -81,12 +83,3 @@ def _parameters(strategy: Strategy, declared: object) -> dict[str, float]:
             raise unknown("parameter", name, declared, f"{label}, PARAMETERS")
     values = {**declared, **dict(strategy.parameters)}
     return {name: checked_number(value, f"{label}: {name}") for name, value in values.items()}
-
-
-def described(error: BaseException) -> str:
-    """In one line, with the last line of the strategy that it passed through."""
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == _FILE_NAME]
-    words = " ".join(str(error).split())
-    place = f" at line {lines[-1]}" if lines else ""
-    return f"{type(error).__name__}{place}" + (f": {words}" if words else "")

@@ -9,7 +9,10 @@ from splendor_sim.engine.menus import menu_for
 from splendor_sim.errors import RunError
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.contract import GamesInPlay
-from splendor_sim.players.python.files import Script, described, run_script
+from splendor_sim.players.foreign.failures import described
+from splendor_sim.players.foreign.hosting import current_host
+from splendor_sim.players.foreign.watching import Question
+from splendor_sim.players.python.files import Script, run_script
 from splendor_sim.players.python.view import Games
 from splendor_sim.players.rule_list.player import compute_features
 from splendor_sim.simd.layout import Numbers
@@ -21,8 +24,8 @@ class PythonPlayer:
     blocks = 64
 
     def __init__(self, strategy: Strategy, variant: Variant) -> None:
-        self._strategy, self._variant = strategy, variant
-        self.steps = frozenset(run_script(strategy, variant.game).functions)
+        self._strategy, self._variant, self._host = strategy, variant, current_host()
+        self.steps = frozenset(self._run_script().functions)
         self._in_play: GamesInPlay | None = None
         self._scripts: dict[int, Script] = {}
 
@@ -30,7 +33,7 @@ class PythonPlayer:
         if in_play is not self._in_play:
             self._in_play, self._scripts = in_play, {}
         if decision.seat not in self._scripts:
-            self._scripts[decision.seat] = run_script(self._strategy, self._variant.game)
+            self._scripts[decision.seat] = self._run_script()
         in_play.batch.find_faults(decision)
         compute_features(in_play.batch, decision.seat)
         answer = self._ask(in_play, decision)
@@ -39,11 +42,17 @@ class PythonPlayer:
             raise self._failure(in_play, decision, f"raised {described(error)}") from error
         return self._checked(in_play, decision, answer)
 
+    def _run_script(self) -> Script:
+        with self._host.asking(Question(self._strategy.label, "loading")):
+            return run_script(self._strategy, self._variant.game)
+
     def _ask(self, in_play: GamesInPlay, decision: Decision) -> object:
         """What the function returns, or what it raises."""
         script = self._scripts[decision.seat]
+        games = Games(in_play, decision, script.parameters)
         try:
-            return script.functions[decision.step](Games(in_play, decision, script.parameters))
+            with self._host.asking(self._question(in_play, decision)):
+                return script.functions[decision.step](games)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -92,6 +101,10 @@ class PythonPlayer:
         raise self._failure(in_play, culprit, f"chose option {choices[first]} {problem}")
 
     def _failure(self, in_play: GamesInPlay, decision: Decision, problem: str) -> RunError:
+        function = f"choose_{menu_for(self._variant, decision.step).name}"
+        return self._question(in_play, decision).failure(f"{function} {problem}")
+
+    def _question(self, in_play: GamesInPlay, decision: Decision) -> Question:
         batch, lane = in_play.batch, decision.lanes[:1]
         game = in_play.numbers[batch.tickets(lane)[0]]
         turn = batch.read(f"players.{decision.seat}.turns", lane)[0]
@@ -100,7 +113,4 @@ class PythonPlayer:
             if decision.lanes[1:].size
             else ""
         )
-        function = f"choose_{menu_for(self._variant, decision.step).name}"
-        return RunError(
-            f"{self._strategy.label}: game {game}{others}, turn {turn}: {function} {problem}"
-        )
+        return Question(self._strategy.label, f"game {game}{others}, turn {turn}")

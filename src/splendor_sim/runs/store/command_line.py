@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from splendor_sim.engine import ENGINE_VERSION
-from splendor_sim.files.values import plain_words
+from splendor_sim.files.values import plain_words, printable
 from splendor_sim.language.builtins import builtin_file, rule_list_names
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.registry import kind_of
@@ -82,6 +82,8 @@ def _windows_word(word: str) -> str:
 
 def _likely_spec(strategy: Strategy, game: str) -> str:
     """For a strategy that was not typed: its built-in name, or a file named after its label."""
+    if not kind_of(strategy).suffix:  # A program. Its label is not always its command.
+        return f"{strategy.label}={strategy.kind}:{printable(''.join(strategy.texts[:1]))}"
     values = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
     head, _, typed_values = strategy.label.partition(":")
     name = _builtin_name(strategy, game)

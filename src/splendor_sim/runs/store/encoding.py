@@ -1,6 +1,7 @@
 """Outcomes as the bytes of a part."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,15 @@ from numpy.typing import NDArray
 
 from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.players.registry import keeps_actions
 from splendor_sim.runs.store import stamps
 from splendor_sim.runs.store.parquet import columns
 from splendor_sim.runs.store.parquet.file import parquet_file
 from splendor_sim.runs.store.partitioning import Chunk
 from splendor_sim.runs.store.settings import RunSettings
+
+KEPT_ACTIONS = "actions"
+"""The last column of a run that has a plain bot or a program, and of no other."""
 
 
 def deals_of(settings: RunSettings, chunk: Chunk) -> NDArray[np.int64]:
@@ -38,6 +43,8 @@ def encode_part(
     for name in names:
         encode = columns.numbers_or_nulls if name in outcomes[0].nullable else columns.numbers
         part[name] = encode(_rows([each.columns[name] for each in outcomes]))
+    if keeps_actions(settings.strategies):
+        part[KEPT_ACTIONS] = _kept_actions(outcomes)
     rows = chunk.deals * settings.seatings * settings.variant.players
     stamp = stamps.Stamp(fingerprint, chunk.index, len(chunk.laps))
     content = parquet_file(part, rows, {stamps.KEY: stamp.blank()})
@@ -65,6 +72,16 @@ def _who_sat_where(
         "seat": columns.numbers(np.tile(np.arange(seats, dtype=np.int16), len(games))),
         "strategy": columns.words(np.tile(np.ravel(seated), laps), labels),
     }
+
+
+def _kept_actions(outcomes: Sequence[Outcomes]) -> columns.Column:
+    """Each foreign seat's actions as text, such as `31 40 2`, and null for the other seats."""
+    nothing = np.full(outcomes[0].twelfths.shape, None)
+    rows = _rows([nothing if each.kept_actions is None else each.kept_actions for each in outcomes])
+    is_kept = np.array([actions is not None for actions in rows])
+    texts = [" ".join(map(str, actions)) for actions in rows[is_kept]]
+    codes = np.where(is_kept, is_kept.cumsum() - 1, -1)
+    return columns.numbers_or_nulls(codes, partial(columns.words, choices=texts))
 
 
 def _rows(by_lineup: Sequence[NDArray[Any]]) -> NDArray[Any]:

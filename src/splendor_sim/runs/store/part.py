@@ -37,6 +37,9 @@ class Part:
             self._read[name] = chunks[0] if len(chunks) == 1 else np.concatenate(chunks)
         return self._read[name]
 
+    def texts(self, name: str) -> list[str | None]:
+        return list(self._file.reader.read_column(self.names.index(name)).to_pylist())
+
     def _decoded(self, name: str, chunk: pa.Array) -> NDArray[Any]:
         if name in self._words:
             codes = [self._words[name].index(word) for word in chunk.dictionary.to_pylist()]

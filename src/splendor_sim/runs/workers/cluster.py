@@ -1,14 +1,18 @@
 """Workers on a Dask cluster, which is either started here or found at a scheduler's address."""
 
 import logging
+import signal
 import threading
 import time
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
+from multiprocessing import resource_tracker
 from typing import Any
 
+import cloudpickle
 import dask.config
 import distributed
 
@@ -16,12 +20,15 @@ import splendor_sim
 from splendor_sim import engine
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.workers.processes import ONE_THREAD, interrupts_held
+from splendor_sim.runs.workers.processes import ONE_THREAD, Processes
 
 SECONDS_TO_CONNECT = 5
 SECONDS_TO_ANSWER = 60
 SECONDS_WITHOUT_WORKERS = 30
 SECONDS_BETWEEN_HEAD_COUNTS = 1
+
+_processes: dict[str, Processes] = {}
+"""On a Dask worker: the processes in which it plays foreign code, for each pool that sent some."""
 
 
 def version() -> str:
@@ -42,8 +49,19 @@ def _run_checked(call: Callable[[], Any], wanted: str) -> Any:
     return call()
 
 
+def _run_apart(pool: str, time_limit: float, task: bytes) -> Any:
+    return _processes.setdefault(pool, Processes(time_limit)).run(task)
+
+
+def _end_processes(pool: str) -> None:
+    if processes := _processes.get(pool):
+        processes.close()  # It stays listed, to refuse the tasks that are still on their way.
+
+
 class ClusterPool:
-    def __init__(self, jobs: int, scheduler: str | None) -> None:
+    def __init__(self, jobs: int, scheduler: str | None, time_limit: float | None = None) -> None:
+        """`time_limit` is given if the tasks run foreign code."""
+        self._name, self._time_limit = uuid.uuid4().hex, time_limit
         self._address = scheduler or "on this machine"
         self._version = version()
         self._threads = 0
@@ -63,6 +81,8 @@ class ClusterPool:
         return max(self._threads, 1)
 
     def submit(self, call: Callable[[], Any]) -> Future[Any]:
+        if self._time_limit is not None:
+            call = partial(_run_apart, self._name, self._time_limit, cloudpickle.dumps(call))
         try:
             future: Future[Any] = self._executor.submit(_run_checked, call, self._version)
         except Exception:
@@ -85,6 +105,10 @@ class ClusterPool:
         """Dask drops a task when it finishes or when the client leaves, and few were sent."""
 
     def close(self) -> None:
+        if self._time_limit is not None and self._client.status == "running":
+            with suppress(OSError):
+                end = partial(self._client.run, _end_processes, self._name, on_error="ignore")
+                _within(SECONDS_TO_CONNECT, end)
         self._resources.close()
 
     def _connect(self, cluster: Any) -> Any:
@@ -166,7 +190,7 @@ def _quieten_dask(stack: ExitStack) -> None:
 
 def _local(stack: ExitStack, jobs: int) -> Any:
     stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
-    with interrupts_held():
+    with _interrupts_held():
         cluster = distributed.LocalCluster(
             n_workers=jobs,
             threads_per_worker=1,
@@ -177,3 +201,17 @@ def _local(stack: ExitStack, jobs: int) -> Any:
             env=ONE_THREAD,
         )
     return stack.enter_context(cluster)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes started in this block are deaf to Ctrl-C even while they are still importing."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    resource_tracker.ensure_running()  # Started later, it would lift the hold.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

@@ -1,9 +1,10 @@
 """Running tasks on threads, processes or a Dask cluster, through joblib."""
 
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -12,11 +13,15 @@ import joblib
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.registry import kind_of
+from splendor_sim.players.bots.objects import PassedBot
+from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
+from splendor_sim.players.registry import any_foreign, kind_of
 from splendor_sim.runs import BACKENDS, MAX_JOBS
+from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers.pool import PacedBackend, Pool
 from splendor_sim.runs.workers.processes import ProcessPool
-from splendor_sim.runs.workers.threads import ThreadPool
+from splendor_sim.runs.workers.threads import HostThread, ThreadPool
+from splendor_sim.variants.variant import Variant
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -30,13 +35,39 @@ class Machines:
     backend: str | None = None
     scheduler: str | None = None
     progress: bool = False
+    time_limit: float = DEFAULT_TIME_LIMIT
 
-    def workers(self, strategies: Iterable[Strategy]) -> AbstractContextManager["Workers"]:
-        """On the backend that was asked for, or else the one that suits these strategies."""
-        backend = self.backend
-        if backend is None and self.scheduler is None:
-            backend = best_backend(strategies, self.jobs)
-        return workers(self.jobs, backend, self.scheduler)
+    def workers(
+        self, strategies: Sequence[Strategy], many_tasks: bool = True
+    ) -> AbstractContextManager["Workers"]:
+        """On the backend that was asked for, or else the one that suits these strategies.
+
+        Foreign code gets processes on any backend, since only there can it be stopped.
+        """
+        backend, is_foreign, jobs = self.backend, any_foreign(strategies), count_jobs(self.jobs)
+        if self._stays_here(strategies):
+            return closing(Workers(HostThread(self.time_limit)))
+        if self.scheduler is None:
+            # Threads start at once, but cannot share out strategies that hold Python's lock.
+            holds_lock = any(kind_of(strategy).holds_python_lock for strategy in strategies)
+            is_shared_out = backend is None and holds_lock and many_tasks and jobs > 1
+            if is_shared_out or (is_foreign and backend in (None, "threads")):
+                backend = "processes"
+        return workers(jobs, backend, self.scheduler, self.time_limit if is_foreign else None)
+
+    def _stays_here(self, strategies: Sequence[Strategy]) -> bool:
+        """Whether a bot that was passed in Python is to be played in this very process."""
+        passed = [each for each in strategies if isinstance(each.origin, PassedBot)]
+        if passed and self.backend == "threads" and self.scheduler is None:
+            return True
+        for strategy in passed:
+            if not strategy.origin.can_travel:
+                problem = f"{strategy.label} cannot be pickled for a worker process"
+                if self.backend or self.scheduler:
+                    raise InputError(f'{problem}; use backend="threads"')
+                note(f"{problem}, so it is played in this one, with no time limit.")
+                return True
+        return False
 
 
 class Workers:
@@ -54,6 +85,15 @@ class Workers:
         """
         self._current_map.close()
         return self._current_map.enter_context(closing(self._results(function, tasks)))
+
+    def prepare(self, variant: Variant, strategies: Sequence[Strategy]) -> None:
+        """Loads all that these games need, so that a fault or a wait comes before any progress."""
+        from splendor_sim.players.matches import prepare
+
+        if any_foreign(strategies):
+            list(self.map(partial(prepare, variant), [strategies]))
+        else:
+            prepare(variant, strategies)
 
     def close(self) -> None:
         with closing(self._pool):
@@ -89,19 +129,17 @@ def count_jobs(jobs: int | None) -> int:
     return int(joblib.cpu_count()) if jobs is None else whole_number(jobs, 1, MAX_JOBS, "jobs")
 
 
-def best_backend(strategies: Iterable[Strategy], jobs: int | None = None) -> str:
-    """Threads start at once, but cannot share out strategies that hold Python's lock."""
-    holds_lock = any(kind_of(strategy).holds_python_lock for strategy in strategies)
-    return "processes" if holds_lock and count_jobs(jobs) > 1 else "threads"
-
-
 @contextmanager
 def workers(
-    jobs: int | None = None, backend: str | None = None, scheduler: str | None = None
+    jobs: int | None = None,
+    backend: str | None = None,
+    scheduler: str | None = None,
+    time_limit: float | None = None,
 ) -> Iterator[Workers]:
     """Workers for the `with` block: by default a thread for each core.
 
-    For processes and Dask, functions, tasks and results must be picklable.
+    For processes and Dask, functions, tasks and results must be picklable. `time_limit` is
+    given if the tasks run foreign code.
     """
     if backend is not None and backend not in BACKENDS:
         raise unknown("backend", backend, BACKENDS)
@@ -109,18 +147,18 @@ def workers(
         raise InputError(f"a scheduler needs the dask backend, not {backend}")
     size = count_jobs(jobs)
     if backend == "dask" or scheduler is not None:
-        pool = _cluster_pool(size, scheduler)
+        pool = _cluster_pool(size, scheduler, time_limit)
     else:
-        pool = ProcessPool(size) if backend == "processes" else ThreadPool(size)
+        pool = ProcessPool(size, time_limit or 0) if backend == "processes" else ThreadPool(size)
     with closing(Workers(pool)) as opened:
         yield opened
 
 
-def _cluster_pool(size: int, scheduler: str | None) -> Pool:
+def _cluster_pool(size: int, scheduler: str | None, time_limit: float | None) -> Pool:
     try:
         from splendor_sim.runs.workers.cluster import ClusterPool
     except ImportError as error:
         raise InputError(
             "the dask backend needs the extra [dask]: pip install 'dask[distributed]'"
         ) from error
-    return ClusterPool(size, scheduler)
+    return ClusterPool(size, scheduler, time_limit)

@@ -3,7 +3,11 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from functools import partial
 from typing import Any
+
+from splendor_sim.players.foreign.hosting import Host
+from splendor_sim.players.foreign.watching import Watch
 
 _current = threading.local()
 
@@ -40,3 +44,18 @@ class ThreadPool:
     def close(self) -> None:
         self._abandoned.set()
         self._executor.shutdown(wait=False)
+
+
+class HostThread(ThreadPool):
+    """One thread that runs foreign code in this process. Only a program can be timed here."""
+
+    def __init__(self, time_limit: float) -> None:
+        super().__init__(1)
+        self._host = Host(Watch(time_limit))
+
+    def submit(self, call: Callable[[], Any]) -> Future[Any]:
+        return super().submit(partial(self._host.run, call))
+
+    def close(self) -> None:
+        super().close()
+        self._host.close()

@@ -1,0 +1,147 @@
+"""A child process that is spoken to on its standard input and output, and may die or hang."""
+
+import codecs
+import os
+import queue
+import signal
+import subprocess
+import sys
+import threading
+import weakref
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import IO
+
+SECONDS_BETWEEN_CHECKS = 0.1
+SECONDS_TO_EXIT = 2.0
+_MOST_UNREAD = 64
+
+
+class ChildEnded(Exception):
+    """Its message completes the sentence "The child ..."."""
+
+
+class Child:
+    """What it writes to standard error goes to `sys.stderr`, and so shows in a notebook too."""
+
+    def __init__(
+        self,
+        command: Sequence[str] | str,
+        split: Callable[[IO[bytes]], Iterator[bytes]],
+        *,
+        folder: str | None = None,
+        environment: Mapping[str, str] | None = None,
+        own_group: bool = True,
+    ) -> None:
+        """`split` cuts its output into messages. In a group of its own, it is deaf to Ctrl-C, and
+        takes its own children with it when it is stopped."""
+        self._process = process = subprocess.Popen(
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=folder,
+            env=environment,
+            start_new_session=own_group,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) if own_group else 0,
+        )
+        assert process.stdin is not None
+        self._input = process.stdin
+        self._messages: queue.Queue[bytes | None] = queue.Queue(_MOST_UNREAD)
+        stopped = threading.Event()
+        self._reader = _started(_read, process.stdout, split, self._messages, stopped)
+        self._relay = _started(_relay, process.stderr)
+        self.kill = weakref.finalize(self, _kill, process, own_group, os.getpid(), stopped)
+
+    def send(self, message: bytes) -> None:
+        with suppress(OSError, ValueError):  # If it has ended, `receive` says how.
+            self._input.write(message)
+            self._input.flush()
+
+    def receive(self, check: Callable[[], None]) -> bytes:
+        """The next message. `check` is called often, and may raise to end the wait."""
+        has_ended = False
+        while True:
+            try:
+                message = self._messages.get(timeout=SECONDS_BETWEEN_CHECKS)
+            except queue.Empty:
+                if not has_ended:
+                    # A child of the child could hold the pipe open for ever.
+                    has_ended = self._process.poll() is not None
+                    check()
+                    continue
+                message = None
+            if message is None:
+                raise ChildEnded(self._ending())
+            return message
+
+    def close_input(self) -> None:
+        with suppress(OSError):
+            self._input.close()
+
+    def stop(self, patience: float = SECONDS_TO_EXIT) -> None:
+        """Closes its input, and kills it if it has not ended by itself after so many seconds."""
+        if patience:
+            self.close_input()
+            with suppress(subprocess.TimeoutExpired):
+                self._process.wait(patience)
+        self.kill()
+        self._relay.join(SECONDS_BETWEEN_CHECKS * 5)
+
+    def _ending(self) -> str:
+        try:
+            status = self._process.wait(SECONDS_TO_EXIT)
+        except subprocess.TimeoutExpired:
+            return "closed its standard output"
+        if status >= 0:
+            return f"exited with status {status}"
+        return f"was ended by signal {-status} ({signal.strsignal(-status)})"
+
+
+def _started(function: Callable[..., None], *arguments: object) -> threading.Thread:
+    thread = threading.Thread(target=function, args=arguments, daemon=True)
+    thread.start()
+    return thread
+
+
+def _read(
+    stream: IO[bytes],
+    split: Callable[[IO[bytes]], Iterator[bytes]],
+    messages: queue.Queue[bytes | None],
+    stopped: threading.Event,
+) -> None:
+    def put(message: bytes | None) -> None:
+        while not stopped.is_set():
+            with suppress(queue.Full):
+                return messages.put(message, timeout=SECONDS_BETWEEN_CHECKS)
+        return None
+
+    with stream:
+        for message in split(stream):
+            put(message)
+    put(None)
+
+
+def _relay(stream: IO[bytes]) -> None:
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+    with stream:
+        while data := os.read(stream.fileno(), 1 << 16):
+            with suppress(OSError, ValueError, AttributeError):  # Nobody is reading any more.
+                sys.stderr.write(decoder.decode(data))
+                sys.stderr.flush()
+
+
+def _kill(
+    process: subprocess.Popen[bytes], own_group: bool, parent: int, stopped: threading.Event
+) -> None:
+    if os.getpid() != parent:  # A fork of the parent is ending, and the child is not its own.
+        return
+    stopped.set()
+    with suppress(OSError):
+        if own_group and sys.platform != "win32":
+            os.killpg(process.pid, signal.SIGKILL)
+        process.kill()
+    process.wait()
+    with suppress(OSError):
+        assert process.stdin is not None
+        process.stdin.close()

@@ -1,0 +1,115 @@
+"""Drivers that answer for one game at a time, and let no illegal action through."""
+
+import itertools
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from splendor_sim.engine.batch import Decision
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.stepping import SteppedGames
+from splendor_sim.errors import InputError, RunError
+from splendor_sim.files.values import shown
+from splendor_sim.interface.games import Game, Games
+from splendor_sim.players.contract import GamesInPlay
+from splendor_sim.players.foreign.hosting import current_host
+from splendor_sim.players.foreign.watching import Question
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.variant import Variant
+
+KeptActions = Mapping[tuple[int, int], Sequence[int]]
+"""The actions of a foreign strategy, by the number of the game and its seat."""
+
+_SERIALS = itertools.count(1)
+
+
+@dataclass
+class Stint:
+    """One seat of one game."""
+
+    deal: int
+    serial: int
+    """Tells it from the others, and says nothing about its cards."""
+    memory: Any = None
+
+
+class SingleGameDriver(ABC):
+    """Shows its strategy a copy of the game in which all that is hidden was drawn afresh."""
+
+    blocks = 1
+
+    def __init__(self, label: str, variant: Variant) -> None:
+        self._label, self._variant, self._host = label, variant, current_host()
+        self.steps = compiled_variant(variant).decisions
+        self._in_play: GamesInPlay | None = None
+        self._stints: dict[tuple[int, int], Stint] = {}
+
+    @abstractmethod
+    def _answer(self, game: Game, stint: Stint, key: int, question: Question) -> object:
+        """What the strategy says. `key` is a random number that is fixed for this decision."""
+
+    def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
+        batch, seat, lanes = in_play.batch, decision.seat, decision.lanes
+        first_action = int(batch.engine.first_actions[decision.step])
+        turns, keys = batch.read(f"players.{seat}.turns", lanes), in_play.keys(decision) >> 11
+        options = []
+        for lane, ticket, turn, key, faults in zip(
+            lanes, batch.tickets(lanes), turns, keys.tolist(), batch.faults(decision), strict=True
+        ):
+            question = Question(self._label, f"game {in_play.numbers[ticket]}, turn {turn}")
+            game = self._disguised(in_play, lane, ticket, key)
+            with self._host.asking(question):
+                answer = self._answer(game, self._stint(in_play, lane, seat, ticket), key, question)
+            if isinstance(answer, bool) or not isinstance(answer, int | np.integer):
+                raise question.failure(f"it must answer with a legal action, not {shown(answer)}")
+            option = int(answer) - first_action
+            if not 0 <= option < len(faults) or faults[option]:
+                try:  # On a new copy, since the strategy may have played on in its own.
+                    self._disguised(in_play, lane, ticket, key).step(int(answer))
+                except InputError as refusal:
+                    raise question.failure(str(refusal)) from None
+            options.append(option)
+        return np.array(options)
+
+    def _stint(self, in_play: GamesInPlay, lane: int, seat: int, ticket: int) -> Stint:
+        if in_play is not self._in_play:
+            self._in_play, self._stints = in_play, {}
+        stint, deal = self._stints.get((lane, seat)), int(in_play.deals[ticket])
+        if stint is None or stint.deal != deal:
+            stint = self._stints[lane, seat] = Stint(deal, next(_SERIALS))
+        return stint
+
+    def _disguised(self, in_play: GamesInPlay, lane: int, ticket: int, key: int) -> Game:
+        assert in_play.history is not None
+        stepped = SteppedGames(self._variant, in_play.seed, np.zeros(1))
+        stepped.history = in_play.history.select(np.array([ticket]))
+        stepped.history.is_secret = True
+        stepped.take_up(in_play.batch, np.array([lane])).determinise(key)
+        return Game(Games(stepped))
+
+
+class KeptDriver:
+    """Plays a seat's stored actions again, in the place of the code that chose them."""
+
+    blocks = 1
+
+    def __init__(self, variant: Variant, kept: KeptActions) -> None:
+        self.steps = compiled_variant(variant).decisions
+        self._unplayed = {place: iter(actions) for place, actions in kept.items()}
+
+    def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
+        batch = in_play.batch
+        first_action = int(batch.engine.first_actions[decision.step])
+        games, options = in_play.numbers[batch.tickets(decision.lanes)].tolist(), []
+        for game, faults in zip(games, batch.faults(decision), strict=True):
+            option = next(self._unplayed.get((game, decision.seat), iter(())), -1) - first_action
+            if not 0 <= option < len(faults) or faults[option]:
+                raise RunError(
+                    f"the actions stored for game {game} do not make a legal game; "
+                    "the run has been altered"
+                )
+            options.append(option)
+        return np.array(options)

@@ -1,0 +1,1 @@
+"""`exec:COMMAND`: programs that speak the protocol of docs/bot-protocol.md."""

@@ -1,0 +1,96 @@
+"""Starts a program, and asks it for its actions."""
+
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import IO, Any, NamedTuple
+
+from splendor_sim.errors import RunError
+from splendor_sim.files.values import shown
+from splendor_sim.interface.games import Game
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.foreign.children import Child, ChildEnded
+from splendor_sim.players.foreign.drivers import SingleGameDriver, Stint
+from splendor_sim.players.foreign.hosting import Host
+from splendor_sim.players.foreign.watching import Question
+from splendor_sim.players.programs.protocol import PROTOCOL, choose_message, start_message
+from splendor_sim.variants.variant import Variant
+
+MOST_OTHER_LINES = 10_000
+"""Before one answer. A program that prints more is taken to be stuck in a loop."""
+_LONGEST_LINE = 1 << 16
+
+
+class Command(NamedTuple):
+    words: tuple[str, ...]
+    folder: Path
+
+
+class ProgramDriver(SingleGameDriver):
+    def __init__(self, strategy: Strategy, variant: Variant) -> None:
+        super().__init__(strategy.label, variant)
+        self._program = self._host.loaded(strategy, partial(_Program, strategy.origin, self._host))
+
+    def _answer(self, game: Game, stint: Stint, key: int, question: Question) -> object:
+        self._program.start(self._variant, question)
+        return self._program.ask(choose_message(game, stint.serial, key), "action", question)
+
+
+class _Program:
+    def __init__(self, command: Command, host: Host) -> None:
+        self._command, self._host = command, host
+        self._child: Child | None = None
+        self._variant: Variant | None = None
+
+    def start(self, variant: Variant, question: Question) -> None:
+        """The process is started when it is first needed, and told of each change of variant."""
+        if self._child is None:
+            words, folder = self._command
+            try:  # In a worker it joins the worker's group, so that it cannot outlive it.
+                child = Child(words, _lines, folder=str(folder), own_group=not self._host.is_worker)
+            except OSError as error:
+                raise question.failure(f"it cannot be started: {error.strerror}") from error
+            self._child, self._variant = child, None
+            self._host.on_closing.callback(child.stop)
+        if variant != self._variant:
+            spoken = self.ask(start_message(variant), "protocol", question)
+            if spoken != PROTOCOL:
+                raise question.failure(
+                    f"it speaks protocol {shown(spoken)}, and this version speaks {PROTOCOL}"
+                )
+            self._variant = variant
+
+    def ask(self, message: dict[str, Any], key: str, question: Question) -> object:
+        child = self._child
+        assert child is not None
+        try:
+            child.send(json.dumps(message, separators=(",", ":")).encode() + b"\n")
+            reply = self._reply(child, question)
+            if key not in reply:
+                raise question.failure(f'its answer has no "{key}": {shown(reply)}')
+        except (RunError, KeyboardInterrupt):
+            self._child = None  # A late answer must not be taken for that to another question.
+            child.stop(0)
+            raise
+        return reply[key]
+
+    def _reply(self, child: Child, question: Question) -> dict[str, Any]:
+        """The next line that is a JSON object. The others are passed on to standard error."""
+        for _ in range(MOST_OTHER_LINES):
+            try:
+                line = child.receive(self._host.watch.check).decode("utf-8-sig", "replace")
+            except ChildEnded as ending:
+                raise question.failure(f"it {ending}") from None
+            with suppress(ValueError, RecursionError):
+                if isinstance(reply := json.loads(line), dict):
+                    return reply
+            print(line.rstrip("\r\n"), file=sys.stderr)
+            self._host.watch.check()
+        raise question.failure(f"it printed {MOST_OTHER_LINES:,} lines, and none was a JSON object")
+
+
+def _lines(stream: IO[bytes]) -> Iterator[bytes]:
+    return iter(partial(stream.readline, _LONGEST_LINE), b"")
