@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from splendor_sim.api.compare import Comparison as Comparison
     from splendor_sim.api.compare import compare as compare
     from splendor_sim.api.components import export_components as export_components
+    from splendor_sim.api.environments import gymnasium_env as gymnasium_env
+    from splendor_sim.api.environments import gymnasium_vector_env as gymnasium_vector_env
+    from splendor_sim.api.environments import pettingzoo_env as pettingzoo_env
     from splendor_sim.api.experiments import Answers as Answers
     from splendor_sim.api.experiments import run_experiment as run_experiment
     from splendor_sim.api.replay import records as records
@@ -55,10 +58,13 @@ _MODULE_OF = {
     "check_strategy": "api.check",
     "compare": "api.compare",
     "export_components": "api.components",
+    "gymnasium_env": "api.environments",
+    "gymnasium_vector_env": "api.environments",
     "load": "api.run",
     "new_game": "api.stepping",
     "new_games": "api.stepping",
     "new_strategy": "api.strategies",
+    "pettingzoo_env": "api.environments",
     "records": "api.replay",
     "replay": "api.replay",
     "run_experiment": "api.experiments",

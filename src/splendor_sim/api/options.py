@@ -8,7 +8,8 @@ from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
 from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
-from splendor_sim.players.foreign.watching import check_time_limit
+from splendor_sim.players.foreign.hosting import Host
+from splendor_sim.players.foreign.watching import Watch, check_time_limit
 from splendor_sim.players.loading import Given
 from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.variants.components import Source
@@ -29,13 +30,20 @@ class MachineOptions(TypedDict, total=False):
     time_limit: float
 
 
-class PlayOptions(MachineOptions, total=False):
+class VariantOptions(TypedDict, total=False):
     game: str | None
-    seed: int
     rules: Mapping[str, int | str | Sequence[int]] | None
     cards: Source | None
     nobles: Source | None
     royals: Source | None
+
+
+class OpponentOptions(VariantOptions, total=False):
+    time_limit: float
+
+
+class PlayOptions(MachineOptions, VariantOptions, total=False):
+    seed: int
     format: str | None
 
 
@@ -53,9 +61,13 @@ def machines_of(options: MachineOptions) -> Machines:
     return Machines(*where, options["progress"], check_time_limit(options["time_limit"]))
 
 
-def components_of(options: PlayOptions) -> dict[str, Source | None]:
+def host_of(options: OpponentOptions) -> Host:
+    return Host(Watch(check_time_limit(options["time_limit"])))
+
+
+def components_of(options: VariantOptions) -> dict[str, Source | None]:
     return {"cards": options["cards"], "nobles": options["nobles"], "royals": options["royals"]}
 
 
-def variant_of(game: str, players: int, options: PlayOptions) -> Variant:
+def variant_of(game: str, players: int, options: VariantOptions) -> Variant:
     return make_variant(game, players, options["rules"], components_of(options))

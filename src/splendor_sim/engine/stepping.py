@@ -83,6 +83,15 @@ class SteppedGames:
     def view(self) -> SeatView:
         return self.batch.observe(self.lanes)
 
+    def view_from(self, seat: int) -> SeatView:
+        """As that seat would see each game if it were the mover."""
+        movers = self.read("progress.seat")
+        try:
+            self.batch.write("progress.seat", self.lanes, seat)
+            return self.view()
+        finally:
+            self.batch.write("progress.seat", self.lanes, movers)
+
     def win_shares(self) -> Numbers:
         return self.read("players.*.twelfths")[:, : self.variant.players] / WHOLE_WIN
 

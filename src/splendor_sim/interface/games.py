@@ -64,7 +64,7 @@ class Games:
 
     def step(self, actions: ArrayLike) -> None:
         """An action for each game, ignored where it is over. If any is illegal, nothing changes."""
-        given = _whole_numbers(actions, len(self))
+        given = whole_numbers(actions, len(self))
         going = self._stepped.lanes[~self._stepped.over]
         self._step(going, given[going], lambda game: f"game {game}: ")
 
@@ -221,7 +221,7 @@ def _array(values: ArrayLike) -> Numbers:
         return np.array(None)
 
 
-def _whole_numbers(actions: ArrayLike, count: int) -> Numbers:
+def whole_numbers(actions: ArrayLike, count: int) -> Numbers:
     given = _array(actions)
     if given.shape != (count,) or given.dtype.kind not in "iu":
         raise InputError(f"give {count} whole numbers, an action for each game")

@@ -1,0 +1,1 @@
+"""Environments for reinforcement learning. They need the extra `[rl]`."""
