@@ -58,12 +58,12 @@ def paused(game, players, member, moves):
     batch.deal(5, LANES)
     batch.advance()
     for _ in range(moves):
-        go_on(batch, lambda decision: True)
+        accept_proposals(batch, lambda decision: True)
     batch.seat([seated(each, variant, range(len(batch.engine.options))) for each in strategies])
     return batch
 
 
-def go_on(batch, wanted):
+def accept_proposals(batch, wanted):
     for decision in filter(wanted, list(batch.decisions())):
         batch.decide(decision)
     batch.advance()
@@ -119,7 +119,7 @@ def test_hidden_cards_and_the_order_of_decks_change_no_decision(game, players):
         compared = 0
         for first in [True] + [False] * 15:
             for batch in batchs:
-                go_on(batch, lambda decision, first=first: first or decision.step > 0)
+                accept_proposals(batch, lambda decision, first=first: first or decision.step > 0)
             # Once another card has been turned up, the player may well choose otherwise.
             shown = [batch.read("cards.number", LANES)[:, :12] for batch in batchs]
             own = [batch.read("players.0.reserve.number", LANES) for batch in batchs]

@@ -7,6 +7,8 @@ import pytest
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.records.checking import check_record
 from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.catalogue import catalogue_of
+from splendor_sim.variants.variant import make_variant
 from tests.playing import COLOURS, assert_as_reference, busy, play
 
 ABILITIES = ("none", "extra_turn", "steal_token", "privilege", "take_token")
@@ -14,12 +16,33 @@ ABILITIES = ("none", "extra_turn", "steal_token", "privilege", "take_token")
 
 def odd_rules(chance, game, prizes):
     rules = {}
-    for rule in ruleset_of(game).catalogue.house_rules:
+    for rule in catalogue_of(game).house_rules:
         high = len(prizes) if rule.deals and len(prizes) < rule.high else rule.high
         values = rule.words or (rule.low, high, chance.randint(rule.low, high))
-        if chance.random() < 0.6:
+        if not rule.for_each_seat and chance.random() < 0.6:
             rules[rule.name] = chance.choice(values)
     return rules | {"max_turns": chance.choice((7, 80, 160))}
+
+
+def odd_handicaps(chance, variant):
+    """Each seat gets nothing, a little, or the most that the other house rules leave it."""
+    rules = {name: variant.rule(name) for name in catalogue_of(variant.game).rules}
+    stock = catalogue_of(variant.game).stock(rules)
+    left = {"starting_gems": sum(stock[colour] for colour in COLOURS)}
+    left |= {"starting_gold": stock["gold"]} if "starting_gold" in rules else {}
+    handicaps = {name: [] for name in ("starting_points", *left)}
+
+    def up_to(most):
+        return chance.choice((0, 0, min(most, 1), most))
+
+    for _ in range(variant.players):
+        handicaps["starting_points"].append(up_to(rules["target_points"] - 1))
+        room = rules["token_limit"]
+        for name in left:
+            count = up_to(min(room, left[name]))
+            handicaps[name].append(count)
+            room, left[name] = room - count, left[name] - count
+    return handicaps
 
 
 def odd_cards(chance, game):
@@ -64,7 +87,9 @@ def test_odd_games(game, seed):
     chance, described = random.Random(seed), ruleset_of(game)
     prizes = odd_prizes(chance, game)
     components = {"cards": odd_cards(chance, game), described.prizes: prizes}
-    rules, players = odd_rules(chance, game, prizes), chance.choice(described.catalogue.players)
+    rules, players = odd_rules(chance, game, prizes), chance.choice(catalogue_of(game).players)
+    if seed % 2:
+        rules |= odd_handicaps(chance, make_variant(game, players, rules, components))
     members = ["random", "greedy", busy(game), "random"]
     for table in (members[:players], members[2 : 2 + players] * 2):
         played = play(
@@ -115,7 +140,7 @@ def test_the_largest_scores(game, highest):
     cards = free_deck(game, 19, **{"crowns": 2} if game == "duel" else {})
     cards = [card | {"bonus": "white"} for card in cards[::3]]
     components = {"cards": cards, described.prizes: [{"points": 20, **prize}] * 8}
-    rules = {name: 60 for name in described.catalogue.rules if name.startswith("target")}
+    rules = {name: 60 for name in catalogue_of(game).rules if name.startswith("target")}
     played = play(game, ["greedy", "random"], 20, rules=rules, components=components)
     assert_as_reference(played)
     assert most(played, "points") >= highest

@@ -13,6 +13,7 @@ from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import Spec, parse_spec
 from splendor_sim.players import stored
 from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.playouts.kind import _playout_rules
 from splendor_sim.players.registry import builtin_names
 from tests.language import toy_games
 from tests.language.toy_games import BASE
@@ -264,7 +265,8 @@ def test_search_plays_out_with_the_games_expert():
     assert search == Strategy(
         "search", "search", load("expert", "duel").texts, (("rollouts", 1000),)
     )
-    assert rule_list(search, "duel") == rule_list(load("expert", "duel"), "duel")
+    playouts = rule_list(_playout_rules(search), "duel")
+    assert playouts == rule_list(load("expert", "duel"), "duel")
     assert load("search:rollouts=1e2").parameters == (("rollouts", 100),)
     assert builtin_names("duel") == ("random", "crowns", "engine", "expert", "search")
 

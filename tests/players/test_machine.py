@@ -18,7 +18,7 @@ from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.program import compiled
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import every_feature, pauses_at
-from tests.playing import loaded, play, rule_list
+from tests.playing import play, rule_list
 from tests.seeded import seeded
 
 VARIANT = make_variant("splendor", 2)
@@ -67,9 +67,9 @@ def aiming(expression):
 @functools.cache
 def midgame():
     """Games about to start a turn, and a copy to put them back from."""
-    batch, decision = next(
-        itertools.islice(pauses_at(VARIANT, loaded("random", "splendor"), "start"), 40, None)
-    )
+    wanderer = rule_list('[[rule]]\ndo = "reserve"\nwhen = "chance < 3"\n[[rule]]\ndo = "buy"')
+    batch, decision = next(itertools.islice(pauses_at(VARIANT, wanderer, "start"), 40, None))
+    assert batch.read(f"players.{decision.seat}.cards", decision.lanes).std() > 0
     return batch, decision, batch.blocks.copy()
 
 
