@@ -59,6 +59,7 @@ def busy(game, seed=0):
     scopes = {action.name: action.scope for action in vocabulary.actions}
     conditions = {
         "aim": "points > 0",
+        "second_aim": "points > 1",
         "reserve_blind": "turn == 2 or turn == 9",
         "reserve": "chance < 2",
         "buy": "chance < 90",

@@ -57,7 +57,7 @@ def test_following_a_record_gives_the_log_that_it_came_from(game, players):
     played = play(game, ["random"] * players, 8)
     for nth, record in enumerate(played.records):
         rows, logged = slice(*played.log.starts[nth : nth + 2]), log_record(record)
-        for name in played.log.turns.keys() - {"game", "rule", "aim_rule"}:
+        for name in played.log.turns.keys() - {"game", "rule", "aim_rule", "second_aim_rule"}:
             assert (logged[name] == played.log.turns[name][rows]).all(), name
 
 

@@ -1,6 +1,7 @@
 """Every computed feature against its documented meaning, worked out for one game at a time."""
 
 import itertools
+from collections import defaultdict
 from types import SimpleNamespace
 
 import numpy as np
@@ -10,9 +11,20 @@ from splendor_sim.games.duel.board import LINES
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import every_feature, pauses_at
+from tests.players.arithmetic import (
+    FAR,
+    JOKER,
+    after_gold,
+    beyond,
+    lacks,
+    missing,
+    needs,
+    of_colour,
+)
+from tests.players.extra_meanings import DuelExtras, SplendorExtras
 from tests.playing import TABLES, busy
 
-FAR, JOKER, PEARL, GOLD_CELL = 30, 7, 5, 7
+PEARL, GOLD_CELL = 5, 7
 RANDOM = {"chance"}
 CHOSEN_BY_THE_FILE = {"worth"}
 
@@ -23,37 +35,9 @@ def one_game(record, lane):
         return record[..., lane].tolist() if record.shape[-1:] == (64,) else record.tolist()
     if record.ndim:
         return [one_game(each, lane) for each in record]
-    skipped = {"features", "secrets", "faults", "machine", "printed", "menus", "lines"}
+    skipped = {"features", "secrets", "faults", "machine", "printed", "option_lists", "lines"}
     names = set(record.dtype.names) - skipped
     return SimpleNamespace(**{name: one_game(np.asarray(record[name]), lane) for name in names})
-
-
-def needs(cost, player):
-    return [max(each - bonus, 0) for each, bonus in zip(cost, player.bonus, strict=True)]
-
-
-def lacks(cost, player):
-    return [
-        max(need - held, 0) for need, held in zip(needs(cost, player), player.tokens, strict=False)
-    ]
-
-
-def after_gold(count, player):
-    return max(count - player.tokens[-1], 0)
-
-
-def missing(cost, player):
-    return after_gold(sum(lacks(cost, player)), player)
-
-
-def beyond(cost, player, there):
-    return after_gold(
-        sum(max(a - b, 0) for a, b in zip(lacks(cost, player), there, strict=False)), player
-    )
-
-
-def of_colour(values, card):
-    return values[card.colour] if card.colour < 5 else 0
 
 
 class Meanings:
@@ -289,25 +273,26 @@ class Duel(Meanings):
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_features_mean_what_they_say(game, players):
-    variant, checked = make_variant(game, players), set()
+    variant, checked = make_variant(game, players), defaultdict(set)
     scopes = vocabulary_of(game).scopes(variant)
-    for batch, decision in itertools.islice(pauses_at(variant, busy(game), "action"), 0, 130):
+    for batch, decision in itertools.islice(pauses_at(variant, busy(game, 1), "action"), 0, 250, 5):
         features = every_feature(batch, decision)
-        for nth, lane in enumerate(decision.lanes[:2]):
-            table = one_game(np.asarray(batch.blocks[0]), lane)
+        for nth in {0, features["table"]["opponent_points"].argmax()}:
+            table = one_game(np.asarray(batch.blocks[0]), decision.lanes[nth])
             meanings = {"splendor": Splendor, "duel": Duel}[game](table, decision.seat)
-            for scope, rows in scopes.items():
-                for row in range(rows if hasattr(meanings, scope) else 0):
-                    expected = (
-                        meanings.table() if scope == "table" else getattr(meanings, scope)(row)
-                    )
+            extras = {"splendor": SplendorExtras, "duel": DuelExtras}[game](meanings)
+            for (scope, rows), oracle in itertools.product(scopes.items(), (meanings, extras)):
+                for row in range(rows if hasattr(oracle, scope) else 0):
+                    expected = oracle.table() if scope == "table" else getattr(oracle, scope)(row)
                     found = {
                         name: features[scope][name][nth].take(row, mode="clip") for name in expected
                     }
                     assert found == expected, (scope, row)
-                    checked |= {(scope, name) for name in expected}
-    computed = [each for each in vocabulary_of(game).features if each.group is not None]
-    unchecked = {each.name for each in computed if (each.scope, each.name) not in checked}
+                    for name, value in expected.items():
+                        checked[scope, name].add(value)
+    computed = [each for each in vocabulary_of(game).features if each.kernel is not None]
+    values = 2 if players == 2 else 1  # A larger bank may never run out of a colour.
+    unchecked = {each.name for each in computed if len(checked[each.scope, each.name]) < values}
     assert unchecked <= RANDOM | CHOSEN_BY_THE_FILE
 
 

@@ -66,9 +66,10 @@ def vocabulary(game: str | None = None, *, format: None = None) -> dict[str, lis
 def vocabulary(game: str | None = None, *, format: str) -> str: ...
 @public
 def vocabulary(game: str | None = None, *, format: str | None = None) -> dict[str, list[Row]] | str:
-    """What files can say: `features`, `actions`, `choices`, `constants`, `fallback` and `forbids`.
+    """What strategy files can say.
 
-    With `format`, the text that the command prints.
+    The keys are `features`, `actions`, `choices`, `constants`, `fallback`, `forbids` and
+    `functions`. With `format`, the text that the command prints.
     """
     words = words_of(_games(game))
     if format is None:

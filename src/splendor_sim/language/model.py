@@ -6,6 +6,9 @@ from typing import Any
 
 from splendor_sim.language.expressions.tree import Tree
 
+AIMS = ("aim", "second_aim")
+"""The rules that name a card, and make no move."""
+
 
 @dataclass(frozen=True)
 class Strategy:

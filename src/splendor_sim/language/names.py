@@ -9,7 +9,7 @@ from splendor_sim.language.drafts import Written
 from splendor_sim.language.expressions.limits import Measured, check_depth, measured_call
 from splendor_sim.language.expressions.parser import parse
 from splendor_sim.language.expressions.tree import Call, Name, Number, Tree
-from splendor_sim.language.vocabulary import Vocabulary, vocabulary_of
+from splendor_sim.language.vocabulary import TABLE, Lookup, Vocabulary, vocabulary_of
 from splendor_sim.variants import GAME_NAMES
 
 MAX_NESTED_DEFINITIONS = 32
@@ -45,13 +45,14 @@ class Names:
         self._vocabulary = vocabulary_of(game)
         self._values = {**self._vocabulary.constants, **values}
         self._definitions = definitions
+        self._lookups = {each.name: each for each in self._vocabulary.lookups}
         self._resolved: dict[tuple[str, str | None], Measured] = {}
         # Definitions that nothing uses are checked too, with the features of every scope.
         for name, definition in definitions.items():
             self._definition(name, None, (definition.place,), (), 1)
 
     def resolve(self, expression: Written, scope: str) -> Tree:
-        tree = _parsed(expression.text, expression.place)
+        tree = _parsed(expression.text, expression.place, tuple(self._lookups))
         return self._put_in(tree, scope, (expression.place,), (), 1).tree
 
     def _put_in(
@@ -66,6 +67,11 @@ class Names:
         check_depth(depth, places[0])
         if isinstance(tree, Call):
             parts = [self._put_in(part, scope, places, within, depth + 1) for part in tree.operands]
+            if lookup := self._lookups.get(tree.operator):
+                if scope is not None and lookup.scope not in (TABLE, scope):
+                    what = f"function {lookup.name!r}"
+                    raise self._out_of_scope(what, {lookup.scope}, places, within)
+                return _looked_up(lookup, parts[0], places[0])
             return measured_call(tree.operator, parts, places[0])
         if isinstance(tree, Name):
             if tree.name in self._values:
@@ -93,7 +99,7 @@ class Names:
                 "which is the limit"
             )
         if (name, scope) not in self._resolved:
-            tree = _parsed(definition.text, definition.place)
+            tree = _parsed(definition.text, definition.place, tuple(self._lookups))
             self._resolved[name, scope] = self._put_in(
                 tree, scope, (*places, definition.place), (*within, name), depth
             )
@@ -106,14 +112,30 @@ class Names:
         visible = words_of(vocabulary) if scope is None else vocabulary.visible(scope).keys()
         if name in visible:
             return
+        if name in self._lookups:
+            raise InputError(f"{places[-1]}: {name} is a function, used as in {name}(red)")
         scopes = {feature.scope for feature in vocabulary.features if feature.name == name}
         if not scopes:
             valid = [*visible, *self._values, *self._definitions]
             raise unknown_in_game("feature", Written(name, places[-1]), valid, self._game, words_of)
+        raise self._out_of_scope(f"feature {name!r}", scopes, places, within)
+
+    def _out_of_scope(
+        self, what: str, scopes: set[str], places: tuple[str, ...], within: tuple[str, ...]
+    ) -> InputError:
+        vocabulary = self._vocabulary
         uses = [f'do = "{each.name}"' for each in vocabulary.actions if each.scope in scopes]
         uses += [f"[choose] {each.name}" for each in vocabulary.choices if each.scope in scopes]
         through = f" (through {' -> '.join(within)})" if within else ""
-        raise InputError(
-            f"{places[0]}: the feature {name!r}{through} cannot be used here, "
-            f"only with {', '.join(uses)}"
+        return InputError(
+            f"{places[0]}: the {what}{through} cannot be used here, only with {', '.join(uses)}"
         )
+
+
+def _looked_up(lookup: Lookup, colour: Measured, place: str) -> Measured:
+    """A choice among features. A file's own names do not reach into it."""
+    found = Measured(Number(0))
+    for kind, case in enumerate(lookup.cases):
+        is_kind = measured_call("==", [colour, Measured(Number(kind))], place)
+        found = measured_call("if", [is_kind, Measured(_parsed(case, place)), found], place)
+    return found

@@ -49,6 +49,17 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Lookup:
+    """A function of a colour, such as `cost_in(aim_colour)`."""
+
+    name: str
+    scope: str
+    meaning: str
+    cases: tuple[str, ...]
+    """The expression that it stands for at each kind of token. At any other number it is 0."""
+
+
+@dataclass(frozen=True)
 class Vocabulary:
     features: tuple[Feature, ...]
     constants: Mapping[str, int]
@@ -63,6 +74,7 @@ class Vocabulary:
     """The lowest and highest value for each `Feature.bound`."""
     rules_only: frozenset[tuple[str, str]] = frozenset()
     """The (scope, name) of features that are made from a rule list's own expressions."""
+    lookups: tuple[Lookup, ...] = ()
     forbiddable: tuple[Action, ...] = ()
     """What a forbid's `do` can be."""
     fleeting: frozenset[str] = frozenset()

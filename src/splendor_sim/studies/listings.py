@@ -53,11 +53,12 @@ def words_of(games: Sequence[str]) -> dict[str, list[Row]]:
             lambda words: ({"name": do, "best": best} for do, best in words.fallback)
         ),
         "forbids": merged(lambda words: _described(words.forbiddable)),
+        "functions": merged(lambda words: _described(words.lookups)),
     }
 
 
 def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
-    features, actions, choices, constants, fallback, forbids = words.values()
+    features, actions, choices, constants, fallback, forbids, functions = words.values()
     games = [game for game in GAME_NAMES if any(game in row["games"] for row in features)]
 
     def grid(columns: list[GridColumn], rows: Sequence[Row], title: str = "") -> Grid:
@@ -75,6 +76,12 @@ def vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
         for scope in dict.fromkeys(row["scope"] for row in features)
     ]
     sections += [
+        Section(
+            "functions",
+            "Functions of a colour",
+            "As in cost_in(aim_colour). For a number that is no kind of token, they give 0.",
+            [grid([_NAME, _SCOPE, _MEANING], functions)],
+        ),
         Section(
             "actions",
             "Actions",

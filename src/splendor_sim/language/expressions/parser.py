@@ -59,13 +59,13 @@ _MISTAKES = (
 _STRANGE = re.compile(r"[^\w .,()+\-*/<>=!]")
 
 
-def parse(text: str, place: str) -> Tree:
-    """The tree of an expression. `place` opens any error message."""
+def parse(text: str, place: str, lookups: tuple[str, ...] = ()) -> Tree:
+    """`place` opens any error message. `lookups` are further functions, each of one colour."""
     if len(text) > limits.MAX_LENGTH:
         raise InputError(
             f"{place}: the expression is longer than the limit of {limits.MAX_LENGTH:,} characters"
         )
-    reader = _Reader(_WORD.sub(lambda word: word[0].lower(), one_line(text)), place)
+    reader = _Reader(_WORD.sub(lambda word: word[0].lower(), one_line(text)), place, lookups)
     return reader.convert(reader.syntax(), depth=1).tree
 
 
@@ -86,9 +86,9 @@ def is_free_name(word: str) -> bool:
 
 
 class _Reader:
-    def __init__(self, text: str, place: str) -> None:
+    def __init__(self, text: str, place: str, lookups: tuple[str, ...]) -> None:
         self.text = text.translate(_TYPOGRAPHY)
-        self.place = place
+        self.place, self.lookups = place, lookups
 
     def error(self, cause: str) -> InputError:
         excerpt = self.text if len(self.text) <= 80 else self.text[:77] + "..."
@@ -167,11 +167,11 @@ class _Reader:
         return _OPERATORS[type(node)]
 
     def function(self, name: str, arguments: list[Measured]) -> Measured:
-        if name not in FUNCTIONS:
-            raise unknown("function", name, FUNCTIONS, self.place)
-        if name == "abs":
+        if name not in (known := (*FUNCTIONS, *self.lookups)):
+            raise unknown("function", name, known, self.place)
+        if name in ("abs", *self.lookups):
             if len(arguments) != 1:
-                raise self.error("abs takes one argument")
+                raise self.error(f"{name} takes one argument")
             return self.call(name, arguments)
         if len(arguments) < 2:
             raise self.error(f"{name} takes two or more arguments")

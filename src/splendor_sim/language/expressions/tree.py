@@ -19,6 +19,7 @@ class Call:
 
     Two operands: + - * / < <= > >= == != and or min max. One: neg not abs.
     Three: if, as (condition, then, otherwise).
+    Until its names are put in, a tree may also call one of the vocabulary's lookups.
     """
 
     operator: str

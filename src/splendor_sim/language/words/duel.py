@@ -3,6 +3,7 @@
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT
 from splendor_sim.games.duel.state import LONGEST_LINE, MOST_OF_A_KIND, TOKEN_NAMES, WORDS
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature, Vocabulary
+from splendor_sim.language.words.extras import REMEMBERED, add_extra_features, lookups
 from splendor_sim.language.words.shared import (
     CARD_ACTIONS,
     FALLBACK,
@@ -48,6 +49,19 @@ def _table_features(glossary: Glossary) -> None:
         glossary.computed(name, "races", bound, meaning)
     glossary.computed("board_tokens", "stocks", "far", "The board's tokens, gold apart.")
     glossary.computed("bag_tokens", "stocks", "far", "The tokens in the bag.")
+
+
+def _joker_features(glossary: Glossary) -> None:
+    computed, kernel = glossary.computed, "joker_demands"
+    best = "The highest `{}` among the colours that you could give a joker."
+    glossary.scope = TABLE
+    computed("joker_demand", kernel, "slots", best.format("demand"))
+    computed("joker_point_demand", kernel, "percent", best.format("point_demand"))
+    computed("joker_helps_aim", "joker_help", "one cost", best.format("helps_aim"))
+    glossary.scope = "token"
+    meaning = "The cards on offer to you that one more bonus of this colour would make cheaper."
+    computed("bonus_demand", kernel, "slots", meaning)
+    computed("point_demand", kernel, "percent", "The points on those cards.", "token_point_demand")
 
 
 def _features() -> tuple[Feature, ...]:
@@ -103,6 +117,9 @@ def _features() -> tuple[Feature, ...]:
     stored("points", "house.royal_points.*", "far", "The royal's points.")
     stored("ability", "house.royal_abilities.*", "far", _ABILITY)
     computed("wins", "winning_royals", "flag", "Its points win the game.", "royal_wins")
+
+    add_extra_features(glossary, TOKEN_NAMES, "royal")
+    _joker_features(glossary)
     return tuple(glossary.features)
 
 
@@ -187,7 +204,8 @@ VOCABULARY = Vocabulary(
     fallback=FALLBACK,
     scopes=_scopes,
     ranges=_ranges,
-    rules_only=frozenset({("line", "worth")}),
+    rules_only=REMEMBERED | {("line", "worth")},
+    lookups=lookups(TOKEN_NAMES, "board"),
     forbiddable=(
         *FORBIDDABLE,
         Action("privilege", TABLE, "Spending a privilege."),

@@ -25,6 +25,7 @@ CARD_ACTIONS = (
         "card",
         "Makes no move: it names the card that you are working towards, for the rules after it.",
     ),
+    Action("second_aim", "card", "As `aim`, for one more card. It never names the aim itself."),
 )
 FORBIDDABLE = (
     Action("buy", "card", "Buying a card, from the market or your reserve."),
@@ -33,6 +34,7 @@ FORBIDDABLE = (
 )
 FLEETING = frozenset(
     {"missing", "gold_spent", "largest_missing", "turns_away", "unavailable", "spends_aim"}
+    | {"spends_second_aim", "wins_in", "next_points"}
 )
 FALLBACK = (
     ("buy", "4 * points - price"),
@@ -195,6 +197,7 @@ def shared_ranges(
     return {
         "flag": (0, 1),
         "few": (0, 10),
+        "colour": (-1, len(COLOURS) - 1),
         "up to 3": (0, 3),
         "slots": (0, SLOTS),
         "far": (0, FAR),

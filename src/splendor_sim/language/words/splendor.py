@@ -2,6 +2,7 @@
 
 from splendor_sim.games.splendor.state import TOKEN_NAMES
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature, Vocabulary
+from splendor_sim.language.words.extras import REMEMBERED, add_extra_features, lookups
 from splendor_sim.language.words.shared import (
     CARD_ACTIONS,
     FALLBACK,
@@ -50,6 +51,14 @@ def _features() -> tuple[Feature, ...]:
     stored("points", "nobles.*.points", "far", "The noble's points.")
     meaning = "The fewest cards that an opponent lacks for it."
     computed("opponent_distance", "rivals_for_nobles", "far", meaning)
+
+    add_extra_features(glossary, TOKEN_NAMES, "noble")
+    glossary.scope = TABLE
+    meaning = "The lowest `nearest_noble` of an opponent."
+    computed("opponent_nearest_noble", "opponent_nobles", "far", meaning)
+    glossary.scope = "card"
+    meaning = "Its lowest `noble_distance` for an opponent."
+    computed("opponent_noble_distance", "opponent_nobles", "far", meaning)
     return tuple(glossary.features)
 
 
@@ -94,6 +103,8 @@ VOCABULARY = Vocabulary(
     fallback=FALLBACK,
     scopes=_scopes,
     ranges=_ranges,
+    rules_only=REMEMBERED,
+    lookups=lookups(TOKEN_NAMES, "bank"),
     forbiddable=FORBIDDABLE,
     fleeting=FLEETING,
 )

@@ -8,6 +8,7 @@ from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
 from splendor_sim.games.state import IDLE
+from splendor_sim.players.rule_list.player import hide_aims
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
@@ -34,6 +35,7 @@ class Lookahead:
         root = self._fork(source, np.array([lane]), np.zeros(1))
         self.seat = int(self.batch.read("progress.seat", root)[0])
         self.batch.conceal(root)
+        hide_aims(self.batch, root, self.seat)
 
     def copy(self, lanes: Numbers, samples: Numbers | None = None) -> Numbers:
         """New lanes like these. Each sample has its own hidden cards and its own luck."""

@@ -8,9 +8,9 @@ from splendor_sim.games.rules import gold, kinds_in_supply, lack, missing, mover
 from splendor_sim.games.state import COLOUR_COUNT, MARKET, Card
 from splendor_sim.language.words.shared import FAR, NEAR
 from splendor_sim.players.rule_list import hooks
-from splendor_sim.players.rule_list.memory import Block
+from splendor_sim.players.rule_list.memory import FIRST_EXTRA_KERNEL, Block
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array
+from splendor_sim.simd.layout import Array, call
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
@@ -114,7 +114,7 @@ def distances(block: Block) -> None:
 
 
 @kernel
-def _cards_needing(block: Block, first_slot: int, colour: int, by_points: bool) -> Lanes:
+def cards_needing(block: Block, first_slot: int, colour: int, by_points: bool) -> Lanes:
     player, count = mover(block), small(0)
     for slot in range(first_slot, block.slots):
         card = block.cards[slot]
@@ -126,7 +126,7 @@ def _cards_needing(block: Block, first_slot: int, colour: int, by_points: bool) 
 @kernel
 def _spread_demand(block: Block, first_slot: int, by_points: bool, by_card: Array[Lanes]) -> None:
     for colour in range(COLOUR_COUNT):
-        block.features.by_colour[colour] = _cards_needing(block, first_slot, colour, by_points)
+        block.features.by_colour[colour] = cards_needing(block, first_slot, colour, by_points)
     spread(block, block.features.by_colour, by_card)
 
 
@@ -185,7 +185,7 @@ def threats(block: Block) -> None:
 
 
 @kernel
-def _known_to_be_open(block: Block, seat: int, slot: int) -> tuple[Card, Mask]:
+def known_card(block: Block, seat: int, slot: int) -> tuple[Card, Mask]:
     """A card that an opponent could buy, in the market or their reserve, if the mover knows it."""
     card = block.cards[slot] if slot < MARKET else block.players[seat].reserve[slot - MARKET]
     return card, (card.level > 0) & ~card.hidden
@@ -198,27 +198,36 @@ def danger(block: Block) -> None:
         seat = opponent(block, place)
         hooks.weigh_prizes(block, seat)
         for slot in range(MARKET + block.house.reserve_limit):
-            card, known = _known_to_be_open(block, seat, slot)
+            card, known = known_card(block, seat, slot)
             wins = hooks.reward(block, seat, card)[2]
             any_win |= known & wins & (hooks.opponent_lacks(block, seat, card) == 0)
     block.features.opponent_can_win = any_win
 
 
 @kernel
-def aim_cards(block: Block) -> None:
-    player, features, aim = mover(block), block.features, block.plan.aim
+def relate_to_aim(
+    block: Block, aim: Array[Lanes], helps: Array[Lanes], spends: Array[Lanes]
+) -> None:
+    player, features = mover(block), block.features
     for colour in range(COLOUR_COUNT):
         features.by_colour[colour] = need(aim, player, colour)
-    spread(block, features.by_colour, features.helps_aim)
+    spread(block, features.by_colour, helps)
     for slot in range(block.slots):
         cost, spent = block.cards[slot].cost, small(0)
         for kind in range(len(cost)):
             held = player.tokens[kind]
             spare = excess(held, need(aim, player, kind))
             spent += excess(minimum(need(cost, player, kind), held), spare)
-        features.spends_aim[slot] = spent
+        spends[slot] = spent
+
+
+@kernel
+def aim_cards(block: Block) -> None:
+    features = block.features
+    relate_to_aim(block, block.plan.aim, features.helps_aim, features.spends_aim)
+    for slot in range(block.slots):
         features.is_aim[slot] = block.plan.aim_slot == slot
-    features.aim_missing = missing(aim, player)
+    features.aim_missing = missing(block.plan.aim, mover(block))
 
 
 @kernel
@@ -228,7 +237,7 @@ def chance(block: Block) -> None:
 
 
 @kernel
-def _want(block: Block, cost: Array[Lanes], wanted: Array[Lanes]) -> None:
+def want(block: Block, cost: Array[Lanes], wanted: Array[Lanes]) -> None:
     player, taken = mover(block), block.features.taken_already
     for kind in range(len(cost)):
         wanted[kind] = need(cost, player, kind) - player.tokens[kind] - taken
@@ -236,17 +245,17 @@ def _want(block: Block, cost: Array[Lanes], wanted: Array[Lanes]) -> None:
 
 @kernel
 def wants(block: Block) -> None:
-    _want(block, block.plan.target, block.features.wanted)
+    want(block, block.plan.target, block.features.wanted)
 
 
 @kernel
 def further_wants(block: Block) -> None:
-    _want(block, block.plan.runner_up, block.features.wanted_next)
+    want(block, block.plan.runner_up, block.features.wanted_next)
 
 
 @kernel
 def aim_wants(block: Block) -> None:
-    _want(block, block.plan.aim, block.features.aim_wanted)
+    want(block, block.plan.aim, block.features.aim_wanted)
 
 
 @kernel
@@ -292,12 +301,21 @@ def opponent_wants(block: Block) -> None:
         for kind in range(len(block.supply)):
             held[kind] += other.tokens[kind]
         for slot in range(MARKET + block.house.reserve_limit):
-            card, known = _known_to_be_open(block, seat, slot)
+            card, known = known_card(block, seat, slot)
             short = missing(card.cost, other)
             weight = where(known & (short > 0) & (short <= NEAR), card.points + 1, 0)
             for kind in range(len(card.cost)):
                 more = where(lack(card.cost, other, kind) > 0, weight, 0)
                 wanted[kind] = minimum(wanted[kind] + more, FAR)
+
+
+@kernel
+def compute_features(group: int, block: Block) -> None:
+    if group < FIRST_EXTRA_KERNEL:
+        hooks.compute_common_features(group, block)
+    else:
+        block.extra_call.kernel = group - FIRST_EXTRA_KERNEL
+        call(block.extra_call.entry, block, block.extra_call)
 
 
 KERNELS = (

@@ -18,6 +18,11 @@ def choose_option(step: int, block: Block, program: Program, games: Mask) -> Non
 
 
 @hook
+def compute_common_features(kernel: int, block: Block) -> None:
+    """Runs the kernel that has this place in the game's `KERNELS`."""
+
+
+@hook
 def within_reach(block: Block, slot: int) -> Mask:
     """Where the mover could pay for this card in this turn."""
 

@@ -1,17 +1,26 @@
 """What a rule list adds to a block: its plans, its features and its interpreter's memory."""
 
 from splendor_sim.games import state
-from splendor_sim.games.state import LEVEL_COUNT, PAIR, SLOTS, Memory, Settings
+from splendor_sim.games.state import LEVEL_COUNT, MOST_SEATS, PAIR, SLOTS, Memory, Settings
 from splendor_sim.players.rule_list.interpreter.instructions import Formula, Machine
-from splendor_sim.simd.layout import Array, Index, Layout, array
+from splendor_sim.simd.layout import Address, Array, Index, Layout, array
 from splendor_sim.simd.values import Lanes, Mask, Wide
 
-COLLECT, AIM = PAIR + 1, PAIR + 2
+COLLECT, AIM, SECOND_AIM = range(PAIR + 1, PAIR + 4)
 """Kinds of rule, beside the kinds of option, that are only ever planned."""
 NO_RULE = -1
 MOST_RULES = 72
 """A file's own, the fallback, and the last resorts of its forbids."""
 CARD_SCOPE = 1
+FIRST_EXTRA_KERNEL = 40
+"""Feature kernels from this number on are in the extra library."""
+
+
+class PastAims(Layout):
+    """The numbers of the cards that one seat last aimed at, or 0."""
+
+    aim: Lanes
+    second_aim: Lanes
 
 
 class Plan(Memory):
@@ -28,7 +37,23 @@ class Plan(Memory):
     target: Array[Lanes]
     runner_up: Array[Lanes]
     aim: Array[Lanes]
-    """The costs of three cards."""
+    second_aim: Array[Lanes]
+    """The costs of four cards."""
+    second_aim_rule: Lanes
+    second_aim_slot: Lanes
+    remembered: Array[PastAims] = array(MOST_SEATS)
+    """All that outlasts a turn."""
+
+
+class Prospect(Layout):
+    """What one card is to the seat whose turns to a win are being counted."""
+
+    is_open: Mask
+    wins: Mask
+    prize_points: Lanes
+    wins_in: Lanes
+    price: Array[Lanes] = array(8)
+    bonus: Array[Lanes] = array(8)
 
 
 class Features(Layout):
@@ -81,6 +106,44 @@ class Features(Layout):
     taken_already: int
     """Token features are for one more token, after this many of its kind."""
 
+    # Those of the extra library.
+    is_second_aim: Array[Lanes] = array(SLOTS)
+    helps_second_aim: Array[Lanes] = array(SLOTS)
+    spends_second_aim: Array[Lanes] = array(SLOTS)
+    was_aim: Array[Lanes] = array(SLOTS)
+    was_second_aim: Array[Lanes] = array(SLOTS)
+    cost_colour: Array[Lanes] = array(SLOTS)
+    partner_points: Array[Lanes] = array(SLOTS)
+    wins_in: Array[Lanes] = array(SLOTS)
+    opponent_wins_in: Array[Lanes] = array(SLOTS)
+    wins_for_opponent: Array[Lanes] = array(SLOTS)
+    next_points: Array[Lanes] = array(SLOTS)
+    opponent_price: Array[Lanes] = array(SLOTS)
+    opponent_turns_away: Array[Lanes] = array(SLOTS)
+    opponent_reserved_demand: Array[Lanes] = array(SLOTS)
+    second_aim_wanted: Array[Lanes] = array(8)
+    opponent_hand: Array[Lanes] = array(8)
+    opponent_bonus: Array[Lanes] = array(8)
+    opponent_reserve_wanted: Array[Lanes] = array(8)
+    second_aim_missing: Lanes
+    aim_colour: Lanes
+    second_aim_colour: Lanes
+    turns_to_win: Lanes
+    opponent_turns_to_win: Lanes
+    opponent_next_points: Lanes
+    opponent_main_colour: Lanes
+    opponent_reserved: Lanes
+    opponent_reserve_points: Lanes
+    opponent_reserve_missing: Lanes
+    prospects: Array[Prospect] = array(SLOTS)
+
+
+class ExtraCall(Layout):
+    """How the interpreter has the extra library compute a feature."""
+
+    entry: Address
+    kernel: int
+
 
 class Constants(Settings):
     """Features that never change, and the sizes of the scopes."""
@@ -117,5 +180,6 @@ class Block(state.Block):
     offered: Array[Mask] = array(SLOTS)
     affordable: Array[Mask] = array(SLOTS)
     unaffordable: Array[Mask] = array(SLOTS)
+    extra_call: ExtraCall
     constants: Constants
     machine: Machine

@@ -30,6 +30,7 @@ from splendor_sim.players.rule_list.memory import (
     AIM,
     COLLECT,
     NO_RULE,
+    SECOND_AIM,
     Block,
     Program,
     Rule,
@@ -70,6 +71,10 @@ def follow_rules(block: Block, program: Program, games: Mask) -> None:
         if rule.kind == AIM:
             _aim(block, number, best, matched & still_open & (plan.aim_rule == NO_RULE))
             continue
+        if rule.kind == SECOND_AIM:
+            unset = plan.second_aim_rule == NO_RULE
+            _second_aim(block, number, best, matched & still_open & unset)
+            continue
         if rule.kind == COLLECT:
             _target(block, program, rule, best, matched & still_open)
             without_target &= ~matched
@@ -95,6 +100,8 @@ def _begin(block: Block, games: Mask) -> None:
         plan.target[kind] = masked(~games, plan.target[kind])
         plan.runner_up[kind] = masked(~games, plan.runner_up[kind])
         plan.aim[kind] = masked(~games, plan.aim[kind])
+    if some(games & (plan.second_aim_rule != NO_RULE)):
+        _second_aim(block, NO_RULE, small(NOTHING), games)
     _shuffle_ties(block, games)
     price_cards(block)
 
@@ -141,6 +148,10 @@ def _best_card(block: Block, rule: Rule) -> Lanes:
         return best_of(block, rule.best, block.unaffordable, when, count)
     if rule.kind == AIM:
         return best_of(block, rule.best, block.offered, when, count)
+    if rule.kind == SECOND_AIM:
+        for slot in range(count):
+            block.marked[slot] = block.offered[slot] & (block.plan.aim_slot != slot)
+        return best_of(block, rule.best, block.marked, when, count)
     if rule.kind == RESERVE:
         best = best_of(block, rule.best, block.offered, when, MARKET)
     else:
@@ -163,6 +174,14 @@ def _aim(block: Block, number: int, best: Lanes, games: Mask) -> None:
     plan.aim_rule = where(games, number, plan.aim_rule)
     plan.aim_slot = where(games, best, plan.aim_slot)
     copy_cost(block, best, games, plan.aim)
+
+
+@kernel
+def _second_aim(block: Block, number: int, best: Lanes, games: Mask) -> None:
+    plan = block.plan
+    plan.second_aim_rule = where(games, number, plan.second_aim_rule)
+    plan.second_aim_slot = where(games, best, plan.second_aim_slot)
+    copy_cost(block, best, games, plan.second_aim)
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Seats a rule list, and lets the players that build on one use its features and overrule it."""
 
 import functools
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -11,10 +11,15 @@ from splendor_sim.engine.seats import CompiledPlayer, Extension
 from splendor_sim.games.columns import column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import LEVEL_COUNT, MARKET
-from splendor_sim.language.model import Strategy
+from splendor_sim.language.model import AIMS, Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.rule_list import entries
-from splendor_sim.players.rule_list.extras.settings import extra_library, extras_for
+from splendor_sim.players.rule_list.extras.settings import (
+    extra_library,
+    extras_for,
+    has_extra_kernel,
+    needs_extras,
+)
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.program import block_type, compiled, kernel_numbers
 from splendor_sim.simd import layout, library
@@ -22,24 +27,37 @@ from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
 
-RULE_COLUMNS = tuple(column(name, f"plan.{name}", nullable=True) for name in ("rule", "aim_rule"))
+AIM_COLUMNS = {do: f"{do}_rule" for do in AIMS}
+"""The column of the turn log that names the rule which set each aim."""
+RULE_COLUMNS = tuple(
+    column(name, f"plan.{name}", nullable=True) for name in ("rule", *AIM_COLUMNS.values())
+)
 
 
 def rule_list_player(strategy: Strategy, variant: Variant) -> CompiledPlayer:
     game, program = variant.game, compiled(strategy, variant)
     chooser, settings = rule_list_library(game), program.program
-    # The rules obey the forbids as they plan, which is enough if nothing comes before the action.
-    if program.forbids and ruleset_of(game).step("action") > 1:
+    if needs_extras(program, game):
         chooser, settings = extra_library(game), extras_for(program, game, chooser)
     return CompiledPlayer(chooser.address("choose"), settings, program, extension(game), _overrule)
 
 
-def compute_features(batch: Batch, seat: int, kernels: Iterable[str] = ()) -> None:
+def compute_features(batch: Batch, seat: int, kernels: Collection[str] = ()) -> None:
     """Computes a seat's `price` and `missing`, and the features of these kernels."""
     game, request = batch.engine.variant.game, layout.allocate(entries.FeatureRequest)
     bits = sum(1 << kernel_numbers(game)[name] for name in set(kernels))
+    if has_extra_kernel(kernels, game):
+        batch.field("extra_call.entry")[:] = extra_library(game).address("features")
     request[0] = len(batch.blocks), seat, bits
     rule_list_library(game).function("features")(batch.blocks.ctypes.data, request.ctypes.data)
+
+
+def hide_aims(batch: Batch, lanes: Numbers, viewer: int) -> None:
+    """Clears what the other seats remember: an aim is private, and may be a blind card."""
+    if batch.engine.extension is extension(batch.engine.variant.game):
+        for seat in set(range(batch.engine.variant.players)) - {viewer}:
+            for aim in AIMS:
+                batch.write(f"plan.remembered.{seat}.{aim}", lanes, 0)
 
 
 def _overrule(batch: Batch, decision: Decision) -> None:

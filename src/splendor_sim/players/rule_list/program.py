@@ -13,7 +13,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.games import state
 from splendor_sim.language.expressions.tree import Name, Tree
 from splendor_sim.language.forbids import conditions_of
-from splendor_sim.language.model import Rule, RuleList, Strategy
+from splendor_sim.language.model import AIMS, Rule, RuleList, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.vocabulary import Feature, vocabulary_of
 from splendor_sim.players.rule_list import memory
@@ -32,6 +32,7 @@ RULE_KINDS = {
     "take": state.TAKE,
     "collect": memory.COLLECT,
     "aim": memory.AIM,
+    "second_aim": memory.SECOND_AIM,
 }
 
 
@@ -42,6 +43,8 @@ class Compiled:
     instructions: tuple[NDArray[Any], ...]
     forbids: Mapping[str, NDArray[Any]]
     """For each kind of move that is ever forbidden, a `Formula` for when it is."""
+    kernels: frozenset[str]
+    """The names of the feature kernels that it runs."""
 
 
 @functools.lru_cache(maxsize=512)
@@ -61,14 +64,18 @@ def compile_rules(rules: RuleList, variant: Variant, label: str) -> Compiled:
 @functools.cache
 def kernel_numbers(game: str) -> dict[str, int]:
     """Of the kernels that compute features, by name."""
-    kernels = game_module("players.rule_list.{}.features", game).KERNELS
-    return {kernel.__name__: number for number, kernel in enumerate(kernels)}
+    common = game_module("players.rule_list.{}.features", game).KERNELS
+    extra = game_module("players.rule_list.{}.extras", game).EXTRA_KERNELS
+    assert len(common) <= memory.FIRST_EXTRA_KERNEL
+    numbered = *enumerate(common), *enumerate(extra, memory.FIRST_EXTRA_KERNEL)
+    return {kernel.__name__: number for number, kernel in numbered}
 
 
 def plan_reading_kernels(game: str) -> set[str]:
     """The names of those whose features depend on the target or an aim."""
-    kernels = game_module("players.rule_list.{}.features", game).READING_THE_PLAN
-    return {kernel.__name__ for kernel in kernels}
+    common = game_module("players.rule_list.{}.features", game).READING_THE_PLAN
+    extra = game_module("players.rule_list.{}.extras", game).READING_THE_PLAN
+    return {kernel.__name__ for kernel in (*common, *extra)}
 
 
 def block_type(game: str) -> type[memory.Block]:
@@ -95,7 +102,7 @@ class _Compiler:
         self._vocabulary, self._sources = vocabulary_of(game), _sources(variant)
         self._scopes = self._vocabulary.scopes(variant)
         self._scope_of = {action.name: action.scope for action in self._vocabulary.actions}
-        self._reading_the_plan = plan_reading_kernels(game)
+        self._reading_the_plan, self._numbers = plan_reading_kernels(game), kernel_numbers(game)
         self._scratch = find(block, "machine.scratch.0").offset
         counting = find(block, "house.counting")
         self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
@@ -126,12 +133,14 @@ class _Compiler:
             if choice.usual:
                 slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
         forbids = {do: self._forbid(do, when) for do, when in conditions_of(rules.forbids).items()}
-        runner_up = self._visible("token", 0)["wanted_next"].group
-        self._program["uses_runner_up"] = any(
-            ((each["operation"] == code.FEATURES) & (each["whole"] == runner_up)).any()
+        groups = {
+            group
             for each in self._instructions
-        )
-        return Compiled(self._program, tuple(self._instructions), forbids)
+            for group in each["whole"][each["operation"] == code.FEATURES].tolist()
+        }
+        self._program["uses_runner_up"] = self._visible("token", 0)["wanted_next"].group in groups
+        kernels = frozenset(name for name, number in self._numbers.items() if number in groups)
+        return Compiled(self._program, tuple(self._instructions), forbids, kernels)
 
     def _forbid(self, do: str, when: Tree) -> NDArray[Any]:
         [scope] = [each.scope for each in self._vocabulary.forbiddable if each.name == do]
@@ -146,7 +155,7 @@ class _Compiler:
             sources = self._visible(self._scope_of[rule.do], version)
             when = self._graph.condition(rule.when, sources)
             pairs.append((when, self._graph.value(rule.best, sources)))
-            version += rule.do in ("aim", "collect")
+            version += rule.do in (*AIMS, "collect")
         return pairs
 
     def _as_usual(self, node: Node, scope: str, *names: str) -> tuple[bool, int]:

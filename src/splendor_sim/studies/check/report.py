@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from splendor_sim.language.model import AIMS
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import adding_up, figure, with_interval
@@ -82,7 +83,7 @@ def _rules(rules: list[Row], fallback: list[Row], never: list[int], fell_back: i
     rows += [{**row, "fallback": True} for row in fallback]
     # Between them, the two grids account for every move.
     shown = [{**row, "rule": ": ".join(filter(None, [row["name"], row["rule"]]))} for row in rows]
-    moves = [row for row in shown if row["do"] != "aim"]
+    moves = [row for row in shown if row["do"] not in AIMS]
     for row, part in zip(moves, adding_up([row["share"] for row in moves]), strict=True):
         row["share"] = part
     used = [row for row in shown if row["fallback"] and row["fired"]]
@@ -94,6 +95,6 @@ def _rules(rules: list[Row], fallback: list[Row], never: list[int], fell_back: i
     columns = [GridColumn("number", "No.", "count"), GridColumn("rule", "Rule"), *_USE]
     grids = [Grid(columns, shown[: len(rules)]), Grid(columns[1:], used, "The fallback")]
     notes = []
-    if any(row["do"] == "aim" for row in rules):
+    if any(row["do"] in AIMS for row in rules):
         notes.append("An aim rule makes no move: it is counted on each turn that it names a card.")
     return Section("rules", "Rules", answer, grids, notes=notes, rows=rows)

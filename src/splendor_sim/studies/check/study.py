@@ -12,6 +12,7 @@ from splendor_sim.arithmetic import divide_up
 from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.language.model import Forbid, Rule, Strategy
 from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.players.rule_list.player import AIM_COLUMNS
 from splendor_sim.runs.counts import default_games
 from splendor_sim.studies.field import Field, count_unfinished, pieces, subject_turns, total
 
@@ -57,7 +58,7 @@ def check(strategy: Strategy, field: Field, games: int | None) -> Check:
             advance(scores.deals * field.games_per_deal)
     listed = rule_list(strategy, field.variant.game) if strategy.kind == "rules" else None
     firings = tuple(
-        Firing(rule, counts["aim_rule" if rule.do == "aim" else "rule", number])
+        Firing(rule, counts[AIM_COLUMNS.get(rule.do, "rule"), number])
         for number, rule in enumerate([*listed.rules, *listed.fallback] if listed else [])
     )
     own = len(listed.rules) if listed else 0
@@ -78,7 +79,7 @@ def _play(
     field: Field, strategy: Strategy, deals: range
 ) -> tuple[Sums, int, Counter[tuple[str, int]]]:
     logs = field.log(strategy, deals)
-    columns = ("action", "rule", "aim_rule")
+    columns = ("action", "rule", *AIM_COLUMNS.values())
     counts: Counter[tuple[str, int]] = Counter()
     for log in logs:
         for column, values in zip(columns, subject_turns(log, *columns)[1:], strict=True):

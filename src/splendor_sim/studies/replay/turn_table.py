@@ -14,7 +14,7 @@ from splendor_sim.notation.records.checking import log_record, variant_of
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.players.registry import kind_of
 from splendor_sim.players.rule_list.memory import NO_RULE
-from splendor_sim.players.rule_list.player import RULE_COLUMNS
+from splendor_sim.players.rule_list.player import AIM_COLUMNS, RULE_COLUMNS
 from splendor_sim.rendering.render import csv_cell
 from splendor_sim.runs.replaying import Replayed, RunReplay
 from splendor_sim.runs.store.parquet import columns
@@ -56,7 +56,7 @@ class Turns:
         return joined if self.order is None else joined.take(self.order)
 
     def words(self, name: str) -> Sequence[str] | None:
-        texts = {"strategy": self.labels, "rule": self.reasons, "aim_rule": self.reasons}
+        texts = {"strategy": self.labels, **{each.name: self.reasons for each in RULE_COLUMNS}}
         return list(texts[name]) if name in texts else self.schema[name].words or None
 
 
@@ -105,12 +105,12 @@ def _with_words(played: Replayed, game: str, labels: _Words, reasons: _Words) ->
     for index, strategy in enumerate(strategies):
         for rule, text in kind_of(strategy).reasons(strategy, game).items():
             codes[index, rule] = reasons.code(text)
-    aim = log.turns["aim_rule"]
+    aims = {name: log.turns[name] for name in AIM_COLUMNS.values()}
     return {
         **log.turns,
         "strategy": np.array([labels.code(each.label) for each in strategies], np.int32)[member],
         "rule": codes[member, log.turns["rule"]],
-        "aim_rule": np.where(aim == NO_RULE, -1, codes[member, aim]),
+        **{name: np.where(aim == NO_RULE, -1, codes[member, aim]) for name, aim in aims.items()},
     }
 
 

@@ -1,15 +1,18 @@
-"""Duel's kernel for each of `extras.hooks`."""
+"""Duel's kernel for each of `extras.hooks`, and its own extra features."""
 
 from splendor_sim.games.duel.rules import action_fault
-from splendor_sim.games.duel.state import GOLD, REPLENISH_STEP
-from splendor_sim.games.duel.tokens import plain_count
-from splendor_sim.games.rules import has_room_to_reserve, on_offer
-from splendor_sim.games.state import BLIND, BUY, RESERVE
+from splendor_sim.games.duel.state import GOLD, JOKER, NONE, REPLENISH_STEP, Card, Player
+from splendor_sim.games.duel.tokens import mover, plain_count
+from splendor_sim.games.rules import gold, has_room_to_reserve, need, on_offer
+from splendor_sim.games.state import BLIND, BUY, COLOUR_COUNT, RESERVE
 from splendor_sim.players.rule_list.duel.memory import Block
+from splendor_sim.players.rule_list.extras import aims, opponents, race
 from splendor_sim.players.rule_list.extras.memory import Extras
 from splendor_sim.players.rule_list.extras.permitting import permit_options
-from splendor_sim.simd.kernels import kernel
-from splendor_sim.simd.values import Mask, flags, some
+from splendor_sim.players.rule_list.features import cards_needing
+from splendor_sim.simd.kernels import kernel, switch
+from splendor_sim.simd.layout import Array
+from splendor_sim.simd.values import Lanes, Mask, flags, masked, maximum, small, some, where
 
 
 @kernel
@@ -32,3 +35,57 @@ def declining_corners(block: Block, extras: Extras) -> Mask:
         can_act |= permitted & (action_fault(block, option.kind, option.index) == 0)
     gold_helps = (block.bag[GOLD] > 0) & would_reserve & has_room_to_reserve(block)
     return bare & ~can_act & ((plain_count(block.bag) > 0) | gold_helps)
+
+
+@kernel
+def bonus_from(card: Card, kind: int) -> Lanes:
+    return masked(card.colour == kind, card.bonus_count)
+
+
+@kernel
+def wild_tokens(player: Player) -> Lanes:
+    return gold(player) + player.privileges
+
+
+@kernel
+def win_otherwise(block: Block, seat: int, first: Card, second: Card) -> Mask:
+    house, player = block.house, block.players[seat]
+    colour = where(first.colour == JOKER, second.colour, first.colour)
+    alike = (colour != NONE) & ((second.colour == colour) | (second.colour == JOKER))
+    held = masked(colour == JOKER, block.features.top_colour_points[seat])
+    for each_colour in range(COLOUR_COUNT):
+        held |= masked(colour == each_colour, player.colour_points[each_colour])
+    by_colour = alike & (first.points + second.points >= house.target_colour_points - held)
+    return by_colour | (first.crowns + second.crowns >= house.target_crowns - player.crowns)
+
+
+@kernel
+def _best_for_a_joker(block: Block, by_colour: Array[Lanes]) -> Lanes:
+    """D19: a joker can take only a colour in which its buyer has a bonus."""
+    most = small(0)
+    for colour in range(COLOUR_COUNT):
+        most = maximum(most, masked(mover(block).bonus[colour] > 0, by_colour[colour]))
+    return most
+
+
+@kernel
+def joker_demands(block: Block) -> None:
+    features = block.features
+    for colour in range(COLOUR_COUNT):
+        features.bonus_demand[colour] = cards_needing(block, 0, colour, False)
+        features.token_point_demand[colour] = cards_needing(block, 0, colour, True)
+    features.joker_demand = _best_for_a_joker(block, features.bonus_demand)
+    features.joker_point_demand = _best_for_a_joker(block, features.token_point_demand)
+
+
+@kernel
+def joker_help(block: Block) -> None:
+    prices = block.features.by_colour
+    for colour in range(COLOUR_COUNT):
+        prices[colour] = need(block.plan.aim, mover(block), colour)
+    block.features.joker_helps_aim = _best_for_a_joker(block, prices)
+
+
+EXTRA_KERNELS = (*aims.KERNELS, *race.KERNELS, *opponents.KERNELS, joker_demands, joker_help)
+READING_THE_PLAN = (*aims.READING_THE_PLAN, joker_help)
+compute_extra_features = switch(EXTRA_KERNELS)

@@ -17,6 +17,7 @@ from splendor_sim.players.rule_list.duel.features import (
     weigh_prizes,
 )
 from splendor_sim.players.rule_list.duel.memory import Block
+from splendor_sim.players.rule_list.features import compute_features
 from splendor_sim.simd.kernels import switch
 
 _CHOICES = {
@@ -33,4 +34,4 @@ _CHOICES = {
 }
 
 choose_option = switch(_CHOICES.get(step.name, planning.forget_plan) for step in STEPS)
-compute_features = switch(KERNELS)
+compute_common_features = switch(KERNELS)

@@ -16,6 +16,7 @@ class Plan(memory.Plan):
     target: Array[Lanes] = array(PLAIN)
     runner_up: Array[Lanes] = array(PLAIN)
     aim: Array[Lanes] = array(PLAIN)
+    second_aim: Array[Lanes] = array(PLAIN)
     buying: Array[Lanes] = array(PLAIN)
     """The cost of the card to buy, which privileges may have to make up."""
 
@@ -67,6 +68,11 @@ class Features(memory.Features):
     gives_privilege: Array[Lanes] = array(LINE_COUNT)
     useful: Array[Lanes] = array(LINE_COUNT)
     pearls: Array[Lanes] = array(LINE_COUNT)
+    bonus_demand: Array[Lanes] = array(TOKENS)
+    token_point_demand: Array[Lanes] = array(TOKENS)
+    joker_demand: Lanes
+    joker_point_demand: Lanes
+    joker_helps_aim: Lanes
 
 
 class Constants(memory.Constants):

@@ -1,32 +1,46 @@
 """The functions of the extra library that the loop and other players call."""
 
-from splendor_sim.games.rules import find_faults, set_choice
+from splendor_sim.games.rules import find_faults, mover, set_choice
 from splendor_sim.games.state import COLOUR_COUNT, PASS, TAKE
 from splendor_sim.players.rule_list.extras import hooks
+from splendor_sim.players.rule_list.extras.aims import forget_aims, remember_aims
 from splendor_sim.players.rule_list.extras.memory import Extras
 from splendor_sim.players.rule_list.extras.permitting import permit_options
-from splendor_sim.players.rule_list.memory import Block
+from splendor_sim.players.rule_list.memory import Block, ExtraCall
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import call
 from splendor_sim.simd.values import Mask, flags, some, where
 
+FIRST_CHOICE = 1
+"""The step after the one that starts a turn."""
 FORBIDDEN = 127
 """The fault of a forbidden option. No rule of a game has this number."""
 
 
 @routine
 def choose(block: Block, extras: Extras) -> None:
-    """A rule list's choice, corrected where a forbid rules it out."""
+    """A rule list's choice, with what only some lists need done around it."""
+    block.extra_call.entry = extras.features
     call(extras.choose, block, extras.program)
-    if extras.forbidden_steps >> block.step & 1:
+    # The rules obey the forbids as they plan, which is enough if no choice comes before the action.
+    if extras.action_step > FIRST_CHOICE and extras.forbidden_steps >> block.step & 1:
         _obey_forbids(block, extras)
+    if extras.remembers_aims and block.step == 0:
+        forget_aims(block, block.deciding & (mover(block).turns == 0))
+    elif extras.remembers_aims and block.step == extras.action_step:
+        remember_aims(block, block.deciding)
+
+
+@routine
+def features(block: Block, request: ExtraCall) -> None:
+    hooks.compute_extra_features(request.kernel, block)
 
 
 @routine
 def restrict(block: Block, extras: Extras) -> None:
     """Adds the forbidden options to `block.faults`, for a player that has no rules."""
     if extras.forbidden_steps >> block.step & 1:
-        ties = block.plan.ties
+        block.extra_call.entry, ties = extras.features, block.plan.ties
         for colour in range(COLOUR_COUNT):
             ties[colour] = where(block.deciding, -colour, ties[colour])
         _add_forbidden(block, extras)
@@ -74,4 +88,4 @@ def _chose_forbidden(block: Block) -> Mask:
     return found
 
 
-ENTRIES = (choose, restrict)
+ENTRIES = (choose, features, restrict)

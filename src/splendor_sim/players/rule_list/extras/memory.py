@@ -19,7 +19,10 @@ class Extras(Layout):
     choose: Address
     judge: Address
     """Two entries of the rule lists' own library."""
+    features: Address
+    """An entry of the extra library."""
     program: Address
+    remembers_aims: int
     action_step: int
     forbidden_steps: int
     """Bit n is set if an option of step n can be forbidden."""

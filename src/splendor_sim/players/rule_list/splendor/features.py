@@ -13,7 +13,7 @@ from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, minim
 
 
 @kernel
-def _distance(player: Player, noble: Noble) -> Lanes:
+def distance_to(player: Player, noble: Noble) -> Lanes:
     cards = small(0)
     for colour in range(COLOUR_COUNT):
         cards += excess(noble.needs[colour], player.bonus[colour])
@@ -44,7 +44,7 @@ def colour_distances(block: Block) -> None:
         features.colour_distance[kind], features.colour_pull[kind] = FAR, 0
     for slot in range(block.house.nobles):
         noble = block.nobles[slot]
-        away = _distance(player, noble)
+        away = distance_to(player, noble)
         nearest, left = minimum(nearest, away), left + noble.waiting
         for colour in range(COLOUR_COUNT):
             through = where(noble.needs[colour] > player.bonus[colour], away, FAR)
@@ -72,7 +72,7 @@ def rivals_for_nobles(block: Block) -> None:
         nearest = small(FAR)
         for place in range(1, block.house.players):
             other = block.players[opponent(block, place)]
-            nearest = minimum(nearest, _distance(other, block.nobles[slot]))
+            nearest = minimum(nearest, distance_to(other, block.nobles[slot]))
         block.features.opponent_distance[slot] = nearest
 
 
@@ -83,7 +83,7 @@ def weigh_prizes(block: Block, seat: int) -> None:
         visits[seat * COLOUR_COUNT + colour] = 0
     for slot in range(block.house.nobles):
         noble = block.nobles[slot]
-        away = _distance(player, noble)
+        away = distance_to(player, noble)
         visit = where(noble.number == block.house.void_prize[seat], 0, noble.points) + 1
         for colour in range(COLOUR_COUNT):
             comes = away - (noble.needs[colour] > player.bonus[colour]) == 0

@@ -3,6 +3,7 @@
 
 from splendor_sim.games.splendor.turn import STEPS
 from splendor_sim.players.rule_list import planning
+from splendor_sim.players.rule_list.features import compute_features
 from splendor_sim.players.rule_list.splendor import choosing
 from splendor_sim.players.rule_list.splendor.choosing import (
     best_take,
@@ -27,4 +28,4 @@ _CHOICES = {
 }
 
 choose_option = switch(_CHOICES.get(step.name, planning.forget_plan) for step in STEPS)
-compute_features = switch(KERNELS)
+compute_common_features = switch(KERNELS)

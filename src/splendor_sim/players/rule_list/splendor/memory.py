@@ -13,6 +13,7 @@ class Plan(memory.Plan):
     target: Array[Lanes] = array(COLOUR_COUNT)
     runner_up: Array[Lanes] = array(COLOUR_COUNT)
     aim: Array[Lanes] = array(COLOUR_COUNT)
+    second_aim: Array[Lanes] = array(COLOUR_COUNT)
 
 
 class Features(memory.Features):
@@ -28,6 +29,8 @@ class Features(memory.Features):
     last_round: Lanes
     visits: Array[Lanes] = array(MOST_SEATS * COLOUR_COUNT)
     """For each seat and colour, 1 + the points of a noble that such a card would bring, or 0."""
+    opponent_noble_distance: Array[Lanes] = array(SLOTS)
+    opponent_nearest_noble: Lanes
 
 
 class Block(state.Block, memory.Block):

@@ -1,0 +1,155 @@
+"""Kernels that count how far each player is from winning, looking up to two purchases ahead."""
+
+from splendor_sim.games.rules import gold, mover, need
+from splendor_sim.games.state import MARKET, Card, Player
+from splendor_sim.language.words.shared import FAR
+from splendor_sim.players.rule_list import hooks as shared_hooks
+from splendor_sim.players.rule_list.extras import hooks
+from splendor_sim.players.rule_list.features import known_card, opponent
+from splendor_sim.players.rule_list.memory import Block, Prospect
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.values import (
+    Lanes,
+    excess,
+    flags,
+    masked,
+    maximum,
+    minimum,
+    small,
+    some,
+    where,
+)
+
+_MOST_SHORT = 87
+"""A sum stops here, so that adding two more costs cannot overflow a lane."""
+Shortfall = tuple[Lanes, Lanes]
+"""The tokens that are lacking before gold is counted: in all, and in the worst colour."""
+
+
+@kernel
+def collecting_turns(shortfall: Shortfall, wild: Lanes) -> Lanes:
+    """At three tokens a turn, and one of each colour."""
+    return maximum((excess(shortfall[0], wild) + 2) // 3, excess(shortfall[1], wild))
+
+
+@kernel
+def shortfall_for(card: Card, player: Player) -> Shortfall:
+    short = largest = small(0)
+    for kind in range(len(card.cost)):
+        lacking = excess(need(card.cost, player, kind), player.tokens[kind])
+        short, largest = short + lacking, maximum(largest, lacking)
+    return short, largest
+
+
+@kernel
+def _shortfall_for_both(first: Prospect, second: Prospect, player: Player) -> Shortfall:
+    short = largest = small(0)
+    for kind in range(len(player.bonus)):
+        owed = first.price[kind] + excess(second.price[kind], first.bonus[kind])
+        lacking = excess(owed, player.tokens[kind])
+        short, largest = minimum(short + lacking, _MOST_SHORT), maximum(largest, lacking)
+    return short, largest
+
+
+@routine
+def _survey(block: Block, seat: int) -> None:
+    """Fills `prospects` with what each card that the mover knows of is to this seat."""
+    player = block.players[seat]
+    shared_hooks.weigh_prizes(block, seat)
+    for slot in range(MARKET + block.house.reserve_limit):
+        card, known = known_card(block, seat, slot)
+        prospect = block.features.prospects[slot]
+        known = card.level > 0 if seat == block.seat else known
+        prospect.is_open = known & (card.number != block.house.banned_card[seat])
+        gain, _, wins = shared_hooks.reward(block, seat, card)
+        prospect.prize_points, prospect.wins = gain - card.points, wins
+        for kind in range(len(card.cost)):
+            prospect.price[kind] = need(card.cost, player, kind)
+            prospect.bonus[kind] = hooks.bonus_from(card, kind)
+
+
+@routine
+def _count_turns(block: Block, seat: int) -> Lanes:
+    """Sets the `wins_in` of this seat's prospects, and returns the lowest."""
+    _survey(block, seat)
+    player, prospects, fewest = block.players[seat], block.features.prospects, small(FAR)
+    slots, wild = MARKET + block.house.reserve_limit, hooks.wild_tokens(player)
+    points_needed = block.house.target_points - player.points
+    for slot in range(slots):
+        first, card = prospects[slot], known_card(block, seat, slot)[0]
+        turns = where(first.wins, collecting_turns(shortfall_for(card, player), wild) + 1, FAR)
+        for later in range(slots):
+            second, next_card = prospects[later], known_card(block, seat, later)[0]
+            points = card.points + next_card.points
+            wins = points + maximum(first.prize_points, second.prize_points) >= points_needed
+            wins |= second.wins | hooks.win_otherwise(block, seat, card, next_card)
+            wins &= first.is_open & second.is_open
+            if later != slot and some(wins):
+                both = collecting_turns(_shortfall_for_both(first, second, player), wild) + 2
+                turns = minimum(turns, where(wins, both, FAR))
+        first.wins_in = where(first.is_open, minimum(turns, FAR), FAR)
+        fewest = minimum(fewest, first.wins_in)
+    return fewest
+
+
+@kernel
+def race(block: Block) -> None:
+    features = block.features
+    features.turns_to_win = _count_turns(block, block.seat)
+    for slot in range(block.slots):
+        features.wins_in[slot] = features.prospects[slot].wins_in
+
+
+@kernel
+def opponent_race(block: Block) -> None:
+    features, fewest = block.features, small(FAR)
+    for slot in range(block.slots):
+        features.opponent_wins_in[slot] = FAR
+    for place in range(1, block.house.players):
+        fewest = minimum(fewest, _count_turns(block, opponent(block, place)))
+        for slot in range(MARKET):
+            turns = features.prospects[slot].wins_in
+            features.opponent_wins_in[slot] = minimum(features.opponent_wins_in[slot], turns)
+    features.opponent_turns_to_win = fewest
+
+
+@kernel
+def follow_ups(block: Block) -> None:
+    _survey(block, block.seat)
+    player, prospects = mover(block), block.features.prospects
+    for slot in range(block.slots):
+        most = small(0)
+        for later in range(block.slots):
+            points = masked(prospects[later].is_open, block.cards[later].points)
+            if later != slot and some(points > most):
+                short = _shortfall_for_both(prospects[slot], prospects[later], player)[0]
+                most = maximum(most, masked(short <= gold(player), points))
+        block.features.next_points[slot] = most
+
+
+@kernel
+def winning_cards(block: Block) -> None:
+    for place in range(1, block.house.players):
+        shared_hooks.weigh_prizes(block, opponent(block, place))
+    for slot in range(block.slots):
+        card, wins = block.cards[slot], flags(False)
+        for place in range(1, block.house.players if slot < MARKET else 1):
+            wins |= shared_hooks.reward(block, opponent(block, place), card)[2]
+        block.features.wins_for_opponent[slot] = wins & (card.level > 0)
+
+
+@kernel
+def opponent_outlook(block: Block) -> None:
+    highest = small(0)
+    for place in range(1, block.house.players):
+        seat, most = opponent(block, place), small(0)
+        shared_hooks.weigh_prizes(block, seat)
+        for slot in range(MARKET + block.house.reserve_limit):
+            card, known = known_card(block, seat, slot)
+            can_buy = known & (shared_hooks.opponent_lacks(block, seat, card) == 0)
+            most = maximum(most, masked(can_buy, shared_hooks.reward(block, seat, card)[0]))
+        highest = maximum(highest, block.players[seat].points + most)
+    block.features.opponent_next_points = highest
+
+
+KERNELS = (race, opponent_race, follow_ups, winning_cards, opponent_outlook)
