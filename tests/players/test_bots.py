@@ -242,8 +242,9 @@ def test_a_run_keeps_the_moves_and_replays_them_with_no_code(tmp_path, cli):
     bot, out = written(tmp_path / "bot", bot=source), tmp_path / "run"
     field = [bot, ROOT / "strategies" / "planner.py", "greedy", "random"]
     options = {"game": "duel", "out": out, "jobs": 1, "rules": SHORT}
-    splendor_sim.tournament(field, 12, **options)
+    before = splendor_sim.tournament(field, 12, **options).results.collect()
     run = splendor_sim.tournament(field, 24, **options)
+    assert rows(out).head(24).equals(before.sort("game", "seat"))
     (bot.parent / "ran").unlink()
     with_bot = "0-5,12-17"
     for record in splendor_sim.records(run, with_bot):
@@ -256,6 +257,15 @@ def test_a_run_keeps_the_moves_and_replays_them_with_no_code(tmp_path, cli):
     assert set(kept["strategy"]) == {"bot", "planner"} and set(kept["table"]) == {0, 1, 2}
     again = cli("tournament", *field, "--game=duel", "--rule=max_turns=12", "-n", 24, "-o", out)
     assert again.exit_code == 0 and "no bot was run" in again.stderr
+
+
+def test_extending_a_run_changes_none_of_its_games(tmp_path):
+    source = "import os\ndef choose(game): return game.legal()[os.urandom(1)[0] % 2 - 1]"
+    field = [written(tmp_path, bot=source), ROOT / "strategies" / "planner.py", "expert"]
+    options = {"out": tmp_path / "run", "backend": "threads", "time_limit": 0, "rules": SHORT}
+    before = splendor_sim.simulate(field, 6, **options).results.collect()
+    after = splendor_sim.simulate(field, 12, **options).results.collect()
+    assert after.height == 36 and after.head(18).equals(before)
 
 
 def test_other_runs_have_no_such_column(tmp_path):

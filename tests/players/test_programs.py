@@ -61,7 +61,7 @@ def test_the_example_needs_only_the_standard_library_and_beats_random(game):
 
 
 def test_it_starts_once_for_a_worker_and_the_run_needs_it_no_more(cli, tmp_path):
-    spec, run = program(tmp_path, "print('thinking')"), tmp_path / "run"
+    spec, run = program(tmp_path, "print('thinking'); answer['action'] /= 1"), tmp_path / "run"
     options = ("-n", 44, "-j", 1, "--rule", "max_turns=4", "--format", "json", "-o", run)
     finished = cli("simulate", spec, "greedy", *options)
     assert finished.json()["games"] == 44 and finished.stderr.count("thinking\n") == 88

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Batch, Decision
+from splendor_sim.engine.batch import VERDICT, Batch
 from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.history import History
 from splendor_sim.engine.outcomes import Outcomes
@@ -14,19 +14,17 @@ from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.stepping import NO_DEAL
 from splendor_sim.engine.turn_log import TurnLog, TurnLogger
 from splendor_sim.games.columns import Column
-from splendor_sim.games.state import OVER
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.blocks import batch_holding, blind_card_columns
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.records.writing import record_of
 from splendor_sim.players.contract import GamesInPlay, Player
-from splendor_sim.players.foreign.drivers import KeptActions, KeptDriver
+from splendor_sim.players.foreign.keeping import Keeper, KeptActions, KeptDriver
 from splendor_sim.players.registry import keeps_actions, kind_of, player_for
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import RULE_COLUMNS
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
 Seating = tuple[int, ...]
@@ -56,14 +54,16 @@ def play_match(
     bans: Bans = None,
     tick: Callable[[], None] | None = None,
     position: Position | None = None,
+    earlier: KeptActions | None = None,
 ) -> Outcomes:
     """`first_games` numbers each deal's first game. `tick` is called often, and may raise.
 
     From a `position` there is one seating, as given, and a deal draws all that the mover can't see.
+    Foreign strategies are not asked about the games for which `earlier` has their actions.
     """
     match = _Match(variant, strategies, seed, deals, first_games, bans, tick, None, position)
     for column in range(len(match.seatings)):
-        for _ in match.play(column):
+        for _ in match.play(column, earlier):
             pass
     return match.outcomes()
 
@@ -139,7 +139,6 @@ class _Match:
         wanted = max(player.driver.blocks if player.driver else 1 for player in self._players)
         self._kept: Numbers | None = None
         if kept is None and keeps_actions(strategies):
-            # Every seat waits at every decision, so that a bot's game has its whole history.
             decisions, wanted = compiled_variant(variant).decisions, 1
             self._seats = [replace(seat, pauses=decisions) for seat in self._seats]
             self._kept = np.full((*self.numbers.shape, variant.players), None)
@@ -148,14 +147,18 @@ class _Match:
         rows = self.numbers.size * variant.players
         self._results = self.batch.recording((*VERDICT, *self._engine.results), rows)
 
-    def play(self, column: int) -> Iterator[None]:
+    def play(self, column: int, earlier: KeptActions | None = None) -> Iterator[None]:
         """Plays every deal in one seating, yielding each time that the engine returns."""
         batch, seats = self.batch, self._engine.variant.players
         players: list[Player] = [self._players[member] for member in self.seatings[column]]
         driven = any(player.driver for player in players)
-        history = None if self._kept is None else self._one_game_at_a_time(column)
-        numbers = self.numbers[:, column]
-        in_play = GamesInPlay(batch, self._seed, self._deals, numbers, self._tick, history)
+        in_play = GamesInPlay(batch, self._seed, self._deals, self.numbers[:, column], self._tick)
+        keeper = None
+        if self._kept is not None:
+            deals = np.full_like(self._deals, NO_DEAL) if self._position else self._deals
+            foreign = [self._foreign[member] for member in self.seatings[column]]
+            keeper = Keeper(in_play, History.of(deals), foreign, earlier or {})
+            self._kept[:, column] = keeper.kept  # The same lists, which it goes on to fill.
         batch.seat([self._seats[member] for member in self.seatings[column]])
         batch.record_results(self._results, column * seats, len(self.seatings) * seats)
         if self._position:
@@ -168,29 +171,11 @@ class _Match:
             batch.advance()
             yield
             for decision in batch.decisions() if driven else ():
-                options = players[decision.seat].choose(in_play, decision)
-                batch.decide(decision, options)
-                if history:
-                    self._note_action(history, column, decision, options)
-
-    def _one_game_at_a_time(self, column: int) -> History:
-        """Closes all the lanes but one."""
-        assert self._kept is not None
-        self.batch.write("progress.status", np.arange(1, WIDTH), OVER)
-        for ticket, seat in np.ndindex(len(self._deals), len(self._players)):
-            if self._foreign[self.seatings[column][seat]]:
-                self._kept[ticket, column, seat] = []
-        return History.of(np.full_like(self._deals, NO_DEAL) if self._position else self._deals)
-
-    def _note_action(
-        self, history: History, column: int, decision: Decision, options: Numbers
-    ) -> None:
-        assert self._kept is not None
-        tickets = self.batch.tickets(decision.lanes)
-        actions = self._engine.first_actions[decision.step] + options
-        history.add(tickets, actions)
-        if (kept := self._kept[tickets[0], column, decision.seat]) is not None:
-            kept.append(int(actions[0]))
+                player = players[decision.seat]
+                batch.decide(
+                    decision,
+                    keeper.choose(player, decision) if keeper else player.choose(in_play, decision),
+                )
 
     def outcomes(self) -> Outcomes:
         shape = (*self.numbers.shape, self._engine.variant.players)

@@ -11,9 +11,10 @@ from splendor_sim.players.registry import keeps_actions
 from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.store.command_line import default_folder
 from splendor_sim.runs.store.manifest import Manifest
+from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.runs.store.survey import Survey, survey
+from splendor_sim.runs.store.survey import RESULTS, Survey, survey
 from splendor_sim.runs.store.writing import RunWriter, existing_manifest, locked
 from splendor_sim.runs.workers.parallel import Machines, Workers
 
@@ -107,7 +108,14 @@ def _play_the_rest(
     }
     deals = laps * len(settings.lineups) - sum(chunk.deals for chunk in kept)
     chunks = (chunk for chunk in manifest.layout.chunks(laps) if chunk not in kept)
-    play = partial(play_chunk, settings, manifest.fingerprint, manifest.columns)
+    earlier: dict[tuple[int, int], list[int]] = {}
+    if keeps_actions(settings.strategies):
+        from splendor_sim.runs.store.part import kept_actions
+
+        # A part that grows is played anew, but a bot might not play its old games the same way.
+        growing = (chunk.index for chunk in found.sound.values() if chunk not in kept)
+        earlier = kept_actions(writer.folder / RESULTS / part_name(index) for index in growing)
+    play = partial(play_chunk, settings, manifest.fingerprint, manifest.columns, earlier)
     with progress_bar(deals * settings.seatings, "Games", progress and deals > 0) as advance:
         for chunk, content in pool.map(play, chunks):
             writer.write_part(chunk.index, content)

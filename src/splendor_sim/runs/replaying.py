@@ -1,6 +1,5 @@
 """Plays some of a run's games again, turn by turn, and holds them against the stored rows."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -15,10 +14,9 @@ from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import Selection
-from splendor_sim.players.foreign.drivers import KeptActions
+from splendor_sim.players.foreign.keeping import KeptActions
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.players.registry import any_foreign, keeps_actions, kind_of, pace_of
-from splendor_sim.runs.store.encoding import KEPT_ACTIONS
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.runs.workers.parallel import workers
 from splendor_sim.simd.layout import Numbers
@@ -151,16 +149,9 @@ class RunReplay:
             yield seated, play
 
     def _kept_actions(self, numbers: Numbers) -> KeptActions:
-        from splendor_sim.runs.store.part import Part
+        from splendor_sim.runs.store.part import kept_actions
 
-        kept = {}
-        for index in np.unique(self._places(numbers)[2]):
-            with self._run.part(index).open("rb") as file:
-                part = Part(file, {})
-                places = zip(part["game"].tolist(), part["seat"].tolist(), strict=True)
-                for place, text in zip(places, part.texts(KEPT_ACTIONS), strict=True):
-                    kept[place] = list(map(int, re.findall(r"\d{1,9}", text or "")))
-        return kept
+        return kept_actions(map(self._run.part, np.unique(self._places(numbers)[2])))
 
     def _compare(self, numbers: Numbers, batch: Sequence[Replayed]) -> None:
         seats = self.settings.variant.players

@@ -14,7 +14,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.interface.games import Game
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.bots.files import ENTRY_NAMES, Neighbourhood
-from splendor_sim.players.foreign.drivers import SingleGameDriver, Stint
+from splendor_sim.players.foreign.driver import SingleGameDriver, Stint
 from splendor_sim.players.foreign.failures import described
 from splendor_sim.players.foreign.watching import Question
 from splendor_sim.variants.variant import Variant

@@ -52,11 +52,17 @@ def _digests(words: list[str], folder: Path) -> Iterator[str]:
                     yield f"{word} sha256 {hashlib.file_digest(file, 'sha256').hexdigest()}"
 
 
+def _check(strategy: Strategy, game: str) -> Strategy:
+    if strategy.parameters:
+        raise InputError(f"{strategy.label}: a program has no parameters; put them in its command")
+    return BOT.check(strategy, game)
+
+
 PROGRAM = Kind(
     "exec",
     recognises=lambda spec, chain: spec.source == "exec",
     load=_load,
-    check=BOT.check,
+    check=_check,
     player=lambda strategy, variant: Player(None, ProgramDriver(strategy, variant)),
     pace=BOT.pace,
     suffix="",

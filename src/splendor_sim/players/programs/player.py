@@ -13,7 +13,7 @@ from splendor_sim.files.values import shown
 from splendor_sim.interface.games import Game
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.foreign.children import Child, ChildEnded
-from splendor_sim.players.foreign.drivers import SingleGameDriver, Stint
+from splendor_sim.players.foreign.driver import SingleGameDriver, Stint
 from splendor_sim.players.foreign.hosting import Host
 from splendor_sim.players.foreign.watching import Question
 from splendor_sim.players.programs.protocol import PROTOCOL, choose_message, start_message
@@ -36,7 +36,9 @@ class ProgramDriver(SingleGameDriver):
 
     def _answer(self, game: Game, stint: Stint, key: int, question: Question) -> object:
         self._program.start(self._variant, question)
-        return self._program.ask(choose_message(game, stint.serial, key), "action", question)
+        action = self._program.ask(choose_message(game, stint.serial, key), "action", question)
+        # Some languages write every number with a decimal point.
+        return int(action) if isinstance(action, float) and action.is_integer() else action
 
 
 class _Program:

@@ -4,7 +4,9 @@ Arrow's buffers are viewed directly: its own conversions to NumPy import pandas,
 longer than a small report does.
 """
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -13,6 +15,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.runs.store.encoding import KEPT_ACTIONS
 
 NULL = -1
 _KINDS = {"i": pa.types.is_signed_integer, "u": pa.types.is_unsigned_integer}
@@ -57,6 +60,19 @@ class Part:
             filled: NDArray[Any] = values | (_bits(chunk, 0).view(np.int8) - 1)
             return filled
         return values
+
+
+def kept_actions(paths: Iterable[Path]) -> dict[tuple[int, int], list[int]]:
+    """Those of the foreign strategies in some parts, by game and seat."""
+    kept = {}
+    for path in paths:
+        with path.open("rb") as file:
+            part = Part(file, {})
+            places = zip(part["game"].tolist(), part["seat"].tolist(), strict=True)
+            for place, text in zip(places, part.texts(KEPT_ACTIONS), strict=True):
+                if text is not None:
+                    kept[place] = list(map(int, re.findall(r"\d{1,9}", text)))
+    return kept
 
 
 def _values(array: pa.Array) -> NDArray[Any]:

@@ -56,9 +56,10 @@ class Machines:
         return workers(jobs, backend, self.scheduler, self.time_limit if is_foreign else None)
 
     def _stays_here(self, strategies: Sequence[Strategy]) -> bool:
-        """Whether a bot that was passed in Python is to be played in this very process."""
+        """Whether foreign code is to be played in this very process, as a debugger needs."""
         passed = [each for each in strategies if isinstance(each.origin, PassedBot)]
-        if passed and self.backend == "threads" and self.scheduler is None:
+        is_wanted = passed or (any_foreign(strategies) and not self.time_limit)
+        if is_wanted and self.backend == "threads" and self.scheduler is None:
             return True
         for strategy in passed:
             if not strategy.origin.can_travel:

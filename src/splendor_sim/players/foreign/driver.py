@@ -1,8 +1,7 @@
-"""Drivers that answer for one game at a time, and let no illegal action through."""
+"""Asks a strategy about one game at a time, and lets no illegal action through."""
 
 import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ import numpy as np
 from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.stepping import SteppedGames
-from splendor_sim.errors import InputError, RunError
+from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.interface.games import Game, Games
 from splendor_sim.players.contract import GamesInPlay
@@ -19,9 +18,6 @@ from splendor_sim.players.foreign.hosting import current_host
 from splendor_sim.players.foreign.watching import Question
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
-
-KeptActions = Mapping[tuple[int, int], Sequence[int]]
-"""The actions of a foreign strategy, by the number of the game and its seat."""
 
 _SERIALS = itertools.count(1)
 
@@ -89,27 +85,3 @@ class SingleGameDriver(ABC):
         stepped.history.is_secret = True
         stepped.take_up(in_play.batch, np.array([lane])).determinise(key)
         return Game(Games(stepped))
-
-
-class KeptDriver:
-    """Plays a seat's stored actions again, in the place of the code that chose them."""
-
-    blocks = 1
-
-    def __init__(self, variant: Variant, kept: KeptActions) -> None:
-        self.steps = compiled_variant(variant).decisions
-        self._unplayed = {place: iter(actions) for place, actions in kept.items()}
-
-    def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
-        batch = in_play.batch
-        first_action = int(batch.engine.first_actions[decision.step])
-        games, options = in_play.numbers[batch.tickets(decision.lanes)].tolist(), []
-        for game, faults in zip(games, batch.faults(decision), strict=True):
-            option = next(self._unplayed.get((game, decision.seat), iter(())), -1) - first_action
-            if not 0 <= option < len(faults) or faults[option]:
-                raise RunError(
-                    f"the actions stored for game {game} do not make a legal game; "
-                    "the run has been altered"
-                )
-            options.append(option)
-        return np.array(options)
