@@ -1,4 +1,4 @@
-"""What a run shows. Each kind of tally is counted once, when it is first needed."""
+"""The statistics of a run. Each is counted once, when it is first needed."""
 
 from collections.abc import Iterable
 

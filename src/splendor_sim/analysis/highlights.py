@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape
+from splendor_sim.analysis.deal_arrays import DealArrays, RunShape
 from splendor_sim.analysis.tallies import Tally
 from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.simd.layout import Numbers
 
 RECORDS = ("shortest_win", "widest_margin", "longest_game", "shared_win")
 _NONE = np.iinfo(np.int32).max
@@ -52,7 +53,7 @@ def count_highlights(arrays: DealArrays) -> Tally:
     }
 
 
-def _best(arrays: DealArrays, eligible: Array, scores: Array | None) -> Highlight:
+def _best(arrays: DealArrays, eligible: Numbers, scores: Numbers | None) -> Highlight:
     score = 0
     if scores is not None:
         score = int(np.where(eligible, scores, np.int32(_NONE)).min())

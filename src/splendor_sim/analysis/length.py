@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, per_deal
+from splendor_sim.analysis.deal_arrays import DealArrays, RunShape, per_deal
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, mean, ratio
 from splendor_sim.analysis.tallies import Counts, Tally
 from splendor_sim.games.ruleset import Ruleset
+from splendor_sim.simd.layout import Numbers
 
 
 def measures(game: Ruleset) -> tuple[str, ...]:
@@ -29,7 +30,7 @@ class Length:
     def __init__(self, shape: RunShape, tally: Tally) -> None:
         self._shape, self._tally = shape, tally
         self.strategies = [who for who in range(len(shape.labels)) if ("turns", who) in tally]
-        self.seats_by_turns: Array = tally["histogram"].counts
+        self.seats_by_turns: Numbers = tally["histogram"].counts
         self.has_winners = bool(tally["turns", "winners"].deals)
 
     def of_all(self, measure: str) -> Estimate:

@@ -1,4 +1,4 @@
-"""One pass over a run, which boils each part down to exact integer tallies that add up."""
+"""Reads each part of a run once, and reduces it to exact counts that can be added together."""
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, deal_arrays
+from splendor_sim.analysis.deal_arrays import DealArrays, RunShape, deal_arrays
 from splendor_sim.errors import RunError
 from splendor_sim.runs.store.part import Part
 from splendor_sim.runs.workers.parallel import count_jobs, workers
+from splendor_sim.simd.layout import Numbers
 
 Tally = dict[Any, Any]
 """Named counts that can be added with `+`. A part that has none for a key leaves it out."""
@@ -26,7 +27,7 @@ MOST_THREADS = 8
 class Counts:
     """Histograms along the last axis, which grows to fit."""
 
-    counts: Array
+    counts: Numbers
 
     def __add__(self, other: "Counts") -> "Counts":
         shorter, longer = sorted((self.counts, other.counts), key=lambda counts: counts.shape[-1])
@@ -35,7 +36,7 @@ class Counts:
         return Counts(total)
 
 
-def median(counts: Array) -> float | None:
+def median(counts: Numbers) -> float | None:
     """The median of the whole numbers that a histogram counts."""
     running = counts.cumsum()
     if not running[-1]:
@@ -44,7 +45,7 @@ def median(counts: Array) -> float | None:
     return float(middles.mean())
 
 
-def quantile(counts: Array, share: float) -> int:
+def quantile(counts: Numbers, share: float) -> int:
     """The least whole number that this share of a histogram does not exceed."""
     running = counts.cumsum()
     return int(np.searchsorted(running, share * running[-1]))

@@ -1,4 +1,4 @@
-"""When nobles or royals come. A game that ends first is a "never", not a censored case."""
+"""On which turn players get nobles or royals. Games without one count, as "never"."""
 
 import itertools
 from collections.abc import Callable
@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, per_deal
+from splendor_sim.analysis.deal_arrays import DealArrays, RunShape, per_deal
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 from splendor_sim.analysis.tallies import Counts, Tally, median
 from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.runs.store.part import NULL
+from splendor_sim.simd.layout import Numbers
 
 MOST_CURVES = 3
 
@@ -30,7 +31,7 @@ def count_timing(arrays: DealArrays) -> Tally:
     return tally | _by_prize(arrays, filled, turns)
 
 
-def _curve(arrays: DealArrays, column: str, turns: int) -> Array:
+def _curve(arrays: DealArrays, column: str, turns: int) -> Numbers:
     """By strategy and turn, the growth of three sums over deals of the seats that have the prize.
 
     They are the total, the squares, and the products with the seats held. When a deal's j-th seat
@@ -49,7 +50,7 @@ def _curve(arrays: DealArrays, column: str, turns: int) -> Array:
     return growth.reshape(3, strategies, bins)[:, :, 1:]
 
 
-def _earliest_first(turns: Array) -> Array:
+def _earliest_first(turns: Numbers) -> Numbers:
     """Each deal's turns, sorted. Read as unsigned, the -1 of "never" sorts last."""
     unsigned = turns.view(f"u{turns.itemsize}")
     if len(turns) == 2:  # Sorting deal by deal is slow when the deals are so many.
@@ -81,16 +82,16 @@ def _by_prize(arrays: DealArrays, columns: list[str], turns: int) -> Tally:
     return tally
 
 
-def _places(values: Array, ids: list[int]) -> Array:
+def _places(values: Numbers, ids: list[int]) -> Numbers:
     """Each id's place among the sorted ids, which is the id itself unless they have gaps."""
     if ids == list(range(len(ids))):
         return values
     return np.searchsorted([NULL, *ids], values) - 1
 
 
-def first_to_prize(game: Ruleset, rows: Callable[[str], Array], seat_axis: int) -> Array:
+def first_to_prize(game: Ruleset, rows: Callable[[str], Numbers], seat_axis: int) -> Numbers:
     """Whether each seat was the first in its game to get a noble or royal."""
-    first: Array = rows(game.first_prize_order[0]) != NULL
+    first: Numbers = rows(game.first_prize_order[0]) != NULL
     for column in game.first_prize_order:
         # Seats that are out of the running get all bits set, and so sort last.
         values = rows(column) | (first.view(np.int8) - 1)
@@ -105,7 +106,7 @@ def _first_wins(arrays: DealArrays) -> RatioSums:
 
 
 @dataclass(frozen=True)
-class Arrival:
+class PrizeArrival:
     """When one strategy gets its nth noble or royal."""
 
     by_turn: list[Estimate]
@@ -114,7 +115,7 @@ class Arrival:
 
 
 @dataclass(frozen=True)
-class Uptake:
+class PrizeUptake:
     """How often, and when, one noble or royal is taken."""
 
     games: int
@@ -126,27 +127,27 @@ class Uptake:
 class Timing:
     def __init__(self, shape: RunShape, tally: Tally) -> None:
         self._shape, self._tally = shape, tally
-        self._curves: Array = tally["curves"].counts
+        self._curves: Numbers = tally["curves"].counts
         self.nths = range(1, len(self._curves) + 1)
         self.strategies = [who for who in range(len(shape.labels)) if ("seats", who) in tally]
 
-    def arrival(self, strategy: int, nth: int) -> Arrival:
+    def arrival(self, strategy: int, nth: int) -> PrizeArrival:
         seats, growth = self._tally["seats", strategy], self._curves[nth - 1, :, strategy]
         by_turn = []
         for sums, turns in itertools.groupby(growth.cumsum(axis=1).T[1:].tolist()):
             top, squares, products = sums
             held = ratio_share(replace(seats, top=top, top_squares=squares, products=products))
             by_turn += [held for _ in turns]
-        return Arrival(by_turn, median(growth[0]))
+        return PrizeArrival(by_turn, median(growth[0]))
 
     def median_first_turn(self) -> float | None:
         """The median turn of a first noble or royal, among the seats that got one."""
         return median(self._curves[0, 0].sum(axis=0))
 
-    def uptake(self, prize: int) -> Uptake:
+    def uptake(self, prize: int) -> PrizeUptake:
         sums, seatings = self._tally["taken", prize], self._shape.seatings
         turn = median(self._tally["turns", prize].counts)
-        return Uptake(sums.deals * seatings, share(sums, seatings), turn)
+        return PrizeUptake(sums.deals * seatings, share(sums, seatings), turn)
 
     def first_wins(self) -> tuple[int, Estimate]:
         """The games in which someone got a prize, and the win rate of the first to do so."""

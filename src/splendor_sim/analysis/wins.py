@@ -1,7 +1,7 @@
 """Who wins: by strategy, by seat, pair by pair and as ratings.
 
-All of it follows from one small matrix for each table: the sum over its deals of the outer product
-of (1, the wins of each slot, the wins of each seat, the games that nobody won).
+All of it follows from one small matrix for each line-up: the sum over its deals of the outer
+product of (1, the wins of each slot, the wins of each seat, the games that nobody won).
 """
 
 import itertools
@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.analysis.deal_arrays import Array, DealArrays, RunShape, per_deal
+from splendor_sim.analysis.deal_arrays import DealArrays, RunShape, per_deal
 from splendor_sim.analysis.stats.intervals import (
     ALPHA,
     FEW_DEALS,
@@ -24,6 +24,7 @@ from splendor_sim.analysis.stats.intervals import (
 from splendor_sim.analysis.stats.ratings import Ratings, fit_ratings
 from splendor_sim.analysis.tallies import Tally
 from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.simd.layout import Numbers
 
 
 def count_wins(arrays: DealArrays) -> Tally:
@@ -34,11 +35,11 @@ def count_wins(arrays: DealArrays) -> Tally:
         vectors[1 + slot] = per_deal(twelfths[held])
     vectors[1 + players : -1] = twelfths.sum(axis=0, dtype=np.int16)
     vectors[-1] = per_deal(twelfths.max(axis=1) == 0)
-    return dict(zip(arrays.tables.tolist(), arrays.moments(vectors), strict=True))
+    return dict(zip(arrays.lineup_numbers.tolist(), arrays.moments(vectors), strict=True))
 
 
 @dataclass(frozen=True)
-class Meeting:
+class HeadToHead:
     """One strategy's share of the wins that went to either of two, seat for seat."""
 
     share: Estimate
@@ -49,10 +50,10 @@ class Meeting:
 
 class Wins:
     def __init__(self, shape: RunShape, tally: Tally) -> None:
-        tables = sorted(tally)
+        lineup_numbers = sorted(tally)
         self._shape = shape
-        self._moments = np.array([tally[table] for table in tables])
-        self._lineups = shape.lineups[tables]
+        self._moments = np.array([tally[lineup] for lineup in lineup_numbers])
+        self._lineups = shape.lineups[lineup_numbers]
         self._deals = int(self._moments[:, 0, 0].sum())
         self._whole = WHOLE_WIN * shape.seatings
         self.strategies: list[int] = sorted(set(self._lineups.ravel().tolist()))
@@ -96,7 +97,7 @@ class Wins:
         lineups = np.searchsorted(self.strategies, self._lineups)
         return fit_ratings(lineups, in_games @ self._moments @ in_games.T)
 
-    def meetings(self) -> dict[tuple[int, int], Meeting]:
+    def meetings(self) -> dict[tuple[int, int], HeadToHead]:
         """Both orders of every pair that sat together and won anything."""
         sums = self._meeting_sums()
         pairs = [(first, second) for first, second in np.argwhere(sums[:, :, 2]).tolist()]
@@ -110,7 +111,7 @@ class Wins:
             zip(claims, holm([shares[pair].p_value(0.5) for pair in claims]), strict=True)
         )
         return {
-            pair: Meeting(
+            pair: HeadToHead(
                 shares[pair],
                 int(sums[pair][0]) * self._shape.seatings,
                 adjusted[min(pair), max(pair)] < ALPHA,
@@ -118,7 +119,7 @@ class Wins:
             for pair in pairs
         }
 
-    def _meeting_sums(self) -> Array:
+    def _meeting_sums(self) -> Numbers:
         """For each pair, the fields of `RatioSums` and then the games that either won."""
         count, moments = len(self._shape.labels), self._moments
         sums = np.zeros((count, count, 7), np.int64)
@@ -136,8 +137,8 @@ class Wins:
             np.add.at(sums, pair, np.transpose(rows)[met])
         return sums
 
-    def _rate_weights(self, strategy: int) -> tuple[Array, Array]:
-        """At each table, what turns a deal's vector into the strategy's wins and its chances."""
+    def _rate_weights(self, strategy: int) -> tuple[Numbers, Numbers]:
+        """In each line-up, what turns a deal's vector into the strategy's wins and its chances."""
         top, bottom = np.zeros((2, *self._moments.shape[:2]), np.int64)
         present = self._lineups == strategy
         top[:, 1 : 1 + self._shape.players] = present
@@ -155,14 +156,14 @@ class Wins:
             self._product(top, bottom),
         )
 
-    def _seat_sums(self, by_seat: Array) -> Sums:
+    def _seat_sums(self, by_seat: Numbers) -> Sums:
         weights = np.zeros(self._moments.shape[:2], np.int64)
         weights[:, 1 + self._shape.players : -1] = by_seat
         return Sums(self._deals, self._total(weights), self._product(weights, weights))
 
-    def _total(self, weights: Array) -> int:
+    def _total(self, weights: Numbers) -> int:
         return int((weights * self._moments[:, 0]).sum())
 
-    def _product(self, first: Array, second: Array) -> float:
+    def _product(self, first: Numbers, second: Numbers) -> float:
         product: float = np.einsum("ti,tij,tj", first, self._moments, second).item()
         return product

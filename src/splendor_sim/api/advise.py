@@ -4,10 +4,7 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
-from splendor_sim.api.options import (
-    PathName,
-    Spec,
-)
+from splendor_sim.api.options import PathName
 from splendor_sim.api.replay import is_run, records
 from splendor_sim.api.study import Reported, count_of, public_study
 from splendor_sim.engine.seeds import check_seed
@@ -15,7 +12,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.sources import position_at, read_position
-from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.playouts.kind import PLAYOUT_STRATEGY
 from splendor_sim.players.registry import kind_of
 from splendor_sim.rendering.document import Document
@@ -42,7 +39,7 @@ def advise(
     *,
     number: int | None = None,
     move: int | None = None,
-    assume: Spec = PLAYOUT_STRATEGY,
+    assume: StrategyLike = PLAYOUT_STRATEGY,
     num_games: int | str | None = None,
     top: int = 10,
     seed: int = 0,

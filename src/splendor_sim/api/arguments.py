@@ -1,4 +1,4 @@
-"""Holds the arguments of a public function against its signature."""
+"""Checks the arguments of a public function against the types in its signature."""
 
 import inspect
 import numbers

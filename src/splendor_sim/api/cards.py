@@ -2,17 +2,9 @@
 
 from typing import Unpack
 
-from splendor_sim.api.options import (
-    Spec,
-    StudyOptions,
-)
-from splendor_sim.api.study import (
-    Reported,
-    count_of,
-    field_of,
-    public_study,
-    with_opponents,
-)
+from splendor_sim.api.options import StudyOptions
+from splendor_sim.api.study import Reported, count_of, field_of, public_study, with_opponents
+from splendor_sim.players.loading import StrategyLike
 from splendor_sim.rendering.document import Document
 from splendor_sim.studies.cards import study
 from splendor_sim.studies.cards.report import document
@@ -26,7 +18,9 @@ class CardValues(Reported, study.CardValues):
 
 
 @public_study
-def card_values(strategy: Spec, *, players: int = 2, **options: Unpack[StudyOptions]) -> CardValues:
+def card_values(
+    strategy: StrategyLike, *, players: int = 2, **options: Unpack[StudyOptions]
+) -> CardValues:
     """Forbids the strategy each card in turn, and cancels each noble's or royal's reward.
 
     The opponents are by default its unrestricted twins. `num_games` is for each card.

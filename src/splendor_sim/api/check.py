@@ -2,10 +2,7 @@
 
 from typing import Unpack
 
-from splendor_sim.api.options import (
-    Spec,
-    StudyOptions,
-)
+from splendor_sim.api.options import StudyOptions
 from splendor_sim.api.study import (
     Reported,
     count_of,
@@ -14,6 +11,7 @@ from splendor_sim.api.study import (
     with_opponents,
     yardstick,
 )
+from splendor_sim.players.loading import StrategyLike
 from splendor_sim.rendering.document import Document
 from splendor_sim.studies.check import study
 from splendor_sim.studies.check.report import document
@@ -27,7 +25,9 @@ class Check(Reported, study.Check):
 
 
 @public_study
-def check_strategy(strategy: Spec, *, players: int = 2, **options: Unpack[StudyOptions]) -> Check:
+def check_strategy(
+    strategy: StrategyLike, *, players: int = 2, **options: Unpack[StudyOptions]
+) -> Check:
     """Validates a strategy, plays it, by default against `greedy`, and counts its rules' use.
 
     The arguments are the options of `splendor-sim strategies check`.

@@ -2,10 +2,7 @@
 
 from typing import Unpack
 
-from splendor_sim.api.options import (
-    Spec,
-    StudyOptions,
-)
+from splendor_sim.api.options import StudyOptions
 from splendor_sim.api.study import (
     Reported,
     count_of,
@@ -15,6 +12,7 @@ from splendor_sim.api.study import (
     yardstick,
 )
 from splendor_sim.errors import InputError
+from splendor_sim.players.loading import StrategyLike
 from splendor_sim.rendering.document import Document
 from splendor_sim.studies.compare import study
 from splendor_sim.studies.compare.report import document
@@ -29,8 +27,8 @@ class Comparison(Reported, study.Comparison):
 
 @public_study
 def compare(
-    first: Spec,
-    second: Spec,
+    first: StrategyLike,
+    second: StrategyLike,
     *,
     players: int = 2,
     margin: float = study.DEFAULT_MARGIN,

@@ -5,12 +5,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Unpack
 
 from splendor_sim.api.arguments import public
-from splendor_sim.api.options import OpponentOptions, Spec, host_of, variant_of
+from splendor_sim.api.options import OpponentOptions, host_of, variant_of
 from splendor_sim.api.stepping import MOST_GAMES_AT_ONCE
 from splendor_sim.api.study import as_list
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
-from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.loading import StrategyLike, load_strategies
 
 if TYPE_CHECKING:
     from splendor_sim.environments.gymnasium import GameEnv, GamesEnv
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @public
 def gymnasium_vector_env(
     count: int,
-    against: Spec | Sequence[Spec] = "greedy",
+    against: StrategyLike | Sequence[StrategyLike] = "greedy",
     *,
     players: int | None = None,
     seat: int | None = None,
@@ -45,7 +45,7 @@ def gymnasium_vector_env(
 
 @public
 def gymnasium_env(
-    against: Spec | Sequence[Spec] = "greedy",
+    against: StrategyLike | Sequence[StrategyLike] = "greedy",
     *,
     players: int | None = None,
     seat: int | None = None,
@@ -60,7 +60,7 @@ def gymnasium_env(
 
 @public
 def pettingzoo_env(
-    against: Spec | Mapping[int, Spec] | None = None,
+    against: StrategyLike | Mapping[int, StrategyLike] | None = None,
     *,
     players: int = 2,
     **options: Unpack[OpponentOptions],

@@ -6,11 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from splendor_sim.api.options import (
-    MachineOptions,
-    PathName,
-    machines_of,
-)
+from splendor_sim.api.options import MachineOptions, PathName, machines_of
 from splendor_sim.api.study import Reported, as_list, public_study
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, unknown
@@ -20,7 +16,7 @@ from splendor_sim.rendering.document import Document
 from splendor_sim.runs.progress import note
 from splendor_sim.studies.experiments.model import Experiment
 from splendor_sim.studies.experiments.playing import play_study
-from splendor_sim.studies.experiments.reading import Options, read_experiment
+from splendor_sim.studies.experiments.reading import Overrides, read_experiment
 from splendor_sim.studies.experiments.report.index import page_paths, write_index
 from splendor_sim.studies.experiments.report.pages import Page, document
 
@@ -31,7 +27,7 @@ FORMATS = ("table", "json", "markdown", "html")
 class Answers(Reported):
     """What `run_experiment` found. `document().data` is what `--format json` prints."""
 
-    def __init__(self, pages: Sequence[Page], sources: Sequence[Path], options: Options) -> None:
+    def __init__(self, pages: Sequence[Page], sources: Sequence[Path], options: Overrides) -> None:
         self._pages, self._sources, self._options = pages, sources, options
 
     def document(self) -> Document:
@@ -63,7 +59,7 @@ def run_experiment(
     """
     format = _checked_format(format, out)
     sources = [Path(file) for file in as_list(files, [])]
-    overrides = Options(quick, None if seed is None else check_seed(seed))
+    overrides = Overrides(quick, None if seed is None else check_seed(seed))
     with writing_to(out):
         experiments = [read_experiment(path, overrides) for path in _files(sources)]
     experiments = _only(experiments, [str(name) for name in as_list(study, [])])

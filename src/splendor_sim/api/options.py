@@ -10,13 +10,12 @@ from typing import TypedDict
 from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
 from splendor_sim.players.foreign.hosting import Host
 from splendor_sim.players.foreign.watching import Watch, check_time_limit
-from splendor_sim.players.loading import Given
+from splendor_sim.players.loading import StrategyLike
 from splendor_sim.runs.workers.parallel import Machines
-from splendor_sim.variants.components import Source
+from splendor_sim.variants.components import ComponentSource
 from splendor_sim.variants.variant import Variant, make_variant
 
 PathName = str | os.PathLike[str]
-Spec = Given
 
 DEFAULTS = {"seed": 0, "progress": False, "against": (), "time_limit": DEFAULT_TIME_LIMIT}
 """Every other shared option is None by default."""
@@ -33,9 +32,9 @@ class MachineOptions(TypedDict, total=False):
 class VariantOptions(TypedDict, total=False):
     game: str | None
     rules: Mapping[str, int | str | Sequence[int]] | None
-    cards: Source | None
-    nobles: Source | None
-    royals: Source | None
+    cards: ComponentSource | None
+    nobles: ComponentSource | None
+    royals: ComponentSource | None
 
 
 class OpponentOptions(VariantOptions, total=False):
@@ -48,7 +47,7 @@ class PlayOptions(MachineOptions, VariantOptions, total=False):
 
 
 class FieldOptions(PlayOptions, total=False):
-    against: Spec | Sequence[Spec] | None
+    against: StrategyLike | Sequence[StrategyLike] | None
     num_games: int | str | None
 
 
@@ -65,7 +64,7 @@ def host_of(options: OpponentOptions) -> Host:
     return Host(Watch(check_time_limit(options["time_limit"])))
 
 
-def components_of(options: VariantOptions) -> dict[str, Source | None]:
+def components_of(options: VariantOptions) -> dict[str, ComponentSource | None]:
     return {"cards": options["cards"], "nobles": options["nobles"], "royals": options["royals"]}
 
 

@@ -6,14 +6,7 @@ from dataclasses import replace
 from typing import Unpack
 
 from splendor_sim.api.arguments import public
-from splendor_sim.api.options import (
-    PathName,
-    PlayOptions,
-    Spec,
-    components_of,
-    machines_of,
-    variant_of,
-)
+from splendor_sim.api.options import PathName, PlayOptions, components_of, machines_of, variant_of
 from splendor_sim.api.run import Run
 from splendor_sim.api.study import check_report, count_of
 from splendor_sim.engine.seeds import check_seed
@@ -23,7 +16,7 @@ from splendor_sim.notation.positions.reading import stored_position
 from splendor_sim.notation.positions.sources import read_position
 from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.notation.wording import listed
-from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.progress import note
@@ -33,7 +26,7 @@ from splendor_sim.runs.store.settings import RunSettings
 
 @public
 def simulate(
-    strategies: Sequence[Spec],
+    strategies: Sequence[StrategyLike],
     num_games: int | str | None = None,
     *,
     position: PathName | None = None,
@@ -54,7 +47,7 @@ def simulate(
 
 @public
 def tournament(
-    strategies: Sequence[Spec],
+    strategies: Sequence[StrategyLike],
     num_games: int | str | None = None,
     *,
     players: int = 2,
@@ -82,7 +75,9 @@ def _play(
     return Run(stored, options["jobs"], options["format"])
 
 
-def _settings(specs: Sequence[Spec], players: int | None, options: PlayOptions) -> RunSettings:
+def _settings(
+    specs: Sequence[StrategyLike], players: int | None, options: PlayOptions
+) -> RunSettings:
     """Without `players`, all the strategies sit at one table."""
     specs = specs if isinstance(specs, str) else list(specs)
     game, strategies = load_strategies(specs, options["game"])
@@ -103,7 +98,9 @@ def _settings(specs: Sequence[Spec], players: int | None, options: PlayOptions) 
     )
 
 
-def _settings_from(path: PathName, specs: Sequence[Spec], options: PlayOptions) -> RunSettings:
+def _settings_from(
+    path: PathName, specs: Sequence[StrategyLike], options: PlayOptions
+) -> RunSettings:
     position = read_position(path)
     variant, name = position.variant, os.fspath(path)
     if options["game"] not in (None, variant.game):

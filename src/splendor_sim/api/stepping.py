@@ -12,7 +12,7 @@ from splendor_sim.files.values import whole_number
 from splendor_sim.interface.games import Game, Games
 from splendor_sim.runs.store.limits import MAX_GAMES
 from splendor_sim.variants import DEFAULT_GAME
-from splendor_sim.variants.components import Source
+from splendor_sim.variants.components import ComponentSource
 from splendor_sim.variants.variant import make_variant
 
 MOST_GAMES_AT_ONCE = 2**18
@@ -26,9 +26,9 @@ def new_games(
     seed: int = 0,
     deal: int = 0,
     rules: Mapping[str, Any] | None = None,
-    cards: Source | None = None,
-    nobles: Source | None = None,
-    royals: Source | None = None,
+    cards: ComponentSource | None = None,
+    nobles: ComponentSource | None = None,
+    royals: ComponentSource | None = None,
 ) -> Games:
     """So many games, from `deal` on. A seed and a deal give the cards that they give in a run."""
     count = whole_number(count, 1, MOST_GAMES_AT_ONCE, "the number of games")
@@ -46,9 +46,9 @@ def new_game(
     seed: int = 0,
     deal: int = 0,
     rules: Mapping[str, Any] | None = None,
-    cards: Source | None = None,
-    nobles: Source | None = None,
-    royals: Source | None = None,
+    cards: ComponentSource | None = None,
+    nobles: ComponentSource | None = None,
+    royals: ComponentSource | None = None,
 ) -> Game:
     """One game. A seed and a deal give the cards that they give in a run."""
     return Game(new_games(1, game, players, seed, deal, rules, cards, nobles, royals))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, overload
 
 from splendor_sim.api.arguments import public
-from splendor_sim.api.options import PathName, Spec
+from splendor_sim.api.options import PathName
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
@@ -14,7 +14,7 @@ from splendor_sim.language.builtins import FOLDER
 from splendor_sim.language.editing import base_from, check_file_name, edited
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
-from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.registry import builtin_names, kind_of
 from splendor_sim.rendering.document import Row
 from splendor_sim.rendering.render import render
@@ -51,7 +51,7 @@ def builtin_strategies(
 
 
 @public
-def strategy_text(strategy: Spec, game: str | None = None) -> str:
+def strategy_text(strategy: StrategyLike, game: str | None = None) -> str:
     """A strategy's file, with any values given after its name, or else a comment describing it."""
     _, [loaded] = load_strategies([strategy], game)
     if kind_of(loaded).builtin:

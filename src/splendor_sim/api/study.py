@@ -8,21 +8,14 @@ from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from splendor_sim.api.arguments import public
-from splendor_sim.api.options import (
-    FieldOptions,
-    PathName,
-    PlayOptions,
-    Spec,
-    machines_of,
-    variant_of,
-)
+from splendor_sim.api.options import FieldOptions, PathName, PlayOptions, machines_of, variant_of
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.bots.objects import is_bot
-from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.render import FORMATS, check_destination, publish
@@ -44,7 +37,9 @@ def yardstick(game: str) -> Strategy:
     return load_strategies(["greedy"], game)[1][0]
 
 
-def with_opponents(subjects: Sequence[Spec], options: FieldOptions) -> tuple[str, list[Strategy]]:
+def with_opponents(
+    subjects: Sequence[StrategyLike], options: FieldOptions
+) -> tuple[str, list[Strategy]]:
     """The game, and the strategies under study followed by those of `against`."""
     return load_strategies([*subjects, *as_list(options["against"], [])], options["game"])
 

@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from splendor_sim.api.options import (
-    FieldOptions,
-    PathName,
-)
+from splendor_sim.api.options import FieldOptions, PathName
 from splendor_sim.api.study import (
     Reported,
     as_list,

@@ -1,4 +1,4 @@
-"""Ctrl-C: SIGTERM acts like it, and it has a time limit."""
+"""Makes SIGTERM act as Ctrl-C, and ends a command that takes too long to stop."""
 
 import os
 import signal

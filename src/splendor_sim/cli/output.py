@@ -1,4 +1,4 @@
-"""Where results go."""
+"""Prints a command's result, or writes it to the file given with `-o`."""
 
 import sys
 from collections.abc import Sequence

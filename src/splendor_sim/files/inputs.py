@@ -1,4 +1,4 @@
-"""Which files a command reads, named directly or by another file, so that it replaces none."""
+"""Keeps track of the files that a command reads, so that its output never overwrites one."""
 
 import contextlib
 from collections.abc import Callable, Iterator

@@ -1,4 +1,4 @@
-"""Notes on numbers that a strategy may have meant otherwise. It still plays as it is written."""
+"""Warnings about numbers in a strategy that may be typing slips. They do not change its play."""
 
 import re
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""Strategy files checked for their layout and merged with their bases, names not yet resolved."""
+"""The first stage of reading a strategy file: check its keys, and merge it with its bases."""
 
 import difflib
 import re

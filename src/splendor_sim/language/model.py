@@ -1,4 +1,4 @@
-"""What a strategy is, once it has been read."""
+"""The classes that hold a strategy and its rules, once they have been read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field

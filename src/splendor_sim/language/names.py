@@ -1,4 +1,4 @@
-"""Putting constants, parameters and definitions into expressions, so only features are left."""
+"""Replaces the constants, parameters and definitions in expressions, leaving only features."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache

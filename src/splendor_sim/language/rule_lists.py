@@ -1,4 +1,4 @@
-"""From the texts of a strategy to the rules that are played."""
+"""Builds a checked `RuleList` from the texts of a strategy's files."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""The words that a game offers to strategy files."""
+"""The classes that describe features, actions and choices. `words/` has each game's."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass

@@ -18,12 +18,12 @@ from splendor_sim.players.registry import KINDS, builtin_names, kind_of
 from splendor_sim.variants import DEFAULT_GAME
 from splendor_sim.variants.catalogue import catalogue_of
 
-Given = str | PathLike[str] | Strategy | Callable[[Game], int] | Chooser | type[Chooser]
+StrategyLike = str | PathLike[str] | Strategy | Callable[[Game], int] | Chooser | type[Chooser]
 """What can stand for a strategy."""
 
 
 def load_strategies(
-    specs: Sequence[Given],
+    specs: Sequence[StrategyLike],
     game: str | None = None,
     folder: Path | None = None,
 ) -> tuple[str, list[Strategy]]:

@@ -20,7 +20,7 @@ IN_THE_DARK = {INK: "#e6e9ed", MUTED: "#a3adb8", FAINT: "#353c44", PAPER: "#1519
 # Okabe and Ito's colours stay distinct under colour blindness; shapes repeat the difference.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", INK)
 MARKERS = ("o", "s", "^", "D", "v", "P")
-DASHES = ("-", "--", "-.", ":")
+LINE_STYLES = ("-", "--", "-.", ":")
 HATCHES = ("", "//", "\\\\", "xx", "||")
 REFERENCE: dict[str, Any] = {"color": MUTED, "linewidth": 1, "linestyle": (0, (4, 3))}
 

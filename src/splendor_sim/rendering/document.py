@@ -1,4 +1,4 @@
-"""What a command has to say, apart from the format in which it is said.
+"""A report's sections, tables and charts, before it is given a format.
 
 Every string is plain text: each format escapes it.
 """

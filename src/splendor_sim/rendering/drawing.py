@@ -144,7 +144,7 @@ def _plot_curve(axes: Axes, curve: Curve, index: int) -> Line2D:
     x = np.array(curve.x)
     if len(curve.low):
         axes.fill_between(x, curve.low, curve.high, color=colour, alpha=0.18, linewidth=0)
-    dashes = nth_of(style.DASHES, index)
+    dashes = nth_of(style.LINE_STYLES, index)
     return axes.plot(x, curve.y, color=colour, marker=marker, linestyle=dashes, linewidth=2)[0]
 
 

@@ -1,4 +1,4 @@
-"""How every report says what was played."""
+"""How reports name the game, house rules, components and seed that were played."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Playing a run into its folder: starting, continuing, extending and repairing are one job."""
+"""Plays the games that a run's folder lacks, which starts, continues, extends or repairs it."""
 
 from dataclasses import replace
 from functools import partial

@@ -1,4 +1,4 @@
-"""Plays some of a run's games again, turn by turn, and holds them against the stored rows."""
+"""Plays some of a run's games again, turn by turn, and checks them against the stored rows."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence

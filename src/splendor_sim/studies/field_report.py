@@ -1,4 +1,4 @@
-"""How every study says what was played."""
+"""The parts that all studies' reports share: the game, the opponents and unfinished games."""
 
 from typing import Any
 

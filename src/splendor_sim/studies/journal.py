@@ -24,7 +24,7 @@ from splendor_sim.runs.store.command_line import RUNS_FOLDER
 from splendor_sim.runs.workers.parallel import Workers
 from splendor_sim.studies.field import Field
 
-LAYOUT = 1
+SAVED_FORMAT = 1
 """Part of the file's name. Raise it when a study's tasks come to give other arrays."""
 SECONDS_BETWEEN_SAVES = 1
 
@@ -96,7 +96,7 @@ class Journal:
 @contextmanager
 def journal(study: str, field: Field, settings: object, pool: Workers) -> Iterator[Journal]:
     """The file is named from all that fixes the results, and goes when the study is done."""
-    name = _key((field.lineups, field.seed, settings, ENGINE_VERSION, LAYOUT))
+    name = _key((field.lineups, field.seed, settings, ENGINE_VERSION, SAVED_FORMAT))
     path = RUNS_FOLDER / f"{study}-{field.variant.game}-{name[:16]}.unfinished"
     if field.machines.progress and path.is_file():
         note(f"Continuing from {path}.")

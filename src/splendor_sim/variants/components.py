@@ -25,7 +25,7 @@ from splendor_sim.variants.component_files import cells_of
 from splendor_sim.variants.differences import differences
 from splendor_sim.variants.spellings import possible_columns
 
-Source = str | PathLike[str] | Iterable[Row]
+ComponentSource = str | PathLike[str] | Iterable[Row]
 """The path of a file, or the rows themselves, which may be in a DataFrame."""
 
 
@@ -74,7 +74,7 @@ def printed_components(kind: ComponentKind) -> tuple[Row, ...]:
     return read_components(kind, kind.printed)
 
 
-def read_components(kind: ComponentKind, source: Source) -> tuple[Row, ...]:
+def read_components(kind: ComponentKind, source: ComponentSource) -> tuple[Row, ...]:
     """Checked, read-only rows with all of the kind's columns, sorted by id."""
     if isinstance(source, str | PathLike):
         name = str(source)

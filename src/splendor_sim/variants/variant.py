@@ -17,7 +17,7 @@ from splendor_sim.variants.catalogue import (
     catalogue_of,
 )
 from splendor_sim.variants.components import (
-    Source,
+    ComponentSource,
     component_kind,
     printed_components,
     read_components,
@@ -105,7 +105,7 @@ def make_variant(
     game: str,
     players: int,
     rules: Mapping[str, object] | None = None,
-    components: Mapping[str, Source | None] | None = None,
+    components: Mapping[str, ComponentSource | None] | None = None,
 ) -> Variant:
     """Check a user's settings. Each kind of component is a file's path or a list of rows."""
     catalogue = catalogue_of(game)
@@ -145,7 +145,7 @@ def _mapping(given: object, what: str) -> Mapping[str, Any]:
 
 
 def _changed_components(
-    game: str, sources: Mapping[str, Source | None]
+    game: str, sources: Mapping[str, ComponentSource | None]
 ) -> tuple[tuple[str, _Cells], ...]:
     changed = []
     for name, source in sources.items():

@@ -1,1 +1,1 @@
-"""Pure functions of counts."""
+"""Statistical methods. They take counts, and know nothing of games or files."""

@@ -1,4 +1,4 @@
-"""Where foreign strategies live between games: one host for each worker."""
+"""Keeps users' loaded bots and running programs between games, once for each worker."""
 
 import sys
 from collections.abc import Callable, Iterator

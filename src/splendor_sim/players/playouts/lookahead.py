@@ -1,4 +1,4 @@
-"""Copies of one position, on which its mover tries things out."""
+"""Copies of one position in the lanes of a batch, in which the search tries moves."""
 
 from collections.abc import Iterator, Sequence
 

@@ -12,14 +12,14 @@ _SALTS_PER_CHOICE = 256
 _GROUP_SALT, _OPTION_SALT = 254, 255
 
 
-class Tally(Layout):
+class GroupSizes(Layout):
     sizes: Array[Lanes] = array(GROUPS)
     """The legal options of each group."""
 
 
 @routine
-def choose(block: Block, tally: Tally) -> None:
-    listed, sizes, games = block.house.option_lists[block.step], tally.sizes, block.deciding
+def choose(block: Block, scratch: GroupSizes) -> None:
+    listed, sizes, games = block.house.option_lists[block.step], scratch.sizes, block.deciding
     if listed.count == 0:
         return
     find_faults(block, block.step)

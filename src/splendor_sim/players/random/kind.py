@@ -19,7 +19,7 @@ def _check(strategy: Strategy, game: str) -> Strategy:
 def _player(strategy: Strategy, variant: Variant) -> Player:
     ruleset = ruleset_of(variant.game)
     loaded = library.load((choosing.__name__, ruleset.kernels), f"random for {ruleset.title}")
-    return Player(CompiledPlayer(loaded.address("choose"), layout.allocate(choosing.Tally)))
+    return Player(CompiledPlayer(loaded.address("choose"), layout.allocate(choosing.GroupSizes)))
 
 
 RANDOM = Kind(

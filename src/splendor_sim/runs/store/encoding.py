@@ -1,4 +1,4 @@
-"""Outcomes as the bytes of a part."""
+"""Encodes the results of games as the bytes of one Parquet part."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -54,7 +54,7 @@ def encode_part(
 
 def _who_sat_where(
     settings: RunSettings, chunk: Chunk, outcomes: Sequence[Outcomes]
-) -> dict[str, columns.Column]:
+) -> dict[str, columns.EncodedColumn]:
     laps, seatings, seats = len(chunk.laps), settings.seatings, settings.variant.players
     deals = deals_of(settings, chunk).ravel()
     games = (deals * seatings).repeat(seatings) + np.tile(np.arange(seatings), len(deals))
@@ -74,7 +74,7 @@ def _who_sat_where(
     }
 
 
-def _kept_actions(outcomes: Sequence[Outcomes]) -> columns.Column:
+def _kept_actions(outcomes: Sequence[Outcomes]) -> columns.EncodedColumn:
     """Each foreign seat's actions as text, such as `31 40 2`, and null for the other seats."""
     nothing = np.full(outcomes[0].twelfths.shape, None)
     rows = _rows([nothing if each.kept_actions is None else each.kept_actions for each in outcomes])

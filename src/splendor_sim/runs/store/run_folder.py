@@ -1,4 +1,4 @@
-"""A run as it stands on disk."""
+"""Opens a run's folder for reading."""
 
 import math
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""What fixes the games of a run."""
+"""The settings that decide a run's games: its variant, strategies, line-ups and seed."""
 
 import hashlib
 import json

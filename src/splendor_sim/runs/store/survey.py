@@ -1,4 +1,4 @@
-"""Which parts of a run are sound, and what is wrong with the rest."""
+"""Finds which parts of a run are intact, and what is wrong with the rest."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field

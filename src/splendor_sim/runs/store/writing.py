@@ -1,4 +1,4 @@
-"""Changing a run folder so that it is sound at every instant."""
+"""Writes to a run's folder under a lock, so that a crash at any moment leaves a valid run."""
 
 import errno
 import itertools

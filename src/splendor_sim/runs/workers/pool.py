@@ -1,4 +1,4 @@
-"""What runs tasks, and the joblib backend that feeds it."""
+"""The interface of a pool of workers, and the joblib backend that gives one its tasks."""
 
 from collections import deque
 from collections.abc import Callable

@@ -10,7 +10,7 @@ from splendor_sim.rendering.card_labels import COST_KEY, card_label
 from splendor_sim.rendering.charts import Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.studies.cards.study import CardValues, Effect, Worth
+from splendor_sim.studies.cards.study import BanEffect, CardValues, ComponentValue
 from splendor_sim.studies.field_report import opponents, setting, setting_data, unfinished_notes
 
 _EFFECT = [
@@ -60,12 +60,12 @@ def document(found: CardValues) -> Document:
     return Document(f"What each card is worth to {label}", notes, sections, data)
 
 
-def _effect(effect: Effect, name: str = "effect", prefix: str = "") -> dict[str, Any]:
+def _effect(effect: BanEffect, name: str = "effect", prefix: str = "") -> dict[str, Any]:
     claim = {f"{prefix}p_holm": effect.p_holm, f"{prefix}significant": effect.p_holm < ALPHA}
     return effect.estimate.row(name, prefix) | claim
 
 
-def _row(worth: Worth, got: str) -> Row:
+def _row(worth: ComponentValue, got: str) -> Row:
     printed = worth.component
     return (
         {"id": printed["id"], "text": printed_name(printed)}
@@ -81,7 +81,7 @@ def _ranked(rows: Sequence[Row]) -> list[Row]:
     return sorted(rows, key=lambda row: -row["effect"])
 
 
-def _shown(rows: Sequence[Row], worths: Sequence[Worth]) -> list[Row]:
+def _shown(rows: Sequence[Row], worths: Sequence[ComponentValue]) -> list[Row]:
     """Best first, each with the component that a web page draws."""
     pairs = zip(rows, worths, strict=True)
     return _ranked([{**row, "printed": worth.component} for row, worth in pairs])
@@ -121,7 +121,7 @@ def _chart(title: str, rows: Sequence[Row], name: str) -> Intervals:
     return Intervals(title, axis, dots, "points", reference=0, reference_label="No effect")
 
 
-def _cards(rows: Sequence[Row], worths: Sequence[Worth]) -> Section:
+def _cards(rows: Sequence[Row], worths: Sequence[ComponentValue]) -> Section:
     columns = [
         GridColumn("id", "Id", "count"),
         GridColumn("text", "Card", drawn_from="printed"),
@@ -165,7 +165,7 @@ def _groups(key: str, rows: Sequence[Row]) -> Section:
     )
 
 
-def _prizes(rows: Sequence[Row], worths: Sequence[Worth], game: Ruleset) -> Section:
+def _prizes(rows: Sequence[Row], worths: Sequence[ComponentValue], game: Ruleset) -> Section:
     prize, title = game.prize, game.prizes.capitalize()
     columns = [
         GridColumn("id", "Id", "count"),

@@ -18,11 +18,9 @@ from splendor_sim.studies.field import FREE, Field, pieces
 from splendor_sim.studies.journal import Arrays, journal
 from splendor_sim.variants.catalogue import Row
 
-"""For each card at a table of two. Larger tables play longer, and get fewer."""
-
 
 @dataclass(frozen=True)
-class Effect:
+class BanEffect:
     """The win share when allowed, less the win share when not."""
 
     estimate: Estimate
@@ -32,10 +30,10 @@ class Effect:
 
 
 @dataclass(frozen=True)
-class Worth:
+class ComponentValue:
     component: Row
-    effect: Effect
-    face_up: Effect | None
+    effect: BanEffect
+    face_up: BanEffect | None
     """In the deals that start with it on the table, if the set-up varies and there were any."""
     taken: Estimate
     """The share of its games in which the unrestricted strategy got it."""
@@ -49,12 +47,12 @@ class CardValues:
     field: Field
     rate: Estimate
     """The win share of the unrestricted strategy."""
-    cards: tuple[Worth, ...]
-    prizes: tuple[Worth, ...]
+    cards: tuple[ComponentValue, ...]
+    prizes: tuple[ComponentValue, ...]
     """The nobles or royals."""
-    colours: dict[str, Effect]
+    colours: dict[str, BanEffect]
     """The mean effect of one card of each colour."""
-    levels: dict[int, Effect]
+    levels: dict[int, BanEffect]
     claims: int
     """How many effects the correction covers."""
     deals: int
@@ -135,7 +133,7 @@ def card_values(strategy: Strategy, field: Field, games: int | None) -> CardValu
 
     effects = _effects([*singles, *grouped.values()], field.whole)
     worths = [
-        Worth(
+        ComponentValue(
             dict(component),
             effects[2 * index],
             effects[2 * index + 1] if tally.face_up.deals else None,
@@ -167,12 +165,12 @@ def _add(tally: _Tally, losses: Numbers, baseline: Baseline, index: int) -> None
     tally.turns += int(baseline.turns[index])
 
 
-def _effects(tallies: Sequence[_Tally], whole: int) -> list[Effect]:
+def _effects(tallies: Sequence[_Tally], whole: int) -> list[BanEffect]:
     """Two for each tally: overall, then face up. One with no deals makes no claim."""
     sums = [(each, tally.size) for tally in tallies for each in (tally.effect, tally.face_up)]
     estimates = [(difference(each, whole * size), each.deals) for each, size in sums]
     adjusted = iter(holm([estimate.p_value() for estimate, deals in estimates if deals]))
-    return [Effect(each, deals, next(adjusted) if deals else 1.0) for each, deals in estimates]
+    return [BanEffect(each, deals, next(adjusted) if deals else 1.0) for each, deals in estimates]
 
 
 def _play(field: Field, strategy: Strategy, task: tuple[range, Ban]) -> Arrays:

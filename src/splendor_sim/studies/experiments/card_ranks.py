@@ -16,14 +16,14 @@ from splendor_sim.notation.wording import card_text, printed_name, prize_text
 from splendor_sim.runs.store.command_line import default_folder
 from splendor_sim.runs.store.settings import RunSettings, digest
 from splendor_sim.runs.workers.parallel import Machines
-from splendor_sim.studies.cards.study import CardValues, Worth, card_values
-from splendor_sim.studies.experiments.figures import Figure, Result, rank
+from splendor_sim.studies.cards.study import CardValues, ComponentValue, card_values
+from splendor_sim.studies.experiments.figures import Figure, StudyResult, rank
 from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.model import Level
 from splendor_sim.studies.field import Field
 from splendor_sim.variants.variant import Variant
 
-LAYOUT = 2
+SAVED_FORMAT = 2
 """Of the saved results. It is part of their file's name."""
 
 
@@ -40,9 +40,9 @@ def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
     return Measure(key, nouns[key], f"{nouns[key]} is", "", "edge")
 
 
-def add_card_values(result: Result, level: Level, machines: Machines) -> None:
+def add_card_values(result: StudyResult, level: Level, machines: Machines) -> None:
     [run] = level.runs
-    name = digest([run.to_json(), level.games, ENGINE_VERSION, LAYOUT])
+    name = digest([run.to_json(), level.games, ENGINE_VERSION, SAVED_FORMAT])
     path = default_folder(run).with_name(f"cards-{run.variant.game}-{name[:8]}.json")
     saved = _read(path) or _measured(run, level.games, path, machines)
     result.deals[level.name] = saved["deals"]
@@ -82,7 +82,7 @@ class _Item(NamedTuple):
 def _items(found: CardValues) -> dict[str, list[_Item]]:
     game = ruleset_of(found.field.variant.game)
 
-    def name(worth: Worth) -> str:
+    def name(worth: ComponentValue) -> str:
         return f"{worth.component['id']}. {printed_name(worth.component)}"
 
     def having(key: str, value: object) -> list[int]:

@@ -11,7 +11,7 @@ _LABELS = {"players": "{value} players", "strategy": "{value}", "against": "{val
 
 
 @dataclass(frozen=True)
-class Outline:
+class CaseOutline:
     """A case before any level is filled in."""
 
     key: str | int | float
@@ -19,7 +19,7 @@ class Outline:
     layer: Layer
 
 
-def outlines(study: Entry) -> tuple[str, list[Outline]]:
+def outlines(study: Entry) -> tuple[str, list[CaseOutline]]:
     """The setting that is varied, if there is one, and the cases."""
     if study["vary"] and study["cases"]:
         raise study["cases"].error("a study has vary or cases, not both")
@@ -28,17 +28,17 @@ def outlines(study: Entry) -> tuple[str, list[Outline]]:
     if study["label"]:
         raise study["label"].error("label names the values of vary, and this study has no vary")
     if not study["cases"]:
-        return "", [Outline("", "", {})]
+        return "", [CaseOutline("", "", {})]
     cases = study["cases"].table()
     if not 0 < len(cases) <= MAX_CASES:
         raise study["cases"].error(f"a study takes 1 to {MAX_CASES} cases, not {len(cases):,}")
     return "", [
-        Outline(name, entry.holding(name).line(), layer_of(entry.table(SETTINGS)))
+        CaseOutline(name, entry.holding(name).line(), layer_of(entry.table(SETTINGS)))
         for name, entry in cases.items()
     ]
 
 
-def _varied(vary: Entry, label: Entry) -> tuple[str, list[Outline]]:
+def _varied(vary: Entry, label: Entry) -> tuple[str, list[CaseOutline]]:
     layer = layer_of(vary.table(SETTINGS))
     if len(layer) != 1:
         raise vary.error("vary takes one setting, as in vary.players = [2, 3, 4]; or use cases")
@@ -55,7 +55,7 @@ def _varied(vary: Entry, label: Entry) -> tuple[str, list[Outline]]:
             raise each.error("vary takes a list of numbers or of words; or use cases")
         word = _shortened(each.value)
         text = filled(label, value=word) if label else usual.replace("{value}", word)
-        cases.append(Outline(each.value, text, {key: each}))
+        cases.append(CaseOutline(each.value, text, {key: each}))
     refuse_repeats(values, [case.label for case in cases])
     return name, cases
 
@@ -70,7 +70,7 @@ def _shortened(value: str | int | float) -> str:
     )
 
 
-def sides(study: Entry, cases: list[Outline]) -> tuple[str, list[Layer]]:
+def sides(study: Entry, cases: list[CaseOutline]) -> tuple[str, list[Layer]]:
     """What a paired test changes, and its two sides. Any other study has one side."""
     if not study["with"] and not study["without"]:
         if study["change"]:

@@ -1,4 +1,4 @@
-"""What a study found, and which of it is beyond doubt."""
+"""The estimates of a study, with the tests that say which are significant, and their ranks."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -40,7 +40,7 @@ class Figure:
 
 
 @dataclass
-class Result:
+class StudyResult:
     study: Study
     figures: list[Figure] = field(default_factory=list)
     deals: dict[str, int] = field(default_factory=dict)
@@ -73,12 +73,12 @@ def ranked(figures: Sequence[Figure]) -> list[Figure]:
     return sorted((each for each in figures if each.rank is not None), key=lambda f: f.rank or 0)
 
 
-Gap = Callable[[int, int, int], Estimate | None]
+Difference = Callable[[int, int, int], Estimate | None]
 """For the places of two figures and a sign: the first, less the second times the sign."""
 
 
 def rank(
-    values: Sequence[tuple[Estimate | None, float | None]], seek: str, gap: Gap
+    values: Sequence[tuple[Estimate | None, float | None]], seek: str, gap: Difference
 ) -> dict[int, tuple[int, bool]]:
     """Given each estimate and its fair value: each one's rank, and whether it may be the leader.
 

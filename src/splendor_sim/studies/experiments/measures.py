@@ -11,18 +11,18 @@ from typing import Literal
 
 import numpy as np
 
-from splendor_sim.analysis.deal_arrays import Array
 from splendor_sim.analysis.timing import first_to_prize
 from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation.wording import ORDINALS, printed_name
 from splendor_sim.runs.store.part import NULL
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
-Rows = Callable[[str], Array]
+Rows = Callable[[str], Numbers]
 """A result column in the shape (deals, seatings, seats). The subject's `strategy` is 0."""
-Count = Callable[[Rows], tuple[Array | int, Array | int]]
+Count = Callable[[Rows], tuple[Numbers | int, Numbers | int]]
 """What each seat adds to the numerator and to the denominator."""
 
 _VERBS = {"turns": "takes", "cards": "buys", "points": "scores", "reserves": "makes"}
@@ -51,7 +51,7 @@ class _Who:
     name: str
     owned: str
     """A template for something of theirs."""
-    weight: Callable[[Rows], Array | int]
+    weight: Callable[[Rows], Numbers | int]
 
 
 def measure_named(key: str, variant: Variant, subject: str) -> Measure:
@@ -82,14 +82,14 @@ def measure_named(key: str, variant: Variant, subject: str) -> Measure:
 
 
 def _weighted(
-    count: Count, weight: Callable[[Rows], Array | int], rows: Rows
-) -> tuple[Array | int, Array | int]:
+    count: Count, weight: Callable[[Rows], Numbers | int], rows: Rows
+) -> tuple[Numbers | int, Numbers | int]:
     (top, bottom), weights = count(rows), weight(rows)
     return np.multiply(top, weights, dtype=np.int32), np.multiply(bottom, weights, dtype=np.int32)
 
 
 def _people(game: Ruleset, players: int, subject: str) -> dict[str, _Who]:
-    def seated(seat: int, rows: Rows) -> Array:
+    def seated(seat: int, rows: Rows) -> Numbers:
         return np.equal(rows("seat"), seat)
 
     first = f"the first to get a {game.prize}"
@@ -105,7 +105,7 @@ def _people(game: Ruleset, players: int, subject: str) -> dict[str, _Who]:
     }
 
 
-def _first(game: Ruleset, rows: Rows) -> Array:
+def _first(game: Ruleset, rows: Rows) -> Numbers:
     return first_to_prize(game, rows, seat_axis=2)
 
 
@@ -150,21 +150,21 @@ def _of_seats(game: Ruleset, variant: Variant, who: _Who) -> Iterator[Measure]:
             yield Measure(each.name, *words, "count", _whole(partial(_plain, each.name)))
 
 
-def _fair_share(rows: Rows) -> tuple[Array, int]:
+def _fair_share(rows: Rows) -> tuple[Numbers, int]:
     """The table's mean share, which is less than 1 / players if games go unwon."""
     wins = rows("win_share")
     return wins.sum(axis=2, keepdims=True), WHOLE_WIN * wins.shape[2]
 
 
-def _plain(column: str, rows: Rows) -> tuple[Array, int]:
+def _plain(column: str, rows: Rows) -> tuple[Numbers, int]:
     return rows(column), 1
 
 
-def _present(column: str, rows: Rows) -> tuple[Array, int]:
+def _present(column: str, rows: Rows) -> tuple[Numbers, int]:
     return rows(column) != NULL, 1
 
 
-def _when_present(column: str, rows: Rows) -> tuple[Array, Array]:
+def _when_present(column: str, rows: Rows) -> tuple[Numbers, Numbers]:
     return np.maximum(rows(column), 0), rows(column) != NULL
 
 
@@ -185,17 +185,19 @@ def _of_games(game: Ruleset, variant: Variant) -> Iterator[Measure]:
     yield Measure(f"each_{game.prize}", noun, f"{noun} is", "", "share", parts)
 
 
-def _seat_advantage(rows: Rows) -> tuple[Array, int]:
+def _seat_advantage(rows: Rows) -> tuple[Numbers, int]:
     """A game that nobody wins favours no seat."""
     wins = rows("win_share")
     return wins[:, :, :1] - wins, WHOLE_WIN
 
 
-def _ended(code: int, rows: Rows) -> tuple[Array, int]:
+def _ended(code: int, rows: Rows) -> tuple[Numbers, int]:
     return rows("ending") == code, 1
 
 
-def _taken(game: Ruleset, variant: Variant, prize: int, rows: Rows) -> tuple[Array, Array | int]:
+def _taken(
+    game: Ruleset, variant: Variant, prize: int, rows: Rows
+) -> tuple[Numbers, Numbers | int]:
     names = [column.name for column in game.results(variant)]
     columns = filter(re.compile(rf"{game.prize}_\d+").fullmatch, names)
     taken = np.any([rows(column) == prize for column in columns], axis=(0, 3))[..., None]

@@ -1,4 +1,4 @@
-"""An experiment file once it has been checked: nothing is left to look up or to go wrong."""
+"""The classes that hold an experiment file, once it has been read and checked."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,7 +31,7 @@ class Level:
 
 
 @dataclass(frozen=True)
-class Published:
+class PublishedFigure:
     """Somebody else's figure, to set beside ours."""
 
     who: str
@@ -55,7 +55,7 @@ class Study:
     seek: str = ""
     varied: str = ""
     """The setting that a sweep varies."""
-    published: tuple[Published, ...] = ()
+    published: tuple[PublishedFigure, ...] = ()
 
     @property
     def runs(self) -> list[RunSettings]:

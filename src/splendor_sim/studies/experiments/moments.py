@@ -1,4 +1,4 @@
-"""Sums over the deals that several runs share, from which any of their differences follows."""
+"""Sums of products over the deals that runs share, which give intervals for paired differences."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -8,7 +8,6 @@ from itertools import product
 
 import numpy as np
 
-from splendor_sim.analysis.deal_arrays import Array
 from splendor_sim.analysis.stats.intervals import (
     Estimate,
     RatioSums,
@@ -21,6 +20,7 @@ from splendor_sim.analysis.stats.intervals import (
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.runs.store.part import Part
 from splendor_sim.runs.store.run_folder import StoredRun
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.experiments.measures import Count, Measure
 
 DEALS_PER_BLOCK = 2**14
@@ -35,10 +35,10 @@ class Moments:
     """Of one measure. It has a ratio for each part of each run, in that order."""
 
     scale: str
-    totals: Array
+    totals: Numbers
     """The numerator of each ratio, then its denominator."""
-    products: Array
-    counted: Array
+    products: Numbers
+    counted: Numbers
     """For each ratio, the deals that gave it anything to count."""
 
     def estimate(self, weights: Weights) -> Estimate | None:
@@ -95,16 +95,16 @@ def moments_of(runs: Sequence[StoredRun], measures: Sequence[Measure], deals: in
     return found
 
 
-def _zeros(*shape: int) -> Array:
+def _zeros(*shape: int) -> Numbers:
     return np.zeros(shape, object)
 
 
-def _exact(values: Array) -> Array:
+def _exact(values: Numbers) -> Numbers:
     """As Python's integers, which never overflow."""
     return values.astype(np.int64).astype(object)
 
 
-def _blocks(run: StoredRun, counts: Sequence[Count], deals: int) -> Iterator[Array]:
+def _blocks(run: StoredRun, counts: Sequence[Count], deals: int) -> Iterator[Numbers]:
     """Runs cut their parts in different places, so all are cut again alike."""
     parts, held = _parts(run, counts), np.zeros((2 * len(counts), 0), np.int32)
     for start in range(0, deals, DEALS_PER_BLOCK):
@@ -115,7 +115,7 @@ def _blocks(run: StoredRun, counts: Sequence[Count], deals: int) -> Iterator[Arr
         held = held[:, size:]
 
 
-def _parts(run: StoredRun, counts: Sequence[Count]) -> Iterator[Array]:
+def _parts(run: StoredRun, counts: Sequence[Count]) -> Iterator[Numbers]:
     settings = run.settings
     words = {
         "strategy": [strategy.label for strategy in settings.strategies],
@@ -127,7 +127,7 @@ def _parts(run: StoredRun, counts: Sequence[Count]) -> Iterator[Array]:
         yield sums
 
 
-def _by_deal(part: Part, counts: Sequence[Count], seatings: int, players: int) -> Array:
+def _by_deal(part: Part, counts: Sequence[Count], seatings: int, players: int) -> Numbers:
     shape = (part.rows // (seatings * players), seatings, players)
     rows = cache(lambda column: part[column].reshape(shape))
     sides = (np.broadcast_to(side, shape) for count in counts for side in count(rows))

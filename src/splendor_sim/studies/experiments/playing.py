@@ -15,14 +15,14 @@ from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.writing import existing_manifest
 from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.studies.experiments.card_ranks import add_card_values
-from splendor_sim.studies.experiments.figures import Figure, Result, rank, weigh_claims
+from splendor_sim.studies.experiments.figures import Figure, StudyResult, rank, weigh_claims
 from splendor_sim.studies.experiments.measures import Measure, measure_named
 from splendor_sim.studies.experiments.model import Level, Study
 from splendor_sim.studies.experiments.moments import Moments, moments_of
 
 
-def play_study(study: Study, machines: Machines) -> Result:
-    result = Result(study)
+def play_study(study: Study, machines: Machines) -> StudyResult:
+    result = StudyResult(study)
     for level in study.levels:
         if study.kind == "tournament":
             _add_tournament(result, level, machines)
@@ -39,7 +39,7 @@ def _laps_held(settings: RunSettings) -> int:
     return manifest.finished_laps if manifest else 0
 
 
-def _add_tournament(result: Result, level: Level, machines: Machines) -> None:
+def _add_tournament(result: StudyResult, level: Level, machines: Machines) -> None:
     [settings] = level.runs
     laps, folder = divide_up(level.games, settings.games_per_lap), default_folder(settings)
     if _laps_held(settings) > laps:
@@ -50,7 +50,7 @@ def _add_tournament(result: Result, level: Level, machines: Machines) -> None:
     result.deals[level.name], result.games, result.folders = run.deals, run.games, [folder]
 
 
-def _add_matches(result: Result, level: Level, machines: Machines) -> None:
+def _add_matches(result: StudyResult, level: Level, machines: Machines) -> None:
     deals = divide_up(level.games, max(run.seatings for run in level.runs))
     stored = {
         run: play_run(run, max(deals, _laps_held(run)) * run.games_per_lap, None, machines)

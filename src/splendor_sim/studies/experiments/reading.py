@@ -18,8 +18,14 @@ from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.studies.experiments.card_ranks import card_measure_named
 from splendor_sim.studies.experiments.cases import outlines, sides
 from splendor_sim.studies.experiments.measures import Measure, measure_named
-from splendor_sim.studies.experiments.model import Case, Experiment, Level, Published, Study
-from splendor_sim.studies.experiments.settings import COMPONENTS, SETTINGS, Loader, Runs, layer_of
+from splendor_sim.studies.experiments.model import Case, Experiment, Level, PublishedFigure, Study
+from splendor_sim.studies.experiments.settings import (
+    COMPONENTS,
+    SETTINGS,
+    RunPlanner,
+    StrategyLoader,
+    layer_of,
+)
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 
 FORMAT = 1
@@ -42,19 +48,19 @@ _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
 
 @dataclass(frozen=True)
-class Options:
+class Overrides:
     quick: bool = False
     seed: int | None = None
     """In place of the file's."""
 
 
-def read_experiment(path: Path, options: Options) -> Experiment:
+def read_experiment(path: Path, options: Overrides) -> Experiment:
     top = top_of(read_toml(path), FORMAT)
     entries = top.table(_FILE_KEYS)
     if "study" not in entries:
         raise top.error("there is no study here; each starts with [[study]]")
     blocks = entries["study"].items(MAX_STUDIES)
-    loader = Loader(path.parent)
+    loader = StrategyLoader(path.parent)
     studies = [_study(each, nth, entries, loader, options) for nth, each in enumerate(blocks, 1)]
     refuse_repeats(blocks, [study.name for study in studies])
     title = top["title"].line() or path.stem
@@ -62,7 +68,11 @@ def read_experiment(path: Path, options: Options) -> Experiment:
 
 
 def _study(
-    block: Entry, number: int, shared: Mapping[str, Entry], loader: Loader, options: Options
+    block: Entry,
+    number: int,
+    shared: Mapping[str, Entry],
+    loader: StrategyLoader,
+    options: Overrides,
 ) -> Study:
     own = block.table({*_EVERY_STUDY, *(key for keys in _STUDY_KEYS.values() for key in keys)})
     kind = block["kind"].word(_STUDY_KEYS) or "match"
@@ -77,9 +87,9 @@ def _study(
     inherited = {key: shared[key] for key in shared if key in _STUDY_KEYS[kind]}
     entries, layer = inherited | own, layer_of(inherited) | layer_of(own)
 
-    def runs(level: str) -> Runs:
+    def runs(level: str) -> RunPlanner:
         game = entries["game"].word(GAME_NAMES) if "game" in entries else DEFAULT_GAME
-        return Runs(block, loader, game, _seed(entries, options), level)
+        return RunPlanner(block, loader, game, _seed(entries, options), level)
 
     def level(name: str, cases: Sequence[Case]) -> Level:
         arms = [arm for case in cases for arm in case.arms]
@@ -123,13 +133,13 @@ def _level_names(entries: Mapping[str, Entry]) -> list[str]:
     return names
 
 
-def _seed(entries: Mapping[str, Entry], options: Options) -> int:
+def _seed(entries: Mapping[str, Entry], options: Overrides) -> int:
     seed = check_seed(entry.value, f"{entry.place}: seed") if (entry := entries.get("seed")) else 0
     return seed if options.seed is None else options.seed
 
 
 def _games(
-    entries: Mapping[str, Entry], kind: str, runs: Sequence[RunSettings], options: Options
+    entries: Mapping[str, Entry], kind: str, runs: Sequence[RunSettings], options: Overrides
 ) -> int:
     counts = dict(DEFAULT_GAMES_PER_CARD if kind == "cards" else DEFAULT_GAMES)
     for key in filter(entries.__contains__, DEFAULT_GAMES):
@@ -174,7 +184,7 @@ def _seek(own: Mapping[str, Entry], kind: str, measure: Measure, cases: int) -> 
     return seek
 
 
-def _published(block: Entry, measures: Sequence[Measure], cases: Sequence[Case]) -> Published:
+def _published(block: Entry, measures: Sequence[Measure], cases: Sequence[Case]) -> PublishedFigure:
     own = block.table(("who", "measure", "case", "value", "games", "source"))
     for key in ("who", "value", "source", *(["case"] if len(cases) > 1 else [])):
         if key not in own:
@@ -196,4 +206,6 @@ def _published(block: Entry, measures: Sequence[Measure], cases: Sequence[Case])
     if entry := own.get("games"):
         with entry.blamed():
             games = parse_count(entry.value)
-    return Published(own["who"].line(), measure, labels[case], value, games, own["source"].line())
+    return PublishedFigure(
+        own["who"].line(), measure, labels[case], value, games, own["source"].line()
+    )

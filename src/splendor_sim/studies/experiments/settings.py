@@ -1,4 +1,4 @@
-"""From the settings of a file, a study and a case, each laid over the last, to a run."""
+"""Merges the settings of a file, a study and a case, in that order, into those of a run."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -51,7 +51,7 @@ def filled(entry: Entry, **values: str) -> str:
     return head
 
 
-class Loader:
+class StrategyLoader:
     """Loads the strategies of one file, each once."""
 
     def __init__(self, folder: Path) -> None:
@@ -64,10 +64,12 @@ class Loader:
         return self._loaded[spec, game]
 
 
-class Runs:
+class RunPlanner:
     """Makes the runs of one study at one level."""
 
-    def __init__(self, study: Entry, loader: Loader, game: str, seed: int, level: str) -> None:
+    def __init__(
+        self, study: Entry, loader: StrategyLoader, game: str, seed: int, level: str
+    ) -> None:
         self._study, self._loader, self._game, self._seed = study, loader, game, seed
         self._placeholders = {"level": level} if level else {}
         self._specs: dict[str, str] = {}

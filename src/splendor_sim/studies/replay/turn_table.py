@@ -137,7 +137,7 @@ def _row_group(turns: Turns) -> RowGroup:
     encoded = {}
     for name, described in turns.schema.items():
         values, words = turns.values(name), turns.words(name)
-        encode: Callable[[Numbers], columns.Column] = columns.numbers
+        encode: Callable[[Numbers], columns.EncodedColumn] = columns.numbers
         if words is not None:
             encode = functools.partial(columns.words, choices=words)
         elif name == "game" and (values[1:] >= values[:-1]).all():

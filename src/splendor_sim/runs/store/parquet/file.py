@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 
-from splendor_sim.runs.store.parquet.columns import PLAIN, RLE, Column
+from splendor_sim.runs.store.parquet.columns import PLAIN, RLE, EncodedColumn
 from splendor_sim.runs.store.parquet.thrift import Long, Struct, serialise
 
 MAGIC = b"PAR1"
@@ -12,7 +12,7 @@ REQUIRED, OPTIONAL = 0, 1
 UNCOMPRESSED = 0
 ORDERED_BY_TYPE: Struct = {1: {}}
 
-RowGroup = tuple[Mapping[str, Column], int]
+RowGroup = tuple[Mapping[str, EncodedColumn], int]
 """Its columns, and how many rows they have."""
 
 
@@ -33,7 +33,7 @@ class _Pieces:
 
 
 def parquet_file(
-    columns: Mapping[str, Column], rows: int, metadata: Mapping[str, str]
+    columns: Mapping[str, EncodedColumn], rows: int, metadata: Mapping[str, str]
 ) -> bytearray:
     return bytearray().join(parquet_pieces([(columns, rows)], metadata))
 
@@ -63,7 +63,7 @@ def parquet_pieces(groups: Iterable[RowGroup], metadata: Mapping[str, str]) -> I
     yield from (footer, len(footer).to_bytes(4, "little"), MAGIC)
 
 
-def _schema_element(name: str, column: Column) -> Struct:
+def _schema_element(name: str, column: EncodedColumn) -> Struct:
     repetition = REQUIRED if column.nulls is None else OPTIONAL
     element: Struct = {1: column.type.physical, 3: repetition, 4: name.encode()}
     if column.type.converted is not None:
@@ -71,7 +71,7 @@ def _schema_element(name: str, column: Column) -> Struct:
     return element
 
 
-def _append_column(content: _Pieces, name: str, column: Column, rows: int) -> Struct:
+def _append_column(content: _Pieces, name: str, column: EncodedColumn, rows: int) -> Struct:
     """Returns the column's entry in the footer."""
     start = content.size
     if column.dictionary:

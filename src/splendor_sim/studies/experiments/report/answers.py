@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from splendor_sim.notation.wording import listed
-from splendor_sim.studies.experiments.figures import Figure, Result, ranked
+from splendor_sim.studies.experiments.figures import Figure, StudyResult, ranked
 from splendor_sim.studies.experiments.report.figures import alike, capital, overlap, stated
 from splendor_sim.studies.experiments.report.sentences import extreme, finding, size
 
 STATES = ("different", "compatible", "same")
 
 
-def sentences(result: Result) -> Iterator[str]:
+def sentences(result: StudyResult) -> Iterator[str]:
     """The finding, then a check at each further level, then any caution."""
     study = result.study
     lead, *others = (level.name for level in study.levels)
@@ -26,13 +26,13 @@ def sentences(result: Result) -> Iterator[str]:
         yield f"This {what}: the player who gets there first may have been ahead already."
 
 
-def _spoken(result: Result, level: str) -> list[Figure]:
+def _spoken(result: StudyResult, level: str) -> list[Figure]:
     """With several cases, the answer keeps to the first measure."""
     first, *rest = (result.of(level, measure) for measure in result.study.measures)
     return first if len(first) > 1 else first + [each[0] for each in rest if len(each) == 1]
 
 
-def agreement(result: Result, level: str) -> str:
+def agreement(result: StudyResult, level: str) -> str:
     """One of `STATES`: how this level's answer stands to the first level's."""
     ours, theirs = _spoken(result, result.study.levels[0].name), _spoken(result, level)
     if result.study.seek:
@@ -57,7 +57,7 @@ def _of_figures(ours: Figure, theirs: Figure) -> str:
     return "compatible" if overlap(ours.estimate, theirs.estimate) else "different"
 
 
-def _check(result: Result, level: str) -> str:
+def _check(result: StudyResult, level: str) -> str:
     study, state, figures = result.study, agreement(result, level), _spoken(result, level)
     if study.seek and (order := ranked(figures)):
         if state == "same":

@@ -7,16 +7,16 @@ from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.rendering.card_labels import card_label
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import Grid, GridColumn
-from splendor_sim.studies.experiments.figures import Figure, Result, ranked
+from splendor_sim.studies.experiments.figures import Figure, StudyResult, ranked
 from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.report.figures import capital, unit_of, verdict
-from splendor_sim.studies.experiments.report.people import estimate_of
+from splendor_sim.studies.experiments.report.published_figures import estimate_of
 
 FEWEST_IN_A_CURVE = 5
 CHARTED_TOP, CHARTED_BOTTOM = 10, 4
 
 
-def _by_case(result: Result, measure: Measure) -> list[Figure]:
+def _by_case(result: StudyResult, measure: Measure) -> list[Figure]:
     """In the file's order, or if the study has cases of its own, by the first level's ranking."""
     figures = [each for each in result.figures if each.measure is measure]
     lead = result.of(result.study.levels[0].name, measure)
@@ -26,7 +26,7 @@ def _by_case(result: Result, measure: Measure) -> list[Figure]:
     return sorted(figures, key=lambda each: order.index(each.case))
 
 
-def grids(result: Result) -> Iterator[Grid]:
+def grids(result: StudyResult) -> Iterator[Grid]:
     for measure in result.study.measures:
         figures, paired = _by_case(result, measure), bool(result.study.change)
         unit = unit_of(measure, paired)
@@ -48,7 +48,7 @@ def grids(result: Result) -> Iterator[Grid]:
         yield Grid(columns, rows, capital(measure.noun))
 
 
-def _said(result: Result, figure: Figure) -> str:
+def _said(result: StudyResult, figure: Figure) -> str:
     if figure.rank is not None and figure.contender:
         return result.study.seek if figure.rank == 0 else f"may be {result.study.seek}"
     return verdict(figure) if figure.p_holm is not None else ""
@@ -67,7 +67,7 @@ def row_of(figure: Figure) -> dict[str, Any]:
     return row
 
 
-def charts(result: Result) -> Iterator[Chart]:
+def charts(result: StudyResult) -> Iterator[Chart]:
     for measure in result.study.measures:
         figures = [each for each in _by_case(result, measure) if each.estimate]
         if len(figures) > 1:
@@ -78,7 +78,7 @@ def _dot(case: str, whose: str, estimate: Estimate) -> Dot:
     return Dot(case or whose, estimate.value, estimate.low, estimate.high, case and whose)
 
 
-def _chart(result: Result, measure: Measure, figures: Sequence[Figure]) -> Chart:
+def _chart(result: StudyResult, measure: Measure, figures: Sequence[Figure]) -> Chart:
     study, paired = result.study, bool(result.study.change)
     title = f"The change in {measure.noun}" if paired else capital(measure.noun)
     unit, nulls = unit_of(measure, paired), {each.null for each in figures}

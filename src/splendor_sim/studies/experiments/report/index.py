@@ -9,10 +9,10 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.rendering.markdown import code_block, escape, grid_blocks
 from splendor_sim.rendering.render import write
-from splendor_sim.studies.experiments.figures import Result
+from splendor_sim.studies.experiments.figures import StudyResult
 from splendor_sim.studies.experiments.model import Experiment
-from splendor_sim.studies.experiments.reading import Options
-from splendor_sim.studies.experiments.report import answers, people
+from splendor_sim.studies.experiments.reading import Overrides
+from splendor_sim.studies.experiments.report import answers, published_figures
 from splendor_sim.studies.experiments.report.figures import ALIKE_COUNTS, ALIKE_SHARES
 from splendor_sim.studies.experiments.report.pages import INTERVALS, QUICK, Page, command, document
 
@@ -35,7 +35,9 @@ def page_paths(experiments: Sequence[Experiment], out: Path) -> list[Path]:
     return paths
 
 
-def write_index(pages: Sequence[Page], sources: Sequence[Path], options: Options, out: Path) -> str:
+def write_index(
+    pages: Sequence[Page], sources: Sequence[Path], options: Overrides, out: Path
+) -> str:
     paths = page_paths([page.experiment for page in pages], out)
     blocks = ["# Questions and answers", *map(escape, _preface(pages, options))]
     blocks.append("\n".join(f"- {_jump(page.experiment.title)}" for page in pages))
@@ -60,14 +62,14 @@ def _jump(heading: str) -> str:
     return f"[{escape(heading)}](#{quote(anchor)})"
 
 
-def _answer(result: Result, answer: str) -> list[str]:
+def _answer(result: StudyResult, answer: str) -> list[str]:
     """The finding stands apart from its checks and cautions."""
     lead = answer if result.tournament else next(answers.sentences(result))
     rest = answer.removeprefix(lead)
     return [escape(lead), *([f"> {escape(rest)}"] if rest else [])]
 
 
-def _preface(pages: Sequence[Page], options: Options) -> Iterator[str]:
+def _preface(pages: Sequence[Page], options: Overrides) -> Iterator[str]:
     if options.quick:
         yield QUICK
     studies = [result.study for page in pages for result in page.results]
@@ -87,12 +89,12 @@ def _preface(pages: Sequence[Page], options: Options) -> Iterator[str]:
 
 def _published(pages: Sequence[Page]) -> list[str]:
     results = [result for page in pages for result in page.results]
-    if not (cited := people.sources(results)):
+    if not (cited := published_figures.sources(results)):
         return []
     return [
-        f"## {people.TITLE}",
-        "\n".join(f"- {escape(line)}" for line in people.summary(results)),
-        *filter(None, grid_blocks(people.grid(results, cited))),
+        f"## {published_figures.TITLE}",
+        "\n".join(f"- {escape(line)}" for line in published_figures.summary(results)),
+        *filter(None, grid_blocks(published_figures.grid(results, cited))),
         "\n".join(f"{number}. {_link(source)}" for source, number in cited.items()),
     ]
 

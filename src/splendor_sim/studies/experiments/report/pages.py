@@ -10,10 +10,10 @@ from splendor_sim.rendering.card_labels import COST_KEY
 from splendor_sim.rendering.document import Document, Section
 from splendor_sim.rendering.setting import setting_of
 from splendor_sim.runs.store.command_line import path_word, shell_line
-from splendor_sim.studies.experiments.figures import Result
+from splendor_sim.studies.experiments.figures import StudyResult
 from splendor_sim.studies.experiments.model import Experiment
-from splendor_sim.studies.experiments.reading import Options
-from splendor_sim.studies.experiments.report import answers, displays, people
+from splendor_sim.studies.experiments.reading import Overrides
+from splendor_sim.studies.experiments.report import answers, displays, published_figures
 from splendor_sim.studies.field_report import unfinished_notes
 from splendor_sim.studies.run_report.report import cautions, run_document
 
@@ -24,17 +24,17 @@ INTERVALS = "Counts are averages, and ranges in brackets are 95% intervals."
 @dataclass(frozen=True)
 class Page:
     experiment: Experiment
-    results: Sequence[Result]
+    results: Sequence[StudyResult]
 
 
-def command(paths: Sequence[str], options: Options, *more: str) -> str:
+def command(paths: Sequence[str], options: Overrides, *more: str) -> str:
     words = ["splendor-sim", "run", *(path_word(PurePosixPath(path)) for path in paths)]
     words += ["--quick"] * options.quick
     words += [] if options.seed is None else ["--seed", str(options.seed)]
     return shell_line([*words, *more])
 
 
-def document(pages: Sequence[Page], options: Options) -> Document:
+def document(pages: Sequence[Page], options: Overrides) -> Document:
     sections, data = [], []
     for page in pages:
         experiment, studies = page.experiment, []
@@ -51,7 +51,7 @@ def document(pages: Sequence[Page], options: Options) -> Document:
     return Document(title, notes, sections, {"quick": options.quick, "experiments": data})
 
 
-def _study(result: Result) -> tuple[Section, dict[str, Any]]:
+def _study(result: StudyResult) -> tuple[Section, dict[str, Any]]:
     study = result.study
     section, found = (_tournament if result.tournament else _figures)(result)
     answer = " ".join([section.answer, *_warnings(result)])
@@ -66,7 +66,7 @@ def _study(result: Result) -> tuple[Section, dict[str, Any]]:
     }
 
 
-def _figures(result: Result) -> tuple[Section, dict[str, Any]]:
+def _figures(result: StudyResult) -> tuple[Section, dict[str, Any]]:
     study, notes = result.study, unfinished_notes(result.unfinished)
     if result.claims > 1:
         notes.insert(
@@ -77,23 +77,26 @@ def _figures(result: Result) -> tuple[Section, dict[str, Any]]:
     notes += [COST_KEY] * any(
         figure.case[:1].isdigit() for figure in result.figures if study.kind == "cards"
     )
-    cited = people.sources([result])
+    cited = published_figures.sources([result])
     notes += [f"[{number}] {source}" for source, number in cited.items()]
-    grids = [*displays.grids(result), people.grid([result], cited, people.TITLE)]
+    grids = [
+        *displays.grids(result),
+        published_figures.grid([result], cited, published_figures.TITLE),
+    ]
     charts = list(displays.charts(result))
     data = {
         "rows": [displays.row_of(f) | {"deals": result.deals[f.level]} for f in result.figures],
         "agreement": {
             level.name: answers.agreement(result, level.name) for level in study.levels[1:]
         },
-        "published": people.rows(result),
+        "published": published_figures.rows(result),
     }
     return Section(
         study.name, study.question, " ".join(answers.sentences(result)), grids, charts, notes
     ), data
 
 
-def _tournament(result: Result) -> tuple[Section, dict[str, Any]]:
+def _tournament(result: StudyResult) -> tuple[Section, dict[str, Any]]:
     assert result.tournament
     report = run_document(result.tournament, ["ratings", "head-to-head"])
     parts = report.sections
@@ -108,7 +111,7 @@ def _tournament(result: Result) -> tuple[Section, dict[str, Any]]:
     return section, {key: report.data[key] for key in ("ratings", "head_to_head", "cycles")}
 
 
-def _warnings(result: Result) -> Iterator[str]:
+def _warnings(result: StudyResult) -> Iterator[str]:
     if kinds := sorted({kind for run in result.study.runs for kind in run.variant.custom}):
         yield (
             f"The built-in strategies were tuned on the printed {listed(kinds)}, and may play "
@@ -116,7 +119,7 @@ def _warnings(result: Result) -> Iterator[str]:
         )
 
 
-def _played(result: Result) -> str:
+def _played(result: StudyResult) -> str:
     study, runs = result.study, result.study.runs
     setting = setting_of([run.variant for run in runs], runs[0].seed)
     counts = set(result.deals.values())

@@ -1,4 +1,4 @@
-"""What one level of a study found. Every word that takes a side is chosen by the figures."""
+"""Sentences on what one level of a study found. The figures choose words such as "more"."""
 
 from collections.abc import Sequence
 from itertools import takewhile

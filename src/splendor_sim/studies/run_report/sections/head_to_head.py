@@ -4,7 +4,7 @@ from collections import Counter
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.stats.cycles import find_cycles
-from splendor_sim.analysis.wins import Meeting, count_wins
+from splendor_sim.analysis.wins import HeadToHead, count_wins
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.charts import Matrix
 from splendor_sim.rendering.document import Grid, GridColumn, Row, Section
@@ -15,7 +15,7 @@ TITLE = "Head to head"
 MOST_CYCLES_SHOWN = 10
 MOST_CHARTED = 30
 WIDEST_HEADINGS = 64
-Meetings = dict[tuple[int, int], Meeting]
+HeadToHeads = dict[tuple[int, int], HeadToHead]
 
 
 def build(findings: Findings) -> SectionResult:
@@ -74,7 +74,7 @@ def _matrix(names: list[str], shares: list[list[float | None]]) -> Grid:
     return Grid([GridColumn("strategy", "Row against column"), *columns], rows)
 
 
-def _leader(beats: list[tuple[int, int]], labels: tuple[str, ...], meetings: Meetings) -> str:
+def _leader(beats: list[tuple[int, int]], labels: tuple[str, ...], meetings: HeadToHeads) -> str:
     if not beats:
         return "Every pairing is too close to call."
     best, victims = Counter(winner for winner, _ in beats).most_common(1)[0]
@@ -96,7 +96,7 @@ def _cycles(rings: list[list[str]]) -> str:
     return f"One rating each hides {count}{', such as this' if rings[1:] else ''}: {chain}."
 
 
-def _notes(meetings: Meetings, labels: tuple[str, ...]) -> list[str]:
+def _notes(meetings: HeadToHeads, labels: tuple[str, ...]) -> list[str]:
     notes = [
         "Each figure is the row's share of the wins that went to either, seat for seat, where both "
         "sat at the table. A win counts as clear only after Holm's correction for the number of "

@@ -2,7 +2,7 @@
 
 from splendor_sim.analysis.deal_arrays import RunShape
 from splendor_sim.analysis.findings import Findings
-from splendor_sim.analysis.timing import Arrival, Timing, count_timing
+from splendor_sim.analysis.timing import PrizeArrival, Timing, count_timing
 from splendor_sim.notation.wording import ordinal, printed_name
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
@@ -16,7 +16,7 @@ MOST_PANELS = 30
 SETTLED = 0.995
 """The chart stops once every curve has made this much of its climb."""
 MEDIAN = GridColumn("median_turn", "Median turn", "number", 0)
-Arrivals = dict[tuple[str, int], Arrival]
+Arrivals = dict[tuple[str, int], PrizeArrival]
 
 
 def build(findings: Findings) -> SectionResult:

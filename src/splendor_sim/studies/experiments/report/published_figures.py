@@ -1,4 +1,4 @@
-"""Published figures, set beside those of the studies."""
+"""Figures that others have published, set beside those of the studies."""
 
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -7,23 +7,23 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Grid, GridColumn, Row
 from splendor_sim.rendering.numbers import figure
-from splendor_sim.studies.experiments.figures import Figure, Result
+from splendor_sim.studies.experiments.figures import Figure, StudyResult
 from splendor_sim.studies.experiments.measures import Measure
-from splendor_sim.studies.experiments.model import Published
+from splendor_sim.studies.experiments.model import PublishedFigure
 from splendor_sim.studies.experiments.report.figures import alike, capital, overlap, stated, unit_of
 
 TITLE = "Beside published figures"
 UNCLEAR = "cannot be told apart"
 
 
-def estimate_of(published: Published) -> Estimate:
+def estimate_of(published: PublishedFigure) -> Estimate:
     """Only a share of a known number of games has an interval."""
     if published.measure.scale == "share" and published.games:
         return wilson(published.value * published.games, published.games)
     return Estimate(published.value, published.value, published.value)
 
 
-def _beside(result: Result, published: Published) -> Iterator[tuple[Figure, str]]:
+def _beside(result: StudyResult, published: PublishedFigure) -> Iterator[tuple[Figure, str]]:
     """Our figure at each level, and how it compares."""
     theirs = estimate_of(published)
     for ours in result.figures:
@@ -39,7 +39,7 @@ def _standing(ours: Estimate, theirs: Estimate, measure: Measure) -> str:
     return "higher" if ours.value > theirs.value else "lower"
 
 
-def rows(result: Result) -> list[Row]:
+def rows(result: StudyResult) -> list[Row]:
     return [
         {
             "who": each.who,
@@ -54,12 +54,12 @@ def rows(result: Result) -> list[Row]:
     ]
 
 
-def sources(results: Sequence[Result]) -> dict[str, int]:
+def sources(results: Sequence[StudyResult]) -> dict[str, int]:
     cited = dict.fromkeys(each.source for result in results for each in result.study.published)
     return {source: number for number, source in enumerate(cited, 1)}
 
 
-def grid(results: Sequence[Result], numbers: Mapping[str, int], title: str = "") -> Grid:
+def grid(results: Sequence[StudyResult], numbers: Mapping[str, int], title: str = "") -> Grid:
     cells: list[dict[str, str]] = []
     levels: dict[str, None] = {}
     for result in results:
@@ -83,7 +83,7 @@ def grid(results: Sequence[Result], numbers: Mapping[str, int], title: str = "")
     return Grid(columns, cells, title)
 
 
-def summary(results: Sequence[Result]) -> Iterator[str]:
+def summary(results: Sequence[StudyResult]) -> Iterator[str]:
     """For each level, how often it plays as those in the sources did, and where it does not."""
     found: dict[str, list[tuple[str, str]]] = {}
     for result in results:
