@@ -43,33 +43,43 @@ def restrict(block: Block, extras: Extras) -> None:
         block.extra_call.entry, ties = extras.features, block.plan.ties
         for colour in range(COLOUR_COUNT):
             ties[colour] = where(block.deciding, -colour, ties[colour])
-        _add_forbidden(block, extras)
+        _permit_step(block, extras)
+        bound = block.deciding & _has_a_way_out(block)
+        for number in range(block.house.option_lists[block.step].count):
+            forbidden = bound & ~block.machine.allowed[number] & (block.faults[number] == 0)
+            block.faults[number] = where(forbidden, FORBIDDEN, block.faults[number])
 
 
 @routine
-def _add_forbidden(block: Block, extras: Extras) -> None:
-    listed, permitted = block.house.option_lists[block.step], block.machine.allowed
+def _permit_step(block: Block, extras: Extras) -> None:
+    """As `permit_options`, with declining forbidden where it would force a forbidden action."""
     cornered = hooks.declining_corners(block, extras)
     permit_options(block, extras, block.step)
-    any_left = flags(False)
-    for number in range(listed.count):
-        if listed.options[number].kind == PASS:
-            permitted[number] &= ~cornered
-        any_left |= permitted[number] & (block.faults[number] == 0)
-    for number in range(listed.count):
-        forbidden = block.deciding & any_left & ~permitted[number] & (block.faults[number] == 0)
-        block.faults[number] = where(forbidden, FORBIDDEN, block.faults[number])
+    # A step that can be declined has that as its last option.
+    block.machine.allowed[block.house.option_lists[block.step].count - 1] &= ~cornered
+
+
+@routine
+def _has_a_way_out(block: Block) -> Mask:
+    """Where some option is both permitted and legal."""
+    found = flags(False)
+    for number in range(block.house.option_lists[block.step].count):
+        found |= block.machine.allowed[number] & (block.faults[number] == 0)
+    return found
 
 
 @kernel
 def _obey_forbids(block: Block, extras: Extras) -> None:
     """The rules planned a permitted action, but the steps before it can change what is forbidden.
 
-    Such a step can be taken or declined, so the one that is not forbidden is clear.
+    Those steps can only be taken or declined, so a forbidden choice there becomes the other.
     """
+    _permit_step(block, extras)
+    overruled = block.deciding & _chose_forbidden(block)
+    if not some(overruled):
+        return
     find_faults(block, block.step)
-    _add_forbidden(block, extras)
-    overruled = _chose_forbidden(block)
+    overruled &= _has_a_way_out(block)
     block.plan.stale |= overruled
     if block.step != extras.action_step:
         set_choice(block, overruled, where(block.progress.kind == PASS, TAKE, PASS), 0)
@@ -81,7 +91,7 @@ def _obey_forbids(block: Block, extras: Extras) -> None:
 def _chose_forbidden(block: Block) -> Mask:
     listed, progress, found = block.house.option_lists[block.step], block.progress, flags(False)
     for number in range(listed.count):
-        forbidden = block.faults[number] == FORBIDDEN
+        forbidden = ~block.machine.allowed[number]
         if some(forbidden):
             option = listed.options[number]
             found |= forbidden & (progress.kind == option.kind) & (progress.index == option.index)

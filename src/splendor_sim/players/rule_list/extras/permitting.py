@@ -14,11 +14,14 @@ def permit_options(block: Block, extras: Extras, step: int) -> None:
     listed, permitted = block.house.option_lists[step], block.machine.allowed
     for number in range(listed.count):
         permitted[number] = True
-    price_cards(block)
+    priced = False
     for nth in range(extras.forbid_count):
         forbid = extras.forbids[nth]
         if forbid.step != step:
             continue
+        if not priced:
+            price_cards(block)
+            priced = True
         call(extras.judge, block, forbid.when)
         for number in range(listed.count):
             option = listed.options[number]
