@@ -8,7 +8,9 @@ import pytest
 import splendor_sim
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.sources import position_at, position_file, read_position
-from splendor_sim.notation.records.checking import IllegalRecord, check_record
+from splendor_sim.notation.records.checking import IllegalRecord
+from splendor_sim.notation.records.following import check_record
+from splendor_sim.studies.replay.story import story_of
 from splendor_sim.studies.replay.text import replay_text
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
@@ -84,7 +86,7 @@ def record(request):
 
 def test_a_record_is_checked_and_told(record):
     check_record(record)
-    assert "Handicaps   greedy has 1 point, " in replay_text(record)
+    assert "Handicaps   greedy has 1 point, " in replay_text(story_of(record))
 
 
 @pytest.mark.parametrize(

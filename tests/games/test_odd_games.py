@@ -5,7 +5,7 @@ import random
 import pytest
 
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.records.checking import check_record
+from splendor_sim.notation.records.following import check_record
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import catalogue_of
 from splendor_sim.variants.variant import make_variant

@@ -16,7 +16,8 @@ import splendor_sim
 from splendor_sim import InputError, new_game, new_games
 from splendor_sim.engine.menus import menu_for
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.records.checking import check_record
+from splendor_sim.notation.records.decisions import decisions_of
+from splendor_sim.notation.records.following import check_record
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests.games.test_conformance import HOUSE_RULES
@@ -119,36 +120,13 @@ def test_views_legal_actions_and_records_agree_with_the_reference(name, players,
 @pytest.mark.parametrize("name", GAME_NAMES)
 def test_a_seed_and_a_deal_give_the_game_of_a_run(name, tmp_path):
     run = splendor_sim.simulate(
-        ["greedy", "other=greedy"], 8, game=name, seed=5, jobs=1, out=tmp_path / "run"
+        ["random", "other=random"], 8, game=name, seed=5, jobs=1, out=tmp_path / "run"
     )
     (stored,) = splendor_sim.records(run, 6)
     game = new_game(name, seed=5, deal=3)
-    for turn in stored["turns"][:12]:
-        del turn["rule"]
-        game = next(each for each in ends_of_turn(game, turn) if last_turn(each) == turn)
-    assert game.record()["setup"] == stored["setup"]
-    assert game.record()["turns"] == stored["turns"][:12]
-    assert played_on(game).record().keys() == stored.keys()
-
-
-def last_turn(game):
-    return game.record()["turns"][-1]
-
-
-def ends_of_turn(game, turn):
-    """The game after each way to play the turn that has the same kind of action."""
-    begun = game.view()["turns"].sum()
-    for action in game.legal():
-        words = game.describe(action)
-        if game.decision == "action" and not words.startswith(turn["action"]):
-            continue
-        if game.decision == "privilege" and "privileges" not in turn and "no more" not in words:
-            continue
-        if game.decision == "replenish" and ("replenished" in turn) == ("not" in words):
-            continue
-        after = game.copy()
-        after.step(action)
-        yield from [after] if after.view()["turns"].sum() > begun else ends_of_turn(after, turn)
+    for action in decisions_of(stored).actions:
+        game.step(action)
+    assert game.record() == stored | {"number": 3, "strategies": ["seat 0", "seat 1"]}
 
 
 @pytest.mark.parametrize("name", GAME_NAMES)

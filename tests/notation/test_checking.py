@@ -3,20 +3,15 @@
 import random
 from copy import deepcopy
 
+import numpy as np
 import pytest
 
 from splendor_sim.errors import InputError
-from splendor_sim.games.state import BUY
-from splendor_sim.notation.records.checking import (
-    IllegalRecord,
-    check_record,
-    follow_record,
-    log_record,
-)
-from splendor_sim.notation.records.claims import Foul
-from splendor_sim.notation.records.referee import EngineReferee
+from splendor_sim.notation.positions.sources import position_at, positions_of
+from splendor_sim.notation.records.checking import IllegalRecord
+from splendor_sim.notation.records.decisions import decisions_of
+from splendor_sim.notation.records.following import Follower, Logger, check_record, follow
 from splendor_sim.variants import GAME_NAMES
-from splendor_sim.variants.variant import make_variant
 from tests import reference
 from tests.playing import TABLES, play
 from tests.reference.scenarios import ILLEGAL, LEGAL
@@ -43,7 +38,7 @@ def short_game(game, turns=14):
 
 @pytest.mark.parametrize("scenario", LEGAL, ids=name_of)
 def test_legal_games_are_accepted(scenario):
-    assert len(list(follow_record(scenario.record))) == len(scenario.record["turns"]) + 1
+    assert len(positions_of(scenario.record)) == len(scenario.record["turns"]) + 1
 
 
 @pytest.mark.parametrize("scenario", ILLEGAL, ids=name_of)
@@ -55,21 +50,116 @@ def test_illegal_games_are_refused_at_their_turn_and_rule(scenario):
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_following_a_record_gives_the_log_that_it_came_from(game, players):
     played = play(game, ["random"] * players, 8)
-    for nth, record in enumerate(played.records):
-        rows, logged = slice(*played.log.starts[nth : nth + 2]), log_record(record)
+    for nth, followed in enumerate(follow(played.records, Logger)):
+        rows, logged = slice(*played.log.starts[nth : nth + 2]), followed.log
         for name in played.log.turns.keys() - {"game", "rule", "aim_rule", "second_aim_rule"}:
             assert (logged[name] == played.log.turns[name][rows]).all(), name
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
-def test_the_batch_holds_each_position(game):
+def test_each_decision_has_the_game_as_it_stood(game):
     record = short_game(game, 40)
-    batchs = follow_record(record)
-    dealt = next(batchs).field("cards.number")[0, :12, 0] - 1
-    assert dealt.tolist() == [card for level in record["setup"]["market"] for card in level]
-    for batch, state in zip(batchs, reference.replay(record), strict=True):
+    made = decisions_of(record)
+    numbers = np.arange(len(made.actions))
+    assert not made.games.faults[numbers, made.actions].any()
+    assert made.games.over.tolist() == [False] * len(numbers) + [True]
+    tokens = made.games.read("players.tokens")[:, :2]
+    for index, state in enumerate(reference.replay(record)):
         held = [list(player.tokens.values()) for player in state.players]
-        assert batch.field("players.tokens")[0, :2, :, 0].tolist() == held
+        assert tokens[np.searchsorted(made.turns, index, "right")].tolist() == held
+
+
+def test_games_checked_together_get_the_verdicts_that_they_get_apart():
+    scenarios = [*LEGAL, *ILLEGAL] * 2
+    random.Random(0).shuffle(scenarios)
+    followers = follow([scenario.record for scenario in scenarios], Follower)
+    for scenario, followed in zip(scenarios, followers, strict=True):
+        fault = followed.fault and (followed.fault.turn, followed.fault.rule)
+        assert fault == ((scenario.turn, scenario.rule) if scenario in ILLEGAL else None)
+
+
+def without_result(record, turns=None):
+    return {key: record[key] for key in record if key != "result"} | {
+        "turns": record["turns"][:turns]
+    }
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_a_game_in_progress_has_a_move_to_come(game):
+    record = short_game(game)
+    for turns in (0, 9):
+        begun = without_result(record, turns)
+        assert position_at(begun, None) == position_at(record, turns + 1)
+        assert "result" not in decisions_of(begun).record
+    assert decisions_of(without_result(record)).record == record
+    with pytest.raises(InputError, match="the game is over"):
+        position_at(record, None)
+
+
+@pytest.mark.parametrize(
+    ("turns", "result", "words"),
+    [
+        (9, {"winners": [1]}, None),
+        (9, {"winners": [0], "points": [0, 0]}, None),
+        (9, {"winners": [0], "points": [9, 0]}, "the points are"),
+        *((9, {"winners": seats}, "did not resign") for seats in ([], [0, 1], [2], [1, 1], "1")),
+        (14, {"winners": [1]}, "the ending is 'unfinished'"),
+    ],
+)
+def test_a_resigned_game(turns, result, words):
+    record = without_result(short_game("splendor"), turns)
+    record["result"] = {"ending": "resigned", **result}
+    if words:
+        assert words in str(refusal(record))
+    else:
+        assert position_at(record, None).moves == 9
+        assert decisions_of(record).record["result"] == {"points": [0, 0]} | record["result"]
+
+
+def with_levels_only(record):
+    levels = {card["id"]: card["level"] for card in Follower(record).variant.components("cards")}
+    record = deepcopy(record)
+    for turn in record["turns"]:
+        if turn.get("blind"):
+            turn["level"] = levels[turn.pop("card")]
+    return record
+
+
+@pytest.mark.parametrize(
+    ("game", "players", "rules"),
+    [
+        *((game, players, {}) for game, players in TABLES),
+        ("splendor", 2, {"gems": 2, "gold": 2}),
+        ("splendor", 4, {"reserve_limit": 8}),
+    ],
+)
+def test_blind_cards_may_be_given_by_level_and_are_learned_when_bought(game, players, rules):
+    records = play(game, ["random"] * players, 40, rules=rules, seatings=[0]).records
+    learned = unknown = 0
+    for record, followed in zip(
+        records, follow(map(with_levels_only, records), Logger), strict=True
+    ):
+        assert followed.fault is None
+        bought = {turn["card"] for turn in record["turns"] if turn["action"] == "buy"}
+        due = {turn["card"] for turn in record["turns"] if turn.get("blind")} & bought
+        found = [turn.get("card", -1) for turn in followed.record["turns"] if turn.get("blind")]
+        assert set(found) - {-1} == due
+        assert followed.log["card"][followed.log["blind"]].tolist() == found
+        learned, unknown = learned + len(due), unknown + found.count(-1)
+    assert learned and unknown
+
+
+def test_an_unknown_blind_card_shows_only_its_level():
+    record = without_result(short_game("splendor"), 0)
+    take = {"seat": 1, "action": "take", "tokens": {"red": 2}}
+    record["turns"] = [{"seat": 0, "action": "reserve", "level": 3}, take]
+    end = positions_of(record)[-1]
+    assert (end.players[0].reserved, end.deck_size(3)) == (((3, None, True),), 15)
+    with pytest.raises(InputError, match="name that card"):
+        position_at(record, None)
+    record["turns"].append({"seat": 0, "action": "reserve", "level": 1})
+    assert decisions_of(record).guessed.tolist() == [False, False, True]
+    assert refusal(changed(record, ("turns", 0, "level"), 4)).rule == "S9"
 
 
 def test_a_refusal_names_the_game_the_turn_and_the_rule():
@@ -157,11 +247,3 @@ def test_the_reference_agrees_about_games_with_a_key_from_another_turn(game):
             check_record(spoilt)
             legal += 1
     assert 0 < legal < 100
-
-
-@pytest.mark.parametrize("index", [-1, 200, 999])
-def test_an_option_that_does_not_exist_is_a_foul(index):
-    referee = EngineReferee(make_variant("splendor", 2))
-    referee.begin_turn()
-    with pytest.raises(Foul, match="no such move"):
-        referee.choose(BUY, index, "")

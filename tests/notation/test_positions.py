@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from splendor_sim.engine.batch import VERDICT, Batch, Decision
+from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.names import counts_text
 from splendor_sim.notation.positions.sources import (
@@ -17,7 +18,7 @@ from splendor_sim.notation.positions.sources import (
     read_position,
 )
 from splendor_sim.notation.positions.writing import position_text
-from splendor_sim.notation.records.checking import follow_record
+from splendor_sim.notation.records.decisions import decisions_of
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import seated
@@ -83,15 +84,17 @@ def test_a_file_reads_back_equal(record, tmp_path):
 
 def test_a_batch_holds_what_the_engine_held(record):
     *positions, _ = positions_of(record)
-    for position, played in zip(positions, follow_record(record), strict=False):
-        made, fields = batch_at(position, seat_configs(position)), played.blocks.dtype
+    decisions, first = decisions_of(record), np.zeros(1, np.int64)
+    starts = np.unique(decisions.turns, return_index=True)[1]
+    for position, start in zip(positions, starts, strict=True):
+        held = batch_at(position, seat_configs(position))
+        made = SteppedGames(position.variant, 0, first).take_up(held, first).batch
+        played = decisions.games.select(first + start).batch
+        fields = played.blocks.dtype
         for path in ROWS:
             holder = fields["players"].base if "*" in path else fields
             if path.split(".")[-1 if "*" in path else 0] in holder.names:
                 assert (made.field(path)[..., 0] == played.field(path)[..., 0]).all(), path
-        for batch in (made, played):
-            # This lays the mover's reserve beside the market.
-            batch.find_faults(Decision(position.seat, 0, np.zeros(1, np.int64)))
         assert pieces(made, "cards", "level") == pieces(played, "cards", "level")
         if "nobles" in fields.names:
             assert pieces(made, "nobles", "waiting") == pieces(played, "nobles", "waiting")

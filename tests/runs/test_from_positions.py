@@ -10,7 +10,8 @@ import pytest
 import splendor_sim
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.sources import position_at, position_file, read_position
-from splendor_sim.notation.records.checking import IllegalRecord, check_record, start_of
+from splendor_sim.notation.records.checking import IllegalRecord
+from splendor_sim.notation.records.following import Follower, check_record
 from splendor_sim.variants import GAME_NAMES
 from tests import reference
 from tests.playing import assert_even, play
@@ -61,7 +62,7 @@ def test_the_strategies_keep_their_seats(run):
 
 
 def test_blind_cards_are_drawn_afresh(run):
-    starts = [start_of(record) for record in splendor_sim.records(run)]
+    starts = [Follower(record).start for record in splendor_sim.records(run)]
     [seen] = {start.as_mover_sees_it() for start in starts}
     assert seen == read_position(EXAMPLES / f"{seen.variant.game}.toml")
     drawn = Counter(start.players[1].reserved[0].card for start in starts)

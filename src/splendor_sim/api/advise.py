@@ -50,8 +50,9 @@ def advise(
 ) -> Advice:
     """Ranks the moves of a position file, or those open just before `move` of a recorded game.
 
-    `source` is then a run or a record file, and `number` says which of its games. `assume` is the
-    rule list that plays on in every seat, and `num_games` the playouts in all.
+    `source` is then a run or a record file, and `number` says which of its games. A game in
+    progress needs no `move`. `assume` is the rule list that plays on in every seat, and
+    `num_games` the playouts in all.
     """
     playouts = count_of(num_games) or study.DEFAULT_PLAYOUTS
     whole_number(playouts, study.FEWEST_PLAYOUTS, study.MOST_PLAYOUTS, "the number of playouts")
@@ -70,11 +71,8 @@ def _position(path: Path, number: int | None, move: int | None, trust_code: bool
         if number is not None or move is not None:
             raise InputError(f"{path}: a position file takes neither --number nor --move")
         return read_position(path)
-    if move is None:
-        raise InputError(
-            f"{path}: say which move of the game, such as --move 12, "
-            "or give a position file whose name ends in .toml"
-        )
+    if move is None and is_run(path):
+        raise InputError(f"{path}: say which move of the game, such as --move 12")
     if number is not None or not is_run(path):
         found = list(itertools.islice(records(path, number, trust_code=trust_code), 2))
         if len(found) == 1:

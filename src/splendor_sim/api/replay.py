@@ -77,7 +77,8 @@ def replay(
     if check:
         if out is not None or move is not None:
             raise InputError("--check shows no game, so it takes neither -o nor --move")
-        count = sum(1 for _ in _open(source, games, trust_code))
+        opened = _open(source, games, trust_code)
+        count = sum(1 for _ in opened) if isinstance(opened, RunReplay) else opened.count
         verdict = "as stored" if is_run(Path(source)) else "legal"
         return f"{count:,} game{'s' * (count != 1)} checked: all {verdict}.\n"
     format = format_for(format, out, FORMATS)
@@ -160,8 +161,9 @@ def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> It
 
         yield position_file(next(iter(opened)), move)
     else:
+        from splendor_sim.studies.replay.story import stories_of
         from splendor_sim.studies.replay.text import replay_markdown, replay_text
 
         render = replay_markdown if format == "markdown" else replay_text
-        for index, record in enumerate(opened):
-            yield "\n" * bool(index) + render(record).rstrip("\n") + "\n"
+        for index, story in enumerate(stories_of(opened)):
+            yield "\n" * bool(index) + render(story).rstrip("\n") + "\n"

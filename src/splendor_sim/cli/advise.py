@@ -12,7 +12,12 @@ from splendor_sim.cli.output import emit_study
 @click.command("advise", short_help="Rank the moves of a position by win rate.")
 @click.argument("source", metavar="POSITION|RUN|RECORD_FILE", type=options.PATH)
 @click.option("--number", type=int, metavar="N", help="Which game of the run or record file.")
-@click.option("--move", type=int, metavar="N", help="The move about to be made in it, from 1.")
+@click.option(
+    "--move",
+    type=int,
+    metavar="N",
+    help="The move about to be made in it, from 1. In a game in progress, by default the next.",
+)
 @click.option(
     "--assume",
     metavar="STRATEGY",

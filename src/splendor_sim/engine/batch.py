@@ -109,6 +109,12 @@ class Batch:
         for field in ("house.banned_card", "house.void_prize"):
             self.field(field)[:] = source.field(field)[0]
 
+    def resume(self, snapshots: Snapshots) -> None:
+        """Each of these games, just as it was, for the idle lanes."""
+        games = np.arange(len(snapshots.states), dtype=np.int64)
+        self._start(EXACT, snapshots, 0, games)
+        self._point("origins", games)
+
     def _start(self, start: int, snapshots: Snapshots, seed: int, deals: Numbers) -> None:
         job = self._job
         job["start"], job["seed"], job["games"] = start, seed, len(deals)

@@ -1,12 +1,12 @@
 """Games copied out of their lanes, and the list of rows that says how."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from splendor_sim.engine.job import RowList
-from splendor_sim.games.state import Block, Memory, State
+from splendor_sim.games.state import Block, Memory, Secrets, State
 from splendor_sim.simd import layout
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
@@ -20,6 +20,14 @@ class Snapshots:
     states: Numbers
     """A row of bytes for each game: one lane of its `State`, then of the players' `Memory`."""
     secrets: Numbers
+
+    @staticmethod
+    def joined(parts: Sequence["Snapshots"]) -> "Snapshots":
+        """They must have the same rows."""
+        states = np.concatenate([part.states for part in parts])
+        secrets = layout.allocate(Secrets, len(states))
+        secrets.view(np.uint8)[:] = np.concatenate([part.secrets.view(np.uint8) for part in parts])
+        return Snapshots(parts[0].row_list, states, secrets)
 
 
 def row_list(

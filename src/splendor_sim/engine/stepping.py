@@ -8,6 +8,7 @@ from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.history import History
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
+from splendor_sim.engine.snapshots import Snapshots
 from splendor_sim.games.state import DECIDED, IDLE, OVER, WHOLE_WIN
 from splendor_sim.games.views import SeatView
 from splendor_sim.simd.layout import Numbers
@@ -35,7 +36,7 @@ class SteppedGames:
         deals: Numbers,
         proposers: Sequence[CompiledPlayer | None] = (),
     ) -> None:
-        """Call `deal` or `take_up` next. A seat's proposer chooses first: `Batch.proposed`."""
+        """Call `deal`, `take_up` or `resume` next. A proposer chooses first: `Batch.proposed`."""
         self.variant, self.seed, self.history = variant, seed, History.of(deals)
         self._proposers = proposers or [None] * variant.players
         decisions = compiled_variant(variant).decisions
@@ -55,6 +56,14 @@ class SteppedGames:
     def take_up(self, source: Batch, lanes: Numbers) -> "SteppedGames":
         """Starts from exact copies of games that wait at a decision, or are over."""
         self.batch.fork(source, lanes)
+        return self._started()
+
+    def snapshot(self, games: Numbers) -> Snapshots:
+        """For `resume`. It leaves out whatever a proposer remembers."""
+        return self.batch.engine.snapshot(self.batch.blocks, games, self.batch.engine.state_rows)
+
+    def resume(self, snapshots: Snapshots) -> "SteppedGames":
+        self.batch.resume(snapshots)
         return self._started()
 
     def restart(self, games: Numbers, deals: Numbers) -> None:

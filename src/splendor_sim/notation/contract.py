@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from splendor_sim.notation.positions.contract import Positions
-from splendor_sim.notation.records.claims import RecordKeys
+from splendor_sim.notation.records.contract import RecordKeys
 from splendor_sim.notation.wording import Wording
 
 

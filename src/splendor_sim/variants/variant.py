@@ -46,11 +46,7 @@ class Variant:
 
     def rule(self, name: str) -> Any:
         """The value in force: an int, a word as for `stalemate`, or an int for each seat."""
-        changed = dict(self.changed_rules)
-        if name in changed:
-            return changed[name]
-        catalogue = catalogue_of(self.game)
-        return default_value(catalogue.rules[name], self.players, _counts(self))
+        return _rules_in_force(self)[name]
 
     @property
     def house_rules(self) -> dict[str, Any]:
@@ -126,7 +122,9 @@ def make_variant(
 
 @lru_cache(maxsize=32)
 def _rules_in_force(variant: Variant) -> Mapping[str, Any]:
-    return {name: variant.rule(name) for name in catalogue_of(variant.game).rules}
+    rules, counts = catalogue_of(variant.game).rules, _counts(variant)
+    usual = {name: default_value(rule, variant.players, counts) for name, rule in rules.items()}
+    return usual | dict(variant.changed_rules)
 
 
 def _check_players(catalogue: Catalogue, players: int) -> None:

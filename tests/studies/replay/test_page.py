@@ -6,7 +6,6 @@ import pytest
 from playwright.sync_api import expect
 
 from splendor_sim.errors import InputError
-from splendor_sim.notation.positions.sources import positions_of
 from splendor_sim.notation.wording import LETTERS
 from splendor_sim.studies.replay.page import MOST_GAMES, MoveRating, replay_page
 from splendor_sim.studies.replay.story import story_of
@@ -164,11 +163,9 @@ def test_the_address_and_the_page_follow_each_other(visit):
 
 
 @pytest.mark.parametrize("moves", [0, 5])
-def test_a_game_in_progress_has_no_winner(visit, monkeypatch, moves):
+def test_a_game_in_progress_has_no_winner(visit, moves):
     record = {key: value for key, value in duel().items() if key != "result"}
     record["turns"] = record["turns"][:moves]
-    positions = list(positions_of(duel()))[: moves + 1]
-    monkeypatch.setattr("splendor_sim.studies.replay.story.positions_of", lambda _: positions)
     page = visit(replay_page([record]))
     last = frames(page, record)[-1]
     assert (last["winners"], last["result"]) == ([], f"In progress, after {moves} moves.")

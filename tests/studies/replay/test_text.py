@@ -11,7 +11,7 @@ from tests.recorded import recorded
 @pytest.mark.parametrize("game", ["splendor", "duel"])
 def test_every_move_is_told_in_ascii_within_the_width(game):
     (record,) = recorded(game, "random", "greedy")
-    text = replay_text(record)
+    text = replay_text(story_of(record))
     assert text.isascii()
     assert max(map(len, text.splitlines())) <= WIDTH
     told = re.findall(r"^ +(\d+)  (random|greedy)  ", text, re.MULTILINE)
@@ -27,14 +27,14 @@ def test_every_move_is_told_in_ascii_within_the_width(game):
 @pytest.mark.parametrize("render", [replay_text, replay_markdown])
 def test_the_board_is_drawn_at_the_start_and_after_each_replenish(render):
     (record,) = recorded("duel", "random", "greedy")
-    rows = re.findall(r"[1-5] \| (.{9}) \|", render(record))
+    rows = re.findall(r"[1-5] \| (.{9}) \|", render(story_of(record)))
     assert rows[:5] == [" ".join(map(LETTERS.get, row)) for row in record["setup"]["board"]]
     assert len(rows) == 5 + 5 * sum("replenished" in turn for turn in record["turns"]) > 5
 
 
 def test_a_rule_is_spelt_out_once():
     (record,) = recorded("splendor", "random", "greedy")
-    text, rule = " ".join(replay_text(record).split()), record["turns"][1]["rule"]
+    text, rule = " ".join(replay_text(story_of(record)).split()), record["turns"][1]["rule"]
     uses = sum(turn.get("rule") == rule for turn in record["turns"])
     assert text.count(f"[{rule}]") == 1
     assert text.count(f"[{rule.partition(':')[0]}]") == uses - 1 > 0
@@ -42,9 +42,9 @@ def test_a_rule_is_spelt_out_once():
 
 def test_labels_stay_text():
     record = {**recorded("duel", "random", "greedy")[0], "strategies": ["<b>*é*|", "a\x1b[2J\nb"]}
-    assert "<b>*é*| against a [2J b" in replay_text(record)
-    assert r"**&lt;b&gt;\*é\*\|:**" in replay_markdown(record)
-    assert not re.search("\x1b|<b>", replay_markdown(record))
+    assert "<b>*é*| against a [2J b" in replay_text(story_of(record))
+    assert r"**&lt;b&gt;\*é\*\|:**" in replay_markdown(story_of(record))
+    assert not re.search("\x1b|<b>", replay_markdown(story_of(record)))
 
 
 def test_twins_house_rules_and_an_unfinished_game():

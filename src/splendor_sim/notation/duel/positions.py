@@ -1,7 +1,8 @@
 """What is Duel's own in a position: the board, the bag, privileges, crowns and royals."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import Any
 
 from splendor_sim.games.duel.board import SIDE
 from splendor_sim.games.duel.state import (
@@ -32,15 +33,17 @@ class DuelPositions(Positions):
         totals = ("points", "crowns", "colour_points")
         return {total: variant.rule(f"target_{total}") for total in totals}
 
-    def read(self, lane: FirstLane, position: Position) -> Position:
-        royals = zip(prizes_by_id(position.variant), lane["royal_waiting"], strict=False)
-        players = zip(position.players, lane["players.*.privileges"].tolist(), strict=True)
-        rows = lane["board"].reshape(SIDE, SIDE).tolist()
+    def read(self, get: Callable[[str], Any], position: Position) -> Position:
+        royals = zip(prizes_by_id(position.variant), get("royal_waiting"), strict=False)
+        players = zip(position.players, get("players.privileges"), strict=True)
+        cells = tuple([_CELL_HOLDS[code] for code in get("board")])
         return replace(
             position,
             prizes=tuple(royal for royal, waiting in royals if waiting),
-            players=tuple(replace(player, privileges=held) for player, held in players),
-            board=tuple(tuple(_CELL_HOLDS[code] for code in row) for row in rows),
+            players=tuple(
+                replace(player, privileges=held) if held else player for player, held in players
+            ),
+            board=tuple([cells[start : start + SIDE] for start in range(0, len(cells), SIDE)]),
         )
 
     def write(self, lane: FirstLane, position: Position) -> None:

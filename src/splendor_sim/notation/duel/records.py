@@ -8,17 +8,11 @@ from splendor_sim.games.duel import state
 from splendor_sim.games.duel.board import CELLS, LINES, SIDE
 from splendor_sim.games.duel.state import TOKEN_NAMES
 from splendor_sim.games.state import PASS, TAKE
-from splendor_sim.notation.records import claims as records
-from splendor_sim.notation.records.claims import (
-    Claims,
-    Foul,
-    Json,
-    Logged,
-    RecordKeys,
-    Referee,
-    place_among,
-    require,
-)
+from splendor_sim.notation.records import playing
+from splendor_sim.notation.records.claims import Claims, Foul, Json, place_among, require
+from splendor_sim.notation.records.contract import Logged, RecordKeys
+from splendor_sim.notation.records.playing import Choice
+from splendor_sim.notation.records.referee import Actions, Referee
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
@@ -74,12 +68,11 @@ def _written(cell: int) -> list[int]:
 
 
 def _cell(written: object, rule: int) -> int:
-    if not _is_list_of(written, 2) or any(
-        type(each) is not int or not 0 <= each < SIDE for each in written
-    ):
-        raise Foul(f"{shown(written)} is not a cell: [row, col], each from 0 to {SIDE - 1}", rule)
-    row, column = written
-    return int(row * SIDE + column)
+    match written:
+        case [row, column] if type(row) is type(column) is int:
+            if 0 <= row < SIDE and 0 <= column < SIDE:
+                return int(row * SIDE + column)
+    raise Foul(f"{shown(written)} is not a cell: [row, col], each from 0 to {SIDE - 1}", rule)
 
 
 def _is_list_of(value: object, length: int) -> TypeGuard[list[Any]]:
@@ -105,74 +98,92 @@ def _lay_out(game: Referee, setup: Mapping[str, Any]) -> None:
     game.put("board", [TOKEN_NAMES.index(name) + 1 if name else state.EMPTY for name in names])
 
 
-def _play_turn(game: Referee, turn: Claims) -> None:
-    _spend_privileges(game, turn)
-    _replenish(game, turn)
-    action = records.action_of(turn, _RULES)
-    if action == "take":
-        _take_line(game, turn)
-    elif action == "reserve":
-        _reserve(game, turn)
-    elif action == "buy":
-        records.buy(game, turn, _RULES, "is a joker, and the player has no bonus for it to join")
-    else:
-        game.choose(PASS, 0, "passes although an action is legal")
-    records.draw(game, turn, _RULES["revealed"])
-    _settle_purchase(game, turn)
-    records.return_tokens(game, turn, _RULES["returned"])
-
-
-def _spend_privileges(game: Referee, turn: Claims) -> None:
+def _play_turn(game: Referee, turn: Claims) -> Actions:
     for cell in turn.listed("privileges"):
-        require(game.at("privilege"), "has no privilege left, or no token to spend it on", 8)
-        game.choose(TAKE, _cell(cell, 8), f"spends a privilege on {cell}, which has no plain token")
-    if game.at("privilege"):
-        game.choose(PASS, 0, "must spend a privilege")
+        yield from _spend_privilege(game, turn, cell)
+    playing.expect_action(turn, _RULES)
+    if game.step == "privilege":
+        yield from game.choose(PASS, 0, lambda: "must spend a privilege")
+    if "replenished" in turn.left:
+        yield from _replenish(game, turn)
+    elif game.step == "replenish":
+        yield from game.choose(PASS, 0, lambda: "has no legal action, and does not replenish")
+    yield from playing.act(game, turn, _RULES, _take_line)
+    yield from playing.settle(game, turn, _CHOICES)
+    yield from playing.return_tokens(game, turn, _RULES["returned"])
 
 
-def _replenish(game: Referee, turn: Claims) -> None:
-    kinds, counts = _kinds(turn.listed("replenished"), 9)
-    if kinds:
-        bag = game.get("bag")
-        refusal = f"replenishes with {turn.in_words(counts)}, but the bag has {turn.in_words(bag)}"
-        require(counts == bag, refusal, 9)
-        game.put("drawn", kinds)
-        game.choose(TAKE, 0, refusal)
-    elif game.at("replenish"):
-        game.choose(PASS, 0, "has no legal action, and does not replenish")
+def _spend_privilege(game: Referee, turn: Claims, cell: Any) -> Actions:
+    require(game.step == "privilege", "has no privilege to spend now, or no token for it", 8)
+    return game.choose(
+        TAKE,
+        _cell(cell, 8),
+        lambda: f"spends a privilege on {turn.cells(cell)}, which has no plain token",
+    )
 
 
-def _take_line(game: Referee, turn: Claims) -> None:
+def _replenish(game: Referee, turn: Claims) -> Actions:
+    (kinds, counts), bag = _kinds(turn.listed("replenished"), 9), game.get("bag")
+    if counts != bag:
+        drawn, held = turn.in_words(counts), turn.in_words(bag)
+        raise Foul(f"replenishes with {drawn}, but the bag has {held}", 9)
+    require(game.step == "replenish", "it is too late in the turn to replenish", 7)
+    game.put("drawn", kinds)
+    return game.choose(TAKE, 0, lambda: "cannot replenish")
+
+
+def _take_line(game: Referee, turn: Claims) -> Actions:
     cells = turn.listed("cells")
-    line = tuple(sorted(_cell(cell, 11) for cell in cells))
-    require(line in _LINE_NUMBERS, f"the cells {shown(cells)} are not a line", 11)
-    game.choose(TAKE, _LINE_NUMBERS[line], f"the line {cells} has gold or a gap in it")
+    line = _LINE_NUMBERS.get(tuple(sorted([_cell(cell, 11) for cell in cells])))
+    if line is None:
+        raise Foul(f"the cells {turn.cells(*cells)} are not a line", 11)
+    return game.choose(TAKE, line, lambda: f"the line {turn.cells(*cells)} has gold or a gap in it")
 
 
-def _reserve(game: Referee, turn: Claims) -> None:
-    records.reserve(game, turn, _RULES, "reserves with a full reserve, or no gold on the board")
-    cells = turn.listed("cells")
-    require(len(cells) == 1, "a reserve takes one gold, whose cell must be in 'cells'", 13)
-    game.choose(TAKE, _cell(cells[0], 13), f"there is no gold at {cells[0]}")
+def _gold_cell(game: Referee, cells: object, rule: int) -> int:
+    if not _is_list_of(cells, 1):
+        raise Foul("a reserve takes one gold, from one cell", rule)
+    return _cell(cells[0], rule)
 
 
-def _settle_purchase(game: Referee, turn: Claims) -> None:
-    if game.at("joker"):
-        colour = turn.needed("joker", "a joker must be given a colour", 19)
-        refusal = f"the joker is made {colour}, in which the player has no bonus"
-        game.choose(TAKE, place_among(COLOURS, colour, 19), refusal)
-    if game.at("take_token"):
-        cell = turn.needed("ability_cell", "the card takes a gem from the board", 20)
-        game.choose(TAKE, _cell(cell, 20), f"there is no gem of the card's colour at {cell}")
-    while game.at("steal") or game.at("royal"):
-        if game.at("steal"):
-            token = turn.next_of("stolen", "a token must be stolen", 20)
-            refusal = f"steals {token}, which is not a plain token that the opponent holds"
-            game.choose(TAKE, place_among(TOKEN_NAMES, token, 20), refusal)
-        else:
-            royal = turn.next_of("royal", "a royal card has been earned", 21)
-            number = game.number_of("royals", royal, 21)
-            game.choose(TAKE, number - 1, f"royal card {royal} has already been taken")
-
+_CHOICES: dict[str | None, Choice] = {
+    "gold": Choice(
+        "cells",
+        13,
+        "a reserve takes one gold",
+        _gold_cell,
+        lambda turn, cells: f"there is no gold at {turn.cells(*cells)}",
+    ),
+    "joker": Choice(
+        "joker",
+        19,
+        "a joker must be given a colour",
+        lambda game, colour, rule: place_among(COLOURS, colour, rule),
+        lambda turn, colour: f"the joker is made {colour}, in which the player has no bonus",
+    ),
+    "take_token": Choice(
+        "ability_cell",
+        20,
+        "the card takes a gem from the board",
+        lambda game, cell, rule: _cell(cell, rule),
+        lambda turn, cell: f"there is no gem of the card's colour at {turn.cells(cell)}",
+    ),
+    "steal": Choice(
+        "stolen",
+        20,
+        "a token must be stolen",
+        lambda game, token, rule: place_among(TOKEN_NAMES, token, rule),
+        lambda turn, token: f"steals {token}, which is not a plain token that the opponent holds",
+        may_be_several=True,
+    ),
+    "royal": Choice(
+        "royal",
+        21,
+        "a royal card has been earned",
+        lambda game, royal, rule: game.number_of("royals", royal, rule) - 1,
+        lambda turn, royal: f"{turn.named('royal', royal)} has already been taken",
+        may_be_several=True,
+    ),
+}
 
 RECORD_KEYS = RecordKeys(_RULES, _write_setup, _write_turn, _lay_out, _play_turn)

@@ -39,6 +39,8 @@ class DuelWording(Wording):
 
     def board_for_action(self, turn: Turn, position: Position) -> Board:
         """D8, D9."""
+        if not (turn.get("privileges") or turn.get("replenished")):
+            return position.board
         cells = [list(row) for row in position.board]
         for row, column in turn.get("privileges") or ():
             cells[row][column] = None

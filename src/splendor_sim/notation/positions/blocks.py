@@ -1,57 +1,61 @@
-"""Copies a position out of the first lane of a block, and into it."""
+"""Copies a position out of a game in the engine, and into the first lane of a block."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.engine.snapshots import Snapshots
+from splendor_sim.engine.stacked import lay
 from splendor_sim.games.columns import Column, id_column, ids_of
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.games.state import MARKET, PLAYING
+from splendor_sim.games.state import PLAYING
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.contract import FirstLane
 from splendor_sim.notation.positions.model import Holding, Owned, Position, Reserved, cards_by_id
+from splendor_sim.notation.records.referee import Referee
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
-from splendor_sim.variants.variant import Variant
 
 TRUE = -1
 
 
-def read_block(
-    blocks: Numbers, variant: Variant, names: Sequence[str], owned: Sequence[Sequence[Owned]]
-) -> Position:
-    """The engine keeps only the totals of the cards bought, so `owned` lists each seat's."""
-    game, lane, ids = ruleset_of(variant.game), FirstLane(blocks), ids_of(variant, "cards")
-    numbers = lane["cards.*.number"][:MARKET].astype(np.uint8)
-    rows = np.split(numbers, np.cumsum(game.market)[:-1])
-    market = tuple(tuple(ids[number] for number in row if number) for row in rows)
+def read_table(game: Referee, names: Sequence[str], owned: Sequence[tuple[Owned, ...]]) -> Position:
+    """A game between two turns. The engine keeps only the totals of the cards bought, so `owned`
+    lists each seat's. A card that only stands in for a blind reserve is left unknown."""
+    ids, get, slots = game.ids["cards"], game.get, iter(game.market())
+    market = [[ids[card] for card in islice(slots, size) if card] for size in game.ruleset.market]
+    mover, turns = get("progress.seat"), get("players.turns")
+    # The engine has already begun the next turn.
+    turns[mover] -= game.ending is None
     players = []
     for seat, name in enumerate(names):
         at = f"players.{seat}"
-        tokens = zip(game.tokens, lane[f"{at}.tokens"].tolist(), strict=True)
-        levels, cards, hidden = (
-            lane[f"{at}.reserve.*.{row}"].astype(np.uint8).tolist()
-            for row in ("level", "number", "hidden")
+        tokens = zip(game.ruleset.tokens, get(f"{at}.tokens"), strict=True)
+        reserve = zip(get(f"{at}.reserve.number"), get(f"{at}.reserve.hidden"), strict=True)
+        reserved = [
+            Reserved(
+                game.levels[card] + 1, None if card in game.stand_ins else ids[card], blind > 0
+            )
+            for card, blind in reserve
+            if card
+        ]
+        prizes = get(f"{at}.prize_ids")[: get(f"{at}.prizes")]
+        held = {kind: count for kind, count in tokens if count}
+        players.append(
+            Holding(name, held, owned[seat], tuple(reserved), tuple(prizes), turns=turns[seat])
         )
-        holding = Holding(
-            name,
-            tokens={kind: count for kind, count in tokens if count},
-            cards=tuple(sorted(owned[seat])),
-            reserved=tuple(
-                Reserved(levels[slot], ids[cards[slot]], bool(hidden[slot]))
-                for slot in range(variant.rule("reserve_limit"))
-                if levels[slot]
-            ),
-            prizes=tuple(lane[f"{at}.prize_ids"][: int(lane[f"{at}.prizes"])].tolist()),
-            turns=int(lane[f"{at}.turns"]),
-        )
-        players.append(holding)
-    shared = Position(variant, int(lane["progress.seat"]), market, (), tuple(players))
-    return notation_of(game.name).positions.read(lane, shared)
+    shared = Position(game.variant, mover, tuple(map(tuple, market)), (), tuple(players))
+    return notation_of(game.ruleset.name).positions.read(get, shared)
+
+
+def snapshot_of(position: Position) -> Snapshots:
+    """For `SteppedGames.resume`. Every reserved card must be known."""
+    batch = batch_holding(position, [SeatConfig(None)] * position.variant.players)
+    return batch.engine.snapshot(batch.blocks, np.zeros(1, np.int64), batch.engine.state_rows)
 
 
 def batch_holding(position: Position, seat_configs: Sequence[SeatConfig]) -> Batch:
@@ -114,12 +118,6 @@ def write_block(blocks: Numbers, position: Position) -> None:
             lane[f"players.{seat}.reserve.{slot}.level"] = level
             lane[f"players.{seat}.reserve.{slot}.hidden"] = TRUE * hidden
     notation_of(game.name).positions.write(lane, position)
-
-
-def lay(place: Numbers, printed: Numbers) -> None:
-    """Puts a printed card or noble in the first lane of one slot."""
-    rows = place.view(np.uint8).reshape(-1, WIDTH)
-    rows[:, 0] = printed["rows"][: len(rows)]
 
 
 def _write_counts(lane: FirstLane, position: Position, seat: int, tokens: Sequence[str]) -> None:

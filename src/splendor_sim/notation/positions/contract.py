@@ -1,8 +1,8 @@
 """What each game adds to the handling of positions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
 from splendor_sim.files.toml import Keys
 from splendor_sim.notation.positions.model import Position
@@ -23,9 +23,6 @@ class FirstLane:
 
     def __init__(self, blocks: Numbers) -> None:
         self.blocks = blocks
-
-    def __getitem__(self, path: str) -> Numbers:
-        return view(self.blocks, path)[0, ..., 0]
 
     def __setitem__(self, path: str, values: object) -> None:
         view(self.blocks, path)[0, ..., 0] = values
@@ -49,8 +46,8 @@ class Positions(ABC):
         return True
 
     @abstractmethod
-    def read(self, lane: FirstLane, position: Position) -> Position:
-        """Adds the prizes on offer, and all else that is the game's own."""
+    def read(self, get: Callable[[str], Any], position: Position) -> Position:
+        """Adds the prizes on offer, and all else that is the game's own. `get` reads a field."""
 
     @abstractmethod
     def write(self, lane: FirstLane, position: Position) -> None:

@@ -1,18 +1,20 @@
 """Positions: read from a file, taken from a recorded game, and set up in the engine."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.errors import InputError
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import whole_number
-from splendor_sim.notation.positions.blocks import batch_holding, read_block
-from splendor_sim.notation.positions.model import Owned, Position, cards_by_id, tidy_name
+from splendor_sim.notation.positions.blocks import batch_holding, read_table
+from splendor_sim.notation.positions.model import Holding, Owned, Position, cards_by_id, tidy_name
 from splendor_sim.notation.positions.reading import position_in
 from splendor_sim.notation.positions.writing import position_text
-from splendor_sim.notation.records.checking import follow_record, start_of, variant_of
+from splendor_sim.notation.records.following import Follower, follow_legal
 from splendor_sim.notation.records.writing import Record
 
 
@@ -21,16 +23,24 @@ def read_position(path: str | PathLike[str]) -> Position:
     return position_in(read_toml(path), Path(path).parent)
 
 
-def positions_of(record: Record) -> Iterator[Position]:
-    """The table after the set-up and after each turn, with every reserved card known."""
-    variant, names = variant_of(record), _names(record["strategies"])
-    start = start_of(record)
-    owned = [list(start.players[seat].cards) if start else [] for seat in range(len(names))]
-    for moves, batch in enumerate(follow_record(record)):
-        if moves and (turn := record["turns"][moves - 1])["action"] == "buy":
-            colour = turn.get("joker") or cards_by_id(variant)[turn["card"]]["bonus"]
-            owned[turn["seat"]].append(Owned(turn["card"], colour))
-        yield read_block(batch.blocks, variant, names, owned)
+class PositionKeeper(Follower):
+    """Keeps the table after the set-up and after each turn, with all that the record shows."""
+
+    def between_turns(self, played: Any) -> None:
+        if played is None:
+            self.positions: list[Position] = []
+            self._names = _names(self.record["strategies"])
+            held = self.start.players if self.start else [Holding("")] * len(self._names)
+            self._owned = [tuple(sorted(player.cards)) for player in held]
+        elif played["action"] == "buy":
+            card, seat = played["card"], played["seat"]
+            colour = played.get("joker") or cards_by_id(self.variant)[card]["bonus"]
+            self._owned[seat] = tuple(sorted([*self._owned[seat], Owned(card, colour)]))
+        self.positions.append(read_table(self.game, self._names, self._owned))
+
+
+def positions_of(record: Record) -> list[Position]:
+    return next(follow_legal([record], PositionKeeper)).positions
 
 
 def _names(labels: Sequence[str]) -> list[str]:
@@ -41,14 +51,28 @@ def _names(labels: Sequence[str]) -> list[str]:
     ]
 
 
-def position_at(record: Record, move: int) -> Position:
-    """The table just before a move, counted from 1, as the player to move sees it."""
-    *before_moves, _ = positions_of(record)
+def position_at(record: Record, move: int | None) -> Position:
+    """The table just before a move, counted from 1, as the player to move sees it.
+
+    A game that has not ended by the rules also has the move to come, which None stands for.
+    """
+    (kept,) = follow_legal([record], PositionKeeper)
+    before_moves = kept.positions[:-1] if kept.game.ending else kept.positions
+    if move is None and kept.game.ending:
+        raise InputError("the game is over, so say which move of it, such as --move 12")
+    move = len(before_moves) if move is None else move
     move = whole_number(move, 1, len(before_moves), "the move number in this game")
-    return before_moves[move - 1].as_mover_sees_it()
+    position = before_moves[move - 1]
+    mover = position.players[position.seat]
+    if any(reserved.card is None for reserved in mover.reserved):
+        raise InputError(
+            f"move {move} is {mover.name}'s, who knows a blind reserve that the record gives "
+            "only by its level; name that card in the record"
+        )
+    return position.as_mover_sees_it()
 
 
-def position_file(record: Record, move: int) -> str:
+def position_file(record: Record, move: int | None) -> str:
     """The text of a position file for the table just before a move, counted from 1."""
     return position_text(position_at(record, move))
 

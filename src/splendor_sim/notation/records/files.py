@@ -2,14 +2,16 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Iterator
 from os import PathLike
 from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
-from splendor_sim.notation.records.checking import check_record, is_game_number
 from splendor_sim.notation.records.claims import without_blanks
+from splendor_sim.notation.records.following import Follower, follow
+from splendor_sim.notation.records.header import is_game_number
 from splendor_sim.notation.records.selection import Selection
 
 MAX_BYTES = 250_000_000
@@ -38,19 +40,32 @@ class RecordFile:
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         """The wanted games, unchecked."""
-        return (record for _, record in self._wanted_games())
+        for _, record in self._wanted_games():
+            record["turns"] = list(map(without_blanks, record["turns"]))
+            yield record
 
     def faults(self) -> Iterator[str]:
         """A line for each wanted game that is not legal."""
         self.count, seen = 0, set()
-        for line, record in self._wanted_games():
-            self.count += 1
+        lines: deque[int] = deque()
+        unreadable = []
+
+        def readable_games() -> Iterator[dict[str, Any]]:
             try:
-                check_record(record)
-            except InputError as fault:
-                yield f"{self._path}, line {line}: {fault}"
+                for line, record in self._wanted_games():
+                    lines.append(line)
+                    yield record
+            except InputError as error:
+                unreadable.append(error)
+
+        for followed in follow(readable_games(), Follower):
+            self.count, line = self.count + 1, lines.popleft()
+            if followed.fault:
+                yield f"{self._path}, line {line}: {followed.fault}"
             if self._wanted:
-                seen.add(record["number"])
+                seen.add(followed.record["number"])
+        if unreadable:
+            raise unreadable[0]
         for span in self._wanted.spans if self._wanted else ():
             if not any(number in span for number in seen):
                 last = f" to {span[-1]}" if span[1:] else ""
@@ -71,8 +86,6 @@ class RecordFile:
                 record["number"] = place
             number = record["number"]
             if not self._wanted or (is_game_number(number) and number in self._wanted):
-                if isinstance(turns := record.get("turns"), list):
-                    turns[:] = [without_blanks(t) if isinstance(t, dict) else t for t in turns]
                 yield line, record
 
     def _values(self) -> Iterator[tuple[int, Any]]:

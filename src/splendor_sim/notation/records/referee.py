@@ -1,144 +1,151 @@
-"""One game in lane 0 of the real engine, with every choice and every draw dictated."""
+"""One of some stacked games, in plain numbers. The engine judges each choice that is made in it."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
 
-import numpy as np
-
-from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.compiled import compiled_variant
-from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.engine.stacked import StackedGames
 from splendor_sim.files.values import shown
-from splendor_sim.games.columns import ids_of, of_seat
-from splendor_sim.games.state import DECIDED, LEVEL_COUNT, WAITING
-from splendor_sim.notation.positions.blocks import batch_holding, lay
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.records.claims import Claims, Foul, require
-from splendor_sim.simd.layout import Numbers, view
-from splendor_sim.variants.catalogue import COLOURS
+from splendor_sim.games.columns import ids_of
+from splendor_sim.games.state import MARKET
+from splendor_sim.notation.records.claims import Foul
+from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
-_START_RULE = 5
-"""S5 and D5."""
+Actions = Iterator[int]
+"""Whoever iterates must step the game by each action before asking for the next. So one Python
+function reads as a whole turn, and yet many games can be stepped together."""
 
 
-class EngineReferee:
-    """A `games.records.Referee`. It starts from a position, or from a random deal that the set-up
-    then replaces."""
+class _Numbering(NamedTuple):
+    steps: list[str]
+    actions: dict[tuple[str | None, int, int], int]
+    """By the name of the step, and the option's kind and index."""
+    ids: dict[str, list[int]]
+    numbers: dict[str, dict[int, int]]
+    levels: list[int]
 
-    def __init__(
-        self, variant: Variant, logging: bool = False, start: Position | None = None
-    ) -> None:
-        self.variant, self._engine = variant, compiled_variant(variant)
-        every_step = frozenset(range(len(self._engine.options)))
-        self.batch = batch = Batch(variant, [SeatConfig(None, every_step)] * variant.players)
-        self._ruleset = ruleset = self._engine.ruleset
-        self._steps = [step.name for step in ruleset.steps]
-        self._numbers = {
-            kind: {each: number for number, each in enumerate(ids_of(variant, kind)) if number}
-            for kind in ("cards", ruleset.prizes)
-        }
-        self._levels = [-1, *(card["level"] - 1 for card in variant.components("cards"))]
-        self._lanes: dict[str, Numbers] = {}
-        self.mover = 0
-        if logging:
-            batch.start_logging(1)
-        self.moves_before = start.moves if start else 0
-        if start:
-            batch.fork(batch_holding(start, batch.seats), np.zeros(1, np.int64))
-        else:
-            batch.deal(0, np.zeros(1, np.int64))
-        batch.advance()
-        batch.blocks["house"]["stacked"] = 1
 
-    def _lane(self, field: str) -> Numbers:
-        if field not in self._lanes:
-            lane = self.batch.field(field)[0, ..., 0]
-            self._lanes[field] = lane.view(np.uint8) if lane.dtype == np.int8 else lane
-        return self._lanes[field]
+@lru_cache(maxsize=32)
+def _numbering(variant: Variant) -> _Numbering:
+    engine = compiled_variant(variant)
+    steps = [step.name for step in engine.ruleset.steps]
+    options = [
+        (step, option.kind, option.number)
+        for step, listed in zip(steps, engine.options, strict=True)
+        for option in listed
+    ]
+    ids = {kind: ids_of(variant, kind) for kind in ("cards", engine.ruleset.prizes)}
+    return _Numbering(
+        steps,
+        {option: action for action, option in enumerate(options)},
+        ids,
+        {kind: {each: n for n, each in enumerate(ids[kind]) if n} for kind in ids},
+        [-1, *(card["level"] - 1 for card in variant.components("cards"))],
+    )
+
+
+class Referee:
+    """Cards are the engine's numbers here, and levels count from 0."""
+
+    def __init__(self, games: StackedGames, game: int) -> None:
+        self.games, self.game, self.variant = games, game, games.variant
+        self.ruleset = games.batch.engine.ruleset
+        self._steps, self._actions, self.ids, self._numbers, self.levels = _numbering(self.variant)
+        self._block, self._lane = divmod(game, WIDTH)
+        self._faults = games.faults[game]
+        self._moves, self._step = (games.rows(f"progress.{field}") for field in ("moves", "step"))
+        self.mover, self._move = -1, 0
+        self.step: str | None = None
+        """The decision that the mover's turn waits at, or None once that turn is over."""
+        self.turns_begun = 0
+        self.stand_ins: dict[int, int] = {}
+        """Blind reserves that are not known yet: the card that holds the place, and its turn."""
+        self.learned: dict[int, int] = {}
+        """For such a turn, the id of its card, once a purchase has shown it."""
 
     def get(self, field: str) -> Any:
-        return self._lane(of_seat(field, self.mover)).tolist()
+        """A field as plain numbers and lists."""
+        return self.games.rows(field)[self._block, ..., self._lane].tolist()
+
+    def of_mover(self, field: str) -> Any:
+        return self.get(f"players.{self.mover}.{field}")
 
     def put(self, field: str, values: Sequence[int]) -> None:
-        self._lane(field)[: len(values)] = values
+        self.games.rows(field)[self._block, : len(values), self._lane] = values
 
-    def lay(self, field: str, printed: str) -> None:
-        blocks = self.batch.blocks
-        lay(view(blocks, field), view(blocks, f"house.{printed}")[0])
-
-    def deal_market(self, listed: object, rule: int) -> None:
-        if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVEL_COUNT:
-            raise Foul(f"the market must be {LEVEL_COUNT} lists of cards, from level 1", rule)
-        slot = 0
-        for level, (cards, slots) in enumerate(zip(listed, self._ruleset.market, strict=True)):
-            deck = [number for number, each in enumerate(self._levels) if each == level]
-            dealt, due = [card for card in cards if card is not None], min(slots, len(deck))
-            require(len(dealt) == due, f"level {level + 1} must show {due} cards", rule)
-            for place, card in enumerate(dealt, slot):
-                number = self.number_of("cards", card, rule)
-                require(number in deck, f"card {card} is dealt twice, or at the wrong level", rule)
-                deck.remove(number)
-                self.lay(f"cards.{place}", f"printed.{number}")
-            self._deck(level)[:] = deck
-            slot += slots
-
-    def hand_out_gems(self, listed: object) -> None:
-        """In place of the starting gems that the random deal gave."""
-        due = self.variant.rule("starting_gems")
-        listed = listed or [{}] * len(due)
-        if not isinstance(listed, list) or len(listed) != len(due):
-            raise Foul("'gems' must list the starting gems of each seat", _START_RULE)
-        left = np.array([self.variant.stock[colour] for colour in COLOURS])
-        for seat, given in enumerate(listed):
-            gems = Claims({"tokens": given}, COLOURS).counts("tokens", _START_RULE)
-            reason = f"seat {seat} starts with {due[seat]} gems, but 'gems' gives it {sum(gems)}"
-            require(sum(gems) == due[seat], reason, _START_RULE)
-            left -= gems
-            require(left.min() >= 0, "'gems' has more of a colour than exist", _START_RULE)
-            self.put(f"players.{seat}.tokens", gems)
-        self.put("supply", left.tolist())
+    def lay(self, slot: str, printed: str) -> None:
+        self.games.lay(self.game, slot, printed)
 
     def number_of(self, kind: str, component: object, rule: int) -> int:
+        """The engine's number for the id of a card, noble or royal."""
         if type(component) is not int or component not in self._numbers[kind]:
             raise Foul(f"{shown(component)} is not the id of one of the {kind}", rule)
         return self._numbers[kind][component]
 
-    def level_of(self, card: int) -> int:
-        return int(self._levels[card])
+    def market(self) -> list[int]:
+        slots: list[int] = self.get("cards.number")
+        return slots[:MARKET]
 
-    def _deck(self, level: int) -> Numbers:
-        field = self.batch.field
-        start, size = field("house.deck_starts")[0, level], field("secrets.sizes")[0, 0, level]
-        return field("secrets.cards")[0, 0, start : int(start) + int(size)]
-
-    def stack(self, card: int, level: int) -> bool:
-        deck = self._deck(level)
-        cards = deck.tolist()
-        if card in cards:
-            deck[cards.index(card)], deck[-1] = cards[-1], card
-        return card in cards
-
-    def at(self, step: str) -> bool:
-        waiting = self.get("progress.status") == WAITING
-        return bool(waiting and self._steps[self.get("progress.step")] == step)
-
-    def choose(self, kind: int, index: int, refusal: str | Mapping[int, str]) -> None:
-        step = self.get("progress.step")
-        self.batch.find_faults(Decision(self.mover, step, np.zeros(1, np.int64)))
-        numbers = self._engine.option_numbers[step]
-        exists = 0 <= kind < numbers.shape[0] and 0 <= index < numbers.shape[1]
-        require(exists and numbers[kind, index] >= 0, "the game has no such move at this point")
-        if rule := int(self._lane("faults")[numbers[kind, index]]):
-            raise Foul(refusal if isinstance(refusal, str) else refusal[rule], rule)
-        self._lane("progress.kind")[...] = kind
-        self._lane("progress.index")[...] = index
-        self.proceed()
+    @property
+    def ending(self) -> str | None:
+        return (None, *self.ruleset.endings)[int(self.get("progress.ending"))]
 
     def begin_turn(self) -> None:
-        self.mover = self.get("progress.seat")
-        self.proceed()
+        self.mover, self._move = self.get("progress.seat"), self.get("progress.moves")
+        self.turns_begun += 1
+        self._look()
 
-    def proceed(self) -> None:
-        self._lane("progress.status")[...] = DECIDED
-        self.batch.advance()
+    def _look(self) -> None:
+        step = self._step.item(self._block, self._lane)
+        goes_on = step and self._moves.item(self._block, self._lane) == self._move
+        self.step = self._steps[step] if goes_on else None
+
+    def fault(self, kind: int, index: int) -> int:
+        """The rule that an option of this decision would break, or 0."""
+        action = self._actions.get((self.step, kind, index))
+        return self.ruleset.sequence_rule if action is None else int(self._faults.item(action))
+
+    def choose(self, kind: int, index: int, refusal: Callable[[], str]) -> Actions:
+        if rule := self.fault(kind, index):
+            raise Foul(refusal(), rule)
+        yield self._actions[self.step, kind, index]
+        self._look()
+
+    def legal(self) -> list[int]:
+        return list((self._faults == 0).nonzero()[0].tolist())
+
+    def choose_the_only_way(self) -> Actions:
+        (action,) = self.legal()
+        yield action
+        self._look()
+
+    def stack(self, card: int, level: int) -> bool:
+        """Moves a card to the top of that deck, if it can still be in it."""
+        deck = self.games.deck(self.game, level)
+        if card in self.stand_ins and self.levels[card] == level and len(deck):
+            self.exchange(card, int(deck[0]))
+        place = deck.tobytes().find(card)
+        if place >= 0:
+            deck[place], deck[-1] = deck[-1], card
+        return place >= 0
+
+    def exchange(self, stand_in: int, other: int) -> None:
+        """Swaps a stand-in with a card of its level that is in the deck or is a stand-in too."""
+        swapped = {stand_in: other, other: stand_in}
+        for seat, reserve in enumerate(self.get("players.*.reserve.*.number")):
+            for slot, card in enumerate(reserve):
+                if card in swapped:
+                    place = f"players.{seat}.reserve.{slot}"
+                    self.lay(place, f"printed.{swapped[card]}")
+                    self.games.batch.field(f"{place}.hidden")[self._block, self._lane] = -1
+        deck = self.games.deck(self.game, self.levels[other])
+        deck[deck == other] = stand_in
+        self.stand_ins = {swapped.get(card, card): turn for card, turn in self.stand_ins.items()}
+        self.games.reconsider()
+
+    def unseen(self, level: int) -> list[int]:
+        """The cards of a level that the record has not named so far."""
+        held = [card for card in self.stand_ins if self.levels[card] == level]
+        return [*self.games.deck(self.game, level).tolist(), *held]

@@ -11,13 +11,16 @@ from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.blocks import with_blind_cards
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.writing import position_text
-from splendor_sim.notation.records.claims import TURN_KEYS, Json, Logged, token_counts
+from splendor_sim.notation.records.claims import TURN_KEYS, Json
+from splendor_sim.notation.records.contract import Logged, token_counts
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
 Record = Mapping[str, Any]
 RECORD_FORMAT = 1
+RESIGNED = "resigned"
+"""An ending that only a record of a real game can have."""
 _KEY_ORDER = (*TURN_KEYS, "rule")
 
 

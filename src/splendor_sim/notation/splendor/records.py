@@ -5,9 +5,12 @@ from typing import Any
 
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS
 from splendor_sim.games.splendor.state import GOLD
-from splendor_sim.games.state import PAIR, PASS, TAKE
-from splendor_sim.notation.records import claims as records
-from splendor_sim.notation.records.claims import Claims, Json, Logged, RecordKeys, Referee, require
+from splendor_sim.games.state import PAIR, TAKE
+from splendor_sim.notation.records import playing
+from splendor_sim.notation.records.claims import Claims, Foul, Json, require
+from splendor_sim.notation.records.contract import Logged, RecordKeys, token_counts
+from splendor_sim.notation.records.playing import Choice
+from splendor_sim.notation.records.referee import Actions, Referee
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
@@ -38,7 +41,7 @@ def _write_setup(row: Logged, variant: Variant) -> Json:
 
 def _write_turn(row: Logged) -> Json:
     return {
-        "tokens": records.token_counts(row, "taken", COLOURS),
+        "tokens": token_counts(row, "taken", COLOURS),
         "noble": row["noble"] if row["noble"] >= 0 else None,
     }
 
@@ -52,36 +55,47 @@ def _lay_out(game: Referee, setup: Mapping[str, Any]) -> None:
         game.lay(f"nobles.{slot}", f"printed_nobles.{number - 1}")
 
 
-def _play_turn(game: Referee, turn: Claims) -> None:
-    action = records.action_of(turn, _RULES)
-    if action == "take":
-        _take(game, turn)
-    elif action == "reserve":
-        records.reserve(game, turn, _RULES, "reserves a card with no room left in the reserve")
-    elif action == "buy":
-        records.buy(game, turn, _RULES)
-    else:
-        game.choose(PASS, 0, "passes although an action is legal")
-    records.draw(game, turn, _RULES["revealed"])
-    records.return_tokens(game, turn, _RULES["returned"])
-    if game.at("noble"):
-        noble = turn.needed("noble", "a noble has been earned", 16)
-        number, dealt = game.number_of("nobles", noble, 16), game.get("nobles.number")
-        require(number in dealt, f"noble {noble} is not in this game", 16)
-        game.choose(TAKE, dealt.index(number), f"noble {noble} has gone, or has not been earned")
+def _play_turn(game: Referee, turn: Claims) -> Actions:
+    yield from playing.act(game, turn, _RULES, _take)
+    yield from playing.return_tokens(game, turn, _RULES["returned"])
+    yield from playing.settle(game, turn, _CHOICES)
 
 
-def _take(game: Referee, turn: Claims) -> None:
+def _take(game: Referee, turn: Claims) -> Actions:
+    def takes() -> str:
+        return f"takes {turn.in_words(taken)}"
+
+    def refusal() -> str:
+        return f"{takes()} when the bank has {turn.in_words(game.get('supply')[:GOLD])}"
+
     taken = turn.counts("tokens", 7)
-    takes, is_pair = f"takes {turn.in_words(taken)}", max(taken) > 1
-    require(not taken[GOLD], f"{takes}, but gold comes only with a reserve", 8 if is_pair else 7)
+    is_pair = max(taken) > 1
+    if taken[GOLD]:
+        raise Foul(f"{takes()}, but gold comes only with a reserve", 8 if is_pair else 7)
+    if is_pair and sum(taken) != 2:
+        raise Foul(f"{takes()}, but a pair is two of one colour and no more", 8)
     if is_pair:
-        require(sum(taken) == 2, f"{takes}, but a pair is two of one colour and no more", 8)
-        game.choose(PAIR, taken.index(2), f"{takes} from a pile of fewer than {PAIR_NEEDS}")
-        return
-    refusal = f"{takes} when the bank has {turn.in_words(game.get('supply')[:GOLD])}"
-    require(0 < sum(taken) <= GEMS_TAKEN, refusal, 7)
-    game.choose(TAKE, sum(count << colour for colour, count in enumerate(taken)), refusal)
+        too_few = f"from a pile of fewer than {PAIR_NEEDS}"
+        return game.choose(PAIR, taken.index(2), lambda: f"{takes()} {too_few}")
+    if not 0 < sum(taken) <= GEMS_TAKEN:
+        raise Foul(refusal(), 7)
+    return game.choose(TAKE, sum(count << colour for colour, count in enumerate(taken)), refusal)
 
+
+def _noble_slot(game: Referee, noble: object, rule: int) -> int:
+    number, dealt = game.number_of("nobles", noble, rule), game.get("nobles.number")
+    require(number in dealt, "the noble is not in this game", rule)
+    return int(dealt.index(number))
+
+
+_CHOICES: dict[str | None, Choice] = {
+    "noble": Choice(
+        "noble",
+        16,
+        "a noble has been earned",
+        _noble_slot,
+        lambda turn, noble: f"{turn.named('noble', noble)} has gone, or has not been earned",
+    )
+}
 
 RECORD_KEYS = RecordKeys(_RULES, _write_setup, _write_turn, _lay_out, _play_turn)

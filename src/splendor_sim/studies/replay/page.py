@@ -139,7 +139,7 @@ def _player(position: Position, seat: int) -> Json:
         "colourPoints": _held(totals.colour_points),
         "tokens": player.tokens,
         "cards": len(player.cards),
-        "reserved": [[each.card, each.hidden] for each in player.reserved],
+        "reserved": [[each.card, each.hidden, each.level] for each in player.reserved],
         "prizes": player.prizes,
         "privileges": player.privileges,
         "turns": player.turns,

@@ -1,12 +1,14 @@
 """A recorded game in the words that the text, the Markdown and the page all use."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.positions.sources import positions_of
-from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.positions.sources import PositionKeeper
+from splendor_sim.notation.records.following import follow_legal
+from splendor_sim.notation.records.writing import RESIGNED, Record
 from splendor_sim.notation.wording import Turn, counted, listed
 from splendor_sim.rendering.setting import played_with
 
@@ -46,7 +48,14 @@ class Story:
 
 
 def story_of(record: Record) -> Story:
-    positions = list(positions_of(record))
+    return next(stories_of([record]))
+
+
+def stories_of(records: Iterable[Record]) -> Iterator[Story]:
+    return (_story(kept.record, kept.positions) for kept in follow_legal(records, PositionKeeper))
+
+
+def _story(record: Record, positions: list[Position]) -> Story:
     start, game = positions[0], ruleset_of(record["game"])
     moves = tuple(
         Move(
@@ -78,6 +87,9 @@ def _result(game: Ruleset, record: Record, end: Position) -> str:
     winners = [end.players[seat].name for seat in record["result"].get("winners") or ()]
     if ending == game.endings[-1]:
         return f"Unfinished: nobody has won by the limit of {length}."
+    if ending == RESIGNED:
+        others = [player.name for player in end.players if player.name not in winners]
+        return f"{listed(others)} resign{'s' * (len(others) == 1)}, after {length}."
     who = f"{listed(winners)} share the win" if len(winners) > 1 else f"{''.join(winners)} wins"
     how = notation_of(game.name).wording.ending_text(ending, end)
     return f"{who if winners else 'Nobody wins'} {how}, in {length}."

@@ -1,14 +1,12 @@
 """A recorded game in words, for a terminal or as Markdown."""
 
 import re
-import textwrap
 from collections.abc import Iterator, Sequence
 
 from splendor_sim.files.values import printable
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.boards import board_rows, legend
 from splendor_sim.notation.positions.model import Board, Position, cards_by_id, prizes_by_id
-from splendor_sim.notation.records.writing import Record
 from splendor_sim.notation.wording import (
     card_text,
     cell_name,
@@ -18,23 +16,22 @@ from splendor_sim.notation.wording import (
     tokens_text,
 )
 from splendor_sim.rendering.markdown import escape
-from splendor_sim.studies.replay.story import Move, Story, story_of
+from splendor_sim.studies.replay.story import Move, Story
 from splendor_sim.variants.catalogue import LEVELS
 
 WIDTH = 88
 _LABEL_WIDTH = 12
 _LONGEST_NAME_COLUMN = 20
 _RULE_NUMBER = re.compile(r"rule \d+( \(.*?\))?(?=: )")
-_NO_BREAK = "\0"
-"""Stands for a space while a line is wrapped. Printable text never holds it."""
+_NO_BREAK = re.compile(r"(?<=\d) (?=[a-z])|(?<=\[rule) ")
+"""A number stays with what it counts or names."""
 _CARD_KEY = "A card is written as its colour and points, a colon, then its cost."
 
 Facts = list[tuple[str, list[str]]]
 """Labels, each with its items."""
 
 
-def replay_text(record: Record) -> str:
-    story = story_of(record)
+def replay_text(story: Story) -> str:
     lines = [*_wrapped(story.title), *_wrapped(story.settings), "", "Set-up"]
     lines += [*_fact_lines(_set_up(story)), *_wrapped(_CARD_KEY, "  ")]
     if story.start.board:
@@ -57,8 +54,7 @@ def replay_text(record: Record) -> str:
     return "\n".join(lines) + "\n"
 
 
-def replay_markdown(record: Record) -> str:
-    story = story_of(record)
+def replay_markdown(story: Story) -> str:
     blocks = [f"# {escape(story.title)}", escape(story.settings), "## Set-up"]
     blocks += [_fact_list(_set_up(story)), _CARD_KEY]
     if story.start.board:
@@ -120,7 +116,10 @@ def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
 
 def _holdings(story: Story, table: Position, seat: int) -> Facts:
     player, cards = table.players[seat], cards_by_id(table.variant)
-    reserved = [printed_name(cards[each.card]) for each in player.reserved if each.card is not None]
+    reserved = [
+        f"level {level}" if card is None else printed_name(cards[card])
+        for level, card, _ in player.reserved
+    ]
     return [
         ("Score", [f"{_score(story, table, seat)}, from {counted(len(player.cards), 'card')}"]),
         ("Bonuses", [tokens_text(table.totals(seat).bonuses)]),
@@ -146,7 +145,11 @@ def _remarks(story: Story, move: Move) -> Iterator[str]:
     if (revealed := move.turn.get("revealed")) is not None:
         yield f"Turned up: {card_text(cards_by_id(move.after.variant)[revealed])}."
     seat, seats = move.before.seat, range(len(move.before.players))
-    if (score := _score(story, move.after, seat)) != _score(story, move.before, seat):
+    before, after = move.before.players[seat], move.after.players[seat]
+    has_gained = (len(before.cards), before.prizes) != (len(after.cards), after.prizes)
+    if has_gained and (score := _score(story, move.after, seat)) != _score(
+        story, move.before, seat
+    ):
         others = [str(move.after.totals(other).points) for other in seats if other != seat]
         yield f"Now on {score}, against {listed(others)}."
     if story.earns_another_turn(move):
@@ -182,11 +185,17 @@ def _legend(story: Story) -> str:
 
 
 def _wrapped(text: str, lead: str = "", margin: str | None = None) -> list[str]:
-    margin = lead if margin is None else margin
-    # A number stays with what it counts or names.
-    glued = re.sub(r"(?<=\d) (?=[a-z])|(?<=\[rule) ", _NO_BREAK, printable(text))
-    lines = textwrap.wrap(glued, WIDTH, initial_indent=lead, subsequent_indent=margin)
-    return [line.replace(_NO_BREAK, " ") for line in lines]
+    """As `textwrap.wrap`, which would take a quarter of the time of a whole replay."""
+    lines, margin = [], lead if margin is None else margin
+    rest = (text if text.isprintable() else printable(text)).strip(" ")
+    while len(rest) > (room := max(WIDTH - len(lead), 1)):
+        cut = rest.rfind(" ", 0, room + 1)
+        while cut > 0 and _NO_BREAK.match(rest, cut):
+            cut = rest.rfind(" ", 0, cut)
+        cut = cut if cut > 0 else room
+        lines.append(lead + rest[:cut].rstrip(" "))
+        lead, rest = margin, rest[cut:].lstrip(" ")
+    return [*lines, lead + rest] if rest else lines
 
 
 def _indented(lines: Sequence[str], spaces: int) -> list[str]:

@@ -10,7 +10,8 @@ import numpy as np
 
 from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.records.checking import log_record, variant_of
+from splendor_sim.notation.records.following import Logger, follow_legal
+from splendor_sim.notation.records.header import variant_of
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.players.registry import kind_of
 from splendor_sim.players.rule_list.memory import NO_RULE
@@ -118,8 +119,8 @@ def recorded_turns(records: Iterable[Record]) -> Iterator[Turns]:
     """`records` is read twice."""
     schema = _schema(map(variant_of, {record["game"]: record for record in records}.values()))
     turns, rows = Turns(schema), 0
-    for record in records:
-        log, count = log_record(record), len(record["turns"])
+    for logged in follow_legal(records, Logger):
+        record, log, count = logged.record, logged.log, len(logged.record["turns"])
         labels = np.array([turns.labels.code(each) for each in record["strategies"]])
         log["game"] = np.full(count, record["number"], np.int64)
         log["strategy"] = labels[log["seat"]]

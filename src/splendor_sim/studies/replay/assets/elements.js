@@ -30,3 +30,6 @@ function piece(face, flag) {
   }
   return drawn;
 }
+
+// A blind reserve that the record never names.
+const faceDown = (level) => div("card blind", div("band", `Level ${level}`), html("span", { class: "flag" }, "unknown"));

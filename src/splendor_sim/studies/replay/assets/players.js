@@ -30,7 +30,7 @@ function playerPanel(game, at, seat) {
   const { goals } = game;
   const [colour, inColour] = bestColour(player);
   const pieces = [
-    ...player.reserved.map(([id, blind]) => piece(game.cards[id], blind ? "blind" : "reserved")),
+    ...player.reserved.map(([id, blind, level]) => (id === null ? faceDown(level) : piece(game.cards[id], blind ? "blind" : "reserved"))),
     player.prizes.length && div("tiles", player.prizes.map((id) => piece(game.prizes[id]))),
   ].filter(Boolean);
   return html("article", { class: `panel player ${mark || ""}`, style: seatStyle(seat) },
