@@ -16,7 +16,8 @@ from splendor_sim.players.rule_list.forbidding import check_restriction, restric
 from splendor_sim.simd import layout
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
-from tests.midgame import seated
+from tests.engine.test_independence import by_game
+from tests.midgame import pauses_at, seated
 from tests.playing import assert_as_reference, loaded, play, rule_list
 
 each_game = pytest.mark.parametrize("game", GAME_NAMES)
@@ -215,3 +216,38 @@ def test_files_without_forbids_restrict_nothing():
 def test_bad_forbids_are_refused(text, message):
     with pytest.raises(InputError, match=message):
         check_restriction(['extends = "master"\n' + text], {}, "splendor")
+
+
+@each_game
+def test_a_restriction_reads_nothing_but_the_state(game):
+    when = "colour == main_colour or opponent_turns_away < 2 or cost_in(opponent_main_colour) > 2"
+    variant = make_variant(game, 2)
+    restriction = restriction_of([text_of([("buy", when), ("reserve", when)])], {}, variant)
+    restrict = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(restriction.choose)
+    decisions = pauses_at(variant, loaded("expert", game), "action")
+    batch, decision = [next(decisions) for _ in range(9)][-1]
+    batch.find_faults(decision)
+    batch.blocks["step"], batch.blocks["deciding"] = decision.step, -1
+    scratch, before = batch.engine.new_blocks(1), batch.blocks["faults"].copy()
+    for name in (
+        *layout.fields(ruleset_of(game).state),
+        "seat",
+        "slots",
+        "step",
+        "deciding",
+        "faults",
+    ):
+        scratch[name] = batch.blocks[name]
+    for blocks in (batch.blocks, scratch):
+        restrict(blocks.ctypes.data, restriction.settings.ctypes.data)
+    assert np.array_equal(scratch["faults"], batch.blocks["faults"])
+    assert (scratch["faults"] != before).sum() > 64
+
+
+def test_a_forbid_that_forces_new_plans_leaves_other_games_alone():
+    members = [expert_with("duel", text_of([*CASES[-1][1], ("buy", "my_tokens >= 9")])), "greedy"]
+    together, apart = (
+        by_game(play("duel", members, deals, rules={"max_turns": 100}).log)
+        for deals in (100, np.arange(99, 0, -7))
+    )
+    assert apart == {number: together[number] for number in apart}
