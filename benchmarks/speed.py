@@ -14,9 +14,9 @@ import baseline
 import numpy as np
 from measuring import heading, run, show, turns_in
 
+from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import play_match, prepare
-from splendor_sim.players.registry import builtin_names
 from splendor_sim.simd.library import CACHE_VARIABLE
 from splendor_sim.simd.processor import processor
 from splendor_sim.variants import GAME_NAMES
@@ -45,7 +45,7 @@ def memory() -> None:
     """Every contender runs in each repeat, so that all meet the same conditions."""
     heading("Game", "Strategy", "Million turns/s", "Times the baseline", "Share of greedy")
     for game in GAME_NAMES:
-        names = [name for name in builtin_names(game) if name != "search"]
+        names = ["random", *rule_list_names(game)]
         contenders: dict[str, Callable[[], float]] = {"baseline": baseline.turns_per_second}
         contenders |= {name: mirror_match(game, name) for name in names}
         rounds = [{name: each() for name, each in contenders.items()} for _ in range(REPEATS)]
