@@ -1,6 +1,7 @@
 """The package's shape: who may import whom."""
 
 import ast
+import re
 from pathlib import Path
 
 import splendor_sim
@@ -95,3 +96,11 @@ def test_some_libraries_belong_to_one_layer():
         if SOLE_IMPORTER.get(name[0], place[0]) != place[0]
     ]
     assert wrong == []
+
+
+def test_the_manual_lists_the_layers_and_quotes_a_real_kernel():
+    page = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
+    first_cells = re.findall(r"^\| (`.*?) \|", page.split("\n## ")[1], re.MULTILINE)
+    assert tuple(re.findall(r"\w+", " ".join(first_cells))) == LAYERS[2:]
+    quoted = ast.unparse(ast.parse(page.split("```python\n")[1].split("```")[0]))
+    assert quoted in ast.unparse(dict(modules())["games", "splendor", "rules"])
