@@ -13,7 +13,7 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import check_writable, save_bytes
-from splendor_sim.notation.records.files import RecordFile
+from splendor_sim.notation.records.files import RecordFile, open_record_file
 from splendor_sim.notation.records.selection import Games, select
 from splendor_sim.runs.replaying import RunReplay
 from splendor_sim.runs.store.manifest import MANIFEST
@@ -27,7 +27,7 @@ from splendor_sim.studies.replay.turn_table import (
     run_turns,
 )
 
-FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position")
+FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position", "notation")
 
 
 class IllegalGames(InputError):
@@ -69,8 +69,9 @@ def replay(
 ) -> str | None:
     """The games of `records` as text or, with `out`, written to that file or open stream.
 
-    `json` has a game on each line. `csv` and `parquet`, which needs a file, have a row for each
-    turn. `position` is one game just before `move`, for `advise`. The format is by default that
+    `json` has a game on each line, and `notation` is the short text that a person can type.
+    `csv` and `parquet`, which needs a file, have a row for each turn.
+    `position` is one game just before `move`, for `advise`. The format is by default that
     of the suffix of `out`, or else `table`. With `check`, the text is only the verdict.
     """
     count_jobs(jobs)
@@ -122,7 +123,7 @@ def _open(source: PathName, games: Games | None, trust_code: bool) -> RecordFile
     if is_run(path):
         run = open_run(path)
         return RunReplay(run, wanted or select(range(run.planned_games)), trust_code)
-    file, faults = RecordFile(path, wanted), []
+    file, faults = open_record_file(path, wanted), []
     try:
         for fault in file.faults():
             faults.append(fault)
@@ -156,6 +157,10 @@ def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> It
         from splendor_sim.studies.replay.page import replay_page
 
         yield replay_page(list(opened))
+    elif format == "notation":
+        from splendor_sim.notation.typed.writing import written_games
+
+        yield from ("\n" * bool(nth) + text for nth, text in enumerate(written_games(opened)))
     elif move is not None:
         from splendor_sim.notation.positions.sources import position_file
 

@@ -13,7 +13,7 @@ from splendor_sim.errors import InputError
 @click.command("replay")
 @click.argument("source", metavar="RUN|RECORD_FILE", type=options.PATH)
 @click.argument("games", required=False)
-@options.formats(*options.TEXT_FORMATS, "html", "parquet", "position")
+@options.formats(*options.TEXT_FORMATS, "html", "parquet", "position", "notation")
 @options.out("Write to this file.")
 @click.option(
     "--move", type=int, metavar="N", help="With --format position: the move about to be made."
@@ -32,6 +32,7 @@ def command(source: Path, games: str | None, out: Path | None, **settings: Any) 
       table, markdown  the game in words
       html             a page that steps through it
       json             a record on each line
+      notation         a record as short text, such as you can type during play
       csv, parquet     a row for each turn
       position         the table before --move, for `advise`
     """

@@ -172,6 +172,15 @@ def test_a_game_in_progress_has_no_winner(visit, moves):
     assert "NaN" not in page.inner_html("#charts")
 
 
+def test_a_blind_reserve_that_is_never_named_is_shown_face_down(visit):
+    record = {key: value for key, value in duel().items() if key != "result"}
+    gold = [name for row in record["setup"]["board"] for name in row].index("gold")
+    record["turns"] = [{"seat": 0, "action": "reserve", "level": 2, "cells": [[*divmod(gold, 5)]]}]
+    page = visit(replay_page([record]))
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".held .card")).to_have_text("Level 2unknown")
+
+
 def test_games_of_one_number_each_have_an_address(visit):
     records = [{**record, "number": 3} for record in games()]
     assert "Duel" in visit(replay_page(records), fragment="#game=3-2").text_content("#title")

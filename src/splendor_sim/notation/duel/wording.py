@@ -72,18 +72,18 @@ def _gift(cells: Sequence[Sequence[int]], board: Board) -> str:
 
 
 def _after_purchase(turn: Turn, position: Position, board: Board) -> Iterator[str]:
-    royals = [prizes_by_id(position.variant)[royal] for royal in _each(turn.get("royal"))]
+    royals = [prizes_by_id(position.variant)[royal] for royal in each_of(turn.get("royal"))]
     if turn.get("joker"):
         yield f"make it {turn['joker']}"
     if turn.get("ability_cell"):
         yield f"take {_tokens([turn['ability_cell']], board)}"
-    stolen = [f"steal 1 {token}" for token in _each(turn.get("stolen"))]
+    stolen = [f"steal 1 {token}" for token in each_of(turn.get("stolen"))]
     if stolen and cards_by_id(position.variant)[turn["card"]]["ability"] == "steal_token":
         yield stolen.pop(0)
     yield from (f"choose {prize_text(royal, 'royal')}" for royal in royals)
     yield from stolen
 
 
-def _each(value: Any) -> list[Any]:
+def each_of(value: Any) -> list[Any]:
     """A key that may be absent, one value or a list."""
     return value if isinstance(value, list) else [] if value is None else [value]

@@ -98,10 +98,7 @@ class Shelf:
         """`level` chooses between cards that the name fits equally."""
         found = self.matching(name, place)
         found = [row for row in found if row.get("level") == level] or found
-        if len({(row.get("level"), printed_name(row)) for row in found}) > 1:
-            raise InputError(
-                f"{place}: {shown(name)} fits {len(found)} {self.noun}s; {_offer(found[:3])}"
-            )
+        check_alike(found, name, self.noun, place)
         for row in found:
             if row["id"] not in self.places:
                 self.places[row["id"]] = place
@@ -127,6 +124,12 @@ class Shelf:
         silent = all("points" not in each for each in readings) and self._kinds
         plain = [row for row in found if silent and not row["points"]]
         return plain if plain and len({row.get("bonus") for row in found}) == 1 else found
+
+    def showing(self, name: str, place: str) -> list[Row]:
+        """Those that fit a name without a cost, such as `red 2`."""
+        words = words_in(name, place)
+        face = {} if ":" in words else self._face(words, place)
+        return [row for row in self.rows if "bonus" in face and not _misses(row, face)]
 
     def _id_in(self, name: object) -> int | None:
         if isinstance(name, int) and not isinstance(name, bool):
@@ -174,6 +177,12 @@ class Shelf:
             if face.setdefault(key, value) != value:
                 raise InputError(f"{place}: the {key} is given twice; the cost follows a colon")
         return face
+
+
+def check_alike(found: Sequence[Row], name: object, noun: str, place: str) -> None:
+    """A name may fit several components only if they are printed alike."""
+    if len({(row.get("level"), printed_name(row)) for row in found}) > 1:
+        raise InputError(f"{place}: {shown(name)} fits {len(found)} {noun}s; {_offer(found[:3])}")
 
 
 def _misses(row: Row, reading: Row) -> int:

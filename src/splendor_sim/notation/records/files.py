@@ -1,7 +1,8 @@
-"""Files of game records: one to a line, laid out over many lines, or in a JSON array."""
+"""Files of game records, as JSON or in the short notation."""
 
 import json
 import re
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterator
 from os import PathLike
@@ -13,8 +14,10 @@ from splendor_sim.notation.records.claims import without_blanks
 from splendor_sim.notation.records.following import Follower, follow
 from splendor_sim.notation.records.header import is_game_number
 from splendor_sim.notation.records.selection import Selection
+from splendor_sim.notation.typed.reading import Misread, is_typed, records_of, typed_games
 
 MAX_BYTES = 250_000_000
+MAX_TYPED_BYTES = 20_000_000
 
 # Files that were joined end to end keep their byte-order marks.
 _BETWEEN = re.compile(r"[\s,\ufeff]*")
@@ -29,24 +32,73 @@ def _number(text: str) -> int | float:
 _DECODER = json.JSONDecoder(parse_float=_number, parse_constant=lambda name: None)
 
 
-class RecordFile:
+class RecordFile(ABC):
     """A game without a `number` gets its place in the file, from 0."""
 
-    def __init__(self, path: str | PathLike[str], wanted: Selection | None = None) -> None:
-        self._path, self._wanted = path, wanted
-        self._text = read_text(path, MAX_BYTES).rstrip()
+    def __init__(self, path: str | PathLike[str], text: str, wanted: Selection | None) -> None:
+        self._path, self._text, self._wanted = path, text, wanted
         self.count = 0
         """How many games `faults` has checked."""
 
+    @abstractmethod
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        """The wanted games, unchecked."""
-        for _, record in self._wanted_games():
-            record["turns"] = list(map(without_blanks, record["turns"]))
-            yield record
+        """The wanted games, once `faults` has found none."""
+
+    @abstractmethod
+    def _verdicts(self) -> Iterator[tuple[int, str | None]]:
+        """The number of each wanted game, and its first fault if it has one."""
 
     def faults(self) -> Iterator[str]:
         """A line for each wanted game that is not legal."""
         self.count, seen = 0, set()
+        for number, fault in self._verdicts():
+            self.count += 1
+            if fault:
+                yield f"{self._path}, {fault}"
+            if self._wanted:
+                seen.add(number)
+        for span in self._wanted.spans if self._wanted else ():
+            if not any(number in span for number in seen):
+                last = f" to {span[-1]}" if span[1:] else ""
+                raise InputError(f"{self._path} has no game with the number {span.start}{last}")
+        if not self.count:
+            raise InputError(f"{self._path}: there are no games in it")
+
+
+def open_record_file(path: str | PathLike[str], wanted: Selection | None = None) -> RecordFile:
+    text = read_text(path, MAX_BYTES).rstrip()
+    if not is_typed(text):
+        return _JsonFile(path, text, wanted)
+    if len(text) > MAX_TYPED_BYTES:
+        raise InputError(f"{path}: the short notation has a limit of {MAX_TYPED_BYTES:,} bytes")
+    return _TypedFile(path, text, wanted)
+
+
+class _TypedFile(RecordFile):
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        return (record for record in self._read if isinstance(record, dict))
+
+    def _verdicts(self) -> Iterator[tuple[int, str | None]]:
+        try:
+            games = [
+                g for g in typed_games(self._text) if not self._wanted or g.number in self._wanted
+            ]
+        except Misread as fault:
+            raise InputError(f"{self._path}, {fault}") from None
+        self._read = records_of(games)
+        for game, record in zip(games, self._read, strict=True):
+            yield game.number, str(record) if isinstance(record, Misread) else None
+
+
+class _JsonFile(RecordFile):
+    """One game to a line, laid out over many lines, or in an array. It keeps only its text."""
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        for _, record in self._wanted_games():
+            record["turns"] = list(map(without_blanks, record["turns"]))
+            yield record
+
+    def _verdicts(self) -> Iterator[tuple[int, str | None]]:
         lines: deque[int] = deque()
         unreadable = []
 
@@ -59,19 +111,10 @@ class RecordFile:
                 unreadable.append(error)
 
         for followed in follow(readable_games(), Follower):
-            self.count, line = self.count + 1, lines.popleft()
-            if followed.fault:
-                yield f"{self._path}, line {line}: {followed.fault}"
-            if self._wanted:
-                seen.add(followed.record["number"])
+            line, fault = lines.popleft(), followed.fault
+            yield followed.record["number"], f"line {line}: {fault}" if fault else None
         if unreadable:
             raise unreadable[0]
-        for span in self._wanted.spans if self._wanted else ():
-            if not any(number in span for number in seen):
-                last = f" to {span[-1]}" if span[1:] else ""
-                raise InputError(f"{self._path} has no game with the number {span.start}{last}")
-        if not self.count:
-            raise InputError(f"{self._path}: there are no games in it")
 
     def _wanted_games(self) -> Iterator[tuple[int, Any]]:
         for place, (line, record) in enumerate(self._values()):

@@ -102,9 +102,13 @@ class Referee:
         goes_on = step and self._moves.item(self._block, self._lane) == self._move
         self.step = self._steps[step] if goes_on else None
 
+    def action(self, kind: int, index: int) -> int | None:
+        """The action for an option of this decision, if it has such an option."""
+        return self._actions.get((self.step, kind, index))
+
     def fault(self, kind: int, index: int) -> int:
         """The rule that an option of this decision would break, or 0."""
-        action = self._actions.get((self.step, kind, index))
+        action = self.action(kind, index)
         return self.ruleset.sequence_rule if action is None else int(self._faults.item(action))
 
     def choose(self, kind: int, index: int, refusal: Callable[[], str]) -> Actions:

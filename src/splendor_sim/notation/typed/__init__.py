@@ -1,0 +1,1 @@
+"""The short notation for records, which a person can type during play."""
