@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.loading import load_strategies

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.variants import GAME_NAMES
 from tests.playing import COLOURS, TABLES, assert_as_reference, play, rule_list
 

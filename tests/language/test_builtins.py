@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import splendor_sim
-from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.players.matches import play_match

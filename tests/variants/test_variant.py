@@ -7,7 +7,8 @@ import pytest
 from splendor_sim.errors import InputError
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, catalogue_of
-from splendor_sim.variants.variant import Variant, make_variant, parse_rules
+from splendor_sim.variants.house_rules import parse_rules
+from splendor_sim.variants.variant import Variant, make_variant
 
 NOBLE = {"points": 3, **dict.fromkeys(COLOURS, 1)}
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from splendor_sim.analysis.deal_arrays import DealArrays, RunShape
 from splendor_sim.analysis.tallies import Tally
-from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.simd.layout import Numbers
 
 RECORDS = ("shortest_win", "widest_margin", "longest_game", "shared_win")

@@ -9,8 +9,8 @@ import numpy as np
 from splendor_sim.analysis.deal_arrays import DealArrays, RunShape, per_deal
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, ratio_share, share
 from splendor_sim.analysis.tallies import Counts, Tally, median
-from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.games.ruleset import Ruleset
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.runs.store.part import NULL
 from splendor_sim.simd.layout import Numbers
 

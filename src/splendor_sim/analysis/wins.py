@@ -23,7 +23,7 @@ from splendor_sim.analysis.stats.intervals import (
 )
 from splendor_sim.analysis.stats.ratings import Ratings, fit_ratings
 from splendor_sim.analysis.tallies import Tally
-from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.simd.layout import Numbers
 
 

@@ -40,7 +40,7 @@ def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
 
 
 def _rules(context: click.Context, option: click.Parameter, texts: tuple[str, ...]) -> Any:
-    from splendor_sim.variants.variant import parse_rules
+    from splendor_sim.variants.house_rules import parse_rules
 
     return parse_rules(texts)
 

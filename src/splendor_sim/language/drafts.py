@@ -31,7 +31,7 @@ _PARAMETER_KEYS = ("value", "min", "max", "step")
 
 
 @dataclass(frozen=True)
-class Written:
+class PlacedText:
     """A piece of a file, and where it stands."""
 
     text: str
@@ -42,10 +42,10 @@ class Written:
 class Draft:
     description: str = ""
     parameters: dict[str, Parameter] = field(default_factory=dict)
-    definitions: dict[str, Written] = field(default_factory=dict)
-    rules: list[dict[str, Written]] = field(default_factory=list)
-    forbids: list[dict[str, Written]] = field(default_factory=list)
-    choices: dict[str, Written] = field(default_factory=dict)
+    definitions: dict[str, PlacedText] = field(default_factory=dict)
+    rules: list[dict[str, PlacedText]] = field(default_factory=list)
+    forbids: list[dict[str, PlacedText]] = field(default_factory=list)
+    choices: dict[str, PlacedText] = field(default_factory=dict)
 
 
 def draft_of(files: Sequence[TomlFile]) -> Draft:
@@ -111,13 +111,13 @@ def _names_in(table: Entry) -> dict[str, Entry]:
     return entries
 
 
-def _expression(entry: Entry) -> Written:
+def _expression(entry: Entry) -> PlacedText:
     if isinstance(entry.value, bool):
-        return Written(str(entry.value).lower(), entry.place)
+        return PlacedText(str(entry.value).lower(), entry.place)
     if isinstance(entry.value, int | float):
         number = checked_number(entry.value, f"{entry.place}: {entry.name}")
-        return Written(str(entry.value if isinstance(entry.value, int) else number), entry.place)
-    return Written(entry.text(), entry.place)
+        return PlacedText(str(entry.value if isinstance(entry.value, int) else number), entry.place)
+    return PlacedText(entry.text(), entry.place)
 
 
 def _add_names(draft: Draft, parameters: dict[str, Entry], definitions: dict[str, Entry]) -> None:
@@ -146,16 +146,18 @@ def _parameter(entry: Entry, inherited: Parameter) -> Parameter:
     return parameter
 
 
-def _add_tables(merged: list[dict[str, Written]], heading: Entry) -> None:
+def _add_tables(merged: list[dict[str, PlacedText]], heading: Entry) -> None:
     """Adds a file's rules to those of its bases, or its forbids to theirs."""
     what = heading.name
     keys, most = _REPEATED[what]
     inherited = {rule["name"].text: rule for rule in merged if "name" in rule}
     names: set[str] = set()
-    new: list[dict[str, Written]] = []
+    new: list[dict[str, PlacedText]] = []
     for table in heading.tables():
         rule = {
-            key: Written(entry.text(), entry.place) if key in ("name", "do") else _expression(entry)
+            key: PlacedText(entry.text(), entry.place)
+            if key in ("name", "do")
+            else _expression(entry)
             for key, entry in table.table(keys, _belongs_at_the_top).items()
         }
         name = rule.get("name")

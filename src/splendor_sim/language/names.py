@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.language.builtins import wrong_game
-from splendor_sim.language.drafts import Written
-from splendor_sim.language.expressions.limits import Measured, check_depth, measured_call
+from splendor_sim.language.drafts import PlacedText
+from splendor_sim.language.expressions.limits import SizedTree, check_depth, measured_call
 from splendor_sim.language.expressions.parser import parse
 from splendor_sim.language.expressions.tree import Call, Name, Number, Tree
 from splendor_sim.language.vocabulary import TABLE, Lookup, Vocabulary, vocabulary_of
@@ -23,7 +23,7 @@ def words_of(vocabulary: Vocabulary) -> set[str]:
 
 def unknown_in_game(
     what: str,
-    word: Written,
+    word: PlacedText,
     valid: Iterable[str],
     game: str,
     offered: Callable[[Vocabulary], Iterable[str]],
@@ -39,19 +39,19 @@ class Names:
     """The names that one file's expressions can use."""
 
     def __init__(
-        self, game: str, values: Mapping[str, float], definitions: Mapping[str, Written]
+        self, game: str, values: Mapping[str, float], definitions: Mapping[str, PlacedText]
     ) -> None:
         self._game = game
         self._vocabulary = vocabulary_of(game)
         self._values = {**self._vocabulary.constants, **values}
         self._definitions = definitions
         self._lookups = {each.name: each for each in self._vocabulary.lookups}
-        self._resolved: dict[tuple[str, str | None], Measured] = {}
+        self._resolved: dict[tuple[str, str | None], SizedTree] = {}
         # Definitions that nothing uses are checked too, with the features of every scope.
         for name, definition in definitions.items():
             self._definition(name, None, (definition.place,), (), 1)
 
-    def resolve(self, expression: Written, scope: str) -> Tree:
+    def resolve(self, expression: PlacedText, scope: str) -> Tree:
         tree = _parsed(expression.text, expression.place, tuple(self._lookups))
         return self._put_in(tree, scope, (expression.place,), (), 1).tree
 
@@ -62,7 +62,7 @@ class Names:
         places: tuple[str, ...],
         within: tuple[str, ...],
         depth: int,
-    ) -> Measured:
+    ) -> SizedTree:
         """`within` names the definitions being put in; `places` is the use, then each of them."""
         check_depth(depth, places[0])
         if isinstance(tree, Call):
@@ -75,11 +75,11 @@ class Names:
             return measured_call(tree.operator, parts, places[0])
         if isinstance(tree, Name):
             if tree.name in self._values:
-                return Measured(Number(float(self._values[tree.name])))
+                return SizedTree(Number(float(self._values[tree.name])))
             if tree.name in self._definitions:
                 return self._definition(tree.name, scope, places, within, depth)
             self._check_feature(tree.name, scope, places, within)
-        return Measured(tree)
+        return SizedTree(tree)
 
     def _definition(
         self,
@@ -88,7 +88,7 @@ class Names:
         places: tuple[str, ...],
         within: tuple[str, ...],
         depth: int,
-    ) -> Measured:
+    ) -> SizedTree:
         definition = self._definitions[name]
         if name in within:
             cycle = " -> ".join((*within[within.index(name) :], name))
@@ -117,7 +117,9 @@ class Names:
         scopes = {feature.scope for feature in vocabulary.features if feature.name == name}
         if not scopes:
             valid = [*visible, *self._values, *self._definitions]
-            raise unknown_in_game("feature", Written(name, places[-1]), valid, self._game, words_of)
+            raise unknown_in_game(
+                "feature", PlacedText(name, places[-1]), valid, self._game, words_of
+            )
         raise self._out_of_scope(f"feature {name!r}", scopes, places, within)
 
     def _out_of_scope(
@@ -132,10 +134,10 @@ class Names:
         )
 
 
-def _looked_up(lookup: Lookup, colour: Measured, place: str) -> Measured:
+def _looked_up(lookup: Lookup, colour: SizedTree, place: str) -> SizedTree:
     """A choice among features. A file's own names do not reach into it."""
-    found = Measured(Number(0))
+    found = SizedTree(Number(0))
     for kind, case in enumerate(lookup.cases):
-        is_kind = measured_call("==", [colour, Measured(Number(kind))], place)
-        found = measured_call("if", [is_kind, Measured(_parsed(case, place)), found], place)
+        is_kind = measured_call("==", [colour, SizedTree(Number(kind))], place)
+        found = measured_call("if", [is_kind, SizedTree(_parsed(case, place)), found], place)
     return found

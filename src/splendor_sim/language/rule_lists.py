@@ -9,7 +9,7 @@ from splendor_sim.files.toml import TomlFile, parse_toml
 from splendor_sim.files.values import as_typed, plain_words
 from splendor_sim.language.builtins import wrong_game
 from splendor_sim.language.doubts import note_thousands
-from splendor_sim.language.drafts import Draft, Written, draft_of, game_of
+from splendor_sim.language.drafts import Draft, PlacedText, draft_of, game_of
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.expressions.parser import one_line
 from splendor_sim.language.expressions.tree import Tree
@@ -18,7 +18,7 @@ from splendor_sim.language.model import Forbid, Parameter, Rule, RuleList, Strat
 from splendor_sim.language.names import Names, unknown_in_game
 from splendor_sim.language.vocabulary import Action, Vocabulary, vocabulary_of
 
-_UNSTATED = {"when": Written("true", "default"), "best": Written("0", "default")}
+_UNSTATED = {"when": PlacedText("true", "default"), "best": PlacedText("0", "default")}
 _parsed = lru_cache(maxsize=64)(parse_toml)
 """Tuning builds the same texts again for every candidate."""
 
@@ -53,7 +53,7 @@ def build_rule_list(
     rules = [_rule(written, names, game) for written in draft.rules]
     forbids = tuple(_forbid(written, names, game) for written in draft.forbids)
     fallback = [
-        _rule({"do": Written(do, "fallback"), "best": Written(best, "fallback")}, plain, game)
+        _rule({"do": PlacedText(do, "fallback"), "best": PlacedText(best, "fallback")}, plain, game)
         for do, best in vocabulary.fallback
     ]
     return RuleList(
@@ -87,7 +87,7 @@ def _with_values(
     return changed
 
 
-def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
+def _rule(written: Mapping[str, PlacedText], names: Names, game: str) -> Rule:
     do, scope = _action("action", written["do"], game, lambda words: words.actions)
     when, best = (names.resolve(written.get(key, _UNSTATED[key]), scope) for key in _UNSTATED)
     clauses = [f"{key} {one_line(written[key].text)}" for key in _UNSTATED if key in written]
@@ -95,15 +95,15 @@ def _rule(written: Mapping[str, Written], names: Names, game: str) -> Rule:
     return Rule(do, when, best, text.removesuffix(", best 0"), _name(written, do))
 
 
-def _forbid(written: Mapping[str, Written], names: Names, game: str) -> Forbid:
+def _forbid(written: Mapping[str, PlacedText], names: Names, game: str) -> Forbid:
     do, scope = _action("move to forbid", written["do"], game, lambda words: words.forbiddable)
-    when = written.get("when", Written("true", written["do"].place))
+    when = written.get("when", PlacedText("true", written["do"].place))
     text = f"{do} when {one_line(when.text)}" if "when" in written else do
     return Forbid(do, names.resolve(when, scope), text, _name(written, do), when.place)
 
 
 def _action(
-    what: str, do: Written, game: str, offered: Callable[[Vocabulary], Sequence[Action]]
+    what: str, do: PlacedText, game: str, offered: Callable[[Vocabulary], Sequence[Action]]
 ) -> tuple[str, str]:
     """Its name as the vocabulary spells it, and its scope."""
     actions = offered(vocabulary_of(game))
@@ -114,24 +114,24 @@ def _action(
     raise unknown_in_game(what, do, valid, game, lambda other: (a.name for a in offered(other)))
 
 
-def _name(written: Mapping[str, Written], do: str) -> str:
+def _name(written: Mapping[str, PlacedText], do: str) -> str:
     name = " ".join(written["name"].text.split()) if "name" in written else ""
     return "" if name == do else name
 
 
 def _choices(
-    written: Mapping[str, Written], names: Names, plain: Names, game: str
+    written: Mapping[str, PlacedText], names: Names, plain: Names, game: str
 ) -> dict[str, Tree]:
     choices = {choice.name: choice for choice in vocabulary_of(game).choices}
     for key, expression in written.items():
         if key not in choices:
-            word = Written(key, expression.place)
+            word = PlacedText(key, expression.place)
             raise unknown_in_game(
                 "choice", word, choices, game, lambda other: (c.name for c in other.choices)
             )
     return {
         key: names.resolve(written[key], choice.scope)
         if key in written
-        else plain.resolve(Written(choice.default, f"default of {key}"), choice.scope)
+        else plain.resolve(PlacedText(choice.default, f"default of {key}"), choice.scope)
         for key, choice in choices.items()
     }

@@ -22,14 +22,7 @@ from splendor_sim.variants.components import (
     printed_components,
     read_components,
 )
-from splendor_sim.variants.house_rules import (
-    check_handicaps,
-    checked_rules,
-    default_value,
-    parse_rules,
-)
-
-__all__ = ["Variant", "make_variant", "parse_rules"]
+from splendor_sim.variants.house_rules import check_handicaps, checked_rules, default_value
 
 _Cells = tuple[tuple[int | str, ...], ...]
 

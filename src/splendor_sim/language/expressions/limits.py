@@ -13,7 +13,7 @@ MAX_NUMBER = 1e9
 
 
 @dataclass(frozen=True)
-class Measured:
+class SizedTree:
     """A tree that carries its size, since walking one with shared parts can take for ever."""
 
     tree: Tree
@@ -21,7 +21,7 @@ class Measured:
     depth: int = 1
 
 
-def measured_call(operator: str, operands: list[Measured], place: str) -> Measured:
+def measured_call(operator: str, operands: list[SizedTree], place: str) -> SizedTree:
     nodes = 1 + sum(operand.nodes for operand in operands)
     depth = 1 + max(operand.depth for operand in operands)
     check_depth(depth, place)
@@ -29,7 +29,7 @@ def measured_call(operator: str, operands: list[Measured], place: str) -> Measur
         raise InputError(
             f"{place}: the expression has more than {MAX_NODES} parts, which is the limit"
         )
-    return Measured(Call(operator, tuple(operand.tree for operand in operands)), nodes, depth)
+    return SizedTree(Call(operator, tuple(operand.tree for operand in operands)), nodes, depth)
 
 
 def check_depth(depth: int, place: str) -> None:

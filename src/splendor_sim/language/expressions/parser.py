@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from splendor_sim.errors import InputError, typography_hint, unknown
 from splendor_sim.language.expressions import limits
-from splendor_sim.language.expressions.limits import Measured
+from splendor_sim.language.expressions.limits import SizedTree
 from splendor_sim.language.expressions.tree import Name, Number, Tree
 
 FUNCTIONS = ("min", "max", "abs")
@@ -123,20 +123,20 @@ class _Reader:
         rest = self.text[error.offset - 1 :] if error.offset else ""
         return f"something is missing or extra at {rest[:20]!r}" if rest else "it stops too soon"
 
-    def convert(self, node: ast.expr, depth: int) -> Measured:
+    def convert(self, node: ast.expr, depth: int) -> SizedTree:
         limits.check_depth(depth, self.place)
 
-        def each(*nodes: ast.expr) -> list[Measured]:
+        def each(*nodes: ast.expr) -> list[SizedTree]:
             return [self.convert(child, depth + 1) for child in nodes]
 
         match node:
             case ast.Constant(value=int() | float() as value):
                 number = limits.checked_number(value, f"{self.place}: a number")
-                return Measured(Number(number))
+                return SizedTree(Number(number))
             case ast.Name(id=name) if name in FUNCTIONS:
                 raise self.error(f"{name} is a function, and needs brackets after it")
             case ast.Name(id=name):
-                return Measured(Number(_TRUTHS[name]) if name in _TRUTHS else Name(name))
+                return SizedTree(Number(_TRUTHS[name]) if name in _TRUTHS else Name(name))
             case ast.UnaryOp(op=ast.UAdd()):
                 return each(node.operand)[0]
             case ast.UnaryOp():
@@ -166,7 +166,7 @@ class _Reader:
             raise self.error("there is no 'in' or 'is'; compare with == and join with 'or'")
         return _OPERATORS[type(node)]
 
-    def function(self, name: str, arguments: list[Measured]) -> Measured:
+    def function(self, name: str, arguments: list[SizedTree]) -> SizedTree:
         if name not in (known := (*FUNCTIONS, *self.lookups)):
             raise unknown("function", name, known, self.place)
         if name in ("abs", *self.lookups):
@@ -177,8 +177,8 @@ class _Reader:
             raise self.error(f"{name} takes two or more arguments")
         return self.fold(name, arguments)
 
-    def call(self, operator: str, operands: Iterable[Measured]) -> Measured:
+    def call(self, operator: str, operands: Iterable[SizedTree]) -> SizedTree:
         return limits.measured_call(operator, list(operands), self.place)
 
-    def fold(self, operator: str, operands: Iterable[Measured]) -> Measured:
+    def fold(self, operator: str, operands: Iterable[SizedTree]) -> SizedTree:
         return reduce(lambda left, right: self.call(operator, (left, right)), operands)

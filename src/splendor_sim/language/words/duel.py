@@ -11,7 +11,7 @@ from splendor_sim.language.words.shared import (
     FLEETING,
     FORBIDDABLE,
     KEEP,
-    Glossary,
+    FeatureList,
     add_shared_features,
     return_choice,
     shared_ranges,
@@ -24,14 +24,14 @@ TOKEN_WORTH_LIMIT = 40
 _ABILITY = "Its ability: `none`, `extra_turn`, `take_token`, `steal_token` or `privilege`."
 
 
-def _table_features(glossary: Glossary) -> None:
-    glossary.scope = TABLE
-    glossary.stored("my_crowns", "mover.crowns", "percent", "Your crowns.")
-    glossary.stored("my_privileges", "mover.privileges", "up to 3", "Your privileges.")
-    glossary.stored("my_royals", "mover.prizes", "few", "Your royals.")
-    glossary.stored("spare_privileges", "spare_privileges", "up to 3", "Those in the supply.")
+def _table_features(feature_list: FeatureList) -> None:
+    feature_list.scope = TABLE
+    feature_list.stored("my_crowns", "mover.crowns", "percent", "Your crowns.")
+    feature_list.stored("my_privileges", "mover.privileges", "up to 3", "Your privileges.")
+    feature_list.stored("my_royals", "mover.prizes", "few", "Your royals.")
+    feature_list.stored("spare_privileges", "spare_privileges", "up to 3", "Those in the supply.")
     meaning = "The colour in which you have the most points."
-    glossary.computed("best_colour", "colour_race", "few", meaning)
+    feature_list.computed("best_colour", "colour_race", "few", meaning)
     for name, bound, meaning in (
         ("my_colour_points", "byte", "Your points in that colour."),
         ("crowns_needed", "percent", "The crowns you lack for that victory."),
@@ -46,31 +46,31 @@ def _table_features(glossary: Glossary) -> None:
         ("opponent_crowns_needed", "percent", "The crowns that the opponent lacks to win."),
         ("opponent_colour_needed", "percent", "The points in one colour that they lack to win."),
     ):
-        glossary.computed(name, "races", bound, meaning)
-    glossary.computed("board_tokens", "stocks", "far", "The board's tokens, gold apart.")
-    glossary.computed("bag_tokens", "stocks", "far", "The tokens in the bag.")
+        feature_list.computed(name, "races", bound, meaning)
+    feature_list.computed("board_tokens", "stocks", "far", "The board's tokens, gold apart.")
+    feature_list.computed("bag_tokens", "stocks", "far", "The tokens in the bag.")
 
 
-def _joker_features(glossary: Glossary) -> None:
-    computed, kernel = glossary.computed, "joker_demands"
+def _joker_features(feature_list: FeatureList) -> None:
+    computed, kernel = feature_list.computed, "joker_demands"
     best = "The highest `{}` among the colours that you could give a joker."
-    glossary.scope = TABLE
+    feature_list.scope = TABLE
     computed("joker_demand", kernel, "slots", best.format("demand"))
     computed("joker_point_demand", kernel, "percent", best.format("point_demand"))
     computed("joker_helps_aim", "joker_help", "one cost", best.format("helps_aim"))
-    glossary.scope = "token"
+    feature_list.scope = "token"
     meaning = "The cards on offer to you that one more bonus of this colour would make cheaper."
     computed("bonus_demand", kernel, "slots", meaning)
     computed("point_demand", kernel, "percent", "The points on those cards.", "token_point_demand")
 
 
 def _features() -> tuple[Feature, ...]:
-    glossary = Glossary()
-    stored, computed = glossary.stored, glossary.computed
-    add_shared_features(glossary, TOKEN_NAMES, "board", "royal")
-    _table_features(glossary)
+    feature_list = FeatureList()
+    stored, computed = feature_list.stored, feature_list.computed
+    add_shared_features(feature_list, TOKEN_NAMES, "board", "royal")
+    _table_features(feature_list)
 
-    glossary.scope = "card"
+    feature_list.scope = "card"
     stored("crowns", "cards.*.crowns", "crowns", "Its crowns.")
     meaning = "The bonuses it gives. Its `colour` may be `joker` or `none`."
     stored("bonus_count", "cards.*.bonus_count", "up to 3", meaning)
@@ -80,13 +80,13 @@ def _features() -> tuple[Feature, ...]:
     meaning = "The tokens you lack that are not on the board now, after gold."
     computed("off_board", "out_of_reach", "cost", meaning)
 
-    glossary.scope = "token"
+    feature_list.scope = "token"
     stored("is_pearl", "constants.is_pearl.*", "flag", "It is a pearl.")
     stored("in_bag", "bag.*", "held", "How many are in the bag.")
     meaning = "Your points in that colour."
     computed("colour_points", "colour_race", "byte", meaning, "token_colour_points")
 
-    glossary.scope = "board"
+    feature_list.scope = "board"
     meaning = "You mean to take a line in this turn, not to buy or reserve."
     computed("collecting", "prospects", "flag", meaning, "collecting.")
     meaning = "The tokens that your target lacks and the board has."
@@ -96,7 +96,7 @@ def _features() -> tuple[Feature, ...]:
     meaning = "The tokens your target lacks, after gold."
     computed("target_missing", "target_distance", "cost", meaning, "target_missing.")
 
-    glossary.scope = "line"
+    feature_list.scope = "line"
     computed("worth", "worths", "line worth", "The sum of `[choose] token` over its tokens.")
     stored("size", "constants.line_sizes.*", "up to 3", "Its tokens, 1 to 3.")
     computed("useful", "usefulness", "up to 3", "Those that your target lacks.")
@@ -104,7 +104,7 @@ def _features() -> tuple[Feature, ...]:
     computed("gives_privilege", "worths", "flag", "It hands the opponent a privilege.")
     computed("target_missing", "target_distance", "cost", meaning, "target_missing.")
 
-    glossary.scope = "cell"
+    feature_list.scope = "cell"
     stored("row", "constants.cell_rows.*", "few", "Its row, from 0 at the top.")
     stored("column", "constants.cell_columns.*", "few", "Its column, from 0 at the left.")
     stored(
@@ -113,14 +113,14 @@ def _features() -> tuple[Feature, ...]:
     computed("neighbours", "neighbourhoods", "few", "The gems and pearls next to it.")
     computed("same_neighbours", "neighbourhoods", "few", "The like tokens next to it.")
 
-    glossary.scope = "royal"
+    feature_list.scope = "royal"
     stored("points", "house.royal_points.*", "far", "The royal's points.")
     stored("ability", "house.royal_abilities.*", "far", _ABILITY)
     computed("wins", "winning_royals", "flag", "Its points win the game.", "royal_wins")
 
-    add_extra_features(glossary, TOKEN_NAMES, "royal")
-    _joker_features(glossary)
-    return tuple(glossary.features)
+    add_extra_features(feature_list, TOKEN_NAMES, "royal")
+    _joker_features(feature_list)
+    return tuple(feature_list.features)
 
 
 def _scopes(variant: Variant) -> dict[str, int]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from splendor_sim.language.vocabulary import TABLE, Lookup
-from splendor_sim.language.words.shared import FAR, Glossary
+from splendor_sim.language.words.shared import FAR, FeatureList
 from splendor_sim.variants.catalogue import COLOURS
 
 NO_COLOUR = -1
@@ -11,22 +11,22 @@ REMEMBERED = frozenset({("card", "was_aim"), ("card", "was_second_aim")})
 _IF_RESERVED = f"{FAR} if you reserved it"
 
 
-def add_extra_features(glossary: Glossary, tokens: Sequence[str], prize: str) -> None:
-    _aim_features(glossary)
-    _race_features(glossary, prize)
-    _opponent_features(glossary, tokens)
+def add_extra_features(feature_list: FeatureList, tokens: Sequence[str], prize: str) -> None:
+    _aim_features(feature_list)
+    _race_features(feature_list, prize)
+    _opponent_features(feature_list, tokens)
 
 
-def _aim_features(glossary: Glossary) -> None:
-    computed = glossary.computed
-    glossary.scope = TABLE
+def _aim_features(feature_list: FeatureList) -> None:
+    computed = feature_list.computed
+    feature_list.scope = TABLE
     meaning = "As `aim_missing`, for your second aim."
     computed("second_aim_missing", "second_aim_cards", "cost", meaning)
     meaning = f"The `cost_colour` of the card you aim at; {NO_COLOUR} if there is none."
     computed("aim_colour", "aim_colours", "colour", meaning)
     computed("second_aim_colour", "aim_colours", "colour", "The same for your second aim.")
 
-    glossary.scope = "card"
+    feature_list.scope = "card"
     computed("is_second_aim", "second_aim_cards", "flag", "It is your second aim.")
     meaning = "As `helps_aim`, for your second aim."
     computed("helps_second_aim", "second_aim_cards", "one cost", meaning)
@@ -41,20 +41,20 @@ def _aim_features(glossary: Glossary) -> None:
     meaning = "The most points on another card on offer to you with the same `cost_colour`."
     computed("partner_points", "cost_colours", "card points", meaning)
 
-    glossary.scope = "token"
+    feature_list.scope = "token"
     computed("second_aim_wanted", "second_aim_wants", "wanted", "As `wanted`, for your second aim.")
 
 
-def _race_features(glossary: Glossary, prize: str) -> None:
-    computed = glossary.computed
-    glossary.scope = TABLE
+def _race_features(feature_list: FeatureList, prize: str) -> None:
+    computed = feature_list.computed
+    feature_list.scope = TABLE
     computed("turns_to_win", "race", "far", "The lowest `wins_in` of the cards on offer to you.")
     meaning = "The lowest for any opponent, from their next turn, with the cards that you know of."
     computed("opponent_turns_to_win", "opponent_race", "far", meaning)
     meaning = "The highest score that an opponent could have after buying a card that you know of."
     computed("opponent_next_points", "opponent_outlook", "byte", meaning)
 
-    glossary.scope = "card"
+    feature_list.scope = "card"
     meaning = (
         "The turns you need to reach a winning target by buying it, and then one more card if need "
         f"be: 1 is now, and {FAR} if no two cards do. Collecting is counted as in `turns_away`."
@@ -68,9 +68,9 @@ def _race_features(glossary: Glossary, prize: str) -> None:
     computed("next_points", "follow_ups", "card points", meaning)
 
 
-def _opponent_features(glossary: Glossary, tokens: Sequence[str]) -> None:
-    computed, kernel = glossary.computed, "opponent_holdings"
-    glossary.scope = TABLE
+def _opponent_features(feature_list: FeatureList, tokens: Sequence[str]) -> None:
+    computed, kernel = feature_list.computed, "opponent_holdings"
+    feature_list.scope = TABLE
     for index, kind in enumerate(tokens):
         meaning = f"The most {kind} tokens that an opponent holds."
         computed(f"opponent_{kind}", kernel, "held", meaning, f"opponent_hand.{index}")
@@ -85,7 +85,7 @@ def _opponent_features(glossary: Glossary, tokens: Sequence[str]) -> None:
     meaning = f"The fewest tokens that its holder lacks for such a card; {FAR} if there is none."
     computed("opponent_reserve_missing", "opponent_reserves", "far", meaning)
 
-    glossary.scope = "card"
+    feature_list.scope = "card"
     meaning = f"Its lowest `price` for an opponent; {_IF_RESERVED}."
     computed("opponent_price", "opponent_prices", "far", meaning)
     meaning = f"Its lowest `turns_away` for an opponent; {_IF_RESERVED}."
@@ -93,7 +93,7 @@ def _opponent_features(glossary: Glossary, tokens: Sequence[str]) -> None:
     meaning = "As `reserved_demand`, for the cards that opponents reserved face up."
     computed("opponent_reserved_demand", "opponent_reserves", "far", meaning)
 
-    glossary.scope = "token"
+    feature_list.scope = "token"
     meaning = "The most of it that an opponent lacks for a card that they reserved face up."
     computed("opponent_reserve_wanted", "opponent_reserves", "one cost", meaning)
 

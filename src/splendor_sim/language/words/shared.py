@@ -52,7 +52,7 @@ def return_choice(default: str) -> Choice:
     return Choice("return", "token", "Over the token limit, the highest goes back first.", default)
 
 
-class Glossary:
+class FeatureList:
     """Collects a game's features."""
 
     def __init__(self) -> None:
@@ -69,19 +69,21 @@ class Glossary:
         self.features.append(Feature(name, self.scope, meaning, field, kernel, bound))
 
 
-def add_shared_features(glossary: Glossary, tokens: Sequence[str], supply: str, prize: str) -> None:
+def add_shared_features(
+    feature_list: FeatureList, tokens: Sequence[str], supply: str, prize: str
+) -> None:
     """`supply` is where tokens are taken from: the bank or the board."""
-    _table_features(glossary, tokens, supply)
-    _card_features(glossary, tokens, prize)
-    glossary.scope = "deck"
-    glossary.stored("level", "constants.levels.*", "few", "The deck's level, 1 to 3.")
-    glossary.stored("cards_left", "deck_sizes.*", "percent", "The cards in it.")
-    _token_features(glossary, supply)
+    _table_features(feature_list, tokens, supply)
+    _card_features(feature_list, tokens, prize)
+    feature_list.scope = "deck"
+    feature_list.stored("level", "constants.levels.*", "few", "The deck's level, 1 to 3.")
+    feature_list.stored("cards_left", "deck_sizes.*", "percent", "The cards in it.")
+    _token_features(feature_list, supply)
 
 
-def _table_features(glossary: Glossary, tokens: Sequence[str], supply: str) -> None:
-    glossary.scope = TABLE
-    stored, computed = glossary.stored, glossary.computed
+def _table_features(feature_list: FeatureList, tokens: Sequence[str], supply: str) -> None:
+    feature_list.scope = TABLE
+    stored, computed = feature_list.stored, feature_list.computed
     stored("turn", "mover.turns", "turns", "Your own turn, from 1.")
     stored("players", "constants.seats", "few", "The size of the table.")
     computed("seat", "holdings", "few", "Your seat; seat 0 starts.")
@@ -108,9 +110,9 @@ def _table_features(glossary: Glossary, tokens: Sequence[str], supply: str) -> N
     computed("aim_missing", "aim_cards", "cost", meaning)
 
 
-def _card_features(glossary: Glossary, tokens: Sequence[str], prize: str) -> None:
-    glossary.scope = "card"
-    stored, computed = glossary.stored, glossary.computed
+def _card_features(feature_list: FeatureList, tokens: Sequence[str], prize: str) -> None:
+    feature_list.scope = "card"
+    stored, computed = feature_list.stored, feature_list.computed
     stored("points", "cards.*.points", "card points", "The points printed on the card.")
     stored("level", "cards.*.level", "few", "Its level, 1 to 3.")
     stored("colour", "cards.*.colour", "few", "The colour of its bonus: `colour == red`.")
@@ -153,9 +155,9 @@ def _card_features(glossary: Glossary, tokens: Sequence[str], prize: str) -> Non
     computed("chance", "chance", "percent", "A random number from 0 to 99, new each turn.")
 
 
-def _token_features(glossary: Glossary, supply: str) -> None:
-    glossary.scope = "token"
-    stored, computed = glossary.stored, glossary.computed
+def _token_features(feature_list: FeatureList, supply: str) -> None:
+    feature_list.scope = "token"
+    stored, computed = feature_list.stored, feature_list.computed
     stored("colour", "house.counting.*", "few", "The kind of token: `colour == red`.")
     stored("is_gold", "constants.is_gold.*", "flag", "It is gold.")
     computed("held", "hand", "held", "How many you hold.")

@@ -10,7 +10,7 @@ from splendor_sim.language.words.shared import (
     FLEETING,
     FORBIDDABLE,
     KEEP,
-    Glossary,
+    FeatureList,
     add_shared_features,
     return_choice,
     shared_ranges,
@@ -23,14 +23,14 @@ PULL_RANGE = 8
 
 
 def _features() -> tuple[Feature, ...]:
-    glossary = Glossary()
-    stored, computed = glossary.stored, glossary.computed
-    add_shared_features(glossary, TOKEN_NAMES, "bank", "noble")
+    feature_list = FeatureList()
+    stored, computed = feature_list.stored, feature_list.computed
+    add_shared_features(feature_list, TOKEN_NAMES, "bank", "noble")
     wants = "The nobles for which you still need {} colour."
     distance = f"The cards you lack for the nearest of them; {FAR} if there is none."
     pull = f"The sum over them of {PULL_RANGE} less the cards you lack, each at least 0."
 
-    glossary.scope = TABLE
+    feature_list.scope = TABLE
     stored("my_nobles", "mover.prizes", "few", "The nobles you have.")
     computed("nobles_left", "colour_distances", "few", "The nobles still to be had.")
     meaning = f"The cards you lack for the nearest noble; {FAR} if none is left."
@@ -38,28 +38,28 @@ def _features() -> tuple[Feature, ...]:
     meaning = "Someone has reached the target score, so this is your last turn."
     computed("last_round", "colour_distances", "flag", meaning)
 
-    glossary.scope = "card"
+    feature_list.scope = "card"
     computed("noble_want", "noble_wants", "nobles", wants.format("its"))
     computed("noble_distance", "noble_distances", "far", distance)
     computed("noble_pull", "noble_pulls", "percent", pull)
 
-    glossary.scope = "token"
+    feature_list.scope = "token"
     computed("noble_want", "colour_wants", "nobles", wants.format("this"), "colour_want")
     computed("noble_distance", "colour_distances", "far", distance, "colour_distance")
 
-    glossary.scope = "noble"
+    feature_list.scope = "noble"
     stored("points", "nobles.*.points", "far", "The noble's points.")
     meaning = "The fewest cards that an opponent lacks for it."
     computed("opponent_distance", "rivals_for_nobles", "far", meaning)
 
-    add_extra_features(glossary, TOKEN_NAMES, "noble")
-    glossary.scope = TABLE
+    add_extra_features(feature_list, TOKEN_NAMES, "noble")
+    feature_list.scope = TABLE
     meaning = "The lowest `nearest_noble` of an opponent."
     computed("opponent_nearest_noble", "opponent_nobles", "far", meaning)
-    glossary.scope = "card"
+    feature_list.scope = "card"
     meaning = "Its lowest `noble_distance` for an opponent."
     computed("opponent_noble_distance", "opponent_nobles", "far", meaning)
-    return tuple(glossary.features)
+    return tuple(feature_list.features)
 
 
 def _scopes(variant: Variant) -> dict[str, int]:

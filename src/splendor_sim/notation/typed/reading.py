@@ -20,7 +20,8 @@ from splendor_sim.notation.typed.names import items_in, names_of
 from splendor_sim.notation.wording import counted
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
-from splendor_sim.variants.variant import Variant, make_variant, parse_rules
+from splendor_sim.variants.house_rules import parse_rules
+from splendor_sim.variants.variant import Variant, make_variant
 
 HEADING = re.compile(
     r"(?:(?P<level>level|lvl|tier|row|l)[ _]?(?P<which>[1-3])(?!\d)|(?P<word>game|format|number"

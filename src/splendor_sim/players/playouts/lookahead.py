@@ -13,7 +13,7 @@ from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
-Choice = tuple[int, int]
+StepOption = tuple[int, int]
 """A step, and an option at it."""
 ROOT = 0
 TURN_OVER = 0
@@ -51,7 +51,7 @@ class Lookahead:
         self.batch.advance()
 
     def follow(
-        self, scripts: Sequence[Sequence[Choice]], which: Numbers, samples: Numbers
+        self, scripts: Sequence[Sequence[StepOption]], which: Numbers, samples: Numbers
     ) -> Numbers:
         """Drops all copies, and gives lanes that are about to apply the last choice of a script."""
         self._keep(1)
@@ -65,7 +65,7 @@ class Lookahead:
         self._decide(lanes, choices[:, -1])
         return lanes
 
-    def played(self, scripts: Sequence[Sequence[Choice]]) -> Numbers:
+    def played(self, scripts: Sequence[Sequence[StepOption]]) -> Numbers:
         """As `follow`, with a lane for each script, and its last choice applied."""
         lanes = self.follow(scripts, np.arange(len(scripts)), np.zeros(len(scripts)))
         self.batch.advance()

@@ -7,7 +7,7 @@ import numpy as np
 
 from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.menus import menu_for
-from splendor_sim.players.playouts.lookahead import ROOT, TURN_OVER, Choice, Lookahead
+from splendor_sim.players.playouts.lookahead import ROOT, TURN_OVER, Lookahead, StepOption
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import game_module
 
@@ -29,7 +29,7 @@ class Effect(NamedTuple):
 
 
 class Move(NamedTuple):
-    choices: tuple[Choice, ...] = ()
+    choices: tuple[StepOption, ...] = ()
     effects: tuple[Effect, ...] = ()
     """Of its choices, apart from those that decline something before or after the action."""
     proposed: bool = True

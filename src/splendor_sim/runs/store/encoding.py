@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
+from splendor_sim.engine.outcomes import Outcomes
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.players.registry import keeps_actions
 from splendor_sim.runs.store import stamps
 from splendor_sim.runs.store.parquet import columns

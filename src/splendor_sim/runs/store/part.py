@@ -14,7 +14,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from splendor_sim.engine.outcomes import WHOLE_WIN
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.runs.store.encoding import KEPT_ACTIONS
 
 NULL = -1

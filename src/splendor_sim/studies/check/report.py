@@ -6,7 +6,7 @@ from splendor_sim.language.model import AIMS
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import adding_up, figure, with_interval
-from splendor_sim.studies.check.study import Check, Firing
+from splendor_sim.studies.check.study import Check, RuleUse
 from splendor_sim.studies.field_report import opponents, setting, setting_data, unfinished_notes
 
 _USE = [GridColumn("fired", "Turns", "count"), GridColumn("share", "Share", "percent")]
@@ -58,7 +58,7 @@ def document(found: Check) -> Document:
     return Document(f"Checking {label}", notes, sections, data)
 
 
-def _rows(firings: Sequence[Firing], turns: int) -> list[Row]:
+def _rows(firings: Sequence[RuleUse], turns: int) -> list[Row]:
     return [
         {"number": number, "name": rule.name or None, "do": rule.do, "rule": rule.text}
         | {"fired": fired, "share": fired / turns}

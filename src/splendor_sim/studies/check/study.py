@@ -20,7 +20,7 @@ SHARE_OF_A_RUN = 5
 """By default it plays a fifth of the games that `simulate` does."""
 
 
-class Firing(NamedTuple):
+class RuleUse(NamedTuple):
     rule: Rule
     turns: int
     """Those on which it chose the move or, for an `aim` rule, the card."""
@@ -35,8 +35,8 @@ class Check:
     unfinished: int
     actions: dict[str, int]
     """How many of its turns were of each kind."""
-    rules: tuple[Firing, ...]
-    fallback: tuple[Firing, ...]
+    rules: tuple[RuleUse, ...]
+    fallback: tuple[RuleUse, ...]
     """Like `rules`, this is empty unless the strategy is a rule list."""
     forbids: tuple[Forbid, ...] = ()
 
@@ -58,7 +58,7 @@ def check(strategy: Strategy, field: Field, games: int | None) -> Check:
             advance(scores.deals * field.games_per_deal)
     listed = rule_list(strategy, field.variant.game) if strategy.kind == "rules" else None
     firings = tuple(
-        Firing(rule, counts[AIM_COLUMNS.get(rule.do, "rule"), number])
+        RuleUse(rule, counts[AIM_COLUMNS.get(rule.do, "rule"), number])
         for number, rule in enumerate([*listed.rules, *listed.fallback] if listed else [])
     )
     own = len(listed.rules) if listed else 0

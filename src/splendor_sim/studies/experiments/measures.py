@@ -12,9 +12,9 @@ from typing import Literal
 import numpy as np
 
 from splendor_sim.analysis.timing import first_to_prize
-from splendor_sim.engine.outcomes import WHOLE_WIN
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.notation.wording import ORDINALS, printed_name
 from splendor_sim.runs.store.part import NULL
 from splendor_sim.simd.layout import Numbers
