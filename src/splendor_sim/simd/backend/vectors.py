@@ -1,4 +1,4 @@
-"""Machine code for `lanes.values`.
+"""Machine code for `simd.values`.
 
 A value is an array of vectors as wide as the processor's registers, and a mask is a vector of
 bytes that are 0 or -1. LLVM takes a mask wider than a register apart bit by bit whenever it
