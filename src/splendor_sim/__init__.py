@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from splendor_sim.api.environments import pettingzoo_env as pettingzoo_env
     from splendor_sim.api.experiments import Answers as Answers
     from splendor_sim.api.experiments import run_experiment as run_experiment
+    from splendor_sim.api.play import play as play
     from splendor_sim.api.replay import records as records
     from splendor_sim.api.replay import replay as replay
     from splendor_sim.api.run import Run as Run
@@ -65,6 +66,7 @@ _MODULE_OF = {
     "new_games": "api.stepping",
     "new_strategy": "api.strategies",
     "pettingzoo_env": "api.environments",
+    "play": "api.play",
     "records": "api.replay",
     "replay": "api.replay",
     "run_experiment": "api.experiments",

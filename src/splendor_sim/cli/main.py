@@ -24,6 +24,7 @@ COMMANDS = (
     "tune",
     "cards",
     "advise",
+    "play",
     "run",
     "components",
 )

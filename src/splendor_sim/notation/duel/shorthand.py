@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
+from types import MappingProxyType
 from typing import Any
 
 from splendor_sim.errors import InputError
@@ -31,6 +32,13 @@ _RANGE = re.compile(
 class DuelShorthand(Shorthand):
     heading = "board"
     keywords = ("privilege", "replenish", "take", "gold", "as", "ability", "steal", "royal")
+    examples = MappingProxyType(
+        {
+            "privilege c3": "Spends a privilege on the token in column c, row 3",
+            "replenish": "Refills the board, before your action",
+            "take a1 b2 c3": "Up to three in a line, or its ends: take a1-c3",
+        }
+    )
 
     def read_setup(self, text: str, variant: Variant) -> list[Cells]:
         cells = _read_board(text, self.heading)

@@ -14,8 +14,13 @@ from splendor_sim.notation.records.writing import record_so_far, result_of, rows
 from splendor_sim.simd.values import WIDTH
 
 
-def stepped_record(games: SteppedGames, game: int, names: Sequence[str]) -> Json:
-    """Its whole turns so far. Until the end, another player's blind card gives only its `level`."""
+def stepped_record(
+    games: SteppedGames, game: int, names: Sequence[str], viewer: int | None = None
+) -> Json:
+    """Its whole turns so far. Until the end, another player's blind card gives only its `level`.
+
+    The seat that it is written for is by default the mover's.
+    """
     history, variant = games.history, games.variant
     deal, length = int(history.deals[game]), int(history.lengths[game])
     if deal == NO_DEAL:
@@ -47,7 +52,7 @@ def stepped_record(games: SteppedGames, game: int, names: Sequence[str]) -> Json
             variant, again.read("progress.ending")[0] - 1, points, twelfths
         )
         return record
-    secret = _blind_cards(again)
+    secret = _blind_cards(again, viewer)
     for turn in record["turns"]:
         if turn.get("card") in secret:
             turn["level"] = cards_by_id(variant)[turn.pop("card")]["level"]
@@ -59,9 +64,9 @@ def _new_turns(games: SteppedGames) -> list[dict[str, int]]:
     return [dict(row) for row in rows_of(log, 0, len(log["seat"]))]
 
 
-def _blind_cards(games: SteppedGames) -> list[int]:
-    """The ids of those that the mover cannot see, slot by slot."""
+def _blind_cards(games: SteppedGames, viewer: int | None = None) -> list[int]:
+    """The ids of those that a seat, by default the mover, cannot see, slot by slot."""
     hidden = games.read("players.*.reserve.*.hidden")[0] != 0
-    hidden[games.read("progress.seat")[0]] = False
+    hidden[games.read("progress.seat")[0] if viewer is None else viewer] = False
     numbers = games.read("players.*.reserve.*.number")[0].view(np.uint8)
     return [ids_of(games.variant, "cards")[number] for number in numbers[hidden]]

@@ -1,6 +1,7 @@
 """Splendor's part of the short notation: nobles, and gems from the bank."""
 
 from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import Any
 
 from splendor_sim.games.splendor.state import TOKEN_NAMES
@@ -17,6 +18,9 @@ from splendor_sim.variants.variant import Variant
 class SplendorShorthand(Shorthand):
     heading = "nobles"
     keywords = ("take", "gold", "noble")
+    examples = MappingProxyType(
+        {"take white blue red": "Or take 2 red, or by letters (k is black): take wbr"}
+    )
 
     def read_setup(self, text: str, variant: Variant) -> list[int]:
         nobles: list[int] = []

@@ -16,6 +16,8 @@ class Shorthand(ABC):
     """The game's own line of the set-up, which is also its key in a record's `setup`."""
     keywords: tuple[str, ...]
     """Its own clauses."""
+    examples: Mapping[str, str]
+    """Some of its own moves, each with what it means."""
 
     @abstractmethod
     def read_setup(self, text: str, variant: Variant) -> Any: ...

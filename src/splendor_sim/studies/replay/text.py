@@ -35,7 +35,11 @@ def replay_text(story: Story) -> str:
     lines = [*_wrapped(story.title), *_wrapped(story.settings), "", "Set-up"]
     lines += [*_fact_lines(_set_up(story)), *_wrapped(_CARD_KEY, "  ")]
     if story.start.board:
-        lines += ["", *_indented(_drawn(story.start.board), 2), *_wrapped(_legend(story), "  ")]
+        lines += [
+            "",
+            *_indented(drawn_board(story.start.board), 2),
+            *_wrapped(_legend(story), "  "),
+        ]
     for heading, facts in _earlier_gains(story):
         lines += ["", *_wrapped(heading), *_fact_lines(facts)]
     lines += ["", "Moves"]
@@ -58,7 +62,7 @@ def replay_markdown(story: Story) -> str:
     blocks = [f"# {escape(story.title)}", escape(story.settings), "## Set-up"]
     blocks += [_fact_list(_set_up(story)), _CARD_KEY]
     if story.start.board:
-        blocks += ["\n".join(_fenced(_drawn(story.start.board))), escape(_legend(story))]
+        blocks += ["\n".join(_fenced(drawn_board(story.start.board))), escape(_legend(story))]
     for heading, facts in _earlier_gains(story):
         blocks += [f"### {escape(heading)}", _fact_list(facts)]
     blocks += [
@@ -69,6 +73,13 @@ def replay_markdown(story: Story) -> str:
     for seat, player in enumerate(story.end.players):
         blocks += [f"### {escape(player.name)}", _fact_list(_holdings(story, story.end, seat))]
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def move_lines(story: Story, move: Move) -> list[str]:
+    """One move and what follows from it, for a game that is told as it goes on."""
+    lead = f"{move.number}. "
+    text = " ".join([f"{move.player}: {move.text}", *_remarks(story, move)])
+    return _wrapped(text, lead, " " * len(lead))
 
 
 def _item(story: Story, move: Move, reason: str) -> Iterator[str]:
@@ -170,10 +181,10 @@ def _replenished(story: Story, move: Move) -> list[str]:
     if not move.turn.get("replenished"):
         return []
     board = notation_of(story.game.name).wording.board_for_action(move.turn, move.before)
-    return ["The board once replenished:", *_drawn(board)]
+    return ["The board once replenished:", *drawn_board(board)]
 
 
-def _drawn(board: Board) -> list[str]:
+def drawn_board(board: Board) -> list[str]:
     letters = " ".join(cell_name((0, column))[0] for column in range(len(board)))
     edge = f"  +{'-' * (len(letters) + 2)}+"
     rows = (f"{number} | {row} |" for number, row in enumerate(board_rows(board), 1))
