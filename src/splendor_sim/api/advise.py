@@ -1,11 +1,12 @@
 """Advice on a position."""
 
 import itertools
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from splendor_sim.api.options import PathName
-from splendor_sim.api.replay import is_run, records
+from splendor_sim.api.replay import RecordSource, is_run, records
 from splendor_sim.api.study import Reported, count_of, public_study
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
@@ -35,7 +36,7 @@ class Advice(Reported, study.Advice):
 
 @public_study
 def advise(
-    source: PathName,
+    source: RecordSource,
     *,
     number: int | None = None,
     move: int | None = None,
@@ -50,21 +51,29 @@ def advise(
 ) -> Advice:
     """Ranks the moves of a position file, or those open just before `move` of a recorded game.
 
-    `source` is then a run or a record file, and `number` says which of its games. A game in
-    progress needs no `move`. `assume` is the rule list that plays on in every seat, and
+    `source` is then a run, a record file or a record, and `number` says which of its games. A
+    game in progress needs no `move`. `assume` is the rule list that plays on in every seat, and
     `num_games` the playouts in all.
     """
     playouts = count_of(num_games) or study.DEFAULT_PLAYOUTS
     whole_number(playouts, study.FEWEST_PLAYOUTS, study.MOST_PLAYOUTS, "the number of playouts")
     top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
-    position = _position(Path(source), number, move, trust_code)
+    position = _position(source, number, move, trust_code)
     (strategy,) = load_strategies([assume], position.variant.game)[1]
     if not kind_of(strategy).is_compiled:
         raise InputError(f"{strategy.label} is not a rule list, and only those can play playouts")
     return Advice(**vars(study.advise(position, strategy, playouts, seed, jobs)), top=top)
 
 
-def _position(path: Path, number: int | None, move: int | None, trust_code: bool) -> Position:
+def _position(
+    source: RecordSource, number: int | None, move: int | None, trust_code: bool
+) -> Position:
+    if not isinstance(source, str | os.PathLike):
+        record, *others = itertools.islice(records(source, number), 2)
+        if others:
+            raise InputError("say which one of the records, such as number=17")
+        return position_at(record, move)
+    path = Path(source)
     if not path.exists():
         raise InputError(f"{path}: there is no such file or run")
     if path.suffix.lower() == ".toml" and not is_run(path):

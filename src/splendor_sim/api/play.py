@@ -4,7 +4,6 @@ import itertools
 import json
 import os
 import secrets
-import tempfile
 from collections.abc import Sequence
 from contextlib import closing
 from functools import partial
@@ -33,7 +32,6 @@ from splendor_sim.runs.store.limits import MAX_GAMES
 from splendor_sim.runs.workers.parallel import count_jobs
 from splendor_sim.studies.play import hints
 from splendor_sim.studies.play.session import Session
-from splendor_sim.variants.variant import Variant
 
 FORMATS = ("json", "notation")
 _SEEDS_TO_DRAW_FROM = 1_000_000
@@ -77,7 +75,7 @@ def play(
             [each.label if each else name for each in seats],
             seat,
             save=partial(_save, path, format),
-            hint=partial(_hint, variant, jobs),
+            hint=lambda record: hints.rated_moves(advise(record, jobs=jobs).moves, variant),
             late_hint=partial(hints.next_choice, load_strategies([PLAYOUT_STRATEGY], game)[1][0]),
         )
         try:
@@ -100,12 +98,6 @@ def _record_file(out: PathName | None, game: str, format: str, force: bool) -> P
     if path.is_file() and path.stat().st_size and not force:
         raise InputError(f"{path} already exists; choose another name, or add --force")
     return path
-
-
-def _hint(variant: Variant, jobs: int | None, record: dict[str, Any]) -> list[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        _save(Path(folder, "game.json"), "json", record)
-        return hints.rated_moves(advise(Path(folder, "game.json"), jobs=jobs).moves, variant)
 
 
 def _save(path: Path, format: str, record: dict[str, Any]) -> None:

@@ -3,7 +3,7 @@
 import itertools
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,7 +13,7 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import check_writable, save_bytes
-from splendor_sim.notation.records.files import RecordFile, open_record_file
+from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
 from splendor_sim.notation.records.selection import Games, select
 from splendor_sim.runs.replaying import RunReplay
 from splendor_sim.runs.store.manifest import MANIFEST
@@ -28,6 +28,8 @@ from splendor_sim.studies.replay.turn_table import (
 )
 
 FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position", "notation")
+RecordSource = PathName | Mapping[str, Any] | Iterable[Mapping[str, Any]]
+"""A run, a file of records, or in Python a record or some records."""
 
 
 class IllegalGames(InputError):
@@ -40,7 +42,7 @@ class IllegalGames(InputError):
 
 @public
 def records(
-    source: PathName,
+    source: RecordSource,
     games: Games | None = None,
     *,
     trust_code: bool = False,
@@ -57,7 +59,7 @@ def records(
 
 @public
 def replay(
-    source: PathName,
+    source: RecordSource,
     games: Games | None = None,
     *,
     format: str | None = None,
@@ -80,7 +82,7 @@ def replay(
             raise InputError("--check shows no game, so it takes neither -o nor --move")
         opened = _open(source, games, trust_code)
         count = sum(1 for _ in opened) if isinstance(opened, RunReplay) else opened.count
-        verdict = "as stored" if is_run(Path(source)) else "legal"
+        verdict = "as stored" if isinstance(opened, RunReplay) else "legal"
         return f"{count:,} game{'s' * (count != 1)} checked: all {verdict}.\n"
     format = format_for(format, out, FORMATS)
     path = Path(out) if isinstance(out, str | os.PathLike) else None
@@ -118,12 +120,15 @@ def _check_options(format: str, out: Path | None, move: int | None) -> None:
         raise InputError(f"{out}: writing there would damage a run; choose another place")
 
 
-def _open(source: PathName, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:
-    path, wanted = Path(source), None if games is None else select(games)
-    if is_run(path):
+def _open(source: RecordSource, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:
+    wanted, faults = None if games is None else select(games), []
+    if not isinstance(source, str | os.PathLike):
+        file = given_records([source] if isinstance(source, Mapping) else source, wanted)
+    elif is_run(path := Path(source)):
         run = open_run(path)
         return RunReplay(run, wanted or select(range(run.planned_games)), trust_code)
-    file, faults = open_record_file(path, wanted), []
+    else:
+        file = open_record_file(path, wanted)
     try:
         for fault in file.faults():
             faults.append(fault)

@@ -4,7 +4,7 @@ import json
 import re
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from os import PathLike
 from typing import Any
 
@@ -72,6 +72,23 @@ def open_record_file(path: str | PathLike[str], wanted: Selection | None = None)
     if len(text) > MAX_TYPED_BYTES:
         raise InputError(f"{path}: the short notation has a limit of {MAX_TYPED_BYTES:,} bytes")
     return _TypedFile(path, text, wanted)
+
+
+def given_records(records: Iterable[object], wanted: Selection | None = None) -> RecordFile:
+    """Records that were passed in Python are read as the lines of a file, and so are copied."""
+    try:
+        text = "\n".join(json.dumps(record, default=_as_json) for record in records)
+    except (TypeError, ValueError, RecursionError) as error:
+        raise InputError(f"a record holds only what JSON can: {error}") from None
+    return _JsonFile("the records given", text, wanted)
+
+
+def _as_json(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if not hasattr(value, "tolist"):
+        raise TypeError(f"not a {type(value).__name__}")
+    return value.tolist()  # NumPy's numbers and arrays.
 
 
 class _TypedFile(RecordFile):

@@ -65,7 +65,7 @@ class Session:
                 try:
                     self._obey(self._terminal.ask(PROMPTS[self._game.decision]))
                 except InputError as refusal:
-                    self._terminal.say(f"Refused: {refusal}")
+                    self._terminal.say(f"Refused: {refusal}", "Type `help` for how to move.")
         finally:
             self._save(self.record())
         self._terminal.say("", story_of(self.record()).result)
