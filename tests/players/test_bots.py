@@ -298,6 +298,26 @@ def test_passed_bots_play_in_workers_where_chance_follows_the_seed(tmp_path):
     assert rows(tmp_path / "1").filter(strategy="dice")["actions"].n_unique() == 24
 
 
+def test_a_notebooks_bot_takes_its_cached_helpers_to_a_worker():
+    def defined(depth):
+        names = {"__name__": "__main__"}
+        source = f"""
+            import functools, numpy
+            WEIGHTS = numpy.zeros(1, int)
+            @functools.cache
+            def place(depth): return place(depth - 1) if depth > {depth} else WEIGHTS[0]
+            def pick(game, depth): return game.legal()[place(depth)]
+            bot = functools.partial(pick, depth=3)
+        """
+        exec(textwrap.dedent(source), names)
+        return names["bot"]
+
+    assert load_strategies([defined(0)]) == load_strategies([defined(0)])
+    assert load_strategies([defined(0)]) != load_strategies([defined(1)])
+    found = splendor_sim.compare(defined(0), "random", num_games=2, backend="processes", jobs=1)
+    assert found.games == 2 and "pick" in repr(found)
+
+
 def test_a_bot_that_cannot_be_pickled_plays_in_this_process(tmp_path, capsys):
     lock, asked = threading.Lock(), []
 

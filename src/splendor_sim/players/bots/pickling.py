@@ -1,0 +1,114 @@
+"""Copying a bot that was passed in Python to a worker, and telling it from other bots."""
+
+import hashlib
+import inspect
+import io
+import itertools
+import pickle
+import sys
+import types
+import uuid
+from contextlib import suppress
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+from splendor_sim.players.foreign.failures import is_users_file
+
+_CACHED_FUNCTION = type(lru_cache(len))
+
+
+def packed(bot: object) -> bytes | None:
+    """With the code of its own module if possible, which a worker may be unable to import."""
+    module = _users_module(bot.func if isinstance(bot, partial) else bot)
+    if module and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
+        cloudpickle.register_pickle_by_value(module)
+        try:
+            if content := _pickled(_Packer, bot):
+                return content
+        finally:
+            cloudpickle.unregister_pickle_by_value(module)
+    return _pickled(_Packer, bot)
+
+
+def digest(bot: object) -> str:
+    """The same for the same code and data, also in another session, so that its run is found."""
+    described = _pickled(_Describer, bot)
+    return hashlib.sha256(described).hexdigest()[:32] if described else uuid.uuid4().hex
+
+
+def _pickled(pickler: type[pickle.Pickler], bot: object) -> bytes | None:
+    file = io.BytesIO()
+    with suppress(Exception):
+        pickler(file).dump(bot)
+        return file.getvalue()
+    return None
+
+
+def _users_module(value: object) -> types.ModuleType | None:
+    """The notebook, script or other module of the user's own that defines it."""
+    name = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
+    module = sys.modules.get(name)
+    file = getattr(module, "__file__", None)
+    return module if name == "__main__" or (file and is_users_file(file)) else None
+
+
+class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
+    def reducer_override(self, value: Any) -> Any:
+        """A cached function would go by its name alone, which a worker cannot look up."""
+        if isinstance(value, _CACHED_FUNCTION) and _users_module(value):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def _cached(function: Any, parameters: dict[str, Any]) -> Any:
+    return lru_cache(**parameters)(function)
+
+
+class _Describer(pickle.Pickler):
+    """Writes what the user's code does, without the file names and ids of a real pickle.
+
+    Nothing can load the result.
+    """
+
+    def persistent_id(self, value: Any) -> Any:
+        """Pickle's own output depends on the order of a set, and on which strings are shared."""
+        if type(value) is str:
+            return value.encode(errors="replace")
+        if type(value) in (set, frozenset) and all(type(each) is str for each in value):
+            return sorted(value)
+        return None
+
+    def reducer_override(self, value: Any) -> Any:
+        is_own = _users_module(value) is not None
+        if isinstance(value, types.ModuleType):
+            parts: object = Path(value.__file__ or "").read_bytes() if is_own else value.__name__
+        elif isinstance(value, _CACHED_FUNCTION):
+            parts = value.__wrapped__
+        elif isinstance(value, types.CodeType):
+            parts = value.co_code.hex(), list(value.co_consts), list(value.co_names)
+        elif isinstance(value, types.FunctionType) and (is_own or "<" in value.__qualname__):
+            names = [name for name in _names(value.__code__) if name in value.__globals__]
+            used = [value.__globals__[name] for name in names]
+            used += [cell.cell_contents for cell in value.__closure__ or ()]
+            parts = value.__code__, value.__defaults__, value.__kwdefaults__, used
+        elif isinstance(value, type) and is_own:
+            members = {name: inspect.unwrap(each) for name, each in vars(value).items()}
+            parts = value.__bases__, {k: v for k, v in members.items() if _matters(k, v)}
+        elif isinstance(value, property):
+            parts = value.fget
+        else:
+            return NotImplemented
+        return _Describer, (), parts
+
+
+def _names(code: types.CodeType) -> list[str]:
+    inner = (each for each in code.co_consts if isinstance(each, types.CodeType))
+    return [*code.co_names, *itertools.chain.from_iterable(map(_names, inner))]
+
+
+def _matters(name: str, member: object) -> bool:
+    """Python and its libraries keep their own books in a class."""
+    return inspect.isfunction(member) or not name.startswith(("__", "_abc_"))
