@@ -51,7 +51,9 @@ def main(others: list[str]) -> None:
                     for _ in range(ROUNDS)
                 ]
                 here, *there = map(min, zip(*rounds, strict=True))
-                beside = [cell for each in there for cell in (f"{each:.1f} ms", f"{each / here:.1f}")]
+                beside = [
+                    cell for each in there for cell in (f"{each:.1f} ms", f"{each / here:.1f}")
+                ]
                 show(game, name, f"{here:.2f} ms", *beside)
 
 

@@ -2,10 +2,12 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 from splendor_sim.notation.positions.model import Board, Position, cards_by_id
 from splendor_sim.variants.catalogue import COLOURS, Row
+from splendor_sim.variants.variant import Variant
 
 Turn = Mapping[str, Any]
 """A turn of a game record."""
@@ -26,7 +28,7 @@ def ordinal(number: int) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
 def counts_in(counts: Mapping[str, Any]) -> list[str]:
@@ -35,7 +37,7 @@ def counts_in(counts: Mapping[str, Any]) -> list[str]:
 
 
 def tokens_text(counts: Mapping[str, Any] | None) -> str:
-    return listed(counts_in(counts or {}))
+    return listed(counts_in(counts)) if counts else ""
 
 
 def cell_name(cell: Sequence[int]) -> str:
@@ -69,6 +71,11 @@ def card_text(card: Row) -> str:
     cost = ", ".join(counts_in(card)) or "nothing"
     details = "; ".join(filter(None, [", ".join(shows), f"costs {cost}"]))
     return f"the level {card['level']} {kind} ({details})"
+
+
+@lru_cache(maxsize=32)
+def card_texts(variant: Variant) -> Mapping[int, str]:
+    return {card["id"]: card_text(card) for card in variant.components("cards")}
 
 
 def prize_text(prize: Row, noun: str) -> str:
@@ -105,16 +112,13 @@ class Wording(ABC):
 
 def card_clause(turn: Turn, position: Position) -> str:
     """A purchase or a reserve."""
-    cards = cards_by_id(position.variant)
-    card = cards.get(turn.get("card", -1))
+    named = card_texts(position.variant).get(turn.get("card", -1))
     if turn.get("blind"):
-        level = card["level"] if card else turn["level"]
-        drawn = f", which is {card_text(card)}" if card else ""
-        return f"reserve the top card of deck {level}{drawn}"
-    named = card_text(cards[turn["card"]])
+        level = cards_by_id(position.variant)[turn["card"]]["level"] if named else turn["level"]
+        return f"reserve the top card of deck {level}{f', which is {named}' if named else ''}"
     if turn["action"] == "reserve":
         return f"reserve {named}"
-    reserved = any(each.card == turn["card"] for each in position.players[position.seat].reserved)
+    reserved = turn["card"] in [each.card for each in position.players[position.seat].reserved]
     paid = tokens_text(turn.get("paid"))
     price = f"paying {paid}" if paid else "for free"
     return f"buy {named}{' from the reserve' * reserved}, {price}"

@@ -1,8 +1,7 @@
 """What is Duel's own in a position: the board, the bag, privileges, crowns and royals."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator
+from itertools import compress
 
 from splendor_sim.games.duel.board import SIDE
 from splendor_sim.games.duel.state import (
@@ -12,8 +11,9 @@ from splendor_sim.games.duel.state import (
     TOKEN_NAMES,
 )
 from splendor_sim.notation.positions.blocks import TRUE
-from splendor_sim.notation.positions.contract import Fault, FirstLane, Positions
+from splendor_sim.notation.positions.contract import Fault, FirstLane, OwnParts, Positions
 from splendor_sim.notation.positions.model import Position, cards_by_id, prizes_by_id
+from splendor_sim.notation.records.referee import Referee
 from splendor_sim.notation.wording import counted
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
@@ -33,18 +33,11 @@ class DuelPositions(Positions):
         totals = ("points", "crowns", "colour_points")
         return {total: variant.rule(f"target_{total}") for total in totals}
 
-    def read(self, get: Callable[[str], Any], position: Position) -> Position:
-        royals = zip(prizes_by_id(position.variant), get("royal_waiting"), strict=False)
-        players = zip(position.players, get("players.privileges"), strict=True)
-        cells = tuple([_CELL_HOLDS[code] for code in get("board")])
-        return replace(
-            position,
-            prizes=tuple(royal for royal, waiting in royals if waiting),
-            players=tuple(
-                replace(player, privileges=held) if held else player for player, held in players
-            ),
-            board=tuple([cells[start : start + SIDE] for start in range(0, len(cells), SIDE)]),
-        )
+    def read(self, game: Referee) -> OwnParts:
+        royals = tuple(compress(game.ids["royals"][1:], game.get("royal_waiting")))
+        cells = map(_CELL_HOLDS.__getitem__, game.get("board"))
+        rows = tuple(zip(*[cells] * SIDE, strict=True))
+        return OwnParts(royals, game.get("players.privileges"), rows)
 
     def write(self, lane: FirstLane, position: Position) -> None:
         cells = [cell for row in position.board for cell in row]

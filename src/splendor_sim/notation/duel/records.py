@@ -10,7 +10,7 @@ from splendor_sim.games.duel.state import TOKEN_NAMES
 from splendor_sim.games.state import PASS, TAKE
 from splendor_sim.notation.records import playing
 from splendor_sim.notation.records.claims import Claims, Foul, Json, place_among, require
-from splendor_sim.notation.records.contract import Logged, RecordKeys
+from splendor_sim.notation.records.contract import Logged, RecordKeys, values_in
 from splendor_sim.notation.records.playing import Choice
 from splendor_sim.notation.records.referee import Actions, Referee
 from splendor_sim.variants.catalogue import COLOURS
@@ -48,19 +48,26 @@ def _write_setup(row: Logged, variant: Variant) -> Json:
 
 def _write_turn(row: Logged) -> Json:
     def logged(name: str, most: int) -> list[int]:
-        return [value for nth in range(most) if (value := row[f"{name}_{nth + 1}"]) >= 0]
+        return [value for value in values_in(row, name, range(1, most + 1)) if value >= 0]
 
-    stolen = [TOKEN_NAMES[kind] for kind in logged("stolen", state.MOST_STEALS)]
-    royals = logged("royal", state.ROYALS_EACH)
-    return {
-        "privileges": [_written(cell) for cell in logged("privilege_cell", state.PRIVILEGES)],
-        "replenished": [TOKEN_NAMES[kind] for kind in logged("replenished", row["replenished"])],
-        "cells": [_written(cell) for cell in logged("cell", state.LONGEST_LINE)],
-        "joker": COLOURS[row["joker"]] if row["joker"] >= 0 else None,
-        "ability_cell": _written(row["ability_cell"]) if row["ability_cell"] >= 0 else None,
-        "stolen": stolen[0] if len(stolen) == 1 else stolen,
-        "royal": royals[0] if len(royals) == 1 else royals,
-    }
+    keys: Json = {}
+    if row["privilege_cell_1"] >= 0:
+        keys["privileges"] = list(map(_written, logged("privilege_cell", state.PRIVILEGES)))
+    if row["replenished"]:
+        keys["replenished"] = [TOKEN_NAMES[kind] for kind in logged("replenished", CELLS)]
+    if row["cell_1"] >= 0:
+        keys["cells"] = list(map(_written, logged("cell", state.LONGEST_LINE)))
+    if row["joker"] >= 0:
+        keys["joker"] = COLOURS[row["joker"]]
+    if row["ability_cell"] >= 0:
+        keys["ability_cell"] = _written(row["ability_cell"])
+    if row["stolen_1"] >= 0:
+        stolen = [TOKEN_NAMES[kind] for kind in logged("stolen", state.MOST_STEALS)]
+        keys["stolen"] = stolen if stolen[1:] else stolen[0]
+    if row["royal_1"] >= 0:
+        royals = logged("royal", state.ROYALS_EACH)
+        keys["royal"] = royals if royals[1:] else royals[0]
+    return keys
 
 
 def _written(cell: int) -> list[int]:
@@ -81,8 +88,10 @@ def _is_list_of(value: object, length: int) -> TypeGuard[list[Any]]:
 
 def _kinds(names: list[Any], rule: int) -> tuple[list[int], list[int]]:
     """The kind of each named token, and how many there are of each kind."""
-    kinds = [place_among(TOKEN_NAMES, name, rule) for name in names]
-    return kinds, [kinds.count(kind) for kind in range(state.TOKENS)]
+    counts = list(map(names.count, TOKEN_NAMES))
+    for name in names if sum(counts) < len(names) else ():
+        place_among(TOKEN_NAMES, name, rule)
+    return list(map(TOKEN_NAMES.index, names)), counts
 
 
 def _lay_out(game: Referee, setup: Mapping[str, Any]) -> None:
@@ -100,20 +109,21 @@ def _lay_out(game: Referee, setup: Mapping[str, Any]) -> None:
 
 def _play_turn(game: Referee, turn: Claims) -> Actions:
     for cell in turn.listed("privileges"):
-        yield from _spend_privilege(game, turn, cell)
+        yield _spend_privilege(game, turn, cell)
     playing.expect_action(turn, _RULES)
     if game.step == "privilege":
-        yield from game.choose(PASS, 0, lambda: "must spend a privilege")
+        yield game.choose(PASS, 0, lambda: "must spend a privilege")
     if "replenished" in turn.left:
-        yield from _replenish(game, turn)
+        yield _replenish(game, turn)
     elif game.step == "replenish":
-        yield from game.choose(PASS, 0, lambda: "has no legal action, and does not replenish")
+        yield game.choose(PASS, 0, lambda: "has no legal action, and does not replenish")
     yield from playing.act(game, turn, _RULES, _take_line)
-    yield from playing.settle(game, turn, _CHOICES)
-    yield from playing.return_tokens(game, turn, _RULES["returned"])
+    if game.step or turn.left:
+        yield from playing.settle(game, turn, _CHOICES)
+        yield from playing.return_tokens(game, turn, _RULES["returned"])
 
 
-def _spend_privilege(game: Referee, turn: Claims, cell: Any) -> Actions:
+def _spend_privilege(game: Referee, turn: Claims, cell: Any) -> int:
     require(game.step == "privilege", "has no privilege to spend now, or no token for it", 8)
     return game.choose(
         TAKE,
@@ -122,7 +132,7 @@ def _spend_privilege(game: Referee, turn: Claims, cell: Any) -> Actions:
     )
 
 
-def _replenish(game: Referee, turn: Claims) -> Actions:
+def _replenish(game: Referee, turn: Claims) -> int:
     (kinds, counts), bag = _kinds(turn.listed("replenished"), 9), game.get("bag")
     if counts != bag:
         drawn, held = turn.in_words(counts), turn.in_words(bag)
@@ -132,7 +142,7 @@ def _replenish(game: Referee, turn: Claims) -> Actions:
     return game.choose(TAKE, 0, lambda: "cannot replenish")
 
 
-def _take_line(game: Referee, turn: Claims) -> Actions:
+def _take_line(game: Referee, turn: Claims) -> int:
     cells = turn.listed("cells")
     line = _LINE_NUMBERS.get(tuple(sorted([_cell(cell, 11) for cell in cells])))
     if line is None:

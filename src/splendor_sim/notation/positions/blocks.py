@@ -1,8 +1,7 @@
-"""Copies a position out of a game in the engine, and into the first lane of a block."""
+"""Copies a position into the first lane of a block."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import islice
 
 import numpy as np
 
@@ -15,41 +14,11 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import PLAYING
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.contract import FirstLane
-from splendor_sim.notation.positions.model import Holding, Owned, Position, Reserved, cards_by_id
-from splendor_sim.notation.records.referee import Referee
+from splendor_sim.notation.positions.model import Position, cards_by_id
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
 
 TRUE = -1
-
-
-def read_table(game: Referee, names: Sequence[str], owned: Sequence[tuple[Owned, ...]]) -> Position:
-    """A game between two turns. The engine keeps only the totals of the cards bought, so `owned`
-    lists each seat's. A card that only stands in for a blind reserve is left unknown."""
-    ids, get, slots = game.ids["cards"], game.get, iter(game.market())
-    market = [[ids[card] for card in islice(slots, size) if card] for size in game.ruleset.market]
-    mover, turns = get("progress.seat"), get("players.turns")
-    # The engine has already begun the next turn.
-    turns[mover] -= game.ending is None
-    players = []
-    for seat, name in enumerate(names):
-        at = f"players.{seat}"
-        tokens = zip(game.ruleset.tokens, get(f"{at}.tokens"), strict=True)
-        reserve = zip(get(f"{at}.reserve.number"), get(f"{at}.reserve.hidden"), strict=True)
-        reserved = [
-            Reserved(
-                game.levels[card] + 1, None if card in game.stand_ins else ids[card], blind > 0
-            )
-            for card, blind in reserve
-            if card
-        ]
-        prizes = get(f"{at}.prize_ids")[: get(f"{at}.prizes")]
-        held = {kind: count for kind, count in tokens if count}
-        players.append(
-            Holding(name, held, owned[seat], tuple(reserved), tuple(prizes), turns=turns[seat])
-        )
-    shared = Position(game.variant, mover, tuple(map(tuple, market)), (), tuple(players))
-    return notation_of(game.ruleset.name).positions.read(get, shared)
 
 
 def snapshot_of(position: Position) -> Snapshots:

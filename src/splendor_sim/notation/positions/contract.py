@@ -1,11 +1,13 @@
 """What each game adds to the handling of positions."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from splendor_sim.files.toml import Keys
-from splendor_sim.notation.positions.model import Position
+from splendor_sim.games.state import MOST_SEATS
+from splendor_sim.notation.positions.model import Board, Position
+from splendor_sim.notation.records.referee import Referee
 from splendor_sim.simd.layout import Numbers, view
 from splendor_sim.variants.catalogue import Row
 from splendor_sim.variants.variant import Variant
@@ -16,6 +18,15 @@ class Fault(NamedTuple):
 
     keys: Keys
     reason: str
+
+
+class OwnParts(NamedTuple):
+    """The parts of a position that each game keeps in its own way."""
+
+    prizes: tuple[int, ...]
+    privileges: Sequence[int] = (0,) * MOST_SEATS
+    board: Board = ()
+    passes: int = 0
 
 
 class FirstLane:
@@ -46,8 +57,7 @@ class Positions(ABC):
         return True
 
     @abstractmethod
-    def read(self, get: Callable[[str], Any], position: Position) -> Position:
-        """Adds the prizes on offer, and all else that is the game's own. `get` reads a field."""
+    def read(self, game: Referee) -> OwnParts: ...
 
     @abstractmethod
     def write(self, lane: FirstLane, position: Position) -> None:

@@ -133,8 +133,9 @@ def prizes_by_id(variant: Variant) -> Mapping[int, Row]:
 def totals_of(variant: Variant, cards: tuple[Owned, ...], prizes: tuple[int, ...]) -> Totals:
     points = sum(prizes_by_id(variant)[prize]["points"] for prize in prizes)
     crowns, bonuses, colour_points = 0, dict.fromkeys(COLOURS, 0), dict.fromkeys(COLOURS, 0)
+    printed = cards_by_id(variant)
     for card, colour in cards:
-        row = cards_by_id(variant)[card]
+        row = printed[card]
         points += row["points"]
         crowns += row.get("crowns", 0)
         if colour in COLOURS:

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.errors import InputError
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import whole_number
-from splendor_sim.notation.positions.blocks import batch_holding, read_table
-from splendor_sim.notation.positions.model import Holding, Owned, Position, cards_by_id, tidy_name
+from splendor_sim.notation.positions.blocks import batch_holding
+from splendor_sim.notation.positions.keeping import PositionKeeper
+from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.reading import position_in
 from splendor_sim.notation.positions.writing import position_text
-from splendor_sim.notation.records.following import Follower, follow_legal
+from splendor_sim.notation.records.following import follow_legal
 from splendor_sim.notation.records.writing import Record
 
 
@@ -23,32 +23,8 @@ def read_position(path: str | PathLike[str]) -> Position:
     return position_in(read_toml(path), Path(path).parent)
 
 
-class PositionKeeper(Follower):
-    """Keeps the table after the set-up and after each turn, with all that the record shows."""
-
-    def between_turns(self, played: Any) -> None:
-        if played is None:
-            self.positions: list[Position] = []
-            self._names = _names(self.record["strategies"])
-            held = self.start.players if self.start else [Holding("")] * len(self._names)
-            self._owned = [tuple(sorted(player.cards)) for player in held]
-        elif played["action"] == "buy":
-            card, seat = played["card"], played["seat"]
-            colour = played.get("joker") or cards_by_id(self.variant)[card]["bonus"]
-            self._owned[seat] = tuple(sorted([*self._owned[seat], Owned(card, colour)]))
-        self.positions.append(read_table(self.game, self._names, self._owned))
-
-
 def positions_of(record: Record) -> list[Position]:
     return next(follow_legal([record], PositionKeeper)).positions
-
-
-def _names(labels: Sequence[str]) -> list[str]:
-    tidy = list(map(tidy_name, labels))
-    return [
-        name if name and tidy.count(name) == 1 else f"{name} (seat {seat})".lstrip()
-        for seat, name in enumerate(tidy)
-    ]
 
 
 def position_at(record: Record, move: int | None) -> Position:

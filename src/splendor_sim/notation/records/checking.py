@@ -1,6 +1,5 @@
 """Checks one game of a record against the rules: its set-up, each turn, and its result."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any
 
@@ -11,7 +10,7 @@ from splendor_sim.notation.records import playing
 from splendor_sim.notation.records.claims import Claims, Foul, Json, require
 from splendor_sim.notation.records.contract import RecordKeys
 from splendor_sim.notation.records.header import is_game_number, is_text
-from splendor_sim.notation.records.referee import Actions, Referee
+from splendor_sim.notation.records.referee import Referee
 from splendor_sim.notation.records.writing import RESIGNED, Record
 
 
@@ -31,11 +30,11 @@ class IllegalRecord(InputError):
         super().__init__(f"{game}{where}: {self.reason}")
 
 
-class Spoken(ABC):
+class Spoken:
     """Stands in a record's `turns` for a turn that can be understood only at the table."""
 
-    @abstractmethod
-    def claims(self, game: Referee) -> Claims: ...
+    def claims(self, game: Referee) -> Claims:
+        raise NotImplementedError
 
 
 def set_up(game: Referee, keys: RecordKeys, setup: Mapping[str, Any]) -> None:
@@ -44,23 +43,24 @@ def set_up(game: Referee, keys: RecordKeys, setup: Mapping[str, Any]) -> None:
     keys.lay_out(game, setup)
 
 
-def play_turn(game: Referee, keys: RecordKeys, entry: Any) -> Actions:
+def begin_turn(game: Referee, keys: RecordKeys, entry: Any) -> Claims:
+    """What is left to play of an entry of `turns`."""
     if ending := game.ending:
         raise Foul(f"the game is already over, with the ending {ending!r}", keys.rules[ending])
     last_mover = game.mover
     game.begin_turn()
     turn = entry.claims(game) if isinstance(entry, Spoken) else Claims(entry, game.ruleset.tokens)
-    rule = turn.given.get("rule")
-    require(rule is None or is_text(rule), "'rule' must be text")
-    if type(seat := turn.take("seat")) is not int or seat != game.mover:
+    if turn.rule is not None and not is_text(turn.rule):
+        raise Foul("'rule' must be text")
+    if type(turn.seat) is not int or turn.seat != game.mover:
         again = last_mover == game.mover
         raise Foul(
-            turn.out_of_turn(game.mover, " again" * again, seat),
+            turn.out_of_turn(game.mover, " again" * again),
             keys.rules["extra_turn" if again else "seat"],
         )
-    playing.learn_blind_card(game, turn, keys.rules)
-    yield from keys.play_turn(game, turn)
-    turn.refuse_the_rest(keys.rules)
+    if game.stand_ins:
+        playing.learn_blind_card(game, turn, keys.rules)
+    return turn
 
 
 def checked_result(

@@ -44,17 +44,19 @@ class Claims:
         if not isinstance(turn, dict):
             raise Foul(f"a turn must be an object, not {shown(turn)}")
         self.given, self._tokens = turn, tokens
-        self.left = {
-            key: value for key, value in turn.items() if key in _TURN_KEYS and _is_given(value)
-        }
+        self.left = left = turn.copy()
+        self.seat, self.rule = left.pop("seat", None), left.pop("rule", None)
+        if not (all(left.values()) and _TURN_KEYS.issuperset(left)):
+            self.left = {key: left[key] for key in _TURN_KEYS & left.keys() if _is_given(left[key])}
 
     def take(self, key: str) -> Any:
         return self.left.pop(key, None)
 
     def needed(self, key: str, reason: str, rule: int) -> Any:
-        if key not in self.left:
-            raise Unsaid(self.lacks(key, reason), rule)
-        return self.left.pop(key)
+        try:
+            return self.left.pop(key)
+        except KeyError:
+            raise Unsaid(self.lacks(key, reason), rule) from None
 
     def listed(self, key: str) -> list[Any]:
         values = self.left.pop(key, [])
@@ -76,15 +78,16 @@ class Claims:
         if not isinstance(given, dict):
             raise Foul(f'{key} must be an object such as {{"red": 2}}, not {shown(given)}')
         for name, count in given.items():
-            if count is not None and not (type(count) is int and 0 <= count < 1000):
+            if type(count) is int and 0 < count < 1000 and name in self._tokens:
+                counts[self._tokens.index(name)] = count
+            elif count is not None and not (type(count) is int and 0 <= count < 1000):
                 raise Foul(f"{key} has {shown(count)} where a count of tokens should be")
-            if count:
-                counts[place_among(self._tokens, name, rule)] = count
+            elif count:
+                place_among(self._tokens, name, rule)
         return counts
 
     def refuse_the_rest(self, rules: Mapping[str, int]) -> None:
-        if self.left:
-            key = min(self.left, key=TURN_KEYS.index)
+        for key in (each for each in TURN_KEYS if _is_given(self.left.get(each))):
             raise Foul(f"{self.quoted(key)}, but none is due in this turn", rules.get(key))
 
     def in_words(self, counts: Sequence[int]) -> str:
@@ -96,8 +99,8 @@ class Claims:
     def lacks(self, key: str, reason: str) -> str:
         return f"{reason}, but the turn has no {key!r}"
 
-    def out_of_turn(self, due: int, again: str, seat: Any) -> str:
-        return f"seat {due} is to play{again}, but 'seat' is {shown(seat)}"
+    def out_of_turn(self, due: int, again: str) -> str:
+        return f"seat {due} is to play{again}, but 'seat' is {shown(self.seat)}"
 
     def quoted(self, key: str) -> str:
         return f"{key!r} is {shown(self.left[key])}"

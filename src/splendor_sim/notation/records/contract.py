@@ -1,7 +1,10 @@
 """What each game adds to the writing and the checking of records."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
+from itertools import compress
+from operator import itemgetter
 from typing import Any
 
 from splendor_sim.notation.records.claims import Claims, Json
@@ -26,5 +29,16 @@ class RecordKeys:
     """From whichever decision of the turn the game is at."""
 
 
-def token_counts(row: Logged, prefix: str, names: Sequence[str]) -> dict[str, int]:
-    return {name: count for name in names if (count := row[f"{prefix}_{name}"])}
+def token_counts(row: Logged, prefix: str, names: tuple[str, ...]) -> dict[str, int]:
+    counts = values_in(row, prefix, names)
+    return dict(compress(zip(names, counts, strict=True), counts)) if any(counts) else {}
+
+
+def values_in(row: Logged, prefix: str, suffixes: tuple[str, ...] | range) -> tuple[int, ...]:
+    """Of two or more columns, such as `paid_white` to `paid_gold`."""
+    return _getter(prefix, suffixes)(row)
+
+
+@cache
+def _getter(prefix: str, suffixes: tuple[str, ...] | range) -> Callable[[Logged], tuple[int, ...]]:
+    return itemgetter(*(f"{prefix}_{suffix}" for suffix in suffixes))

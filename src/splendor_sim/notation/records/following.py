@@ -16,13 +16,13 @@ from splendor_sim.notation.records import checking
 from splendor_sim.notation.records.checking import IllegalRecord
 from splendor_sim.notation.records.claims import Foul, Json
 from splendor_sim.notation.records.header import start_of, variant_of
-from splendor_sim.notation.records.referee import Actions, Referee
+from splendor_sim.notation.records.referee import Referee
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
-GAMES_AT_ONCE = 2 * WIDTH
+GAMES_AT_ONCE = WIDTH
 TURNS_AT_ONCE = 2**15
 
 
@@ -57,12 +57,15 @@ class Follower:
         except Foul as fault:
             self._blame(fault)
 
-    def actions(self) -> Actions:
+    def actions(self) -> Iterator[int]:
         game, keys, record = self.game, self._keys, self.record
         try:
             self.between_turns(None)
             for self._place, entry in enumerate(record["turns"]):
-                yield from checking.play_turn(game, keys, entry)
+                turn = checking.begin_turn(game, keys, entry)
+                yield from keys.play_turn(game, turn)
+                if turn.left:
+                    turn.refuse_the_rest(keys.rules)
                 self.between_turns(entry)
             self._place = "result"
             self._complete(checking.checked_result(game, keys, record.get("result")))
@@ -160,16 +163,18 @@ def _follow_together(variant: Variant, followers: list[Kind]) -> None:
     for number, follower in enumerate(followers):
         follower.set_up(Referee(games, number))
     games.reconsider()
-    going = {number: each.actions() for number, each in enumerate(followers) if not each.fault}
+    going = [(each, each.actions()) for each in followers if not each.fault]
     while going:
-        actions = []
-        for number, script in list(going.items()):
-            if (action := next(script, None)) is None:
-                del going[number]
-            else:
-                followers[number].before_action(action)
+        moving, numbers, actions = [], [], []
+        for follower, script in going:
+            follower.game.look()
+            if (action := next(script, None)) is not None:
+                follower.before_action(action)
+                moving.append((follower, script))
+                numbers.append(follower.game.game)
                 actions.append(action)
-        games.step(np.array(list(going), int), np.array(actions, int))
+        games.step(np.array(numbers, int), np.array(actions, int))
+        going = moving
     if followers[0].wants_log:
         log = games.batch.drain_log()
         for number, follower in enumerate(followers):

@@ -71,4 +71,6 @@ def is_game_number(value: object) -> bool:
 
 def is_text(value: object) -> bool:
     """JSON can spell half of a character, which no file can hold."""
-    return isinstance(value, str) and value.encode(errors="replace").decode() == value
+    return isinstance(value, str) and (
+        value.isascii() or value.encode(errors="replace").decode() == value
+    )

@@ -1,5 +1,6 @@
 """Turns what a record claims into actions, for the parts of a game that both games have."""
 
+import operator
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -27,10 +28,11 @@ def deal_market(game: Referee, listed: object, rule: int) -> None:
         require(len(dealt) == due, f"level {level + 1} must show {due} cards", rule)
         for place, card in enumerate(dealt, slot):
             number = game.number_of("cards", card, rule)
-            require(number in deck, f"card {card} is dealt twice, or at the wrong level", rule)
+            if number not in deck:
+                raise Foul(f"card {card} is dealt twice, or at the wrong level", rule)
             deck.remove(number)
             game.lay(f"cards.{place}", f"printed.{number}")
-        game.games.deck(game.game, level)[:] = deck
+        game.deck(level)[:] = bytes(deck)
         slot += slots
 
 
@@ -55,7 +57,7 @@ def hand_out_gems(game: Referee, listed: object) -> None:
 
 def learn_blind_card(game: Referee, turn: Claims, rules: Rules) -> None:
     """A card that is bought without having been seen is the buyer's unknown blind reserve."""
-    if not game.stand_ins or turn.left.get("action") != "buy" or "card" not in turn.left:
+    if turn.left.get("action") != "buy" or "card" not in turn.left:
         return
     card = game.number_of("cards", turn.left["card"], rules["buy"])
     reserve, level = game.of_mover("reserve.number"), game.levels[card]
@@ -71,23 +73,25 @@ def expect_action(turn: Claims, rules: Rules) -> None:
 
 
 def act(
-    game: Referee, turn: Claims, rules: Rules, take: Callable[[Referee, Claims], Actions]
+    game: Referee, turn: Claims, rules: Rules, take: Callable[[Referee, Claims], int]
 ) -> Actions:
     """The main action, and its payment. `take` is the game's own way to take tokens."""
-    if game.step == "action":
-        action = turn.needed("action", "an action is due", rules["action"])
-        if action == "take":
-            yield from take(game, turn)
-        elif action == "buy":
-            yield from _buy(game, turn, rules)
-        elif action == "reserve":
-            yield from _reserve(game, turn, rules)
-        else:
-            place_among(ACTION_NAMES, action, rules["action"])
-            _make_stand_ins_too_dear(game)
-            yield from game.choose(PASS, 0, lambda: "passes although an action is legal")
-    if game.step == "keep":
-        yield from game.choose(PASS, 0, lambda: "must pay with gold")
+    if game.step != "action":
+        return _pay_no_more_gold(game)
+    action = turn.needed("action", "an action is due", rules["action"])
+    if action == "take":
+        return [take(game, turn)]
+    if action == "buy":
+        return _buy(game, turn, rules)
+    if action == "reserve":
+        return _reserve(game, turn, rules)
+    place_among(ACTION_NAMES, action, rules["action"])
+    _make_stand_ins_too_dear(game)
+    return [game.choose(PASS, 0, lambda: "passes although an action is legal")]
+
+
+def _pay_no_more_gold(game: Referee) -> Actions:
+    return [game.choose(PASS, 0, lambda: "must pay")] if game.step == "keep" else []
 
 
 def _make_stand_ins_too_dear(game: Referee) -> None:
@@ -110,23 +114,23 @@ def _reserve(game: Referee, turn: Claims, rules: Rules) -> Actions:
         raise Foul(f"blind must be true or false, not {shown(blind)}")
     if "card" not in turn.left and (level := turn.given.get("level")) is not None:
         require(type(level) is int and level in LEVELS, f"there is no level {shown(level)}", rule)
-        deck = game.games.deck(game.game, level - 1)
+        deck = game.deck(level - 1)
         require(len(deck), f"reserves from deck {level}, which is empty", rule)
-        game.stand_ins[int(deck[-1])] = game.turns_begun - 1
-        yield from game.choose(BLIND, level - 1, refusal)
+        game.stand_ins[deck[-1]] = game.turns_begun - 1
+        yield game.choose(BLIND, level - 1, refusal)
         return
     card = turn.needed("card", "a card is reserved", rule)
     number = game.number_of("cards", card, rule)
     if blind:
         if not game.stack(number, game.levels[number]):
             raise Foul(f"{turn.named('card', card)} is reserved from a deck it has left", rule)
-        yield from game.choose(BLIND, game.levels[number], refusal)
+        yield game.choose(BLIND, game.levels[number], refusal)
         return
     if number not in (market := game.market()):
         raise Foul(f"{turn.named('card', card)} is reserved, but is not face up", rule)
     if not game.fault(RESERVE, market.index(number)):
         _stack_the_draw(game, turn, game.levels[number], rules["revealed"])
-    yield from game.choose(RESERVE, market.index(number), refusal)
+    yield game.choose(RESERVE, market.index(number), refusal)
 
 
 def _buy(game: Referee, turn: Claims, rules: Rules) -> Actions:
@@ -138,42 +142,45 @@ def _buy(game: Referee, turn: Claims, rules: Rules) -> Actions:
     rule = rules["buy"]
     card = turn.needed("card", "a card is bought", rule)
     number = game.number_of("cards", card, rule)
-    offered = game.market() + game.of_mover("reserve.number")
+    offered = game.market()
+    if number not in offered:
+        offered += game.of_mover("reserve.number")
     if number not in offered:
         named = turn.named("card", card)
         raise Foul(f"{named} is neither face up nor in the buyer's reserve", rule)
     slot, held = offered.index(number), game.of_mover("tokens")
     if slot < MARKET and not game.fault(BUY, slot):
         _stack_the_draw(game, turn, game.levels[number], rules["revealed"])
-    yield from game.choose(BUY, slot, refusal)
+    yield game.choose(BUY, slot, refusal)
     if "paid" in turn.left or not turn.omits_the_obvious:
-        yield from _pay(game, turn, held, rules["paid"])
+        claimed = turn.counts("paid", rules["paid"])
+        if claimed != _spent(game, held):
+            yield from _pay_more_gold(game, turn, held, claimed, rules["paid"])
+    yield from _pay_no_more_gold(game)
 
 
-def _pay(game: Referee, turn: Claims, held: list[int], rule: int) -> Actions:
+def _spent(game: Referee, held: list[int]) -> list[int]:
+    return list(map(operator.sub, held, game.of_mover("tokens")))
+
+
+def _pay_more_gold(
+    game: Referee, turn: Claims, held: list[int], claimed: list[int], rule: int
+) -> Actions:
     """The engine pays as little gold as it can, and then offers to swap gold for gems."""
-
-    def paid() -> list[int]:
-        return [before - now for before, now in zip(held, game.of_mover("tokens"), strict=True)]
-
-    def refusal() -> str:
-        return (
-            f"pays {turn.in_words(claimed)}, where {turn.in_words(least_gold)} is due, "
-            "or the player's gold in place of some of it"
-        )
-
-    claimed, least_gold = turn.counts("paid", rule), paid()
-    if claimed == least_gold:
-        return
+    least_gold = _spent(game, held)
+    refusal = (
+        f"pays {turn.in_words(claimed)}, where {turn.in_words(least_gold)} is due, "
+        "or the player's gold in place of some of it"
+    )
     for kind, due in enumerate(least_gold[:-1]):
         for _ in range(due - claimed[kind]):
-            require(game.step == "keep", refusal(), rule)
-            yield from game.choose(TAKE, kind, refusal)
-    require(paid() == claimed, refusal(), rule)
+            require(game.step == "keep", refusal, rule)
+            yield game.choose(TAKE, kind, lambda: refusal)
+    require(_spent(game, held) == claimed, refusal, rule)
 
 
 def _stack_the_draw(game: Referee, turn: Claims, level: int, rule: int) -> None:
-    if turn.names_the_draw and game.get("deck_sizes")[level]:
+    if turn.names_the_draw and len(game.deck(level)):
         card = turn.needed("revealed", "the market must be refilled", rule)
         if not game.stack(game.number_of("cards", card, rule), level):
             named = turn.named("card", card)
@@ -196,12 +203,12 @@ class Choice(NamedTuple):
 def settle(game: Referee, turn: Claims, choices: Mapping[str | None, Choice]) -> Actions:
     """For as long as the game is at one of these steps."""
     while choice := choices.get(game.step):
-        yield from _settle(game, turn, choice)
+        yield _settle(game, turn, choice)
 
 
-def _settle(game: Referee, turn: Claims, choice: Choice) -> Actions:
+def _settle(game: Referee, turn: Claims, choice: Choice) -> int:
     if _is_obvious(game, turn, choice.key):
-        return game.choose_the_only_way()
+        return game.legal()[0]
     read = turn.next_of if choice.may_be_several else turn.needed
     value = read(choice.key, choice.reason, choice.rule)
     index = choice.index_of(game, value, choice.rule)
@@ -214,7 +221,7 @@ def _is_obvious(game: Referee, turn: Claims, key: str) -> bool:
 
 def return_tokens(game: Referee, turn: Claims, rule: int) -> Actions:
     while game.step == "return" and _is_obvious(game, turn, "returned"):
-        yield from game.choose_the_only_way()
+        yield game.legal()[0]
     if game.step != "return" and "returned" not in turn.left:
         return
     returned, limit = turn.counts("returned", rule), game.variant.rule("token_limit")
@@ -223,6 +230,6 @@ def return_tokens(game: Referee, turn: Claims, rule: int) -> Actions:
         for _ in range(count):
             if game.step != "return":
                 raise Foul(f"{returns}, which leaves fewer than {limit} tokens", rule)
-            yield from game.choose(TAKE, kind, lambda: f"{returns}, which the player does not hold")
+            yield game.choose(TAKE, kind, lambda: f"{returns}, which the player does not hold")
     if game.step == "return":
         raise Unsaid(f"{returns}, and keeps more than {limit} tokens", rule)

@@ -104,8 +104,10 @@ def turn_of(game: Ruleset, row: Logged, reasons: Mapping[int, str]) -> Json:
         "action": ACTION_NAMES[row["action"]],
         "blind": row["blind"] or None,
         "rule": reasons[row["rule"]] if reasons else None,
-        **{key: row[key] for key in ("card", "revealed") if row[key] >= 0},
-        **{key: token_counts(row, key, game.tokens) for key in ("paid", "returned")},
+        "card": row["card"] if row["card"] >= 0 else None,
+        "revealed": row["revealed"] if row["revealed"] >= 0 else None,
+        "paid": token_counts(row, "paid", game.tokens),
+        "returned": token_counts(row, "returned", game.tokens),
         **notation_of(game.name).records.write_turn(row),
     }
     return {key: value for key in _KEY_ORDER if (value := keys.get(key)) or value == 0}

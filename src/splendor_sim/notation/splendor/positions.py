@@ -1,14 +1,14 @@
 """What is Splendor's own in a position: the bank, the nobles and the last round."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import replace
-from typing import Any
+from collections.abc import Iterator, Mapping
+from itertools import compress
 
 from splendor_sim.engine.stacked import lay
 from splendor_sim.games.columns import ids_of
 from splendor_sim.notation.positions.blocks import TRUE
-from splendor_sim.notation.positions.contract import Fault, FirstLane, Positions
+from splendor_sim.notation.positions.contract import Fault, FirstLane, OwnParts, Positions
 from splendor_sim.notation.positions.model import Position, prizes_by_id
+from splendor_sim.notation.records.referee import Referee
 from splendor_sim.notation.wording import prize_text
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.variant import Variant
@@ -25,11 +25,11 @@ class SplendorPositions(Positions):
     def may_hold(self, prize: Row, bonuses: Mapping[str, int]) -> bool:
         return all(bonuses[colour] >= prize[colour] for colour in COLOURS)
 
-    def read(self, get: Callable[[str], Any], position: Position) -> Position:
-        ids = list(prizes_by_id(position.variant))
-        dealt = zip(get("nobles.number"), get("nobles.waiting"), strict=True)
-        nobles = tuple(ids[number - 1] for number, waiting in dealt if waiting)
-        return replace(position, prizes=nobles, passes=get("passes"))
+    def read(self, game: Referee) -> OwnParts:
+        waiting = compress(game.get("nobles.number"), game.get("nobles.waiting"))
+        return OwnParts(
+            tuple(map(game.ids["nobles"].__getitem__, waiting)), passes=game.get("passes")
+        )
 
     def write(self, lane: FirstLane, position: Position) -> None:
         lane["supply"], lane["passes"] = list(position.spare.values()), position.passes

@@ -1,5 +1,6 @@
 """Splendor's part of a game record."""
 
+import operator
 from collections.abc import Mapping
 from typing import Any
 
@@ -57,11 +58,12 @@ def _lay_out(game: Referee, setup: Mapping[str, Any]) -> None:
 
 def _play_turn(game: Referee, turn: Claims) -> Actions:
     yield from playing.act(game, turn, _RULES, _take)
-    yield from playing.return_tokens(game, turn, _RULES["returned"])
-    yield from playing.settle(game, turn, _CHOICES)
+    if game.step or turn.left:
+        yield from playing.return_tokens(game, turn, _RULES["returned"])
+        yield from playing.settle(game, turn, _CHOICES)
 
 
-def _take(game: Referee, turn: Claims) -> Actions:
+def _take(game: Referee, turn: Claims) -> int:
     def takes() -> str:
         return f"takes {turn.in_words(taken)}"
 
@@ -79,7 +81,7 @@ def _take(game: Referee, turn: Claims) -> Actions:
         return game.choose(PAIR, taken.index(2), lambda: f"{takes()} {too_few}")
     if not 0 < sum(taken) <= GEMS_TAKEN:
         raise Foul(refusal(), 7)
-    return game.choose(TAKE, sum(count << colour for colour, count in enumerate(taken)), refusal)
+    return game.choose(TAKE, sum(map(operator.lshift, taken, range(GOLD))), refusal)
 
 
 def _noble_slot(game: Referee, noble: object, rule: int) -> int:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -73,8 +72,8 @@ class _TypedClaims(Claims):
     def lacks(self, key: str, reason: str) -> str:
         return f"{reason}; say which, as in `{_EXAMPLES[key]}`"
 
-    def out_of_turn(self, due: int, again: str, seat: Any) -> str:
-        return f"{self._move.players[due]} is to play{again}, not {self._move.players[seat]}"
+    def out_of_turn(self, due: int, again: str) -> str:
+        return f"{self._move.players[due]} is to play{again}, not {self._move.players[self.seat]}"
 
     def quoted(self, key: str) -> str:
         keyword = self.given["action"] if key == "action" else _EXAMPLES[key].split()[0]
@@ -156,11 +155,11 @@ def typed_actions(games: SteppedGames, game: int, text: str) -> list[int]:
     referee.begin_turn()
     try:
         turn = TypedMove(_live_clauses(text, referee), is_live=True).claims(referee)
-        turn.take("seat")
         keys = notation_of(games.variant.game).records
         try:
             for action in keys.play_turn(referee, turn):
                 table.step(table.lanes, np.array([action]))
+                referee.look()
                 actions.append(action)
         except Unsaid:
             if turn.left or not actions:

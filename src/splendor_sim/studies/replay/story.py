@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation import notation_of
+from splendor_sim.notation.positions.keeping import PositionKeeper
 from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.positions.sources import PositionKeeper
 from splendor_sim.notation.records.following import follow_legal
 from splendor_sim.notation.records.writing import RESIGNED, Record
 from splendor_sim.notation.wording import Turn, counted, listed

@@ -1,14 +1,14 @@
 """A recorded game in words, for a terminal or as Markdown."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from splendor_sim.files.values import printable
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.boards import board_rows, legend
-from splendor_sim.notation.positions.model import Board, Position, cards_by_id, prizes_by_id
+from splendor_sim.notation.positions.model import Board, Position, Totals, cards_by_id, prizes_by_id
 from splendor_sim.notation.wording import (
-    card_text,
+    card_texts,
     cell_name,
     counted,
     listed,
@@ -45,12 +45,13 @@ def replay_text(story: Story) -> str:
     lines += ["", "Moves"]
     names = max(len(player.name) for player in story.start.players)
     digits, names = len(str(len(story.moves))) + 2, min(names, _LONGEST_NAME_COLUMN)
-    for move, reason in _with_reasons(story):
-        margin = " " * (digits + names + 4)
-        lead = f"{move.number:>{digits}}  {printable(move.player):<{names}}  "
+    margin = " " * (digits + names + 4)
+    for move, reason, remarks in _told(story):
+        lead = f"{move.number:>{digits}}  {move.player:<{names}}  "
         lines += _wrapped(f"{move.text} {reason}", lead, margin)
-        lines += _indented(_replenished(story, move), len(margin))
-        for remark in _remarks(story, move):
+        if board := _replenished(story, move):
+            lines += _indented(board, len(margin))
+        for remark in remarks:
             lines += _wrapped(remark, margin)
     lines += ["", "Result", *_wrapped(story.result, "  ")]
     for seat, player in enumerate(story.end.players):
@@ -67,7 +68,7 @@ def replay_markdown(story: Story) -> str:
         blocks += [f"### {escape(heading)}", _fact_list(facts)]
     blocks += [
         "## Moves",
-        "\n".join(line for each in _with_reasons(story) for line in _item(story, *each)),
+        "\n".join(line for each in _told(story) for line in _item(story, *each)),
     ]
     blocks += ["## Result", escape(story.result)]
     for seat, player in enumerate(story.end.players):
@@ -77,13 +78,13 @@ def replay_markdown(story: Story) -> str:
 
 def move_lines(story: Story, move: Move) -> list[str]:
     """One move and what follows from it, for a game that is told as it goes on."""
-    lead = f"{move.number}. "
-    text = " ".join([f"{move.player}: {move.text}", *_remarks(story, move)])
+    lead, remarks = f"{move.number}. ", list(_told(story))[move.number - 1][-1]
+    text = " ".join([f"{move.player}: {move.text}", *remarks])
     return _wrapped(text, lead, " " * len(lead))
 
 
-def _item(story: Story, move: Move, reason: str) -> Iterator[str]:
-    lead, words = f"{move.number}. ", filter(None, [move.text, reason, *_remarks(story, move)])
+def _item(story: Story, move: Move, reason: str, remarks: list[str]) -> Iterator[str]:
+    lead, words = f"{move.number}. ", filter(None, [move.text, reason, *remarks])
     yield f"{lead}**{escape(move.player)}:** {escape(' '.join(words))}"
     if board := _replenished(story, move):
         yield from _indented(_fenced(board), len(lead))
@@ -126,55 +127,57 @@ def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
 
 
 def _holdings(story: Story, table: Position, seat: int) -> Facts:
-    player, cards = table.players[seat], cards_by_id(table.variant)
+    player, totals, cards = table.players[seat], table.totals(seat), cards_by_id(table.variant)
     reserved = [
         f"level {level}" if card is None else printed_name(cards[card])
         for level, card, _ in player.reserved
     ]
     return [
-        ("Score", [f"{_score(story, table, seat)}, from {counted(len(player.cards), 'card')}"]),
-        ("Bonuses", [tokens_text(table.totals(seat).bonuses)]),
+        ("Score", [f"{_score(totals, _goals(story))}, from {counted(len(player.cards), 'card')}"]),
+        ("Bonuses", [tokens_text(totals.bonuses)]),
         _prizes(story, player.prizes),
         ("Tokens", [tokens_text(player.tokens)]),
         ("Reserved", reserved),
     ]
 
 
-def _score(story: Story, position: Position, seat: int) -> str:
-    totals, goals = (
-        position.totals(seat),
-        notation_of(story.game.name).positions.goals(position.variant),
-    )
-    colour, most = max(totals.colour_points.items(), key=lambda pair: pair[1])
-    details = [counted(totals.crowns, "crown")] * bool(totals.crowns)
-    details += [f"{most} in {colour}"] * bool(most and "colour_points" in goals)
-    return counted(totals.points, "point") + f" ({', '.join(details)})" * bool(details)
+def _score(totals: Totals, goals: Collection[str]) -> str:
+    details = [counted(totals.crowns, "crown")] if totals.crowns else []
+    if "colour_points" in goals and (most := max(totals.colour_points.values())):
+        colour = next(each for each, points in totals.colour_points.items() if points == most)
+        details.append(f"{most} in {colour}")
+    return counted(totals.points, "point") + (f" ({', '.join(details)})" if details else "")
 
 
-def _remarks(story: Story, move: Move) -> Iterator[str]:
-    """What follows from a move."""
-    if (revealed := move.turn.get("revealed")) is not None:
-        yield f"Turned up: {card_text(cards_by_id(move.after.variant)[revealed])}."
-    seat, seats = move.before.seat, range(len(move.before.players))
-    before, after = move.before.players[seat], move.after.players[seat]
-    has_gained = (len(before.cards), before.prizes) != (len(after.cards), after.prizes)
-    if has_gained and (score := _score(story, move.after, seat)) != _score(
-        story, move.before, seat
-    ):
-        others = [str(move.after.totals(other).points) for other in seats if other != seat]
-        yield f"Now on {score}, against {listed(others)}."
-    if story.earns_another_turn(move):
-        yield f"{move.player} plays again."
+def _told(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
+    """Each move with its rule, and remarks on what follows from it.
 
-
-def _with_reasons(story: Story) -> Iterator[tuple[Move, str]]:
-    """Each move with its rule, which is given by number once its player has used it."""
-    used = set()
+    A rule is given by its number once its player has used it.
+    """
+    start, used, goals = story.start, set(), _goals(story)
+    cards, printed = card_texts(start.variant), cards_by_id(start.variant)
+    totals = [start.totals(seat) for seat in range(len(start.players))]
     for move in story.moves:
-        rule, seat = move.turn.get("rule") or "", move.before.seat
-        number = _RULE_NUMBER.match(rule)
-        yield move, rule and f"[{number[0] if number and (seat, rule) in used else rule}]"
+        turn, seat, remarks = move.turn, move.before.seat, []
+        if (revealed := turn.get("revealed")) is not None:
+            remarks.append(f"Turned up: {cards[revealed]}.")
+        bought = printed[turn["card"]] if turn["action"] == "buy" else {}
+        won_a_prize = move.after.prizes != move.before.prizes
+        if won_a_prize or bought.get("points") or bought.get("crowns"):
+            before, totals[seat] = totals[seat], move.after.totals(seat)
+            if (score := _score(totals[seat], goals)) != _score(before, goals):
+                others = [str(each.points) for other, each in enumerate(totals) if other != seat]
+                remarks.append(f"Now on {score}, against {listed(others)}.")
+        if story.earns_another_turn(move):
+            remarks.append(f"{move.player} plays again.")
+        rule = turn.get("rule") or ""
+        number = _RULE_NUMBER.match(rule) if (seat, rule) in used else None
         used.add((seat, rule))
+        yield move, rule and f"[{number[0] if number else rule}]", remarks
+
+
+def _goals(story: Story) -> Collection[str]:
+    return notation_of(story.game.name).positions.goals(story.start.variant)
 
 
 def _replenished(story: Story, move: Move) -> list[str]:
