@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from splendor_sim.api.strategies import new_strategy as new_strategy
     from splendor_sim.api.strategies import strategy_text as strategy_text
     from splendor_sim.api.strategies import vocabulary as vocabulary
+    from splendor_sim.api.train import Training as Training
+    from splendor_sim.api.train import train as train
     from splendor_sim.api.tune import Tuning as Tuning
     from splendor_sim.api.tune import tune as tune
     from splendor_sim.errors import InputError as InputError
@@ -52,6 +54,7 @@ _MODULE_OF = {
     "InputError": "errors",
     "Run": "api.run",
     "RunError": "errors",
+    "Training": "api.train",
     "Tuning": "api.tune",
     "advise": "api.advise",
     "builtin_strategies": "api.strategies",
@@ -73,6 +76,7 @@ _MODULE_OF = {
     "simulate": "api.simulate",
     "strategy_text": "api.strategies",
     "tournament": "api.simulate",
+    "train": "api.train",
     "tune": "api.tune",
     "vocabulary": "api.strategies",
 }

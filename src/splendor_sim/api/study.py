@@ -104,7 +104,7 @@ def public_study(study: Callable[Arguments, Found]) -> Callable[Arguments, Found
     @wraps(study)
     def run(*arguments: Arguments.args, **options: Arguments.kwargs) -> Found:
         given: dict[str, Any] = options
-        # The `out` of `tune` is no report, and arrives among the positional arguments.
+        # The `out` of `tune` and `train` is no report, and is among the positional arguments.
         format, out = given["format"], given.get("out")
         check_report(format, out)
         inputs: list[Path] = []

@@ -22,6 +22,7 @@ COMMANDS = (
     "strategies",
     "compare",
     "tune",
+    "train",
     "cards",
     "advise",
     "play",

@@ -9,7 +9,7 @@ from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.forking import CARD_NUMBERS
 from splendor_sim.engine.job import DEALT, EXACT, REDRAWN, FaultRequest, Job
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.seats import Ban, SeatConfig, extension_of
+from splendor_sim.engine.seats import MOST_ROUNDS, Ban, SeatConfig, extension_of
 from splendor_sim.engine.snapshots import Snapshots, empty_states
 from splendor_sim.games.columns import Column, column, ids_of
 from splendor_sim.games.state import DECIDED, MOST_SEATS, WAITING
@@ -24,7 +24,6 @@ VERDICT = (
     column("ending", "progress.ending", decode=lambda ending: ending - 1),
 )
 """Columns that every results recording has."""
-_ROUNDS_BETWEEN_RETURNS = 4096
 _LOG_ROOM = 1 << 16
 
 
@@ -49,7 +48,7 @@ class Batch:
         self.blocks = self.engine.new_blocks(blocks)
         self._jobs, self._fault_request = layout.allocate(Job), layout.allocate(FaultRequest)
         self._job = self._jobs[0]
-        self._job["blocks"], self._job["rounds"] = blocks, _ROUNDS_BETWEEN_RETURNS
+        self._job["blocks"] = blocks
         self._addresses = self.blocks.ctypes.data, self._jobs.ctypes.data
         self._referenced: dict[str, object] = {}
         self._views: dict[str, Numbers] = {}
@@ -64,6 +63,8 @@ class Batch:
         if extension_of(seats) not in (None, self.engine.extension):
             raise ValueError("these blocks have no room for this player")
         self.seats, house, engine = seats, self.blocks["house"], self.engine
+        rounds = (seat.player.rounds for seat in seats if seat.player)
+        self._job["rounds"] = min(rounds, default=MOST_ROUNDS)
         for number, seat in enumerate(seats):
             player, ban = seat.player, seat.ban or Ban()
             entry = (player.choose, player.settings.ctypes.data) if player else (0, 0)

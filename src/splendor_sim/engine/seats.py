@@ -9,6 +9,8 @@ from splendor_sim.games.state import Block
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
+MOST_ROUNDS = 4096
+
 
 @dataclass(frozen=True)
 class Extension:
@@ -33,6 +35,8 @@ class CompiledPlayer:
     extension: Extension | None = None
     overrule: Callable[[Any, Any], None] | None = None
     """Is given the batch and the `Decision` in which Python has chosen otherwise."""
+    rounds: int = MOST_ROUNDS
+    """How many it plays in a moment. After so many the loop returns, and Ctrl-C is attended to."""
 
 
 @dataclass(frozen=True)

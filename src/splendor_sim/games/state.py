@@ -12,7 +12,7 @@ MARKET = 12
 MOST_RESERVED = limits.MAX_RESERVED
 SLOTS = MARKET + MOST_RESERVED
 """The cards on offer to a player: the market, then their own reserve."""
-HIDDEN_ROW, LEVEL_ROW, COST_ROW = 0, 2, 5
+HIDDEN_ROW, NUMBER_ROW, LEVEL_ROW, COST_ROW = 0, 1, 2, 5
 """Where these fields are among the rows of a `Card`."""
 MOST_CARDS = limits.MAX_CARDS
 NO_PLACE = MOST_CARDS

@@ -20,6 +20,8 @@ class Chain:
 
     files: tuple[TomlFile, ...] = ()
     builtin: str | None = None
+    weights: Path | None = None
+    """Where the chain ends, if not at a built-in."""
 
     def completed(self, game: str) -> list[TomlFile]:
         files, name = list(self.files), self.builtin
@@ -36,15 +38,17 @@ def read_chain(path: Path) -> Chain:
         place = files[-1].place("extends")
         if not base.isprintable():
             raise InputError(f"{place}: write a path with / or in 'single quotes', not {base!r}")
-        if not base.lower().endswith(".toml"):
+        if not base.lower().endswith((".toml", ".npz")):
             if any(sign in base for sign in "./\\:"):
                 raise InputError(
-                    f"{place}: extends takes a built-in name or a .toml file, not {base!r}; "
-                    "change parameters under [parameters]"
+                    f"{place}: extends takes a built-in name or a .toml or .npz file, "
+                    f"not {base!r}; change parameters under [parameters]"
                 )
             return Chain(tuple(files), base)
         # A file written on Windows must find its base on other systems too.
         path = located(base.replace("\\", "/"), path.parent)
+        if base.lower().endswith(".npz"):
+            return Chain(tuple(files), weights=path)
         seen.append(os.path.realpath(path))
         if seen[-1] in seen[:-1]:
             cycle = [file.name for file in files[seen.index(seen[-1]) :]]

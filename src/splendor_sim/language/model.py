@@ -1,5 +1,6 @@
 """The classes that hold a strategy and its rules, once they have been read."""
 
+import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,6 +9,19 @@ from splendor_sim.language.expressions.tree import Tree
 
 AIMS = ("aim", "second_aim")
 """The rules that name a card, and make no move."""
+
+
+@dataclass(frozen=True)
+class WeightsFile:
+    """The bytes of a weights file, known by their digest."""
+
+    digest: str
+    content: bytes | None = field(compare=False, repr=False)
+    """None if the run that should hold them has lost them."""
+
+    @classmethod
+    def of(cls, content: bytes) -> "WeightsFile":
+        return cls(hashlib.sha256(content).hexdigest()[:32], content)
 
 
 @dataclass(frozen=True)
@@ -25,6 +39,8 @@ class Strategy:
     A Python strategy: its source. Search: the texts of the rule list that plays its playouts."""
     parameters: tuple[tuple[str, float], ...] = ()
     """Values given after the name, sorted by name. Search always has `rollouts`."""
+    weights: WeightsFile | None = None
+    """For the learned player. Without them, it has those of `master` for the table at hand."""
     origin: Any = field(default=None, compare=False, repr=False)
     """Only for a plain bot or a program: where its code is. This alone is never stored."""
 

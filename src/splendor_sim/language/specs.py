@@ -13,7 +13,7 @@ from splendor_sim.language.expressions.limits import checked_number
 MAX_LABEL = 200
 MAX_SPEC = 10_000
 
-_FILE = re.compile(r"(.*\.(?:toml|py))(?::(.*))?", re.IGNORECASE | re.DOTALL)
+_FILE = re.compile(r"(.*\.(?:toml|py|npz))(?::(.*))?", re.IGNORECASE | re.DOTALL)
 _COMMAND = re.compile(r"(?:(.+?)=)??\s*exec:(.*)", re.DOTALL)
 _SETTING = r"[^=,\\/]*+(?:=[^=,]*+)?"
 _BUILTIN = re.compile(
@@ -60,7 +60,7 @@ def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec
         source = name
     else:
         raise InputError(
-            f"{text!r} is neither the name of a built-in strategy nor a .toml or .py file; "
+            f"{text!r} is neither the name of a built-in strategy nor a .toml, .py or .npz file; "
             + _advice(text)
         )
     if label is None:

@@ -119,5 +119,11 @@ class Kind:
     """Threads cannot share out its games."""
     is_compiled: bool = True
     """Its player needs no driver, so it can play the playouts of `advise`."""
+    game_of: Callable[[Spec, Chain], str | None] = field(default=lambda spec, chain: None)
+    """The game that it insists on, where no file or built-in name says so."""
+    pinned: Callable[[Strategy, Variant], Strategy] = field(default=lambda given, variant: given)
+    """The strategy as a run stores it, so that it plays the same in every later release."""
+    caveats: Callable[[Strategy, Variant], list[str]] = field(default=lambda given, variant: [])
+    """What a report should say about how well it suits the variant."""
     reasons: Callable[[Strategy, str], dict[int, str]] = field(default=lambda strategy, game: {})
     """What to say for each value of the turn log's `rule` column."""

@@ -14,6 +14,7 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.language.rule_lists import files_of
 from splendor_sim.language.specs import Spec, check_label, located, parse_spec
 from splendor_sim.players.bots.objects import Chooser, is_bot, passed_bot
+from splendor_sim.players.contract import Kind
 from splendor_sim.players.registry import KINDS, builtin_names, kind_of
 from splendor_sim.variants import DEFAULT_GAME
 from splendor_sim.variants.catalogue import catalogue_of
@@ -35,7 +36,7 @@ def load_strategies(
         raise InputError(f"give a list of strategies, such as [{str(specs)!r}]")
     parsed = _parsed(specs, folder)
     chains = [_chain(each, folder) for each in parsed]
-    game = _game_named_by(chains) if game is None else game
+    game = _game_named_by(parsed, chains) if game is None else game
     catalogue_of(game)
     strategies = [_loaded(each, chain, game) for each, chain in zip(parsed, chains, strict=True)]
     refuse_shared_labels(strategies)
@@ -68,16 +69,23 @@ def _chain(spec: Spec | Strategy, folder: Path | None) -> Chain:
     return Chain(builtin=spec.source)
 
 
-def _game_named_by(chains: Sequence[Chain]) -> str:
+def _game_named_by(specs: Sequence[Spec | Strategy], chains: Sequence[Chain]) -> str:
     """The first game that anything insists on. What disagrees is refused as it is loaded."""
     named = [game for chain in chains for file in chain.files if (game := game_of(file))]
+    for spec, chain in zip(specs, chains, strict=True):
+        if isinstance(spec, Spec) and (game := _kind_for(spec, chain).game_of(spec, chain)):
+            named.append(game)
     owners = [games_with_builtin(chain.builtin) for chain in chains if chain.builtin]
     return next(iter(named + [games[0] for games in owners if len(games) == 1]), DEFAULT_GAME)
 
 
+def _kind_for(spec: Spec, chain: Chain) -> Kind:
+    return next(kind for kind in KINDS.values() if kind.recognises(spec, chain))
+
+
 def _loaded(spec: Spec | Strategy, chain: Chain, game: str) -> Strategy:
     if isinstance(spec, Spec):
-        kind = next(kind for kind in KINDS.values() if kind.recognises(spec, chain))
+        kind = _kind_for(spec, chain)
         name = chain.builtin or ""
         if kind.name == "rules" and name and not games_with_builtin(name):
             place = chain.files[-1].place("extends") if chain.files else ""

@@ -7,6 +7,7 @@ from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.bots.kind import BOT
 from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.learned.kind import MASTER
 from splendor_sim.players.playouts.kind import SEARCH
 from splendor_sim.players.programs.kind import PROGRAM
 from splendor_sim.players.python.kind import PYTHON
@@ -14,7 +15,7 @@ from splendor_sim.players.random.kind import RANDOM
 from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.variants.variant import Variant
 
-KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, PROGRAM, BOT, PYTHON, RULES)}
+KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, MASTER, PROGRAM, BOT, PYTHON, RULES)}
 """The first that recognises what a user typed gets it."""
 
 
@@ -24,6 +25,11 @@ def kind_of(strategy: Strategy) -> Kind:
 
 def player_for(strategy: Strategy, variant: Variant) -> Player:
     return kind_of(strategy).player(strategy, variant)
+
+
+def caveats_of(strategies: Iterable[Strategy], variant: Variant) -> list[str]:
+    found = (kind_of(each).caveats(each, variant) for each in dict.fromkeys(strategies))
+    return [caveat for caveats in found for caveat in caveats]
 
 
 def any_foreign(strategies: Iterable[Strategy]) -> bool:

@@ -1,11 +1,13 @@
 """Strategies as JSON, for a run's manifest."""
 
+import re
+from collections.abc import Callable
 from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.language.expressions.limits import checked_number
-from splendor_sim.language.model import Strategy
+from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.specs import check_label
 from splendor_sim.players.registry import KINDS
 
@@ -20,10 +22,11 @@ def to_json(strategy: Strategy) -> dict[str, Any]:
             name: int(value) if value == int(value) else float(value)
             for name, value in strategy.parameters
         },
+        **({"weights": strategy.weights.digest} if strategy.weights else {}),
     }
 
 
-def from_json(data: Any) -> Strategy:
+def from_json(data: Any, find_weights: Callable[[str], WeightsFile]) -> Strategy:
     """Only the layout is checked: a run must open even if its rules can no longer be played."""
     match data:
         case {
@@ -36,5 +39,9 @@ def from_json(data: Any) -> Strategy:
             parameters = (
                 (name, checked_number(value, f"{label}: {name}")) for name, value in values.items()
             )
-            return Strategy(label, kind, tuple(texts), tuple(sorted(parameters)))
+            digest = data.get("weights")
+            if digest is not None and not re.fullmatch("[0-9a-f]{32}", str(digest)):
+                raise InputError(f"{label}: {shown(digest)} is not the digest of any weights")
+            weights = None if digest is None else find_weights(str(digest))
+            return Strategy(label, kind, tuple(texts), tuple(sorted(parameters)), weights)
     raise InputError(f"not a stored strategy: {shown(data)}")

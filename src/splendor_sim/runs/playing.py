@@ -15,6 +15,7 @@ from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.survey import RESULTS, Survey, survey
+from splendor_sim.runs.store.weights import stored_weights
 from splendor_sim.runs.store.writing import RunWriter, existing_manifest, locked
 from splendor_sim.runs.workers.parallel import Machines, Workers
 
@@ -62,7 +63,8 @@ def _already_done(folder: Path, manifest: Manifest, laps: int) -> StoredRun | No
     """Such a run needs no engine, no workers and no right to write."""
     if laps <= manifest.finished_laps == manifest.planned_laps:
         found = survey(folder, manifest, verify=True)
-        if not found.problems:
+        kept = (each.weights for each in manifest.settings.strategies if each.weights)
+        if not found.problems and all(stored_weights(folder, each.digest).content for each in kept):
             return StoredRun(folder, manifest, found)
     return None
 

@@ -157,6 +157,8 @@ def _names(layout: type) -> list[str]:
 @cached
 def dtype(shape: Shape) -> np.dtype[Any]:
     match shape:
+        case RowShape("half"):
+            return np.dtype(("float32", (WIDTH // 2,)))
         case RowShape(kind):
             return np.dtype(("int8" if kind == "mask" else kind, (WIDTH,)))
         case NumberShape(kind):

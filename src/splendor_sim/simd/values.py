@@ -43,6 +43,8 @@ Mask: TypeAlias = Annotated[Lanes, "mask"]
 Wide: TypeAlias = Annotated[Lanes, "int16"]
 Words: TypeAlias = Annotated[Lanes, "uint32"]
 Reals: TypeAlias = Annotated[Lanes, "float32"]
+Half: TypeAlias = Annotated[Lanes, "half"]
+"""32 floats, for a narrow layer of a net. It mixes only with itself and with plain numbers."""
 Operand: TypeAlias = Lanes | float
 
 
@@ -76,5 +78,13 @@ def some(mask: Mask) -> bool:
     """Whether the mask holds in any lane."""
 
 
-def each(mask: Mask) -> Iterator[int]:
-    """The lanes in which the mask holds."""
+def each(mask: Mask | int) -> Iterator[int]:
+    """The lanes in which the mask holds, or the bits that are set in a number."""
+
+
+def previous(value: Lanes) -> Lanes:
+    """Each lane gets the value of the lane before it. Lane 0 keeps its own."""
+
+
+def summed(value: Half) -> float:
+    """The sum of the 32 floats, added in the same order on every processor."""

@@ -13,8 +13,8 @@ from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.matches import distinct_seatings, log_match, play_match
-from splendor_sim.players.registry import pace_of
-from splendor_sim.runs.progress import progress_bar
+from splendor_sim.players.registry import caveats_of, pace_of
+from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.workers.parallel import Machines, Workers
 from splendor_sim.runs.workers.threads import tick
 from splendor_sim.simd.layout import Numbers
@@ -108,8 +108,14 @@ class Field:
         with self.machines.workers([*subjects, *self.opponents]) as pool:
             for lineup in self.lineups if self.machines.scheduler is None else ():
                 pool.prepare(lineup.variant, [*subjects, *lineup.strategies])
+            for caveat in self.caveats(subjects) if self.machines.progress else ():
+                note(caveat)
             with progress_bar(games, title, self.machines.progress) as advance:
                 yield pool, advance
+
+    def caveats(self, subjects: Sequence[Strategy]) -> list[str]:
+        found = (caveats_of([*subjects, *each.strategies], each.variant) for each in self.lineups)
+        return list(dict.fromkeys(caveat for caveats in found for caveat in caveats))
 
     def deals_per_task(self, subjects: Sequence[Strategy]) -> int:
         """Enough to fill the lanes, and few enough that a log of their turns is small."""

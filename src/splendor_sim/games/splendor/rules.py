@@ -211,4 +211,10 @@ def _share_victory(block: Block, games: Mask) -> None:
 
 @kernel
 def _standing(player: Player) -> Lanes:
-    return wide(player.points) * 256 + (255 - player.cards)
+    return standing(player.points, player.cards)
+
+
+@kernel
+def standing(points: Lanes, cards: Lanes) -> Lanes:
+    """S19 as one number: the higher wins."""
+    return wide(points) * 256 + (255 - cards)

@@ -5,7 +5,7 @@ import json
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,6 +20,7 @@ from splendor_sim.players import stored
 from splendor_sim.runs.store.limits import MAX_GAMES, MAX_MANIFEST_BYTES
 from splendor_sim.runs.store.partitioning import ROWS_PER_PART, PartLayout
 from splendor_sim.runs.store.settings import RunSettings, digest, is_whole
+from splendor_sim.runs.store.weights import stored_weights
 from splendor_sim.variants.variant import Variant
 
 FORMAT = 1
@@ -115,16 +116,17 @@ def read_manifest(folder: Path) -> Manifest:
             f"{FORMAT}; a newer version may read it"
         )
     try:
-        return _parse(data)
+        return _parse(data, folder)
     except InputError as error:
         raise InputError(f"{path} is damaged, or from a newer version: {error}") from None
 
 
-def _parse(data: dict[str, Any]) -> Manifest:
+def _parse(data: dict[str, Any], folder: Path) -> Manifest:
     lineups, variant, text = _list(data, "tables"), Variant.from_json(data), data.get("position")
+    find_weights = cache(partial(stored_weights, folder))
     settings = RunSettings(
         variant,
-        tuple(map(stored.from_json, _list(data, "strategies"))),
+        tuple(stored.from_json(each, find_weights) for each in _list(data, "strategies")),
         tuple(tuple(lineup) if isinstance(lineup, list) else () for lineup in lineups),
         _whole(data, "seed", 0, MAX_SEED),
         _names(data, "specs"),

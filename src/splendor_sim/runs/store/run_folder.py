@@ -9,12 +9,14 @@ from typing import TYPE_CHECKING
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError
+from splendor_sim.players.registry import caveats_of
 from splendor_sim.runs.store.command_line import command_line
 from splendor_sim.runs.store.lineups import tournament_lineups
 from splendor_sim.runs.store.manifest import MANIFEST, Manifest, read_manifest
 from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.survey import RESULTS, Survey, survey
+from splendor_sim.runs.store.weights import WEIGHTS
 
 if TYPE_CHECKING:
     import polars as pl
@@ -91,12 +93,13 @@ class StoredRun:
         lineups = len(settings.lineups)
         field = len(settings.strategies), settings.variant.players
         possible = math.comb(*field)
+        notes = caveats_of(settings.strategies, settings.variant)
         if 1 < lineups < possible and settings.lineups == tournament_lineups(*field):
-            return (
+            notes.append(
                 f"The {possible:,} possible tables are too many, so a balanced sample of "
-                f"{lineups:,} was played: every strategy sits at the same number of them.",
+                f"{lineups:,} was played: every strategy sits at the same number of them."
             )
-        return ()
+        return tuple(notes)
 
 
 def require_this_engine(path: Path, manifest: Manifest) -> None:
@@ -113,7 +116,7 @@ def belongs_to_a_run(path: Path) -> bool:
     target = path.resolve()
     if target.name == MANIFEST:
         return (target.parent / RESULTS).is_dir()
-    return target.parent.name == RESULTS and (target.parent.parent / MANIFEST).is_file()
+    return target.parent.name in (RESULTS, WEIGHTS) and (target.parent.parent / MANIFEST).is_file()
 
 
 def open_run(path: str | PathLike[str]) -> StoredRun:

@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from splendor_sim.arithmetic import distinct_orders
@@ -13,7 +14,9 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.players import stored
+from splendor_sim.players.registry import kind_of
 from splendor_sim.runs.store.limits import MAX_LINEUPS, MAX_STRATEGIES
+from splendor_sim.runs.store.weights import weights_path
 from splendor_sim.variants.variant import Variant
 
 
@@ -37,6 +40,8 @@ class RunSettings:
     """Where every game starts, as its mover sees it. The strategies then keep their seats."""
 
     def __post_init__(self) -> None:
+        pinned = (kind_of(each).pinned(each, self.variant) for each in self.strategies)
+        object.__setattr__(self, "strategies", tuple(pinned))
         if len(self.strategies) > MAX_STRATEGIES or not 0 < len(self.lineups) <= MAX_LINEUPS:
             raise InputError(
                 f"a run has at most {MAX_STRATEGIES} strategies, and 1 to {MAX_LINEUPS:,} tables"
@@ -106,6 +111,9 @@ class RunSettings:
         for was, now in dict.fromkeys(zip(self.strategies, wanted.strategies, strict=False)):
             if was.parameters != now.parameters:
                 yield f"the parameters of its strategy {was.label} differ"
+            elif was.weights and was.weights != now.weights:
+                kept = weights_path(Path(), was.weights.digest).as_posix()
+                yield f"the weights of its strategy {was.label} differ (it keeps its own as {kept})"
             elif was != now:
                 yield f"the text of its strategy {was.label} differs"
         if self.lineups != wanted.lineups and held.players == asked.players:

@@ -3,6 +3,7 @@
 import errno
 import itertools
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,7 @@ from splendor_sim.runs.store.manifest import MANIFEST, Manifest, read_manifest
 from splendor_sim.runs.store.partitioning import part_name
 from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.store.survey import RESULTS
+from splendor_sim.runs.store.weights import WEIGHTS, stored_weights, weights_path
 
 LOCK = ".lock"
 TEMPORARY = ".writing"
@@ -61,6 +63,13 @@ class RunWriter:
 
     def write_manifest(self, manifest: Manifest) -> None:
         self._write(self.folder / MANIFEST, manifest.to_bytes())
+        for weights in {each.weights for each in manifest.settings.strategies}:
+            if (
+                weights
+                and weights.content
+                and not stored_weights(self.folder, weights.digest).content
+            ):
+                self._write(weights_path(self.folder, weights.digest), weights.content)
         _sync_folder(self.folder)
 
     def write_part(self, index: int, content: bytes | bytearray) -> None:
@@ -114,6 +123,7 @@ def locked(folder: Path) -> Iterator[RunWriter]:
         if made and not (folder / RESULTS).exists():
             with suppress(OSError):
                 (folder / MANIFEST).unlink(missing_ok=True)
+                shutil.rmtree(folder / WEIGHTS, ignore_errors=True)
                 lock.release()
                 (folder / LOCK).unlink(missing_ok=True)
                 for path in made:

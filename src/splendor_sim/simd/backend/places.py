@@ -55,7 +55,8 @@ def _value_type(shape: Shape, single: bool) -> Any:
     if isinstance(shape, RowShape) and not single:
         return Vector(shape.kind)
     if isinstance(shape, RowShape | NumberShape):
-        return _stored_type(shape) if shape.kind in ("float32", "uint64") else types.int64
+        stored = _stored_type(shape)
+        return stored if stored in (types.float32, types.uint64) else types.int64
     if isinstance(shape, PointerShape):
         return Place(ArrayShape(shape.element, 0))
     return Place(shape, single)
@@ -207,6 +208,7 @@ def install(typing_context: Any) -> None:
         values.Wide,
         values.Words,
         values.Reals,
+        values.Half,
         layout.Word,
         layout.Short,
         layout.Byte,

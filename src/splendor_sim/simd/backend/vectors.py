@@ -5,8 +5,9 @@ bytes that are 0 or -1. LLVM takes a mask wider than a register apart bit by bit
 lives across a branch, which halves the speed without AVX-512.
 """
 
+import itertools
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from llvmlite import ir
@@ -26,6 +27,7 @@ ELEMENTS = {
     "int16": ir.IntType(16),
     "uint32": ir.IntType(32),
     "float32": ir.FloatType(),
+    "half": ir.FloatType(),
 }
 _BY_WIDTH = list(ELEMENTS)
 _LOWEST = {"int8": -128, "int16": -32768, "float32": float("-inf")}
@@ -44,7 +46,7 @@ class SetLanes(types.SimpleIteratorType):  # type: ignore[misc]
 
 
 def piece_type(kind: str) -> Any:
-    return ir.VectorType(ELEMENTS[kind], PIECE)
+    return ir.VectorType(ELEMENTS[kind], PIECE // 2 if kind == "half" else PIECE)
 
 
 register_model(Vector)(
@@ -74,9 +76,9 @@ def split(context: Any, builder: Any, value: Any, of: Any, kind: str) -> list[An
     if kind == "mask":
         number = builder.sext(value, ELEMENTS[kind])
     else:
-        number = context.cast(builder, value, of, getattr(types, kind))
+        number = context.cast(builder, value, of, getattr(types, kind, types.float32))
     first = builder.insert_element(ir.Constant(piece_type(kind), None), number, _BITS(0))
-    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), PIECE), None)
+    everywhere = ir.Constant(ir.VectorType(ir.IntType(32), first.type.count), None)
     return [builder.shuffle_vector(first, first, everywhere)] * PIECES
 
 
@@ -210,7 +212,35 @@ def _some(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 def _each(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return cgutils.alloca_once_value(builder, _bits(builder, arguments[0]))
+    is_mask = isinstance(signature.args[0], Vector)
+    bits = _bits(builder, arguments[0]) if is_mask else arguments[0]
+    return cgutils.alloca_once_value(builder, bits)
+
+
+def _shuffled(builder: Any, first: Any, second: Any, order: Iterable[int]) -> Any:
+    places = list(order)
+    chosen = ir.Constant(ir.VectorType(ir.IntType(32), len(places)), places)
+    return builder.shuffle_vector(first, second, chosen)
+
+
+def _previous(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    pieces = [builder.extract_value(arguments[0], index) for index in range(PIECES)]
+    moved = [_shuffled(builder, pieces[0], pieces[0], [0, *range(PIECE - 1)])]
+    for before, piece in itertools.pairwise(pieces):
+        moved.append(_shuffled(builder, before, piece, range(PIECE - 1, 2 * PIECE - 1)))
+    return cgutils.pack_array(builder, moved)
+
+
+def _summed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Adds the upper half to the lower until one number is left, however wide the pieces are."""
+    pieces = [builder.extract_value(arguments[0], index) for index in range(PIECES)]
+    while (half := len(pieces) // 2) > 0:
+        pieces = [builder.fadd(pieces[index], pieces[half + index]) for index in range(half)]
+    (rest,) = pieces
+    while (half := rest.type.count // 2) > 0:
+        halves = (_shuffled(builder, rest, rest, range(n, n + half)) for n in (0, half))
+        rest = builder.fadd(*halves)
+    return builder.extract_element(rest, _BITS(0))
 
 
 def _next_lane(context: Any, builder: Any, signature: Any, arguments: Any, result: Any) -> None:
@@ -251,7 +281,7 @@ def install() -> None:
     _binary(values.maximum, _extreme(">"))
     _binary(values.minimum, _extreme("<"))
     conversions = (values.flags, values.small, values.wide, values.words, values.reals)
-    for function, kind in zip(conversions, ELEMENTS, strict=True):
+    for function, kind in zip(conversions, ELEMENTS, strict=False):
         declare(function, lambda _, kind=kind: Vector(kind), _converted)
     declare(values.like, lambda model, _: model, _converted)
     declare(values.where, lambda mask, *pair: _if_mask(Vector(common_kind(*pair)))(mask), _where)
@@ -259,5 +289,9 @@ def install() -> None:
     declare(operator.invert, _if_mask(Vector("mask")), _invert, [(Vector,)])
     declare(values.lowest_like, lambda of: of, _lowest_like)
     declare(values.some, _if_mask(types.boolean), _some)
-    declare(values.each, _if_mask(SetLanes()), _each)
+    declare(values.previous, lambda of: of, _previous)
+    declare(values.summed, lambda of: types.float32 if of == Vector("half") else None, _summed)
+    declare(
+        values.each, lambda of: SetLanes() if of in (Vector("mask"), types.int64) else None, _each
+    )
     lower_builtin("iternext", SetLanes)(iternext_impl(RefType.UNTRACKED)(_next_lane))

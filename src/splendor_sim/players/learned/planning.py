@@ -1,0 +1,60 @@
+"""Turns a search into the choices of a real game."""
+
+from splendor_sim.games.state import Block
+from splendor_sim.players.learned.chance import shuffle_unseen
+from splendor_sim.players.learned.deepening import deepen
+from splendor_sim.players.learned.memory import MOST_CHOICES, NONE, OPEN, ROOT, Mind, Plan
+from splendor_sim.players.learned.search import search
+from splendor_sim.players.learned.tree import plant
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import distance, one
+
+_LATER_CHOICE_SHARE = 8
+"""A choice after the action gets the expansions divided by this."""
+
+
+@routine
+def think_about(block: Block, lane: int, mind: Mind) -> int:
+    """Grows the tree for one game. Returns the solver's verdict, or OPEN without a search."""
+    progress = one(block.progress, lane)
+    mind.bound = 1 << progress.seat if mind.restrict else 0
+    plant(block, lane, mind)
+    if not mind.think:
+        deepen(mind)
+        return OPEN
+    shuffle_unseen(block, lane, mind)
+    is_later = progress.step > mind.action_step and not mind.script_length
+    return search(mind, mind.think // _LATER_CHOICE_SHARE if is_later else mind.think)
+
+
+@kernel
+def write_plan(mind: Mind, plan: Plan, most: int) -> tuple[int, int]:
+    """The best choices, up to the first that leaves anything open. Returns that node and edge."""
+    number, plan.played, plan.length = ROOT, 0, 0
+    while True:
+        best = mind.nodes[number].best
+        edge = mind.edges[best]
+        plan.options[plan.length] = edge.option
+        plan.length += 1
+        goes_on = edge.next_step > 0 and edge.is_exact != 0 and edge.child != NONE
+        if not goes_on or plan.length == min(most, MOST_CHOICES):
+            return number, best
+        number = edge.child
+
+
+@kernel
+def has_plan(block: Block, lane: int, mind: Mind) -> bool:
+    game, plan = one(block, lane), mind.plans[lane]
+    was_followed = plan.kind == game.progress.kind and plan.index == game.progress.index & 0xFF
+    is_same_game = plan.block == distance(mind, block) and plan.choices == game.turn.choices
+    return bool(plan.played < plan.length and is_same_game and was_followed)
+
+
+@kernel
+def play_planned(block: Block, lane: int, mind: Mind) -> None:
+    game, plan = one(block, lane), mind.plans[lane]
+    option = block.house.option_lists[block.step].options[plan.options[plan.played]]
+    game.progress.kind = plan.kind = option.kind
+    game.progress.index = plan.index = option.index
+    plan.played += 1
+    plan.block, plan.choices = distance(mind, block), game.turn.choices + 1
