@@ -21,6 +21,7 @@ from splendor_sim.players.learned.kind import file_parameters, restriction_for, 
 from splendor_sim.players.learned.training import FIRST_DEAL, Trainer, random_arrays, round_size
 from splendor_sim.players.learned.transfer import embeddings_for
 from splendor_sim.players.learned.weights import MAX_BYTES, Weights, parse_weights
+from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import prepare
 from splendor_sim.runs.progress import note, note_on_interrupt, progress_bar
 from splendor_sim.runs.store.settings import digest, is_whole
@@ -89,7 +90,9 @@ def fit(
     if machines.progress and _played(weights):
         note(f"Continuing {path}, which has been trained for {_played(weights):,} games.")
     prepare(variant, [start])
-    glancing = Field.of([variant], [start], seed, replace(machines, progress=False))
+    # Everything soon beats random weights, so a fresh net's progress shows better against a script.
+    rivals = [start] if origin.games else load_strategies(["expert"], variant.game)[1]
+    glancing = Field.of([variant], rivals, seed, replace(machines, progress=False))
     saved_at = time.monotonic()
 
     def save() -> str:
@@ -175,7 +178,7 @@ def _strength_so_far(field: Field, start: Strategy, weights: Weights) -> str:
     rate, low, high = (100 * (each + 1 / field.variant.players) for each in gain)
     return (
         f"After {_played(weights):,} games it wins {rate:.0f}% ({low:.0f} to {high:.0f}) "
-        f"against {start.label}."
+        f"against {field.opponents[0].label}."
     )
 
 
