@@ -48,6 +48,7 @@ def test_gymnasiums_checks_and_wrappers(game, players):
     [
         ("splendor", ["expert", "random"]),
         ("duel", ["expert"]),
+        ("splendor", ["master:think=64"]),
         ("splendor", ["search:rollouts=16"]),
         ("duel", [ROOT / "strategies" / "planner.py"]),
         ("splendor", [Remembering]),

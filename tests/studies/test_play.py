@@ -54,6 +54,7 @@ def without_rules(record):
         ("splendor", ["expert", "greedy"], 1, {"target_points": 9, "starting_gems": [0, 1, 2]}),
         ("duel", ["greedy"], 0, {}),
         ("duel", ["search:rollouts=16"], 1, {"max_turns": 8}),
+        ("duel", ["master:think=64"], 1, {"max_turns": 8}),
         ("splendor", [Remembering], 0, {"max_turns": 8}),
         ("splendor", ["mine=" + command(EXAMPLE.as_posix())], 1, {"max_turns": 8}),
     ],
@@ -112,7 +113,7 @@ def test_the_hints_are_advice_and_can_be_typed(typing, capsys):
     played = typing([hinted[0][1]], "greedy")["turns"][0]
     assert played.items() >= best.move.items()
     typing(["reserve level 1", "hint"], "greedy", game="duel")
-    assert "would choose: take gold" in capsys.readouterr().out
+    assert "master would choose: take gold" in capsys.readouterr().out
 
 
 def test_the_record_is_saved_when_an_opponent_fails_or_the_person_interrupts(typing, monkeypatch):

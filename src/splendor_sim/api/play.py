@@ -23,8 +23,8 @@ from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.values import shown, whole_number
 from splendor_sim.language.specs import MAX_LABEL
 from splendor_sim.notation.typed.writing import written_games
+from splendor_sim.players.learned.kind import MASTER
 from splendor_sim.players.loading import StrategyLike, load_strategies
-from splendor_sim.players.playouts.kind import PLAYOUT_STRATEGY
 from splendor_sim.players.seating import SeatedGames
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.store.command_line import RUNS_FOLDER
@@ -76,7 +76,7 @@ def play(
             seat,
             save=partial(_save, path, format),
             hint=lambda record: hints.rated_moves(advise(record, jobs=jobs).moves, variant),
-            late_hint=partial(hints.next_choice, load_strategies([PLAYOUT_STRATEGY], game)[1][0]),
+            late_hint=partial(hints.next_choice, load_strategies([MASTER.name], game)[1][0]),
         )
         try:
             session.play(f"The seed is {seed}. Type `help` for how to move.")

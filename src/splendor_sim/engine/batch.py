@@ -63,7 +63,8 @@ class Batch:
         if extension_of(seats) not in (None, self.engine.extension):
             raise ValueError("these blocks have no room for this player")
         self.seats, house, engine = seats, self.blocks["house"], self.engine
-        rounds = (seat.player.rounds for seat in seats if seat.player)
+        # A seat that pauses returns in any case, and must not be left short of its next decision.
+        rounds = (seat.player.rounds for seat in seats if seat.player and not seat.pauses)
         self._job["rounds"] = min(rounds, default=MOST_ROUNDS)
         for number, seat in enumerate(seats):
             player, ban = seat.player, seat.ban or Ban()
