@@ -14,8 +14,9 @@ import splendor_sim
 from splendor_sim import InputError
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.notation.records.decisions import decisions_of
+from splendor_sim.notation.typed.lines import Misread, typed_games
 from splendor_sim.notation.typed.moves import typed_actions
-from splendor_sim.notation.typed.reading import Misread, records_of, typed_games
+from splendor_sim.notation.typed.reading import records_of
 from splendor_sim.notation.typed.writing import written_games, written_move
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
@@ -30,7 +31,7 @@ TEXTS = {game: path.read_text(encoding="utf-8") for game, path in EXAMPLES.items
 
 
 def read(text):
-    return records_of(list(typed_games(text)))
+    return records_of(typed_games(text))
 
 
 def edited(game, old, new):
@@ -317,6 +318,7 @@ def test_a_typed_move_may_stop_short_and_changes_nothing():
     assert typed_actions(games, 0, "white") == whole[1:2]
     assert typed_actions(games, 0, "return green white") == whole[1:]
     for text, refusal in [
+        ("x" * 1001, "at most 1,000 characters"),
         ("red", r"does not hold \(rule S15\)"),
         ("take rr", r"keeps more than 1 tokens \(rule S15\)"),
         (" ", "type a move"),
@@ -331,6 +333,45 @@ def test_nobody_can_try_out_the_board_before_replenishing():
     assert typed_actions(made.games, game, "refill") == [made.actions[game]]
     with pytest.raises(InputError, match="once you have seen the board"):
         typed_actions(made.games, game, "replenish; take c3")
+
+
+def test_nobody_can_ask_whether_a_card_is_in_its_deck():
+    games = SteppedGames(make_variant("splendor", 2), 0, np.array([0])).deal()
+    with pytest.raises(InputError, match="say only the level"):
+        typed_actions(games, 0, "reserve blind 7 red")
+
+
+def test_no_card_need_be_turned_up_once_the_game_is_over():
+    begun = TEXTS["splendor"].partition("; new red 4")[0]
+    assert re.search("line 16: the market must be refilled.*S14", str(*read(begun)))
+    for text in (f"{begun}\nBob resigns", f"rules: max_turns 9\n{begun}"):
+        (record,) = read(text)
+        assert (len(record["turns"]), "result" in record) == (9, True)
+
+
+@pytest.mark.parametrize("format", ["table", "json", "csv", "parquet", "html", "notation"])
+def test_a_game_that_has_only_been_set_up(cli, tmp_path, format):
+    (tmp_path / "game.txt").write_text(TEXTS["duel"].partition("Ann: take")[0])
+    finished = cli("replay", tmp_path / "game.txt", "--format", format, "-o", tmp_path / "out")
+    if format == "parquet":
+        assert (finished.exit_code, "no move has been made" in finished.stderr) == (2, True)
+    else:
+        assert (tmp_path / "out").stat().st_size > 300
+
+
+@pytest.mark.parametrize(
+    ("text", "refusal"),
+    [
+        ("\ntake 2 red", "line 2: a game starts with its set-up"),
+        ((ROOT / "examples" / "positions" / "duel.toml").read_text(), "this is a position file"),
+        ("players: " + "a " * 10**5, "line 1: `players` is longer than"),
+    ],
+    ids=["only moves", "position", "long"],
+)
+def test_other_text_is_refused_for_what_it_is(tmp_path, text, refusal):
+    (tmp_path / "game.txt").write_text(text)
+    with pytest.raises(InputError, match=refusal):
+        splendor_sim.replay(tmp_path / "game.txt")
 
 
 def test_the_manual_shows_the_example():

@@ -14,7 +14,8 @@ from splendor_sim.notation.records.claims import without_blanks
 from splendor_sim.notation.records.following import Follower, follow
 from splendor_sim.notation.records.header import is_game_number
 from splendor_sim.notation.records.selection import Selection
-from splendor_sim.notation.typed.reading import Misread, is_typed, records_of, typed_games
+from splendor_sim.notation.typed.lines import Misread, is_typed, typed_games
+from splendor_sim.notation.typed.reading import records_of
 
 MAX_BYTES = 250_000_000
 MAX_TYPED_BYTES = 20_000_000

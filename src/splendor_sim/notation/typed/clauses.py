@@ -4,13 +4,17 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.boards import TOKEN_OF_LETTER
 from splendor_sim.notation.positions.names import read_counts
 from splendor_sim.notation.wording import LETTERS
 from splendor_sim.variants.spellings import word_meant
 
 ACTIONS = ("take", "buy", "reserve", "pass")
-CELL = r"[a-z][1-9]"
+OPENING = ("privilege", "replenish", *ACTIONS)
+"""A move starts with one of these. They come in this order, and one action ends them."""
+LONGEST_MOVE = 1000
+_CELL = r"[a-z][1-9]"
 
 _SPELLINGS = {
     "privilege": r"(?:(?:spends?|spent|uses?)\s+(?:(?:an?|\d)\s+)?)?(?:privileges?|priv|scrolls?)"
@@ -30,7 +34,7 @@ _SPELLINGS = {
     "new": r"new(?:\s+card)?|reveal(?:s|ed|ing)?|turn(?:s|ed)?\s+up",
 }
 _ARROW = r"-+>|=>|\N{RIGHTWARDS ARROW}|[\N{EN DASH}\N{EM DASH}]>"
-_GOLD = rf"(?:(?:takes?|took|with)\s+)?(?:(?:an?|1|the)\s+)?gold|with(?=\s+{CELL}\b)"
+_GOLD = rf"(?:(?:takes?|took|with)\s+)?(?:(?:an?|1|the)\s+)?gold|with(?=\s+{_CELL}\b)"
 _NAMING = ("buy", "reserve", "new", "royal")
 """These name a card, whose abilities are spelt like keywords."""
 _ONE_TOKEN = (
@@ -51,6 +55,8 @@ class Clause(NamedTuple):
 
 def split_line(line: str) -> tuple[str, list[Clause]]:
     """What stands before the first keyword, and the clauses."""
+    if len(line) > LONGEST_MOVE:
+        raise InputError(f"a move has at most {LONGEST_MOVE:,} characters")
     line = _FROM_THE_RESERVE.sub("", " ".join(line.split()))
     keywords: list[str] = []
     texts, start = [], 0
@@ -69,7 +75,7 @@ def split_line(line: str) -> tuple[str, list[Clause]]:
 @cache
 def _keywords(naming: bool, reserving: bool) -> re.Pattern[str]:
     spellings = {"gold": _GOLD} if reserving else {}
-    after = {"take": _ONE_TOKEN, "steal": _ONE_TOKEN, "privilege": rf"(?=\s*{CELL}\b)"}
+    after = {"take": _ONE_TOKEN, "steal": _ONE_TOKEN, "privilege": rf"(?=\s*{_CELL}\b)"}
     words = (
         rf"(?P<{keyword}>\b(?:{spelling})(?![^\W\d]){after.get(keyword, '') * naming})"
         for keyword, spelling in (spellings | _SPELLINGS).items()

@@ -10,18 +10,16 @@ from splendor_sim.engine.stacked import StackedGames
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
+from splendor_sim.games.state import LEVEL_COUNT
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import cards_by_id
 from splendor_sim.notation.records.checking import Spoken
 from splendor_sim.notation.records.claims import Claims, Foul, Json, Unsaid, require
 from splendor_sim.notation.records.referee import Referee
-from splendor_sim.notation.typed.clauses import ACTIONS, Clause, counts_of, split_line
+from splendor_sim.notation.typed.clauses import ACTIONS, OPENING, Clause, counts_of, split_line
 from splendor_sim.notation.typed.names import names_of
 from splendor_sim.notation.wording import cell_name
 
-LONGEST_LINE = 1000
-OPENING = ("privilege", "replenish", *ACTIONS)
-"""A move starts with one of these. They come in this order, and one action ends them."""
 _EXAMPLES = {
     "action": "take, buy or reserve",
     "paid": "pay 2 red, 1 gold",
@@ -45,11 +43,19 @@ _DECK = re.compile(
 
 @dataclass(frozen=True)
 class TypedMove(Spoken):
-    clauses: Sequence[Clause]
+    clauses: list[Clause]
     players: Sequence[str] = ()
     seat: int | None = None
     """Whose name it was typed after."""
     is_live: bool = False
+    """The engine is making the draws."""
+    is_last: bool = False
+
+    @property
+    def names_the_draw(self) -> bool:
+        """At a table, nobody turns up a card once the game is over."""
+        has_new = any(clause.keyword == "new" for clause in self.clauses)
+        return not self.is_live and (has_new or not self.is_last)
 
     def claims(self, game: Referee) -> Claims:
         turn: Json = {"seat": game.mover if self.seat is None else self.seat}
@@ -65,7 +71,7 @@ class _TypedClaims(Claims):
 
     def __init__(self, turn: Json, game: Referee, move: TypedMove) -> None:
         super().__init__(turn, game.ruleset.tokens)
-        self.names_the_draw, self._variant, self._move = not move.is_live, game.variant, move
+        self.names_the_draw, self._variant, self._move = move.names_the_draw, game.variant, move
         if turn.get("paid") == {}:
             self.left["paid"] = {}
 
@@ -112,7 +118,7 @@ def _read_clause(clause: Clause, turn: Json, game: Referee, is_live: bool) -> No
     elif keyword == "pass":
         require(not clause.text.strip("."), f"nothing follows `pass`, not {shown(clause.text)}")
     elif keyword in ("buy", "reserve"):
-        turn |= _card_keys(clause, game)
+        turn |= _card_keys(clause, game, is_live)
     elif keyword in ("pay", "return"):
         counts = turn.setdefault("paid" if keyword == "pay" else "returned", {})
         for kind, count in counts_of(clause, game.ruleset.tokens).items():
@@ -127,13 +133,15 @@ def _read_clause(clause: Clause, turn: Json, game: Referee, is_live: bool) -> No
         raise Foul(f"`{keyword}` has no place in this move", game.ruleset.sequence_rule)
 
 
-def _card_keys(clause: Clause, game: Referee) -> Json:
+def _card_keys(clause: Clause, game: Referee, is_live: bool) -> Json:
     names, ids = names_of(game.variant, "cards"), game.ids["cards"]
     name, is_blind = _BLIND.subn("", clause.text)
     if clause.keyword == "reserve" and (deck := _DECK.fullmatch(name.strip())):
         return {"level": int(deck[1]), "blind": True}
     if clause.keyword == "reserve" and is_blind:
-        unseen = [ids[card] for level in range(3) for card in game.unseen(level)]
+        # Whether a named card is still in its deck would give away another's blind reserve.
+        require(not is_live, "say only the level, as in `reserve level 2`")
+        unseen = [ids[card] for level in range(LEVEL_COUNT) for card in game.unseen(level)]
         return {"card": names.read(name, clause.keyword, unseen)["id"], "blind": True}
     own = game.of_mover("reserve.number") if clause.keyword == "buy" else []
     offered = [ids[card] for card in game.market() + own if card not in game.stand_ins]
@@ -172,7 +180,6 @@ def typed_actions(games: SteppedGames, game: int, text: str) -> list[int]:
 
 
 def _live_clauses(text: str, game: Referee) -> list[Clause]:
-    require(len(text) <= LONGEST_LINE, f"a move has at most {LONGEST_LINE:,} characters")
     step = str(game.step)
     if step == "royal" and not text.lstrip().casefold().startswith("royal"):
         text = f"royal {text}"

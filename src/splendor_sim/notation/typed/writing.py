@@ -12,8 +12,8 @@ from splendor_sim.notation.positions.names import counts_text
 from splendor_sim.notation.records.following import Follower, follow_legal
 from splendor_sim.notation.records.writing import RESIGNED, Record
 from splendor_sim.notation.typed.clauses import Clause, split_line
+from splendor_sim.notation.typed.lines import HEADING
 from splendor_sim.notation.typed.names import names_of
-from splendor_sim.notation.typed.reading import HEADING
 from splendor_sim.notation.wording import Turn
 from splendor_sim.variants.catalogue import LEVELS
 from splendor_sim.variants.variant import Variant

@@ -1,6 +1,7 @@
 """Games as a table with a row for each turn, built from the engine's columns."""
 
 import functools
+import itertools
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -8,6 +9,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from splendor_sim.errors import InputError
 from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.records.following import Logger, follow_legal
@@ -124,13 +126,15 @@ def recorded_turns(records: Iterable[Record]) -> Iterator[Turns]:
         labels = np.array([turns.labels.code(each) for each in record["strategies"]])
         log["game"] = np.full(count, record["number"], np.int64)
         log["strategy"] = labels[log["seat"]]
-        log["rule"] = np.array([turns.reasons.code(turn.get("rule")) for turn in record["turns"]])
+        log["rule"] = np.array(
+            [turns.reasons.code(turn.get("rule")) for turn in record["turns"]], int
+        )
         turns.pieces.append(log)
         rows += count
         if rows >= RECORDED_TURNS_AT_ONCE:
             yield turns
             turns, rows = Turns(schema), 0
-    if rows:
+    if turns.pieces:
         yield turns
 
 
@@ -150,7 +154,10 @@ def _row_group(turns: Turns) -> RowGroup:
 
 
 def as_parquet(table: Iterable[Turns]) -> Iterator[bytes]:
-    return parquet_pieces(map(_row_group, table), {})
+    filled = (turns for turns in table if any(len(piece["game"]) for piece in turns.pieces))
+    if (first := next(filled, None)) is None:
+        raise InputError("no move has been made, so there is no row to write")
+    return parquet_pieces(map(_row_group, itertools.chain([first], filled)), {})
 
 
 def as_csv(table: Iterable[Turns]) -> Iterator[str]:
