@@ -10,7 +10,8 @@ from splendor_sim.simd.processor import CPU_VARIABLE
 from splendor_sim.simd.values import WIDTH
 
 # Each operand is named for its type: b, c are bytes, s, t shorts, u, v unsigned, x, y reals and
-# m, n masks. p, q are bytes that are not negative, and `count` is one number for all lanes.
+# m, n masks. p, q are bytes that are not negative, g, h are halves, and `count` is one number for
+# all lanes.
 PAIRS = [("b", "c"), ("s", "t"), ("b", "s"), ("b", "3"), ("100", "b"), ("count", "s"), ("m", "b")]
 REAL_PAIRS = [("x", "y"), ("b", "x"), ("x", "s"), ("x", "0.5"), ("2", "y")]
 BITS = [*PAIRS, ("m", "n"), ("u", "v")]
@@ -28,14 +29,19 @@ WHOLE = [
     *("p // 3", "wide(p) * 200 // 7", "u // 10", "p >> 2", "u >> 13", "~m", "~(b < c)"),
     *("excess(p, q)", "excess(9, p)", "excess(wide(p) * 200, q)", "masked(m, b)", "wide(x)"),
     *("flags(True)", "flags(False)", "like(b, s)", "like(s, b) * 100", "small(m) + n"),
-    *("lowest_like(b)", "lowest_like(s)"),
+    *("lowest_like(b)", "lowest_like(s)", *(f"previous({a})" for a in "bsum")),
 ]
 REAL = [
     *(f"{a} {sign} {b}" for sign in "+-*/" for a, b in REAL_PAIRS),
     *(f"{name}({a}, {b})" for name in ("maximum", "minimum") for a, b in REAL_PAIRS),
     *("x * y + x", "where(m, x, b)", "reals(s)", "reals(m)", "like(x, b)", "lowest_like(x)"),
 ]
-NAMES = "b, c, s, t, u, v, x, y, m, n, p, q, count"
+REAL += ["previous(x)"]
+HALF = [
+    *(f"{a} {sign} {b}" for sign in "+-*/" for a, b in [("g", "h"), ("g", "0.5"), ("2", "h")]),
+    *("maximum(g, h)", "minimum(g, h)", "maximum(g, 0.0)", "g * h + g", "like(g, 3)"),
+]
+NAMES = "b, c, s, t, u, v, x, y, m, n, p, q, g, h, count"
 KERNEL = """
 from splendor_sim.simd.kernels import routine
 from splendor_sim.simd.layout import Array, Layout, array
@@ -43,12 +49,14 @@ from splendor_sim.simd.values import *
 
 class Operands(Layout):
     b: Lanes; c: Lanes; s: Wide; t: Wide; u: Words; v: Words; x: Reals; y: Reals
-    m: Mask; n: Mask; p: Lanes; q: Lanes; count: int
+    m: Mask; n: Mask; p: Lanes; q: Lanes; g: Half; h: Half; count: int; bits: int
 
 class Results(Layout):
     whole: Array[Words] = array({whole})
     real: Array[Reals] = array({real})
-    lanes: Array[int] = array(WIDTH)
+    half: Array[Half] = array({half})
+    total: float
+    lanes: Array[int] = array(2 * WIDTH)
     found: int
     any_found: int
 
@@ -59,16 +67,22 @@ def compute(operands: Operands, results: Results) -> None:
     for lane in each(m):
         results.lanes[results.found] = lane
         results.found += 1
+    for bit in each(operands.bits):
+        results.lanes[results.found] = bit
+        results.found += 1
+    results.total = summed(g)
 
 ENTRIES = (compute,)
 """.format(
     whole=len(WHOLE),
     real=len(REAL),
+    half=len(HALF),
     body="\n    ".join(
         [
             *(f"{name} = operands.{name}" for name in NAMES.split(", ")),
             *(f"results.whole[{nth}] = words({text})" for nth, text in enumerate(WHOLE)),
             *(f"results.real[{nth}] = {text}" for nth, text in enumerate(REAL)),
+            *(f"results.half[{nth}] = {text}" for nth, text in enumerate(HALF)),
         ]
     ),
 )
@@ -77,7 +91,8 @@ IN_NUMPY = {
     "small": lambda value: value.astype(np.int8),
     "wide": lambda value: value.astype(np.int16),
     "reals": lambda value: value.astype(np.float32),
-    "like": lambda model, value: value.astype(model.dtype),
+    "like": lambda model, value: np.asarray(value).astype(model.dtype),
+    "previous": lambda value: np.concatenate([value[:1], value[:-1]]),
     "where": np.where,
     "masked": lambda mask, value: np.where(mask, value, 0),
     "maximum": np.maximum,
@@ -101,6 +116,7 @@ def random_operands(seed):
         edges = chance.choice([0.5, 1, 2, 3, -128], WIDTH)
         anywhere = chance.normal(0, 100, WIDTH)
         operands[name] = np.where(chance.random(WIDTH) < 0.5, edges, anywhere).astype(np.float32)
+    operands |= {"g": operands["x"][: WIDTH // 2], "h": operands["y"][: WIDTH // 2]}
     operands |= {name: chance.random(WIDTH) < (0, 0.02, 0.5, 1)[seed % 4] for name in "mn"}
     return operands | {name: chance.integers(0, 128, WIDTH, np.int8) for name in "pq"}
 
@@ -122,12 +138,18 @@ def test_every_operation(cpu, tmp_path, monkeypatch):
         given, results = layout.allocate(operations.Operands), layout.allocate(operations.Results)
         for name, values in operands.items():
             given[name] = -values.astype(np.int8) if name in ("m", "n") else values
+        given["bits"] = np.packbits(operands["n"], bitorder="little").view("<i8")
         compiled.function("compute")(given.ctypes.data, results.ctypes.data)
-        for texts, rows in ((WHOLE, results["whole"][0]), (REAL, results["real"][0])):
-            for text, row in zip(texts, rows, strict=True):
+        for texts, field in ((WHOLE, "whole"), (REAL, "real"), (HALF, "half")):
+            for text, row in zip(texts, results[field][0], strict=True):
                 with np.errstate(divide="ignore"):
                     expected = np.asarray(eval(text, IN_NUMPY | operands))
                 assert (row == expected.astype(row.dtype)).all(), (text, seed)
         lanes = np.flatnonzero(operands["m"]).tolist()
-        assert results["lanes"][0, : results["found"][0]].tolist() == lanes
+        bits = np.flatnonzero(operands["n"]).tolist()
+        assert results["lanes"][0, : results["found"][0]].tolist() == lanes + bits
+        rest = operands["g"]
+        while len(rest) > 1:
+            rest = np.add(*np.split(rest, 2))
+        assert results["total"] == rest
         assert results["any_found"][0] == bool(lanes)
