@@ -91,7 +91,8 @@ def test_odd_games(game, seed):
     if seed % 2:
         rules |= odd_handicaps(chance, make_variant(game, players, rules, components))
     members = ["random", "greedy", busy(game), "random"]
-    for table in (members[:players], members[2 : 2 + players] * 2):
+    learned = ["master", "master:think=3", "random", "master"]
+    for table in (members[:players], members[2 : 2 + players] * 2, learned):
         played = play(
             game, table[:players], 3, rules=rules, components=components, seed=seed, seatings=[1]
         )

@@ -92,7 +92,7 @@ def add_card(features: FeatureList, first_row: int, card: Card, slot: int, missi
 
 @kernel
 def add_restriction(block: Block, mind: Mind, seat: int, table: Table) -> None:
-    """That the seat plays under `[[forbid]]`, with its turn, on which forbids often depend."""
+    """That the seat plays under limits, with its turn, on which forbids often depend."""
     turn = small(minimum(block.players[seat].turns, 100))
     add_if(mind.net.features[seat], flags(mind.bound >> seat & 1 != 0), table, (turn,))
 

@@ -4,7 +4,6 @@ import functools
 from dataclasses import replace
 from pathlib import Path
 
-from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.text import read_bytes
 from splendor_sim.files.values import whole_number
@@ -13,6 +12,7 @@ from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.specs import Spec
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.learned.limits import SIGHTS, Limits
 from splendor_sim.players.learned.thinker import LoadedNet, Thinker
 from splendor_sim.players.learned.transfer import (
     check_fit,
@@ -28,6 +28,8 @@ NAME = "master"
 MAX_THINK = 50_000
 """A tree of this size takes about 80 MB for each thread."""
 SHIPPED = Path(__file__).parent / "shipped"
+_LARGEST = {"think": MAX_THINK, **dict.fromkeys(SIGHTS, 1)}
+"""Its own parameters."""
 _GAMES_AND_LEAST = ((4096, 24), (1024, 2), (256, 2), (1024, 4))
 """For each field of `Pace`: without a search, and however long the search."""
 
@@ -60,15 +62,20 @@ def trained_players(strategy: Strategy) -> int:
     return _parsed(content, strategy.label).variant.players if content else 2
 
 
-def restriction_for(strategy: Strategy, variant: Variant) -> CompiledPlayer | None:
-    if not strategy.texts:
-        return None
-    return restriction_of(strategy.texts, file_parameters(strategy), variant, strategy.label)
+def limits_of(strategy: Strategy, variant: Variant) -> Limits:
+    """For one thread."""
+    texts, values = strategy.texts, file_parameters(strategy)
+    restriction = restriction_of(texts, values, variant, strategy.label) if texts else None
+    return Limits(restriction, ignored_by(strategy))
+
+
+def ignored_by(strategy: Strategy) -> tuple[str, ...]:
+    return tuple(sight for sight in SIGHTS if (sight, 0) in strategy.parameters)
 
 
 def file_parameters(strategy: Strategy) -> dict[str, float]:
     """The values given after its name for the `[parameters]` of its files."""
-    return {name: value for name, value in strategy.parameters if name != "think"}
+    return {name: value for name, value in strategy.parameters if name not in _LARGEST}
 
 
 def think_of(strategy: Strategy) -> int:
@@ -79,7 +86,7 @@ def thinker_for(strategy: Strategy, variant: Variant, think: int | None = None) 
     """`think` is by default the strategy's own."""
     think = think_of(strategy) if think is None else think
     net = _loaded_net(weights_of(strategy, variant), variant)
-    return Thinker(variant, net, think, restriction_for(strategy, variant))
+    return Thinker(variant, net, think, limits_of(strategy, variant))
 
 
 @functools.lru_cache(maxsize=16)
@@ -104,7 +111,10 @@ def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
         weights = _parsed(content, str(path))
         check_fit(weights, game, None, str(path))
         texts = strategy.texts + weights.forbids
-        strategy = replace(strategy, texts=texts, weights=WeightsFile.of(content))
+        values = tuple((dict.fromkeys(weights.ignored, 0.0) | dict(spec.parameters)).items())
+        strategy = replace(
+            strategy, texts=texts, parameters=values, weights=WeightsFile.of(content)
+        )
     if len(chain.files) == len(strategy.texts) > 0:
         # Checked as files, an error names them and not the label.
         check_restriction(chain.files, file_parameters(strategy), game, spec.label)
@@ -112,15 +122,20 @@ def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
 
 
 def _check(strategy: Strategy, game: str) -> Strategy:
-    values, think, label = file_parameters(strategy), 0.0, strategy.label
+    """Its own parameters can be given after its name, or under `[parameters]` in its files."""
+    values, label, own = file_parameters(strategy), strategy.label, {"think": 0.0}
     if strategy.texts:
         declared = check_restriction(strategy.texts, values, game, label).parameters
-        think = declared["think"].value if "think" in declared else think
+        own |= {name: declared[name].value for name in _LARGEST if name in declared}
     elif values:
-        raise unknown("parameter", next(iter(values)), ["think"], label)
-    think = float(dict(strategy.parameters).get("think", think))
-    whole_number(int(think) if think.is_integer() else think, 0, MAX_THINK, f"{label}: think")
-    return replace(strategy, parameters=tuple(sorted({**values, "think": think}.items())))
+        raise unknown("parameter", next(iter(values)), _LARGEST, label)
+    values = own | dict(strategy.parameters)
+    for name in _LARGEST.keys() & values.keys():
+        value = float(values[name])
+        whole_number(
+            int(value) if value.is_integer() else value, 0, _LARGEST[name], f"{label}: {name}"
+        )
+    return replace(strategy, parameters=tuple(sorted(values.items())))
 
 
 def _pace(strategy: Strategy) -> Pace:
@@ -139,6 +154,8 @@ def _caveats(strategy: Strategy, variant: Variant) -> list[str]:
         forbids = _forbids(strategy.texts, file_parameters(strategy), variant.game)
         if forbids != _forbids(weights.forbids, {}, variant.game):
             untrained.append("its forbids")
+        if ignored_by(strategy) != weights.ignored:
+            untrained.append("what it is shown")
     except InputError:
         return []  # Playing it says what is wrong, and a report can do without.
     if not untrained:

@@ -106,8 +106,13 @@ def _guess(student: Student, features: Array[Short], width: int) -> None:
 def _correct_head(student: Student, lesson: Lesson) -> None:
     """A step against the cross-entropy for the output layer, which passes its error back."""
     head, hidden_error, squares = student.head[0], student.hidden * 0.0, 0.0
+    # Errors that did not add up to 0 would push all the outputs one way, without end.
+    whole = 0.0
+    for seat in range(student.seats):
+        whole += lesson.target[seat]
     for nth in range(student.seats):
-        error = student.guesses[nth] - lesson.target[(lesson.decider + nth) % student.seats]
+        target = lesson.target[(lesson.decider + nth) % student.seats]
+        error = student.guesses[nth] - target / whole
         step = error * student.rate
         hidden_error += head.output[nth] * error
         head.output[nth] -= student.hidden * step

@@ -138,13 +138,16 @@ class Mind(Layout):
     restrict: Address
     restriction: Address
     """An entry that adds `[[forbid]]` to the trial's faults, or 0, and its settings."""
+    blinkers: Pointer[Byte]
+    blinkered_steps: int
+    """At these steps a snapshot is masked with the mover's blinkers, to hide what it ignores."""
     notebook: Notebook
     questions: Pointer[Question]
     question_count: int
     lane_numbers: Lanes
 
     bound: int
-    """A bit for each seat that plays under the restriction."""
+    """A bit for each seat that plays under the restriction, or with blinkers."""
     key: Key
     node_count: int
     edge_count: int

@@ -6,6 +6,7 @@ from splendor_sim.players.learned.deepening import deepen
 from splendor_sim.players.learned.memory import MOST_CHOICES, NONE, OPEN, ROOT, Mind, Plan
 from splendor_sim.players.learned.search import search
 from splendor_sim.players.learned.tree import plant
+from splendor_sim.players.learned.trial import is_limited
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import distance, one
 
@@ -17,7 +18,7 @@ _LATER_CHOICE_SHARE = 8
 def think_about(block: Block, lane: int, mind: Mind) -> int:
     """Grows the tree for one game. Returns the solver's verdict, or OPEN without a search."""
     progress = one(block.progress, lane)
-    mind.bound = 1 << progress.seat if mind.restrict else 0
+    mind.bound = 1 << progress.seat if is_limited(mind) else 0
     plant(block, lane, mind)
     if not mind.think:
         deepen(mind)

@@ -5,6 +5,7 @@ from splendor_sim.players.learned.deepening import deepen, expand
 from splendor_sim.players.learned.memory import MOST_CHOICES, NONE, ROOT, Mind
 from splendor_sim.players.learned.planning import write_plan
 from splendor_sim.players.learned.tree import describe, follow, plant
+from splendor_sim.players.learned.trial import is_limited
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, copy, one
 from splendor_sim.simd.streams import below, branch
@@ -22,7 +23,7 @@ def practise(block: Block, lane: int, mind: Mind) -> None:
     luck = branch(block.secrets[lane].key, _PRACTICE_STREAM)
     mind.key = branch(luck, game.progress.moves * _COUNTS_PER_MOVE + game.turn.choices)
     # Some seats of each game are left free, so that the net learns to meet a free opponent too.
-    mind.bound = below(luck, 0, 1 << block.house.players) if mind.restrict else 0
+    mind.bound = below(luck, 0, 1 << block.house.players) if is_limited(mind) else 0
     plant(block, lane, mind)
     explores = not mind.notebook.warming_up and below(mind.key, -1, 100) < _EXPLORING_PERCENT
     if mind.notebook.warming_up:

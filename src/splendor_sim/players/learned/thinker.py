@@ -1,15 +1,16 @@
 """Sets up a `Mind` in Python: its net, its block and the room for its tree."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.seats import CompiledPlayer
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.games.state import COST_ROW, LEVEL_COUNT, LEVEL_ROW, MOST_OPTIONS, NUMBER_ROW
 from splendor_sim.players.learned import entries
+from splendor_sim.players.learned.limits import NO_LIMITS, Limits, blinkers
 from splendor_sim.players.learned.memory import FACE_DOWN, MOST_CHOICES, Edge, Node
 from splendor_sim.players.learned.net import SCALE, SUMS, Embedding, Head
 from splendor_sim.players.learned.search import EDGES_KEPT
@@ -60,7 +61,7 @@ class Thinker:
         variant: Variant,
         net: LoadedNet,
         think: int = 0,
-        restriction: CompiledPlayer | None = None,
+        limits: Limits = NO_LIMITS,
     ) -> None:
         ruleset = ruleset_of(variant.game)
         own = game_module("players.learned.{}.kernels", variant.game)
@@ -69,8 +70,11 @@ class Thinker:
         )
         self.mind = mind = layout.allocate(own.Mind)
         row_list, nodes = compiled_variant(variant).state_rows, think + _SPARE_NODES
+        restriction = limits.restriction
+        hidden = [field for sight in limits.ignored for field in own.HIDDEN_BY[sight]]
         self._arrays = {
             "trial": _trial_block(variant, restriction),
+            "blinkers": blinkers(variant, hidden),
             "row_list": row_list,
             "states": np.zeros((nodes, int(row_list["size"][0])), np.uint8),
             "nodes": layout.allocate(Node, nodes),
@@ -80,8 +84,10 @@ class Thinker:
             mind[field] = array.ctypes.data
         mind["think"], mind["deepenings"] = think, own.DEEPENINGS
         mind["action_step"], mind["lane_numbers"] = ruleset.step("action"), np.arange(WIDTH)
-        mind["minor_steps"] = sum(1 << ruleset.step(name) for name in own.MINOR_STEPS)
-        mind["harmless_steps"] = sum(1 << ruleset.step(name) for name in own.HARMLESS_STEPS)
+        mind["minor_steps"] = _bits(ruleset, own.MINOR_STEPS)
+        mind["harmless_steps"] = _bits(ruleset, own.HARMLESS_STEPS)
+        # It must be shown a noble or a token that it has to choose.
+        mind["blinkered_steps"] = ~_bits(ruleset, own.UNBLINKERED_STEPS) if hidden else 0
         own.fill_mind(mind)
         self._restriction = restriction
         if restriction:
@@ -98,6 +104,10 @@ class Thinker:
     def player(self) -> CompiledPlayer:
         rounds = max(_EXPANSIONS_BETWEEN_RETURNS // (1 + int(self.mind["think"][0])), 1)
         return CompiledPlayer(self.library.address("choose"), self.mind, self, rounds=rounds)
+
+
+def _bits(ruleset: Ruleset, steps: Iterable[str]) -> int:
+    return sum(1 << ruleset.step(name) for name in steps)
 
 
 def _trial_block(variant: Variant, restriction: CompiledPlayer | None) -> Numbers:

@@ -16,9 +16,10 @@ from typing import Any
 import numpy as np
 
 from splendor_sim.engine.batch import VERDICT, Batch
-from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
+from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.players.learned import learning
+from splendor_sim.players.learned.limits import Limits
 from splendor_sim.players.learned.memory import Lesson, Notebook
 from splendor_sim.players.learned.net import HIDDEN, MOST_FEATURES, NO_FEATURE, SCALE, SUMS, Inputs
 from splendor_sim.players.learned.thinker import LoadedNet, Thinker, head_of
@@ -137,10 +138,8 @@ class Learner:
 class SelfPlay:
     """Plays games against itself, for one thread."""
 
-    def __init__(
-        self, variant: Variant, net: LoadedNet, restriction: CompiledPlayer | None
-    ) -> None:
-        self._thinker, self._seats = Thinker(variant, net, 0, restriction), variant.players
+    def __init__(self, variant: Variant, net: LoadedNet, limits: Limits) -> None:
+        self._thinker, self._seats = Thinker(variant, net, 0, limits), variant.players
         self._thinker.mind["noise"] = _NOISE
         self._batch = Batch(variant, [SeatConfig(self._thinker.player)] * self._seats)
         room = GAMES_PER_TASK * _LESSONS_PER_GAME
@@ -177,11 +176,11 @@ class Trainer:
         variant: Variant,
         arrays: Arrays,
         seed: int,
-        restriction: Callable[[], CompiledPlayer | None],
+        limits: Callable[[], Limits],
     ) -> None:
-        """`restriction` makes one for each thread."""
+        """`limits` makes them for each thread."""
         self._stopped = threading.Event()
-        self._variant, self._seed, self._restriction = variant, seed, restriction
+        self._variant, self._seed, self._limits = variant, seed, limits
         self.learner, self._threads = Learner(arrays), threading.local()
         self.arrays = arrays
         self._unstudied: list[Lessons] = []
@@ -210,7 +209,7 @@ class Trainer:
 
     def _play(self, net: LoadedNet, deals: Numbers, age: int) -> Lessons:
         if not hasattr(self._threads, "self_play"):
-            self._threads.self_play = SelfPlay(self._variant, net, self._restriction())
+            self._threads.self_play = SelfPlay(self._variant, net, self._limits())
         self_play: SelfPlay = self._threads.self_play
         return self_play.lessons(net, self._seed, deals, age)
 

@@ -36,6 +36,10 @@ def plant(block: Block, lane: int, mind: Mind) -> None:
                 fields = at(state, distance(block, card) // WIDTH, Byte)
                 for field in range(HIDDEN_ROW + 1, len(rows(card))):
                     fields[field] = house.printed[FACE_DOWN + card.level - 1].rows[field]
+    if mind.bound >> game.progress.seat & mind.blinkered_steps >> game.progress.step & 1:
+        size = mind.row_list[0].size
+        for place in range(size):
+            state[place] &= mind.blinkers[game.progress.seat * size + place]
     copy(house.banned_card, block.house.banned_card)
     copy(house.void_prize, block.house.void_prize)
     root = mind.nodes[ROOT]
@@ -132,7 +136,7 @@ def _prefer_facts(mind: Mind, block: Block) -> None:
     for seat in range(seats):
         guess = _DOUBT + shares[seat] * (1 - _DOUBT * seats)
         if some(over | certain):
-            won = reals(small(progress.seat == seat)) * (1 - _DOUBT) + shares[seat] * (_DOUBT / 2)
+            won = reals(small(progress.seat == seat)) * (1 - _DOUBT) + shares[seat] * _DOUBT
             result = where(decided, reals(block.players[seat].twelfths) / WHOLE_WIN, 1 / seats)
             guess = where(over, result, where(certain, won, guess))
         shares[seat] = guess

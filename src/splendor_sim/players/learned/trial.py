@@ -21,6 +21,11 @@ def snapshot_of(mind: Mind, node: int) -> Array[Byte]:
 
 
 @kernel
+def is_limited(mind: Mind) -> bool:
+    return mind.restrict != 0 or mind.blinkered_steps != 0
+
+
+@kernel
 def first_lanes(mind: Mind, count: int) -> Mask:
     return mind.lane_numbers < count
 
@@ -48,7 +53,7 @@ def list_options(mind: Mind, node: Node) -> None:
         if 0 <= scripted < listed.count and faults[scripted] == 0:
             mind.options[0], mind.option_count = scripted, 1
             return
-    if mind.bound >> node.seat & 1:
+    if mind.restrict and mind.bound >> node.seat & 1:
         block.step, block.deciding = node.step, first_lanes(mind, 1)
         call(mind.restrict, block, mind.restriction)
     count = 0

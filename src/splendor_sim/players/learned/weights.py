@@ -14,6 +14,7 @@ import numpy as np
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.players.learned.features import Tables
+from splendor_sim.players.learned.limits import SIGHTS
 from splendor_sim.players.learned.net import HIDDEN, NO_FEATURE, SUMS
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import game_module
@@ -36,12 +37,15 @@ class Weights:
     """Played in all their training, that of the weights that they started from included."""
     forbids: tuple[str, ...] = ()
     """The texts of the files with `[[forbid]]` that they were trained under, and still obey."""
+    ignored: tuple[str, ...] = ()
+    """Likewise, those of `limits.SIGHTS` that they do without."""
     training: Mapping[str, Any] = field(default_factory=dict)
     """What `train` needs in order to carry on."""
 
     def to_bytes(self) -> bytes:
         about = self.variant.to_json()
-        about |= {"games": self.games, "forbids": self.forbids, "training": dict(self.training)}
+        about |= {"games": self.games, "forbids": self.forbids, "ignored": self.ignored}
+        about["training"] = dict(self.training)
         file = io.BytesIO()
         text = np.frombuffer(json.dumps(about).encode(), np.uint8)
         np.savez_compressed(file, allow_pickle=False, format=FORMAT, about=text, **self.arrays)
@@ -78,11 +82,11 @@ def parse_weights(content: bytes, name: str) -> Weights:
             f"{FORMAT}; a newer version may read it"
         )
     try:
-        variant, games, forbids, training = _about(arrays.pop("about"))
-        _check_arrays(arrays, variant)
+        weights = _described(arrays.pop("about"), arrays)
+        _check_arrays(arrays, weights.variant)
     except InputError as error:
         raise InputError(f"{name} is damaged: {error}") from None
-    return Weights(variant, arrays, games, forbids, training)
+    return weights
 
 
 def _arrays_in(content: bytes, name: str) -> dict[str, Numbers]:
@@ -112,15 +116,17 @@ def _array(content: bytes) -> Numbers:
     return np.frombuffer(file.read(), dtype).reshape(shape, order="F" if is_transposed else "C")
 
 
-def _about(text: Numbers) -> tuple[Variant, int, tuple[str, ...], dict[str, Any]]:
+def _described(text: Numbers, arrays: Mapping[str, Numbers]) -> Weights:
     try:
         about = json.loads(text.tobytes())
     except (ValueError, RecursionError):
         raise InputError("`about` is not valid JSON") from None
     match about:
         case {"games": int(games), "forbids": list(texts), "training": dict(training)}:
+            ignored = tuple(each for each in SIGHTS if each in str(about.get("ignored")))
             if games >= 0 and all(isinstance(each, str) for each in texts):
-                return Variant.from_json(about), games, tuple(texts), training
+                variant = Variant.from_json(about)
+                return Weights(variant, arrays, games, tuple(texts), ignored, training)
     raise InputError(f"`about` does not say what they were trained for: {shown(about)}")
 
 

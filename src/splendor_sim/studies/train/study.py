@@ -17,7 +17,7 @@ from splendor_sim.files.saving import check_writable, save_bytes
 from splendor_sim.files.text import read_bytes
 from splendor_sim.language.editing import edited
 from splendor_sim.language.model import Strategy, WeightsFile
-from splendor_sim.players.learned.kind import file_parameters, restriction_for, weights_of
+from splendor_sim.players.learned.kind import file_parameters, ignored_by, limits_of, weights_of
 from splendor_sim.players.learned.training import FIRST_DEAL, Trainer, random_arrays, round_size
 from splendor_sim.players.learned.transfer import embeddings_for
 from splendor_sim.players.learned.weights import MAX_BYTES, Weights, parse_weights
@@ -70,7 +70,9 @@ def untrained(strategy: Strategy, variant: Variant, seed: int) -> Strategy:
 def train(
     start: Strategy, variant: Variant, path: Path, games: int, seed: int, machines: Machines
 ) -> Training:
-    start = replace(start, parameters=tuple(file_parameters(start).items()))
+    start = replace(
+        start, parameters=tuple(each for each in start.parameters if each[0] != "think")
+    )
     trained = fit(start, variant, path, games, seed, machines)
     fresh_games = min(max(games // 20, _GAMES_MEASURED[0]), _GAMES_MEASURED[1])
     field = Field.of([variant], [start], seed, machines)
@@ -122,8 +124,9 @@ def _origin(start: Strategy, variant: Variant, seed: int) -> Weights:
     forbids = start.texts and (edited(start.texts[0], file_parameters(start)), *start.texts[1:])
     arrays = {**weights.arrays, "embeddings": embeddings_for(weights, variant)}
     contents = [zlib.crc32(array.tobytes()) for array in arrays.values()]
-    key = digest([contents, variant.to_json(), forbids, seed])
-    return Weights(variant, arrays, weights.games, forbids, {"key": key, "seed": seed, "games": 0})
+    key = digest([contents, variant.to_json(), forbids, seed, *ignored_by(start)])
+    training = {"key": key, "seed": seed, "games": 0}
+    return Weights(variant, arrays, weights.games, forbids, ignored_by(start), training)
 
 
 def _carried_on(path: Path, origin: Weights) -> Weights | None:
@@ -152,7 +155,7 @@ def _rounds(
 ) -> Generator[Weights, None, None]:
     """The weights after each round. The pull of each lesson falls evenly on a logarithmic scale."""
     variant, first_pull = origin.variant, FIRST_PULL if origin.games else FIRST_PULL_WHEN_FRESH
-    trainer = Trainer(variant, weights.arrays, seed, lambda: restriction_for(start, variant))
+    trainer = Trainer(variant, weights.arrays, seed, lambda: limits_of(start, variant))
     studied = played = _played(weights)
     # The workers of runs would wait for the learning, which is by far a round's longest task.
     pool = ThreadPoolExecutor(jobs)
