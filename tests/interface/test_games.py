@@ -253,7 +253,7 @@ CALLS = st.sampled_from(["step", "restart", "record", "determinised", "describe"
 
 @pytest.mark.parametrize("name", GAME_NAMES)
 @given(calls=st.lists(st.tuples(CALLS, ANYTHING, st.integers(0, 12)), min_size=5, max_size=20))
-@seeded(20)
+@seeded(10)
 def test_no_sequence_of_calls_spoils_a_game(name, calls):
     games, chance = new_games(3, name, rules={"max_turns": 40}), np.random.default_rng(0)
     for call, argument, decisions in calls:

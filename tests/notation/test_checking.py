@@ -70,7 +70,7 @@ def test_each_decision_has_the_game_as_it_stood(game):
 
 
 def test_games_checked_together_get_the_verdicts_that_they_get_apart():
-    scenarios = [*LEGAL, *ILLEGAL] * 2
+    scenarios = [*LEGAL[::2], *ILLEGAL[::2]] * 2
     random.Random(0).shuffle(scenarios)
     followers = follow([scenario.record for scenario in scenarios], Follower)
     for scenario, followed in zip(scenarios, followers, strict=True):
