@@ -1,6 +1,6 @@
 """Speed against the scalar baseline, side by side. Run it on an idle machine.
 
-python benchmarks/speed.py [memory] [command] [waits]
+python benchmarks/speed.py [memory] [command] [master] [waits]
 """
 
 import statistics
@@ -25,6 +25,7 @@ from splendor_sim.variants.variant import make_variant
 REPEATS = 5
 DEALS = 50_000
 COMMAND_GAMES = {"splendor": 20_000_000, "duel": 10_000_000}
+MASTER_GAMES = {("splendor", 2): 50_000, ("splendor", 4): 15_000, ("duel", 2): 15_000}
 
 
 def mirror_match(game: str, name: str) -> Callable[[], float]:
@@ -77,6 +78,21 @@ def command() -> None:
         show(game, f"{games:,}", *cells, f"{two.peak_megabytes:.0f}")
 
 
+def master() -> None:
+    """`simulate master master ...` as users run it, on one core."""
+    heading("Game", "Players", "Games", "Games/s", "The baseline is faster by", "Peak MB")
+    for (game, players), games in MASTER_GAMES.items():
+        prepare(make_variant(game, players), load_strategies(["master"], game)[1])
+        with tempfile.TemporaryDirectory() as folder:
+            arguments = ("simulate", *["master"] * players, "--game", game, "-n", games, "-j", 1)
+            speeds = _baseline_speeds()
+            cost = run(*arguments, "-o", Path(folder, "run"))
+            yardstick = statistics.median(speeds + _baseline_speeds())
+            ratio = yardstick / (turns_in(Path(folder, "run")) / cost.cpu)
+        cells = f"{games / cost.cpu:,.0f}", f"{ratio:.0f}", f"{cost.peak_megabytes:.0f}"
+        show(game, players, f"{games:,}", *cells)
+
+
 def waits() -> None:
     heading("Wait", "Seconds", "Peak MB")
     with tempfile.TemporaryDirectory() as folder:
@@ -95,6 +111,6 @@ def waits() -> None:
 
 if __name__ == "__main__":
     print(f"Processor: {processor().name}, {8 * processor().register_bytes}-bit vectors")
-    parts = {part.__name__: part for part in (memory, command, waits)}
+    parts = {part.__name__: part for part in (memory, command, master, waits)}
     for name in sys.argv[1:] or parts:
         parts[name]()
