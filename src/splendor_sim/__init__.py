@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from splendor_sim.api.play import play as play
     from splendor_sim.api.replay import records as records
     from splendor_sim.api.replay import replay as replay
+    from splendor_sim.api.review import Review as Review
+    from splendor_sim.api.review import review as review
     from splendor_sim.api.run import Run as Run
     from splendor_sim.api.run import load as load
     from splendor_sim.api.simulate import simulate as simulate
@@ -52,6 +54,7 @@ _MODULE_OF = {
     "Game": "interface.games",
     "Games": "interface.games",
     "InputError": "errors",
+    "Review": "api.review",
     "Run": "api.run",
     "RunError": "errors",
     "Training": "api.train",
@@ -72,6 +75,7 @@ _MODULE_OF = {
     "play": "api.play",
     "records": "api.replay",
     "replay": "api.replay",
+    "review": "api.review",
     "run_experiment": "api.experiments",
     "simulate": "api.simulate",
     "strategy_text": "api.strategies",

@@ -9,7 +9,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.notation.positions.sources import position_at, position_file
-from splendor_sim.studies.advise.study import advise
+from splendor_sim.studies.advise.playouts import advise
 from tests.playing import COLOURS, TABLES, loaded, rule_list
 from tests.recorded import recorded
 from tests.reference import IllegalGame
@@ -75,7 +75,7 @@ def test_splendor_lists_every_legal_action():
 
 
 def test_duel_lists_actions_with_and_without_privileges_and_a_replenish():
-    moves = splendor_sim.advise(EXAMPLES / "duel.toml", num_games=2000).moves
+    moves = splendor_sim.advise(EXAMPLES / "duel.toml", assume="expert", num_games=2000).moves
     kinds = {(each.move.get("action"), "privileges" in each.move) for each in moves}
     assert kinds == set(itertools.product(("take", "buy", "reserve", None), (False, True)))
 
@@ -119,6 +119,20 @@ def test_the_seed_decides_and_the_jobs_do_not():
     assert answers[0] == answers[1] != answers[2]
 
 
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+def test_master_can_play_the_playouts_on_several_threads(game):
+    (record,) = recorded(game, "greedy", "greedy")
+    move = len(record["turns"]) - 3
+    first, second = (
+        splendor_sim.advise(record, move=move, assume="master", num_games=1000, jobs=jobs)
+        for jobs in (1, 3)
+    )
+    assert first.moves == second.moves and first.document().data["method"] == "playouts"
+    for each in first.moves:
+        if not each.move.get("replenished"):
+            after(table_before(record, move), each.move)
+
+
 def test_a_run_a_record_and_a_position_file_get_the_same_advice(cli, tmp_path):
     run, file, table = tmp_path / "run", tmp_path / "games.jsonl", tmp_path / "table.toml"
     splendor_sim.simulate(["greedy", "random"], num_games=4, out=run, jobs=1)
@@ -136,7 +150,7 @@ def test_a_run_a_record_and_a_position_file_get_the_same_advice(cli, tmp_path):
         )
     ]
     assert all(each == answers[0] for each in answers)
-    assert answers[0][0].keys() == {"move", "text", "rate", "low", "high", "playouts"}
+    assert answers[0][0].keys() == {"move", "text", "rate", "low", "high", "playouts", "proven"}
     shown = " ".join(cli("advise", table, "-n", "2k", "--top", 3, "--assume", "greedy")[1].split())
     assert f"best 3 of {len(answers[0])} moves" in shown and "greedy is assumed to play" in shown
     for arguments, message in (
@@ -147,6 +161,9 @@ def test_a_run_a_record_and_a_position_file_get_the_same_advice(cli, tmp_path):
         ((table, "--move", 3), "neither --number nor --move"),
         ((table, "--assume", "search"), "not a rule list"),
         ((table, "-n", 5), "number of playouts"),
+        ((table, "--judge", "expert"), "cannot judge"),
+        ((table, "--judge", "master:think=50"), "-n sets how far"),
+        ((table, "--judge", "master", "--assume", "expert"), "one or the other"),
         ((tmp_path / "nowhere",), "no such file"),
     ):
         exit_code, stdout, stderr = cli("advise", *arguments)

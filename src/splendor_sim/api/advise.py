@@ -7,25 +7,25 @@ from pathlib import Path
 
 from splendor_sim.api.options import PathName
 from splendor_sim.api.replay import RecordSource, is_run, records
-from splendor_sim.api.study import Reported, count_of, public_study
+from splendor_sim.api.study import Reported, count_of, judge_of, public_study
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.sources import position_at, read_position
+from splendor_sim.players.learned.kind import think_of
 from splendor_sim.players.loading import StrategyLike, load_strategies
-from splendor_sim.players.playouts.kind import PLAYOUT_STRATEGY
 from splendor_sim.players.registry import kind_of
 from splendor_sim.rendering.document import Document
-from splendor_sim.studies.advise import study
+from splendor_sim.studies.advise import model, playouts, search
 from splendor_sim.studies.advise.report import document
 
 _MOST_SHOWN = 10_000
 
 
 @dataclass(frozen=True, repr=False)
-class Advice(Reported, study.Advice):
-    """What `advise` found. Each of `moves` has `move`, `text`, `rate`, `low` and `high`."""
+class Advice(Reported, model.Advice):
+    """What `advise` found. Each of `moves` has the attributes that are its keys in JSON."""
 
     top: int
     """How many moves a table shows."""
@@ -40,7 +40,8 @@ def advise(
     *,
     number: int | None = None,
     move: int | None = None,
-    assume: StrategyLike = PLAYOUT_STRATEGY,
+    assume: StrategyLike | None = None,
+    judge: StrategyLike | None = None,
     num_games: int | str | None = None,
     top: int = 10,
     seed: int = 0,
@@ -52,17 +53,30 @@ def advise(
     """Ranks the moves of a position file, or those open just before `move` of a recorded game.
 
     `source` is then a run, a record file or a record, and `number` says which of its games. A
-    game in progress needs no `move`. `assume` is the rule list that plays on in every seat, and
-    `num_games` the playouts in all.
+    game in progress needs no `move`. `master`, or the weights of `judge`, searches `num_games`
+    positions in all. With `assume`, that strategy plays so many games out in every seat instead.
     """
-    playouts = count_of(num_games) or study.DEFAULT_PLAYOUTS
-    whole_number(playouts, study.FEWEST_PLAYOUTS, study.MOST_PLAYOUTS, "the number of playouts")
+    if assume is not None and judge is not None:
+        raise InputError("--judge searches and --assume plays games out; give one or the other")
+    if effort := count_of(num_games):
+        what = "the number of playouts, or of positions to search,"
+        whole_number(effort, model.FEWEST_PLAYOUTS, model.MOST_PLAYOUTS, what)
     top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
     position = _position(source, number, move, trust_code)
-    (strategy,) = load_strategies([assume], position.variant.game)[1]
-    if not kind_of(strategy).is_compiled:
-        raise InputError(f"{strategy.label} is not a rule list, and only those can play playouts")
-    return Advice(**vars(study.advise(position, strategy, playouts, seed, jobs)), top=top)
+    if assume is None:
+        strategy = judge_of(judge, position.variant.game)
+        if think_of(strategy):
+            raise InputError(f"{strategy.label}: leave out think, since -n sets how far it looks")
+        found = search.advise(position, strategy, effort or model.DEFAULT_EFFORT, seed, jobs)
+    else:
+        (strategy,) = load_strategies([assume], position.variant.game)[1]
+        if not kind_of(strategy).is_compiled:
+            raise InputError(
+                f"{strategy.label} is not a rule list or master, and only those can play playouts"
+            )
+        effort = effort or playouts.default_playouts(strategy)
+        found = playouts.advise(position, strategy, effort, seed, jobs)
+    return Advice(**vars(found), top=top)
 
 
 def _position(

@@ -54,7 +54,7 @@ def records(
     strategies are executed only with `trust_code`. One core is used, however many `jobs` allows.
     """
     count_jobs(jobs)
-    return iter(_open(source, games, trust_code))
+    return iter(open_games(source, games, trust_code))
 
 
 @public
@@ -80,7 +80,7 @@ def replay(
     if check:
         if out is not None or move is not None:
             raise InputError("--check shows no game, so it takes neither -o nor --move")
-        opened = _open(source, games, trust_code)
+        opened = open_games(source, games, trust_code)
         count = sum(1 for _ in opened) if isinstance(opened, RunReplay) else opened.count
         verdict = "as stored" if isinstance(opened, RunReplay) else "legal"
         return f"{count:,} game{'s' * (count != 1)} checked: all {verdict}.\n"
@@ -88,7 +88,7 @@ def replay(
     path = Path(out) if isinstance(out, str | os.PathLike) else None
     _check_options(format, path, move)
     with writing_to(path):
-        opened = _open(source, games, trust_code)
+        opened = open_games(source, games, trust_code)
     if format == "position" and opened.count != 1:
         raise InputError(f"a position comes from one game, not {opened.count:,}; give its number")
     if format == "html":
@@ -120,7 +120,9 @@ def _check_options(format: str, out: Path | None, move: int | None) -> None:
         raise InputError(f"{out}: writing there would damage a run; choose another place")
 
 
-def _open(source: RecordSource, games: Games | None, trust_code: bool) -> RecordFile | RunReplay:
+def open_games(
+    source: RecordSource, games: Games | None, trust_code: bool
+) -> RecordFile | RunReplay:
     wanted, faults = None if games is None else select(games), []
     if not isinstance(source, str | os.PathLike):
         file = given_records([source] if isinstance(source, Mapping) else source, wanted)

@@ -10,12 +10,14 @@ from typing import Any, ParamSpec, TypeVar
 from splendor_sim.api.arguments import public
 from splendor_sim.api.options import FieldOptions, PathName, PlayOptions, machines_of, variant_of
 from splendor_sim.engine.seeds import check_seed
-from splendor_sim.errors import unknown
+from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.bots.objects import is_bot
+from splendor_sim.players.learned.kind import MASTER
 from splendor_sim.players.loading import StrategyLike, load_strategies
+from splendor_sim.players.registry import kind_of
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.render import FORMATS, check_destination, publish
@@ -35,6 +37,14 @@ def as_list(given: object, default: Sequence[Any]) -> list[Any]:
 def yardstick(game: str) -> Strategy:
     """The opponent when none is named."""
     return load_strategies(["greedy"], game)[1][0]
+
+
+def judge_of(given: StrategyLike | None, game: str) -> Strategy:
+    """The learned player that rates moves."""
+    (strategy,) = load_strategies([MASTER.name if given is None else given], game)[1]
+    if kind_of(strategy) is not MASTER:
+        raise InputError(f"{strategy.label} cannot judge moves; name master, or weights from train")
+    return strategy
 
 
 def with_opponents(

@@ -18,15 +18,18 @@ from splendor_sim.cli.output import emit_study
     metavar="N",
     help="The move about to be made in it, from 1. In a game in progress, by default the next.",
 )
+@options.judge
 @click.option(
     "--assume",
     metavar="STRATEGY",
-    default="expert",
-    show_default=True,
-    help="The rule list that plays on in every seat.",
+    help="In place of a search, play games out with this rule list or master in every seat.",
 )
 @click.option(
-    "-n", "--num-games", metavar="COUNT", help="The playouts in all, such as 1M.  [default: 120k]"
+    "-n",
+    "--num-games",
+    metavar="COUNT",
+    help="The positions searched in all, or with --assume the playouts.  "
+    "[default: 120k, but 4k playouts of master]",
 )
 @click.option(
     "--top",
@@ -41,12 +44,13 @@ from splendor_sim.cli.output import emit_study
 @options.jobs
 @options.report_file
 def command(source: Path, **settings: Any) -> None:
-    """Rank the moves of a position by playing the game out many times after each.
+    """Rank the moves of a position by master's search, and show the line that it expects.
 
     \b
       splendor-sim advise table.toml
       splendor-sim advise runs/first --number 17 --move 12
       splendor-sim advise game.json --move 12
+      splendor-sim advise table.toml --assume expert
     """
     from splendor_sim.api.advise import advise
 

@@ -25,6 +25,7 @@ COMMANDS = (
     "train",
     "cards",
     "advise",
+    "review",
     "play",
     "run",
     "components",

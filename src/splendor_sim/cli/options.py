@@ -66,6 +66,11 @@ game = game_or("splendor, or the one that the strategy files name")
 trust_code = click.option(
     "--trust-code", is_flag=True, help="Execute the run's stored Python strategies."
 )
+judge = click.option(
+    "--judge",
+    metavar="WEIGHTS",
+    help="Who rates the moves, such as mine.npz from `train`.  [default: master]",
+)
 num_games = click.option(
     "-n",
     "--num-games",

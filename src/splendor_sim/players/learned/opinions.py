@@ -1,12 +1,19 @@
 """Asks the learned player what it makes of games that wait at a decision."""
 
+import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from splendor_sim.engine.batch import Batch
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.learned.kind import thinker_for
 from splendor_sim.players.learned.memory import MOST_CHOICES, Question
 from splendor_sim.players.learned.thinker import Thinker
 from splendor_sim.simd import layout
+from splendor_sim.variants.variant import Variant
+
+Script = Sequence[int]
+"""Legal actions to begin with. They lie within one turn, and stop where tokens are drawn."""
 
 
 @dataclass(frozen=True)
@@ -20,13 +27,23 @@ class Opinion:
     is meant. Past the first card or token that is drawn, it follows one sample of the luck."""
 
 
-def opinions(
-    thinker: Thinker, batch: Batch, questions: Sequence[tuple[int, Sequence[int]]], seed: int = 0
-) -> list[Opinion]:
-    """Each question is a lane and a script: legal actions, within one turn, to begin with.
+class Judge(threading.local):
+    """A learned player to ask. Threads can share it, since each gets thinkers of its own."""
 
-    `seed` is for the luck that a search samples.
-    """
+    def __init__(self, strategy: Strategy, variant: Variant) -> None:
+        self.strategy, self._variant = strategy, variant
+        self._thinkers: dict[int, Thinker] = {}
+
+    def thinker(self, think: int) -> Thinker:
+        if think not in self._thinkers:
+            self._thinkers[think] = thinker_for(self.strategy, self._variant, think)
+        return self._thinkers[think]
+
+
+def opinions(
+    thinker: Thinker, batch: Batch, questions: Sequence[tuple[int, Script]], seed: int = 0
+) -> list[Opinion]:
+    """Each question is a lane and a script. `seed` is for the luck that a search samples."""
     asked, mind = layout.allocate(Question, len(questions)), thinker.mind
     for question, (lane, script) in zip(asked, questions, strict=True):
         script = script[: MOST_CHOICES - 1]

@@ -136,7 +136,9 @@ class Explorer:
         legal, proposals = batch.faults(decision) == 0, batch.proposed(decision).tolist()
         for what, allowed, proposal in zip(whats.tolist(), legal, proposals, strict=True):
             distinct: dict[int, int] = {}
-            for option in (proposal, *np.flatnonzero(allowed).tolist()):
+            # In a lane that has been used before, a player may propose from a stale plan.
+            first = [proposal] if allowed[proposal] else []
+            for option in (*first, *np.flatnonzero(allowed).tolist()):
                 distinct.setdefault(what[option], option)
             yield {
                 Effect(decision.step, menu.meanings[option].kind, each): option

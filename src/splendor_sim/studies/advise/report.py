@@ -4,15 +4,15 @@ from dataclasses import asdict
 
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.notation.wording import counted
+from splendor_sim.players.registry import caveats_of
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.studies.advise.study import Advice
+from splendor_sim.studies.advise.model import Advice
 
-_COLUMNS = (
-    GridColumn("rank", "Rank", "count"),
-    GridColumn("text", "Move"),
-    GridColumn("rate", "Win rate", "percent", interval=INTERVAL),
-    GridColumn("playouts", "Playouts", "count"),
+_LINE_COLUMNS = (GridColumn("player", "Player"), GridColumn("text", "Move"))
+_PROVEN = (
+    "A proven win can be forced whatever the unseen cards are, and a proven loss can be forced by "
+    "an opponent."
 )
 
 
@@ -22,33 +22,72 @@ def document(advice: Advice, top: int) -> Document:
         {"rank": rank, **{key: value for key, value in move.items() if key != "move"}}
         for rank, move in enumerate(moves, 1)
     ]
+    has_proofs = any(move.proven for move in advice.moves[:top])
     notes = [
-        f"After the move, {advice.assumed} is assumed to play on in every seat, and what you "
-        "cannot see is dealt at random. The 95% intervals cover that luck, and not how others "
-        "would play.",
+        _meaning(advice),
+        *[_PROVEN] * has_proofs,
+        *caveats_of([advice.strategy], position.variant),
         *position.notes,
     ]
-    if len(rows) > top:
-        notes.insert(0, f"These are the best {top} of {counted(len(rows), 'move')}.")
-    section = Section(
-        "moves", "Moves", _answer(advice), [Grid(_COLUMNS, rows[:top])], notes=notes, rows=rows
-    )
+    line = [
+        {"seat": seat, "player": position.players[seat].name, "text": text[0].upper() + text[1:]}
+        for seat, text in advice.line or ()
+    ]
+    grids = [Grid(_columns(advice, has_proofs), rows[:top])]
+    grids += [Grid(_LINE_COLUMNS, line, "The line expected after the first move")] * bool(line)
+    shown = [f"These are the best {top} of {counted(len(rows), 'move')}."] * (len(rows) > top)
+    section = Section("moves", "Moves", _answer(advice), grids, notes=shown + notes, rows=rows)
     data = {
         "game": position.variant.game,
         "seat": position.seat,
         "assumed": advice.assumed,
-        "notes": notes[len(rows) > top :],
+        "method": "playouts" if advice.line is None else "search",
+        "notes": notes,
         "moves": moves,
+        "line": line,
     }
     return Document(f"Advice for {position.players[position.seat].name}", (), [section], data)
 
 
+def _columns(advice: Advice, has_proofs: bool) -> list[GridColumn]:
+    rate, effort = ("Win rate", "Playouts") if advice.line is None else ("Win chance", "Positions")
+    return [
+        GridColumn("rank", "Rank", "count"),
+        GridColumn("text", "Move"),
+        GridColumn("rate", rate, "percent", interval=INTERVAL),
+        *[GridColumn("proven", "Proven")] * has_proofs,
+        GridColumn("playouts", effort, "count"),
+    ]
+
+
+def _meaning(advice: Advice) -> str:
+    if advice.line is None:
+        return (
+            f"After the move, {advice.assumed} is assumed to play on in every seat, and what you "
+            "cannot see is dealt at random. The 95% intervals cover that luck, and not how others "
+            "would play."
+        )
+    return (
+        f"A win chance is {advice.assumed}'s estimate for when everybody plays on as well as it "
+        "does, from what you can see. The range is how far a much longer search may move it, and "
+        "does not cover what every search misjudges."
+    )
+
+
 def _answer(advice: Advice) -> str:
-    best = advice.moves[0]
-    rate = with_interval(Estimate(best.rate, best.low, best.high), noun="of the playouts")
+    best, is_search = advice.moves[0], advice.line is not None
+    if is_search and best.proven == "win":
+        wins = sum(move.proven == "win" for move in advice.moves)
+        which = "the only proven win" if wins == 1 else f"one of {wins} proven wins"
+        return f"{best.text}. It is {which}."
+    if is_search and best.proven:
+        return f"{best.text}. But every move listed is a proven loss."
+    noun = "of the time" if is_search else "of the playouts"
+    rate = with_interval(Estimate(best.rate, best.low, best.high), noun=noun)
+    wins_so = f"{'should win' if is_search else 'wins'} {rate}"
     if advice.lead is None:
-        return f"{best.text}. It is the only move, and wins {rate}."
+        return f"{best.text}. It is the only move, and {wins_so}."
     if advice.lead.low <= 0:
-        return f"{best.text}. It wins {rate}; between it and the next, it is too close to call."
+        return f"{best.text}. It {wins_so}; between it and the next, it is too close to call."
     lead = with_interval(advice.lead, "points", "percentage points")
-    return f"{best.text}. It wins {rate}; its lead over the next is {lead}."
+    return f"{best.text}. It {wins_so}; its lead over the next is {lead}."

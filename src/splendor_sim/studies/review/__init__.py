@@ -1,0 +1,1 @@
+"""Where games were lost, by the learned player's judgement."""
