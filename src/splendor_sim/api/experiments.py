@@ -9,7 +9,7 @@ from typing import Unpack
 from splendor_sim.api.options import MachineOptions, PathName, machines_of
 from splendor_sim.api.study import Reported, as_list, public_study
 from splendor_sim.engine.seeds import check_seed
-from splendor_sim.errors import InputError, unknown
+from splendor_sim.errors import InputError, RunError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.rendering.document import Document
@@ -17,6 +17,7 @@ from splendor_sim.runs.progress import note
 from splendor_sim.studies.experiments.model import Experiment
 from splendor_sim.studies.experiments.playing import play_study
 from splendor_sim.studies.experiments.reading import Overrides, read_experiment
+from splendor_sim.studies.experiments.report.authored import unsupported
 from splendor_sim.studies.experiments.report.index import page_paths, write_index
 from splendor_sim.studies.experiments.report.pages import Page, document
 
@@ -73,7 +74,21 @@ def run_experiment(
                 note(f"{experiment.path}: {each.name}")
             results.append(play_study(each, machines))
         pages.append(Page(experiment, results))
+    if not quick:
+        _check_claims(pages)
     return Answers(pages, sources, overrides)
+
+
+def _check_claims(pages: Sequence[Page]) -> None:
+    faults = [
+        line for page in pages for each in page.results for line in unsupported(each, page.by_name)
+    ]
+    if faults:
+        heading = (
+            "the data do not support these answers, so no report was written; the games are kept, "
+            "so change the words or the claims and run it again"
+        )
+        raise RunError("\n".join([heading, *faults]))
 
 
 def _checked_format(format: str | None, out: PathName | None) -> str:
@@ -106,8 +121,14 @@ def _only(experiments: list[Experiment], names: Sequence[str]) -> list[Experimen
     for name in names:
         if name not in known:
             raise unknown("study", name, known)
-    kept = [
-        replace(each, studies=tuple(s for s in each.studies if s.name in (names or known)))
-        for each in experiments
-    ]
+    kept = [_with_those_cited(each, set(names or known)) for each in experiments]
     return [each for each in kept if each.studies]
+
+
+def _with_those_cited(experiment: Experiment, names: set[str]) -> Experiment:
+    """An answer can use the figures of other studies, so those are needed too."""
+    studies = tuple(study for study in experiment.studies if study.name in names)
+    cited = {each.study for study in studies for each in study.statement.references}
+    if cited <= names:
+        return replace(experiment, studies=studies)
+    return _with_those_cited(experiment, names | cited)

@@ -23,7 +23,7 @@ def escape(text: str) -> str:
 def to_markdown(document: Document, stem: str | None = None) -> str:
     """Given the `stem` of a file name, the text links to the charts of `chart_files`."""
     blocks = [f"# {escape(document.title)}", *map(escape, document.notes)]
-    for section, charts in zip(document.sections, _named_charts(document, stem), strict=True):
+    for section, charts in zip(document.sections, named_charts(document, stem), strict=True):
         blocks += [f"## {escape(section.title)}", escape(section.answer)]
         blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
         for grid in section.grids:
@@ -41,14 +41,15 @@ def code_block(command: str) -> str:
 
 def chart_files(document: Document, stem: str) -> Iterator[tuple[str, str]]:
     """The name and the text of each chart's file."""
-    for charts in _named_charts(document, stem):
+    for charts in named_charts(document, stem):
         for name, chart in charts:
             from splendor_sim.rendering.drawing import to_svg
 
             yield name, to_svg(chart)
 
 
-def _named_charts(document: Document, stem: str | None) -> Iterator[list[tuple[str, Chart]]]:
+def named_charts(document: Document, stem: str | None) -> Iterator[list[tuple[str, Chart]]]:
+    """For each section, its charts with the names of their files."""
     taken: set[str] = set()
     for section in document.sections:
         base = f"{stem}-{re.sub(r'[^a-z0-9]+', '-', section.key.lower()).strip('-')}"

@@ -72,7 +72,7 @@ def test_unwon_games_lower_the_fair_share(study):
     lines = 'strategy = "greedy"\ngames = 2000\nrules.max_turns = 56\n'
     found = study(lines + 'measure = ["win_rate", "everyone.win_rate"]')
     assert found["rows"][0]["high"] < 0.45
-    assert "too close to call" in found["answer"] and "clearly" not in found["answer"]
+    assert not found["rows"][0]["significant"] and "clearly" not in found["answer"]
     found = study(lines + 'measure = "first_to_noble.win_rate"')
     assert "clearly above a fair share" in found["answer"]
 
@@ -88,3 +88,51 @@ def test_shares_are_similar_only_within_a_point(study):
     found = study(f'strategy = "greedy"\ngames = 20000\npublished = [{figures}]')
     standings = [each["ours"][0]["is"] for each in found["published"]]
     assert standings == ["similar", "lower", "cannot be told apart"]
+
+
+def test_effects_of_very_different_sizes_are_not_the_same(study):
+    found = study(
+        'levels = ["expert", "greedy"]\nagainst = "{level}"\ngames = 40000\n'
+        'without.forbid = [{do = "reserve"}, {do = "reserve_blind"}]'
+    )
+    large, small = found["rows"]
+    assert large["value"] > 10 * small["value"] > 0 and small["significant"]
+    assert found["agreement"] == {"greedy": "different"}
+    assert "goes the same way, but is far smaller" in found["answer"]
+
+
+def test_the_best_of_some_losing_cases_is_not_judged_by_a_fair_share(study):
+    found = study(
+        'against = "expert"\nvary.strategy = ["random", "greedy"]\ngames = 200\nseek = "highest"'
+    )
+    assert found["rows"][1]["high"] < 0.5
+    assert "fair share" not in found["answer"]
+    assert found["headline"].startswith("Greedy: the win rate is highest there")
+
+
+@pytest.mark.parametrize("twin", ["expert", "same.toml"])
+def test_a_player_against_itself_is_no_finding(study, twin):
+    Path("same.toml").write_text('extends = "expert"', encoding="utf-8")
+    lines = f'against = "expert"\nvary.strategy = ["{twin}", "greedy"]\ngames = 200\n'
+    for found in (study(lines), study(lines + 'seek = "highest"')):
+        assert "50.0%" not in found["answer"] + found["headline"]
+        assert f"{100 * found['rows'][1]['value']:.1f}%" in found["answer"]
+    assert "how the opponents play" in found["answer"]
+
+
+@pytest.mark.parametrize(
+    ("change", "caution"),
+    [
+        ("without.parameters.switch_turn = 3", "a loss is an upper bound"),
+        ("vary.parameters.switch_turn = [3, 9]", "a loss is an upper bound"),
+        ('without.forbid.do = "reserve"', "a loss is an upper bound"),
+        ("vary.rules.gold = [1, 5]", "not refitted for the house rules"),
+    ],
+)
+def test_a_change_without_refit_says_what_that_leaves_out(study, change, caution):
+    lines = f'strategy = "engine"\ngames = 20\n{change}\n'
+    assert caution in study(lines)["answer"]
+    assert "refitted" not in study(lines + "refit = true", quick=True)["answer"]
+    assert (
+        "refitted" not in study('strategy = "engine"\ngames = 20\nvary.players = [2, 3]')["answer"]
+    )

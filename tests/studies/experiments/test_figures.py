@@ -181,3 +181,33 @@ def test_the_gap_between_two_cards_is_paired_by_deal():
     ]
     gaps = scores[2] - (scores[0] + scores[1]) / 2
     assert tuple(found.gap([0, 1], [2])) == pytest.approx(tuple(difference(Sums.of(gaps))))
+
+
+def test_the_spread_is_between_the_best_seat_and_the_worst(study):
+    found = study(
+        'strategy = "greedy"\ngames = 900\nmeasure = "seat_spread"\n'
+        "cases.two = {}\ncases.three = {players = 3, rules.starting_points = [0, 6, 2]}"
+    )
+    for row, folder in zip(found["rows"], found["runs"], strict=True):
+        rates = rows_of(folder).group_by("seat").agg(pl.mean("win_share"))["win_share"]
+        assert row["value"] == pytest.approx(rates.max() - rates.min())
+
+
+def test_games_and_parameters_can_differ_by_level(study):
+    found = study(
+        'levels = ["engine", "expert"]\ngames = {engine = 20, expert = 40}\n'
+        "parameters = {engine.switch_turn = 3, expert.bar = 5}"
+    )
+    assert [row["deals"] for row in found["rows"]] == [10, 20]
+    labels = [set(rows_of(folder)["strategy"]) for folder in found["runs"]]
+    assert labels == [{"engine", "engine:switch_turn=3"}, {"expert", "expert:bar=5"}]
+
+
+@pytest.mark.parametrize("name", ["expert", "master"])
+def test_a_forbid_binds_only_the_strategy_under_study(study, name):
+    found = study(
+        f'strategy = "{name}"\ngames = 40\nmeasure = "reserves"\n'
+        'without.forbid = [{do = "reserve"}, {do = "reserve_blind", when = "turn > 0"}]'
+    )
+    assert found["rows"][0]["without"] < 0.2 < 1 < found["rows"][0]["with"]
+    assert rows_of(found["runs"][1]).filter(strategy=name)["reserves"].mean() > 1

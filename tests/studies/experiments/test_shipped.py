@@ -4,73 +4,35 @@ import re
 import tomllib
 from pathlib import Path
 
-import pytest
-
-import splendor_sim
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import make_variant
 
 ROOT = Path(__file__).parents[3]
-EXPERIMENTS, VARIANTS = ROOT / "experiments", ROOT / "strategies" / "experiments"
+EXPERIMENTS = ROOT / "experiments"
 
 
-def test_quick_mode_answers_every_question(cli):
+def test_quick_mode_answers_every_question(cli, monkeypatch):
+    # Drawing eighty charts takes as long as all the rest, and test_index.py draws real ones.
+    monkeypatch.setattr("splendor_sim.rendering.drawing.to_svg", lambda chart: "<svg/>")
     arguments = ("--quick", "-j", "1", "--format", "markdown", "-o", "out/README.md")
     status, _, error = cli("run", EXPERIMENTS, *arguments)
     assert status == 0, error
     index = Path("out/README.md").read_text(encoding="utf-8")
     assert "Quick mode" in index
+    assert len(index.split()) <= 1500
+    assert 3 <= index.count(".svg)") <= 6
     for file in EXPERIMENTS.glob("*.toml"):
         page = Path("out", f"{file.stem}.md").read_text(encoding="utf-8")
         assert f"({file.stem}.md)" in index
         for study in tomllib.loads(file.read_text(encoding="utf-8"))["study"]:
-            assert re.search(rf"### {re.escape(study['question'])}\n\n.*\d", index)
             assert f"--study {study['name']}\n" in page
+            if study.get("index", True):
+                assert re.search(rf"### {re.escape(study['question'])}\n\n\*\*.*\d", index)
+                asks_yes_or_no = re.match(r"(Is|Are|Does|Can|Should) ", study["question"])
+                assert not asks_yes_or_no or re.match(r"Yes|No|Neither", study["answer"])
         charts = re.findall(r"\]\((.*\.svg)\)", page)
         assert charts
         assert all(Path("out", name).is_file() for name in charts)
-
-
-@pytest.mark.parametrize(
-    ("game", "level", "spec"),
-    [
-        *(
-            (game, level, f"{level}.toml")
-            for game in ("splendor", "duel")
-            for level in ("expert", "greedy")
-        ),
-        ("splendor", "greedy", "needs-greedy.toml:demand_weight=0,aim_weight=0"),
-    ],
-)
-def test_a_variant_with_no_habit_plays_as_its_base(game, level, spec):
-    games = [
-        splendor_sim.simulate([f"a={each}", level], 400, game=game, jobs=1).results.collect()
-        for each in (VARIANTS / game / spec, level)
-    ]
-    assert games[0].equals(games[1])
-
-
-@pytest.mark.parametrize("level", ["expert", "greedy"])
-@pytest.mark.parametrize(
-    ("game", "habit", "measure", "sign"),
-    [
-        ("splendor", "reserving = 0", "reserves", -1),
-        ("splendor", "claiming = 1", "reserves", 1),
-        ("splendor", "noble_weight = 0", "nobles", -1),
-        ("splendor", "nobles_chased = 2", "nobles", 1),
-        ("splendor", "switch_turn = 20\nwithout.parameters.switch_turn = 5", "cards_level_1", 1),
-        ("duel", "crown_weight = 60", "crowns", 1),
-        ("duel", "colour_weight = 10", "won_by_colour", 1),
-        ("duel", "opening = 1", "reserves", 1),
-    ],
-)
-def test_a_habit_shows_in_the_games(study, level, game, habit, measure, sign):
-    [row] = study(
-        f"game = '{game}'\nstrategy = 'a={VARIANTS / game / level}.toml'\nagainst = '{level}'\n"
-        f"games = 2000\nwith.parameters.{habit}\nmeasure = '{measure}'"
-    )["rows"]
-    assert row["significant"]
-    assert row["value"] * sign > 0
 
 
 def rows(game, kind, file=None):

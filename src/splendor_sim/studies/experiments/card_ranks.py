@@ -1,30 +1,22 @@
 """Card values as figures of an experiment. Their games are not stored, so their results are."""
 
-import json
 import math
 from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from splendor_sim.analysis.stats.intervals import Estimate
-from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import unknown
-from splendor_sim.files.saving import save_text
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import card_text, printed_name, prize_text
-from splendor_sim.runs.store.command_line import default_folder
-from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.runs.store.settings import RunSettings
 from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.studies.cards.study import CardValues, ComponentValue, card_values
 from splendor_sim.studies.experiments.figures import Figure, StudyResult, rank
 from splendor_sim.studies.experiments.measures import Measure
 from splendor_sim.studies.experiments.model import Level
+from splendor_sim.studies.experiments.saved import kept, results_path
 from splendor_sim.studies.field import Field
 from splendor_sim.variants.variant import Variant
-
-SAVED_FORMAT = 2
-"""Of the saved results. It is part of their file's name."""
 
 
 def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
@@ -42,9 +34,8 @@ def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
 
 def add_card_values(result: StudyResult, level: Level, machines: Machines) -> None:
     [run] = level.runs
-    name = digest([run.to_json(), level.games, ENGINE_VERSION, SAVED_FORMAT])
-    path = default_folder(run).with_name(f"cards-{run.variant.game}-{name[:8]}.json")
-    saved = _read(path) or _measured(run, level.games, path, machines)
+    path = results_path("cards", run, level.games)
+    saved = kept(path, lambda: _measured(run, level.games, machines))
     result.deals[level.name] = saved["deals"]
     result.games += saved["games"]
     for measure in result.study.measures:
@@ -54,22 +45,11 @@ def add_card_values(result: StudyResult, level: Level, machines: Machines) -> No
             result.figures.append(figure)
 
 
-def _read(path: Path) -> Any:
-    """None unless it is just as it was saved."""
-    with suppress(OSError, ValueError, TypeError, KeyError):
-        saved = json.loads(path.read_text(encoding="utf-8"))
-        if saved["digest"] == digest(saved["values"]):
-            return saved["values"]
-    return None
-
-
-def _measured(run: RunSettings, games: int, path: Path, machines: Machines) -> Any:
+def _measured(run: RunSettings, games: int, machines: Machines) -> Any:
     subject, *opponents = run.strategies
     found = card_values(subject, Field.of([run.variant], opponents, run.seed, machines), games)
     effects = {key: _ranked(found, items) for key, items in _items(found).items()}
-    values = {"deals": found.deals, "games": found.games, "effects": effects}
-    save_text(path, json.dumps({"digest": digest(values), "values": values}))
-    return values
+    return {"deals": found.deals, "games": found.games, "effects": effects}
 
 
 class _Item(NamedTuple):

@@ -30,6 +30,10 @@ class Figure:
     """From 0 for the one that the study seeks."""
     contender: bool = False
     """It has rank 0, or cannot be told from the one that has."""
+    fits: tuple[Estimate | None, ...] = ()
+    """What each fit gave, if there were several."""
+    is_yardstick: bool = False
+    """A win rate against opponents who play just the same, which is fair whatever they do."""
 
     @property
     def sign(self) -> int:

@@ -14,7 +14,7 @@ import numpy as np
 from splendor_sim.analysis.timing import first_to_prize
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
-from splendor_sim.games.state import WHOLE_WIN
+from splendor_sim.games.state import MOST_SEATS, WHOLE_WIN
 from splendor_sim.notation.wording import ORDINALS, printed_name
 from splendor_sim.runs.store.part import NULL
 from splendor_sim.simd.layout import Numbers
@@ -40,10 +40,16 @@ class Measure:
     scale: Literal["share", "edge", "count"]
     """An edge is a difference of shares."""
     parts: tuple[tuple[str, Count], ...] = ()
-    """One with no name, or one for each noble or royal."""
+    """One with no name, or one for each noble or royal. A spread has one for each seat."""
     fair: Count | None = None
     """What equals would get in the same games, if that makes it a claim to be tested."""
     association: bool = False
+    is_spread: bool = False
+    """It is the highest of its parts, less the lowest."""
+
+    @property
+    def has_own_cases(self) -> bool:
+        return any(name for name, _ in self.parts)
 
 
 @dataclass(frozen=True)
@@ -172,6 +178,9 @@ def _of_games(game: Ruleset, variant: Variant) -> Iterator[Measure]:
     noun = "the first seat's edge over a fair share of wins"
     edge = Measure("seat_advantage", noun, f"{noun} is", "", "edge", _whole(_seat_advantage))
     yield replace(edge, fair=lambda rows: (0, 1))
+    noun = "the gap between the best and the worst seat's win rate"
+    seats = tuple(("", partial(_wins_of_seat, seat)) for seat in range(MOST_SEATS))
+    yield Measure("seat_spread", noun, f"{noun} is", "", "edge", seats, is_spread=True)
     for code, ending in enumerate(game.endings):
         how = "are left unfinished" if ending == game.endings[-1] else f"end by {ending}"
         noun = f"the share of games that {how}"
@@ -189,6 +198,11 @@ def _seat_advantage(rows: Rows) -> tuple[Numbers, int]:
     """A game that nobody wins favours no seat."""
     wins = rows("win_share")
     return wins[:, :, :1] - wins, WHOLE_WIN
+
+
+def _wins_of_seat(seat: int, rows: Rows) -> tuple[Numbers, Numbers]:
+    seated = rows("seat") == seat
+    return rows("win_share") * seated, WHOLE_WIN * seated
 
 
 def _ended(code: int, rows: Rows) -> tuple[Numbers, int]:

@@ -19,11 +19,22 @@ class Case:
 
 
 @dataclass(frozen=True)
+class Refit:
+    games: int
+    """For each fit. 0 leaves it to the kind of player."""
+    fits: int
+    whole_table: bool
+    """Every run has one strategy in all its seats, so all of them play the fit."""
+    quick: bool
+
+
+@dataclass(frozen=True)
 class Level:
     name: str
     """Empty if the study has no levels."""
     cases: tuple[Case, ...]
     games: int
+    refit: Refit | None = None
 
     @property
     def runs(self) -> list[RunSettings]:
@@ -43,6 +54,54 @@ class PublishedFigure:
 
 
 @dataclass(frozen=True)
+class Reference:
+    """The figure that a placeholder stands for."""
+
+    text: str
+    written_at: str
+    study: str
+    level: str
+    measure: Measure
+    case: str = ""
+    place: str = ""
+    """In the ranking: best, second or worst. With neither this nor a case, it is the first case."""
+    side: str = ""
+    """with, without or published, in place of the figure itself."""
+    who: str = ""
+    form: str = ""
+
+    def published_in(self, study: "Study") -> PublishedFigure | None:
+        wanted = self.measure, self.case or study.levels[0].cases[0].label
+        alike = (each for each in study.published if (each.measure, each.case) == wanted)
+        return next((each for each in alike if self.who in ("", each.who)), None)
+
+
+@dataclass(frozen=True)
+class Claim:
+    text: str
+    written_at: str
+    left: Reference
+    relation: str
+    right: Reference | float
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What the author says of a study."""
+
+    words: tuple[str, ...] = ("",)
+    """The answer, cut at its placeholders."""
+    placeholders: tuple[Reference, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    yes_if: tuple[Claim, ...] = ()
+
+    @property
+    def references(self) -> list[Reference]:
+        sides = [side for each in self.claims + self.yes_if for side in (each.left, each.right)]
+        return [*self.placeholders, *(side for side in sides if isinstance(side, Reference))]
+
+
+@dataclass(frozen=True)
 class Study:
     name: str
     kind: str
@@ -56,6 +115,9 @@ class Study:
     varied: str = ""
     """The setting that a sweep varies."""
     published: tuple[PublishedFigure, ...] = ()
+    statement: Statement = Statement()
+    in_index: bool = True
+    chart_in_index: bool = False
 
     @property
     def runs(self) -> list[RunSettings]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import product
+from typing import Any, Self
 
 import numpy as np
 
@@ -40,6 +41,29 @@ class Moments:
     products: Numbers
     counted: Numbers
     """For each ratio, the deals that gave it anything to count."""
+
+    @classmethod
+    def empty(cls, scale: str, ratios: int) -> Self:
+        return cls(scale, _zeros(2 * ratios), _zeros(2 * ratios, 2 * ratios), _zeros(ratios))
+
+    @classmethod
+    def from_json(cls, data: Sequence[Any]) -> Self:
+        return cls(data[0], *(np.array(each, object) for each in data[1:]))
+
+    def to_json(self) -> list[Any]:
+        return [self.scale, self.totals.tolist(), self.products.tolist(), self.counted.tolist()]
+
+    def add(self, rows: Numbers) -> None:
+        """A row for each of `totals`, and a column for each of up to DEALS_PER_BLOCK deals."""
+        vectors = rows.astype(np.float64)
+        self.totals += _exact(vectors.sum(axis=1))
+        self.products += _exact(vectors @ vectors.T)
+        self.counted += _exact(np.count_nonzero(vectors[1::2], axis=1))
+
+    def never_varies(self, place: int) -> bool:
+        """Whether every deal added the same to this ratio's numerator."""
+        top = 2 * place
+        return bool(self.products[top, top] * self.counted[place] == self.totals[top] ** 2)
 
     def estimate(self, weights: Weights) -> Estimate | None:
         """None if a ratio had nothing to count."""
@@ -81,17 +105,11 @@ def moments_of(runs: Sequence[StoredRun], measures: Sequence[Measure], deals: in
     """Only the first `deals` count, however many more a folder holds."""
     counts = [count for measure in measures for _, count in measure.parts]
     sizes = [2 * len(measure.parts) for measure in measures]
-    found = [
-        Moments(measure.scale, _zeros(size), _zeros(size, size), _zeros(size // 2))
-        for measure, size in zip(measures, np.multiply(sizes, len(runs)).tolist(), strict=True)
-    ]
+    found = [Moments.empty(each.scale, len(each.parts) * len(runs)) for each in measures]
     for blocks in zip(*(_blocks(run, counts, deals) for run in runs), strict=True):
         pieces = np.split(np.array(blocks), np.cumsum(sizes)[:-1], axis=1)
         for moments, piece in zip(found, pieces, strict=True):
-            vectors = piece.reshape(-1, piece.shape[-1]).astype(np.float64)
-            moments.totals += _exact(vectors.sum(axis=1))
-            moments.products += _exact(vectors @ vectors.T)
-            moments.counted += _exact(np.count_nonzero(vectors[1::2], axis=1))
+            moments.add(piece.reshape(-1, piece.shape[-1]))
     return found
 
 

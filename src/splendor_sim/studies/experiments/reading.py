@@ -3,7 +3,8 @@
 import math
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 from splendor_sim.engine.seeds import check_seed
@@ -11,14 +12,16 @@ from splendor_sim.errors import unknown
 from splendor_sim.files.entries import Entry, refuse_repeats, top_of
 from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import shown
-from splendor_sim.players.registry import pace_of
+from splendor_sim.players.registry import any_foreign
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.store.limits import MAX_GAMES
-from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.studies.experiments import openings
 from splendor_sim.studies.experiments.card_ranks import card_measure_named
 from splendor_sim.studies.experiments.cases import outlines, sides
+from splendor_sim.studies.experiments.effort import Effort
 from splendor_sim.studies.experiments.measures import Measure, measure_named
 from splendor_sim.studies.experiments.model import Case, Experiment, Level, PublishedFigure, Study
+from splendor_sim.studies.experiments.refitting import can_refit
 from splendor_sim.studies.experiments.settings import (
     COMPONENTS,
     SETTINGS,
@@ -26,24 +29,27 @@ from splendor_sim.studies.experiments.settings import (
     StrategyLoader,
     layer_of,
 )
+from splendor_sim.studies.experiments.statements import statement_of
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 
 FORMAT = 1
 MAX_STUDIES, MAX_LEVELS, MAX_MEASURES, MAX_PUBLISHED = 100, 6, 8, 20
-DEFAULT_GAMES = {"games": 100_000, "search_games": 100}
-DEFAULT_GAMES_PER_CARD = {"games": 20_000, "search_games": 2}
-QUICK_GAMES = {"games": 128, "search_games": 2}
 SEEKS = ("highest", "lowest", "fairest")
 
 _SHARED = ("game", "games", "search_games", "seed", "levels", *SETTINGS)
-_FILE_KEYS = ("format", "title", "description", "study", *_SHARED)
-_EVERY_STUDY = ("name", "kind", "question", "description")
-_MATCH = ("measure", "vary", "label", "cases", "seek", "with", "without", "change", "published")
+_REFIT = ("refit", "refit_games", "fits")
+_FILE_KEYS = ("format", "title", "description", "study", *_SHARED, *_REFIT)
+_EVERY_STUDY = ("name", "kind", "question", "description", "index", "chart")
+_MEASURED = (*_SHARED, "measure", "answer", "claims", "yes_if")
+_MATCH = ("vary", "label", "cases", "seek", "with", "without", "change", "published")
 _STUDY_KEYS = {
-    "match": (*_SHARED, *_MATCH),
+    "match": (*_MEASURED, *_REFIT, *_MATCH),
     "tournament": (*_SHARED[:4], "strategies", "players", "rules", *COMPONENTS),
-    "cards": (*_SHARED, "measure"),
+    "cards": _MEASURED,
+    "openings": (*_MEASURED, "position"),
 }
+_MEASURES = {"cards": card_measure_named, "openings": openings.opening_measure_named}
+"""For the kinds that have measures and cases of their own."""
 _NAME = re.compile(r"[a-z0-9]+(-[a-z0-9]+)*")
 
 
@@ -61,8 +67,22 @@ def read_experiment(path: Path, options: Overrides) -> Experiment:
         raise top.error("there is no study here; each starts with [[study]]")
     blocks = entries["study"].items(MAX_STUDIES)
     loader = StrategyLoader(path.parent)
-    studies = [_study(each, nth, entries, loader, options) for nth, each in enumerate(blocks, 1)]
+    levels = [name for each in (top, *blocks) for name in _level_names(each.table()) if name]
+    studies = [
+        _study(each, n, entries, loader, options, levels) for n, each in enumerate(blocks, 1)
+    ]
     refuse_repeats(blocks, [study.name for study in studies])
+    _refuse_idle_refit(top["refit"], studies)
+    by_name = {study.name: study for study in studies}
+    studies = [
+        replace(
+            study,
+            statement=statement_of(block, study, by_name),
+            in_index=block["index"].flag() or not block["index"],
+            chart_in_index=block["chart"].flag(),
+        )
+        for block, study in zip(blocks, studies, strict=True)
+    ]
     title = top["title"].line() or path.stem
     return Experiment(path, title, top["description"].line(), tuple(studies))
 
@@ -73,6 +93,7 @@ def _study(
     shared: Mapping[str, Entry],
     loader: StrategyLoader,
     options: Overrides,
+    all_levels: Sequence[str],
 ) -> Study:
     own = block.table({*_EVERY_STUDY, *(key for keys in _STUDY_KEYS.values() for key in keys)})
     kind = block["kind"].word(_STUDY_KEYS) or "match"
@@ -89,39 +110,54 @@ def _study(
 
     def runs(level: str) -> RunPlanner:
         game = entries["game"].word(GAME_NAMES) if "game" in entries else DEFAULT_GAME
-        return RunPlanner(block, loader, game, _seed(entries, options), level)
+        return RunPlanner(block, loader, game, _seed(entries, options), level, all_levels)
 
-    def level(name: str, cases: Sequence[Case]) -> Level:
-        arms = [arm for case in cases for arm in case.arms]
-        return Level(name, tuple(cases), _games(entries, kind, arms, options))
-
+    effort = Effort(inherited, own, kind, all_levels, options.quick)
     if kind == "tournament":
         if "strategies" not in own:
             raise block.error('a tournament needs strategies = ["NAME", "NAME", ...]')
         run = runs("").tournament(own["strategies"], layer)
-        return Study(*heading, (level("", [Case("", "", (run,))]),))
+        return Study(*heading, (effort.level("", [Case("", "", (run,))]),))
 
     names = _level_names(entries)
     if names != [""]:
         layer.setdefault("strategy", entries["levels"].holding("{level}"))
-    if "strategy" in layer:
-        layer.setdefault("against", layer["strategy"])
     varied, cases = outlines(block)
     change, arms = sides(block, cases)
+    has_opponents = any("against" in each for each in (layer, *arms, *(c.layer for c in cases)))
+    if "strategy" in layer:
+        layer.setdefault("against", layer["strategy"])
     levels = []
     for each in names:
         maker = runs(each)
-        made = [tuple(maker.match(layer | case.layer | arm) for arm in arms) for case in cases]
-        levels.append(
-            level(each, [Case(c.key, c.label, m) for c, m in zip(cases, made, strict=True)])
-        )
+        plan = partial(maker.from_position, own["position"]) if "position" in own else maker.match
+        made = [
+            Case(case.key, case.label, tuple(plan(layer | case.layer | arm) for arm in arms))
+            for case in cases
+        ]
+        levels.append(effort.level(each, made, has_opponents))
     measures = _measures(block, kind, levels)
+    if kind == "openings":
+        change = openings.CHANGE if measures[0].key == "win_rate" else ""
+        if any(any_foreign(run.strategies) for level in levels for run in level.runs):
+            raise own["kind"].error("an opening study cannot force the moves of a bot or a program")
     seek = _seek(own, kind, measures[0], len(cases))
     published = block["published"].items(MAX_PUBLISHED)
     if published and change:
         raise published[0].error("a paired test has differences, which take no published figures")
     figures = tuple(_published(each, measures, levels[0].cases) for each in published)
-    return Study(*heading, tuple(levels), measures, change, seek, varied, figures)
+    study = Study(*heading, tuple(levels), measures, change, seek, varied, figures)
+    _refuse_idle_refit(block["refit"], [study])
+    return study
+
+
+def _refuse_idle_refit(refit: Entry, studies: Sequence[Study]) -> None:
+    runs = (run for study in studies if study.kind == "match" for run in study.runs)
+    if refit.flag() and not any(map(can_refit, runs)):
+        raise refit.error(
+            "there is nothing to refit: that takes a match whose strategy is master, weights, or "
+            "a rule list with [parameters] that the study leaves free"
+        )
 
 
 def _level_names(entries: Mapping[str, Entry]) -> list[str]:
@@ -138,26 +174,13 @@ def _seed(entries: Mapping[str, Entry], options: Overrides) -> int:
     return seed if options.seed is None else options.seed
 
 
-def _games(
-    entries: Mapping[str, Entry], kind: str, runs: Sequence[RunSettings], options: Overrides
-) -> int:
-    counts = dict(DEFAULT_GAMES_PER_CARD if kind == "cards" else DEFAULT_GAMES)
-    for key in filter(entries.__contains__, DEFAULT_GAMES):
-        with entries[key].blamed():
-            counts[key] = parse_count(entries[key].value)
-    slow = pace_of(each for run in runs for each in run.strategies).is_slow
-    key = "search_games" if slow else "games"
-    least = QUICK_GAMES[key] * max(len(run.lineups) for run in runs)
-    return min(counts[key], least) if options.quick else counts[key]
-
-
 def _measures(block: Entry, kind: str, levels: Sequence[Level]) -> tuple[Measure, ...]:
     runs = [run for level in levels for run in level.runs]
     labels = {run.strategies[0].label for run in runs}
     subject = labels.pop() if len(labels) == 1 else "the player"
     if all(len(set(run.strategies)) == 1 for run in runs):
         subject = "a player"
-    named = card_measure_named if kind == "cards" else measure_named
+    named = _MEASURES.get(kind, measure_named)
     usual = block.holding("cards" if kind == "cards" else "win_rate")
     entries = block["measure"].items(MAX_MEASURES) or [usual]
     measures = []
@@ -165,7 +188,7 @@ def _measures(block: Entry, kind: str, levels: Sequence[Level]) -> tuple[Measure
         key = entry.line().lower().replace("color", "colour")
         with entry.blamed():
             measure, *_ = [named(key, each, subject) for each in {r.variant: 0 for r in runs}]
-        if any(name for name, _ in measure.parts) and len(levels[0].runs) > 1:
+        if measure.has_own_cases and len(levels[0].runs) > 1:
             raise entry.error(f"{key} has cases of its own, so it needs a study with no others")
         measures.append(measure)
     refuse_repeats(entries, [measure.key for measure in measures])
@@ -173,7 +196,7 @@ def _measures(block: Entry, kind: str, levels: Sequence[Level]) -> tuple[Measure
 
 
 def _seek(own: Mapping[str, Entry], kind: str, measure: Measure, cases: int) -> str:
-    ranks_itself = kind == "cards" or len(measure.parts) > 1
+    ranks_itself = kind in _MEASURES or measure.has_own_cases
     if "seek" not in own:
         return SEEKS[0] if ranks_itself else ""
     seek = own["seek"].word(SEEKS)
@@ -191,7 +214,7 @@ def _published(block: Entry, measures: Sequence[Measure], cases: Sequence[Case])
             raise block.error(f"a published figure needs {key}")
     by_key = {measure.key: measure for measure in measures}
     measure = by_key[own["measure"].word(by_key)] if "measure" in own else measures[0]
-    if len(measure.parts) > 1:
+    if measure.has_own_cases:
         raise block.error(f"{measure.key} takes no published figures")
     labels = {str(case.key): case.label for case in cases}
     case = str(own["case"].value) if "case" in own else str(cases[0].key)

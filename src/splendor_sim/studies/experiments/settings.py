@@ -1,15 +1,20 @@
 """Merges the settings of a file, a study and a case, in that order, into those of a run."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from splendor_sim.errors import unknown
 from splendor_sim.files.entries import Entry
 from splendor_sim.files.values import plain_words, whole_number
+from splendor_sim.language.drafts import MAX_FORBIDS
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import located, parse_spec
+from splendor_sim.notation.positions.reading import stored_position
+from splendor_sim.notation.positions.sources import read_position
+from splendor_sim.notation.positions.writing import position_text
+from splendor_sim.players.learned.kind import MASTER
 from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.runs.store.limits import MAX_STRATEGIES
 from splendor_sim.runs.store.lineups import check_entrants, tournament_lineups
@@ -18,7 +23,7 @@ from splendor_sim.variants.variant import Variant, make_variant
 
 COMPONENTS = ("cards", "nobles", "royals")
 GROUPS = ("rules", "parameters")
-SETTINGS = ("strategy", "against", "players", *GROUPS, *COMPONENTS)
+SETTINGS = ("strategy", "against", "players", "forbid", *GROUPS, *COMPONENTS)
 PRINTED = "printed"
 MOST_PLAYERS = 4
 
@@ -68,8 +73,16 @@ class RunPlanner:
     """Makes the runs of one study at one level."""
 
     def __init__(
-        self, study: Entry, loader: StrategyLoader, game: str, seed: int, level: str
+        self,
+        study: Entry,
+        loader: StrategyLoader,
+        game: str,
+        seed: int,
+        level: str = "",
+        levels: Sequence[str] = (),
     ) -> None:
+        """`levels` are all those that the file names."""
+        self._level, self._levels = level, levels
         self._study, self._loader, self._game, self._seed = study, loader, game, seed
         self._placeholders = {"level": level} if level else {}
         self._specs: dict[str, str] = {}
@@ -78,7 +91,9 @@ class RunPlanner:
         for key in ("strategy", "against"):
             if key not in layer:
                 raise self._study.error(f'this study needs levels, or {key} = "NAME"')
-        subject = self._strategy(layer["strategy"], _group(layer, "parameters"))
+        subject = self._strategy(layer["strategy"], self._parameters(layer))
+        if "forbid" in layer and layer["forbid"].value != []:
+            subject = self._forbidden(subject, layer["forbid"])
         opponents = [self._strategy(each) for each in layer["against"].items(MOST_PLAYERS - 1)]
         variant = self._variant(layer, layer["against"].holding(1 + len(opponents)))
         seats = variant.players - 1
@@ -91,6 +106,18 @@ class RunPlanner:
         with layer["strategy"].blamed():
             refuse_shared_labels(strategies)
         return self._settings(variant, strategies, layer)
+
+    def from_position(self, entry: Entry, layer: Layer) -> RunSettings:
+        """The position says which game it is, and by which rules."""
+        for key, other in layer.items():
+            if key in ("players", *COMPONENTS) or key.startswith("rules."):
+                raise other.error(f"a position has its own {key.partition('.')[0]}")
+        with entry.blamed():
+            position = read_position(located(self._text(entry), self._loader.folder))
+        variant, self._game = position.variant, position.variant.game
+        run = self.match(layer | {"players": entry.holding(variant.players)})
+        position = stored_position(position_text(position, stored=True), variant)
+        return replace(run, variant=variant, position=position)
 
     def tournament(self, entrants: Entry, layer: Layer) -> RunSettings:
         strategies = [self._strategy(each) for each in entrants.items(MAX_STRATEGIES)]
@@ -110,6 +137,34 @@ class RunPlanner:
     def _text(self, entry: Entry) -> str:
         """A file written on Windows must find its paths on other systems too."""
         return filled(entry, **self._placeholders).replace("\\", "/")
+
+    def _parameters(self, layer: Layer) -> Layer:
+        """A table among them holds those of the level that it is named after."""
+        found: Layer = {}
+        for name, entry in _group(layer, "parameters").items():
+            if not isinstance(entry.value, dict):
+                found[name] = entry
+            elif name not in self._levels:
+                raise unknown("level", name, self._levels, entry.place)
+            elif name == self._level:
+                found |= entry.table()
+        return found
+
+    def _forbidden(self, strategy: Strategy, forbid: Entry) -> Strategy:
+        """As if a file with these forbids extended it."""
+        import tomlkit
+
+        if strategy.kind not in ("rules", MASTER.name):
+            raise forbid.error(f"only a rule list or master can have forbids, not {strategy.label}")
+        tables = forbid.items(MAX_FORBIDS)
+        for table in tables:
+            table.table(("do", "when"))
+        text = tomlkit.dumps({"forbid": [table.value for table in tables]})
+        label = f"restricted {strategy.label}"
+        self._specs[label] = "restricted.toml"
+        with forbid.blamed():
+            changed = replace(strategy, label=label, texts=(text, *strategy.texts))
+            return self._loader.load(changed, self._game)
 
     def _strategy(self, entry: Entry, parameters: Layer | None = None) -> Strategy:
         text = self._text(entry)

@@ -72,13 +72,17 @@ class _Plan:
     fresh_deals: int
 
 
+def fewest_games(games_per_deal: int, dimensions: int) -> int:
+    return 2 * (population_for(dimensions) + FINALISTS) * games_per_deal
+
+
 def _plan(budget: int, games_per_deal: int, dimensions: int) -> _Plan:
     population, deals = population_for(dimensions), budget // games_per_deal
     final = max(int(deals * FINAL_SHARE / FINALISTS), 1)
     fresh = max(int(deals * FRESH_SHARE / 2), 1)
     each = (deals - FINALISTS * final - 2 * fresh) // population
     if each < 1:
-        least = 2 * (population + FINALISTS) * games_per_deal
+        least = fewest_games(games_per_deal, dimensions)
         raise InputError(f"{budget:,} games are too few to tune with; give -n {least} or more")
     affordable = each // max(ENOUGH_GAMES // games_per_deal, ENOUGH_DEALS)
     useful = min(20 + 5 * dimensions, MOST_GENERATIONS)

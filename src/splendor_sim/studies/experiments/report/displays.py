@@ -22,13 +22,15 @@ def _by_case(result: StudyResult, measure: Measure) -> list[Figure]:
     lead = result.of(result.study.levels[0].name, measure)
     if len(lead) > len(result.study.levels[0].cases):
         lead = [*ranked(lead), *lead]
-    order = list(dict.fromkeys(each.case for each in lead))
+    order = list(dict.fromkeys(each.case for each in [*lead, *figures]))
     return sorted(figures, key=lambda each: order.index(each.case))
 
 
 def grids(result: StudyResult) -> Iterator[Grid]:
     for measure in result.study.measures:
-        figures, paired = _by_case(result, measure), bool(result.study.change)
+        if not (figures := _by_case(result, measure)):
+            continue
+        paired = bool(figures[0].arms)
         unit = unit_of(measure, paired)
         columns = [
             GridColumn(key, key.capitalize())
@@ -42,7 +44,13 @@ def grids(result: StudyResult) -> Iterator[Grid]:
         title = "Difference" if paired else "Estimate"
         title += ", in percentage points" if unit == "points" else ""
         columns.append(GridColumn("value", title, unit, interval=("low", "high")))
-        rows = [row_of(figure) | {"said": _said(result, figure)} for figure in figures]
+        rows: list[dict[str, Any]] = [
+            row_of(figure) | {"said": _said(result, figure)} for figure in figures
+        ]
+        for nth in range(max(len(figure.fits) for figure in figures)):
+            columns.append(GridColumn(f"fit {nth}", f"Fit {nth + 1}", unit))
+            for row, figure in zip(rows, figures, strict=True):
+                row[f"fit {nth}"] = fit.value if figure.fits and (fit := figure.fits[nth]) else None
         if any(row["said"] for row in rows):
             columns.append(GridColumn("said", "Verdict"))
         yield Grid(columns, rows, capital(measure.noun))
@@ -51,6 +59,8 @@ def grids(result: StudyResult) -> Iterator[Grid]:
 def _said(result: StudyResult, figure: Figure) -> str:
     if figure.rank is not None and figure.contender:
         return result.study.seek if figure.rank == 0 else f"may be {result.study.seek}"
+    if figure.rank is not None and result.study.kind == "match" and not figure.is_yardstick:
+        return f"not {result.study.seek}"
     return verdict(figure) if figure.p_holm is not None else ""
 
 
@@ -58,6 +68,9 @@ def row_of(figure: Figure) -> dict[str, Any]:
     row: dict[str, Any] = {"level": figure.level or None, "case": figure.case or None}
     row |= {"measure": figure.measure.key, **dict.fromkeys(("value", "low", "high"))}
     row |= figure.estimate.row("value") if figure.estimate else {}
+    if figure.fits:
+        unknown = dict.fromkeys(("value", "low", "high"))
+        row["fits"] = [fit.row("value") if fit else unknown for fit in figure.fits]
     for name, arm in zip(("with", "without"), figure.arms, strict=False):
         row[name] = arm and arm.value
     if figure.p_holm is not None:
@@ -79,7 +92,7 @@ def _dot(case: str, whose: str, estimate: Estimate) -> Dot:
 
 
 def _chart(result: StudyResult, measure: Measure, figures: Sequence[Figure]) -> Chart:
-    study, paired = result.study, bool(result.study.change)
+    study, paired = result.study, bool(figures[0].arms)
     title = f"The change in {measure.noun}" if paired else capital(measure.noun)
     unit, nulls = unit_of(measure, paired), {each.null for each in figures}
     reference = nulls.pop() if len(nulls) == 1 else None

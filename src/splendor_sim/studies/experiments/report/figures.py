@@ -8,7 +8,7 @@ from splendor_sim.studies.experiments.figures import Figure
 from splendor_sim.studies.experiments.measures import Measure
 
 TOO_CLOSE = "too close to call"
-ALIKE_SHARES, ALIKE_COUNTS = 0.01, 0.1
+ALIKE_SHARES, ALIKE_COUNTS = 0.01, 0.05
 """Similar shares differ by at most this much, and similar counts by at most this fraction."""
 
 _VERDICTS = {
@@ -28,7 +28,14 @@ def unit_of(measure: Measure, paired: bool = False) -> Unit:
     return "points" if paired or measure.scale == "edge" else "percent"
 
 
+def name_of(found: Figure) -> str:
+    """Its case, as a sentence would name it."""
+    return found.phrase.partition(" ")[2]
+
+
 def verdict(found: Figure) -> str:
+    if found.is_yardstick:
+        return "plays as its opponents do"
     return _VERDICTS["paired" if found.arms else found.measure.scale].get(found.sign, TOO_CLOSE)
 
 

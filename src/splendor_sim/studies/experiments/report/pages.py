@@ -1,6 +1,6 @@
 """Experiments as documents: a section for each study."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
@@ -13,7 +13,14 @@ from splendor_sim.runs.store.command_line import path_word, shell_line
 from splendor_sim.studies.experiments.figures import StudyResult
 from splendor_sim.studies.experiments.model import Experiment
 from splendor_sim.studies.experiments.reading import Overrides
-from splendor_sim.studies.experiments.report import answers, displays, published_figures
+from splendor_sim.studies.experiments.report import (
+    answers,
+    authored,
+    displays,
+    published_figures,
+)
+from splendor_sim.studies.experiments.report.cautions import fitting_notes, left_out
+from splendor_sim.studies.experiments.report.headlines import headline
 from splendor_sim.studies.field_report import unfinished_notes
 from splendor_sim.studies.run_report.report import cautions, run_document
 
@@ -25,6 +32,10 @@ INTERVALS = "Counts are averages, and ranges in brackets are 95% intervals."
 class Page:
     experiment: Experiment
     results: Sequence[StudyResult]
+
+    @property
+    def by_name(self) -> authored.Results:
+        return {result.study.name: result for result in self.results}
 
 
 def command(paths: Sequence[str], options: Overrides, *more: str) -> str:
@@ -39,7 +50,7 @@ def document(pages: Sequence[Page], options: Overrides) -> Document:
     for page in pages:
         experiment, studies = page.experiment, []
         for result in page.results:
-            section, found = _study(result)
+            section, found = _study(result, page.by_name)
             line = command([experiment.path.as_posix()], options, "--study", result.study.name)
             heading = f"{experiment.title}. {section.title}" if pages[1:] else section.title
             sections.append(replace(section, title=heading, command=line))
@@ -51,11 +62,17 @@ def document(pages: Sequence[Page], options: Overrides) -> Document:
     return Document(title, notes, sections, {"quick": options.quick, "experiments": data})
 
 
-def _study(result: StudyResult) -> tuple[Section, dict[str, Any]]:
+def _study(result: StudyResult, results: authored.Results) -> tuple[Section, dict[str, Any]]:
     study = result.study
     section, found = (_tournament if result.tournament else _figures)(result)
-    answer = " ".join([section.answer, *_warnings(result)])
-    notes = [note for note in (study.description, _played(result), *section.notes) if note]
+    written, opening = (
+        authored.authored_answer(result, results),
+        authored.yes_or_no(result, results),
+    )
+    answer = " ".join(filter(None, [written or opening, section.answer, *left_out(study)]))
+    found["headline"] = written or f"{opening} {found['headline']}".strip()
+    method = study.description, _played(result), *fitting_notes(study)
+    notes = [note for note in (*method, *section.notes) if note]
     data = {"name": study.name, "kind": study.kind, "question": study.question, "answer": answer}
     runs = [str(folder) for folder in dict.fromkeys(result.folders)]
     return replace(section, answer=answer, notes=notes), {
@@ -85,6 +102,7 @@ def _figures(result: StudyResult) -> tuple[Section, dict[str, Any]]:
     ]
     charts = list(displays.charts(result))
     data = {
+        "headline": headline(result),
         "rows": [displays.row_of(f) | {"deals": result.deals[f.level]} for f in result.figures],
         "agreement": {
             level.name: answers.agreement(result, level.name) for level in study.levels[1:]
@@ -108,15 +126,8 @@ def _tournament(result: StudyResult) -> tuple[Section, dict[str, Any]]:
         [chart for part in parts for chart in part.charts],
         [*(note for part in parts for note in part.notes), *cautions(result.tournament)],
     )
-    return section, {key: report.data[key] for key in ("ratings", "head_to_head", "cycles")}
-
-
-def _warnings(result: StudyResult) -> Iterator[str]:
-    if kinds := sorted({kind for run in result.study.runs for kind in run.variant.custom}):
-        yield (
-            f"The built-in strategies were tuned on the printed {listed(kinds)}, and may play "
-            "others less well."
-        )
+    data = {key: report.data[key] for key in ("ratings", "head_to_head", "cycles")}
+    return section, {"headline": parts[0].answer, **data}
 
 
 def _played(result: StudyResult) -> str:
@@ -134,7 +145,12 @@ def _played(result: StudyResult) -> str:
         )
     )
     shared = " Every case plays the same deals." if len(study.levels[0].runs) > 1 else ""
-    return (
-        f"{setting}: {deals}, each in every seating, "
-        f"{counted(result.games, 'game')} in all.{shared}"
-    )
+    how = "each in every seating"
+    if study.kind == "openings":
+        how = "each played on from every kind of first move that it allows"
+        shared = (
+            " The move is the player's own choice if that is of the kind, and otherwise the one "
+            "that master thinks best. Each kind is set against the player's own choice in the same "
+            "deals."
+        )
+    return f"{setting}: {deals}, {how}, {counted(result.games, 'game')} in all.{shared}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from splendor_sim.analysis.stats.intervals import Estimate, wilson
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.wording import counted, listed
+from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.document import Grid, GridColumn, Row
 from splendor_sim.rendering.numbers import figure
 from splendor_sim.studies.experiments.figures import Figure, StudyResult
@@ -83,19 +83,39 @@ def grid(results: Sequence[StudyResult], numbers: Mapping[str, int], title: str 
     return Grid(columns, cells, title)
 
 
-def summary(results: Sequence[StudyResult]) -> Iterator[str]:
-    """For each level, how often it plays as those in the sources did, and where it does not."""
-    found: dict[str, list[tuple[str, str]]] = {}
+def brief_grid(results: Sequence[StudyResult]) -> Grid:
+    """Beside the first level alone, with a row for all the cases of one figure."""
+    lines, levels = (
+        [],
+        {result.study.levels[0].name for result in results if result.study.published},
+    )
     for result in results:
+        groups: dict[tuple[Measure, str], list[tuple[PublishedFigure, Figure, str]]] = {}
         for each in result.study.published:
             for ours, how in _beside(result, each):
-                found.setdefault(ours.level, []).append((how, each.measure.noun))
-    for level, verdicts in found.items():
-        clauses = []
-        for side in ("similar", UNCLEAR, "higher", "lower"):
-            if nouns := [noun for how, noun in verdicts if how == side]:
-                which = "" if side == "similar" else f" ({'; '.join(dict.fromkeys(nouns))})"
-                verb = "" if side == UNCLEAR else "are " if nouns[1:] else "is "
-                clauses.append(f"{len(nouns)} {verb}{side}{which}")
-        whose = f"from {level} play" if level else "of ours"
-        yield f"Of {counted(len(verdicts), 'figure')} {whose}, {listed(clauses)}."
+                if ours.level == result.study.levels[0].name:
+                    groups.setdefault((each.measure, each.who), []).append((each, ours, how))
+        game = ruleset_of(result.study.runs[0].variant.game).title
+        for (measure, who), group in groups.items():
+            theirs, found, standings = zip(*group, strict=True)
+            unit, cases = unit_of(measure), _shortened([each.case for each in theirs])
+            digits = 2 if unit == "number" and theirs[0].value < 10 / 3 else 1
+            lines.append(
+                {
+                    "what": f"{', '.join(filter(None, [game, cases]))}: {measure.noun}",
+                    "who": capital(who),
+                    "theirs": ", ".join(figure(each.value, unit, digits) for each in theirs),
+                    "ours": ", ".join(figure(each.estimate.value, unit, digits) for each in found),
+                    "is": ", ".join(standings if len(set(standings)) > 1 else standings[:1]),
+                }
+            )
+    name = levels.pop() if len(levels) == 1 else ""
+    titles = "Figure", "Among", "Published", name or "Ours", f"{name or 'Ours'} is"
+    keys = "what", "who", "theirs", "ours", "is"
+    return Grid(list(map(GridColumn, keys, titles)), lines)
+
+
+def _shortened(cases: Sequence[str]) -> str:
+    """ "2 players" and "3 players" are "2, 3 players"."""
+    ending = " " + cases[-1].rpartition(" ")[2]
+    return ", ".join([*(case.removesuffix(ending) for case in cases[:-1]), cases[-1]])

@@ -9,6 +9,7 @@ from splendor_sim.studies.experiments.figures import Figure, ranked
 from splendor_sim.studies.experiments.model import Study
 from splendor_sim.studies.experiments.report.figures import (
     TOO_CLOSE,
+    name_of,
     rounded,
     stated,
     unit_of,
@@ -16,6 +17,7 @@ from splendor_sim.studies.experiments.report.figures import (
 )
 
 MOST_NAMED = 2
+ITSELF = "the player meets its own play, so its win rate is fair whatever it does"
 
 
 def finding(study: Study, figures: Sequence[Figure], change: str) -> str:
@@ -23,7 +25,8 @@ def finding(study: Study, figures: Sequence[Figure], change: str) -> str:
     if study.seek:
         return _ranking(study, figures, change)
     if figures[0].phrase:
-        return _sweep(figures, change)
+        found = [each for each in figures if not each.is_yardstick]
+        return _sweep(found, change) if found else ITSELF
     if change:
         return f"{change} {_joined([_effect(figure) for figure in figures])}"
     clauses = [_statement(figure) for figure in figures]
@@ -46,6 +49,8 @@ def _without_echo(previous: str, clause: str) -> str:
 
 
 def _statement(figure: Figure) -> str:
+    if figure.is_yardstick:
+        return ITSELF
     if figure.estimate is None:
         return f"{figure.measure.noun} is {stated(figure)}"
     text = f"{figure.measure.opening} {stated(figure)}"
@@ -80,14 +85,16 @@ def _sweep(figures: Sequence[Figure], change: str) -> str:
     return f"{text}: {_joined(verdicts)}"
 
 
+def sought(study: Study, figure: Figure) -> str:
+    if study.seek != "fairest":
+        return study.seek
+    return "closest to zero" if figure.arms or figure.measure.scale == "edge" else "closest to fair"
+
+
 def extreme(study: Study, figure: Figure) -> str:
     """Such as "highest with 3 players, at 52.0% (51.0 to 53.0%)"."""
-    fairest = (
-        "closest to zero" if figure.arms or figure.measure.scale == "edge" else "closest to fair"
-    )
-    return (
-        f"{fairest if study.seek == 'fairest' else study.seek} {figure.phrase}, at {size(figure)}"
-    )
+    at = "where the player meets its own play" if figure.is_yardstick else f"at {size(figure)}"
+    return f"{sought(study, figure)} {figure.phrase}, {at}"
 
 
 def size(figure: Figure) -> str:
@@ -100,13 +107,26 @@ def _ranking(study: Study, figures: Sequence[Figure], change: str) -> str:
     if not (order := ranked(figures)):
         return f"{noun} is {stated(figures[0])}"
     best, *others = order
+    if all(each.is_yardstick for each in order):
+        return ITSELF
+    if best.is_yardstick and study.seek == "highest":
+        return (
+            f"no case does better than {name_of(best)}, which is how the opponents play; the "
+            f"nearest is {name_of(others[0])}, at {size(others[0])}{close_rivals(order)}"
+        )
     text = f"{noun} is {extreme(study, best)}"
-    if best.sign and study.kind != "cards":
-        text += f", which is {verdict(best)}"
-    rivals = [each.phrase.partition(" ")[2] for each in others if each.contender]
-    if len(rivals) == len(others) > 0:
-        return f"{text}, but its lead over every other is {TOO_CLOSE}"
-    if study.seek != "fairest" and others:
+    # Elsewhere the cases are measured against each other, and a fair share is beside the point.
+    if best.sign and (study.seek == "fairest" or best.arms):
+        text += f", which is {'still ' * (study.seek == 'fairest')}{verdict(best)}"
+    if study.seek != "fairest" and others and not (others[-1].contender or others[-1].is_yardstick):
         text += f", against {stated(others[-1], False)} {others[-1].phrase}"
+    return text + close_rivals(order)
+
+
+def close_rivals(order: Sequence[Figure]) -> str:
+    """The end of a sentence about the leader, if others cannot be told from it."""
+    rivals = [name_of(each) for each in order[1:] if each.contender]
+    if len(rivals) == len(order) - 1 > 1:
+        return f", but its lead over every other is {TOO_CLOSE}"
     whom = f"{len(rivals)} others" if len(rivals) > MOST_NAMED else listed(rivals)
-    return f"{text}; the lead over {whom} is {TOO_CLOSE}" if rivals else text
+    return f"; the lead over {whom} is {TOO_CLOSE}" if rivals else ""

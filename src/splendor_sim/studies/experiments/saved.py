@@ -1,0 +1,31 @@
+"""Keeps results whose games are not stored, so that a report is rebuilt without playing them."""
+
+import json
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from splendor_sim.engine import ENGINE_VERSION
+from splendor_sim.files.saving import save_text
+from splendor_sim.runs.store.command_line import RUNS_FOLDER
+from splendor_sim.runs.store.settings import RunSettings, digest
+
+SAVED_FORMAT = 2
+"""It is part of each file's name."""
+
+
+def results_path(study: str, run: RunSettings, size: int) -> Path:
+    name = digest([run.to_json(), size, ENGINE_VERSION, SAVED_FORMAT])
+    return RUNS_FOLDER / f"{study}-{run.variant.game}-{name[:8]}.json"
+
+
+def kept(path: Path, work_out: Callable[[], Any]) -> Any:
+    """What the file holds, if that is just as it was saved. Otherwise it is made and saved."""
+    with suppress(OSError, ValueError, TypeError, KeyError):
+        saved = json.loads(path.read_text(encoding="utf-8"))
+        if saved["digest"] == digest(saved["values"]):
+            return saved["values"]
+    values = work_out()
+    save_text(path, json.dumps({"digest": digest(values), "values": values}))
+    return values

@@ -1,0 +1,19 @@
+"""An experiment file with refits, forbids, openings and an author's answers. Never edited."""
+
+from pathlib import Path
+
+import splendor_sim
+
+STORED = Path(__file__).parent / "release-2" / "experiments"
+
+
+def test_every_key_keeps_its_meaning(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    found = splendor_sim.run_experiment(STORED / "every-key.toml", jobs=1).document().data
+    habit, seats, people, openings = found["experiments"][0]["studies"]
+    assert habit["headline"].endswith("; even.")
+    assert [len(row["fits"]) for row in habit["rows"]] == [2, 2]
+    assert seats["headline"].startswith("Yes.")
+    assert [row["deals"] for row in seats["rows"]] == [400, 400, 200, 200]
+    assert people["headline"] == "27.0 or 27.0."
+    assert openings["headline"].replace(".0", "") == "100%, 100%."

@@ -1,0 +1,48 @@
+"""The page that gathers the answers of several experiments."""
+
+import re
+from pathlib import Path
+
+SHARED = 'strategy = "expert"\nagainst = "greedy"\ngames = 200\n'
+
+
+def index_of(cli, first, second):
+    for name, text in (("a.toml", first), ("b.toml", second)):
+        Path(name).write_text(SHARED + text, encoding="utf-8")
+    status, _, error = cli("run", ".", "-j", "1", "--format", "markdown", "-o", "out/README.md")
+    assert status == 0, error
+    return Path("out/README.md").read_text(encoding="utf-8"), error
+
+
+def test_answers_open_with_yes_no_or_the_number(cli):
+    index, _ = index_of(
+        cli,
+        '[[study]]\nyes_if = "{win_rate} < 50%"\n[[study]]\nvary.players = [2, 3]\n'
+        '[[study]]\nindex = false\nquestion = "Hidden?"\n',
+        '[[study]]\nwithout.forbid.do = "reserve"\n'
+        '[[study]]\nanswer = "Yes, <b> *wins* {win_rate}."\nclaims = "{win_rate} > 50%"\n'
+        'published = {who = "our club", source = "its book", value = 0.1}',
+    )
+    answers = re.findall(r"^### .*\n\n(.*)", index, re.MULTILINE)
+    patterns = (
+        r"\*\*No\*\*\. \d",
+        r"\*\*[\d.]+%\*\* of games",
+        r"\*\*\+[\d.]+ percentage points\*\*.*†",
+    )
+    assert all(map(re.match, patterns, answers))
+    assert answers[3].startswith(r"**Yes**, &lt;b&gt; \*wins\* ")
+    assert len(answers) == 4
+    assert "† The players were not refitted" in index
+    assert "Hidden?" not in index and "Hidden?" in Path("out/a.md").read_text(encoding="utf-8")
+    assert re.search(r"\| Our club \| 10.0% \| [\d.]+% \| higher \|", index)
+    [chart] = re.findall(r"\]\((.*\.svg)\)", index)
+    assert "<svg" in Path("out", chart).read_text(encoding="utf-8")
+
+
+def test_a_long_index_leaves_answers_to_their_pages(cli):
+    studies = f'[[study]]\nquestion = "{"Why? " * 200}"\n'
+    index, error = index_of(cli, studies * 9, studies)
+    assert 1250 < len(index.split()) <= 1500
+    assert index.count("###") == 6
+    assert "[4 more, and the detail](a.md)" in index
+    assert "4 of the answers are only on their own pages" in error
