@@ -15,9 +15,9 @@ def index_of(cli, first, second):
 
 
 def test_answers_open_with_yes_no_or_the_number(cli):
-    index, _ = index_of(
+    index, error = index_of(
         cli,
-        '[[study]]\nyes_if = "{win_rate} < 50%"\n[[study]]\nvary.players = [2, 3]\n'
+        '[[study]]\nyes_if = "{win_rate} < 50%"\n[[study]]\nquestion = "Is it so?"\nvary.players = [2, 3]\n'
         '[[study]]\nindex = false\nquestion = "Hidden?"\n',
         '[[study]]\nwithout.forbid.do = "reserve"\n'
         '[[study]]\nanswer = "Yes, <b> *wins* {win_rate}."\nclaims = "{win_rate} > 50%"\n'
@@ -32,6 +32,7 @@ def test_answers_open_with_yes_no_or_the_number(cli):
     assert all(map(re.match, patterns, answers))
     assert answers[3].startswith(r"**Yes**, &lt;b&gt; \*wins\* ")
     assert len(answers) == 4
+    assert re.findall(r"(\S+ \S+) asks for a yes or a no", error) == ["a.toml: 2"]
     assert "† The players were not refitted" in index
     assert "Hidden?" not in index and "Hidden?" in Path("out/a.md").read_text(encoding="utf-8")
     assert re.search(r"\| Our club \| 10.0% \| [\d.]+% \| higher \|", index)

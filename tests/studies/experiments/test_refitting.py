@@ -117,7 +117,7 @@ def test_an_interrupted_refit_carries_on_to_the_same_answer(study, monkeypatch):
     with pytest.raises(KeyboardInterrupt):
         study(lines)
     assert study(lines) == whole
-    assert len(calls) <= needed + 1
+    assert len(calls) < 1.1 * needed
 
 
 def test_a_file_s_refit_can_be_cancelled_by_a_study():

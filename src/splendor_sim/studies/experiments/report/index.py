@@ -25,6 +25,7 @@ _OPENING = re.compile(
     r"|.{1,50}?(?=[.:,] | \(|\.$)"
 )
 """What is set in bold: a figure with its units, or a few words such as "Yes"."""
+_ASKS_YES_OR_NO = re.compile(r"(is|are|do|does|can|should|would|will) (?!.* or )", re.IGNORECASE)
 _LEVELS = {
     "master": "master taught itself by playing",
     "expert": "expert follows tuned rules",
@@ -101,6 +102,12 @@ def _written_page(page: Page, path: Path, options: Overrides) -> list[_Answer]:
         is_unfitted = any(any(left_out(each)) for each in cited)
         if study.in_index:
             answers.append(_Answer(study, data["headline"], is_unfitted, "".join(links)))
+            is_answered = any(study.statement.words) or study.statement.yes_if
+            if study.measures and _ASKS_YES_OR_NO.match(study.question) and not is_answered:
+                note(
+                    f"{page.experiment.path}: {study.name} asks for a yes or a no, and gets only "
+                    "a figure. Say what counts as yes, with yes_if, or write an answer."
+                )
     return answers
 
 
