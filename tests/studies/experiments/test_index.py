@@ -17,7 +17,8 @@ def index_of(cli, first, second):
 def test_answers_open_with_yes_no_or_the_number(cli):
     index, error = index_of(
         cli,
-        '[[study]]\nyes_if = "{win_rate} < 50%"\n[[study]]\nquestion = "Is it so?"\nvary.players = [2, 3]\n'
+        '[[study]]\nyes_if = "{win_rate} < 50%"\n'
+        '[[study]]\nquestion = "Is it so?"\nvary.players = [2, 3]\n'
         '[[study]]\nindex = false\nquestion = "Hidden?"\n',
         '[[study]]\nwithout.forbid.do = "reserve"\n'
         '[[study]]\nanswer = "Yes, <b> *wins* {win_rate}."\nclaims = "{win_rate} > 50%"\n'

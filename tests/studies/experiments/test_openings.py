@@ -81,3 +81,4 @@ def test_from_a_position_the_best_move_of_a_kind_is_played(study, monkeypatch):
     assert all(row["with"] < 0.9 for row in rows.values())
     monkeypatch.delattr("splendor_sim.studies.experiments.openings.play_openings")
     assert study(lines) == found
+    assert "from p.toml" in splendor_sim.run_experiment("e.toml").report(format="markdown")

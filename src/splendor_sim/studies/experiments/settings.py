@@ -116,8 +116,9 @@ class RunPlanner:
             position = read_position(located(self._text(entry), self._loader.folder))
         variant, self._game = position.variant, position.variant.game
         run = self.match(layer | {"players": entry.holding(variant.players)})
-        position = stored_position(position_text(position, stored=True), variant)
-        return replace(run, variant=variant, position=position)
+        stored = stored_position(position_text(position, stored=True), variant)
+        position = replace(stored, notes=position.notes)
+        return replace(run, variant=variant, position=position, files={"position": entry.line()})
 
     def tournament(self, entrants: Entry, layer: Layer) -> RunSettings:
         strategies = [self._strategy(each) for each in entrants.items(MAX_STRATEGIES)]

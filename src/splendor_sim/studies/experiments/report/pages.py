@@ -153,4 +153,7 @@ def _played(result: StudyResult) -> str:
             "that master thinks best. Each kind is set against the player's own choice in the same "
             "deals."
         )
+    if position := runs[0].position:
+        setting += f", from {runs[0].files['position']}"
+        shared = " ".join([shared, *position.notes])
     return f"{setting}: {deals}, {how}, {counted(result.games, 'game')} in all.{shared}"
