@@ -5,6 +5,7 @@ import pytest
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import InputError
+from splendor_sim.players.learned.kind import SHIPPED
 from splendor_sim.players.learned.training import Trainer
 from splendor_sim.players.learned.weights import parse_weights
 from splendor_sim.studies.train import study
@@ -81,6 +82,13 @@ def test_weights_trained_under_limits_keep_to_them(tmp_path):
     assert "not trained" not in run.report()
 
 
+def test_weights_for_two_give_a_start_for_four(tmp_path):
+    path, start = tmp_path / "four.npz", SHIPPED / "splendor-2.npz"
+    splendor_sim.train(start, path, players=4, num_games=64)
+    outcomes = play("splendor", [path, *["greedy"] * 3], 30).log.outcomes
+    assert outcomes.of(0, outcomes.twelfths).mean() / 12 > 0.4
+
+
 def test_it_replaces_no_file_but_its_own(tmp_path):
     path, notes = tmp_path / "mine.npz", tmp_path / "notes.npz"
     splendor_sim.train(out=path, rules=SHORT, num_games=64)
@@ -92,7 +100,7 @@ def test_it_replaces_no_file_but_its_own(tmp_path):
         ({"out": notes}, "not a weights file"),
         ({"out": tmp_path / "mine.toml"}, r"ends in \.npz"),
         ({"strategy": "expert", "out": tmp_path / "new.npz"}, "no weights to train"),
-        ({"strategy": path, "out": tmp_path / "new.npz", "players": 3}, "trained for 2 players"),
+        ({"strategy": path, "out": tmp_path / "new.npz", "game": "duel"}, "cannot play"),
     ]:
         with pytest.raises(InputError, match=cause):
             splendor_sim.train(**arguments, rules=SHORT, num_games=64)

@@ -10,8 +10,9 @@ from splendor_sim.errors import InputError
 from splendor_sim.players.learned.kind import SHIPPED
 from splendor_sim.players.learned.weights import parse_weights
 from splendor_sim.players.loading import load_strategies
+from splendor_sim.variants.variant import make_variant
 from tests.players.learned.nets import random_weights
-from tests.playing import TABLES, play
+from tests.playing import play
 
 GOOD = random_weights("splendor").to_bytes()
 
@@ -73,9 +74,9 @@ def test_a_file_can_extend_weights_beside_it(tmp_path):
     assert (strategy.weights.content, strategy.parameters) == (GOOD, (("think", 7),))
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
-def test_the_shipped_weights_are_small_and_for_the_printed_game(game, players):
-    content = (SHIPPED / f"{game}-{players}.npz").read_bytes()
+@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.npz")), ids=lambda path: path.stem)
+def test_the_shipped_weights_are_small_and_for_the_printed_game(path):
+    content, (game, players) = path.read_bytes(), path.stem.split("-")
     weights = parse_weights(content, "shipped")
     assert len(content) <= 2_000_000
-    assert (weights.variant, weights.forbids) == (random_weights(game, players).variant, ())
+    assert (weights.variant, weights.forbids) == (make_variant(game, int(players)), ())

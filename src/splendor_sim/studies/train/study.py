@@ -19,7 +19,7 @@ from splendor_sim.language.editing import edited
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.players.learned.kind import file_parameters, ignored_by, limits_of, weights_of
 from splendor_sim.players.learned.training import FIRST_DEAL, Trainer, random_arrays, round_size
-from splendor_sim.players.learned.transfer import embeddings_for
+from splendor_sim.players.learned.transfer import YOUNG, embeddings_for
 from splendor_sim.players.learned.weights import MAX_BYTES, Weights, parse_weights
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import prepare
@@ -36,7 +36,7 @@ DEFAULT_GAMES = {
     ("duel", 2): 160_000,
 }
 """About five minutes on two cores."""
-FIRST_PULL_WHEN_FRESH, FIRST_PULL, LAST_PULL = 1.5, 0.3, 0.03
+FIRST_PULL_WHEN_YOUNG, FIRST_PULL, LAST_PULL = 1.5, 0.3, 0.03
 _SECONDS_BETWEEN_SAVES = 20
 _GAMES_TO_GLANCE = 400
 _GAMES_MEASURED = (1000, 10_000)
@@ -154,7 +154,10 @@ def _rounds(
     start: Strategy, origin: Weights, weights: Weights, games: int, seed: int, jobs: int
 ) -> Generator[Weights, None, None]:
     """The weights after each round. The pull of each lesson falls evenly on a logarithmic scale."""
-    variant, first_pull = origin.variant, FIRST_PULL if origin.games else FIRST_PULL_WHEN_FRESH
+    variant, first_pull = (
+        origin.variant,
+        FIRST_PULL if origin.games > YOUNG else FIRST_PULL_WHEN_YOUNG,
+    )
     trainer = Trainer(variant, weights.arrays, seed, lambda: limits_of(start, variant))
     studied = played = _played(weights)
     # The workers of runs would wait for the learning, which is by far a round's longest task.
