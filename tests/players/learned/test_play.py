@@ -82,7 +82,7 @@ def test_it_beats_expert_and_looking_ahead_beats_it(game):
 @pytest.mark.parametrize(
     ("game", "rules"),
     [
-        ("splendor", {"target_points": 40}),
+        ("splendor", {"target_points": 21}),
         ("splendor", {"target_points": 6, "nobles": 0}),
         ("splendor", {"gems": 9, "token_limit": 15, "reserve_limit": 6}),
         ("duel", {"target_points": 35, "target_crowns": 18, "target_colour_points": 16}),
