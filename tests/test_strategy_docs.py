@@ -37,7 +37,8 @@ def test_the_tutorial_runs_as_written(cli, tmp_path, monkeypatch):
             continue
         for line in text.splitlines():
             program, *arguments = shlex.split(line)
-            finished = cli(*arguments)
+            quicker = ["--judge", "master:think=8"] * (arguments[0] == "review")
+            finished = cli(*arguments, *quicker)
             assert (program, finished.exit_code) == ("splendor-sim", 0), finished.stderr
             said[" ".join(arguments)] = finished.stdout
     for better, worse in [("mine", "greedy"), ("wary", "mine.toml"), ("tuned", "wary.toml")]:

@@ -29,7 +29,7 @@ from splendor_sim.cli.output import emit_study
     "--num-games",
     metavar="COUNT",
     help="The positions searched in all, or with --assume the playouts.  "
-    "[default: 120k, but 4k playouts of master]",
+    "[default: 120k, but 16k playouts of master]",
 )
 @click.option(
     "--top",

@@ -31,6 +31,8 @@ _THINNING, _FINISHING, _SURVEYING, _CONFIRMING = 0.2, 0.1, 0.35, 0.35
 """Each stage's share of the playouts. Stages that have nothing to do play none."""
 _CHOOSING_LUCK, _SURVEY_LUCK, _CONFIRMING_LUCK = range(3)
 _CONFIRMED = 8
+_PLAYOUTS_FOR_A_GAME = 4
+"""A slow player gets so many for each game of its default run."""
 _TASKS_IN_A_PART = 64
 """A task has at least this share of the games in a run's part, which suits the player's speed."""
 
@@ -38,7 +40,7 @@ _TASKS_IN_A_PART = 64
 def default_playouts(strategy: Strategy) -> int:
     """Fewer for a player that is slower than a rule list."""
     games = pace_of([strategy]).run
-    return DEFAULT_EFFORT if games >= Pace().run else max(games, FEWEST_PLAYOUTS)
+    return DEFAULT_EFFORT if games >= Pace().run else max(_PLAYOUTS_FOR_A_GAME * games, FEWEST_PLAYOUTS)
 
 
 def advise(

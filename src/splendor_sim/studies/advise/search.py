@@ -67,7 +67,7 @@ class _Figure:
         """Its range allows for the drift of a longer search, and for the luck of these."""
         odds = self.odds + shift
         rate, drift = _share(odds), drift * (_DRIFT_AT / self.positions) ** _DRIFT_DECAY
-        luck = _STUDENTS_T * statistics.stdev(self.shares) / math.sqrt(len(self.shares))
+        luck = _STUDENTS_T * float(np.std(self.shares, ddof=1)) / math.sqrt(len(self.shares))
         low = rate - math.hypot(rate - _share(odds - drift), luck)
         high = rate + math.hypot(_share(odds + drift) - rate, luck)
         return Estimate(rate, max(low, 0.0), min(high, 1.0))
