@@ -132,15 +132,16 @@ def needless(games, legal):
 
 
 @pytest.mark.parametrize(
-    ("game", "players", "deals", "rules"),
+    ("game", "members", "deals", "rules"),
     [
-        ("splendor", 2, 4, {}),
-        ("splendor", 2, 4, {"target_points": 3}),
-        ("splendor", 3, 4, {}),
-        ("duel", 2, 2, {}),
+        ("splendor", ("expert", "reserver"), 4, {}),
+        # Any card with a point ends this game, so the unseen ones often matter.
+        ("splendor", ("random", "random"), 5, {"target_points": 1}),
+        ("splendor", ("expert", "reserver", "expert"), 4, {}),
+        ("duel", ("expert", "greedy"), 2, {}),
     ],
 )
-def test_every_proof_stands_up_to_brute_force(monkeypatch, game, players, deals, rules):
+def test_every_proof_stands_up_to_brute_force(monkeypatch, game, members, deals, rules):
     scripts, describe = {}, Candidates.described
 
     def noting_scripts(self, moves, verdicts):
@@ -149,8 +150,8 @@ def test_every_proof_stands_up_to_brute_force(monkeypatch, game, players, deals,
         return described
 
     monkeypatch.setattr(Candidates, "described", noting_scripts)
-    checked, members = Counter(), ["expert", "reserver" if game == "splendor" else "greedy"]
-    for record in recorded(game, *(members * 2)[:players], deals=deals, **rules):
+    checked, players = Counter(), len(members)
+    for record in recorded(game, *members, deals=deals, **rules):
         last = len(record["turns"])
         for number in range(last - 2, last + 1):
             seat = record["turns"][number - 1]["seat"]

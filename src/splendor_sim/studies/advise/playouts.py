@@ -40,7 +40,11 @@ _TASKS_IN_A_PART = 64
 def default_playouts(strategy: Strategy) -> int:
     """Fewer for a player that is slower than a rule list."""
     games = pace_of([strategy]).run
-    return DEFAULT_EFFORT if games >= Pace().run else max(_PLAYOUTS_FOR_A_GAME * games, FEWEST_PLAYOUTS)
+    return (
+        DEFAULT_EFFORT
+        if games >= Pace().run
+        else max(_PLAYOUTS_FOR_A_GAME * games, FEWEST_PLAYOUTS)
+    )
 
 
 def advise(

@@ -28,7 +28,10 @@ class RuleLoss:
 
 
 def losses_by_rule(games: Sequence[tuple[Hashable, Sequence[ReviewedMove]]]) -> list[RuleLoss]:
-    """Each game comes with its deal. The costliest rule is first, and players with none last."""
+    """Each game comes with its deal. Each strategy's costliest rule is its first.
+
+    Strategies are in the order in which they first move, but those without rules come last.
+    """
     seats: dict[str, Counter[Hashable]] = defaultdict(Counter)
     made: dict[tuple[str, str | None], list[tuple[Hashable, ReviewedMove]]] = defaultdict(list)
     for deal, moves in games:
@@ -37,7 +40,9 @@ def losses_by_rule(games: Sequence[tuple[Hashable, Sequence[ReviewedMove]]]) -> 
         for move in moves:
             made[move.strategy, move.rule].append((deal, move))
     rows = [_rule_loss(moves, seats[strategy]) for (strategy, _), moves in made.items()]
-    return sorted(rows, key=lambda row: (row.rule is None, -row.loss))
+    order = list(dict.fromkeys(row.strategy for row in rows))
+    ruled = {row.strategy for row in rows if row.rule}
+    return sorted(rows, key=lambda r: (r.strategy not in ruled, order.index(r.strategy), -r.loss))
 
 
 def _rule_loss(made: list[tuple[Hashable, ReviewedMove]], seats: Counter[Hashable]) -> RuleLoss:

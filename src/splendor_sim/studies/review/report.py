@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, fields
+from itertools import groupby
 from pathlib import Path
 
 from splendor_sim.analysis.stats.intervals import Estimate
@@ -66,7 +67,7 @@ def _rules(review: Review) -> Section:
         GridColumn("instead", "Instead"),
     )
     grids = []
-    for strategy in dict.fromkeys(move.strategy for move in review.moves):
+    for strategy in (rule.strategy for rule in _costliest(review)):
         own = [rule for rule in review.rules if rule.strategy == strategy]
         shown = [
             _rule_row(r) | {"rule": f"{r.rule or 'any'} [{counted(r.moves, 'move')}]"} for r in own
@@ -76,7 +77,7 @@ def _rules(review: Review) -> Section:
         grids.append(Grid(columns, shown[:_RULES_SHOWN], f"{strategy}: {lost} in all{some}"))
     dots = [
         Dot(_short_name(rule, review), rule.loss, rule.low, rule.high, rule.strategy)
-        for rule in review.rules[:_RULES_SHOWN]
+        for rule in sorted(review.rules, key=lambda rule: -rule.loss)[:_RULES_SHOWN]
     ]
     charts = [Intervals("Win chance lost in a game", "Loss", dots)] * (has_intervals and bool(dots))
     notes = [
@@ -86,14 +87,18 @@ def _rules(review: Review) -> Section:
         + " The 95% intervals are over deals."
         * has_intervals
     ]
-    answer = _costliest(review.rules[0], has_intervals) if dots else "No move could be rated."
+    answer = " ".join(_loss_text(rule, has_intervals) for rule in _costliest(review)[:2])
     rows = list(map(_rule_row, review.rules))
-    return Section("rules", "Rules", answer, grids, charts, notes, rows=rows)
+    return Section(
+        "rules", "Rules", answer or "No move could be rated.", grids, charts, notes, rows=rows
+    )
 
 
 def _short_name(rule: RuleLoss, review: Review) -> str:
     """Without the rule's text, where its number tells it from the others."""
-    head = (rule.rule or "any").partition(":")[0]
+    if rule.rule is None:
+        return rule.strategy
+    head = rule.rule.partition(":")[0]
     heads = [(r.rule or "").partition(":")[0] for r in review.rules if r.strategy == rule.strategy]
     return f"{rule.strategy}, {rule.rule if heads.count(head) > 1 else head}"
 
@@ -116,29 +121,36 @@ def _largest(parts: dict[str, float]) -> str:
     return max(parts, key=parts.__getitem__)
 
 
-def _costliest(rule: RuleLoss, has_interval: bool) -> str:
+def _costliest(review: Review) -> list[RuleLoss]:
+    """Of each strategy."""
+    return [next(own) for _, own in groupby(review.rules, lambda rule: rule.strategy)]
+
+
+def _loss_text(rule: RuleLoss, has_interval: bool) -> str:
     if not rule.loss:
-        return "No rule lost anything."
+        return f"{rule.strategy} loses nothing."
     loss = figure(rule.loss, "percent")
     if has_interval:
         loss = with_interval(Estimate(rule.loss, rule.low, rule.high))
-    who = f"{rule.strategy}, in its {rule.rule}" if rule.rule else rule.strategy
-    return f"The most win chance, {loss} in a game, is lost by {who}."
+    if rule.rule is None:
+        return f"{rule.strategy} loses {loss} of win chance in a game."
+    return f"{rule.strategy} loses most, {loss} of win chance in a game, by {rule.rule}."
 
 
 def _worst_cases(review: Review, source: Path | None) -> Section:
     losing = [rule for rule in review.rules if rule.worst]
     if not losing:
         return Section("worst", "Worst cases", "No move lost anything.")
-    costliest = {rule.strategy: rule for rule in reversed(losing)}
-    shown = sorted(losing, key=lambda rule: rule is not costliest[rule.strategy])
+    costliest = _costliest(review)
+    shown = sorted(losing, key=lambda rule: rule not in costliest)
     columns = GridColumn("game", "Game", "code"), GridColumn("move", "Move", "code"), *_MOVE_COLUMNS
     grids = [
         Grid(columns, list(map(_move_row, rule.worst)), _short_name(rule, review))
         for rule in shown[:_RULES_WITH_CASES]
     ]
     worst = losing[0].worst[0]
-    answer = f"The costliest rule does worst in game {worst.game}, at move {worst.move}."
+    name = _short_name(losing[0], review)
+    answer = f"The worst case of {name} is move {worst.move} of game {worst.game}."
     return Section("worst", "Worst cases", answer, grids + _commands(source, worst))
 
 
