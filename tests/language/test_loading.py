@@ -220,7 +220,7 @@ def test_an_equals_sign_in_a_real_path():
     [
         ("engin", "unknown strategy 'engin'; did you mean 'engine'"),
         ("mine", "did you mean 'mine.toml'"),
-        ("mine.txt", "neither the name of a built-in strategy nor a .toml or .py file"),
+        ("mine.txt", "neither the name of a built-in strategy nor a .toml, .py or .npz file"),
         ("engine:gred=1", "unknown parameter 'gred'; did you mean 'greed'"),
         ("engine:greed=1,5", "decimal point"),
         ("engine:greed=1,greed=2", "twice"),
@@ -268,7 +268,7 @@ def test_search_plays_out_with_the_games_expert():
     playouts = rule_list(_playout_rules(search), "duel")
     assert playouts == rule_list(load("expert", "duel"), "duel")
     assert load("search:rollouts=1e2").parameters == (("rollouts", 100),)
-    assert builtin_names("duel") == ("random", "crowns", "engine", "expert", "search")
+    assert builtin_names("duel") == ("random", "crowns", "engine", "expert", "search", "master")
 
 
 def test_python_is_checked_and_never_run():
@@ -283,11 +283,11 @@ def test_python_is_checked_and_never_run():
 
 def test_stored_strategies_come_back_equal():
     for strategy in load_strategies(["é=engine:greed=0.1", "random", "search"])[1]:
-        assert stored.from_json(json.loads(json.dumps(stored.to_json(strategy)))) == strategy
+        assert stored.from_json(json.loads(json.dumps(stored.to_json(strategy))), None) == strategy
     sound = stored.to_json(load("engine"))
     for damage in ({"kind": "other"}, {"texts": [1]}, {"parameters": {"a": "b"}}, {"label": ""}):
         with pytest.raises(InputError):
-            stored.from_json(sound | damage)
+            stored.from_json(sound | damage, None)
 
 
 KEYS = ["game", "extends", "description", "rule", "define", "parameters", "do", "when", "name", "x"]

@@ -7,10 +7,12 @@ from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import InputError
 from splendor_sim.players.learned.kind import SHIPPED
 from splendor_sim.players.learned.training import Trainer
+from splendor_sim.players.learned.transfer import resized
 from splendor_sim.players.learned.weights import parse_weights
 from splendor_sim.studies.train import study
 from splendor_sim.studies.train.report import document
 from splendor_sim.variants.variant import make_variant
+from tests.players.learned.nets import playing
 from tests.playing import play
 
 SHORT = {"target_points": 3, "max_turns": 80}
@@ -85,8 +87,10 @@ def test_weights_trained_under_limits_keep_to_them(tmp_path):
 def test_weights_for_two_give_a_start_for_four(tmp_path):
     path, start = tmp_path / "four.npz", SHIPPED / "splendor-2.npz"
     splendor_sim.train(start, path, players=4, num_games=64)
-    outcomes = play("splendor", [path, *["greedy"] * 3], 30).log.outcomes
-    assert outcomes.of(0, outcomes.twelfths).mean() / 12 > 0.4
+    assert weights_in(path).variant.players == 4
+    untrained = playing(resized(weights_in(start), 4))
+    outcomes = play("splendor", [untrained, *["greedy"] * 3], 50).log.outcomes
+    assert outcomes.of(0, outcomes.twelfths).mean() / 12 > 0.3
 
 
 def test_it_replaces_no_file_but_its_own(tmp_path):

@@ -64,14 +64,16 @@ class Node(Layout):
 class Plan(Layout):
     """The choices of one turn that have been settled together."""
 
-    block: int
+    key: Key
+    moves: Index
     choices: Index
-    """The game's count of choices when the next is due."""
+    """The game that it is for, and that game's counts when the next choice is due."""
     kind: Byte
     index: Byte
     """The last choice made, to notice if somebody has overruled it."""
     played: Index
     length: Index
+    steps: Array[Byte] = array(MOST_CHOICES)
     options: Array[Byte] = array(MOST_CHOICES)
 
 

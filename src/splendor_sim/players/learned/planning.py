@@ -1,5 +1,6 @@
 """Turns a search into the choices of a real game."""
 
+from splendor_sim.games.rules import find_faults
 from splendor_sim.games.state import Block
 from splendor_sim.players.learned.chance import shuffle_unseen
 from splendor_sim.players.learned.deepening import deepen
@@ -8,7 +9,7 @@ from splendor_sim.players.learned.search import search
 from splendor_sim.players.learned.tree import plant
 from splendor_sim.players.learned.trial import is_limited
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import distance, one
+from splendor_sim.simd.layout import one
 
 _LATER_CHOICE_SHARE = 8
 """A choice after the action gets the expansions divided by this."""
@@ -35,7 +36,7 @@ def write_plan(mind: Mind, plan: Plan, most: int) -> tuple[int, int]:
     while True:
         best = mind.nodes[number].best
         edge = mind.edges[best]
-        plan.options[plan.length] = edge.option
+        plan.steps[plan.length], plan.options[plan.length] = mind.nodes[number].step, edge.option
         plan.length += 1
         goes_on = edge.next_step > 0 and edge.is_exact != 0 and edge.child != NONE
         if not goes_on or plan.length == min(most, MOST_CHOICES):
@@ -45,10 +46,16 @@ def write_plan(mind: Mind, plan: Plan, most: int) -> tuple[int, int]:
 
 @kernel
 def has_plan(block: Block, lane: int, mind: Mind) -> bool:
+    """A lane may hold another game by now, or Python may have chosen otherwise."""
     game, plan = one(block, lane), mind.plans[lane]
+    if plan.played >= plan.length or plan.steps[plan.played] != block.step:
+        return False
     was_followed = plan.kind == game.progress.kind and plan.index == game.progress.index & 0xFF
-    is_same_game = plan.block == distance(mind, block) and plan.choices == game.turn.choices
-    return bool(plan.played < plan.length and is_same_game and was_followed)
+    is_due = plan.moves == game.progress.moves and plan.choices == game.turn.choices
+    if not (was_followed and is_due and plan.key == block.secrets[lane].key):
+        return False
+    find_faults(block, block.step)
+    return bool(game.faults[plan.options[plan.played]] == 0)
 
 
 @kernel
@@ -58,4 +65,5 @@ def play_planned(block: Block, lane: int, mind: Mind) -> None:
     game.progress.kind = plan.kind = option.kind
     game.progress.index = plan.index = option.index
     plan.played += 1
-    plan.block, plan.choices = distance(mind, block), game.turn.choices + 1
+    plan.key, plan.moves = block.secrets[lane].key, game.progress.moves
+    plan.choices = game.turn.choices + 1

@@ -37,6 +37,7 @@ def untrained_for(weights: Weights, variant: Variant) -> list[str]:
     trained = weights.variant
     rules = sorted(dict(trained.changed_rules + variant.changed_rules).keys() - {"max_turns"})
     return [
+        *([f"{variant.players} players"] if weights.training.get("resized") else []),
         *(
             f"{each}={variant.rule(each)}"
             for each in rules
@@ -72,7 +73,7 @@ def _unlikeness(card: Row, other: Row) -> int:
 
 
 def resized(weights: Weights, players: int) -> Weights:
-    """A start for training at another table size: each rival is taken for the last known one."""
+    """A start for training at another table size, which heeds only the first and last seats."""
     trained, arrays = weights.variant, weights.arrays
     if players == trained.players:
         return weights
@@ -83,12 +84,13 @@ def resized(weights: Weights, players: int) -> Weights:
         by_seat[:, :players] = by_seat[:, like]
     order = [0, *[-1] * (players - 1)]
     hidden = arrays["hidden"][order]
-    hidden[1:] = arrays["hidden"][1:].sum(axis=0) / (players - 1)
+    hidden[1:-1] = 0
     outputs = {name: arrays[name][order] for name in ("output", "output_bias")}
     arrays = {**arrays, "embeddings": embeddings, "hidden": hidden, **outputs}
     # So much is left to learn that its training starts as a fresh net's does after its warm-up.
     variant = make_variant(trained.game, players, components=trained.custom)
-    return replace(weights, variant=variant, arrays=arrays, games=min(weights.games, YOUNG))
+    games, training = min(weights.games, YOUNG), {"resized": True}
+    return replace(weights, variant=variant, arrays=arrays, games=games, training=training)
 
 
 def squeeze_for(trained: Variant, variant: Variant) -> float:
