@@ -1,5 +1,7 @@
 """The rules that both games share: prices, buying, reserving and the token limit."""
 
+from typing import Any
+
 from splendor_sim.games import decks, hooks
 from splendor_sim.games.state import (
     BLIND,
@@ -50,6 +52,21 @@ def total(counts: Array[Lanes]) -> Lanes:
     for kind in range(len(counts)):
         count += counts[kind]
     return count
+
+
+@kernel
+def of_colour(values: Array[Lanes], colour: Lanes) -> Lanes:
+    """Each lane's value for its colour, or 0 where that is none of the five."""
+    found = small(0)
+    for each_colour in range(COLOUR_COUNT):
+        found |= masked(colour == each_colour, values[each_colour])
+    return found
+
+
+@kernel
+def card_for(block: Block, seat: int, slot: int) -> Any:
+    """The cards on offer to a seat: the market, then its own reserve."""
+    return block.cards[slot] if slot < MARKET else block.players[seat].reserve[slot - MARKET]
 
 
 @kernel

@@ -7,8 +7,9 @@ import numpy as np
 
 from splendor_sim.engine.forking import mark_unseen
 from splendor_sim.games.decks import lay
+from splendor_sim.games.rules import card_for
 from splendor_sim.games.state import LEVEL_COUNT, LEVEL_ROW, MARKET, MOST_CARDS, Block
-from splendor_sim.players.learned.features import card_for, is_face_down
+from splendor_sim.players.learned.features import is_face_down
 from splendor_sim.players.learned.memory import FACE_DOWN, Mind, Node
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one

@@ -3,7 +3,7 @@
 from splendor_sim.players.learned import hooks
 from splendor_sim.players.learned.memory import NONE, ROOT, Edge, Mind, Node
 from splendor_sim.players.learned.tree import add_child, add_edges, rate_edges
-from splendor_sim.players.learned.trial import list_options, spread
+from splendor_sim.players.learned.trial import broadcast, list_options
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import copy
 from splendor_sim.simd.streams import below
@@ -17,7 +17,7 @@ _STEPS_OF_NOISE = 1024
 def expand(mind: Mind, number: int) -> None:
     """Gives a node its edges, with the net's opinion of each."""
     node = mind.nodes[number]
-    spread(mind, number)
+    broadcast(mind, number)
     list_options(mind, node)
     hooks.drop_needless_options(mind.trial[0], mind, node.step)
     add_edges(mind, number)

@@ -5,13 +5,11 @@ past the end of a table share its last row, which lets a net play under any hous
 """
 
 import math
-from typing import Any
 
-from splendor_sim.games.state import COLOUR_COUNT, LEVEL_COUNT, MARKET, MOST_CARDS, Block, Card
+from splendor_sim.games.state import LEVEL_COUNT, MARKET, MOST_CARDS, Block, Card
 from splendor_sim.players.learned.memory import FACE_DOWN, Mind
 from splendor_sim.players.learned.net import NO_FEATURE, FeatureList
 from splendor_sim.simd.kernels import kernel
-from splendor_sim.simd.layout import Array
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
@@ -95,20 +93,6 @@ def add_restriction(block: Block, mind: Mind, seat: int, table: Table) -> None:
     """That the seat plays under limits, with its turn, on which forbids often depend."""
     turn = small(minimum(block.players[seat].turns, 100))
     add_if(mind.net.features[seat], flags(mind.bound >> seat & 1 != 0), table, (turn,))
-
-
-@kernel
-def card_for(block: Block, seat: int, slot: int) -> Any:
-    """The cards on offer to a seat: the market, then its own reserve."""
-    return block.cards[slot] if slot < MARKET else block.players[seat].reserve[slot - MARKET]
-
-
-@kernel
-def of_colour(values: Array[Lanes], colour: Lanes) -> Lanes:
-    found = small(0)
-    for each_colour in range(COLOUR_COUNT):
-        found = where(colour == each_colour, values[each_colour], found)
-    return found
 
 
 @kernel

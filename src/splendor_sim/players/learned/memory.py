@@ -1,5 +1,6 @@
 """What the learned player keeps while it thinks. Each game adds its own scratch to `Mind`."""
 
+from splendor_sim.engine.forking import CARD_NUMBERS
 from splendor_sim.engine.job import RowList
 from splendor_sim.games.state import LEVEL_COUNT, MOST_CARDS, MOST_OPTIONS, MOST_SEATS, Block
 from splendor_sim.players.learned.net import Net
@@ -165,6 +166,6 @@ class Mind(Layout):
     is_gamble: Mask
     verdicts: Lanes
     unseen: Array[Unseen] = array(LEVEL_COUNT)
-    is_unseen: Array[Byte] = array(256)
+    is_unseen: Array[Byte] = array(CARD_NUMBERS)
     plans: Array[Plan] = array(WIDTH)
     net: Net

@@ -9,7 +9,7 @@ from splendor_sim.players.learned.memory import NONE, OPEN, ROOT, Edge, Mind, No
 from splendor_sim.players.learned.net import exp
 from splendor_sim.players.learned.solver import keep_soundest_options
 from splendor_sim.players.learned.tree import add_child, add_edges, rate_edges
-from splendor_sim.players.learned.trial import spread
+from splendor_sim.players.learned.trial import broadcast
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import copy
 
@@ -29,7 +29,7 @@ _DISCOUNT = 0.999
 def search(mind: Mind, expansions: int) -> int:
     """Leaves in each node's `best` the edge to play. Returns the solver's verdict on the root."""
     verdict = keep_soundest_options(mind)
-    spread(mind, ROOT)
+    broadcast(mind, ROOT)
     if verdict == OPEN:
         hooks.drop_needless_options(mind.trial[0], mind, mind.nodes[ROOT].step)
     add_edges(mind, ROOT)

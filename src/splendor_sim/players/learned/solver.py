@@ -15,7 +15,7 @@ from splendor_sim.players.learned.memory import (
     Mind,
 )
 from splendor_sim.players.learned.tree import add_child, add_edges
-from splendor_sim.players.learned.trial import list_options, spread, try_options
+from splendor_sim.players.learned.trial import broadcast, list_options, try_options
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one
 from splendor_sim.simd.values import WIDTH, Lanes, flags, where
@@ -74,13 +74,13 @@ def _is_reordering(mind: Mind, number: int, edge: int) -> bool:
 @routine
 def _judge_edges(mind: Mind, number: int) -> None:
     block, node = mind.trial[0], mind.nodes[number]
-    spread(mind, number)
+    broadcast(mind, number)
     list_options(mind, node)
     add_edges(mind, number)
     for done in range(0, node.edge_count, WIDTH):
         first, count = node.first_edge + done, min(node.edge_count - done, WIDTH)
         if done:
-            spread(mind, number)
+            broadcast(mind, number)
         try_options(mind, node, first, count, mind.harmless_steps)
         mind.verdicts = _verdicts(block, mind, node.depth + 1 < mind.script_length)
         for lane in range(count):

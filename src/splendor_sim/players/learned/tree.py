@@ -8,11 +8,11 @@ from splendor_sim.players.learned.chance import shows_cards, turn_up_cards
 from splendor_sim.players.learned.memory import FACE_DOWN, NONE, ROOT, Mind
 from splendor_sim.players.learned.net import evaluate
 from splendor_sim.players.learned.trial import (
+    broadcast,
     first_lanes,
     play_on,
     seat_mover,
     snapshot_of,
-    spread,
     try_options,
 )
 from splendor_sim.simd.kernels import kernel, routine
@@ -90,12 +90,12 @@ def add_edges(mind: Mind, number: int) -> None:
 
 @routine
 def rate_edges(mind: Mind, number: int) -> None:
-    """Asks the net about each afterstate. The node's position must have been spread."""
+    """Asks the net about each afterstate. The node's position must have been broadcast."""
     block, node, net = mind.trial[0], mind.nodes[number], mind.net
     for done in range(0, node.edge_count, WIDTH):
         first, count = node.first_edge + done, min(node.edge_count - done, WIDTH)
         if done:
-            spread(mind, number)
+            broadcast(mind, number)
         try_options(mind, node, first, count, mind.minor_steps)
         describe(mind, first, count)
         evaluate(net, block.house.players, count)

@@ -31,7 +31,7 @@ def first_lanes(mind: Mind, count: int) -> Mask:
 
 
 @routine
-def spread(mind: Mind, node: int) -> None:
+def broadcast(mind: Mind, node: int) -> None:
     """Puts a node's position in every lane."""
     unpack(mind.trial[0], mind.row_list[0], snapshot_of(mind, node))
     seat_mover(mind.trial[0], mind.nodes[node].seat)
@@ -39,12 +39,13 @@ def spread(mind: Mind, node: int) -> None:
 
 @routine
 def seat_mover(block: Block, seat: int) -> None:
+    """A routine, so that the rules' kernel is compiled once and not at each call."""
     take_seat(block, seat)
 
 
 @routine
 def list_options(mind: Mind, node: Node) -> None:
-    """Fills `mind.options` for the position that has been spread."""
+    """Fills `mind.options` for the position that has been broadcast."""
     block = mind.trial[0]
     listed, faults = block.house.option_lists[node.step], one(block.faults, 0)
     find_faults(block, node.step)
@@ -85,6 +86,7 @@ def try_options(mind: Mind, node: Node, first_edge: int, count: int, by_default:
 
 @routine
 def _apply(block: Block, step: int, games: Mask) -> None:
+    """Likewise compiled once: it holds every step of the turn."""
     apply_step(block, step, games)
 
 

@@ -4,7 +4,17 @@ None reads `block.secrets` or another player's hidden card, which keeps strategi
 """
 
 from splendor_sim.games.decks import roll
-from splendor_sim.games.rules import gold, kinds_in_supply, lack, missing, mover, need, total
+from splendor_sim.games.rules import (
+    card_for,
+    gold,
+    kinds_in_supply,
+    lack,
+    missing,
+    mover,
+    need,
+    of_colour,
+    total,
+)
 from splendor_sim.games.state import COLOUR_COUNT, MARKET, Card
 from splendor_sim.language.words.shared import FAR, NEAR
 from splendor_sim.players.rule_list import hooks
@@ -37,10 +47,7 @@ def opponent(block: Block, places_after: int) -> int:
 def spread(block: Block, by_colour: Array[Lanes], by_card: Array[Lanes]) -> None:
     """Gives each card the value of its bonus colour, or 0 if it has none."""
     for slot in range(block.slots):
-        colour, value = block.cards[slot].colour, small(0)
-        for candidate in range(COLOUR_COUNT):
-            value |= masked(colour == candidate, by_colour[candidate])
-        by_card[slot] = value
+        by_card[slot] = of_colour(by_colour, block.cards[slot].colour)
 
 
 @kernel
@@ -187,7 +194,7 @@ def threats(block: Block) -> None:
 @kernel
 def known_card(block: Block, seat: int, slot: int) -> tuple[Card, Mask]:
     """A card that an opponent could buy, in the market or their reserve, if the mover knows it."""
-    card = block.cards[slot] if slot < MARKET else block.players[seat].reserve[slot - MARKET]
+    card = card_for(block, seat, slot)
     return card, (card.level > 0) & ~card.hidden
 
 

@@ -11,7 +11,7 @@ from splendor_sim.games.duel.state import (
     Block,
 )
 from splendor_sim.games.duel.tokens import plain_count
-from splendor_sim.games.rules import gold, total
+from splendor_sim.games.rules import card_for, gold, of_colour, total
 from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_STEPS
 from splendor_sim.players.learned.duel.lines import MOST_WANT, awaits_tokens, survey_lines, want
 from splendor_sim.players.learned.duel.memory import Mind
@@ -27,8 +27,6 @@ from splendor_sim.players.learned.features import (
     add_card,
     add_if,
     add_restriction,
-    card_for,
-    of_colour,
     score,
 )
 from splendor_sim.simd.kernels import kernel, routine

@@ -10,10 +10,10 @@ from splendor_sim.games.duel.state import (
     Card,
     Player,
 )
-from splendor_sim.games.rules import gold, need
+from splendor_sim.games.rules import card_for, gold, need, of_colour
 from splendor_sim.games.state import COLOUR_COUNT, MARKET
 from splendor_sim.players.learned.duel.memory import Mind, Prospect, Prospects
-from splendor_sim.players.learned.features import card_for, is_for_sale, of_colour
+from splendor_sim.players.learned.features import is_for_sale
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.values import (
     Lanes,

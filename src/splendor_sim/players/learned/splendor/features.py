@@ -1,6 +1,6 @@
 """What the net is told about a position of Splendor. Changing it needs a new weights format."""
 
-from splendor_sim.games.rules import gold, need, total
+from splendor_sim.games.rules import card_for, gold, need, of_colour, total
 from splendor_sim.games.splendor.state import GOLD, Block
 from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_SEATS
 from splendor_sim.players.learned.features import (
@@ -14,8 +14,6 @@ from splendor_sim.players.learned.features import (
     add_card,
     add_if,
     add_restriction,
-    card_for,
-    of_colour,
     score,
 )
 from splendor_sim.players.learned.splendor.memory import Mind
