@@ -26,7 +26,7 @@ from splendor_sim.variants.variant import make_variant
 
 SEED = 20_261_225
 """No tuning or training has used it."""
-RELEASED_EXPERT = "expert"
+RELEASED_EXPERT = "expert-1"
 SECONDS_FOR_A_TURN = 0.010
 
 

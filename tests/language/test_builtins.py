@@ -15,7 +15,9 @@ from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests import playing
 
-RULE_LISTS = {game: list(rule_list_names(game)) for game in GAME_NAMES}
+RULE_LISTS = {
+    game: [name for name in rule_list_names(game) if name != "expert-1"] for game in GAME_NAMES
+}
 EVERY_RULE_LIST = [(game, name) for game in GAME_NAMES for name in RULE_LISTS[game]]
 EVERY_TUNED = [(game, name) for game, name in EVERY_RULE_LIST if name != "greedy"]
 

@@ -260,15 +260,15 @@ def test_the_game_is_inferred():
         load_strategies(["crowns", "nobles"])
 
 
-def test_search_plays_out_with_the_games_expert():
+def test_search_plays_out_with_the_games_first_expert():
     search = load("search", "duel")
-    assert search == Strategy(
-        "search", "search", load("expert", "duel").texts, (("rollouts", 1000),)
-    )
+    first = load("expert-1", "duel")
+    assert search == Strategy("search", "search", first.texts, (("rollouts", 1000),))
     playouts = rule_list(_playout_rules(search), "duel")
-    assert playouts == rule_list(load("expert", "duel"), "duel")
+    assert playouts == rule_list(first, "duel")
     assert load("search:rollouts=1e2").parameters == (("rollouts", 100),)
-    assert builtin_names("duel") == ("random", "crowns", "engine", "expert", "search", "master")
+    rule_lists = ("crowns", "engine", "expert", "expert-1")
+    assert builtin_names("duel") == ("random", *rule_lists, "search", "master")
 
 
 def test_python_is_checked_and_never_run():

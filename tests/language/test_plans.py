@@ -124,7 +124,7 @@ def test_functions_of_a_colour_find_that_colours_feature(game):
     supply, kinds = ("bank", [*COLOURS, "gold"])
     if game == "duel":
         supply, kinds = ("board", [*COLOURS, "pearl", "gold"])
-    decisions = pauses_at(make_variant(game, 2), loaded("expert", game), "action")
+    decisions = pauses_at(make_variant(game, 2), loaded("expert-1", game), "action")
     scopes = every_feature(*[next(decisions) for _ in range(30)][-1])
     features = {**scopes["table"], **scopes["card"]}
 

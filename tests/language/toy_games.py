@@ -49,6 +49,7 @@ def install(monkeypatch, folder):
     monkeypatch.setattr(builtins, "FOLDER", folder)
     for game, own in (("splendor", "nobles"), ("duel", "crowns")):
         (folder / game).mkdir(parents=True)
-        texts = {"engine": BASE, own: BASE, "expert": f'extends = "engine" # {game}'}
+        texts = {"engine": BASE, own: BASE, "expert-1": f"{BASE}# {game}"}
+        texts["expert"] = f'extends = "engine" # {game}'
         for name, text in texts.items():
             (folder / game / f"{name}.toml").write_text(text, encoding="utf-8")

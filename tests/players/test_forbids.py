@@ -48,7 +48,7 @@ def text_of(forbids):
 
 
 def expert_with(game, text):
-    return Strategy("bound", "rules", (text, *loaded("expert", game).texts))
+    return Strategy("bound", "rules", (text, *loaded("expert-1", game).texts))
 
 
 class Oracle:
@@ -151,7 +151,7 @@ def test_the_fallback_plays_legally_under_forbids(game, forbids):
 def test_forbids_that_never_apply_change_no_game(game):
     moves = ["buy", "reserve", "reserve_blind", *["privilege", "replenish"] * (game == "duel")]
     bound = expert_with(game, text_of((do, "my_points > 99") for do in moves))
-    first, second = (play(game, [each, "greedy"], 200).log.turns for each in (bound, "expert"))
+    first, second = (play(game, [each, "greedy"], 200).log.turns for each in (bound, "expert-1"))
     assert all(np.array_equal(first[name], second[name]) for name in first)
 
 
@@ -174,7 +174,7 @@ def test_collect_ignores_a_forbid_that_says_nothing_lasting_about_a_card(when):
 
 
 def test_forbids_are_inherited_and_can_be_changed_by_name(cli, tmp_path):
-    base = 'extends = "expert"\n[[forbid]]\nname = "open"\ndo = "reserve"\n'
+    base = 'extends = "expert-1"\n[[forbid]]\nname = "open"\ndo = "reserve"\n'
     (tmp_path / "base.toml").write_text(base + text_of(NO_RESERVES[1:]), encoding="utf-8")
     (tmp_path / "same.toml").write_text('extends = "base.toml"', encoding="utf-8")
     changed = 'extends = "base.toml"\n[[forbid]]\nname = "open"\nwhen = "turn < 3"'
@@ -224,7 +224,7 @@ def test_a_restriction_reads_nothing_but_the_state(game):
     variant = make_variant(game, 2)
     restriction = restriction_of([text_of([("buy", when), ("reserve", when)])], {}, variant)
     restrict = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(restriction.choose)
-    decisions = pauses_at(variant, loaded("expert", game), "action")
+    decisions = pauses_at(variant, loaded("expert-1", game), "action")
     batch, decision = [next(decisions) for _ in range(9)][-1]
     batch.find_faults(decision)
     batch.blocks["step"], batch.blocks["deciding"] = decision.step, -1

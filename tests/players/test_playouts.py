@@ -40,7 +40,7 @@ def test_a_game_does_not_depend_on_its_neighbours(game):
 
 @pytest.mark.parametrize("game", GAMES)
 def test_it_beats_the_rule_list_of_its_playouts(game):
-    outcomes = play(game, ["search:rollouts=300", "expert"], 6).log.outcomes
+    outcomes = play(game, ["search:rollouts=300", "expert-1"], 6).log.outcomes
     assert outcomes.twelfths[:, np.array(outcomes.seatings) == 0].mean() / 12 > 0.5
 
 
@@ -86,7 +86,7 @@ def shown_to_evaluator(batch, decision, judge=None):
             return outlook
 
     searcher = Searcher(
-        variant, seated(loaded("expert", variant.game), variant).player, 400, Watched
+        variant, seated(loaded("expert-1", variant.game), variant).player, 400, Watched
     )
     in_play = GamesInPlay(batch, 0, np.arange(1), np.arange(1), lambda: None)
     return searcher.choose(in_play, decision)[0], shown

@@ -47,7 +47,7 @@ def test_a_bar_adds_up():
     ("game", "strategies", "sections"),
     [
         ("splendor", ["greedy", "nobles", "engine"], ["win-rate", "first-player"]),
-        ("duel", ["expert", "random"], ["endings"]),
+        ("duel", ["expert-1", "random"], ["endings"]),
     ],
 )
 def test_a_reports_sentences_tables_and_charts_agree(tmp_path, game, strategies, sections):

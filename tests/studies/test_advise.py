@@ -75,7 +75,7 @@ def test_splendor_lists_every_legal_action():
 
 
 def test_duel_lists_actions_with_and_without_privileges_and_a_replenish():
-    moves = splendor_sim.advise(EXAMPLES / "duel.toml", assume="expert", num_games=2000).moves
+    moves = splendor_sim.advise(EXAMPLES / "duel.toml", assume="expert-1", num_games=2000).moves
     kinds = {(each.move.get("action"), "privileges" in each.move) for each in moves}
     assert kinds == set(itertools.product(("take", "buy", "reserve", None), (False, True)))
 
@@ -161,9 +161,9 @@ def test_a_run_a_record_and_a_position_file_get_the_same_advice(cli, tmp_path):
         ((table, "--move", 3), "neither --number nor --move"),
         ((table, "--assume", "search"), "not a rule list"),
         ((table, "-n", 5), "number of playouts"),
-        ((table, "--judge", "expert"), "cannot judge"),
+        ((table, "--judge", "expert-1"), "cannot judge"),
         ((table, "--judge", "master:think=50"), "-n sets how far"),
-        ((table, "--judge", "master", "--assume", "expert"), "one or the other"),
+        ((table, "--judge", "master", "--assume", "expert-1"), "one or the other"),
         ((tmp_path / "nowhere",), "no such file"),
     ):
         exit_code, stdout, stderr = cli("advise", *arguments)

@@ -134,11 +134,11 @@ def needless(games, legal):
 @pytest.mark.parametrize(
     ("game", "members", "deals", "rules"),
     [
-        ("splendor", ("expert", "reserver"), 4, {}),
+        ("splendor", ("expert-1", "reserver"), 4, {}),
         # Any card with a point ends this game, so the unseen ones often matter.
         ("splendor", ("random", "random"), 5, {"target_points": 1}),
-        ("splendor", ("expert", "reserver", "expert"), 4, {}),
-        ("duel", ("expert", "greedy"), 2, {}),
+        ("splendor", ("expert-1", "reserver", "expert-1"), 4, {}),
+        ("duel", ("expert-1", "greedy"), 2, {}),
     ],
 )
 def test_every_proof_stands_up_to_brute_force(monkeypatch, game, members, deals, rules):

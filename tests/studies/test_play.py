@@ -51,7 +51,7 @@ def without_rules(record):
 @pytest.mark.parametrize(
     ("game", "against", "seat", "rules"),
     [
-        ("splendor", ["expert", "greedy"], 1, {"target_points": 9, "starting_gems": [0, 1, 2]}),
+        ("splendor", ["expert-1", "greedy"], 1, {"target_points": 9, "starting_gems": [0, 1, 2]}),
         ("duel", ["greedy"], 0, {}),
         ("duel", ["search:rollouts=16"], 1, {"max_turns": 8}),
         ("duel", ["master:think=64"], 1, {"max_turns": 8}),

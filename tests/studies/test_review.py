@@ -22,7 +22,7 @@ EXAMPLES = Path(__file__).parents[2] / "examples" / "records"
 QUICK = {"judge": "master:think=16", "jobs": 1}
 QUICKLY = ("--judge", QUICK["judge"], "-j", 1)
 PLANTED = """
-extends = "expert"
+extends = "expert-1"
 [[rule]]
 name = "planted"
 do = "collect"
@@ -34,13 +34,13 @@ best = "price"
 @pytest.fixture(scope="module")
 def run(tmp_path_factory):
     folder = tmp_path_factory.mktemp("review") / "my run"
-    return splendor_sim.simulate(["expert", "greedy"], 8, out=folder, jobs=1).path
+    return splendor_sim.simulate(["expert-1", "greedy"], 8, out=folder, jobs=1).path
 
 
 @pytest.mark.parametrize("game", ["splendor", "duel"])
 def test_a_planted_rule_comes_first(game, tmp_path):
     (tmp_path / "flawed.toml").write_text(PLANTED, encoding="utf-8")
-    strategies = [tmp_path / "flawed.toml", "expert"]
+    strategies = [tmp_path / "flawed.toml", "expert-1"]
     played = splendor_sim.simulate(strategies, 24, game=game, out=tmp_path / "run", jobs=1)
     first, *others = splendor_sim.review(played, num_games=12, **QUICK).rules
     assert first.strategy == "flawed" and "(planted)" in first.rule
@@ -174,7 +174,7 @@ def test_one_game_as_html_is_the_page_with_chances(cli, run, tmp_path, visit):  
 
 def test_a_bots_run_is_reviewed_without_its_code(tmp_path):
     (tmp_path / "bot.py").write_text("def choose(game):\n    return game.legal()[0]\n", "utf-8")
-    played = splendor_sim.simulate([tmp_path / "bot.py", "expert"], 2, out=tmp_path / "r", jobs=1)
+    played = splendor_sim.simulate([tmp_path / "bot.py", "expert-1"], 2, out=tmp_path / "r", jobs=1)
     (tmp_path / "bot.py").unlink()
     last = splendor_sim.review(played, **QUICK).rules[-1]
     assert (last.strategy, last.rule) == ("bot", None) and last.loss > 0
@@ -187,7 +187,7 @@ def test_refusals(cli, run, tmp_path):
     for arguments, message in (
         ((run, 99), "no game 99"),
         ((run, 1, "-n", 2), "not both"),
-        ((run, "--judge", "expert"), "cannot judge"),
+        ((run, "--judge", "expert-1"), "cannot judge"),
         ((big, "0-2001"), "at most 2,000"),
         ((big, "-n", "1M"), "at most 2,000"),
         ((tmp_path / "new.json",), "nothing to review"),

@@ -12,6 +12,7 @@ from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
 from splendor_sim.language.builtins import FOLDER
 from splendor_sim.language.editing import base_from, check_file_name, edited
+from splendor_sim.language.first_expert import FIRST_EXPERT, FIRST_EXPERT_DESCRIPTION
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
 from splendor_sim.players.loading import StrategyLike, load_strategies
@@ -43,7 +44,8 @@ def builtin_strategies(
             description, values = kind_of(strategy).builtin, dict(strategy.parameters)
             if not description:
                 rules = rule_list(strategy, each)
-                description = rules.description
+                is_first = strategy.label == FIRST_EXPERT
+                description = FIRST_EXPERT_DESCRIPTION if is_first else rules.description
                 values = {key: parameter.value for key, parameter in rules.parameters.items()}
             row = {"name": strategy.label, "game": each, "description": description}
             rows.append({**row, "parameters": values})

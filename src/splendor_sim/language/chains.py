@@ -9,6 +9,7 @@ from splendor_sim.files.toml import TomlFile, read_toml
 from splendor_sim.language.builtins import builtin_file
 from splendor_sim.language.doubts import note_doubtful_numbers
 from splendor_sim.language.drafts import base_of
+from splendor_sim.language.first_expert import EXPERT, expert_for
 from splendor_sim.language.specs import located
 
 MAX_BASES = 16
@@ -25,6 +26,8 @@ class Chain:
 
     def completed(self, game: str) -> list[TomlFile]:
         files, name = list(self.files), self.builtin
+        if files and name == EXPERT:
+            name = expert_for(files, game)
         while name is not None:
             files.append(builtin_file(name, game, files[-1].place("extends") if files else ""))
             _check_length(files)

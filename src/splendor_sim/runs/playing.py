@@ -7,6 +7,8 @@ from pathlib import Path
 
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import RunError
+from splendor_sim.files.notes import note_once
+from splendor_sim.language.first_expert import EXPERT, FIRST_EXPERT
 from splendor_sim.players.registry import keeps_actions
 from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.store.command_line import default_folder
@@ -31,7 +33,7 @@ def play_run(
     if run is None:
         with machines.workers(settings.strategies, manifest.layout.count(laps) > 1) as pool:
             if machines.scheduler is None:
-                pool.prepare(settings.variant, settings.strategies)
+                pool.prepare(settings.variant, manifest.settings.strategies)
             with locked(folder) as writer:
                 # Read again, since another command may have finished in the meantime.
                 run = _bring_up_to(
@@ -56,7 +58,13 @@ def _manifest_for(folder: Path, settings: RunSettings, laps: int) -> Manifest:
         return Manifest.for_new_run(settings, laps)
     require_this_engine(folder, manifest)
     # The strategies are equal, but only those that were just given know where their code is.
-    return replace(manifest, settings=replace(manifest.settings, strategies=settings.strategies))
+    strategies = settings.continuing(manifest.settings).strategies
+    if strategies != settings.strategies:
+        note_once(
+            f"{folder} was started with the first release's {EXPERT}, now named {FIRST_EXPERT}, "
+            f"and goes on with it. For today's {EXPERT}, choose another folder"
+        )
+    return replace(manifest, settings=replace(manifest.settings, strategies=strategies))
 
 
 def _already_done(folder: Path, manifest: Manifest, laps: int) -> StoredRun | None:

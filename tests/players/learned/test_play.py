@@ -75,7 +75,7 @@ def test_a_game_does_not_depend_on_the_games_beside_it(game):
 
 @pytest.mark.parametrize("game", ["splendor", "duel"])
 def test_it_beats_expert_and_looking_ahead_beats_it(game):
-    assert win_rate(play(game, ["master", "expert"], 100)) > 0.65
+    assert win_rate(play(game, ["master", "expert-1"], 100)) > 0.65
     assert win_rate(play(game, ["master:think=50", "master"], 40)) > 0.55
 
 
@@ -97,7 +97,7 @@ def test_it_plays_sensibly_under_rules_that_it_was_not_trained_for(game, rules):
 def test_the_same_cards_under_other_ids_get_the_same_rows(game):
     printed = make_variant(game, 2)
     cards = [{**card, "id": 200 - card["id"]} for card in printed.components("cards")]
-    assert win_rate(play(game, ["master", "expert"], 60, components={"cards": cards})) > 0.6
+    assert win_rate(play(game, ["master", "expert-1"], 60, components={"cards": cards})) > 0.6
 
 
 @pytest.mark.parametrize(("game", "think"), [("splendor", 0), ("splendor", 20), ("duel", 0)])

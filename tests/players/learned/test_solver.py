@@ -26,7 +26,7 @@ VARIANTS = [
 
 def late_positions(variant, deals):
     """The first decision of each of the last three turns of some games."""
-    player = player_for(loaded("expert", variant.game), variant).compiled
+    player = player_for(loaded("expert-1", variant.game), variant).compiled
     for deal in range(deals):
         games, starts = SteppedGames(variant, 3, np.array([deal]), [player] * variant.players), {}
         games.deal()

@@ -92,7 +92,7 @@ def test_shares_are_similar_only_within_a_point(study):
 
 def test_effects_of_very_different_sizes_are_not_the_same(study):
     found = study(
-        'levels = ["expert", "greedy"]\nagainst = "{level}"\ngames = 40000\n'
+        'levels = ["expert-1", "greedy"]\nagainst = "{level}"\ngames = 40000\n'
         'without.forbid = [{do = "reserve"}, {do = "reserve_blind"}]'
     )
     large, small = found["rows"]

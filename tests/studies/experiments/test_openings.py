@@ -42,7 +42,7 @@ def first_seat_wins(strategies, deals, **options):
 
 
 @pytest.mark.parametrize(
-    ("game", "name"), [("splendor", "expert"), ("duel", "expert"), ("splendor", "master")]
+    ("game", "name"), [("splendor", "expert-1"), ("duel", "expert-1"), ("splendor", "master")]
 )
 def test_the_player_s_own_choice_is_the_game_of_a_run(study, game, name):
     found = study(f'{OPENINGS}game = "{game}"\nstrategy = "{name}"\ngames = 70')
@@ -58,15 +58,15 @@ def test_the_player_s_own_choice_is_the_game_of_a_run(study, game, name):
 def test_a_forced_move_gives_the_game_of_a_player_who_makes_one_of_that_kind():
     for level in (1, 2, 3):
         Path(f"blind{level}.toml").write_text(
-            'extends = "expert"\n[[rule]]\ndo = "reserve_blind"\n'
+            'extends = "expert-1"\n[[rule]]\ndo = "reserve_blind"\n'
             f'when = "turn == 1 and level == {level}"',
             encoding="utf-8",
         )
-    Path("e.toml").write_text(f'[[study]]\n{OPENINGS}strategy = "expert"', encoding="utf-8")
+    Path("e.toml").write_text(f'[[study]]\n{OPENINGS}strategy = "expert-1"', encoding="utf-8")
     [run] = read_experiment(Path("e.toml"), Overrides()).studies[0].runs
     played = play_openings(run, range(200))
     forced = played.wins[KINDS.index("a blind reserve")] / 12
-    ways = np.array([first_seat_wins([f"blind{n}.toml", "expert"], 400) for n in (1, 2, 3)])
+    ways = np.array([first_seat_wins([f"blind{n}.toml", "expert-1"], 400) for n in (1, 2, 3)])
     assert (ways == forced).any(axis=0).all()
     assert not (ways == played.own_wins / 12).any(axis=0).all()
 

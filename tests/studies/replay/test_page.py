@@ -24,7 +24,7 @@ def games():
 
 
 def duel():
-    return recorded("duel", "expert", "greedy")[0]
+    return recorded("duel", "expert-1", "greedy")[0]
 
 
 def frames(page, record):
@@ -107,7 +107,7 @@ def test_duel_shows_each_change_and_extra_turn_with_the_board_in_sight(visit):
 
 
 def test_four_players_and_duel_fit_a_laptop(visit):
-    for record in recorded("splendor", "expert", "nobles", "reserver", "greedy")[0], duel():
+    for record in recorded("splendor", "expert-1", "nobles", "reserver", "greedy")[0], duel():
         seen = frames(visit(replay_page([record])), record)
         assert max(max(each["bottoms"].values()) for each in seen) <= 680
         assert {each["overflow"] for each in seen} == {0}

@@ -5,6 +5,7 @@ from dataclasses import replace
 from splendor_sim.errors import unknown
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.chains import Chain
+from splendor_sim.language.first_expert import FIRST_EXPERT
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import Spec
@@ -15,11 +16,10 @@ from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
 
 MIN_ROLLOUTS, MAX_ROLLOUTS = 16, 1_000_000
-PLAYOUT_STRATEGY = "expert"
 
 
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
-    texts = tuple(file.text for file in Chain(builtin=PLAYOUT_STRATEGY).completed(game))
+    texts = tuple(file.text for file in Chain(builtin=FIRST_EXPERT).completed(game))
     return Strategy(spec.label, "search", texts, spec.parameters)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from splendor_sim.arithmetic import distinct_orders
 from splendor_sim.errors import InputError
+from splendor_sim.language.first_expert import as_released
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.writing import position_text
@@ -82,6 +83,15 @@ class RunSettings:
             "tables": [list(lineup) for lineup in self.lineups],
             **({"position": position_text(self.position, stored=True)} if self.position else {}),
         }
+
+    def continuing(self, held: "RunSettings") -> "RunSettings":
+        """With the first release's `expert` for each strategy that has it in the held run."""
+        released = (as_released(each, self.variant.game) for each in self.strategies)
+        strategies = (
+            old if old in held.strategies else new
+            for old, new in zip(released, self.strategies, strict=True)
+        )
+        return replace(self, strategies=tuple(strategies))
 
     def differences(self, wanted: "RunSettings") -> Iterator[str]:
         """Each way in which these settings are not the wanted ones, in words."""

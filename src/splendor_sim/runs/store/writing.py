@@ -47,6 +47,7 @@ def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
             f"{min(names - _LEFTOVERS)!r}; choose a new or empty folder"
         )
     manifest = read_manifest(folder)
+    settings = settings.continuing(manifest.settings)
     if manifest.settings != settings:
         differences = "; ".join(manifest.settings.differences(settings))
         raise InputError(
