@@ -102,6 +102,10 @@ def test_blocker_takes_the_most_points_that_its_opponent_could_buy(game):
     assert ranked(habits, game, "points_denied")[0] == "blocker"
 
 
-def test_privileges_holds_the_most_pearls_and_gives_few_privileges_away():
-    assert ranked(habits, "duel", "pearls")[0] == "privileges"
-    assert set(ranked(habits, "duel", "gifts")[-2:]) == {"privileges", "expert"}
+def test_privileges_holds_the_most_pearls_and_gives_the_fewest_privileges_away():
+    # expert has learned both habits too.
+    pearls, gifts = (
+        [name for name in ranked(habits, "duel", key) if name != "expert"]
+        for key in ("pearls", "gifts")
+    )
+    assert pearls[0] == gifts[-1] == "privileges"
