@@ -1,7 +1,6 @@
 """What was stored or written for the first release's `expert` outlives that strategy's changes."""
 
 import hashlib
-import shutil
 import tomllib
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.language import builtins
 from splendor_sim.language.builtins import builtin_file
 from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.variants import GAME_NAMES
 
@@ -19,25 +18,12 @@ RELEASED = {
     "splendor": "ea6e2e741722882ffd70da77251c1cf33b03e12db0e54a0b4a82a3a507cd98ea",
     "duel": "1a3288bdda3de62bef74386633bc84e52387854aca2ae2bd473c50bb9d1bf3c8",
 }
-LATER = """
-extends = "expert-1"
-parameters = { haste = 2 }
-define = { hurry = "haste * points - wins_in" }
-rule = [{ name = "race", do = "buy", when = "hurry > 5" }]
-"""
 each_game = pytest.mark.parametrize("game", GAME_NAMES)
 
 
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def later_expert(tmp_path, monkeypatch):
-    copy = shutil.copytree(builtins.FOLDER, tmp_path / "builtin")
-    (copy / "splendor" / "expert.toml").write_text(LATER, encoding="utf-8")
-    monkeypatch.setattr(builtins, "FOLDER", copy)
 
 
 def load(spec, game="splendor"):
@@ -72,6 +58,13 @@ def test_expert_keeps_each_name_as_the_same_kind_of_thing(game):
 
 
 @each_game
+def test_no_name_of_expert_hides_a_feature_from_the_files_that_extend_it(game):
+    file = tomllib.loads(builtin_file("expert", game).text)
+    features = {feature.name for feature in vocabulary_of(game).features}
+    assert not features & {*file["parameters"], *file["define"]}
+
+
+@each_game
 def test_a_file_can_still_use_and_replace_each_definition(game):
     definitions = tomllib.loads(builtin_file("expert-1", game).text)["define"]
     uses = "".join(f'[[rule]]\ndo = "buy"\nbest = "{name}"\n' for name in definitions)
@@ -80,7 +73,6 @@ def test_a_file_can_still_use_and_replace_each_definition(game):
         assert extending(text, game=game).texts[1] == builtin_file("expert", game).text
 
 
-@pytest.mark.usefixtures("later_expert")
 @pytest.mark.parametrize("specs", [["expert", "mine.toml"], ["expert=expert-1", "mine.toml"]])
 def test_a_released_run_is_extended_with_the_strategy_that_began_it(cli, specs):
     mine, [released] = extending("parameters = { bar = 5 }"), load("expert-1").texts
@@ -97,33 +89,51 @@ def test_a_released_run_is_extended_with_the_strategy_that_began_it(cli, specs):
     assert "its seed is 0, not 1; choose" in refused.stderr
 
 
-@pytest.mark.usefixtures("later_expert")
 @pytest.mark.parametrize(
     "text",
     [
-        'parameters = { haste = 9 }\nrule = [{ do = "reserve", when = "turn < haste" }]',
-        'define = { haste = "held" }\nchoose = { take = "haste" }',
-        'parameters = { hurry = 1 }\nrule = [{ name = "buy", when = "hurry" }]',
+        'parameters = { bar_cards = 9 }\nrule = [{ do = "reserve", when = "turn < bar_cards" }]',
+        'define = { block_noble = "held" }\nchoose = { take = "block_noble" }',
+        'parameters = { my_sprint = 1 }\nrule = [{ name = "buy", when = "my_sprint" }]',
         "parameters = { wins_in = 3 }",
-        'rule = [{ name = "race", do = "reserve", when = "points > 3" }]',
+        'rule = [{ name = "stepping stone", do = "reserve", when = "points > 3" }]',
     ],
 )
 def test_a_file_with_its_own_use_for_a_newer_name_means_what_it_did(text):
     assert extending(text).texts[1:] == extending(text, "expert-1").texts[1:]
 
 
-@pytest.mark.usefixtures("later_expert")
 @pytest.mark.parametrize(
     "text",
     [
         "parameters = { bar = 5 }",
-        "parameters = { haste = 9 }",
-        'rule = [{ name = "race", when = "false" }]',
-        'rule = [{ name = "race", do = "buy", when = "hurry > 1" }]',
-        'parameters = { haste = 9 }\nrule = [{ do = "buy", when = "hurry > haste" }]',
+        "parameters = { block_noble = 9 }",
+        'rule = [{ name = "stepping stone", when = "false" }]',
+        'rule = [{ name = "stepping stone", do = "buy", when = "my_sprint > 1" }]',
+        'parameters = { bar_cards = 9 }\nrule = [{ do = "buy", when = "my_sprint > bar_cards" }]',
     ],
 )
 def test_any_other_file_extends_the_expert_of_today(text):
     mine = extending(text)
-    assert mine.texts[1] == LATER
+    assert mine.texts[1] == load("expert").texts[0]
     assert rule_list(mine, "splendor").rules != rule_list(load("expert"), "splendor").rules
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "parameters = { snatch_weights = 1 }",
+        '[[rule]]\ndo = "buy"\n' * 58,
+        f'rule = [{{ do = "buy", best = "{" + ".join(["purchase"] * 30)}" }}]',
+    ],
+    ids=["an idle name much like a newer one", "the most rules", "a long expression"],
+)
+def test_a_file_that_fits_only_the_released_expert_extends_it(text):
+    assert extending(text).texts[1:] == load("expert-1").texts
+
+
+def test_weights_stay_with_the_expert_that_they_were_tuned_for():
+    for name in ("expert-1", "expert"):
+        weights = rule_list(load(name), "splendor").parameters
+        tuned = "".join(f"{key} = {each.value}\n" for key, each in weights.items())
+        assert extending(f"[parameters]\n{tuned}").texts[1:] == load(name).texts

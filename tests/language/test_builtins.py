@@ -21,6 +21,9 @@ RULE_LISTS = {
 EVERY_RULE_LIST = [(game, name) for game in GAME_NAMES for name in RULE_LISTS[game]]
 EVERY_TUNED = [(game, name) for game, name in EVERY_RULE_LIST if name != "greedy"]
 
+TURNS_OF_PEOPLE = 27.2
+"""In a game for two; experiments/2-splendor-game.toml has the source."""
+
 SHORTEST = '[[rule]]\ndo = "buy"\nwhen = "points > 0"\nbest = "points"'
 CHEAP_THEN_DEAR = """
 rule = [
@@ -95,6 +98,12 @@ def test_expert_beats_the_others(game, name):
     assert win_rate(played(game, ["expert", name], 2500)) >= least
 
 
+@pytest.mark.parametrize(("players", "least"), [(2, 0.63), (3, 0.42), (4, 0.33)])
+def test_splendors_expert_beats_the_first_one(players, least):
+    table = ["expert", *["expert-1"] * (players - 1)]
+    assert win_rate(played("splendor", table, 1500)) >= least
+
+
 @pytest.mark.parametrize("players", [3, 4])
 def test_expert_tops_the_ratings_at_larger_tables(players, tmp_path):
     run = splendor_sim.tournament(
@@ -106,7 +115,8 @@ def test_expert_tops_the_ratings_at_larger_tables(players, tmp_path):
 
 
 def test_two_experts_finish_splendor_as_soon_as_people_do():
-    assert played("splendor", ["expert", "expert"], 10_000).columns["turns"].mean() <= 27
+    turns = played("splendor", ["expert", "expert"], 10_000).columns["turns"].mean()
+    assert turns == pytest.approx(TURNS_OF_PEOPLE, abs=0.5)
 
 
 @pytest.mark.parametrize(("game", "name"), EVERY_TUNED)
@@ -139,3 +149,32 @@ def test_a_later_switch_makes_engine_buy_more_cheap_cards(game):
     outcomes = played(game, ["engine:switch_turn=8,greed=2", "engine:switch_turn=24,greed=2"], 300)
     early, late = (outcomes.of(n, outcomes.columns["cards_level_1"]).mean() for n in range(2))
     assert late > early + 1
+
+
+GREEN_FOR_3_RED = 16
+NOBLE_THREAT = """
+nobles = ["4 white, 4 blue", "3 green, 3 red, 3 black", "4 blue, 4 green"]
+
+[market]
+level_3 = ["red 4: 7 green", "white 4: 7 black", "black 4: 7 red", "blue 4: 7 white"]
+level_2 = ["red 2: 5 black", "green 3: 6 green", "blue 2: 5 blue", "white 2: 5 red"]
+level_1 = ["blue: 3 black", "green: 3 red", "black 1: 4 blue", "red: 3 white"]
+
+[[player]]
+to_move = true
+bonuses = "4 white, 2 blue, 1 green"
+points = 10
+
+[[player]]  # The green card that costs 3 red has no points, but would bring a noble.
+bonuses = "2 green, 3 red, 3 black"
+points = 12
+"""
+
+
+@pytest.mark.parametrize(("name", "blocks"), [("expert", True), ("expert-1", False)])
+def test_splendors_expert_stops_a_win_by_a_noble(tmp_path, name, blocks):
+    table = tmp_path / "table.toml"
+    table.write_text(NOBLE_THREAT, encoding="utf-8")
+    run = splendor_sim.simulate([name, "greedy"], 1, position=table, out=tmp_path / "run", jobs=1)
+    move = run.turns(0).row(0, named=True)
+    assert ((move["action"], move["card"]) == ("reserve", GREEN_FOR_3_RED)) == blocks

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from splendor_sim.errors import InputError
 from splendor_sim.files.entries import top_of
 from splendor_sim.files.notes import note_once
 from splendor_sim.files.toml import TomlFile
@@ -12,6 +13,7 @@ from splendor_sim.language.builtins import builtin_file
 from splendor_sim.language.drafts import FORMAT
 from splendor_sim.language.expressions.parser import one_line
 from splendor_sim.language.model import Strategy
+from splendor_sim.language.rule_lists import build_rule_list
 
 EXPERT, FIRST_EXPERT = "expert", "expert-1"
 FIRST_EXPERT_DESCRIPTION = "The first release's expert, kept unchanged as a yardstick."
@@ -29,8 +31,7 @@ def as_released(strategy: Strategy, game: str) -> Strategy:
 def expert_for(files: Sequence[TomlFile], game: str) -> str:
     """Which built-in a user's files mean by `extends = "expert"`.
 
-    A file's names replace its base's. So one that has its own use for a name which `expert` took
-    up later would change rules that its author never saw, and it keeps the base that it had.
+    Those that today's would break, and that show no sign of knowing it, keep the base they had.
     """
     own = _names_of(files)
     now, first = (_names_of([builtin_file(name, game)]) for name in (EXPERT, FIRST_EXPERT))
@@ -39,16 +40,30 @@ def expert_for(files: Sequence[TomlFile], game: str) -> str:
     if (own.declared ^ own.used) & (new_names - first.used) or own.changed_rules & new_rules:
         return EXPERT
     new_words = (now.declared | now.used) - (first.declared | first.used)
-    clashes = (own.declared & new_words) | (own.whole_rules & new_rules)
-    if not clashes:
+    if clashes := (own.declared & new_words) | (own.whole_rules & new_rules):
+        # A file's names replace its base's, so it would change rules that its author never saw.
+        reason = f"has its own {min(clashes)!r}, a name that {EXPERT} did not use at first"
+    elif len(own.declared & first.declared) > len(first.declared) / 2:
+        # As `tune` leaves it. Weights that were fitted together do not suit other formulas.
+        reason = f"sets most of the weights that {EXPERT} had at first, and no newer one"
+    elif (fault := _fault(files, EXPERT, game)) and not _fault(files, FIRST_EXPERT, game):
+        reason = f"does not fit today's {EXPERT} ({fault})"
+    else:
         return EXPERT
     note_once(
-        f"{files[0].name} has its own {min(clashes)!r}, a name that {EXPERT} did not use at first, "
-        f"so it extends {FIRST_EXPERT}. To extend today's {EXPERT}, choose another name; "
-        f"to change its {min(clashes)!r}, start from a copy: splendor-sim strategies new "
-        f"copy.toml --from {EXPERT} --game {game}"
+        f"{files[0].name} {reason}, so it extends {FIRST_EXPERT}. To build on today's {EXPERT}, "
+        f"change that, or start from a copy: splendor-sim strategies new copy.toml "
+        f"--from {EXPERT} --game {game}"
     )
     return FIRST_EXPERT
+
+
+def _fault(files: Sequence[TomlFile], base: str, game: str) -> str | None:
+    try:
+        build_rule_list([*files, builtin_file(base, game)], game, {}, files[0].name)
+    except InputError as error:
+        return str(error)
+    return None
 
 
 class _Names(NamedTuple):
