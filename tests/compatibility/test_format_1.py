@@ -63,6 +63,14 @@ def test_the_stored_playthroughs_are_played_move_for_move(cli, game):
 
 
 @each_game
+def test_the_turn_table_starts_with_the_released_columns(game):
+    listed = (STORED.parent / "turn-columns.txt").read_text(encoding="utf-8").splitlines()
+    released = dict(line.split(": ") for line in listed)[game]
+    for source in ("random", "records.jsonl"):
+        assert splendor_sim.replay(STORED / game / source, 0, format="csv").startswith(released)
+
+
+@each_game
 def test_a_run_is_extended_with_its_strategy_files(game, tmp_path):
     folder = shutil.copytree(STORED / game / "random", tmp_path / "run")
     before = splendor_sim.load(folder).results.collect()

@@ -29,6 +29,8 @@ from splendor_sim.variants.variant import Variant
 RECORDED_TURNS_AT_ONCE = 2**16
 CSV_ROWS_AT_ONCE = 2**12
 _FIRST = ("game", "move", "seat", "turn", "strategy", "action")
+_LAST = ("second_aim_rule",)
+"""Newer columns go at the end, so that a program which counts the others still finds them."""
 
 Schema = Mapping[str, Column]
 
@@ -78,7 +80,8 @@ def _schema(variants: Iterable[Variant]) -> Schema:
         for name, column in log.items():
             everywhere = all(name in other for other in logs)
             schema[name] = column if everywhere else replace(column, nullable=True)
-    return schema
+    last = {name: schema.pop(name) for name in _LAST if name in schema}
+    return schema | last
 
 
 def run_turns(replay: RunReplay, with_state: bool = False) -> Iterator[Turns]:
