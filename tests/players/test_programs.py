@@ -13,6 +13,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import InputError, RunError
+from splendor_sim.players.foreign import TimeLimit
 from splendor_sim.players.foreign.hosting import Host
 from splendor_sim.players.foreign.watching import Watch
 from splendor_sim.players.loading import load_strategies
@@ -96,7 +97,7 @@ def test_a_fault_names_the_program_the_game_and_the_turn(tmp_path, fault, messag
 def test_a_silent_program_is_ended_also_outside_a_worker(tmp_path):
     spec = program(tmp_path, "time.sleep(99)")
     with pytest.raises(RunError, match="turn 1: it gave no answer within 1 s"):
-        Host(Watch(1)).run(lambda: play("splendor", [spec, "greedy"], 1))
+        Host(Watch(TimeLimit(1))).run(lambda: play("splendor", [spec, "greedy"], 1))
     assert not any(psutil.pid_exists(int(log.stem)) for log in tmp_path.glob("*.log"))
 
 

@@ -8,6 +8,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import InputError, RunError
+from splendor_sim.players.foreign import TimeLimit
 from tests.players.test_programs import program
 from tests.processes import command, family, posix_only, wait_until
 from tests.runs.test_interruptions import gone
@@ -56,6 +57,15 @@ def test_the_run_stops_and_nothing_is_scored(
     assert "no answer" not in message or "Waiting for mine (game 0, turn 3)" in failed.stderr
     programs = [int(log.stem) for log in tmp_path.glob("*.log")]
     wait_until(lambda: gone([each for each in psutil.process_iter() if each.pid in programs]))
+
+
+def test_only_the_default_limit_grows_with_a_batch(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("splendor_sim.players.foreign.watching.DEFAULT_TIME_LIMIT", TimeLimit(1, 1))
+    spec = strategy("batched", "time.sleep(len(games) / 20)", tmp_path)
+    command = ("simulate", spec, "greedy", "-n", 60, "-j", 1, "--rule", "max_turns=5", "-o")
+    assert cli(*command, tmp_path / "slow").exit_code == 0
+    stopped = cli(*command, tmp_path / "stopped", "--time-limit", 1)
+    assert stopped.exit_code == 1 and "29 shown with it), turn 3: it gave no" in stopped.stderr
 
 
 def test_an_exit_while_loading_or_in_a_passed_bot_spares_this_process(cli, tmp_path):

@@ -7,9 +7,8 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TypedDict
 
-from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
 from splendor_sim.players.foreign.hosting import Host
-from splendor_sim.players.foreign.watching import Watch, check_time_limit
+from splendor_sim.players.foreign.watching import Watch, time_limit_of
 from splendor_sim.players.loading import StrategyLike
 from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.variants.components import ComponentSource
@@ -17,7 +16,7 @@ from splendor_sim.variants.variant import Variant, make_variant
 
 PathName = str | os.PathLike[str]
 
-DEFAULTS = {"seed": 0, "progress": False, "against": (), "time_limit": DEFAULT_TIME_LIMIT}
+DEFAULTS = {"seed": 0, "progress": False, "against": ()}
 """Every other shared option is None by default."""
 
 
@@ -26,7 +25,7 @@ class MachineOptions(TypedDict, total=False):
     backend: str | None
     scheduler: str | None
     progress: bool
-    time_limit: float
+    time_limit: float | None
 
 
 class VariantOptions(TypedDict, total=False):
@@ -38,7 +37,7 @@ class VariantOptions(TypedDict, total=False):
 
 
 class OpponentOptions(VariantOptions, total=False):
-    time_limit: float
+    time_limit: float | None
 
 
 class PlayOptions(MachineOptions, VariantOptions, total=False):
@@ -57,11 +56,11 @@ class StudyOptions(FieldOptions, total=False):
 
 def machines_of(options: MachineOptions) -> Machines:
     where = options["jobs"], options["backend"], options["scheduler"]
-    return Machines(*where, options["progress"], check_time_limit(options["time_limit"]))
+    return Machines(*where, options["progress"], time_limit_of(options["time_limit"]))
 
 
 def host_of(options: OpponentOptions) -> Host:
-    return Host(Watch(check_time_limit(options["time_limit"])))
+    return Host(Watch(time_limit_of(options["time_limit"])))
 
 
 def components_of(options: VariantOptions) -> dict[str, ComponentSource | None]:

@@ -128,10 +128,10 @@ components = together(
 time_limit = click.option(
     "--time-limit",
     type=float,
-    default=DEFAULT_TIME_LIMIT,
     metavar="SECONDS",
     help="How long a Python strategy or a program may take over one answer; 0 for no limit.  "
-    f"[default: {DEFAULT_TIME_LIMIT:g}]",
+    f"[default: {DEFAULT_TIME_LIMIT.seconds:g}, and "
+    f"{DEFAULT_TIME_LIMIT.for_each_further_game:g} more for each further game of a batch]",
 )
 backend = together(
     click.option(

@@ -113,4 +113,6 @@ class PythonPlayer:
             if decision.lanes[1:].size
             else ""
         )
-        return Question(self._strategy.label, f"game {game}{others}, turn {turn}")
+        return Question(
+            self._strategy.label, f"game {game}{others}, turn {turn}", len(decision.lanes)
+        )

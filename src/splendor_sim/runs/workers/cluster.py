@@ -19,6 +19,7 @@ import distributed
 import splendor_sim
 from splendor_sim import engine
 from splendor_sim.errors import InputError, RunError
+from splendor_sim.players.foreign import TimeLimit
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers.processes import ONE_THREAD, Processes
 
@@ -49,7 +50,7 @@ def _run_checked(call: Callable[[], Any], wanted: str) -> Any:
     return call()
 
 
-def _run_apart(pool: str, time_limit: float, task: bytes) -> Any:
+def _run_apart(pool: str, time_limit: TimeLimit, task: bytes) -> Any:
     return _processes.setdefault(pool, Processes(time_limit)).run(task)
 
 
@@ -59,7 +60,9 @@ def _end_processes(pool: str) -> None:
 
 
 class ClusterPool:
-    def __init__(self, jobs: int, scheduler: str | None, time_limit: float | None = None) -> None:
+    def __init__(
+        self, jobs: int, scheduler: str | None, time_limit: TimeLimit | None = None
+    ) -> None:
         """`time_limit` is given if the tasks run foreign code."""
         self._name, self._time_limit = uuid.uuid4().hex, time_limit
         self._address = scheduler or "on this machine"

@@ -14,7 +14,7 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.bots.objects import PassedBot
-from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
+from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT, NO_TIME_LIMIT, TimeLimit
 from splendor_sim.players.registry import any_foreign, kind_of
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.progress import note
@@ -35,7 +35,7 @@ class Machines:
     backend: str | None = None
     scheduler: str | None = None
     progress: bool = False
-    time_limit: float = DEFAULT_TIME_LIMIT
+    time_limit: TimeLimit = DEFAULT_TIME_LIMIT
 
     def workers(
         self, strategies: Sequence[Strategy], many_tasks: bool = True
@@ -58,7 +58,7 @@ class Machines:
     def _stays_here(self, strategies: Sequence[Strategy]) -> bool:
         """Whether foreign code is to be played in this very process, as a debugger needs."""
         passed = [each for each in strategies if isinstance(each.origin, PassedBot)]
-        is_wanted = passed or (any_foreign(strategies) and not self.time_limit)
+        is_wanted = passed or (any_foreign(strategies) and self.time_limit == NO_TIME_LIMIT)
         if is_wanted and self.backend == "threads" and self.scheduler is None:
             return True
         for strategy in passed:
@@ -135,7 +135,7 @@ def workers(
     jobs: int | None = None,
     backend: str | None = None,
     scheduler: str | None = None,
-    time_limit: float | None = None,
+    time_limit: TimeLimit | None = None,
 ) -> Iterator[Workers]:
     """Workers for the `with` block: by default a thread for each core.
 
@@ -149,13 +149,15 @@ def workers(
     size = count_jobs(jobs)
     if backend == "dask" or scheduler is not None:
         pool = _cluster_pool(size, scheduler, time_limit)
+    elif backend == "processes":
+        pool = ProcessPool(size, time_limit or NO_TIME_LIMIT)
     else:
-        pool = ProcessPool(size, time_limit or 0) if backend == "processes" else ThreadPool(size)
+        pool = ThreadPool(size)
     with closing(Workers(pool)) as opened:
         yield opened
 
 
-def _cluster_pool(size: int, scheduler: str | None, time_limit: float | None) -> Pool:
+def _cluster_pool(size: int, scheduler: str | None, time_limit: TimeLimit | None) -> Pool:
     try:
         from splendor_sim.runs.workers.cluster import ClusterPool
     except ImportError as error:

@@ -12,6 +12,7 @@ from typing import Any
 import cloudpickle
 
 from splendor_sim.errors import RunError
+from splendor_sim.players.foreign import TimeLimit
 from splendor_sim.players.foreign.children import Child, ChildEnded
 from splendor_sim.players.foreign.watching import Watch
 from splendor_sim.runs.workers import serving
@@ -30,7 +31,7 @@ class Processes:
     when it asks a foreign strategy something, so that either can be laid at the strategy's door.
     """
 
-    def __init__(self, time_limit: float) -> None:
+    def __init__(self, time_limit: TimeLimit) -> None:
         self._new_watch = partial(Watch, time_limit, set())
         self._lock, self._closed = threading.Lock(), False
         self._workers: list[Child] = []
@@ -88,7 +89,7 @@ class Processes:
 
 
 class ProcessPool(ThreadPool):
-    def __init__(self, size: int, time_limit: float) -> None:
+    def __init__(self, size: int, time_limit: TimeLimit) -> None:
         super().__init__(size)
         self._processes = Processes(time_limit)
 

@@ -6,6 +6,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
+from splendor_sim.players.foreign import TimeLimit
 from splendor_sim.players.foreign.hosting import Host
 from splendor_sim.players.foreign.watching import Watch
 
@@ -49,7 +50,7 @@ class ThreadPool:
 class HostThread(ThreadPool):
     """One thread that runs foreign code in this process. Only a program can be timed here."""
 
-    def __init__(self, time_limit: float) -> None:
+    def __init__(self, time_limit: TimeLimit) -> None:
         super().__init__(1)
         self._host = Host(Watch(time_limit))
 
