@@ -48,6 +48,22 @@ def test_a_planted_rule_comes_first(game, tmp_path):
     assert max(first.phases, key=first.phases.get) != "end"
 
 
+def test_a_rare_bad_rule_comes_before_a_busy_one_that_loses_more():
+    def rules(*losses):
+        """In each game, `a` makes 20 sound moves, and `b` 20 and these."""
+        made = [("a", "busy", 0.03)] * 20 + [("b", "busy", 0.03)] * 20
+        made += [("b", "rare", loss) for loss in losses]
+        moves = [
+            ReviewedMove(0, 1, ord(who), who, rule, "", 0, "", loss, loss, "end", "buy", "buy")
+            for who, rule, loss in made
+        ]
+        found = losses_by_rule([(deal, moves) for deal in range(30)])
+        return [f"{row.strategy} {row.rule}{'!' * row.stands_out}" for row in found]
+
+    assert rules(0.1, 0.1) == ["b rare!", "b busy", "a busy"]
+    assert rules(0.04, 0.04) == rules(0.06) == ["a busy", "b busy", "b rare"]
+
+
 def test_the_judge_finds_next_to_nothing_in_its_own_play():
     games = recorded("splendor", QUICK["judge"], "random", deals=3)
     lost = {rule.strategy: rule.loss for rule in splendor_sim.review(games, **QUICK).rules}

@@ -1,13 +1,20 @@
 """Adds up the win chance that each rule of each strategy loses."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 
-from splendor_sim.analysis.stats.intervals import RatioSums, ratio
+from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, ratio
 from splendor_sim.studies.review.rating import PHASES, ReviewedMove
 
 _WORST_CASES = 3
+_TIMES_AS_BAD, _LEAST_SHARE = 1.5, 0.1
+"""A rule stands out if its moves surely lose so many times as much as the strategy's others, and
+it has such a share of the strategy's loss."""
+
+Made = list[tuple[Hashable, ReviewedMove]]
+"""Some moves, each with its deal."""
 
 
 @dataclass(frozen=True)
@@ -20,37 +27,57 @@ class RuleLoss:
     """The win chance lost in a mean game of the strategy."""
     low: float
     high: float
+    loss_per_move: float
+    stands_out: bool
     phases: dict[str, float]
-    """That loss by phase."""
+    """`loss` by phase."""
     instead: dict[str, float]
     """And by the action of the better move, the largest first."""
     worst: list[ReviewedMove]
 
 
 def losses_by_rule(games: Sequence[tuple[Hashable, Sequence[ReviewedMove]]]) -> list[RuleLoss]:
-    """Each game comes with its deal. Each strategy's costliest rule is its first.
+    """Each game comes with its deal. The costliest rule is first, but after any that stand out:
+    a busy rule adds up many small losses even in a good script, and would hide a bad one.
 
-    Strategies are in the order in which they first move, but those without rules come last.
+    Strategies are in the order in which they first move, but one with a rule that stands out comes
+    first, and those without rules last.
     """
     seats: dict[str, Counter[Hashable]] = defaultdict(Counter)
-    made: dict[tuple[str, str | None], list[tuple[Hashable, ReviewedMove]]] = defaultdict(list)
+    made: dict[str, dict[str | None, Made]] = defaultdict(lambda: defaultdict(list))
     for deal, moves in games:
         for strategy, _ in {(move.strategy, move.seat) for move in moves}:
             seats[strategy][deal] += 1
         for move in moves:
-            made[move.strategy, move.rule].append((deal, move))
-    rows = [_rule_loss(moves, seats[strategy]) for (strategy, _), moves in made.items()]
-    order = list(dict.fromkeys(row.strategy for row in rows))
-    ruled = {row.strategy for row in rows if row.rule}
-    return sorted(rows, key=lambda r: (r.strategy not in ruled, order.index(r.strategy), -r.loss))
+            made[move.strategy][move.rule].append((deal, move))
+    tables = [_rules_of(rules, seats[strategy]) for strategy, rules in made.items()]
+    tables.sort(key=lambda rows: (not any(row.rule for row in rows), not rows[0].stands_out))
+    return [row for rows in tables for row in rows]
 
 
-def _rule_loss(made: list[tuple[Hashable, ReviewedMove]], seats: Counter[Hashable]) -> RuleLoss:
+def _rules_of(rules: Mapping[str | None, Made], seats: Counter[Hashable]) -> list[RuleLoss]:
     """`seats` has the strategy's games in each deal."""
-    by_deal = dict.fromkeys(seats, 0.0)
+    rows = []
+    for rule, made in rules.items():
+        others = [move.loss for other in rules if other != rule for _, move in rules[other]]
+        rows.append(_rule_loss(made, seats, others))
+    return sorted(rows, key=lambda row: (not row.stands_out, -row.loss))
+
+
+def _mean_loss(made: Made, counts: Counter[Hashable]) -> Estimate:
+    """For each of the games or moves that `counts` has by deal."""
+    by_deal = dict.fromkeys(counts, 0.0)
     for deal, move in made:
         by_deal[deal] += 100 * move.loss  # `ratio` allows for one unit that no deal has shown.
-    loss = ratio(RatioSums.of(list(by_deal.values()), list(seats.values())))
+    loss = ratio(RatioSums.of(list(by_deal.values()), list(counts.values())))
+    return Estimate(loss.value / 100, max(loss.low, 0.0) / 100, loss.high / 100)
+
+
+def _rule_loss(made: Made, seats: Counter[Hashable], others: Sequence[float]) -> RuleLoss:
+    """`others` has the loss of each move that the strategy's other rules made."""
+    loss, per_move = _mean_loss(made, seats), _mean_loss(made, Counter(deal for deal, _ in made))
+    total = sum(move.loss for _, move in made)
+    is_worse = bool(others) and per_move.low > _TIMES_AS_BAD * fmean(others)
     losing = sorted((move for _, move in made if move.loss), key=lambda move: -move.loss)
 
     def split(by: Callable[[ReviewedMove], str]) -> dict[str, float]:
@@ -63,9 +90,11 @@ def _rule_loss(made: list[tuple[Hashable, ReviewedMove]], seats: Counter[Hashabl
         made[0][1].strategy,
         made[0][1].rule,
         len(made),
-        loss.value / 100,
-        max(loss.low, 0.0) / 100,
-        loss.high / 100,
+        loss.value,
+        loss.low,
+        loss.high,
+        per_move.value,
+        is_worse and total >= _LEAST_SHARE * (total + sum(others)),
         dict.fromkeys(PHASES, 0.0) | split(lambda move: move.phase),
         split(lambda move: move.best_action),
         losing[:_WORST_CASES],

@@ -63,17 +63,18 @@ def _rules(review: Review) -> Section:
     columns = (
         GridColumn("rule", "Rule"),
         GridColumn("loss", "Lost in a game", "percent", digits=0, interval=interval),
+        GridColumn("loss_per_move", "In a move", "percent"),
         GridColumn("phase", "Most in"),
         GridColumn("instead", "Instead"),
     )
     grids = []
-    for strategy in (rule.strategy for rule in _costliest(review)):
+    for strategy in (rule.strategy for rule in _first_rules(review)):
         own = [rule for rule in review.rules if rule.strategy == strategy]
         shown = [
             _rule_row(r) | {"rule": f"{r.rule or 'any'} [{counted(r.moves, 'move')}]"} for r in own
         ]
         lost = figure(sum(rule.loss for rule in own), "percent")
-        some = f"; the costliest {_RULES_SHOWN} of {len(own)} rules" * (len(own) > _RULES_SHOWN)
+        some = f"; the first {_RULES_SHOWN} of {len(own)} rules" * (len(own) > _RULES_SHOWN)
         grids.append(Grid(columns, shown[:_RULES_SHOWN], f"{strategy}: {lost} in all{some}"))
     dots = [
         Dot(_short_name(rule, review), rule.loss, rule.low, rule.high, rule.strategy)
@@ -84,10 +85,11 @@ def _rules(review: Review) -> Section:
         "Losses can add up to more than 100%, since opponents give chances back. Each is charged "
         "to the rule that chose the turn's action. Instead is the kind of move that would have "
         "saved the most, which may be another of the same kind."
-        + " The 95% intervals are over deals."
-        * has_intervals
+        + " A rule whose moves are clearly worse than the rest is listed first."
+        * any(rule.stands_out for rule in review.rules)
+        + " The 95% intervals are over deals." * has_intervals
     ]
-    answer = " ".join(_loss_text(rule, has_intervals) for rule in _costliest(review)[:2])
+    answer = " ".join(_loss_text(rule, has_intervals) for rule in _first_rules(review)[:2])
     rows = list(map(_rule_row, review.rules))
     return Section(
         "rules", "Rules", answer or "No move could be rated.", grids, charts, notes, rows=rows
@@ -105,10 +107,10 @@ def _short_name(rule: RuleLoss, review: Review) -> str:
 
 def _rule_row(rule: RuleLoss) -> dict[str, object]:
     """Flat, for a table."""
-    kept = {key: getattr(rule, key) for key in ("strategy", "rule", "moves", "loss", "low", "high")}
+    keys = ("strategy", "rule", "moves", "loss", "low", "high", "loss_per_move", "stands_out")
     worst = rule.worst[0] if rule.worst else None
     return {
-        **kept,
+        **{key: getattr(rule, key) for key in keys},
         **{f"loss_{phase}": loss for phase, loss in rule.phases.items()},
         "phase": worst and _largest(rule.phases),
         "instead": worst and _largest(rule.instead),
@@ -121,7 +123,7 @@ def _largest(parts: dict[str, float]) -> str:
     return max(parts, key=parts.__getitem__)
 
 
-def _costliest(review: Review) -> list[RuleLoss]:
+def _first_rules(review: Review) -> list[RuleLoss]:
     """Of each strategy."""
     return [next(own) for _, own in groupby(review.rules, lambda rule: rule.strategy)]
 
@@ -134,6 +136,11 @@ def _loss_text(rule: RuleLoss, has_interval: bool) -> str:
         loss = with_interval(Estimate(rule.loss, rule.low, rule.high))
     if rule.rule is None:
         return f"{rule.strategy} loses {loss} of win chance in a game."
+    if rule.stands_out:
+        return (
+            f"{rule.strategy} has a rule that stands out, {rule.rule}. Its moves lose "
+            f"{figure(rule.loss_per_move, 'percent')} of win chance each, and {loss} in a game."
+        )
     return f"{rule.strategy} loses most, {loss} of win chance in a game, by {rule.rule}."
 
 
@@ -141,8 +148,8 @@ def _worst_cases(review: Review, source: Path | None) -> Section:
     losing = [rule for rule in review.rules if rule.worst]
     if not losing:
         return Section("worst", "Worst cases", "No move lost anything.")
-    costliest = _costliest(review)
-    shown = sorted(losing, key=lambda rule: rule not in costliest)
+    first = _first_rules(review)
+    shown = sorted(losing, key=lambda rule: rule not in first)
     columns = GridColumn("game", "Game", "code"), GridColumn("move", "Move", "code"), *_MOVE_COLUMNS
     grids = [
         Grid(columns, list(map(_move_row, rule.worst)), _short_name(rule, review))
