@@ -133,6 +133,7 @@ def test_what_a_person_cannot_know_is_learned_or_left_open():
             for words in (
                 "buys Emerald: 1 sapphire, 2 rubies, 2 onyx -> white 1: 4 green",
                 "buy 1b2r2k new 4g",
+                "buy green; new white 1: 4 green",
                 "bought level 1 green, paying b rr kk, then revealed white 1 4 green",
                 "buy green 0\n  new white, 1 point: 4 green",
             )

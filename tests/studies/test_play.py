@@ -85,6 +85,15 @@ def test_a_refused_move_changes_nothing_and_undo_takes_a_move_back(typing, capsy
     assert len(list(splendor_sim.records("runs/splendor-played-2.json"))) == 1
 
 
+def test_a_misspelt_move_is_not_taken_for_colours(typing, capsys):
+    record = typing(["tkae wbg", "resrve level 1", "blue red black"], "greedy")
+    assert re.findall(r"unknown move '\w+'; did you mean '(\w+)'", capsys.readouterr().out) == [
+        "take",
+        "reserve",
+    ]
+    assert record["turns"][0]["tokens"] == {"blue": 1, "red": 1, "black": 1}
+
+
 def test_half_a_move_can_be_undone_and_does_not_count(typing, capsys):
     options = {"game": "duel", "seat": 1}
     plain = typing(["take a1", "resign"], "random", **options)

@@ -43,7 +43,7 @@ def position_at(record: Record, move: int | None) -> Position:
     if any(reserved.card is None for reserved in mover.reserved):
         raise InputError(
             f"move {move} is {mover.name}'s, who knows a blind reserve that the record gives "
-            "only by its level; name that card in the record"
+            "only by its level; name that card in the record, or choose another move with --move"
         )
     return position.as_mover_sees_it()
 

@@ -1,5 +1,6 @@
 """Reads one typed move, such as `buy red 2: 5 black; new blue: 3 red`, at the table."""
 
+import difflib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ import numpy as np
 
 from splendor_sim.engine.stacked import StackedGames
 from splendor_sim.engine.stepping import SteppedGames
-from splendor_sim.errors import InputError
+from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import shown
 from splendor_sim.games.state import LEVEL_COUNT
 from splendor_sim.notation import notation_of
@@ -34,6 +35,8 @@ _EXAMPLES = {
 }
 """How each key of a record's turn is typed."""
 _KEYWORD_OF_STEP = {"joker": "as", "take_token": "ability", "action": "take"}
+_A_SLIP = 0.7
+"""A word that is so like a keyword is a misspelling of it. No colour is."""
 _BLIND = re.compile(r"\b(?:blind(?:ly)?|face[ -]?down)\b", re.IGNORECASE)
 _DECK = re.compile(
     r"(?:(?:an?|the|top|card|of|from|deck|level|lvl|tier|row|l)\W*)*(\d)(?:\W*(?:card|deck))*\W*",
@@ -185,6 +188,9 @@ def _live_clauses(text: str, game: Referee) -> list[Clause]:
         text = f"royal {text}"
     lead, clauses = split_line(text)
     if lead:
+        word = lead.split()[0].casefold()
+        if difflib.get_close_matches(word, OPENING, cutoff=_A_SLIP):
+            raise unknown("move", word, OPENING)
         keyword = "take" if step in OPENING else _KEYWORD_OF_STEP.get(step, step)
         clauses.insert(0, Clause(keyword, lead))
     require(clauses, "type a move, such as take, buy or reserve")

@@ -32,6 +32,8 @@ class Names:
         for lookup in (self._matching, self._shelf.showing):
             with suppress(InputError):
                 found += (row for row in lookup(spelt_out(name), place) if row["id"] in offered)
+        if not any(map(str.isdigit, spelt_out(name))):  # Names leave out 0 points.
+            found = [row for row in found if not row["points"]] or found
         return self._one(found, name, place) if found else self.read(name, place, ())
 
     def _one(self, found: Sequence[Row], name: str, place: str) -> Row:
