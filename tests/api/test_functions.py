@@ -73,7 +73,7 @@ def test_a_misspelt_keyword_is_refused_with_the_right_one():
     ("function", "arguments", "options", "message"),
     [
         ("simulate", [None], {}, "strategies must be a list, not None"),
-        ("simulate", [["greedy", 3]], {}, "strategies"),
+        ("simulate", [["greedy", 3]], {}, "each of strategies must be text .* bot, not 3"),
         ("simulate", [PAIR], {"out": 3}, "out must be text or a path, not 3"),
         ("simulate", [PAIR], {"seed": 1.5}, "seed must be a whole number"),
         ("simulate", [PAIR], {"game": ["duel"]}, "game must be text"),

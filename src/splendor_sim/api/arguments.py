@@ -27,6 +27,7 @@ _IN_WORDS = {
     abc.Sequence: "a list",
     abc.Iterable: "a list",
 }
+_LISTS = (abc.Sequence, abc.Iterable)
 
 
 def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
@@ -65,10 +66,14 @@ def _spelt_out(given: inspect.Parameter) -> list[inspect.Parameter]:
 def _checked(name: str, value: Any, hint: Any) -> Any:
     """The value, with a number such as `1e6` or NumPy's 2 made a plain int where one is wanted."""
     kinds = _alternatives(hint)
-    if not _fits(value, hint):
-        words = dict.fromkeys(filter(None, (_IN_WORDS.get(get_origin(k) or k) for k in kinds)))
-        raise InputError(f"{name} must be {' or '.join(words)}, not {shown(value)}")
-    return int(value) if int in kinds and _fits(value, int) else value
+    if _fits(value, hint):
+        return int(value) if int in kinds and _fits(value, int) else value
+    for kind in kinds:
+        if get_origin(kind) in _LISTS and isinstance(value, list | tuple | set):
+            for item in value:
+                _checked(f"each of {name}", item, get_args(kind)[0])
+    words = dict.fromkeys(filter(None, (_IN_WORDS.get(get_origin(k) or k) for k in kinds)))
+    raise InputError(f"{name} must be {' or '.join(words)}, not {shown(value)}")
 
 
 def _alternatives(hint: Any) -> tuple[Any, ...]:
@@ -85,7 +90,7 @@ def _fits(value: Any, hint: Any) -> bool:
     if kind in (int, float):
         is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
         return is_number and (kind is float or value % 1 == 0)
-    if kind in (abc.Sequence, abc.Iterable):
+    if kind in _LISTS:
         if isinstance(value, list | tuple | set):
             return all(_fits(item, get_args(hint)[0]) for item in value)
         return isinstance(value, abc.Iterable) and not isinstance(value, bytes)
