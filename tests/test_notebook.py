@@ -5,8 +5,10 @@ from pathlib import Path
 
 import nbclient
 import nbformat
+from IPython.core.formatters import DisplayFormatter
 
 import splendor_sim
+from tests.browser import browser, visit  # noqa: F401
 
 NOTEBOOK = Path(__file__).parent.parent / "examples" / "win-chance.ipynb"
 
@@ -31,3 +33,29 @@ def test_every_result_shows_its_report():
     public = [getattr(splendor_sim, name) for name in splendor_sim.__all__]
     results = [each for each in public if hasattr(each, "report")]
     assert len(results) >= 7 and all(hasattr(each, "_repr_html_") for each in results)
+    assert all(hasattr(each, "_repr_mimebundle_") for each in results)
+
+
+def shown(result):
+    return DisplayFormatter().format(result)[0]
+
+
+def test_a_terminal_gets_the_tables_and_text_gets_no_escapes(tmp_path):
+    run = splendor_sim.simulate(["greedy", "random"], 2, out=tmp_path / "run", jobs=1)
+    checked = splendor_sim.check_strategy("greedy", num_games=2, jobs=1)
+    for result in (run, checked):
+        assert shown(result)["text/plain"] == result.report()
+        assert shown(result.report()) == {"text/plain": result.report()}
+        assert "<table" in shown(result)["text/html"]
+        assert shown([result])["text/plain"] == f"[{result!r}]"
+    assert shown(splendor_sim.replay(run, 0))["text/plain"].count("\n") > 30
+    assert repr(splendor_sim.new_games(3)) == "<Splendor: 3 games, 0 over>"
+
+
+def test_a_replay_page_can_be_stepped_through_in_a_cell(tmp_path, visit):  # noqa: F811
+    run = splendor_sim.simulate(['"<b>=greedy', "random"], 2, out=tmp_path / "run", jobs=1)
+    page = visit(shown(splendor_sim.replay(run, "0-1", format="html"))["text/html"])
+    (frame,) = page.main_frame.child_frames
+    frame.select_option("select", index=1)
+    frame.press("body", "End")
+    assert '"<b> wins' in frame.inner_text("body")

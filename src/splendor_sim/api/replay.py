@@ -15,6 +15,7 @@ from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import check_writable, save_bytes
 from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
 from splendor_sim.notation.records.selection import Games, select
+from splendor_sim.rendering.notebook import showing_itself
 from splendor_sim.runs.replaying import RunReplay
 from splendor_sim.runs.store.manifest import MANIFEST
 from splendor_sim.runs.store.run_folder import belongs_to_a_run, open_run
@@ -96,7 +97,7 @@ def replay(
 
         check_game_count(opened.count)
     if out is None:
-        return "".join(_pieces(opened, format, move))
+        return showing_itself("".join(_pieces(opened, format, move)), format)
     if not isinstance(out, str | os.PathLike):
         out.writelines(_pieces(opened, format, move))
         return None

@@ -10,10 +10,12 @@ from splendor_sim.api.arguments import public
 from splendor_sim.api.options import PathName
 from splendor_sim.api.study import check_report
 from splendor_sim.errors import InputError
+from splendor_sim.files.formats import format_for
 from splendor_sim.notation.records.selection import Games, select
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
-from splendor_sim.rendering.render import publish
+from splendor_sim.rendering.notebook import showing_itself
+from splendor_sim.rendering.render import FORMATS, publish, render
 from splendor_sim.runs.store.run_folder import StoredRun, open_run
 from splendor_sim.studies.run_report.report import cautions, run_document
 
@@ -40,6 +42,10 @@ class Run:
     def _repr_html_(self) -> str | None:
         """What a notebook shows. Until there are games to report on, it falls back on `repr`."""
         return to_notebook(self.document()) if self.games else None
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
+        """What IPython shows in a terminal."""
+        return {"text/plain": render(self.document())} if self.games else {}
 
     def __fspath__(self) -> str:
         """A run goes wherever its folder does, as in `replay(run, 17)`."""
@@ -146,7 +152,8 @@ class Run:
         With `out`, it is also written to that file, and Markdown's charts beside it. The format is
         by default the one that the run was opened with, or that of the suffix, or else `table`.
         """
-        return publish(self.document(sections), format or self._format, out)
+        format = format_for(format or self._format, out, FORMATS)
+        return showing_itself(publish(self.document(sections), format, out), format)
 
     def _table(self, section: str) -> "polars.DataFrame":
         import polars

@@ -20,7 +20,8 @@ from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.registry import kind_of
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
-from splendor_sim.rendering.render import FORMATS, check_destination, publish
+from splendor_sim.rendering.notebook import showing_itself
+from splendor_sim.rendering.render import FORMATS, check_destination, publish, render
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.studies.field import Field
 
@@ -84,7 +85,8 @@ class Reported(ABC):
         """
         for source in self._inputs:
             refuse_overwriting(out, source)
-        return self._publish(format or self._format, out)
+        format = format or self._format
+        return showing_itself(self._publish(format, out), format_for(format, out, FORMATS))
 
     def _publish(self, format: str | None, out: PathName | None) -> str:
         document = self.document()
@@ -95,6 +97,10 @@ class Reported(ABC):
     def _repr_html_(self) -> str:
         """What a notebook shows."""
         return to_notebook(self.document())
+
+    def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
+        """What IPython shows in a terminal."""
+        return {"text/plain": render(self.document())}
 
     def __repr__(self) -> str:
         document = self.document()

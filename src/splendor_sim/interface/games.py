@@ -12,6 +12,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.notation.actions import action_text
 from splendor_sim.notation.records.stepped import stepped_record
+from splendor_sim.notation.wording import counted
 from splendor_sim.simd.layout import Numbers
 
 
@@ -27,6 +28,10 @@ class Games:
     def __getitem__(self, game: int) -> "Game":
         """An independent copy of one game."""
         return Game(Games(self._stepped.select(np.array([self._lane(game)]))))
+
+    def __repr__(self) -> str:
+        title = self._stepped.batch.engine.ruleset.title
+        return f"<{title}: {counted(len(self), 'game')}, {self.over.sum():,} over>"
 
     def __iter__(self) -> Iterator["Game"]:
         return (self[game] for game in range(len(self)))
