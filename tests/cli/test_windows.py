@@ -1,15 +1,18 @@
 """What Windows does differently, acted out on any system."""
 
+import ctypes
 import errno
 import os
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
 from splendor_sim.cli.main import expand_wildcards
 from splendor_sim.cli.streams import _WindowsOutput
+from splendor_sim.players.foreign.children import Child
 from splendor_sim.runs.store.command_line import shell_line
 from tests.processes import rows
 
@@ -66,3 +69,19 @@ def test_a_reader_is_waited_for_briefly_and_then_named(cli, tmp_path, monkeypatc
 def test_an_invalid_argument_on_standard_output_is_a_closed_pipe():
     with _WindowsOutput(os.eventfd(0), "w") as output, pytest.raises(BrokenPipeError):
         output.write(b"short")
+
+
+def test_a_child_is_held_in_a_job_that_ends_with_it(monkeypatch):
+    job, process = 11, 22
+    kernel = Mock(**{"CreateJobObjectW.return_value": job, "OpenProcess.return_value": process})
+    monkeypatch.setattr(ctypes, "WinDLL", lambda name: kernel, raising=False)
+    monkeypatch.setattr("splendor_sim.players.foreign.windows_jobs.sys", WINDOWS)
+
+    def closed():
+        return [call.args[0].value for call in kernel.CloseHandle.call_args_list]
+
+    child = Child([sys.executable, "-S", "-c", "input()"], iter)
+    assert [each.value for each in kernel.AssignProcessToJobObject.call_args.args] == [job, process]
+    assert closed() == [process]
+    child.stop(0)
+    assert closed() == [process, job]

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import IO
 
+from splendor_sim.players.foreign.windows_jobs import put_in_job
+
 SECONDS_BETWEEN_CHECKS = 0.1
 SECONDS_TO_EXIT = 2.0
 _MOST_UNREAD = 64
@@ -45,13 +47,14 @@ class Child:
             start_new_session=own_group,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) if own_group else 0,
         )
+        end_job = put_in_job(process.pid)
         assert process.stdin is not None
         self._input = process.stdin
         self._messages: queue.Queue[bytes | None] = queue.Queue(_MOST_UNREAD)
         stopped = threading.Event()
         self._reader = _started(_read, process.stdout, split, self._messages, stopped)
         self._relay = _started(_relay, process.stderr)
-        self.kill = weakref.finalize(self, _kill, process, own_group, os.getpid(), stopped)
+        self.kill = weakref.finalize(self, _kill, process, own_group, end_job, os.getpid(), stopped)
 
     def send(self, message: bytes) -> None:
         with suppress(OSError, ValueError):  # If it has ended, `receive` says how.
@@ -132,7 +135,11 @@ def _relay(stream: IO[bytes]) -> None:
 
 
 def _kill(
-    process: subprocess.Popen[bytes], own_group: bool, parent: int, stopped: threading.Event
+    process: subprocess.Popen[bytes],
+    own_group: bool,
+    end_job: Callable[[], object],
+    parent: int,
+    stopped: threading.Event,
 ) -> None:
     if os.getpid() != parent:  # A fork of the parent is ending, and the child is not its own.
         return
@@ -141,6 +148,7 @@ def _kill(
         if own_group and sys.platform != "win32":
             os.killpg(process.pid, signal.SIGKILL)
         process.kill()
+    end_job()
     process.wait()
     with suppress(OSError):
         assert process.stdin is not None
