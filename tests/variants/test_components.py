@@ -133,7 +133,9 @@ FIRST = HEADER + "0,3,4,4,0,0,0\n"
     [
         ("", "the file is empty"),
         (HEADER, "no rows of nobles"),
-        ("0,3,4,4,0,0,0\n", "no row names the columns"),
+        ("0,3,4,4,0,0,0\n", "no row names the columns.*add a first row"),
+        ("3,Red,4,Blue,4,,\n3,Black,3,Red,3,Green,3\n", "no row names .*add a first row"),
+        ("vp,cost\n3,4,4,0,0,0\n", "found 'vp', 'cost', but nobles need points, .*black$"),
         (
             FIRST + "\n1,3,2.5,4,0,0,0",
             "row 4: white must be a whole number from 0 to 20, not '2.5'",
@@ -201,7 +203,7 @@ def test_the_largest_deck():
 @pytest.mark.parametrize(
     ("groups", "message"),
     [
-        ([(1, 1, "red"), (1, 2, "red")], "level 3 has 0 cards"),
+        ([(1, 1, "red"), (1, 2, "red")], "level 3 has 0 cards.*levels in one file"),
         ([(101, 1, "red"), (1, 2, "red"), (1, 3, "red")], "level 1 has 101 cards"),
         ([(100, 1, "red"), (100, 2, "blue"), (51, 3, "none")], "more than 250 cards"),
         ([(100, 1, "red"), (1, 2, "red"), (20, 3, "joker")], "121 red bonuses"),

@@ -50,6 +50,7 @@ def read(tmp_path):
             "Row,Profit,VP value,GemColor.WHITE,Blue Gem Cost,needGreen,(r)ed,Black (B)",
             " ".join(f"GemColor.{colour.upper()}" for colour in COLOURS),
         ),
+        ("CARDLEVEL,gemcolor,prestigepts,COSTWHITE,bluecost,needgreen,red,onyxcost", "w u g r k"),
         ("Nivel,Color,Puntos,Blanco,Azul,Verde,Rojo,Negro", "blanco azul verde rojo negro"),
         ("Nível,Cor,Pontos,Branco,Azul,Verde,Vermelho,Preto", "branca azul verde rubi ônix"),
         (

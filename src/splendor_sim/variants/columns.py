@@ -17,8 +17,13 @@ def find_columns(kind: ComponentKind, sheet: Sheet) -> dict[str, int]:
     """The position of each attribute's column. Only those that may be left out are missing."""
     headings, meant = sheet.header.cells, _meanings(sheet)
     _refuse_other_kind(kind, set(meant), sheet.header_place)
-    if len(set(meant) & set(kind.column_names)) < 2:
-        raise InputError(f"{sheet.name}: no row names the columns; {_contrast(kind, headings)}")
+    known = set(meant) & set(kind.column_names)
+    # A row such as `3,Black,3,Red,3,Green,3` is a component, though it has the words of a header.
+    is_component = sum(map(is_number, headings)) > len(known)
+    if len(known) < 2 or (is_component and not _needed(kind) <= known):
+        advice = "; add a first row that names them, in the file's own order" * is_component
+        contrast = _contrast(kind, headings)
+        raise InputError(f"{sheet.name}: no row names the columns; {contrast}{advice}")
     positions = {}
     for name in kind.column_names:
         found = _plainest(name, [at for at, each in enumerate(meant) if each == name], headings)

@@ -110,6 +110,7 @@ _LEVELS = {
 
 _USUAL_HEADING = _by_spelling(_USUAL_HEADINGS)
 _HEADING = _by_spelling(_USUAL_HEADINGS, _OTHER_HEADINGS, _FOREIGN_COLOURS, _SHORT_COLOURS)
+_GLUABLE = frozenset(word for word in (*_HEADING, *_FILLERS) if len(word) > 2)
 _USUAL_WORD = _by_spelling(_GEMS, _FOREIGN_COLOURS, _USUAL_WORDS)
 _WORD = _by_spelling(_GEMS, _FOREIGN_COLOURS, _SHORT_COLOURS, _USUAL_WORDS, _OTHER_WORDS)
 _LEVEL = _by_spelling(_LEVELS)
@@ -143,7 +144,7 @@ def possible_columns(heading: str) -> Meanings:
     """What any heading may stand for, such as `costRed`, `(w)hite` or `Puntos de prestigio`."""
     if (usual := column_meant(heading)) in _USUAL_HEADINGS:
         return frozenset([usual])
-    parts = [part for part in _words(heading) if part not in _FILLERS]
+    parts = [part for word in _words(heading) for part in _unglued(word) if part not in _FILLERS]
     colours = _meanings([part for part in parts if part not in _BESIDE_A_COLOUR], _HEADING)
     return _meanings(parts, _HEADING) if colours.isdisjoint(_SHORT_COLOURS) else colours
 
@@ -177,6 +178,14 @@ def settled(possible: Mapping[str, Meanings]) -> dict[str, str]:
 def _words(text: str) -> list[str]:
     text = re.sub(r"(?<=\w)\((\w)\)|\((\w)\)(?=\w)", r"\1\2", text)  # bl(u)e
     return plain_words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)).split("_")
+
+
+def _unglued(word: str) -> Sequence[str]:
+    """`costred` is `costRed` after a database or a spreadsheet has changed its case."""
+    if word in _GLUABLE:
+        return [word]
+    pairs = ([head, word.removeprefix(head)] for head in _GLUABLE if word.startswith(head))
+    return min(filter(_GLUABLE.issuperset, pairs), default=[word])
 
 
 def _meanings(parts: Sequence[str], table: Mapping[str, Meanings]) -> Meanings:
