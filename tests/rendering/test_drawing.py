@@ -70,3 +70,9 @@ def test_a_very_long_name_is_cut_only_if_it_stays_distinct():
     assert [label.replace("\n", "") for label in shown] == twins
     assert len(other.split("\n")) == MOST_LINES
     assert "…" in other
+
+
+@pytest.mark.parametrize("joint", ["-", "_", "/", "\\"])
+def test_a_long_name_breaks_between_its_words(joint):
+    (label,) = fitted([joint.join(["patient", "reserver", "without", "nobles"])], 1)
+    assert label.split(f"{joint}\n") == ["patient", "reserver", "without", "nobles"]

@@ -15,7 +15,7 @@ FONT, FONT_SIZE = "DejaVu Sans", 11
 LINE_HEIGHT = 0.185
 """Inches, as are all lengths here."""
 MOST_LINES = 4
-_WORDS = re.compile(r".+?(?:[,:_] *| +|$)")
+_WORDS = re.compile(r".+?(?:[,:_] *|(?<=\w)[-/\\]| +|$)")
 
 
 def width_of(text: str, size: float = FONT_SIZE, bold: bool = False) -> float:
