@@ -63,3 +63,18 @@ def test_a_parameter_with_three_decimals_keeps_its_value(capsys):
     _, [strategy] = load_strategies(["engine:switch_turn=13.000"])
     assert strategy.parameters == (("switch_turn", 13),)
     assert "13.000 is read as 13" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("command", ["replay", "simulate greedy greedy --nobles"])
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"game": \u201csplendor\u201d}', "straight quotes"),
+        ('{"seed": \u20131}', "en dash"),
+        ('{"turns": [{"seat": 0},\n]}', "comma before"),
+    ],
+)
+def test_in_json(cli, tmp_path, command, text, message):
+    (path := tmp_path / "mine.json").write_text(text, encoding="utf-8")
+    status, _, error = cli(*command.split(), path)
+    assert status == 2 and message in error

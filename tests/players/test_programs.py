@@ -112,6 +112,8 @@ def test_another_version_of_the_protocol_is_refused(tmp_path):
         ("exec:", "give a command"),
         ("exec:no-such-program --fast", "there is no program 'no-such-program'"),
         ("exec:python 'bot.py", "its command has no closing quotation"),
+        ("exec:python \u201cmy bot.py\u201d", "use straight quotes"),
+        ("exec:python bot.py \u2013depth 3", "in place of the en dash"),
         ("exec:bot.py", "is not on the PATH; write ./bot.py, or put its interpreter before it"),
     ],
 )

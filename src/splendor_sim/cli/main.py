@@ -10,8 +10,8 @@ import click
 
 from splendor_sim.cli.interrupts import INTERRUPTED, enforce_interrupts
 from splendor_sim.cli.streams import harden_streams, restart_for_unreadable_names, silence
-from splendor_sim.cli.typography import refuse_typography
 from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.files.typography import refuse_typography
 
 PROGRAM = "splendor-sim"
 COMMANDS = (

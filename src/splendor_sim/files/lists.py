@@ -16,11 +16,8 @@ def json_lists(text: str, name: str) -> dict[str, list[object]]:
     try:
         lists = dict(_lists_in(json.loads(text, object_pairs_hook=_without_repeats), ""))
     except json.JSONDecodeError as error:
-        hint = typography_hint(text[error.pos : error.pos + 1])
-        if text.startswith(("```", "//", "/*", "#"), error.pos):
-            hint = "; JSON can have no comments or ``` lines"
         raise InputError(
-            f"{name}, line {error.lineno}: not valid JSON: {error.msg}{hint}"
+            f"{name}, line {error.lineno}: not valid JSON: {error.msg}{json_hint(error)}"
         ) from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
@@ -29,6 +26,16 @@ def json_lists(text: str, name: str) -> dict[str, list[object]]:
     if not lists:
         raise InputError(f'{name}: there is no list of objects, such as [{{"points": 3, ...}}]')
     return lists
+
+
+def json_hint(error: json.JSONDecodeError) -> str:
+    """The end of a message, if JSON that was edited by hand has one of the usual faults."""
+    text, at = error.doc, error.pos
+    if text.startswith(("```", "//", "/*", "#"), at):
+        return "; JSON can have no comments or ``` lines"
+    if text.startswith(("]", "}"), at) and text[:at].rstrip().endswith(","):
+        return f"; remove the comma before the {text[at]}"
+    return typography_hint(text[at : at + 1])
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:

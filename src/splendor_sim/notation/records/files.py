@@ -9,6 +9,7 @@ from os import PathLike
 from typing import Any
 
 from splendor_sim.errors import InputError
+from splendor_sim.files.lists import json_hint
 from splendor_sim.files.text import read_text
 from splendor_sim.notation.records.claims import without_blanks
 from splendor_sim.notation.records.following import Follower, follow
@@ -161,7 +162,8 @@ class _JsonFile(RecordFile):
             except json.JSONDecodeError as error:
                 reason = "it is cut short" if error.pos == len(text) else error.msg.lower()
                 place = f"{self._path}, line {error.lineno}, column {error.colno}"
-                raise InputError(f"{place}: not JSON: {reason.removesuffix(' at')}") from None
+                reason = reason.removesuffix(" at") + json_hint(error)
+                raise InputError(f"{place}: not JSON: {reason}") from None
             except RecursionError:
                 raise InputError(f"{self._path}, line {line}: it is nested too deeply") from None
             except ValueError:

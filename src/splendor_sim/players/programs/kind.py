@@ -10,6 +10,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from splendor_sim.errors import InputError
+from splendor_sim.files.typography import refuse_typography
 from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
@@ -21,6 +22,7 @@ from splendor_sim.players.programs.player import Command, ProgramDriver
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
     folder = (spec.folder or Path()).absolute()
     program, *arguments = _words(spec)
+    refuse_typography([program, *arguments], folder)
     is_path = Path(program).name != program
     if (found := shutil.which(folder / program if is_path else program)) is None:
         if not os.path.isfile(folder / program):  # noqa: PTH113 (Path.is_file can raise)
