@@ -85,3 +85,8 @@ def test_a_child_is_held_in_a_job_that_ends_with_it(monkeypatch):
     assert closed() == [process]
     child.stop(0)
     assert closed() == [process, job]
+
+
+def test_what_a_child_prints_keeps_single_line_ends(capsys):
+    Child([sys.executable, "-S", "-c", r"import os; os.write(2, b'a\r\nb\r')"], iter).stop(60)
+    assert capsys.readouterr().err == "a\nb\r"

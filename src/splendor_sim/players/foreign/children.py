@@ -130,7 +130,8 @@ def _relay(stream: IO[bytes]) -> None:
     with stream:
         while data := os.read(stream.fileno(), 1 << 16):
             with suppress(OSError, ValueError, AttributeError):  # Nobody is reading any more.
-                sys.stderr.write(decoder.decode(data))
+                # Windows would otherwise add a second carriage return to each line.
+                sys.stderr.write(decoder.decode(data).replace("\r\n", "\n"))
                 sys.stderr.flush()
 
 
