@@ -104,6 +104,30 @@ def test_splendors_expert_beats_the_first_one(players, least):
     assert win_rate(played("splendor", table, 1500)) >= least
 
 
+def test_duels_expert_beats_the_first_one():
+    assert win_rate(played("duel", ["expert", "expert-1"], 1500)) >= 0.72
+
+
+def test_duels_expert_buys_jokers_and_seldom_returns_tokens(tmp_path):
+    names = ["expert", "expert-1"]
+    run = splendor_sim.simulate(names, 400, game="duel", out=tmp_path / "run", jobs=1)
+    now, first = (run.turns().filter(strategy=name) for name in names)
+    assert now["joker"].count() > 3 * first["joker"].count()
+    returned = [sum(each.select("^returned_.*$").sum().row(0)) for each in (now, first)]
+    assert returned[0] < returned[1] / 4
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [{"token_limit": 6}, {"token_limit": 15}, {"reserve_limit": 0}, {"target_points": 30}],
+    ids=str,
+)
+def test_duels_expert_finishes_its_games_under_house_rules(rules):
+    experts = [playing.loaded("expert", "duel")] * 2
+    outcomes = play_match(make_variant("duel", 2, rules), experts, 0, np.arange(1000))
+    assert unfinished("duel", outcomes).mean() < 0.003
+
+
 @pytest.mark.parametrize("players", [3, 4])
 def test_expert_tops_the_ratings_at_larger_tables(players, tmp_path):
     run = splendor_sim.tournament(
