@@ -119,7 +119,7 @@ def test_duels_expert_buys_jokers_and_seldom_returns_tokens(tmp_path):
 
 @pytest.mark.parametrize(
     "rules",
-    [{"token_limit": 6}, {"token_limit": 15}, {"reserve_limit": 0}, {"target_points": 30}],
+    [{"token_limit": 4}, {"token_limit": 15}, {"reserve_limit": 0}, {"target_points": 30}],
     ids=str,
 )
 def test_duels_expert_finishes_its_games_under_house_rules(rules):
