@@ -101,6 +101,18 @@ def test_splendors_expert_beats_the_first_one(players, least):
     assert win_rate(played("splendor", table, 1500)) >= least
 
 
+@pytest.mark.parametrize(
+    "rules",
+    [{"token_limit": 6}, {"token_limit": 14}, *({"target_points": n} for n in (10, 21, 40))],
+    ids=str,
+)
+def test_splendors_expert_holds_up_under_house_rules(rules):
+    variant = make_variant("splendor", 2, rules)
+    now, first = (playing.loaded(name, "splendor") for name in ("expert", "expert-1"))
+    assert win_rate(play_match(variant, [now, first], 0, np.arange(500))) >= 0.6
+    assert not unfinished("splendor", play_match(variant, [now, now], 0, np.arange(500))).any()
+
+
 def test_duels_expert_beats_the_first_one():
     assert win_rate(played("duel", ["expert", "expert-1"], 1500)) >= 0.72
 
