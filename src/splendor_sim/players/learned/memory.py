@@ -47,6 +47,8 @@ class Node(Layout):
     """A decision. Its position is the snapshot of the same number."""
 
     shares: Array[float] = array(MOST_SEATS)
+    luck: Array[float] = array(MOST_SEATS)
+    """What the cards or tokens drawn on the way here did to the net's shares."""
     drawn: Array[int] = array(4)
     """A bit for each card that has been turned up since the root."""
     seat: Index

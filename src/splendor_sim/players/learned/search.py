@@ -8,18 +8,24 @@ from splendor_sim.players.learned.deepening import expand
 from splendor_sim.players.learned.memory import NONE, OPEN, ROOT, Edge, Mind, Node
 from splendor_sim.players.learned.net import exp
 from splendor_sim.players.learned.solver import keep_soundest_options
-from splendor_sim.players.learned.tree import add_child, add_edges, rate_edges
+from splendor_sim.players.learned.tree import DOUBT, add_child, add_edges, rate_edges
 from splendor_sim.players.learned.trial import broadcast
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import copy
 
 EDGES_KEPT, EDGES_KEPT_AT_ROOT = 10, 20
-_EXPLORATION = 0.35
+_EXPLORATION, _EXPLORATION_AT_ROOT = 0.18, 0.45
 _TEMPERATURE = 0.04
 _LEAST_PRIOR = 0.03
 _MOST_OUTCOMES = 16
-_TRUST_IN_BEST = 0.5
+_TRUST_IN_BEST = 0.6
 """A node is worth this much of its best edge, and for the rest the mean of its visits."""
+_TRUST_IN_NET = 0.55
+"""The net's value of an afterstate counts as this much of one outcome."""
+_TRUST_IN_LUCK = 0.8
+"""So much of an outcome's luck is taken out of it, and a few outcomes then stand for them all."""
+_SHARED_SURPRISE = 0.7
+"""The net's error at a node's visited edges is taken to hold this much for the others."""
 _CAUTION = 0.05
 _DISCOUNT = 0.999
 """Makes a win worth more the sooner it comes."""
@@ -81,13 +87,15 @@ def _visit(mind: Mind) -> None:
     while number != NONE:
         node = mind.nodes[number]
         _update_edge(mind, mind.edges[chosen])
+        _update_unvisited_edges(mind, node)
         _update_node(mind, node)
         chosen, number = node.parent_edge, node.parent
 
 
 @kernel
 def _most_urgent(mind: Mind, node: Node) -> int:
-    curiosity, most, chosen = _EXPLORATION * math.sqrt(node.visits), -1.0, node.first_edge
+    exploration = _EXPLORATION if node.depth else _EXPLORATION_AT_ROOT
+    curiosity, most, chosen = exploration * math.sqrt(node.visits), -1.0, node.first_edge
     for number in range(node.first_edge, node.first_edge + node.edge_count):
         edge = mind.edges[number]
         urgency = edge.shares[node.seat] + curiosity * edge.prior / (1 + edge.visits)
@@ -114,16 +122,42 @@ def _least_visited_outcome(mind: Mind, edge: Edge) -> int:
 
 @kernel
 def _update_edge(mind: Mind, edge: Edge) -> None:
-    """The net's value of a gamble covers all its outcomes, so it keeps the weight of one."""
+    """The net's value of a gamble covers all its outcomes, so it keeps its weight."""
+    if edge.ends_game:
+        return
     seats = mind.trial[0].house.players
-    weight = 1.0 if edge.is_gamble else 1.0 / (1 + edge.visits)
+    weight = _TRUST_IN_NET if edge.is_gamble else _TRUST_IN_NET / (1 + edge.visits)
     discount = _DISCOUNT if edge.next_step == 0 else 1.0
     for seat in range(seats):
         total, child = weight * edge.first_shares[seat], edge.child
         while child != NONE:
-            total += (1 - discount) / seats + discount * mind.nodes[child].shares[seat]
-            child = mind.nodes[child].sibling
-        edge.shares[seat] = total / (weight + edge.outcomes)
+            outcome = mind.nodes[child]
+            share = outcome.shares[seat] - _TRUST_IN_LUCK * outcome.luck[seat]
+            total += (1 - discount) / seats + discount * share
+            child = outcome.sibling
+        edge.shares[seat] = _as_guess(total / (weight + edge.outcomes))
+
+
+@kernel
+def _update_unvisited_edges(mind: Mind, node: Node) -> None:
+    """Otherwise they would all look best where the net was too hopeful, and worst where not."""
+    first, end = node.first_edge, node.first_edge + node.edge_count
+    for seat in range(mind.trial[0].house.players):
+        surprise = 0.0
+        for number in range(first, end):
+            edge = mind.edges[number]
+            surprise += edge.visits * (edge.shares[seat] - edge.first_shares[seat])
+        surprise *= _SHARED_SURPRISE / (node.visits - 1)
+        for number in range(first, end):
+            edge = mind.edges[number]
+            if not edge.visits and not edge.ends_game:
+                edge.shares[seat] = _as_guess(edge.first_shares[seat] + surprise)
+
+
+@kernel
+def _as_guess(share: float) -> float:
+    """Only a game that is over is worth 0 or 1."""
+    return min(max(share, DOUBT / 2), 1 - DOUBT / 2)
 
 
 @kernel

@@ -20,7 +20,7 @@ from splendor_sim.simd.layout import Byte, at, copy, distance, one, rows
 from splendor_sim.simd.streams import branch
 from splendor_sim.simd.values import WIDTH, flags, reals, small, some, where
 
-_DOUBT = 0.002
+DOUBT = 0.002
 """A win that is certain counts for a little less than one in hand, and a guess for less again."""
 
 
@@ -92,14 +92,22 @@ def add_edges(mind: Mind, number: int) -> None:
 def rate_edges(mind: Mind, number: int) -> None:
     """Asks the net about each afterstate. The node's position must have been broadcast."""
     block, node, net = mind.trial[0], mind.nodes[number], mind.net
+    follows_gamble = number != ROOT and mind.edges[node.parent_edge].is_gamble != 0
+    for seat in range(MOST_SEATS):
+        node.luck[seat] = 0.0
     for done in range(0, node.edge_count, WIDTH):
         first, count = node.first_edge + done, min(node.edge_count - done, WIDTH)
         if done:
             broadcast(mind, number)
         try_options(mind, node, first, count, mind.minor_steps)
         describe(mind, first, count)
-        evaluate(net, block.house.players, count)
+        # The first lane without an option still holds the node's own position.
+        measures_luck = follows_gamble and count < WIDTH
+        evaluate(net, block.house.players, count + measures_luck)
         _prefer_facts(mind, block)
+        for seat in range(block.house.players if measures_luck else 0):
+            expected = mind.edges[node.parent_edge].first_shares[seat]
+            node.luck[seat] = one(net, count).shares[seat] - expected
         mind.is_gamble = hooks.awaits_tokens(block)
         if mind.think:
             mind.is_gamble |= shows_cards(block)
@@ -134,9 +142,9 @@ def _prefer_facts(mind: Mind, block: Block) -> None:
         is_free |= (progress.seat == seat) & (mind.bound >> seat & 1 == 0)
     certain = hooks.decider_wins(block, mind) & is_free
     for seat in range(seats):
-        guess = _DOUBT + shares[seat] * (1 - _DOUBT * seats)
+        guess = DOUBT + shares[seat] * (1 - DOUBT * seats)
         if some(over | certain):
-            won = reals(small(progress.seat == seat)) * (1 - _DOUBT) + shares[seat] * _DOUBT
+            won = reals(small(progress.seat == seat)) * (1 - DOUBT) + shares[seat] * DOUBT
             result = where(decided, reals(block.players[seat].twelfths) / WHOLE_WIN, 1 / seats)
             guess = where(over, result, where(certain, won, guess))
         shares[seat] = guess
