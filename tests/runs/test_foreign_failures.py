@@ -65,7 +65,7 @@ def test_only_the_default_limit_grows_with_a_batch(cli, tmp_path, monkeypatch):
     command = ("simulate", spec, "greedy", "-n", 60, "-j", 1, "--rule", "max_turns=5", "-o")
     assert cli(*command, tmp_path / "slow").exit_code == 0
     stopped = cli(*command, tmp_path / "stopped", "--time-limit", 1)
-    assert stopped.exit_code == 1 and "29 shown with it), turn 3: it gave no" in stopped.stderr
+    assert stopped.exit_code == 1 and "30 shown together), turn 3: it gave no" in stopped.stderr
 
 
 def test_an_exit_while_loading_or_in_a_passed_bot_spares_this_process(cli, tmp_path):

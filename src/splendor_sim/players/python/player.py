@@ -109,7 +109,7 @@ class PythonPlayer:
         game = in_play.numbers[batch.tickets(lane)[0]]
         turn = batch.read(f"players.{decision.seat}.turns", lane)[0]
         others = (
-            f" (or one of {len(decision.lanes) - 1} shown with it)"
+            f" (or another of the {len(decision.lanes)} shown together)"
             if decision.lanes[1:].size
             else ""
         )
