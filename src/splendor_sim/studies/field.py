@@ -102,13 +102,13 @@ class Field:
 
     @contextmanager
     def workers(
-        self, subjects: Sequence[Strategy], games: int, title: str = "Games"
+        self, subjects: Sequence[Strategy], games: int, title: str = "Games", warns: bool = True
     ) -> Iterator[tuple[Workers, Callable[[int], None]]]:
         """Workers with the engine ready for these strategies, and a progress bar's `advance`."""
         with self.machines.workers([*subjects, *self.opponents]) as pool:
             for lineup in self.lineups if self.machines.scheduler is None else ():
                 pool.prepare(lineup.variant, [*subjects, *lineup.strategies])
-            for caveat in self.caveats(subjects) if self.machines.progress else ():
+            for caveat in self.caveats(subjects) if warns and self.machines.progress else ():
                 note(caveat)
             with progress_bar(games, title, self.machines.progress) as advance:
                 yield pool, advance

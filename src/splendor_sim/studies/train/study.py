@@ -193,7 +193,8 @@ def _gain(field: Field, trained: Strategy, first_deal: int, games: int) -> tuple
     deals = range(first_deal, first_deal + divide_up(games, field.games_per_deal))
     games, wins = len(deals) * field.games_per_deal, Sums()
     tasks = pieces(deals, min(field.deals_per_task([trained]), divide_up(len(deals), 4)))
-    with field.workers([trained], games, "Measuring") as (pool, advance):
+    # That the start was not trained for this game is why it has just been trained.
+    with field.workers([trained], games, "Measuring", warns=False) as (pool, advance):
         for scores in pool.map(functools.partial(field.scores, trained), tasks):
             wins += Sums.of(scores)
             advance(len(scores) * field.games_per_deal)
