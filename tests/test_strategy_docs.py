@@ -44,6 +44,7 @@ def test_the_tutorial_runs_as_written(cli, tmp_path, monkeypatch):
     for better, worse in [("mine", "greedy"), ("wary", "mine.toml"), ("tuned", "wary.toml")]:
         assert f"\n{better} is better" in said[f"compare {better}.toml {worse}"]
     assert "\nmine is better" in said["compare mine.toml mine.toml:demand_weight=0"]
+    assert "\ntuned is better" in said["compare tuned.toml wary.toml --against expert"]
     assert any("Tuning made wary stronger" in text for text in said.values())
     assert splendor_sim.check_strategy("tuned.toml", game="duel", num_games=200).rate.value > 0.4
 
