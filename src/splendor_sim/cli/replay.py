@@ -1,6 +1,9 @@
 """`splendor-sim replay`"""
 
+import contextlib
+import gc
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +11,19 @@ import click
 
 from splendor_sim.cli import options
 from splendor_sim.errors import InputError
+
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+
+
+@contextlib.contextmanager
+def _collecting_seldom() -> Iterator[None]:
+    """Records are many small objects, and searching them for cycles takes a sixth of the time."""
+    usual = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @click.command("replay")
@@ -42,7 +58,8 @@ def command(source: Path, games: str | None, out: Path | None, **settings: Any) 
         raise InputError(f"say which games of {source} to replay, such as 17 or 0-999")
     try:
         destination = out if settings["check"] else out or sys.stdout
-        sys.stdout.write(replay(source, games, out=destination, **settings) or "")
+        with _collecting_seldom():
+            sys.stdout.write(replay(source, games, out=destination, **settings) or "")
     except IllegalGames as illegal:
         for fault in illegal.faults[:-1]:
             print(f"error: {fault}", file=sys.stderr)
