@@ -15,10 +15,12 @@ from splendor_sim.games.state import PLAYING
 from splendor_sim.language.expressions.parser import parse
 from splendor_sim.language.expressions.tree import Name, Number
 from splendor_sim.players.rule_list.interpreter import instructions as code
+from splendor_sim.players.rule_list.interpreter import native
+from splendor_sim.players.rule_list.interpreter.native import GAMES_THAT_REPAY_COMPILING
 from splendor_sim.players.rule_list.program import compiled
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import every_feature, pauses_at
-from tests.playing import play, rule_list
+from tests.playing import busy, play, rule_list
 from tests.seeded import seeded
 
 VARIANT = make_variant("splendor", 2)
@@ -73,11 +75,12 @@ def midgame():
     return batch, decision, batch.blocks.copy()
 
 
-def computed(expression):
+def computed(expression, natively=False):
     """The engine's value for each lane and market card, and the features that it saw."""
     batch, decision, saved = midgame()
     batch.blocks[:] = saved
-    whole = compiled(aiming(expression), VARIANT)
+    whole = compiled.__wrapped__(aiming(expression), VARIANT)
+    whole.native.expect(GAMES_THAT_REPAY_COMPILING * natively)
     program = whole.program.copy()
     program["rule_count"] = 1  # The fallback would reuse the memory.
     action = frozenset({batch.engine.ruleset.step("action")})
@@ -86,6 +89,7 @@ def computed(expression):
     batch.write("progress.status", decision.lanes, PLAYING)
     batch.advance()
     best = program["rules"]["best"][0, 0]
+    assert bool(best["native"]) == (natively and best["length"] > 0)
     offset, step, seat_step = best["value"].tolist()
     kind = (np.int8, np.int16, np.float32)[best["kind"]]
     starts = offset + seat_step * decision.seat + step * np.arange(12)
@@ -111,6 +115,13 @@ def longer(parts):
     return st.builds(str.format, st.sampled_from(forms), parts, parts, parts)
 
 
+weighted_sums = st.lists(
+    st.builds("{} * {}".format, st.integers(-140, 140), st.sampled_from([*NAMES, "(price > 3)"])),
+    min_size=2,
+    max_size=9,
+).map(" + ".join)
+
+
 @seeded(600)
 @given(st.recursive(st.sampled_from(NAMES * 2 + NUMBERS), longer, max_leaves=30))
 def test_every_expression_has_its_float32_value(expression):
@@ -119,6 +130,13 @@ def test_every_expression_has_its_float32_value(expression):
     assert (values == plainly(parse(expression, "test"), features)).all()
 
 
+@seeded(60)
+@given(st.recursive(st.sampled_from(NAMES * 2 + NUMBERS), longer, max_leaves=30) | weighted_sums)
+def test_machine_code_computes_what_the_instructions_do(expression):
+    assert (computed(expression, natively=True)[0] == computed(expression)[0]).all()
+
+
+@pytest.mark.parametrize("natively", [False, True])
 @pytest.mark.parametrize(
     ("expression", "expected"),
     [
@@ -130,8 +148,34 @@ def test_every_expression_has_its_float32_value(expression):
         ("20000 * level + 20000 * level == 40000 * level", 1),
     ],
 )
-def test_nothing_wraps_and_nothing_is_undefined(expression, expected):
-    assert (computed(expression)[0] == expected).all()
+def test_nothing_wraps_and_nothing_is_undefined(expression, expected, natively):
+    assert (computed(expression, natively)[0] == expected).all()
+
+
+@pytest.mark.parametrize(("game", "players"), [("splendor", 3), ("duel", 2)])
+def test_machine_code_can_take_over_in_the_middle_of_a_plan(game, players):
+    def played(which):
+        strategy = replace(busy(game), label=f"native {which}")
+        whole = compiled(strategy, make_variant(game, players))
+        if which != "none":
+            whole.native.expect(GAMES_THAT_REPAY_COMPILING)
+        if which == "some":
+            assert whole.program["rules"]["best"]["native"].any()
+            whole.program["rules"]["best"]["native"][0, ::2] = 0
+        turns = play(game, [strategy] * players, 100).log.turns
+        return {name: values.tolist() for name, values in turns.items()}
+
+    assert played("none") == played("some") == played("all")
+
+
+def test_only_a_long_run_compiles_its_rule_list(monkeypatch):
+    monkeypatch.setattr(native, "GAMES_THAT_REPAY_COMPILING", 100)
+    strategy = aiming("points - 3 * price + 77")
+    formulas = compiled(strategy, VARIANT).program["rules"]["best"]
+    play("splendor", [strategy] * 2, 30)
+    assert not formulas["native"].any()
+    play("splendor", [strategy] * 2, 30)
+    assert formulas["native"][0, 0]
 
 
 @pytest.mark.parametrize(
@@ -147,10 +191,13 @@ def test_arithmetic_is_as_narrow_as_its_range_allows(expression, kind):
     assert compiled(aiming(expression), VARIANT).program["rules"]["best"]["kind"][0, 0] == kind
 
 
-@pytest.mark.parametrize("weight", ["0", "1", "3", "-2", "7", "8", "2.5"])
-def test_the_fast_way_to_the_best_line_picks_the_same_lines(weight):
+@pytest.mark.parametrize(
+    "weight", ["0", "1", "3", "-2", "-7", "-8", "11", "60", "127", "200", "2.5"]
+)
+@pytest.mark.parametrize("token", ["5 + 4 * (wanted > 0)", "29 * wanted + 45 * is_pearl - turn"])
+def test_the_fast_way_to_the_best_line_picks_the_same_lines(weight, token):
     def cells(expression):
-        strategy = rule_list(f'[choose]\nline = "{expression}"')
+        strategy = rule_list(f'[choose]\ntoken = "{token}"\nline = "{expression}"')
         turns = play("duel", [strategy, "random"], 100).log.turns
         return [turns[f"cell_{nth}"].tolist() for nth in (1, 2, 3)]
 

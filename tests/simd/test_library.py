@@ -13,7 +13,9 @@ from splendor_sim.simd.processor import CPU_VARIABLE, Processor
 MODULES = "splendor_sim.engine.entries", "splendor_sim.games.splendor.turn"
 PLAY = """
 import hashlib, sys
+from splendor_sim.players.rule_list.interpreter import native
 from tests.playing import busy, play, rule_list
+native.GAMES_THAT_REPAY_COMPILING = 200  # Half way through the seatings.
 fractions = rule_list('[[rule]]\\ndo = "buy"\\nbest = "points / (price + 0.3) + 0.07 * demand"')
 turns = play("splendor", [busy("splendor"), fractions, "random"], 40).log.turns
 print(hashlib.sha256(b"".join(column.tobytes() for column in turns.values())).hexdigest())

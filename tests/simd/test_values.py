@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from splendor_sim.simd import layout, library
-from splendor_sim.simd.processor import CPU_VARIABLE
+from splendor_sim.simd.processor import CPU_VARIABLE, processor
 from splendor_sim.simd.values import WIDTH
 
 # Each operand is named for its type: b, c are bytes, s, t shorts, u, v unsigned, x, y reals and
@@ -28,6 +28,7 @@ WHOLE = [
     *(f"{name}({a})" for name in ("small", "wide") for a in "bsum"),
     *("p // 3", "wide(p) * 200 // 7", "u // 10", "p >> 2", "u >> 13", "~m", "~(b < c)"),
     *("excess(p, q)", "excess(9, p)", "excess(wide(p) * 200, q)", "masked(m, b)", "wide(x)"),
+    *("capped_sum(b, c)", "capped_sum(s, t)", "capped_sum(b, m)", "capped_sum(b, 100)"),
     *("flags(True)", "flags(False)", "like(b, s)", "like(s, b) * 100", "small(m) + n"),
     *("lowest_like(b)", "lowest_like(s)", *(f"previous({a})" for a in "bsum")),
 ]
@@ -98,6 +99,9 @@ IN_NUMPY = {
     "maximum": np.maximum,
     "minimum": np.minimum,
     "excess": lambda first, second: np.maximum(first - second, 0),
+    "capped_sum": lambda first, second: np.clip(
+        first.astype(int) + second, np.iinfo(first.dtype).min, np.iinfo(first.dtype).max
+    ),
     "lowest_like": lambda of: -np.inf if of.dtype.kind == "f" else np.iinfo(of.dtype).min,
 }
 IS_X86 = platform.machine() in ("x86_64", "AMD64")
@@ -121,7 +125,19 @@ def random_operands(seed):
     return operands | {name: chance.integers(0, 128, WIDTH, np.int8) for name in "pq"}
 
 
-@pytest.mark.parametrize("cpu", [None, *["x86-64"] * IS_X86])
+HAS_AVX2 = IS_X86 and processor().register_bytes >= 32
+
+
+@pytest.mark.skipif(not IS_X86, reason="needs an x86 processor")
+@pytest.mark.parametrize(
+    ("cpu", "width"), [("x86-64", 16), ("sandybridge", 16), ("haswell", 32), ("znver4", 64)]
+)
+def test_a_named_processor_gets_its_own_registers(cpu, width, monkeypatch):
+    monkeypatch.setenv(CPU_VARIABLE, cpu)
+    assert processor.__wrapped__().register_bytes == width
+
+
+@pytest.mark.parametrize("cpu", [None, *["x86-64"] * IS_X86, *["haswell"] * HAS_AVX2])
 def test_every_operation(cpu, tmp_path, monkeypatch):
     (tmp_path / "operations.py").write_text(KERNEL)
     monkeypatch.syspath_prepend(tmp_path)

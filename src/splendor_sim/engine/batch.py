@@ -118,6 +118,9 @@ class Batch:
         self._point("origins", games)
 
     def _start(self, start: int, snapshots: Snapshots, seed: int, deals: Numbers) -> None:
+        for seat in self.seats:
+            if seat.player and seat.player.expect:
+                seat.player.expect(len(deals))
         job = self._job
         job["start"], job["seed"], job["games"] = start, seed, len(deals)
         job["started"] = job["finished"] = 0

@@ -37,6 +37,8 @@ class CompiledPlayer:
     """Is given the batch and the `Decision` in which Python has chosen otherwise."""
     rounds: int = MOST_ROUNDS
     """How many it plays in a moment. After so many the loop returns, and Ctrl-C is attended to."""
+    expect: Callable[[int], None] | None = None
+    """Is told how many games are about to start, for each of its seats, and may get ready."""
 
 
 @dataclass(frozen=True)

@@ -66,8 +66,10 @@ def lay(block: Block, number: int, slot: Card) -> None:
     # Its 16 bytes are read as two words, which leaves the processor's ports free for the writes.
     printed, fields = at(block.house.printed[number], 0, Word), rows(slot)
     first, second = printed[0], printed[1]
-    for field in range(HIDDEN_ROW + 1, len(fields)):
-        fields[field] = (first if field < 8 else second) >> (field % 8 * 8)
+    for field in range(HIDDEN_ROW + 1, 8):
+        fields[field] = first >> (field * 8)
+    for field in range(8, len(fields)):
+        fields[field] = second >> (field % 8 * 8)
 
 
 @kernel

@@ -59,7 +59,7 @@ def of_colour(values: Array[Lanes], colour: Lanes) -> Lanes:
     """Each lane's value for its colour, or 0 where that is none of the five."""
     found = small(0)
     for each_colour in range(COLOUR_COUNT):
-        found |= masked(colour == each_colour, values[each_colour])
+        found = where(colour == each_colour, values[each_colour], found)
     return found
 
 
@@ -76,8 +76,14 @@ def need(cost: Array[Lanes], player: Player, kind: int) -> Lanes:
 
 
 @kernel
+def means(player: Player, kind: int) -> Lanes:
+    """The most that the player could pay of a kind without gold. Unsigned."""
+    return player.bonus[kind] + player.tokens[kind]
+
+
+@kernel
 def lack(cost: Array[Lanes], player: Player, kind: int) -> Lanes:
-    return excess(need(cost, player, kind), player.tokens[kind])
+    return excess(cost[kind], means(player, kind))
 
 
 @kernel
@@ -286,28 +292,28 @@ def move_cards(block: Block, games: Mask) -> None:
     """S9, S14, D13, D18: a reserved card goes to its holder, and the market is refilled."""
     turn = block.turn
     decks.pick_next_cards(block, games)
-    for lane in each(games & (turn.action != BUY)):
-        _reserve(block, lane)
+    reserving = games & (turn.action != BUY)
+    if some(reserving):
+        _reserve(block, reserving)
     decks.refill(block, games & (turn.action != BLIND))
 
 
 @kernel
-def _reserve(block: Block, lane: int) -> None:
-    player, turn = one(mover(block), lane), one(block.turn, lane)
-    free = 0
-    while player.reserve[free].level > 0:
-        free += 1
-    blind = turn.action == BLIND
-    number = (
-        decks.take_picked(block, lane) if blind else one(block.cards[turn.slot], lane).number & 0xFF
-    )
-    for place in (player.reserve[free], one(block.cards[MARKET + free], lane)):
-        decks.lay(block, number, place)
-        place.hidden = blind
-    block.slots = max(block.slots, MARKET + free + 1)
-    turn.card = number
-    player.reserved += 1
-    player.reserves += 1
+def _reserve(block: Block, games: Mask) -> None:
+    player, filled = mover(block), flags(True)
+    block.scratch.free_slot = small(0)
+    for slot in range(block.house.reserve_limit):
+        filled &= player.reserve[slot].level > 0
+        block.scratch.free_slot += filled
+    for lane in each(games):
+        game = one(block, lane)
+        blind, place = game.turn.action == BLIND, one(player, lane).reserve[game.scratch.free_slot]
+        number = decks.take_picked(block, lane) if blind else game.cards[game.turn.slot].number
+        decks.lay(block, number & 0xFF, place)
+        place.hidden, game.turn.card = blind, number
+    player.reserved += games
+    player.reserves += games
+    take_seat(block, block.seat)
 
 
 @kernel

@@ -176,12 +176,14 @@ class Scratch(Layout):
     """What the rules need only within one step."""
 
     bought: Card
+    free_slot: Lanes
+    """The first gap in the mover's reserve."""
     picks: Array[Byte] = array(MARKET)
     pick: Pick
 
 
 class Block(State):
-    seat: int
+    seat: Index
     """Whose turn is being played. Lanes in which another seat is to move are left alone."""
     slots: int
     """How many of `cards` are in use in any lane."""

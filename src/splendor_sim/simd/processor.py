@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,6 +10,13 @@ import llvmlite.binding as llvm
 
 CPU_VARIABLE = "SPLENDOR_SIM_CPU"
 """Names an older processor to compile for, in LLVM's words: `x86-64` or `haswell`."""
+_DOUBLING = """define void @double(ptr %row) {
+  %bytes = load <64 x i8>, ptr %row
+  %doubled = add <64 x i8> %bytes, %bytes
+  store <64 x i8> %doubled, ptr %row
+  ret void
+}"""
+_X86_REGISTER_BYTES = {"x": 16, "y": 32, "z": 64}
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,14 @@ class Processor:
 @functools.cache
 def processor() -> Processor:
     if name := os.environ.get(CPU_VARIABLE):
-        return Processor(name, "", 16)
+        return Processor(name, "", _register_bytes_of(name))
     features = llvm.get_host_cpu_features()
     register_bytes = 64 if features.get("avx512bw") else 32 if features.get("avx2") else 16
     return Processor(llvm.get_host_cpu_name(), features.flatten(), register_bytes)
+
+
+def _register_bytes_of(name: str) -> int:
+    """LLVM lists the features of the host only, so this looks at how it would add bytes."""
+    code = Processor(name, "", 16).target_machine().emit_assembly(llvm.parse_assembly(_DOUBLING))
+    register = re.search(r"paddb\s+%([xyz])mm", code)
+    return _X86_REGISTER_BYTES[register[1]] if register else 16

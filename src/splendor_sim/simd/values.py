@@ -59,7 +59,11 @@ def masked(mask: Mask, value: Lanes) -> Lanes:
 
 
 def excess(first: Operand, second: Operand) -> Lanes:
-    """`maximum(first - second, 0)` in one instruction, for operands that are not negative."""
+    """`maximum(first - second, 0)` in one instruction. It reads its operands as unsigned."""
+
+
+def capped_sum(first: Operand, second: Operand) -> Lanes:
+    """`first + second`, stopping at the ends of a whole type where a plain sum would wrap."""
 
 
 def maximum(first: Operand, second: Operand) -> Lanes: ...

@@ -47,7 +47,7 @@ def _fill_board(house: Numbers) -> None:
     house["spiral"] = SPIRAL
     for number, (line, cells) in enumerate(zip(house["lines"][0], LINES, strict=True)):
         line["size"] = len(cells)
-        line["cells"][: len(cells)] = cells
+        line["cells"] = cells + cells[-1:] * (state.LONGEST_LINE - len(cells))
         line["shorter"] = LINES.index(cells[:-1] or cells)
         if len(cells) == state.LONGEST_LINE:
             house["lines"]["longer"][0, line["shorter"]] = number

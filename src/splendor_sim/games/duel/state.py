@@ -81,6 +81,7 @@ class Turn(shared.Turn):
 class Line(Layout):
     size: Byte
     cells: Array[Byte] = array(LONGEST_LINE)
+    """A shorter line repeats its last cell."""
     shorter: Byte
     """The line that is this one without its last cell."""
     longer: Byte
@@ -112,6 +113,7 @@ class State(shared.State):
 
 class Scratch(shared.Scratch):
     bought: Card
+    line_tokens: Array[Lanes] = array(LONGEST_LINE)
     bag_list: Array[Byte] = array(CELLS + MOST_OF_A_KIND)
     bag_picks: Array[Byte] = array(CELLS)
     empty_cells: Array[Byte] = array(CELLS + 1)

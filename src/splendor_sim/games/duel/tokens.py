@@ -6,6 +6,7 @@ from splendor_sim.games.duel.board import CELLS
 from splendor_sim.games.duel.state import (
     EMPTY,
     GOLD,
+    LONGEST_LINE,
     MOST_OF_A_KIND,
     PEARL,
     PLAIN,
@@ -168,18 +169,25 @@ def line_is_full(block: Block, number: int) -> Mask:
 @kernel
 def take_line(block: Block, games: Mask) -> None:
     """D11, D12."""
+    taken = block.scratch.line_tokens
     for lane in each(games):
-        turn = one(block.turn, lane)
-        line = block.house.lines[turn.slot & 0xFF]
-        first = one(block, lane).board[line.cells[0]] - 1
-        alike = pearls = 0
-        for place in range(line.size):
-            kind = take_cell(block, lane, line.cells[place])
-            turn.cells[place] = line.cells[place] + 1
-            alike += kind == first
-            pearls += kind == PEARL
-        turn.gives_privilege = (alike == 3) | (pearls == 2)
-    gain_privilege(block, rival(block), mover(block), games & block.turn.gives_privilege)
+        game = one(block, lane)
+        line = block.house.lines[game.turn.slot & 0xFF]
+        # A short line repeats its last cell, which is empty by then. No branch is guessed wrong.
+        for place in range(LONGEST_LINE):
+            cell = line.cells[place]
+            one(taken, lane)[place], game.board[cell] = game.board[cell], EMPTY
+            game.turn.cells[place] = (cell + 1) * (place < line.size)
+    gives_privilege = flags(False)
+    for kind in range(PLAIN):
+        count = small(0)
+        for place in range(LONGEST_LINE):
+            count += games & (taken[place] == kind + 1)
+        block.supply[kind] -= count
+        mover(block).tokens[kind] += count
+        gives_privilege |= count >= (2 if kind == PEARL else 3)
+    block.turn.gives_privilege |= gives_privilege
+    gain_privilege(block, rival(block), mover(block), gives_privilege)
 
 
 @kernel

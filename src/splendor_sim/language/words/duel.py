@@ -33,7 +33,7 @@ def _table_features(feature_list: FeatureList) -> None:
     meaning = "The colour in which you have the most points."
     feature_list.computed("best_colour", "colour_race", "few", meaning)
     for name, bound, meaning in (
-        ("my_colour_points", "byte", "Your points in that colour."),
+        ("my_colour_points", "score", "Your points in that colour."),
         ("crowns_needed", "percent", "The crowns you lack for that victory."),
         ("colour_needed", "percent", "The points you lack in your best colour for that victory."),
         ("next_royal", "far", f"The crowns you lack for a royal; {FAR} after the second."),
@@ -41,7 +41,7 @@ def _table_features(feature_list: FeatureList) -> None:
         ("opponent_crowns", "percent", "The opponent's crowns."),
         ("opponent_privileges", "up to 3", "The opponent's privileges."),
         ("opponent_tokens", "far", "The opponent's tokens, gold included."),
-        ("opponent_colour_points", "byte", "The opponent's points in their best colour."),
+        ("opponent_colour_points", "score", "The opponent's points in their best colour."),
         ("opponent_points_needed", "percent", "The points that the opponent lacks to win."),
         ("opponent_crowns_needed", "percent", "The crowns that the opponent lacks to win."),
         ("opponent_colour_needed", "percent", "The points in one colour that they lack to win."),
@@ -76,7 +76,7 @@ def _features() -> tuple[Feature, ...]:
     stored("bonus_count", "cards.*.bonus_count", "up to 3", meaning)
     stored("ability", "cards.*.ability", "far", _ABILITY)
     meaning = "Your points in its colour; for a joker, in your best colour."
-    computed("colour_points", "colour_points", "byte", meaning)
+    computed("colour_points", "colour_points", "score", meaning)
     meaning = "The tokens you lack that are not on the board now, after gold."
     computed("off_board", "out_of_reach", "cost", meaning)
 
@@ -84,7 +84,7 @@ def _features() -> tuple[Feature, ...]:
     stored("is_pearl", "constants.is_pearl.*", "flag", "It is a pearl.")
     stored("in_bag", "bag.*", "held", "How many are in the bag.")
     meaning = "Your points in that colour."
-    computed("colour_points", "colour_race", "byte", meaning, "token_colour_points")
+    computed("colour_points", "colour_race", "score", meaning, "token_colour_points")
 
     feature_list.scope = "board"
     meaning = "You mean to take a line in this turn, not to buy or reserve."
@@ -136,7 +136,7 @@ def _scopes(variant: Variant) -> dict[str, int]:
 def _ranges(variant: Variant) -> dict[str, tuple[int, int]]:
     line_worth = LONGEST_LINE * TOKEN_WORTH_LIMIT
     return {
-        **shared_ranges(variant, TOKEN_NAMES, MOST_OF_A_KIND),
+        **shared_ranges(variant, TOKEN_NAMES, MOST_OF_A_KIND, "royals"),
         "crowns": (0, max(card["crowns"] for card in variant.components("cards"))),
         "line worth": (-line_worth, line_worth),
     }

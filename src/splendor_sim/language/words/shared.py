@@ -87,7 +87,7 @@ def _table_features(feature_list: FeatureList, tokens: Sequence[str], supply: st
     stored("turn", "mover.turns", "turns", "Your own turn, from 1.")
     stored("players", "constants.seats", "few", "The size of the table.")
     computed("seat", "holdings", "few", "Your seat; seat 0 starts.")
-    stored("my_points", "mover.points", "byte", "Your score.")
+    stored("my_points", "mover.points", "score", "Your score.")
     computed("points_needed", "holdings", "target", "The points you lack for the target score.")
     stored("my_cards", "mover.cards", "cards", "The cards you have bought.")
     stored("my_reserved", "mover.reserved", "few", "The cards in your reserve.")
@@ -102,7 +102,7 @@ def _table_features(feature_list: FeatureList, tokens: Sequence[str], supply: st
         stored(f"{supply}_{kind}", f"supply.{index}", "held", f"The {supply}'s {kind} tokens.")
     meaning = f"How many kinds of token the {supply} has, gold apart."
     computed(f"{supply}_colours", "holdings", "few", meaning, "kinds_available")
-    computed("opponent_points", "standings", "byte", "The highest score of an opponent.")
+    computed("opponent_points", "standings", "score", "The highest score of an opponent.")
     computed("opponent_cards", "standings", "cards", "The most cards that an opponent owns.")
     meaning = "An opponent could win next turn with a card that you know of."
     computed("opponent_can_win", "danger", "flag", meaning)
@@ -123,35 +123,35 @@ def _card_features(feature_list: FeatureList, tokens: Sequence[str], prize: str)
     stored("price", "features.price.*", "cost", "Its cost after your bonuses.")
     computed("largest_price", "costs", "one cost", "The largest part of that in one colour.")
     stored("missing", "features.missing.*", "cost", "The tokens you still lack for it, after gold.")
-    computed("gold_spent", "costs", "held", "The gold you would put towards it.")
+    stored("gold_spent", "features.gold_spent.*", "held", "The gold you would put towards it.")
     meaning = "The most you lack in one colour, after gold."
     computed("largest_missing", "distances", "one cost", meaning)
     meaning = "The turns of collecting it needs, at three tokens a turn and one of each colour."
     computed("turns_away", "distances", "cost", meaning)
     meaning = "The tokens you lack that are not there to be taken, after gold."
-    computed("unavailable", "distances", "cost", meaning)
+    computed("unavailable", "shortages", "cost", meaning)
     computed("owned", "owned", "bonus", "Your bonus in its colour.")
     meaning = "The cards on offer to you that one more bonus of its colour would make cheaper."
     computed("demand", "demand", "slots", meaning)
     computed("point_demand", "point_demand", "percent", "The points on those cards.")
     computed("reserved_demand", "reserved_demand", "few", "Those of them in your reserve.")
     meaning = f"The points you would gain by buying it, a {prize}'s included."
-    computed("gain", "rewards", "byte", meaning)
+    computed("gain", "rewards", "gain", meaning)
     computed(f"brings_{prize}", "rewards", "flag", f"It would bring you a {prize}.", "brings_prize")
     computed("wins", "rewards", "flag", "Buying it would reach a winning target.")
     meaning = f"The fewest tokens that an opponent lacks for it; {FAR} if you reserved it."
     computed("opponent_missing", "competition", "far", meaning)
     computed("opponent_can_buy", "competition", "flag", "An opponent could buy it next turn.")
     meaning = "The most points that such an opponent would gain by it."
-    computed("opponent_gain", "threats", "byte", meaning)
+    computed("opponent_gain", "threats", "gain", meaning)
     meaning = f"It would bring such an opponent a {prize}."
     computed(f"opponent_{prize}", "threats", "flag", meaning, "opponent_prize")
     computed("opponent_wins", "threats", "flag", "It would take one to a winning target.")
     computed("is_aim", "aim_cards", "flag", "It is the card you aim at.")
     meaning = "The price of the card you aim at, in this card's colour."
-    computed("helps_aim", "aim_cards", "one cost", meaning)
+    computed("helps_aim", "aim_help", "one cost", meaning)
     meaning = "The tokens you would pay for it that the card you aim at needs."
-    computed("spends_aim", "aim_cards", "cost", meaning)
+    computed("spends_aim", "aim_spending", "cost", meaning)
     computed("chance", "chance", "percent", "A random number from 0 to 99, new each turn.")
 
 
@@ -175,7 +175,7 @@ def _token_features(feature_list: FeatureList, supply: str) -> None:
     meaning = "The cards on offer to you for which you lack this token."
     computed("demand", "token_demand", "slots", meaning, "token_demand")
     meaning = f"The same for cards at most {NEAR} tokens away, each counted as 1 + points."
-    computed("near_demand", "token_demand", "far", meaning)
+    computed("near_demand", "near_demand", "far", meaning)
     computed("opponent_wanted", "opponent_wants", "far", "As `near_demand`, for opponents.")
     computed("opponent_held", "opponent_wants", "held", "How many the opponents hold.")
 
@@ -186,12 +186,14 @@ def shared_scopes(variant: Variant, tokens: Sequence[str]) -> dict[str, int]:
 
 
 def shared_ranges(
-    variant: Variant, tokens: Sequence[str], most_held: int
+    variant: Variant, tokens: Sequence[str], most_held: int, prizes: str
 ) -> dict[str, tuple[int, int]]:
     """`most_held` is the most tokens of one kind that exist."""
     cards = variant.components("cards")
     costs = [[card[kind] for kind in tokens[:-1]] for card in cards]
     largest_cost, most_held = max(map(max, costs)), most_held + 2
+    card_points = max(card["points"] for card in cards)
+    prize_points = max((prize["points"] for prize in variant.components(prizes)), default=0)
     bonus = max(
         sum(card.get("bonus_count", 1) for card in cards if card["bonus"] in (colour, "joker"))
         for colour in COLOURS
@@ -206,7 +208,9 @@ def shared_ranges(
         "byte": (-127, 127),
         "turns": (0, variant.rule("max_turns")),
         "cards": (0, len(cards)),
-        "card points": (0, max(card["points"] for card in cards)),
+        "score": (0, 127),
+        "card points": (0, card_points),
+        "gain": (0, card_points + prize_points),
         "cost": (0, max(map(sum, costs))),
         "one cost": (0, largest_cost),
         "bonus": (0, bonus),

@@ -68,7 +68,8 @@ def _scopes(variant: Variant) -> dict[str, int]:
 
 def _ranges(variant: Variant) -> dict[str, tuple[int, int]]:
     most_held = max(variant.rule("gems"), variant.rule("gold"))
-    return {**shared_ranges(variant, TOKEN_NAMES, most_held), "nobles": (0, variant.rule("nobles"))}
+    ranges = shared_ranges(variant, TOKEN_NAMES, most_held, "nobles")
+    return {**ranges, "nobles": (0, variant.rule("nobles"))}
 
 
 VOCABULARY = Vocabulary(

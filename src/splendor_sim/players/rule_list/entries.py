@@ -35,15 +35,13 @@ def choose(block: Block, program: Program) -> None:
 
 @routine
 def features(blocks: Block, request: FeatureRequest) -> None:
-    """Computes a seat's `price`, `missing` and some other features, for all its slots."""
+    """Computes a seat's prices and some other features, for all its slots."""
     for number in range(request.blocks):
         block = nth_block(blocks, number)
         take_seat(block, request.seat)
         block.slots = MARKET + block.house.reserve_limit
         price_cards(block)
-        for kernel in range(63):
-            if request.kernels >> kernel & 1:
-                run_features(block, kernel)
+        run_features(block, request.kernels)
 
 
 @routine

@@ -9,13 +9,14 @@ from splendor_sim.games.rules import (
     gold,
     kinds_in_supply,
     lack,
+    means,
     missing,
     mover,
     need,
     of_colour,
     total,
 )
-from splendor_sim.games.state import COLOUR_COUNT, MARKET, Card
+from splendor_sim.games.state import COLOUR_COUNT, MARKET, Card, Player
 from splendor_sim.language.words.shared import FAR, NEAR
 from splendor_sim.players.rule_list import hooks
 from splendor_sim.players.rule_list.memory import FIRST_EXTRA_KERNEL, Block
@@ -24,6 +25,7 @@ from splendor_sim.simd.layout import Array, call
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
+    capped_sum,
     excess,
     flags,
     masked,
@@ -94,40 +96,42 @@ def owned(block: Block) -> None:
 def costs(block: Block) -> None:
     player, features = mover(block), block.features
     for slot in range(block.slots):
-        cost = block.cards[slot].cost
-        largest = short = small(0)
+        cost, largest = block.cards[slot].cost, small(0)
         for kind in range(len(cost)):
             largest = maximum(largest, need(cost, player, kind))
-            short += lack(cost, player, kind)
-        features.cost[slot] = total(cost)
-        features.largest_price[slot] = largest
-        features.gold_spent[slot] = minimum(short, gold(player))
+        features.cost[slot], features.largest_price[slot] = total(cost), largest
 
 
 @kernel
 def distances(block: Block) -> None:
     player, features = mover(block), block.features
     for slot in range(block.slots):
-        cost = block.cards[slot].cost
-        largest = beyond = small(0)
+        cost, largest = block.cards[slot].cost, small(0)
         for kind in range(len(cost)):
-            short = lack(cost, player, kind)
-            largest = maximum(largest, short)
-            beyond += excess(short, hooks.obtainable(block, kind))
+            largest = maximum(largest, lack(cost, player, kind))
         largest = excess(largest, gold(player))
         features.largest_missing[slot] = largest
-        features.unavailable[slot] = excess(beyond, gold(player))
         features.turns_away[slot] = maximum((features.missing[slot] + 2) // 3, largest)
 
 
 @kernel
+def shortages(block: Block) -> None:
+    player = mover(block)
+    for slot in range(block.slots):
+        cost, beyond = block.cards[slot].cost, small(0)
+        for kind in range(len(cost)):
+            beyond += excess(cost[kind], means(player, kind) + hooks.obtainable(block, kind))
+        block.features.unavailable[slot] = excess(beyond, gold(player))
+
+
+@kernel
 def cards_needing(block: Block, first_slot: int, colour: int, by_points: bool) -> Lanes:
-    player, count = mover(block), small(0)
+    bonus, count = mover(block).bonus[colour], small(0)
     for slot in range(first_slot, block.slots):
         card = block.cards[slot]
-        weight = card.points if by_points else small(1)
-        count = minimum(count + masked(card.cost[colour] > player.bonus[colour], weight), 100)
-    return count
+        needs = card.cost[colour] > bonus
+        count = capped_sum(count, masked(needs, card.points)) if by_points else count + needs
+    return minimum(count, 100)
 
 
 @kernel
@@ -163,32 +167,36 @@ def rewards(block: Block) -> None:
 
 @kernel
 def competition(block: Block) -> None:
-    features = block.features
+    fewest, can_buy = block.features.opponent_missing, block.features.opponent_can_buy
     for slot in range(block.slots):
-        card, fewest = block.cards[slot], small(FAR)
-        for place in range(1, block.house.players if slot < MARKET else 1):
-            fewest = minimum(fewest, hooks.opponent_lacks(block, opponent(block, place), card))
-        features.opponent_missing[slot] = fewest
-        features.opponent_can_buy[slot] = fewest == 0
+        fewest[slot], can_buy[slot] = FAR, 0
+    for place in range(1, block.house.players):
+        seat = opponent(block, place)
+        for slot in range(MARKET):
+            short = minimum(fewest[slot], hooks.opponent_lacks(block, seat, block.cards[slot]))
+            fewest[slot], can_buy[slot] = short, short == 0
 
 
 @kernel
 def threats(block: Block) -> None:
     features = block.features
-    for place in range(1, block.house.players):
-        hooks.weigh_prizes(block, opponent(block, place))
+    most, any_prize, any_win = (
+        features.opponent_gain,
+        features.opponent_prize,
+        features.opponent_wins,
+    )
     for slot in range(block.slots):
-        card, most = block.cards[slot], small(0)
-        any_prize = any_win = flags(False)
-        for place in range(1, block.house.players if slot < MARKET else 1):
-            seat = opponent(block, place)
+        most[slot] = any_prize[slot] = any_win[slot] = 0
+    for place in range(1, block.house.players):
+        seat = opponent(block, place)
+        hooks.weigh_prizes(block, seat)
+        for slot in range(MARKET):
+            card = block.cards[slot]
             can_buy = (card.level > 0) & (hooks.opponent_lacks(block, seat, card) == 0)
             gain, prize, wins = hooks.reward(block, seat, card)
-            most = maximum(most, where(can_buy, gain, 0))
-            any_prize |= can_buy & prize
-            any_win |= can_buy & wins
-        features.opponent_gain[slot] = most
-        features.opponent_prize[slot], features.opponent_wins[slot] = any_prize, any_win
+            most[slot] = maximum(most[slot], masked(can_buy, gain))
+            any_prize[slot] |= can_buy & prize
+            any_win[slot] |= can_buy & wins
 
 
 @kernel
@@ -212,29 +220,39 @@ def danger(block: Block) -> None:
 
 
 @kernel
-def relate_to_aim(
-    block: Block, aim: Array[Lanes], helps: Array[Lanes], spends: Array[Lanes]
-) -> None:
-    player, features = mover(block), block.features
+def help_towards(block: Block, aim: Array[Lanes], helps: Array[Lanes]) -> None:
     for colour in range(COLOUR_COUNT):
-        features.by_colour[colour] = need(aim, player, colour)
-    spread(block, features.by_colour, helps)
+        block.features.by_colour[colour] = need(aim, mover(block), colour)
+    spread(block, block.features.by_colour, helps)
+
+
+@routine
+def spending_from(block: Block, aim: Array[Lanes], spends: Array[Lanes]) -> None:
+    """Each card is paid for with spare tokens first, and then with those saved for the aim."""
+    player = mover(block)
     for slot in range(block.slots):
         cost, spent = block.cards[slot].cost, small(0)
         for kind in range(len(cost)):
-            held = player.tokens[kind]
-            spare = excess(held, need(aim, player, kind))
-            spent += excess(minimum(need(cost, player, kind), held), spare)
+            saved = minimum(player.tokens[kind], need(aim, player, kind))
+            spent += minimum(excess(cost[kind], means(player, kind) - saved), saved)
         spends[slot] = spent
 
 
 @kernel
 def aim_cards(block: Block) -> None:
-    features = block.features
-    relate_to_aim(block, block.plan.aim, features.helps_aim, features.spends_aim)
     for slot in range(block.slots):
-        features.is_aim[slot] = block.plan.aim_slot == slot
-    features.aim_missing = missing(block.plan.aim, mover(block))
+        block.features.is_aim[slot] = block.plan.aim_slot == slot
+    block.features.aim_missing = missing(block.plan.aim, mover(block))
+
+
+@kernel
+def aim_help(block: Block) -> None:
+    help_towards(block, block.plan.aim, block.features.helps_aim)
+
+
+@kernel
+def aim_spending(block: Block) -> None:
+    spending_from(block, block.plan.aim, block.features.spends_aim)
 
 
 @kernel
@@ -286,15 +304,39 @@ def hand(block: Block) -> None:
 def token_demand(block: Block) -> None:
     player, features = mover(block), block.features
     for kind in range(len(player.bonus)):
-        features.token_demand[kind] = features.near_demand[kind] = 0
+        count, covered = small(0), _covered(player, kind, features.taken_already)
+        for slot in range(block.slots):
+            count += block.cards[slot].cost[kind] > covered
+        features.token_demand[kind] = count
+
+
+@kernel
+def _covered(player: Player, kind: int, taken: int) -> Lanes:
+    """The highest cost in this kind that needs no more tokens, once so many have been taken."""
+    return capped_sum(player.bonus[kind], player.tokens[kind] + taken)
+
+
+@routine
+def _add_near_demand(block: Block, seat: int, slots: int, taken: int, demand: Array[Lanes]) -> None:
+    """Adds up `nearness` for the cards on offer to a seat, under each kind of token they lack."""
+    player, nearness = block.players[seat], block.features.nearness
+    for kind in range(len(player.bonus)):
+        covered, sum_so_far = _covered(player, kind, taken), demand[kind]
+        for slot in range(slots):
+            lacks = card_for(block, seat, slot).cost[kind] > covered
+            sum_so_far = capped_sum(sum_so_far, masked(lacks, nearness[slot]))
+        demand[kind] = minimum(sum_so_far, FAR)
+
+
+@kernel
+def near_demand(block: Block) -> None:
+    player, features = mover(block), block.features
+    for kind in range(len(player.bonus)):
+        features.near_demand[kind] = 0
     for slot in range(block.slots):
         card = block.cards[slot]
-        weight = where(missing(card.cost, player) <= NEAR, card.points + 1, 0)
-        for kind in range(len(card.cost)):
-            helps = lack(card.cost, player, kind) > features.taken_already
-            features.token_demand[kind] += helps
-            near = features.near_demand[kind] + where(helps, weight, 0)
-            features.near_demand[kind] = minimum(near, FAR)
+        features.nearness[slot] = masked(missing(card.cost, player) <= NEAR, card.points + 1)
+    _add_near_demand(block, block.seat, block.slots, features.taken_already, features.near_demand)
 
 
 @kernel
@@ -308,12 +350,11 @@ def opponent_wants(block: Block) -> None:
         for kind in range(len(block.supply)):
             held[kind] += other.tokens[kind]
         for slot in range(MARKET + block.house.reserve_limit):
-            card, known = known_card(block, seat, slot)
+            card = card_for(block, seat, slot)
             short = missing(card.cost, other)
-            weight = where(known & (short > 0) & (short <= NEAR), card.points + 1, 0)
-            for kind in range(len(card.cost)):
-                more = where(lack(card.cost, other, kind) > 0, weight, 0)
-                wanted[kind] = minimum(wanted[kind] + more, FAR)
+            is_near = ~card.hidden & (short != 0) & (short <= NEAR)
+            block.features.nearness[slot] = masked(is_near, card.points + 1)
+        _add_near_demand(block, seat, MARKET + block.house.reserve_limit, 0, wanted)
 
 
 @kernel
@@ -332,6 +373,7 @@ KERNELS = (
     owned,
     costs,
     distances,
+    shortages,
     demand,
     point_demand,
     reserved_demand,
@@ -340,6 +382,8 @@ KERNELS = (
     threats,
     danger,
     aim_cards,
+    aim_help,
+    aim_spending,
     chance,
     wants,
     further_wants,
@@ -347,6 +391,15 @@ KERNELS = (
     target_distance,
     hand,
     token_demand,
+    near_demand,
     opponent_wants,
 )
-READING_THE_PLAN = (aim_cards, wants, further_wants, aim_wants, target_distance)
+READING_THE_PLAN = (
+    aim_cards,
+    aim_help,
+    aim_spending,
+    wants,
+    further_wants,
+    aim_wants,
+    target_distance,
+)

@@ -53,7 +53,9 @@ class Prospect(Layout):
     prize_points: Lanes
     wins_in: Lanes
     price: Array[Lanes] = array(8)
-    bonus: Array[Lanes] = array(8)
+    lacking: Array[Lanes] = array(8)
+    left_over: Array[Lanes] = array(8)
+    """What it leaves for the next card: its bonus and the tokens held, less its price."""
 
 
 class Features(Layout):
@@ -81,6 +83,8 @@ class Features(Layout):
     helps_aim: Array[Lanes] = array(SLOTS)
     spends_aim: Array[Lanes] = array(SLOTS)
     chance: Array[Lanes] = array(SLOTS)
+    nearness: Array[Lanes] = array(SLOTS)
+    """What each card counts for in a demand for tokens: 1 + its points if it is near, or 0."""
     by_colour: Array[Lanes] = array(8)
     held: Array[Lanes] = array(8)
     bonus: Array[Lanes] = array(8)
@@ -153,8 +157,6 @@ class Constants(Settings):
     is_gold: Array[Lanes] = array(8)
     seats: Lanes
     has_privileges: int
-    row_of_ones: int
-    """The offset of a row that holds 1 in every lane."""
     scope_sizes: Array[Index] = array(8)
 
 

@@ -13,6 +13,7 @@ from splendor_sim.games.rules import (
     total,
 )
 from splendor_sim.games.state import (
+    BLIND,
     BUY,
     COLOUR_COUNT,
     COST_ROW,
@@ -24,8 +25,13 @@ from splendor_sim.games.state import (
 )
 from splendor_sim.players.rule_list import hooks
 from splendor_sim.players.rule_list.interpreter.instructions import Formula
-from splendor_sim.players.rule_list.interpreter.machine import evaluate, rows_of
-from splendor_sim.players.rule_list.interpreter.picking import NOTHING, best_of, holds, rank
+from splendor_sim.players.rule_list.interpreter.machine import evaluate
+from splendor_sim.players.rule_list.interpreter.picking import (
+    NOTHING,
+    best_of,
+    best_with_ties,
+    holds,
+)
 from splendor_sim.players.rule_list.memory import (
     AIM,
     COLLECT,
@@ -40,9 +46,9 @@ from splendor_sim.simd.layout import Array
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
-    excess,
     flags,
     masked,
+    minimum,
     small,
     some,
     where,
@@ -66,8 +72,10 @@ def follow_rules(block: Block, program: Program, games: Mask) -> None:
         rule = program.rules[number]
         evaluate(block, rule.when)
         evaluate(block, rule.best)
-        best = hooks.best_take(block, rule) if rule.kind == TAKE else _best_card(block, rule)
+        best = _best_match(block, rule, still_open)
         matched = best != NOTHING
+        if not some(matched & still_open):
+            continue
         if rule.kind == AIM:
             _aim(block, number, best, matched & still_open & (plan.aim_rule == NO_RULE))
             continue
@@ -130,35 +138,58 @@ def price_cards(block: Block) -> None:
         for kind in range(len(cost)):
             price += need(cost, player, kind)
             short += lack(cost, player, kind)
-        features.price[slot] = price
-        short = excess(short, gold(player))
+        in_gold = minimum(short, gold(player))
+        short -= in_gold
+        features.price[slot], features.gold_spent[slot] = price, in_gold
         features.missing[slot] = short
         offered = on_offer(block, slot)
         block.offered[slot] = offered
         block.affordable[slot] = offered & hooks.within_reach(block, slot)
-        block.unaffordable[slot] = offered & (short > 0)
+        block.unaffordable[slot] = offered & (short != 0)
 
 
 @kernel
-def _best_card(block: Block, rule: Rule) -> Lanes:
-    count, when = block.slots, rows_of(block, rule.when.value)
+def _best_match(block: Block, rule: Rule, games: Mask) -> Lanes:
+    """The best legal move that meets the rule's condition, or NOTHING."""
+    if rule.kind == TAKE:
+        return hooks.best_take(block, rule)
+    legal, count = block.offered, block.slots
     if rule.kind == BUY:
-        return best_of(block, rule.best, block.affordable, when, count)
-    if rule.kind == COLLECT:
-        return best_of(block, rule.best, block.unaffordable, when, count)
-    if rule.kind == AIM:
-        return best_of(block, rule.best, block.offered, when, count)
-    if rule.kind == SECOND_AIM:
-        for slot in range(count):
-            block.marked[slot] = block.offered[slot] & (block.plan.aim_slot != slot)
-        return best_of(block, rule.best, block.marked, when, count)
-    if rule.kind == RESERVE:
-        best = best_of(block, rule.best, block.offered, when, MARKET)
-    else:
+        legal = block.affordable
+    elif rule.kind == COLLECT:
+        legal = block.unaffordable
+    elif rule.kind == SECOND_AIM:
+        legal = _all_but(block, block.offered, block.plan.aim_slot)
+    elif rule.kind == RESERVE:
+        count, games = MARKET, games & game_hooks.may_reserve(block)
+    elif rule.kind == BLIND:
+        legal, count, games = block.marked, LEVEL_COUNT, games & game_hooks.may_reserve(block)
         for level in range(LEVEL_COUNT):
-            block.marked[level] = block.deck_sizes[level] > 0
-        best = best_of(block, rule.best, block.marked, when, LEVEL_COUNT)
-    return where(game_hooks.may_reserve(block), best, NOTHING)
+            legal[level] = block.deck_sizes[level] > 0
+    return _best_meeting(block, rule, legal, count, games)
+
+
+@kernel
+def _all_but(block: Block, cards: Array[Mask], slots: Lanes) -> Array[Mask]:
+    for slot in range(block.slots):
+        block.marked[slot] = cards[slot] & (slots != block.house.counting[slot])
+    return block.marked
+
+
+@routine
+def _best_meeting(block: Block, rule: Rule, legal: Array[Mask], count: int, games: Mask) -> Lanes:
+    """NOTHING outside `games`. The scores are compared only if some game has a candidate."""
+    if rule.when.value.step == 0:
+        games &= holds(block, rule.when, 0)
+    else:
+        found = flags(False)
+        for row in range(count):
+            block.marked[row] = candidate = legal[row] & holds(block, rule.when, row)
+            found |= candidate
+        legal, games = block.marked, games & found
+    if not some(games):
+        return small(NOTHING)
+    return where(games, best_of(block, rule.best, legal, count), NOTHING)
 
 
 @routine
@@ -188,18 +219,17 @@ def _second_aim(block: Block, number: int, best: Lanes, games: Mask) -> None:
 def _target(block: Block, program: Program, rule: Rule, best: Lanes, games: Mask) -> None:
     copy_cost(block, best, games, block.plan.target)
     if program.uses_runner_up:
-        count, when = block.slots, rows_of(block, rule.when.value)
-        for slot in range(count):
-            block.marked[slot] = block.unaffordable[slot] & (best != slot)
-        second = best_of(block, rule.best, block.marked, when, count)
+        others = _all_but(block, block.unaffordable, best)
+        second = _best_meeting(block, rule, others, block.slots, games)
         copy_cost(block, second, games, block.plan.runner_up)
 
 
 @kernel
 def _leave_out(block: Block, games: Mask, slots: Lanes) -> None:
     """A card about to be bought with the help of privileges is no target."""
+    leaving = where(games, slots, NOTHING)
     for slot in range(block.slots):
-        block.unaffordable[slot] &= ~(games & (slots == slot))
+        block.unaffordable[slot] &= ~(leaving == block.house.counting[slot])
 
 
 @kernel
@@ -221,16 +251,10 @@ def choose_or_decline(block: Block, games: Mask, index: Lanes) -> None:
     set_choice(block, games, where(declined, PASS, TAKE), where(declined, 0, index))
 
 
-@routine
+@kernel
 def best_token(block: Block, formula: Formula) -> Lanes:
     """The best kind of token that `machine.allowed` marks, or NOTHING. Ties break at random."""
-    rank(block, formula, block.plan.ties)
-    best = highest = small(NOTHING)
-    for kind in range(len(block.plan.ties)):
-        better = block.machine.allowed[kind] & (block.machine.ranks[kind] > highest)
-        highest = where(better, block.machine.ranks[kind], highest)
-        best = where(better, kind, best)
-    return best
+    return best_with_ties(block, formula, block.plan.ties)
 
 
 @kernel

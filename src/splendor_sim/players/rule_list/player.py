@@ -6,7 +6,6 @@ from collections.abc import Collection
 import numpy as np
 
 from splendor_sim.engine.batch import Batch, Decision
-from splendor_sim.engine.recording import find
 from splendor_sim.engine.seats import CompiledPlayer, Extension
 from splendor_sim.games.columns import column
 from splendor_sim.games.ruleset import ruleset_of
@@ -39,11 +38,12 @@ def rule_list_player(strategy: Strategy, variant: Variant) -> CompiledPlayer:
     chooser, settings = rule_list_library(game), program.program
     if needs_extras(program, game):
         chooser, settings = extra_library(game), extras_for(program, game, chooser)
-    return CompiledPlayer(chooser.address("choose"), settings, program, extension(game), _overrule)
+    choose, expect = chooser.address("choose"), program.native.expect
+    return CompiledPlayer(choose, settings, program, extension(game), _overrule, expect=expect)
 
 
 def compute_features(batch: Batch, seat: int, kernels: Collection[str] = ()) -> None:
-    """Computes a seat's `price` and `missing`, and the features of these kernels."""
+    """Computes a seat's prices, and the features of these kernels."""
     game, request = batch.engine.variant.game, layout.allocate(entries.FeatureRequest)
     bits = sum(1 << kernel_numbers(game)[name] for name in set(kernels))
     if has_extra_kernel(kernels, game):
@@ -85,7 +85,6 @@ def _fill_constants(template: Numbers, variant: Variant) -> None:
     constants["levels"] = np.arange(1, LEVEL_COUNT + 1)[:, None]
     constants["in_reserve"][:, MARKET:] = 1
     constants["is_gold"][:, ruleset_of(game).tokens.index("gold")] = 1
-    constants["row_of_ones"] = find(block_type(game), "house.counting.1").offset
     sizes = list(vocabulary_of(game).scopes(variant).values())
     constants["scope_sizes"][0, : len(sizes)] = sizes
     game_module("players.rule_list.{}.memory", game).fill_constants(constants)

@@ -2,6 +2,7 @@
 
 import dataclasses
 import functools
+import operator
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,7 @@ from splendor_sim.players.rule_list import memory
 from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.interpreter.assembly import Assembler, OutOfScratchError
 from splendor_sim.players.rule_list.interpreter.graph import Graph, Node, Source
+from splendor_sim.players.rule_list.interpreter.native import Assembled, NativeCode
 from splendor_sim.simd import layout
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants import game_module
@@ -45,6 +47,7 @@ class Compiled:
     """For each kind of move that is ever forbidden, a `Formula` for when it is."""
     kernels: frozenset[str]
     """The names of the feature kernels that it runs."""
+    native: NativeCode
 
 
 @functools.lru_cache(maxsize=512)
@@ -108,6 +111,9 @@ class _Compiler:
         self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
         self._program = layout.allocate(memory.Program)
         self._instructions: list[NDArray[Any]] = []
+        self._assembled: list[Assembled] = []
+        self._scope_sizes = layout.locate(block, "constants.scope_sizes.*")
+        self._seat_at = layout.locate(block, "seat").offset
         self._graph = Graph()
 
     def compile(self, rules: RuleList, sharing: bool) -> Compiled:
@@ -133,14 +139,12 @@ class _Compiler:
             if choice.usual:
                 slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
         forbids = {do: self._forbid(do, when) for do, when in conditions_of(rules.forbids).items()}
-        groups = {
-            group
-            for each in self._instructions
-            for group in each["whole"][each["operation"] == code.FEATURES].tolist()
-        }
-        self._program["uses_runner_up"] = self._visible("token", 0)["wanted_next"].group in groups
-        kernels = frozenset(name for name, number in self._numbers.items() if number in groups)
-        return Compiled(self._program, tuple(self._instructions), forbids, kernels)
+        bits = functools.reduce(operator.or_, (each.listing.kernels for each in self._assembled))
+        kernels = frozenset(name for name, number in self._numbers.items() if bits >> number & 1)
+        wanted_next = self._vocabulary.visible("token")["wanted_next"]
+        self._program["uses_runner_up"] = wanted_next.kernel in kernels
+        native = NativeCode(self._assembled, self._seat_at)
+        return Compiled(self._program, tuple(self._instructions), forbids, kernels, native)
 
     def _forbid(self, do: str, when: Tree) -> NDArray[Any]:
         [scope] = [each.scope for each in self._vocabulary.forbiddable if each.name == do]
@@ -161,7 +165,11 @@ class _Compiler:
     def _as_usual(self, node: Node, scope: str, *names: str) -> tuple[bool, int]:
         base, term = (self._graph.value(Name(name), self._visible(scope, 0)) for name in names)
         weights = {code.ADD_MULTIPLE: int(node.number), code.ADD: 1, code.SUBTRACT: -1}
-        if node.operands == (base, term) and node.operation in weights:
+        operands = tuple(
+            each.operands[0] if each.operation == code.FROM_SMALL else each
+            for each in node.operands
+        )
+        if operands == (base, term) and node.operation in weights and node.kind != code.REAL:
             return True, weights[node.operation]
         return node is base, 0
 
@@ -177,9 +185,11 @@ class _Compiler:
         return Assembler(nodes, self._scopes, self._scratch, self._constants)
 
     def _store(self, formula: Any, node: Node, scope: str, assembler: Assembler) -> None:
-        listed: list[tuple[Any, ...]] = []
-        formula["value"] = assembler.assemble(node, listed)
-        instructions = np.array(listed, layout.dtype(code.Instruction))
+        listing, number = assembler.assemble(node), list(self._scopes).index(scope)
+        instructions = np.array([*listing.computed.values()], layout.dtype(code.Instruction))
         self._instructions.append(instructions)
-        formula["instructions"], formula["length"] = instructions.ctypes.data, len(listed)
-        formula["kind"], formula["scope"] = node.kind, list(self._scopes).index(scope)
+        formula["instructions"], formula["length"] = instructions.ctypes.data, len(instructions)
+        formula["kernels"], formula["value"] = listing.kernels, listing.value
+        formula["kind"], formula["scope"] = node.kind, number
+        rows_at = self._scope_sizes.offset + number * self._scope_sizes.step
+        self._assembled.append(Assembled(formula, listing, rows_at))

@@ -6,6 +6,7 @@ kernels are collected, linked and optimised once, and the object code goes to st
 """
 
 import functools
+import gc
 import importlib
 import os
 import select
@@ -18,22 +19,28 @@ from typing import Any, ClassVar
 
 import llvmlite.binding as llvm
 from llvmlite import ir
-from numba.core import cgutils, codegen, compiler
+from numba.core import cgutils, codegen, compiler, typed_passes, untyped_passes
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.compiler_machinery import PassManager
 from numba.core.registry import cpu_target
 
 from splendor_sim.simd import kernels
 from splendor_sim.simd.backend import places, vectors
-from splendor_sim.simd.backend.declare import declare
+from splendor_sim.simd.backend.declare import declare, try_declared_first
 from splendor_sim.simd.layout import Shape
 from splendor_sim.simd.processor import processor
 
 _IS_OURS = "_ZN12splendor_sim"
 """How the symbols of kernels begin, unlike those of Numba's own helpers."""
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
+"""Numba makes many and frees few, so Python's usual 700 wastes seconds."""
 _LLVM_OPTIONS = (
     # Loops over colours must be unrolled, for their counters to become constants.
     "--unroll-threshold=700",
+    # Loops over cards and cells must not, or a turn's code outgrows the processor's cache.
+    "--unroll-full-max-count=8",
     "--unroll-runtime=false",
+    "--unroll-allow-partial=false",
     # Virtual machines often do not predict jumps through a table.
     "--min-jump-table-entries=1000",
 )
@@ -50,6 +57,8 @@ class _Collector(codegen.JITCodeLibrary):  # type: ignore[misc]
                 and function.blocks
             ):
                 function.attributes.add("noinline")
+                # Or a register that is put aside on the stack straddles two cache lines.
+                function.attributes.alignstack = processor().register_bytes
         self.sources.append(str(module))
 
     def finalize(self) -> None:
@@ -59,16 +68,35 @@ class _Collector(codegen.JITCodeLibrary):  # type: ignore[misc]
         return 0
 
 
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    """Numba's usual passes, without those for arrays, closures, exceptions and freeing memory."""
+
+    def define_pipelines(self) -> list[PassManager]:
+        manager = PassManager("kernel")
+        for step in (
+            untyped_passes.TranslateByteCode,
+            untyped_passes.FixupArgs,
+            untyped_passes.IRProcessing,
+            untyped_passes.ReconstructSSA,
+            typed_passes.NopythonTypeInference,
+            typed_passes.PreLowerStripPhis,
+            typed_passes.NativeLowering,
+            typed_passes.NoPythonBackend,
+        ):
+            manager.add_pass(step)
+        manager.finalize()
+        return [manager]
+
+
 @functools.cache
 def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     flags = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
-    flags.no_rewrites = True
     flags.nrt = False
     flags.error_model = "numpy"
     flags.forceinline = kernels.INLINED[function]
     contexts = cpu_target.typing_context, cpu_target.target_context
-    return compiler.compile_extra(*contexts, function, arguments, None, flags, {})
+    return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, None, _Pipeline)
 
 
 def _call(builder: Any, compiled: Any, arguments: Any) -> Any:
@@ -159,6 +187,7 @@ def build(modules: Sequence[ModuleType]) -> bytes:
             _declare_switch(hook, kernels.SWITCHES[supplied])
         elif supplied:
             _declare_kernel(hook, supplied)
+    try_declared_first(cpu_target.typing_context)
     with global_compiler_lock:
         wrappers = [_export(function, names) for function in entries]
     module = _link(wrappers + _Collector.sources, {each.__name__ for each in entries})
@@ -181,6 +210,7 @@ def _exit_when_unwanted() -> None:
 
 
 if __name__ == "__main__":
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if hasattr(select, "poll"):
         threading.Thread(target=_exit_when_unwanted, daemon=True).start()
     sys.stdout.buffer.write(build([importlib.import_module(name) for name in sys.argv[1:]]))

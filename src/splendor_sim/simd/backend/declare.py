@@ -8,6 +8,7 @@ from numba.core.typing.templates import AbstractTemplate, infer_global, signatur
 from numba.extending import lower_builtin
 
 Emit = Callable[[Any, Any, Any, Any], Any]
+_TEMPLATES: list[Any] = []
 
 
 def declare(
@@ -25,6 +26,15 @@ def declare(
             return None if returned is None else signature(returned, *arguments)
 
     Template.key = function
+    _TEMPLATES.append(Template)
     infer_global(function, types.Function(Template))
     for pattern in patterns:
         lower_builtin(function, *pattern)(emit)
+
+
+def try_declared_first(typing_context: Any) -> None:
+    """Or Numba would try each `+` on all its kinds of array, which takes a tenth of a build."""
+    typing_context.refresh()
+    for template in _TEMPLATES:
+        known = typing_context.resolve_value_type(template.key)
+        known.templates = (template, *(each for each in known.templates if each is not template))

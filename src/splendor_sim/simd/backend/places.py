@@ -21,9 +21,11 @@ _PLACE = ir.LiteralStructType([ADDRESS, _INTEGER])
 
 
 class Place(types.Type):  # type: ignore[misc]
-    def __init__(self, shape: Shape, single: bool = False) -> None:
-        self.shape, self.single = shape, single
-        super().__init__(f"Place[{shape}, {single}]")
+    """It is `recast` if it shows memory as something other than what its layout declares."""
+
+    def __init__(self, shape: Shape, single: bool = False, recast: bool = False) -> None:
+        self.shape, self.single, self.recast = shape, single, recast
+        super().__init__(f"Place[{shape}, {single}, {recast}]")
 
 
 class Element(types.Dummy):  # type: ignore[misc]
@@ -58,17 +60,30 @@ def _value_type(shape: Shape, single: bool) -> Any:
         stored = _stored_type(shape)
         return stored if stored in (types.float32, types.uint64) else types.int64
     if isinstance(shape, PointerShape):
-        return Place(ArrayShape(shape.element, 0))
+        return Place(ArrayShape(shape.element, 0), recast=True)
     return Place(shape, single)
 
 
 class _Slot:
-    """One field or element, about to be read or written."""
+    """One field or element, about to be read or written.
 
-    def __init__(self, context: Any, builder: Any, of: Place, place: Any, offset: Any) -> None:
-        self.context, self.builder, self.single = context, builder, of.single
+    LLVM is told that slots of different families never overlap, so it need not read a player's
+    tokens again after each card's price is written. A slot with no family may overlap any.
+    """
+
+    def __init__(
+        self, context: Any, builder: Any, of: Place, place: Any, offset: Any, family: str = ""
+    ) -> None:
+        self.context, self.builder, self.single, self.family = context, builder, of.single, family
         self.address = builder.gep(builder.extract_value(place, 0), [offset], inbounds=True)
         self.lane = builder.extract_value(place, 1)
+
+    def _tagged(self, access: Any) -> Any:
+        if self.family:
+            node = self.builder.module.add_metadata
+            family = node([self.family, node(["layouts"]), _INTEGER(0)])
+            access.set_metadata("tbaa", node([family, family, _INTEGER(0)]))
+        return access
 
     def _pointer(self, element: Any, index: Any) -> Any:
         start = self.builder.bitcast(self.address, element.as_pointer())
@@ -84,13 +99,14 @@ class _Slot:
     def read(self, shape: Shape) -> Any:
         builder = self.builder
         if isinstance(shape, RowShape) and not self.single:
-            pieces = [builder.load(each, align=16) for each in self._pieces(shape.kind)]
-            return cgutils.pack_array(builder, pieces)
+            loads = (builder.load(each, align=16) for each in self._pieces(shape.kind))
+            return cgutils.pack_array(builder, [self._tagged(each) for each in loads])
         if isinstance(shape, RowShape | NumberShape):
-            number = builder.load(self._number(shape))
+            number = self._tagged(builder.load(self._number(shape)))
             return self.context.cast(builder, number, _stored_type(shape), _value_type(shape, True))
         if isinstance(shape, PointerShape):
-            return place_at(builder, builder.load(self._pointer(ADDRESS, _INTEGER(0))))
+            address = builder.load(self._pointer(ADDRESS, _INTEGER(0)))
+            return place_at(builder, self._tagged(address))
         return place_at(builder, self.address, self.lane)
 
     def write(self, shape: Shape, value: Any, of: Any) -> None:
@@ -102,13 +118,13 @@ class _Slot:
                 number = builder.sext(value, ir.IntType(8))
             else:
                 number = self.context.cast(builder, value, of, _stored_type(shape))
-            builder.store(number, self._number(shape))
+            self._tagged(builder.store(number, self._number(shape)))
             return
         if common_kind(of, Vector(shape.kind)) != shape.kind:
             raise TypeError(f"{of} does not fit in a row of {shape.kind}")
         pieces = split(self.context, builder, value, of, shape.kind)
         for piece, pointer in zip(pieces, self._pieces(shape.kind), strict=True):
-            builder.store(piece, pointer, align=16)
+            self._tagged(builder.store(piece, pointer, align=16))
 
 
 def _field(of: Any, name: str) -> tuple[int, Shape]:
@@ -124,20 +140,22 @@ class _Fields(AttributeTemplate):  # type: ignore[misc]
 
 def _get_field(context: Any, builder: Any, of: Place, place: Any, name: str) -> Any:
     offset, shape = _field(of, name)
-    return _Slot(context, builder, of, place, _INTEGER(offset)).read(shape)
+    return _Slot(context, builder, of, place, _INTEGER(offset), name).read(shape)
 
 
 def _set_field(context: Any, builder: Any, typed: Any, arguments: Any, name: str) -> None:
     offset, shape = _field(typed.args[0], name)
-    slot = _Slot(context, builder, typed.args[0], arguments[0], _INTEGER(offset))
+    slot = _Slot(context, builder, typed.args[0], arguments[0], _INTEGER(offset), name)
     slot.write(shape, arguments[1], typed.args[1])
 
 
 def _element(context: Any, builder: Any, typed: Any, arguments: Any) -> tuple[_Slot, Shape]:
-    shape = typed.args[0].shape.element
+    of = typed.args[0]
+    shape = of.shape.element
     index = context.cast(builder, arguments[1], typed.args[1], types.int64)
     offset = builder.mul(index, _INTEGER(_size(shape)))
-    return _Slot(context, builder, typed.args[0], arguments[0], offset), shape
+    family = "" if of.recast else f"{of.shape.count} of {shape}"
+    return _Slot(context, builder, of, arguments[0], offset, family), shape
 
 
 def _get_element(context: Any, builder: Any, typed: Any, arguments: Any) -> Any:
@@ -193,7 +211,11 @@ def _on_arrays(result: Any) -> Any:
 
 
 def _rows_type(of: Place) -> Place:
-    return Place(ArrayShape(RowShape("int8"), _size(of.shape) // values.WIDTH), of.single)
+    return Place(ArrayShape(RowShape("int8"), _size(of.shape) // values.WIDTH), of.single, True)
+
+
+def _elements_type(of: Place, _: Any, element: Element) -> Place:
+    return Place(ArrayShape(element.shape, 0), of.single, recast=True)
 
 
 def install(typing_context: Any) -> None:
@@ -224,9 +246,9 @@ def install(typing_context: Any) -> None:
         lambda context, builder, typed, arguments: _INTEGER(typed.args[0].shape.count),
         [(Place,)],
     )
-    declare(layout.one, lambda of, lane: Place(of.shape, single=True), _one)
+    declare(layout.one, lambda of, lane: Place(of.shape, True, of.recast), _one)
     declare(layout.rows, _rows_type, _unmoved)
-    declare(layout.at, lambda of, _, element: Place(ArrayShape(element.shape, 0), of.single), _at)
+    declare(layout.at, _elements_type, _at)
     declare(layout.beyond, lambda of, _: of, _at)
     declare(layout.copy, lambda target, source: types.none, _copy)
     declare(layout.distance, lambda start, place: types.int64, _distance)

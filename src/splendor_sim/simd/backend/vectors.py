@@ -136,12 +136,20 @@ def _instruction(whole: str, real: str = "") -> Callable[[Any, Any, Any], Any]:
     return emit
 
 
+class _Harmless(ir.instructions.CallInstrAttributes):  # type: ignore[misc]
+    """llvmlite does not know `willreturn`, without which no read is moved ahead of a call."""
+
+    _known = frozenset({"readnone", "nounwind", "willreturn"})
+
+
 def _opaque(builder: Any, mask: Any) -> Any:
     """Hides where a mask came from, or LLVM would squeeze it to bits and spread it out again."""
     if not processor().masks_are_bytes:
         return mask
     identity = ir.InlineAsm(ir.FunctionType(mask.type, [mask.type]), "", "=x,0")
-    return builder.call(identity, [mask], attrs=("readnone", "nounwind"))
+    call = builder.call(identity, [mask])
+    call.attributes = _Harmless(("readnone", "nounwind", "willreturn"))
+    return call
 
 
 def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
@@ -152,10 +160,13 @@ def _comparison(symbol: str) -> Callable[[Any, Any, Any], Any]:
     return emit
 
 
-def _excess(builder: Any, first: Any, second: Any) -> Any:
-    name = f"llvm.usub.sat.v{PIECE}{first.type.element}"
-    kind = ir.FunctionType(first.type, [first.type] * 2)
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [first, second])
+def _saturating(operation: str) -> Callable[[Any, Any, Any], Any]:
+    def emit(builder: Any, *pair: Any) -> Any:
+        name = f"llvm.{operation}.sat.v{PIECE}{pair[0].type.element}"
+        kind = ir.FunctionType(pair[0].type, [pair[0].type] * 2)
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), pair)
+
+    return emit
 
 
 def _extreme(symbol: str) -> Callable[[Any, Any, Any], Any]:
@@ -277,7 +288,8 @@ def install() -> None:
         "ne": "!=",
     }.items():
         _binary(getattr(operator, name), _comparison(symbol), gives_mask=True)
-    _binary(values.excess, _excess)
+    _binary(values.excess, _saturating("usub"))
+    _binary(values.capped_sum, _saturating("sadd"))
     _binary(values.maximum, _extreme(">"))
     _binary(values.minimum, _extreme("<"))
     conversions = (values.flags, values.small, values.wide, values.words, values.reals)

@@ -23,7 +23,7 @@ from splendor_sim.players.rule_list.interpreter.picking import (
     NOTHING,
     best_allowed,
     holds,
-    whole_value,
+    whole_values,
 )
 from splendor_sim.players.rule_list.memory import Program, Rule
 from splendor_sim.players.rule_list.planning import (
@@ -34,7 +34,7 @@ from splendor_sim.players.rule_list.planning import (
     follow_rules,
 )
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.values import Lanes, Mask, flags, small, some, where
+from splendor_sim.simd.values import Lanes, Mask, flags, masked, small, some, where
 
 (
     TOKEN_CHOICE,
@@ -52,14 +52,14 @@ from splendor_sim.simd.values import Lanes, Mask, flags, small, some, where
 @kernel
 def within_reach(block: Block, slot: int) -> Mask:
     player, card = mover(block), block.cards[slot]
-    privileges = where(block.progress.step <= PRIVILEGE_STEP, player.privileges, 0)
+    privileges = masked(block.progress.step <= PRIVILEGE_STEP, player.privileges)
     near = (block.features.missing[slot] <= privileges) & may_own(player, card)
     return near & (off_board(block, player, card) == 0)
 
 
 @kernel
 def obtainable(block: Block, kind: int) -> Lanes:
-    return block.supply[kind] + where(block.progress.step <= REPLENISH_STEP, block.bag[kind], 0)
+    return block.supply[kind] + masked(block.progress.step <= REPLENISH_STEP, block.bag[kind])
 
 
 @kernel
@@ -81,8 +81,9 @@ def make_plan(block: Block, program: Program, games: Mask) -> None:
 @routine
 def _best_cell(block: Block, formula: Formula, kinds: Lanes) -> Lanes:
     evaluate(block, formula)
+    token = where(kinds == NOTHING, NOTHING, kinds + 1)
     for cell in range(CELLS):
-        block.machine.allowed[cell] = (block.board[cell] == kinds + 1) & (kinds != NOTHING)
+        block.machine.allowed[cell] = block.board[cell] == token
     return best_allowed(block, formula)
 
 
@@ -92,8 +93,9 @@ def choose_privilege(block: Block, program: Program, games: Mask) -> None:
     player, formula, cost = mover(block), program.choices[PRIVILEGE_CHOICE], block.plan.buying
     evaluate(block, formula)
     must_spend, spending = missing(cost, player) > 0, flags(False)
+    wishes = whole_values(block, formula, PLAIN, 1)
     for kind in range(PLAIN):
-        wished = is_collecting(block) & (whole_value(block, formula, kind, 1) > 0)
+        wished = is_collecting(block) & (wishes[kind] > 0)
         worth_it = where(must_spend, lack(cost, player, kind) > 0, wished) & (
             block.supply[kind] > 0
         )
@@ -141,12 +143,11 @@ def _best_line(block: Block, program: Program) -> Lanes:
     for nth in range(LONGEST_LINE):
         features.taken_already = nth
         evaluate(block, token)
+        worths = whole_values(block, token, PLAIN, TOKEN_WORTH_LIMIT)
         for kind in range(PLAIN):
-            features.token_worths[kind].nth[nth] = whole_value(
-                block, token, kind, TOKEN_WORTH_LIMIT
-            )
+            features.token_worths[kind].nth[nth] = worths[kind]
     features.taken_already = 0
-    if line.is_usual:
+    if line.is_usual and lines.LOWEST_GIFT_WEIGHT <= line.weight <= lines.HIGHEST_GIFT_WEIGHT:
         return lines.worthiest_line(block, line.weight)
     evaluate(block, line)
     lines.allow_full_lines(block)

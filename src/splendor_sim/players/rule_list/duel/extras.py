@@ -3,8 +3,10 @@
 from splendor_sim.games.duel.rules import action_fault
 from splendor_sim.games.duel.state import GOLD, JOKER, NONE, REPLENISH_STEP, Card, Player
 from splendor_sim.games.duel.tokens import mover, plain_count
-from splendor_sim.games.rules import gold, has_room_to_reserve, need, on_offer
+from splendor_sim.games.rules import card_for, gold, has_room_to_reserve, need, on_offer
 from splendor_sim.games.state import BLIND, BUY, COLOUR_COUNT, RESERVE
+from splendor_sim.language.words.shared import FAR
+from splendor_sim.players.rule_list.duel.features import points_in_colour
 from splendor_sim.players.rule_list.duel.memory import Block
 from splendor_sim.players.rule_list.extras import aims, opponents, race
 from splendor_sim.players.rule_list.extras.memory import Extras
@@ -48,15 +50,22 @@ def wild_tokens(player: Player) -> Lanes:
 
 
 @kernel
-def win_otherwise(block: Block, seat: int, first: Card, second: Card) -> Mask:
-    house, player = block.house, block.players[seat]
-    colour = where(first.colour == JOKER, second.colour, first.colour)
-    alike = (colour != NONE) & ((second.colour == colour) | (second.colour == JOKER))
-    held = masked(colour == JOKER, block.features.top_colour_points[seat])
-    for each_colour in range(COLOUR_COUNT):
-        held |= masked(colour == each_colour, player.colour_points[each_colour])
-    by_colour = alike & (first.points + second.points >= house.target_colour_points - held)
-    return by_colour | (first.crowns + second.crowns >= house.target_crowns - player.crowns)
+def weigh_other_targets(block: Block, seat: int, slot: int) -> None:
+    card = card_for(block, seat, slot)
+    left = block.house.target_colour_points - points_in_colour(block, seat, card) - card.points
+    block.features.colour_points_left[slot] = where(card.colour == NONE, FAR, left)
+
+
+@kernel
+def win_otherwise(block: Block, seat: int, first: int, second: int) -> Mask:
+    one, other = card_for(block, seat, first), card_for(block, seat, second)
+    left = block.features.colour_points_left
+    joins = (other.colour == one.colour) | (other.colour == JOKER)
+    by_colour = joins & (other.points >= left[first])
+    by_colour |= (one.colour == JOKER) & (one.points >= left[second])
+    crowns_left = block.house.target_crowns - block.players[seat].crowns - one.crowns
+    won: Mask = by_colour | (other.crowns >= crowns_left)
+    return won
 
 
 @kernel

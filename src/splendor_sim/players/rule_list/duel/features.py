@@ -1,9 +1,9 @@
 """Kernels for the features that only Duel has."""
 
-from splendor_sim.games.duel.rules import may_own, royals_earned, top_colour_points
-from splendor_sim.games.duel.state import JOKER, PLAIN, ROYAL_CROWNS, Card, Player
+from splendor_sim.games.duel.rules import may_own, top_colour_points
+from splendor_sim.games.duel.state import JOKER, NONE, PLAIN, ROYAL_CROWNS, Card, Player
 from splendor_sim.games.duel.tokens import mover, plain_count, rival
-from splendor_sim.games.rules import gold, lack, missing, total
+from splendor_sim.games.rules import gold, lack, means, missing, of_colour, total
 from splendor_sim.games.state import COLOUR_COUNT, TAKE
 from splendor_sim.language.words.shared import FAR
 from splendor_sim.players.rule_list import features as shared
@@ -20,8 +20,15 @@ def off_board(block: Block, player: Player, card: Card) -> Lanes:
     """The tokens lacking for a card that no privilege could bring, after gold."""
     beyond = small(0)
     for kind in range(PLAIN):
-        beyond += excess(lack(card.cost, player, kind), block.supply[kind])
+        beyond += excess(card.cost[kind], means(player, kind) + block.supply[kind])
     return excess(beyond, gold(player))
+
+
+@kernel
+def _crowns_to_royal(player: Player) -> Lanes:
+    """D21. After the second royal it is FAR, which is more than any card has."""
+    (first, second), crowns = ROYAL_CROWNS, player.crowns
+    return where(crowns < first, first - crowns, where(crowns < second, second - crowns, FAR))
 
 
 @kernel
@@ -36,12 +43,7 @@ def races(block: Block) -> None:
     features.opponent_points_needed = house.target_points - other.points
     features.opponent_crowns_needed = house.target_crowns - other.crowns
     features.opponent_colour_needed = house.target_colour_points - features.opponent_colour_points
-    first, second = ROYAL_CROWNS
-    features.next_royal = where(
-        player.crowns < first,
-        first - player.crowns,
-        where(player.crowns < second, second - player.crowns, FAR),
-    )
+    features.next_royal = _crowns_to_royal(player)
     features.royals_left = house.royals - player.prizes - other.prizes
 
 
@@ -109,23 +111,31 @@ def weigh_prizes(block: Block, seat: int) -> None:
     most = small(0)
     for royal in range(block.house.royals):
         most = maximum(most, _royal_reward(block, seat, royal))
+    royals_left = block.players[0].prizes + block.players[1].prizes < block.house.royals
+    block.features.crowns_to_royal[seat] = where(
+        royals_left, _crowns_to_royal(block.players[seat]), FAR
+    )
     block.features.royal_gain[seat] = most
     block.features.top_colour_points[seat] = top_colour_points(block.players[seat])
 
 
 @kernel
+def points_in_colour(block: Block, seat: int, card: Card) -> Lanes:
+    """Those that the seat holds in the card's colour; for a joker, in its best colour."""
+    held = of_colour(block.players[seat].colour_points, card.colour)
+    return where(card.colour == JOKER, block.features.top_colour_points[seat], held)
+
+
+@kernel
 def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
-    house, player = block.house, block.players[seat]
-    royals_left = block.players[0].prizes + block.players[1].prizes < house.royals
-    brings_royal = royals_left & (royals_earned(player, card) > 0)
-    gain = card.points + where(brings_royal, block.features.royal_gain[seat], 0)
-    in_colour = where(card.colour == JOKER, block.features.top_colour_points[seat] + card.points, 0)
-    for colour in range(COLOUR_COUNT):
-        in_colour |= masked(card.colour == colour, player.colour_points[colour] + card.points)
+    house, features, player = block.house, block.features, block.players[seat]
+    brings_royal = card.crowns >= features.crowns_to_royal[seat]
+    gain = card.points + masked(brings_royal, features.royal_gain[seat])
+    in_colour = points_in_colour(block, seat, card) + card.points
     wins = (
-        (player.points + gain >= house.target_points)
-        | (player.crowns + card.crowns >= house.target_crowns)
-        | (in_colour >= house.target_colour_points)
+        (gain >= house.target_points - player.points)
+        | (card.crowns >= house.target_crowns - player.crowns)
+        | ((in_colour >= house.target_colour_points) & (card.colour != NONE))
     )
     return gain, brings_royal, wins
 

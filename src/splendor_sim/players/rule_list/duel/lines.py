@@ -4,14 +4,21 @@ from splendor_sim.games.duel.board import CELLS, FIRST_TRIPLE, LINE_COUNT
 from splendor_sim.games.duel.state import LONGEST_LINE, PEARL, PLAIN, Line
 from splendor_sim.games.duel.tokens import holds_plain, mover
 from splendor_sim.games.rules import lack
+from splendor_sim.language.words.duel import TOKEN_WORTH_LIMIT
 from splendor_sim.players.rule_list.duel.memory import Block, Worths
 from splendor_sim.players.rule_list.interpreter.picking import NOTHING
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array
-from splendor_sim.simd.values import Lanes, Mask, lowest_like, masked, maximum, small, where
+from splendor_sim.simd.values import Lanes, Mask, capped_sum, maximum, small, where
 
 Ranked = tuple[Lanes, Lanes]
 """The best line so far, and its score."""
+_UNTAKEABLE = -128
+_TOO_LOW = -TOKEN_WORTH_LIMIT - 1
+"""Any one token scores more, so the best line does."""
+LOWEST_GIFT_WEIGHT = -127
+HIGHEST_GIFT_WEIGHT = _TOO_LOW - _UNTAKEABLE - 2 * TOKEN_WORTH_LIMIT
+"""Up to this, a line through an untakeable cell scores too low, and no score wraps."""
 
 
 @kernel
@@ -25,17 +32,17 @@ def allow_full_lines(block: Block) -> None:
 
 
 @routine
-def _weigh_cells(block: Block, by_kind: Array[Worths]) -> None:
+def _weigh_cells(block: Block, by_kind: Array[Worths], otherwise: int) -> None:
+    """Gives each cell the worths of its token, or `otherwise` if that is no gem or pearl."""
     for number in range(CELLS):
         token, cell = block.board[number], block.features.cells[number]
-        first = second = third = small(0)
+        first = second = third = small(otherwise)
         for kind in range(PLAIN):
             here, worths = token == kind + 1, by_kind[kind].nth
-            first |= masked(here, worths[0])
-            second |= masked(here, worths[1])
-            third |= masked(here, worths[2])
+            first = where(here, worths[0], first)
+            second = where(here, worths[1], second)
+            third = where(here, worths[2], third)
         cell.nth[0], cell.nth[1], cell.nth[2] = first, second, third
-        cell.is_plain, cell.is_pearl = holds_plain(block, number), token == PEARL + 1
 
 
 @kernel
@@ -43,7 +50,8 @@ def _pair(block: Block, line: Line) -> tuple[Lanes, Mask]:
     """The worth of a line of two, and whether it gives the opponent a privilege (D12)."""
     start, end = block.features.cells[line.cells[0]], block.features.cells[line.cells[1]]
     alike = block.board[line.cells[0]] == block.board[line.cells[1]]
-    return start.nth[0] + where(alike, end.nth[1], end.nth[0]), alike & end.is_pearl
+    worth = capped_sum(start.nth[0], where(alike, end.nth[1], end.nth[0]))
+    return worth, alike & (block.board[line.cells[1]] == PEARL + 1)
 
 
 @kernel
@@ -53,14 +61,14 @@ def _third(block: Block, line: Line) -> tuple[Lanes, Mask]:
     as_start, as_middle = block.board[line.cells[0]] == token, block.board[line.cells[1]] == token
     twice, thrice = as_start | as_middle, as_start & as_middle
     worth = where(twice, where(thrice, end.nth[2], end.nth[1]), end.nth[0])
-    return worth, thrice | (twice & end.is_pearl)
+    return worth, thrice | (twice & (token == PEARL + 1))
 
 
 @routine
 def _sum_lines(block: Block, by_kind: Array[Worths], sums: Array[Lanes]) -> None:
     """It finds the lines that give a privilege on the way."""
     gives = block.features.gives_privilege
-    _weigh_cells(block, by_kind)
+    _weigh_cells(block, by_kind, 0)
     for cell in range(CELLS):
         sums[cell] = block.features.cells[cell].nth[0]
     for number in range(CELLS, FIRST_TRIPLE):
@@ -73,30 +81,29 @@ def _sum_lines(block: Block, by_kind: Array[Worths], sums: Array[Lanes]) -> None
 
 
 @kernel
-def _better(best: Ranked, full: Mask, score: Lanes, number: int) -> Ranked:
-    score = where(full, score, lowest_like(score))
+def _better(best: Ranked, score: Lanes, number: int) -> Ranked:
     return where(score > best[1], number, best[0]), maximum(best[1], score)
 
 
 @routine
 def worthiest_line(block: Block, gift_weight: int) -> Lanes:
     """The best line by `worth + gift_weight * gives_privilege`, without storing all the scores."""
-    cells, lines, weight = block.features.cells, block.house.lines, small(gift_weight)
-    _weigh_cells(block, block.features.token_worths)
-    one = two = three = small(NOTHING), lowest_like(weight)
+    cells, lines, by_kind = block.features.cells, block.house.lines, block.features.token_worths
+    # D12: the token that gives the privilege is a second pearl, or a third gem of one colour.
+    for kind in range(PLAIN):
+        worths, nth = by_kind[kind].nth, 1 if kind == PEARL else 2
+        worths[nth] = capped_sum(worths[nth], gift_weight)
+    _weigh_cells(block, by_kind, _UNTAKEABLE)
+    one = two = three = small(NOTHING), small(_TOO_LOW)
     for cell in range(CELLS):
-        one = _better(one, cells[cell].is_plain, cells[cell].nth[0], cell)
+        one = _better(one, cells[cell].nth[0], cell)
     for number in range(CELLS, FIRST_TRIPLE):
         line = lines[number]
-        full = cells[line.cells[0]].is_plain & cells[line.cells[1]].is_plain
-        worth, gift = _pair(block, line)
-        two = _better(two, full, worth + masked(gift, weight), number)
+        worth = _pair(block, line)[0]
+        two = _better(two, worth, number)
         if line.longer:
-            more, later_gift = _third(block, lines[line.longer])
-            full &= cells[lines[line.longer].cells[2]].is_plain
-            three = _better(
-                three, full, worth + more + masked(gift | later_gift, weight), line.longer
-            )
+            more = _third(block, lines[line.longer])[0]
+            three = _better(three, capped_sum(worth, more), line.longer)
     best = where(two[1] > one[1], two[0], one[0])
     return where(three[1] > maximum(one[1], two[1]), three[0], best)
 

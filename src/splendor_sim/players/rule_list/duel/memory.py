@@ -8,7 +8,7 @@ from splendor_sim.games.duel.state import LONGEST_LINE, MOST_ROYALS, PEARL, PLAI
 from splendor_sim.games.state import SLOTS
 from splendor_sim.players.rule_list import memory
 from splendor_sim.simd.layout import Array, Layout, Numbers, array
-from splendor_sim.simd.values import Lanes, Mask
+from splendor_sim.simd.values import Lanes
 
 
 class Plan(memory.Plan):
@@ -25,13 +25,6 @@ class Worths(Layout):
     """What the first, second and third token of a kind in one line is worth."""
 
     nth: Array[Lanes] = array(LONGEST_LINE)
-
-
-class Cell(Worths):
-    """With the worths of its token."""
-
-    is_plain: Mask
-    is_pearl: Mask
 
 
 class Features(memory.Features):
@@ -57,17 +50,20 @@ class Features(memory.Features):
     bag_wanted: Lanes
     collecting: Lanes
     royal_wins: Array[Lanes] = array(MOST_ROYALS)
+    crowns_to_royal: Array[Lanes] = array(SEATS)
     royal_gain: Array[Lanes] = array(SEATS)
     top_colour_points: Array[Lanes] = array(SEATS)
     neighbours: Array[Lanes] = array(CELLS)
     same_neighbours: Array[Lanes] = array(CELLS)
     token_worths: Array[Worths] = array(PLAIN)
     token_counts: Array[Worths] = array(PLAIN)
-    cells: Array[Cell] = array(CELLS)
+    cells: Array[Worths] = array(CELLS)
     worth: Array[Lanes] = array(LINE_COUNT)
     gives_privilege: Array[Lanes] = array(LINE_COUNT)
     useful: Array[Lanes] = array(LINE_COUNT)
     pearls: Array[Lanes] = array(LINE_COUNT)
+    colour_points_left: Array[Lanes] = array(SLOTS)
+    """What a seat would still lack for a win in each card's colour, once it had bought that."""
     bonus_demand: Array[Lanes] = array(TOKENS)
     token_point_demand: Array[Lanes] = array(TOKENS)
     joker_demand: Lanes

@@ -3,7 +3,7 @@
 from splendor_sim.games.rules import missing, mover
 from splendor_sim.games.state import COLOUR_COUNT
 from splendor_sim.language.words.extras import NO_COLOUR
-from splendor_sim.players.rule_list.features import best_colour, relate_to_aim, want
+from splendor_sim.players.rule_list.features import best_colour, help_towards, spending_from, want
 from splendor_sim.players.rule_list.memory import Block
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array
@@ -13,7 +13,8 @@ from splendor_sim.simd.values import Lanes, Mask, masked, maximum, small, where
 @kernel
 def second_aim_cards(block: Block) -> None:
     features, aim = block.features, block.plan.second_aim
-    relate_to_aim(block, aim, features.helps_second_aim, features.spends_second_aim)
+    help_towards(block, aim, features.helps_second_aim)
+    spending_from(block, aim, features.spends_second_aim)
     for slot in range(block.slots):
         features.is_second_aim[slot] = block.plan.second_aim_slot == slot
     features.second_aim_missing = missing(aim, mover(block))

@@ -29,5 +29,10 @@ def wild_tokens(player: Player) -> Lanes:
 
 
 @hook
-def win_otherwise(block: Block, seat: int, first: Card, second: Card) -> Mask:
-    """Where the two cards together reach a winning target other than the score."""
+def weigh_other_targets(block: Block, seat: int, slot: int) -> None:
+    """Works out what `win_otherwise` needs of one card on offer to the seat."""
+
+
+@hook
+def win_otherwise(block: Block, seat: int, first: int, second: int) -> Mask:
+    """Where the cards in these two slots together reach a winning target other than the score."""

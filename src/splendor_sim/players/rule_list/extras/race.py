@@ -1,6 +1,6 @@
 """Kernels that count how far each player is from winning, looking up to two purchases ahead."""
 
-from splendor_sim.games.rules import gold, mover, need
+from splendor_sim.games.rules import gold, lack, mover, need
 from splendor_sim.games.state import MARKET, Card, Player
 from splendor_sim.language.words.shared import FAR
 from splendor_sim.players.rule_list import hooks as shared_hooks
@@ -10,6 +10,7 @@ from splendor_sim.players.rule_list.memory import Block, Prospect
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.values import (
     Lanes,
+    capped_sum,
     excess,
     flags,
     masked,
@@ -21,34 +22,46 @@ from splendor_sim.simd.values import (
 )
 
 _MOST_SHORT = 87
-"""A sum stops here, so that adding two more costs cannot overflow a lane."""
+"""The tokens that two cards lack are counted up to this."""
+_ENDLESS = 3 * FAR
+"""An effort that is as good as never."""
 Shortfall = tuple[Lanes, Lanes]
 """The tokens that are lacking before gold is counted: in all, and in the worst colour."""
 
 
 @kernel
+def _effort(shortfall: Shortfall, wild: Lanes) -> Lanes:
+    """In thirds of a turn, at three tokens a turn and one of each colour."""
+    largest = excess(shortfall[1], wild)
+    return maximum(excess(shortfall[0], wild), largest + largest + largest)
+
+
+@kernel
+def _in_turns(effort: Lanes) -> Lanes:
+    return (effort + 2) // 3
+
+
+@kernel
 def collecting_turns(shortfall: Shortfall, wild: Lanes) -> Lanes:
-    """At three tokens a turn, and one of each colour."""
-    return maximum((excess(shortfall[0], wild) + 2) // 3, excess(shortfall[1], wild))
+    return _in_turns(_effort(shortfall, wild))
 
 
 @kernel
 def shortfall_for(card: Card, player: Player) -> Shortfall:
     short = largest = small(0)
     for kind in range(len(card.cost)):
-        lacking = excess(need(card.cost, player, kind), player.tokens[kind])
+        lacking = lack(card.cost, player, kind)
         short, largest = short + lacking, maximum(largest, lacking)
     return short, largest
 
 
 @kernel
-def _shortfall_for_both(first: Prospect, second: Prospect, player: Player) -> Shortfall:
+def _shortfall_for_both(first: Prospect, second: Prospect, kinds: int) -> Shortfall:
     short = largest = small(0)
-    for kind in range(len(player.bonus)):
-        owed = first.price[kind] + excess(second.price[kind], first.bonus[kind])
-        lacking = excess(owed, player.tokens[kind])
-        short, largest = minimum(short + lacking, _MOST_SHORT), maximum(largest, lacking)
-    return short, largest
+    for kind in range(kinds):
+        lacking = maximum(first.lacking[kind], second.price[kind] - first.left_over[kind])
+        short, largest = capped_sum(short, lacking), maximum(largest, lacking)
+    return minimum(short, _MOST_SHORT), largest
 
 
 @routine
@@ -63,9 +76,11 @@ def _survey(block: Block, seat: int) -> None:
         prospect.is_open = known & (card.number != block.house.banned_card[seat])
         gain, _, wins = shared_hooks.reward(block, seat, card)
         prospect.prize_points, prospect.wins = gain - card.points, wins
+        hooks.weigh_other_targets(block, seat, slot)
         for kind in range(len(card.cost)):
-            prospect.price[kind] = need(card.cost, player, kind)
-            prospect.bonus[kind] = hooks.bonus_from(card, kind)
+            price, held = need(card.cost, player, kind), player.tokens[kind]
+            prospect.price[kind], prospect.lacking[kind] = price, excess(price, held)
+            prospect.left_over[kind] = held - price + hooks.bonus_from(card, kind)
 
 
 @routine
@@ -77,16 +92,18 @@ def _count_turns(block: Block, seat: int) -> Lanes:
     points_needed = block.house.target_points - player.points
     for slot in range(slots):
         first, card = prospects[slot], known_card(block, seat, slot)[0]
-        turns = where(first.wins, collecting_turns(shortfall_for(card, player), wild) + 1, FAR)
+        least_effort = small(_ENDLESS)
         for later in range(slots):
             second, next_card = prospects[later], known_card(block, seat, later)[0]
             points = card.points + next_card.points
             wins = points + maximum(first.prize_points, second.prize_points) >= points_needed
-            wins |= second.wins | hooks.win_otherwise(block, seat, card, next_card)
+            wins |= second.wins | hooks.win_otherwise(block, seat, slot, later)
             wins &= first.is_open & second.is_open
             if later != slot and some(wins):
-                both = collecting_turns(_shortfall_for_both(first, second, player), wild) + 2
-                turns = minimum(turns, where(wins, both, FAR))
+                effort = _effort(_shortfall_for_both(first, second, len(card.cost)), wild)
+                least_effort = minimum(least_effort, where(wins, effort, _ENDLESS))
+        alone = where(first.wins, collecting_turns(shortfall_for(card, player), wild) + 1, FAR)
+        turns = minimum(alone, _in_turns(least_effort) + 2)
         first.wins_in = where(first.is_open, minimum(turns, FAR), FAR)
         fewest = minimum(fewest, first.wins_in)
     return fewest
@@ -122,7 +139,7 @@ def follow_ups(block: Block) -> None:
         for later in range(block.slots):
             points = masked(prospects[later].is_open, block.cards[later].points)
             if later != slot and some(points > most):
-                short = _shortfall_for_both(prospects[slot], prospects[later], player)[0]
+                short = _shortfall_for_both(prospects[slot], prospects[later], len(player.bonus))[0]
                 most = maximum(most, masked(short <= gold(player), points))
         block.features.next_points[slot] = most
 

@@ -92,7 +92,7 @@ class Graph:
                 return self._constant(number)
             case Name(name):
                 at = sources[name]
-                return self._node(code.FEATURES, at.kind, at.scope, at.low, at.high, (), 0, at)
+                return self._node(code.FEATURE, at.kind, at.scope, at.low, at.high, (), 0, at)
             case Call(name, operands):
                 return self._call(name, [self.value(each, sources) for each in operands])
 

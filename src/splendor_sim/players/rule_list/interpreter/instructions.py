@@ -3,7 +3,7 @@
 from typing import Any
 
 from splendor_sim.games.state import MOST_OPTIONS
-from splendor_sim.simd.layout import Array, Index, Layout, Pointer, array
+from splendor_sim.simd.layout import Address, Array, Index, Layout, Pointer, array
 from splendor_sim.simd.values import WIDTH, Lanes, Mask
 
 SMALL, WIDE, REAL = range(3)
@@ -11,7 +11,7 @@ SMALL, WIDE, REAL = range(3)
 BYTES = (1, 2, 4)
 
 (
-    FEATURES,
+    FEATURE,
     CONSTANT,
     FROM_SMALL,
     FROM_WIDE,
@@ -57,7 +57,11 @@ class Instruction(Layout):
 class Formula(Layout):
     """The instructions of one expression, and where they leave its value."""
 
+    kernels: int
+    """Bit n is set if feature kernel n must run first."""
     instructions: Pointer[Instruction]
+    native: Address
+    """An entry that does the work of the instructions, or 0."""
     length: Index
     kind: Index
     scope: Index

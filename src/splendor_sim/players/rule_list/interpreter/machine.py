@@ -13,8 +13,8 @@ from splendor_sim.players.rule_list.interpreter.instructions import (
     Operand,
 )
 from splendor_sim.simd.kernels import hook, kernel, routine
-from splendor_sim.simd.layout import Element, at
-from splendor_sim.simd.values import Lanes, Reals, Wide, like, maximum, minimum, where
+from splendor_sim.simd.layout import Element, at, call
+from splendor_sim.simd.values import Lanes, Reals, Wide, each, like, maximum, minimum, where
 
 Rows = tuple[int, int]
 
@@ -34,9 +34,13 @@ def read(block: Host, rows: Rows, row: int, element: Element) -> Lanes:
     return value
 
 
-@kernel
+@routine
 def evaluate(block: Host, formula: Formula) -> None:
-    if formula.length:
+    if formula.kernels:
+        run_features(block, formula.kernels)
+    if formula.native:
+        call(formula.native, block, formula)
+    elif formula.length:
         _run(block, formula)
 
 
@@ -44,9 +48,7 @@ def evaluate(block: Host, formula: Formula) -> None:
 def _run(block: Host, formula: Formula) -> None:
     for number in range(formula.length):
         instruction = formula.instructions[number]
-        if instruction.operation == code.FEATURES:
-            run_features(block, instruction.whole)
-        elif instruction.kind == code.SMALL:
+        if instruction.kind == code.SMALL:
             _execute(block, instruction, Lanes, instruction.whole)
         elif instruction.operation == code.FROM_SMALL and instruction.kind == code.WIDE:
             _widen(block, instruction, Lanes, Wide)
@@ -64,9 +66,15 @@ def _run(block: Host, formula: Formula) -> None:
             _execute(block, instruction, Reals, instruction.real)
 
 
+@kernel
+def run_features(block: Host, kernels: int) -> None:
+    for number in each(kernels):
+        _run_feature_kernel(block, number)
+
+
 @routine
-def run_features(block: Host, group: int) -> None:
-    compute_features(group, block)
+def _run_feature_kernel(block: Host, number: int) -> None:
+    compute_features(number, block)
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.interpreter.instructions import Formula, Host
-from splendor_sim.players.rule_list.interpreter.machine import Rows, read, rows_of
+from splendor_sim.players.rule_list.interpreter.machine import read, rows_of
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, Element, at
 from splendor_sim.simd.values import (
@@ -29,41 +29,62 @@ def holds(block: Host, condition: Formula, row: int) -> Mask:
 @kernel
 def best_allowed(block: Host, formula: Formula) -> Lanes:
     """The first of the highest-scoring rows that `machine.allowed` marks, or NOTHING."""
-    always = block.constants.row_of_ones, 0
-    return best_of(
-        block, formula, block.machine.allowed, always, block.constants.scope_sizes[formula.scope]
-    )
+    count = block.constants.scope_sizes[formula.scope]
+    return best_of(block, formula, block.machine.allowed, count)
 
 
 @kernel
-def best_of(block: Host, formula: Formula, legal: Array[Mask], when: Rows, count: int) -> Lanes:
-    """The same among the first `count` rows that are legal and meet a condition."""
-    return _best_of(block, formula, at(legal, 0, Mask), when, count)
+def best_of(block: Host, formula: Formula, legal: Array[Mask], count: int) -> Lanes:
+    """The same among the first `count` rows that are legal."""
+    if formula.kind == code.SMALL:
+        return _highest(block, formula, at(legal, 0, Mask), count, Lanes)
+    if formula.kind == code.WIDE:
+        return _highest(block, formula, at(legal, 0, Mask), count, Wide)
+    return _highest(block, formula, at(legal, 0, Mask), count, Reals)
 
 
 @routine
-def _best_of(block: Host, formula: Formula, legal: Array[Mask], when: Rows, count: int) -> Lanes:
-    if formula.kind == code.SMALL:
-        return _highest(block, formula, legal, when, count, Lanes)
-    if formula.kind == code.WIDE:
-        return _highest(block, formula, legal, when, count, Wide)
-    return _highest(block, formula, legal, when, count, Reals)
-
-
-@kernel
 def _highest(
-    block: Host, formula: Formula, legal: Array[Mask], when: Rows, count: int, element: Element
+    block: Host, formula: Formula, legal: Array[Mask], count: int, element: Element
 ) -> Lanes:
     scores = rows_of(block, formula.value)
     # No score is ever the lowest number of its type.
     lowest = highest = lowest_like(read(block, scores, 0, element))
     best, number = small(NOTHING), small(0)
     for row in range(count):
-        candidate = legal[row] & (read(block, when, row, Lanes) > 0)
-        score = where(candidate, read(block, scores, row, element), lowest)
+        score = where(legal[row], read(block, scores, row, element), lowest)
         best = where(score > highest, number, best)
         highest = maximum(highest, score)
         number += 1
+    return best
+
+
+@kernel
+def _beats(score: Lanes, rival: Lanes, wins_tie: Mask, whole: bool) -> Mask:
+    return score > rival - wins_tie if whole else where(wins_tie, score >= rival, score > rival)
+
+
+@routine
+def best_with_ties(block: Host, formula: Formula, ties: Array[Lanes]) -> Lanes:
+    """As `best_allowed`, but the higher of `ties` wins a tie."""
+    if formula.kind == code.SMALL:
+        return _best_with_ties(block, formula, ties, Lanes, True)
+    if formula.kind == code.WIDE:
+        return _best_with_ties(block, formula, ties, Wide, True)
+    return _best_with_ties(block, formula, ties, Reals, False)
+
+
+@kernel
+def _best_with_ties(
+    block: Host, formula: Formula, ties: Array[Lanes], element: Element, whole: bool
+) -> Lanes:
+    scores = rows_of(block, formula.value)
+    best, highest, tie = small(NOTHING), lowest_like(read(block, scores, 0, element)), small(127)
+    for row in range(len(ties)):
+        score = read(block, scores, row, element)
+        better = block.machine.allowed[row] & _beats(score, highest, ties[row] > tie, whole)
+        best, tie = where(better, row, best), where(better, ties[row], tie)
+        highest = where(better, score, highest)
     return best
 
 
@@ -84,27 +105,25 @@ def _rank(block: Host, formula: Formula, ties: Array[Lanes], element: Element, w
     for row in range(len(ties)):
         score, tie, beaten = read(block, scores, row, element), ties[row], small(0)
         for other in range(row):
-            rival = read(block, scores, other, element)
-            wins_tie = tie > ties[other]
-            wins = (
-                score > rival - wins_tie
-                if whole
-                else where(wins_tie, score >= rival, score > rival)
-            )
+            wins = _beats(score, read(block, scores, other, element), tie > ties[other], whole)
             beaten += wins
             ranks[other] += ~wins
         ranks[row] = beaten
 
 
 @routine
-def whole_value(block: Host, formula: Formula, row: int, limit: int) -> Lanes:
-    """A row of the formula, kept within ±limit and rounded towards 0."""
+def whole_values(block: Host, formula: Formula, count: int, limit: int) -> Array[Lanes]:
+    """The first rows of the formula, kept within ±limit and rounded towards 0."""
     values = rows_of(block, formula.value)
-    if formula.kind == code.SMALL:
-        return _clamped(read(block, values, row, Lanes), limit)
-    if formula.kind == code.WIDE:
-        return _clamped(read(block, values, row, Wide), limit)
-    return _clamped(read(block, values, row, Reals), limit)
+    wholes: Array[Lanes] = block.machine.ranks
+    for row in range(count):
+        if formula.kind == code.SMALL:
+            wholes[row] = _clamped(read(block, values, row, Lanes), limit)
+        elif formula.kind == code.WIDE:
+            wholes[row] = _clamped(read(block, values, row, Wide), limit)
+        else:
+            wholes[row] = _clamped(read(block, values, row, Reals), limit)
+    return wholes
 
 
 @kernel

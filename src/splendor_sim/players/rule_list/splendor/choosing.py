@@ -10,7 +10,7 @@ from splendor_sim.players.rule_list.memory import COLLECT, Program, Rule
 from splendor_sim.players.rule_list.planning import RETURN_CHOICE, follow_rules
 from splendor_sim.players.rule_list.splendor.memory import Block
 from splendor_sim.simd.kernels import kernel
-from splendor_sim.simd.values import Lanes, Mask, flags, small, some, where
+from splendor_sim.simd.values import Lanes, Mask, flags, masked, small, some, where
 
 TAKE_CHOICE, PAIR_CHOICE, NOBLE_CHOICE = range(RETURN_CHOICE + 1, RETURN_CHOICE + 4)
 
@@ -35,7 +35,7 @@ def _best_three(block: Block) -> Lanes:
         above = small(0)
         for other in range(COLOUR_COUNT):
             above += ranks[other] > ranks[colour]
-        colours |= where((above < GEMS_TAKEN) & (ranks[colour] != NOTHING), 1 << colour, 0)
+        colours |= masked((above < GEMS_TAKEN) & (ranks[colour] != NOTHING), small(1 << colour))
     return colours
 
 

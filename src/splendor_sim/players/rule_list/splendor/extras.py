@@ -30,7 +30,12 @@ def wild_tokens(player: Player) -> Lanes:
 
 
 @kernel
-def win_otherwise(block: Block, seat: int, first: Card, second: Card) -> Mask:
+def weigh_other_targets(block: Block, seat: int, slot: int) -> None:
+    """Only points win."""
+
+
+@kernel
+def win_otherwise(block: Block, seat: int, first: int, second: int) -> Mask:
     return flags(False)
 
 

@@ -88,14 +88,14 @@ def weigh_prizes(block: Block, seat: int) -> None:
         for colour in range(COLOUR_COUNT):
             comes = away - (noble.needs[colour] > player.bonus[colour]) == 0
             best = visits[seat * COLOUR_COUNT + colour]
-            visits[seat * COLOUR_COUNT + colour] = maximum(best, where(comes, visit, 0))
+            visits[seat * COLOUR_COUNT + colour] = maximum(best, masked(comes, visit))
 
 
 @kernel
 def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
-    visit = small(0)
+    visits, visit = block.features.visits, small(0)
     for colour in range(COLOUR_COUNT):
-        visit |= masked(card.colour == colour, block.features.visits[seat * COLOUR_COUNT + colour])
+        visit = where(card.colour == colour, visits[seat * COLOUR_COUNT + colour], visit)
     gain = card.points + excess(visit, 1)
     return gain, visit > 0, gain >= block.house.target_points - block.players[seat].points
 
