@@ -1,11 +1,12 @@
-"""Timing whole commands."""
+"""Timing whole commands, and showing the figures as Markdown tables."""
 
 import contextlib
 import os
+import re
 import subprocess
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,7 +15,9 @@ import psutil
 
 import splendor_sim
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.05
+_SECONDS_BETWEEN_TURNS = 2
+_tables: list[list[str]] = []
 
 
 @dataclass(frozen=True)
@@ -25,14 +28,25 @@ class Cost:
     """Resident memory, summed over the command and its children."""
 
 
-def run(*arguments: object, environment: Mapping[str, str] | None = None) -> Cost:
-    """Runs `splendor-sim` with these arguments, and raises if it fails."""
+def run(
+    *arguments: object,
+    environment: Mapping[str, str] | None = None,
+    meanwhile: Callable[[], None] | None = None,
+) -> Cost:
+    """Runs `splendor-sim` with these arguments, and raises if it fails.
+
+    `meanwhile` is called now and then, so that a yardstick meets the same drift in the machine.
+    """
     command = [sys.executable, "-m", "splendor_sim", *map(str, arguments)]
     before, start, peak = os.times(), time.perf_counter(), 0
     quiet = subprocess.DEVNULL
     child = psutil.Popen(command, stdout=quiet, stderr=quiet, env=os.environ | (environment or {}))
+    next_turn = 0.0
     while child.poll() is None:
         with contextlib.suppress(psutil.Error):
+            if meanwhile and child.cpu_times().user >= next_turn:
+                meanwhile()
+                next_turn += _SECONDS_BETWEEN_TURNS
             family = [child, *child.children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
         time.sleep(_POLL_SECONDS)
@@ -50,10 +64,24 @@ def turns_in(folder: Path) -> int:
 
 
 def show(*cells: object) -> None:
-    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+    _tables[-1].append("| " + " | ".join(map(str, cells)) + " |")
+    print(_tables[-1][-1], flush=True)
 
 
 def heading(*titles: str) -> None:
     print()
+    _tables.append([])
     show(*titles)
     show(*["---"] * len(titles))
+
+
+def write_tables(page: Path) -> None:
+    """Each table shown since the last call replaces the page's table with the same heading."""
+    text = page.read_text(encoding="utf-8")
+    for lines in _tables:
+        if old := re.search(rf"^{re.escape(lines[0])}(\n\|.*)*", text, re.MULTILINE):
+            text = text.replace(old[0], "\n".join(lines))
+        else:
+            print(f"Not written, as {page.name} has no table with the heading {lines[0]}")
+    page.write_text(text, encoding="utf-8")
+    _tables.clear()

@@ -2,7 +2,7 @@
 
 python benchmarks/replay.py [PYTHON]
 
-PYTHON is the interpreter of another installation, which is then measured alongside.
+PYTHON is the interpreter of an installation of the first release, which is then measured alongside.
 """
 
 import contextlib
@@ -37,7 +37,7 @@ def milliseconds(python: str, *arguments: object) -> float:
 def main(others: list[str]) -> None:
     from measuring import heading, run, show
 
-    heading("Game", "Command", "Here", *["There", "Ratio"] * len(others))
+    heading("Game", "`replay`", "For a game", *["First release", "Times as fast"] * len(others))
     for game in ("splendor", "duel"):
         with tempfile.TemporaryDirectory() as folder:
             stored, file = Path(folder, "run"), Path(folder, "games.jsonl")
@@ -54,7 +54,7 @@ def main(others: list[str]) -> None:
                 beside = [
                     cell for each in there for cell in (f"{each:.1f} ms", f"{each / here:.1f}")
                 ]
-                show(game, name, f"{here:.2f} ms", *beside)
+                show(game.title(), name, f"{here:.2f} ms", *beside)
 
 
 if __name__ == "__main__":

@@ -39,9 +39,13 @@ def many_games(name: str, with_view: bool) -> float:
     return rounds * TOGETHER / (time.process_time() - start)
 
 
-if __name__ == "__main__":
+def main() -> None:
     heading("Game", "One game", "With `view()`", f"{TOGETHER:,} games", "With `view()`")
     for name in GAME_NAMES:
         splendor_sim.new_game(name)
         rates = [play(name, view) for play in (one_game, many_games) for view in (False, True)]
-        show(name, *(f"{rate:,.0f}" for rate in rates))
+        show(name.title(), *(f"{float(f'{rate:.2g}'):,.0f}" for rate in rates))
+
+
+if __name__ == "__main__":
+    main()
