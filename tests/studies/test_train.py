@@ -5,14 +5,11 @@ import pytest
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import InputError
-from splendor_sim.players.learned.kind import SHIPPED
 from splendor_sim.players.learned.training import Trainer
-from splendor_sim.players.learned.transfer import resized
 from splendor_sim.players.learned.weights import parse_weights
 from splendor_sim.studies.train import study
 from splendor_sim.studies.train.report import document
 from splendor_sim.variants.variant import make_variant
-from tests.players.learned.nets import playing
 from tests.playing import play
 
 SHORT = {"target_points": 3, "max_turns": 80}
@@ -84,13 +81,9 @@ def test_weights_trained_under_limits_keep_to_them(tmp_path):
     assert "not trained" not in run.report()
 
 
-def test_weights_for_two_give_a_start_for_four(tmp_path):
-    path, start = tmp_path / "four.npz", SHIPPED / "splendor-2.npz"
-    splendor_sim.train(start, path, players=4, num_games=64)
-    assert weights_in(path).variant.players == 4
-    untrained = playing(resized(weights_in(start), 4))
-    outcomes = play("splendor", [untrained, *["greedy"] * 3], 50).log.outcomes
-    assert outcomes.of(0, outcomes.twelfths).mean() / 12 > 0.3
+def test_training_does_not_advise_training(cli, tmp_path):
+    done = cli("train", "--rule", "target_points=3", "-n", "64", "-o", tmp_path / "mine.npz")
+    assert "Measuring" in done.stderr and "not trained" not in done.stderr
 
 
 def test_it_replaces_no_file_but_its_own(tmp_path):
@@ -105,6 +98,7 @@ def test_it_replaces_no_file_but_its_own(tmp_path):
         ({"out": tmp_path / "mine.toml"}, r"ends in \.npz"),
         ({"strategy": "expert", "out": tmp_path / "new.npz"}, "no weights to train"),
         ({"strategy": path, "out": tmp_path / "new.npz", "game": "duel"}, "cannot play"),
+        ({"strategy": path, "out": tmp_path / "new.npz", "players": 3}, "trained for 2 players"),
     ]:
         with pytest.raises(InputError, match=cause):
             splendor_sim.train(**arguments, rules=SHORT, num_games=64)

@@ -9,7 +9,7 @@ from splendor_sim.api.study import Reported, count_of, public_study
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.inputs import writing_to
-from splendor_sim.players.learned.kind import NAME, for_table_of, trained_players
+from splendor_sim.players.learned.kind import NAME, trained_players
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.rendering.document import Document
 from splendor_sim.runs.store.run_folder import belongs_to_a_run
@@ -59,6 +59,7 @@ def train(
     variant = variant_of(game, trained_players(start) if players is None else players, options)
     seed = check_seed(seed)
     games = count_of(num_games) or study.DEFAULT_GAMES[game, variant.players]
-    start = study.untrained(start, variant, seed) if fresh else for_table_of(start, variant.players)
+    if fresh:
+        start = study.untrained(start, variant, seed)
     found = study.train(start, variant, Path(out), games, seed, Machines(jobs, progress=progress))
     return Training(**vars(found))

@@ -74,9 +74,9 @@ def test_a_file_can_extend_weights_beside_it(tmp_path):
     assert (strategy.weights.content, strategy.parameters) == (GOOD, (("think", 7),))
 
 
-@pytest.mark.parametrize("path", sorted(SHIPPED.glob("*.npz")), ids=lambda path: path.stem)
-def test_the_shipped_weights_are_small_and_for_the_printed_game(path):
-    content, (game, players) = path.read_bytes(), path.stem.split("-")
+@pytest.mark.parametrize("name", ["splendor-2", "splendor-3", "splendor-4", "duel-2"])
+def test_the_shipped_weights_are_small_and_for_the_printed_game(name):
+    content, (game, players) = (SHIPPED / f"{name}.npz").read_bytes(), name.split("-")
     weights = parse_weights(content, "shipped")
     assert len(content) <= 2_000_000
     assert (weights.variant, weights.forbids) == (make_variant(game, int(players)), ())

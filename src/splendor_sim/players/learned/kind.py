@@ -17,7 +17,6 @@ from splendor_sim.players.learned.thinker import LoadedNet, Thinker
 from splendor_sim.players.learned.transfer import (
     check_fit,
     embeddings_for,
-    resized,
     squeeze_for,
     untrained_for,
 )
@@ -37,11 +36,7 @@ _GAMES_AND_LEAST = ((4096, 24), (1024, 2), (256, 2), (1024, 4))
 
 @functools.cache
 def _shipped(game: str, players: int) -> WeightsFile:
-    path = SHIPPED / f"{game}-{players}.npz"
-    if players > 2 and not path.exists():
-        for_two = parse_weights(read_bytes(SHIPPED / f"{game}-2.npz", MAX_BYTES), NAME)
-        return WeightsFile.of(resized(for_two, players).to_bytes())
-    return WeightsFile.of(read_bytes(path, MAX_BYTES))
+    return WeightsFile.of(read_bytes(SHIPPED / f"{game}-{players}.npz", MAX_BYTES))
 
 
 @functools.lru_cache(maxsize=16)
@@ -59,14 +54,6 @@ def weights_of(strategy: Strategy, variant: Variant) -> Weights:
     weights = _parsed(file.content, strategy.label)
     check_fit(weights, variant.game, variant.players, strategy.label)
     return weights
-
-
-def for_table_of(strategy: Strategy, players: int) -> Strategy:
-    """With its own weights, if it has any, made into a start for this table size."""
-    if strategy.weights is None or strategy.weights.content is None:
-        return strategy
-    weights = resized(_parsed(strategy.weights.content, strategy.label), players)
-    return replace(strategy, weights=WeightsFile.of(weights.to_bytes()))
 
 
 def trained_players(strategy: Strategy) -> int:

@@ -1,23 +1,18 @@
-"""Using weights for another table size, house rule or deck than they were trained for."""
-
-from dataclasses import replace
+"""Using weights for another house rule or deck than they were trained for."""
 
 import numpy as np
 
 from splendor_sim.errors import InputError
-from splendor_sim.games.state import LEVEL_COUNT, MOST_SEATS
-from splendor_sim.players.learned.features import FURTHEST, NEAR, ROWS_OF_A_CARD, SCORES
-from splendor_sim.players.learned.net import SUMS
+from splendor_sim.games.state import LEVEL_COUNT
+from splendor_sim.players.learned.features import FURTHEST, NEAR, ROWS_OF_A_CARD
 from splendor_sim.players.learned.weights import Weights, tables_of
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import Row, catalogue_of
-from splendor_sim.variants.variant import Variant, make_variant
+from splendor_sim.variants.variant import Variant
 
 _UNLIKENESS = {"id": 0, "level": 6, "points": 4, "crowns": 4, "bonus_count": 3}
 """For each step of difference between two cards. A token of cost counts 1."""
 _OTHER_WORD = 3
-YOUNG = 100_000
-"""A net that has played no more games than this still learns in large steps."""
 
 
 def check_fit(weights: Weights, game: str, players: int | None, label: str) -> None:
@@ -28,7 +23,7 @@ def check_fit(weights: Weights, game: str, players: int | None, label: str) -> N
     if players not in (None, trained.players):
         raise InputError(
             f"{label} was trained for {trained.players} players, and cannot play with {players}; "
-            f"`train` with --players {players} makes weights from it that can"
+            f"`train --players {players}` makes weights that can"
         )
 
 
@@ -37,7 +32,6 @@ def untrained_for(weights: Weights, variant: Variant) -> list[str]:
     trained = weights.variant
     rules = sorted(dict(trained.changed_rules + variant.changed_rules).keys() - {"max_turns"})
     return [
-        *([f"{variant.players} players"] if weights.training.get("resized") else []),
         *(
             f"{each}={variant.rule(each)}"
             for each in rules
@@ -70,27 +64,6 @@ def _unlikeness(card: Row, other: Row) -> int:
         else _UNLIKENESS.get(name, 1) * abs(value - other[name])
         for name, value in card.items()
     )
-
-
-def resized(weights: Weights, players: int) -> Weights:
-    """A start for training at another table size, which heeds only the first and last seats."""
-    trained, arrays = weights.variant, weights.arrays
-    if players == trained.players:
-        return weights
-    embeddings, tables = arrays["embeddings"].copy(), tables_of(trained.game)
-    like = [*(min(seat, trained.players - 2) for seat in range(players - 1)), trained.players - 1]
-    for name in ("score", "reach"):  # Their rows go by seat, as the last seat ends the game.
-        by_seat = embeddings[tables.rows[name]].reshape(-1, MOST_SEATS, SCORES, SUMS)
-        by_seat[:, :players] = by_seat[:, like]
-    order = [0, *[-1] * (players - 1)]
-    hidden = arrays["hidden"][order]
-    hidden[1:-1] = 0
-    outputs = {name: arrays[name][order] for name in ("output", "output_bias")}
-    arrays = {**arrays, "embeddings": embeddings, "hidden": hidden, **outputs}
-    # So much is left to learn that its training starts as a fresh net's does after its warm-up.
-    variant = make_variant(trained.game, players, components=trained.custom)
-    games, training = min(weights.games, YOUNG), {"resized": True}
-    return replace(weights, variant=variant, arrays=arrays, games=games, training=training)
 
 
 def squeeze_for(trained: Variant, variant: Variant) -> float:

@@ -19,7 +19,7 @@ from splendor_sim.language.editing import edited
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.players.learned.kind import file_parameters, ignored_by, limits_of, weights_of
 from splendor_sim.players.learned.training import FIRST_DEAL, Trainer, random_arrays, round_size
-from splendor_sim.players.learned.transfer import YOUNG, embeddings_for
+from splendor_sim.players.learned.transfer import embeddings_for
 from splendor_sim.players.learned.weights import MAX_BYTES, Weights, parse_weights
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import prepare
@@ -37,6 +37,8 @@ DEFAULT_GAMES = {
 }
 """About five minutes on two cores."""
 FIRST_PULL_WHEN_YOUNG, FIRST_PULL, LAST_PULL = 1.5, 0.3, 0.03
+YOUNG = 100_000
+"""A net that has played no more games than this still learns in large steps."""
 _SECONDS_BETWEEN_SAVES = 20
 _GAMES_TO_GLANCE = 400
 _GAMES_MEASURED = (1000, 10_000)
