@@ -1,6 +1,7 @@
 """A real Dask scheduler and workers, on loopback."""
 
 import json
+import shutil
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ import distributed
 import pytest
 
 import splendor_sim
+from splendor_sim.players.learned.kind import SHIPPED
 from splendor_sim.runs.workers.parallel import workers
 from tests.processes import PATIENCE, contents, parts, python, wait_until
 
@@ -60,6 +62,16 @@ def test_a_worker_killed_in_mid_run_costs_no_rows(cluster, tmp_path, monkeypatch
         assert run.result(PATIENCE).complete
     assert contents(tmp_path / "remote") == contents(tmp_path / "local")
     assert [path.name for path in cluster.folder.iterdir()] == ["scheduler.json"]
+
+
+def test_weights_travel_to_the_workers(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(SHIPPED / "splendor-2.npz", "mine.npz")
+    arguments = (["mine.npz:think=5", "master"], 20)
+    splendor_sim.simulate(*arguments, out="local")
+    cluster.add_workers(1)
+    splendor_sim.simulate(*arguments, out="remote", scheduler=cluster.address)
+    assert contents(tmp_path / "remote") == contents(tmp_path / "local")
 
 
 def test_workers_of_another_version_and_a_lost_cluster_are_errors(
