@@ -10,7 +10,7 @@ from splendor_sim.games.duel.state import (
     Card,
     Player,
 )
-from splendor_sim.games.rules import card_for, gold, need, of_colour
+from splendor_sim.games.rules import card_for, gold, lack, need, of_colour
 from splendor_sim.games.state import COLOUR_COUNT, MARKET
 from splendor_sim.players.learned.duel.memory import Mind, Prospect, Prospects
 from splendor_sim.players.learned.features import is_for_sale
@@ -76,10 +76,10 @@ def _appraise_cost(
 ) -> None:
     short = on_board = lacking = lacking_two = small(0)
     for kind in range(PLAIN):
-        lack = excess(need(card.cost, player, kind), player.tokens[kind])
-        short, on_board = short + lack, on_board + minimum(lack, block.supply[kind])
-        lacking |= masked(lack > 0, small(1 << kind))
-        lacking_two |= masked(lack > 1, small(1 << kind))
+        lacked = lack(card.cost, player, kind)
+        short, on_board = short + lacked, on_board + minimum(lacked, block.supply[kind])
+        lacking |= masked(lacked > 0, small(1 << kind))
+        lacking_two |= masked(lacked > 1, small(1 << kind))
     missing = excess(short, gold(player))
     prospect.missing, prospect.on_board = missing, on_board
     prospect.lacking, prospect.lacking_two = lacking, lacking_two
