@@ -1,4 +1,4 @@
-"""A bot that speaks the protocol of docs/bot-protocol.md. It needs only the standard library.
+"""A bot that speaks the protocol of docs/bots.md. It needs only the standard library.
 
     splendor-sim simulate "exec:python strategies/program.py" random
 

@@ -9,6 +9,8 @@ import pytest
 
 import splendor_sim
 from splendor_sim.cli.main import program
+from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.registry import pace_of
 from splendor_sim.studies.run_report.sections import SECTIONS
 
 ROOT = Path(__file__).parent.parent
@@ -35,7 +37,7 @@ def reference():
 
 def test_the_reference_has_a_row_for_each_command(reference):
     table = reference.split("\n## ")[1]
-    listed = re.findall(r"^\| `([a-z]+(?: [a-z]+)?)\b", table, re.MULTILINE)
+    listed = re.findall(r"^\| \[`([a-z]+(?: [a-z]+)?)\b", table, re.MULTILINE)
     assert sorted(listed) == sorted(name for name, _ in commands())
 
 
@@ -73,6 +75,24 @@ def test_relative_links_resolve(page):
         ):
             broken.append(link)
     assert broken == []
+
+
+def test_the_readme_lists_every_page():
+    table = prose(ROOT / "README.md").partition("\n## Manual")[2].partition("\n## ")[0]
+    assert set(re.findall(r"\(docs/([\w-]+\.md)", table)) == {page.name for page in PAGES[1:]}
+
+
+def test_the_pages_that_the_code_names_exist():
+    files = [file for folder in ("src", "strategies") for file in (ROOT / folder).rglob("*.py")]
+    code = "".join(file.read_text(encoding="utf-8") for file in files)
+    named = set(re.findall(r"docs/([\w-]+\.md)", code))
+    assert named and named <= {page.name for page in PAGES}
+
+
+@pytest.mark.parametrize("name", ["random", "master", "search"])
+def test_the_default_number_of_games(name):
+    games = pace_of(load_strategies([name, "greedy"])[1]).run
+    assert f"`{name}` | {games:,} |" in prose(ROOT / "docs" / "runs.md")
 
 
 def test_the_findings_in_the_readme_are_those_of_the_generated_reports():

@@ -63,7 +63,7 @@ def test_the_manuals_strategies_play(tmp_path, game):
 
 def test_the_reference_of_features_is_current(cli):
     command = "splendor-sim strategies features --format markdown"
-    assert f"{command} > docs/features.md" in page("strategy-language.md")
+    assert f"{command} > docs/features.md" in page("architecture.md")
     current = cli(*command.split()[1:]).stdout
     assert page("features.md") == current, f"run: {command} > docs/features.md"
 

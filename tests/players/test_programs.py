@@ -69,8 +69,9 @@ def test_it_starts_once_for_a_worker_and_the_run_needs_it_no_more(cli, tmp_path)
     ((start, *asked, closed),) = logs(tmp_path)
     assert closed == "closed" and not psutil.pid_exists(int(next(tmp_path.glob("*.log")).stem))
     assert len({each["id"] for each in asked}) == 44 and len(asked) == 88
-    page = (ROOT / "docs" / "bot-protocol.md").read_text(encoding="utf-8")
-    assert {*start, *start["actions"][0], *asked[0]} <= set(re.findall(r"`(\w+)`", page))
+    page = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
+    section = page.partition("\n## Programs")[2].partition("\n## ")[0]
+    assert {*start, *start["actions"][0], *asked[0]} <= set(re.findall(r"`(\w+)`", section))
     game = splendor_sim.new_game(rules={"max_turns": 4})
     assert len(start["actions"]) == game.action_count and asked[0]["legal"] == game.legal()
     assert all(np.array_equal(asked[0]["view"][name], seen) for name, seen in game.view().items())

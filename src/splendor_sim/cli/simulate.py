@@ -19,8 +19,8 @@ from splendor_sim.cli.output import emit_run
 def command(strategies: tuple[str, ...], format: str, **settings: Any) -> None:
     """Play 2 to 4 strategies at one table, store the games, and print the main results.
 
-    A strategy is a built-in name or a .toml or .py file, and may have parameters, as in
-    engine:switch_turn=14. `splendor-sim strategies` lists the built-in ones.
+    A strategy is a built-in name, a .toml, .py or .npz file, or exec:COMMAND. It may have
+    parameters, as in engine:switch_turn=14. `splendor-sim strategies` lists the built-in ones.
 
     The same command continues an interrupted run, and a larger -n extends a finished one.
     """

@@ -224,9 +224,8 @@ def test_ratings_that_do_not_fit_the_game_are_refused():
 
 
 def test_the_manual_gives_the_pages_limit():
-    for name in "records", "viewer":
-        text = Path(__file__).parents[3].joinpath(f"docs/{name}.md").read_text(encoding="utf-8")
-        assert re.findall(r"(?:page, for|page holds) up to (\d+) games", text) == [str(MOST_GAMES)]
+    text = Path(__file__).parents[3].joinpath("docs/records.md").read_text(encoding="utf-8")
+    assert re.findall(r"page holds up to (\d+) games", text) == [str(MOST_GAMES)]
 
 
 def test_the_page_needs_no_other_file():

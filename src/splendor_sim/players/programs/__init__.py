@@ -1,1 +1,1 @@
-"""`exec:COMMAND`: programs that speak the protocol of docs/bot-protocol.md."""
+"""`exec:COMMAND`: programs that speak the protocol of docs/bots.md."""

@@ -1,4 +1,4 @@
-"""The messages that a program is sent. docs/bot-protocol.md describes them."""
+"""The messages that a program is sent. docs/bots.md describes them."""
 
 from typing import Any
 

@@ -1,4 +1,9 @@
-"""Fits a rule list's parameters to a field, then measures the fit on deals that it never saw."""
+"""Fits a rule list's parameters to a field, then measures the fit on deals that it never saw.
+
+The search is CMA-ES with margin, which keeps trying the neighbours of a whole number. All of a
+generation's candidates play the same deals. The finalists are the search's mean, averaged over
+three spans of generations, and its last three winners.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
