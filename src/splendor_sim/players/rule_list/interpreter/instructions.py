@@ -73,6 +73,7 @@ class Formula(Layout):
 
 class Machine(Layout):
     ranks: Array[Lanes] = array(8)
+    wholes: Array[Lanes] = array(8)
     allowed: Array[Mask] = array(MOST_OPTIONS)
     scratch: Array[Lanes] = array(SCRATCH_BYTES // WIDTH)
 

@@ -115,7 +115,7 @@ def _rank(block: Host, formula: Formula, ties: Array[Lanes], element: Element, w
 def whole_values(block: Host, formula: Formula, count: int, limit: int) -> Array[Lanes]:
     """The first rows of the formula, kept within ±limit and rounded towards 0."""
     values = rows_of(block, formula.value)
-    wholes: Array[Lanes] = block.machine.ranks
+    wholes: Array[Lanes] = block.machine.wholes
     for row in range(count):
         if formula.kind == code.SMALL:
             wholes[row] = _clamped(read(block, values, row, Lanes), limit)
