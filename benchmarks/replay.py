@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-GAMES, ROUNDS = 256, 3
+GAMES, ROUNDS = 256, 7
 
 
 def cpu_seconds(*arguments: str) -> float:

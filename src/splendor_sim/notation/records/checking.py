@@ -45,10 +45,10 @@ def set_up(game: Referee, keys: RecordKeys, setup: Mapping[str, Any]) -> None:
 
 def begin_turn(game: Referee, keys: RecordKeys, entry: Any) -> Claims:
     """What is left to play of an entry of `turns`."""
-    if ending := game.ending:
-        raise Foul(f"the game is already over, with the ending {ending!r}", keys.rules[ending])
     last_mover = game.mover
     game.begin_turn()
+    if game.step is None and (ending := game.ending):
+        raise Foul(f"the game is already over, with the ending {ending!r}", keys.rules[ending])
     turn = entry.claims(game) if isinstance(entry, Spoken) else Claims(entry, game.ruleset.tokens)
     if turn.rule is not None and not is_text(turn.rule):
         raise Foul("'rule' must be text")

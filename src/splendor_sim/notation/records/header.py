@@ -1,6 +1,8 @@
 """What a record says before its first turn: its layout, its variant, and any starting position."""
 
+import json
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Any
 
 from splendor_sim.files.values import check_format, shown
@@ -32,7 +34,17 @@ def variant_of(record: Record) -> Variant:
         turns = min(len(record["turns"]) + usual * goes_on, catalogue.rules["max_turns"].high)
     if isinstance(given["rules"], Mapping):
         given["rules"] = {"max_turns": turns, **given["rules"]}
-    return Variant.from_json({"game": record["game"], "players": players, **given})
+    settings = {"game": record["game"], "players": players, **given}
+    try:
+        return _variant_in(json.dumps(settings))
+    except (TypeError, RecursionError):  # JSON cannot hold them, and the check will say why.
+        return Variant.from_json(settings)
+
+
+@lru_cache(maxsize=32)
+def _variant_in(settings: str) -> Variant:
+    """The games of a file mostly have the same settings, which are then checked only once."""
+    return Variant.from_json(json.loads(settings))
 
 
 def start_of(record: Record, variant: Variant) -> Position | None:

@@ -23,7 +23,7 @@ def deal_market(game: Referee, listed: object, rule: int) -> None:
         raise Foul(f"the market must be {LEVEL_COUNT} lists of cards, from level 1", rule)
     slot = 0
     for level, (cards, slots) in enumerate(zip(listed, game.ruleset.market, strict=True)):
-        deck = [number for number, each in enumerate(game.levels) if each == level]
+        deck = bytearray(game.full_decks[level])
         dealt, due = [card for card in cards if card is not None], min(slots, len(deck))
         require(len(dealt) == due, f"level {level + 1} must show {due} cards", rule)
         for place, card in enumerate(dealt, slot):
@@ -32,7 +32,7 @@ def deal_market(game: Referee, listed: object, rule: int) -> None:
                 raise Foul(f"card {card} is dealt twice, or at the wrong level", rule)
             deck.remove(number)
             game.lay(f"cards.{place}", f"printed.{number}")
-        game.deck(level)[:] = bytes(deck)
+        game.deck(level)[:] = deck
         slot += slots
 
 

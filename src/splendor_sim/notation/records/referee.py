@@ -8,7 +8,7 @@ from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.stacked import StackedGames
 from splendor_sim.files.values import shown
 from splendor_sim.games.columns import ids_of
-from splendor_sim.games.state import MARKET, MOST_SEATS
+from splendor_sim.games.state import LEVEL_COUNT, MARKET, MOST_SEATS
 from splendor_sim.notation.records.claims import Foul
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
@@ -28,6 +28,7 @@ class _Numbering(NamedTuple):
     ids: dict[str, list[int]]
     numbers: dict[str, dict[int, int]]
     levels: list[int]
+    full_decks: list[bytes]
 
 
 @lru_cache(maxsize=32)
@@ -40,12 +41,14 @@ def _numbering(variant: Variant) -> _Numbering:
         for option in listed
     ]
     ids = {kind: ids_of(variant, kind) for kind in ("cards", engine.ruleset.prizes)}
+    levels = [-1, *(card["level"] - 1 for card in variant.components("cards"))]
     return _Numbering(
         steps,
         {option: action for action, option in enumerate(options)},
         ids,
         {kind: {each: n for n, each in enumerate(ids[kind]) if n} for kind in ids},
-        [-1, *(card["level"] - 1 for card in variant.components("cards"))],
+        levels,
+        [bytes(n for n, each in enumerate(levels) if each == deck) for deck in range(LEVEL_COUNT)],
     )
 
 
@@ -55,7 +58,9 @@ class Referee:
     def __init__(self, games: StackedGames, game: int) -> None:
         self.games, self.game, self.variant = games, game, games.variant
         self.ruleset = games.batch.engine.ruleset
-        self._steps, self._actions, self.ids, self._numbers, self.levels = _numbering(self.variant)
+        self._steps, self._actions, self.ids, self._numbers, self.levels, self.full_decks = (
+            _numbering(self.variant)
+        )
         self._block, self._lane = divmod(game, WIDTH)
         self._faults = games.faults[game].data
         self._cards, self._deck_sizes = games.decks(game)

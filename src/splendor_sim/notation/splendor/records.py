@@ -1,11 +1,10 @@
 """Splendor's part of a game record."""
 
-import operator
 from collections.abc import Mapping
 from typing import Any
 
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS
-from splendor_sim.games.splendor.state import GOLD
+from splendor_sim.games.splendor.state import GOLD, TOKENS
 from splendor_sim.games.state import PAIR, TAKE
 from splendor_sim.notation.records import playing
 from splendor_sim.notation.records.claims import Claims, Foul, Json, require
@@ -34,6 +33,14 @@ _RULES = {
     "stalemate": 20,
     "unfinished": 21,
 }
+_TAKES = {
+    tuple(2 * (kind == colour) for kind in range(TOKENS)): (PAIR, colour) for colour in range(GOLD)
+} | {
+    tuple(bits >> kind & 1 for kind in range(TOKENS)): (TAKE, bits)
+    for bits in range(1, 1 << GOLD)
+    if bits.bit_count() <= GEMS_TAKEN
+}
+"""The option that takes so many tokens of each kind."""
 
 
 def _write_setup(row: Logged, variant: Variant) -> Json:
@@ -64,24 +71,20 @@ def _play_turn(game: Referee, turn: Claims) -> Actions:
 
 
 def _take(game: Referee, turn: Claims) -> int:
-    def takes() -> str:
-        return f"takes {turn.in_words(taken)}"
-
     def refusal() -> str:
-        return f"{takes()} when the bank has {turn.in_words(game.get('supply')[:GOLD])}"
+        takes = f"takes {turn.in_words(taken)}"
+        if taken[GOLD]:
+            return f"{takes}, but gold comes only with a reserve"
+        if max(taken) < 2:
+            return f"{takes} when the bank has {turn.in_words(game.get('supply')[:GOLD])}"
+        if sum(taken) != 2:
+            return f"{takes}, but a pair is two of one colour and no more"
+        return f"{takes} from a pile of fewer than {PAIR_NEEDS}"
 
     taken = turn.counts("tokens", 7)
-    is_pair = max(taken) > 1
-    if taken[GOLD]:
-        raise Foul(f"{takes()}, but gold comes only with a reserve", 8 if is_pair else 7)
-    if is_pair and sum(taken) != 2:
-        raise Foul(f"{takes()}, but a pair is two of one colour and no more", 8)
-    if is_pair:
-        too_few = f"from a pile of fewer than {PAIR_NEEDS}"
-        return game.choose(PAIR, taken.index(2), lambda: f"{takes()} {too_few}")
-    if not 0 < sum(taken) <= GEMS_TAKEN:
-        raise Foul(refusal(), 7)
-    return game.choose(TAKE, sum(map(operator.lshift, taken, range(GOLD))), refusal)
+    if not (option := _TAKES.get(tuple(taken))):
+        raise Foul(refusal(), 8 if max(taken) > 1 else 7)
+    return game.choose(*option, refusal)
 
 
 def _noble_slot(game: Referee, noble: object, rule: int) -> int:
