@@ -57,14 +57,12 @@ def _manifest_for(folder: Path, settings: RunSettings, laps: int) -> Manifest:
     if manifest is None:
         return Manifest.for_new_run(settings, laps)
     require_this_engine(folder, manifest)
-    # The strategies are equal, but only those that were just given know where their code is.
-    strategies = settings.continuing(manifest.settings).strategies
-    if strategies != settings.strategies:
+    if manifest.settings.strategies != settings.strategies:
         note_once(
             f"{folder} was started with the first release's {EXPERT}, now named {FIRST_EXPERT}, "
             f"and goes on with it. For today's {EXPERT}, choose another folder"
         )
-    return replace(manifest, settings=replace(manifest.settings, strategies=strategies))
+    return manifest
 
 
 def _already_done(folder: Path, manifest: Manifest, laps: int) -> StoredRun | None:

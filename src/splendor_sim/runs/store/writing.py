@@ -6,6 +6,7 @@ import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import filelock
@@ -26,7 +27,10 @@ _LEFTOVERS = {LOCK, TEMPORARY, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+fo
 
 
 def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
-    """None if a new run can start here. Refuses a folder that holds anything else."""
+    """None if a new run can start here. Refuses a folder that holds anything else.
+
+    The manifest comes back with the strategies that are to play the rest of the run.
+    """
     try:
         names = {path.name for path in folder.iterdir()}
     except FileNotFoundError:
@@ -53,7 +57,8 @@ def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
         raise InputError(
             f"{folder} holds a run with other settings: {differences}; choose another folder"
         )
-    return manifest
+    # The strategies are equal, but only those that were just given know where their code is.
+    return replace(manifest, settings=replace(manifest.settings, strategies=settings.strategies))
 
 
 class RunWriter:
