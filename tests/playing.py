@@ -11,6 +11,7 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
+from splendor_sim.notation.records.following import Follower, follow_legal
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.variants.variant import Variant, make_variant
@@ -92,6 +93,11 @@ def assert_as_reference(played):
         for seat in range(played.variant.players):
             assert _result_row(played, nth, seat) == game.result_columns(seat)
     return records
+
+
+def check_by_engine(record):
+    """Raises an IllegalRecord where `replay --check` would."""
+    next(follow_legal([record], Follower))
 
 
 def _after_turn(game, player):

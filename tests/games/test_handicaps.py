@@ -9,12 +9,18 @@ import splendor_sim
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.sources import position_at, position_file, read_position
 from splendor_sim.notation.records.checking import IllegalRecord
-from splendor_sim.notation.records.following import check_record
 from splendor_sim.studies.replay.story import story_of
 from splendor_sim.studies.replay.text import replay_text
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
-from tests.playing import COLOURS, assert_as_reference, assert_even, play, rule_list
+from tests.playing import (
+    COLOURS,
+    assert_as_reference,
+    assert_even,
+    check_by_engine,
+    play,
+    rule_list,
+)
 
 BOTH = {"starting_points": [1, 3], "starting_gems": [2, 5]}
 
@@ -85,7 +91,7 @@ def record(request):
 
 
 def test_a_record_is_checked_and_told(record):
-    check_record(record)
+    check_by_engine(record)
     assert "Handicaps   greedy has 1 point, " in replay_text(story_of(record))
 
 
@@ -100,7 +106,7 @@ def test_a_record_is_checked_and_told(record):
 )
 def test_wrong_starting_gems_are_found(record, gems, message):
     with pytest.raises(IllegalRecord, match=rf"set-up: .*{message}.*\(rule [SD]5\)"):
-        check_record(record | {"setup": record["setup"] | {"gems": gems}})
+        check_by_engine(record | {"setup": record["setup"] | {"gems": gems}})
 
 
 def test_a_position_keeps_its_handicap(record, tmp_path):

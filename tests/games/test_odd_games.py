@@ -5,11 +5,10 @@ import random
 import pytest
 
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.records.following import check_record
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import catalogue_of
 from splendor_sim.variants.variant import make_variant
-from tests.playing import COLOURS, assert_as_reference, busy, play
+from tests.playing import COLOURS, assert_as_reference, busy, check_by_engine, play
 
 ABILITIES = ("none", "extra_turn", "steal_token", "privilege", "take_token")
 
@@ -96,7 +95,7 @@ def test_odd_games(game, seed):
         played = play(
             game, table[:players], 3, rules=rules, components=components, seed=seed, seatings=[1]
         )
-        check_record(assert_as_reference(played)[0])
+        check_by_engine(assert_as_reference(played)[0])
 
 
 def free_deck(game, points=0, **details):

@@ -17,11 +17,10 @@ from splendor_sim import InputError, new_game, new_games
 from splendor_sim.engine.menus import menu_for
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.records.decisions import decisions_of
-from splendor_sim.notation.records.following import check_record
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests.games.test_conformance import HOUSE_RULES
-from tests.playing import TABLES, assert_even, play
+from tests.playing import TABLES, assert_even, check_by_engine, play
 from tests.reference import IllegalGame
 from tests.reference import records as reference
 from tests.reference.duel import PLAIN
@@ -41,9 +40,9 @@ def random_actions(games, chance):
     return ((1 + chance.random(legal.shape)) * legal).argmax(axis=1)
 
 
-def played_on(game, decisions=10**6, seed=0):
+def played_on(game, decisions=10**6):
     """Reserves blind whenever it can, so that there is something to hide."""
-    chance = random.Random(seed)
+    chance = random.Random(0)
     for _ in range(decisions):
         if game.over:
             break
@@ -93,7 +92,7 @@ def test_views_legal_actions_and_records_agree_with_the_reference(name, players,
         games.step(random_actions(games, chance))
     for number in range(len(games)):
         record = games.record(number)
-        check_record(record)
+        check_by_engine(record)
         end = reference.final_state(record)
         shares = [end.result_columns(seat)["win_share"] for seat in range(players)]
         assert games.win_shares[number].tolist() == shares

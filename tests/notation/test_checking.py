@@ -10,10 +10,10 @@ from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.sources import position_at, positions_of
 from splendor_sim.notation.records.checking import IllegalRecord
 from splendor_sim.notation.records.decisions import decisions_of
-from splendor_sim.notation.records.following import Follower, Logger, check_record, follow
+from splendor_sim.notation.records.following import Follower, Logger, follow
 from splendor_sim.variants import GAME_NAMES
 from tests import reference
-from tests.playing import TABLES, play
+from tests.playing import TABLES, check_by_engine, play
 from tests.reference.scenarios import ILLEGAL, LEGAL
 
 ODD_VALUES = [
@@ -28,7 +28,7 @@ def name_of(scenario):
 
 def refusal(record):
     with pytest.raises(IllegalRecord) as caught:
-        check_record(record)
+        check_by_engine(record)
     return caught.value
 
 
@@ -158,7 +158,7 @@ def test_an_unknown_blind_card_shows_only_its_level():
     with pytest.raises(InputError, match="name that card"):
         position_at(record, None)
     record["turns"].append({"seat": 0, "action": "reserve", "level": 1})
-    assert decisions_of(record).guessed.tolist() == [False, False, True]
+    assert decisions_of(record).turns.tolist() == [0, 1, 2]
     assert refusal(changed(record, ("turns", 0, "level"), 4)).rule == "S9"
 
 
@@ -197,7 +197,7 @@ def test_a_record_without_max_turns_may_be_of_any_length():
     records = play("splendor", ["random"] * 2, 20, rules=rules).records
     record = max(records, key=lambda record: len(record["turns"]))
     assert len(record["turns"]) > 200
-    check_record(record | {"rules": rules | {"max_turns": None}, "components": {"cards": None}})
+    check_by_engine(record | {"rules": rules | {"max_turns": None}, "components": {"cards": None}})
 
 
 def places(value, path=()):
@@ -222,7 +222,7 @@ def test_any_value_anywhere_is_accepted_or_gets_one_short_line(game):
     for path in kinds.values():
         for value in ODD_VALUES:
             try:
-                check_record(changed(record, path, value))
+                check_by_engine(changed(record, path, value))
             except InputError as error:
                 refusals.append(str(error))
     assert len(refusals) > 0.8 * len(kinds) * len(ODD_VALUES)
@@ -244,6 +244,6 @@ def test_the_reference_agrees_about_games_with_a_key_from_another_turn(game):
         except reference.IllegalGame as fault:
             assert refusal(spoilt).turn == fault.turn
         else:
-            check_record(spoilt)
+            check_by_engine(spoilt)
             legal += 1
     assert 0 < legal < 100

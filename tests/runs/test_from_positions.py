@@ -11,10 +11,10 @@ import splendor_sim
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.sources import position_at, position_file, read_position
 from splendor_sim.notation.records.checking import IllegalRecord
-from splendor_sim.notation.records.following import Follower, check_record
+from splendor_sim.notation.records.following import Follower
 from splendor_sim.variants import GAME_NAMES
 from tests import reference
-from tests.playing import assert_even, play
+from tests.playing import assert_even, check_by_engine, play
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "positions"
 SPLENDOR = EXAMPLES / "splendor.toml"
@@ -104,7 +104,7 @@ def test_records_stand_alone_in_every_format(run, tmp_path):
 def test_a_record_with_a_faulty_position(run, change, message):
     [record] = splendor_sim.records(run, 0)
     with pytest.raises(IllegalRecord, match=f"set-up: .*{message}"):
-        check_record(record | {"setup": {"position": change(record["setup"]["position"])}})
+        check_by_engine(record | {"setup": {"position": change(record["setup"]["position"])}})
 
 
 def test_a_run_is_extended_only_from_its_own_position(cli, tmp_path):
@@ -127,7 +127,7 @@ def test_other_kinds_of_player(tmp_path):
     seats = [tmp_path / "bot.py", "search:rollouts=64"]
     run = splendor_sim.simulate(seats, 2, position=SPLENDOR, out=tmp_path / "run", jobs=1)
     for record in splendor_sim.records(run, trust_code=True):
-        check_record(record)
+        check_by_engine(record)
     assert run.endings()["games"][0] == 2
 
 

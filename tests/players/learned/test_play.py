@@ -23,10 +23,10 @@ def win_rate(played):
     return outcomes.of(0, outcomes.twelfths).mean() / 12
 
 
-def midgames(variant, count=24, decisions=40):
+def midgames(variant):
     """Played at random, so that there are blind reserves."""
-    games, chance = SteppedGames(variant, 1, np.arange(count)).deal(), np.random.default_rng(0)
-    for _ in range(decisions):
+    games, chance = SteppedGames(variant, 1, np.arange(24)).deal(), np.random.default_rng(0)
+    for _ in range(40):
         games.step(games.lanes, ((games.faults == 0) * chance.random(games.faults.shape)).argmax(1))
     return games
 

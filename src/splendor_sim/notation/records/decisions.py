@@ -23,21 +23,17 @@ class RecordedDecisions:
     actions: Numbers
     turns: Numbers
     """Indices into the record's `turns`."""
-    guessed: Numbers
-    """True where the mover holds a blind card that the record never names, so another stands in."""
 
 
 class _Keeper(Follower):
     def __init__(self, record: Record) -> None:
         super().__init__(record)
         self.states: list[Snapshots] = []
-        self.made: list[tuple[int, int, bool]] = []
+        self.made: list[tuple[int, int]] = []
 
     def before_action(self, action: int) -> None:
-        game = self.game
-        guessed = not game.stand_ins.keys().isdisjoint(game.of_mover("reserve.number"))
         self.states.append(self.state())
-        self.made.append((action, game.turns_begun - 1, guessed))
+        self.made.append((action, self.game.turns_begun - 1))
 
     def state(self) -> Snapshots:
         return self.game.games.snapshot(np.array([self.game.game]))
@@ -48,6 +44,6 @@ def decisions_of(record: Record) -> RecordedDecisions:
     (kept,) = follow_legal([record], _Keeper)
     states = [*kept.states, kept.state()]
     games = SteppedGames(kept.variant, 0, np.full(len(states), NO_DEAL))
-    actions, turns, guessed = np.array(kept.made, np.int64).reshape(-1, 3).T
+    actions, turns = np.array(kept.made, np.int64).reshape(-1, 2).T
     games.resume(Snapshots.joined(states))
-    return RecordedDecisions(kept.record, games, actions, turns, guessed.astype(bool))
+    return RecordedDecisions(kept.record, games, actions, turns)

@@ -121,10 +121,6 @@ def follow_legal(records: Iterable[Record], kind: type[Kind]) -> Iterator[Kind]:
         yield follower
 
 
-def check_record(record: Record) -> None:
-    next(follow_legal([record], Follower))
-
-
 def _has_learned(follower: Follower) -> bool:
     if follower.fault:
         return False
