@@ -14,7 +14,7 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.players.python.files import function_names
-from splendor_sim.players.python.player import PythonPlayer
+from splendor_sim.players.python.player import PythonDriver
 from splendor_sim.variants.variant import make_variant
 from tests.playing import TABLES, assert_as_reference, assert_even, loaded, play, rule_list
 from tests.reference import records as reference
@@ -79,7 +79,7 @@ def test_a_game_depends_on_neither_its_batch_nor_its_neighbours(game, monkeypatc
     bot = script(f"import numpy as np\ndef choose_action(games):{body}")
     options = {"rules": {"max_turns": 30}, "seatings": [1]}
     together = play(game, [bot, "random"], 70, **options).records
-    monkeypatch.setattr(PythonPlayer, "blocks", 1)
+    monkeypatch.setattr(PythonDriver, "blocks", 1)
     assert play(game, [bot, "random"], [68], **options).records == [together[68]]
     assert play(game, [bot, "random"], 70, **options).records == together
 

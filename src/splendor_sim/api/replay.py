@@ -14,7 +14,7 @@ from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import check_writable, save_bytes
 from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
-from splendor_sim.notation.records.selection import Games, select
+from splendor_sim.notation.records.selection import GameNumbers, select
 from splendor_sim.rendering.notebook import showing_itself
 from splendor_sim.runs.replaying import RunReplay
 from splendor_sim.runs.store.manifest import MANIFEST
@@ -44,7 +44,7 @@ class IllegalGames(InputError):
 @public
 def records(
     source: RecordSource,
-    games: Games | None = None,
+    games: GameNumbers | None = None,
     *,
     trust_code: bool = False,
     jobs: int | None = None,
@@ -61,7 +61,7 @@ def records(
 @public
 def replay(
     source: RecordSource,
-    games: Games | None = None,
+    games: GameNumbers | None = None,
     *,
     format: str | None = None,
     out: PathName | IO[str] | None = None,
@@ -122,7 +122,7 @@ def _check_options(format: str, out: Path | None, move: int | None) -> None:
 
 
 def open_games(
-    source: RecordSource, games: Games | None, trust_code: bool
+    source: RecordSource, games: GameNumbers | None, trust_code: bool
 ) -> RecordFile | RunReplay:
     wanted, faults = None if games is None else select(games), []
     if not isinstance(source, str | os.PathLike):

@@ -12,7 +12,7 @@ from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.saving import save_text
-from splendor_sim.notation.records.selection import Games
+from splendor_sim.notation.records.selection import GameNumbers
 from splendor_sim.players.loading import StrategyLike
 from splendor_sim.players.registry import pace_of
 from splendor_sim.rendering.document import Document
@@ -47,7 +47,7 @@ class Review(Reported, study.Review):
 @public_study
 def review(
     source: RecordSource,
-    games: Games | None = None,
+    games: GameNumbers | None = None,
     *,
     num_games: int | str | None = None,
     judge: StrategyLike | None = None,

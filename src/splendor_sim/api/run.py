@@ -11,7 +11,7 @@ from splendor_sim.api.options import PathName
 from splendor_sim.api.study import check_report
 from splendor_sim.errors import InputError
 from splendor_sim.files.formats import format_for
-from splendor_sim.notation.records.selection import Games, select
+from splendor_sim.notation.records.selection import GameNumbers, select
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.notebook import showing_itself
@@ -79,7 +79,7 @@ class Run:
 
     @public
     def turns(
-        self, games: Games | None = None, *, state: bool = False, trust_code: bool = False
+        self, games: GameNumbers | None = None, *, state: bool = False, trust_code: bool = False
     ) -> "polars.DataFrame":
         """A row for each turn of these games, as in `replay --format parquet`.
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 
-Games = int | str | Iterable[int]
+GameNumbers = int | str | Iterable[int]
 
 _NUMBER = r"\s*([0-9][0-9_]{0,18})\s*"
 _SPAN = re.compile(f"{_NUMBER}(?:[-\N{EN DASH}]{_NUMBER})?")
@@ -29,7 +29,7 @@ class Selection:
         return sum(span.stop - span.start for span in self.spans)
 
 
-def select(games: Games) -> Selection:
+def select(games: GameNumbers) -> Selection:
     """A number, some numbers, or text such as `17`, `0-999` or `3,17,40-49`."""
     spans: list[range] = []
     for span in sorted(_spans(games), key=lambda span: span.start):
@@ -42,7 +42,7 @@ def select(games: Games) -> Selection:
     return Selection(tuple(spans))
 
 
-def _spans(games: Games) -> Iterator[range]:
+def _spans(games: GameNumbers) -> Iterator[range]:
     if isinstance(games, str):
         yield from (_parse(part, games) for part in games.split(","))
     elif isinstance(games, range) and games.step == 1 and 0 <= games.start < games.stop:

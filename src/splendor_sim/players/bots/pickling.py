@@ -34,7 +34,7 @@ def packed(bot: object) -> bytes | None:
 
 
 def digest(bot: object) -> str:
-    """The same for the same code and data, also in another session, so that its run is found."""
+    """The same for the same code and data, also in another process, so that its run is found."""
     described = _pickled(_Describer, bot)
     return hashlib.sha256(described).hexdigest()[:32] if described else uuid.uuid4().hex
 

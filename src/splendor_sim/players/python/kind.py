@@ -10,7 +10,7 @@ from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
 from splendor_sim.players.contract import Kind, Pace, Player
-from splendor_sim.players.python.player import PythonPlayer
+from splendor_sim.players.python.player import PythonDriver
 from splendor_sim.players.rule_list.player import rule_list_player
 from splendor_sim.variants.variant import Variant
 
@@ -40,7 +40,7 @@ def _check_python(source: str, name: str) -> None:
 
 def _player(strategy: Strategy, variant: Variant) -> Player:
     """The fallback rules and the default choices decide whatever the file does not."""
-    driver = PythonPlayer(strategy, variant)
+    driver = PythonDriver(strategy, variant)
     return Player(rule_list_player(Strategy(strategy.label, "rules"), variant), driver)
 
 

@@ -13,14 +13,14 @@ from splendor_sim.players.foreign.failures import described
 from splendor_sim.players.foreign.hosting import current_host
 from splendor_sim.players.foreign.watching import Question
 from splendor_sim.players.python.files import Script, run_script
-from splendor_sim.players.python.view import Games
+from splendor_sim.players.python.view import GamesInView
 from splendor_sim.players.rule_list.player import compute_features
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
 
-class PythonPlayer:
+class PythonDriver:
     blocks = 64
 
     def __init__(self, strategy: Strategy, variant: Variant) -> None:
@@ -49,7 +49,7 @@ class PythonPlayer:
     def _ask(self, in_play: GamesInPlay, decision: Decision) -> object:
         """What the function returns, or what it raises."""
         script = self._scripts[decision.seat]
-        games = Games(in_play, decision, script.parameters)
+        games = GamesInView(in_play, decision, script.parameters)
         try:
             with self._host.asking(self._question(in_play, decision)):
                 return script.functions[decision.step](games)

@@ -81,7 +81,7 @@ class Options:
         return _spread(values, (self._games, self._sizes[scope]), f"the values for {scope}")
 
 
-class Games:
+class GamesInView:
     """Many games in which one player faces the same decision, as that player sees them."""
 
     def __init__(
