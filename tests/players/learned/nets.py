@@ -3,7 +3,7 @@
 import functools
 
 from splendor_sim.language.model import Strategy, WeightsFile
-from splendor_sim.players.learned.training import random_arrays
+from splendor_sim.players.learned.learner import random_arrays
 from splendor_sim.players.learned.weights import Weights
 from splendor_sim.variants.variant import make_variant
 

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from splendor_sim.engine.stepping import SteppedGames
+from splendor_sim.players.learned.learner import Learner, Lessons
 from splendor_sim.players.learned.limits import NO_LIMITS
 from splendor_sim.players.learned.net import SCALE
 from splendor_sim.players.learned.opinions import opinions
+from splendor_sim.players.learned.self_play import SelfPlay
 from splendor_sim.players.learned.thinker import LoadedNet, Thinker
-from splendor_sim.players.learned.training import Learner, Lessons, SelfPlay
 from tests.players.learned.nets import random_weights
 from tests.playing import TABLES
 

@@ -18,7 +18,8 @@ from splendor_sim.files.text import read_bytes
 from splendor_sim.language.editing import edited
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.players.learned.kind import file_parameters, ignored_by, limits_of, weights_of
-from splendor_sim.players.learned.training import FIRST_DEAL, Trainer, random_arrays, round_size
+from splendor_sim.players.learned.learner import random_arrays
+from splendor_sim.players.learned.training import FIRST_DEAL, Trainer, round_size
 from splendor_sim.players.learned.transfer import embeddings_for
 from splendor_sim.players.learned.weights import MAX_BYTES, Weights, parse_weights
 from splendor_sim.players.loading import load_strategies
