@@ -5,12 +5,13 @@ import pytest
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import InputError
+from splendor_sim.players.learned.kind import ignored_by
 from splendor_sim.players.learned.training import Trainer
 from splendor_sim.players.learned.weights import parse_weights
 from splendor_sim.studies.train import study
 from splendor_sim.studies.train.report import document
 from splendor_sim.variants.variant import make_variant
-from tests.playing import play
+from tests.playing import loaded, play
 
 SHORT = {"target_points": 3, "max_turns": 80}
 
@@ -79,6 +80,13 @@ def test_weights_trained_under_limits_keep_to_them(tmp_path):
     assert not any(turn["action"] == "reserve" and not turn.get("blind") for turn in turns)
     run = splendor_sim.simulate([path, "greedy"], 2, rules=SHORT, out=tmp_path / "run")
     assert "not trained" not in run.report()
+
+
+def test_weights_trained_to_see_again_are_not_blinded_by_their_file(tmp_path):
+    start, path = tmp_path / "blind.toml", tmp_path / "seeing.npz"
+    start.write_text('extends = "master"\n[parameters]\nsee_nobles = 0\nsee_rivals = 0\n')
+    splendor_sim.train(f"{start}:see_rivals=1", path, rules=SHORT, num_games=64)
+    assert ignored_by(loaded(path, "splendor")) == weights_in(path).ignored == ("see_nobles",)
 
 
 def test_training_does_not_advise_training(cli, tmp_path):

@@ -19,6 +19,7 @@ from splendor_sim.language.editing import edited
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.players.learned.kind import file_parameters, ignored_by, limits_of, weights_of
 from splendor_sim.players.learned.learner import random_arrays
+from splendor_sim.players.learned.limits import SIGHTS
 from splendor_sim.players.learned.training import FIRST_DEAL, Trainer, round_size
 from splendor_sim.players.learned.transfer import embeddings_for
 from splendor_sim.players.learned.weights import MAX_BYTES, Weights, parse_weights
@@ -124,7 +125,10 @@ def fit(
 def _origin(start: Strategy, variant: Variant, seed: int) -> Weights:
     """The starting weights, laid out for this variant, with a key for this training."""
     weights = weights_of(start, variant)
-    forbids = start.texts and (edited(start.texts[0], file_parameters(start)), *start.texts[1:])
+    # The weights keep the files, so these must not hide what the training was shown.
+    seen = {sight: 1.0 for sight in SIGHTS if (sight, 1) in start.parameters}
+    values = file_parameters(start) | seen
+    forbids = start.texts and (edited(start.texts[0], values), *start.texts[1:])
     arrays = {**weights.arrays, "embeddings": embeddings_for(weights, variant)}
     contents = [zlib.crc32(array.tobytes()) for array in arrays.values()]
     key = digest([contents, variant.to_json(), forbids, seed, *ignored_by(start)])
