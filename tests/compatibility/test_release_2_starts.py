@@ -28,3 +28,11 @@ def test_a_run_from_a_position_is_extended(game, tmp_path):
     before, position = splendor_sim.load(folder).results.collect(), STORED / game / "position.toml"
     run = splendor_sim.simulate(["random", "random"], 30, position=position, out=folder)
     assert run.results.collect().head(len(before)).equals(before)
+
+
+@each_game
+def test_the_turn_table_keeps_its_columns_of_state(game):
+    listed = (STORED.parent / "turn-columns.txt").read_text(encoding="utf-8").splitlines()
+    then = dict(line.split(": ") for line in listed)[game].split(",")
+    now = splendor_sim.load(STORED / game / "handicaps").turns(0, state=True).columns
+    assert [name for name in now if name in then] == then
