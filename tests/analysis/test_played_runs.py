@@ -55,6 +55,7 @@ def test_win_rates(played):
     assert {row["strategy"] for row in data["win_rate"]} == set(frame["strategy"])
     for row in data["win_rate"]:
         check(row, "rate", frame.filter(strategy=row["strategy"]), pl.col("win_share"))
+    assert {row["seat"] for row in data["first_player"]} == set(frame["seat"])
     for row in data["first_player"]:
         check(row, "rate", frame.filter(seat=row["seat"]), pl.col("win_share"))
 
@@ -62,6 +63,8 @@ def test_win_rates(played):
 def test_head_to_head(played):
     run, frame, _, _ = played
     seat_for_seat = pl.col("win_share") / pl.len().over("game", "strategy")
+    strategies = frame["strategy"].n_unique()
+    assert len(run.head_to_head()) == strategies * (strategies - 1)
     for row in run.head_to_head().iter_rows(named=True):
         pair = frame.filter(pl.col("strategy").is_in([row["strategy"], row["opponent"]]))
         met = pair.filter(pl.col("strategy").n_unique().over("game") == 2)
@@ -90,6 +93,7 @@ def test_timing(played):
 
 def test_each_prize(played):
     _, frame, data, prize = played
+    assert len(data[f"timing_by_{prize}"]) == {"noble": 10, "royal": 4}[prize]
     for row in data[f"timing_by_{prize}"]:
         dealt = frame
         if prize == "noble":
@@ -111,6 +115,7 @@ def test_length(played):
     share = pl.col("win_share")
     for name in ("cards", "points", f"{prize}s"):
         check(data["length_overall"][1], name, frame, pl.col(name) * share, share, f"{name}_")
+    assert {row["strategy"] for row in data["length"]} == set(frame["strategy"])
     for row in data["length"]:
         check(row, "turns", frame.filter(strategy=row["strategy"]), pl.col("turns"))
 

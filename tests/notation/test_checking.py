@@ -50,7 +50,9 @@ def test_illegal_games_are_refused_at_their_turn_and_rule(scenario):
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_following_a_record_gives_the_log_that_it_came_from(game, players):
     played = play(game, ["random"] * players, 8)
-    for nth, followed in enumerate(follow(played.records, Logger)):
+    followers = list(follow(played.records, Logger))
+    assert len(followers) == 8
+    for nth, followed in enumerate(followers):
         rows, logged = slice(*played.log.starts[nth : nth + 2]), followed.log
         for name in played.log.turns.keys() - {"game", "rule", "aim_rule", "second_aim_rule"}:
             assert (logged[name] == played.log.turns[name][rows]).all(), name

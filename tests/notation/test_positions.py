@@ -42,13 +42,18 @@ GAMES = {
     "custom splendor": lambda: twice_over("splendor"),
     "custom duel": lambda: twice_over("duel"),
 }
-ROWS = (
-    *("progress.seat", "progress.moves", "supply", "deck_sizes", "passes", "last_round"),
-    *("board", "bag", "spare_privileges", "royal_waiting"),
+SHARED_ROWS = (
+    *("progress.seat", "progress.moves", "supply", "deck_sizes"),
     *(f"players.*.{row}" for row in ("tokens", "bonus", "points", "reserved", "prizes", "cards")),
-    *(f"players.*.{row}" for row in ("by_level", "turns", "crowns", "privileges")),
-    "players.*.colour_points",
+    *(f"players.*.{row}" for row in ("by_level", "turns")),
 )
+ROWS = {
+    "splendor": (*SHARED_ROWS, "passes", "last_round"),
+    "duel": (
+        *(*SHARED_ROWS, "board", "bag", "spare_privileges", "royal_waiting"),
+        *(f"players.*.{row}" for row in ("crowns", "privileges", "colour_points")),
+    ),
+}
 
 
 @pytest.fixture(params=GAMES)
@@ -90,13 +95,10 @@ def test_a_batch_holds_what_the_engine_held(record):
         held = batch_at(position, seat_configs(position))
         made = SteppedGames(position.variant, 0, first).take_up(held, first).batch
         played = decisions.games.select(first + start).batch
-        fields = played.blocks.dtype
-        for path in ROWS:
-            holder = fields["players"].base if "*" in path else fields
-            if path.split(".")[-1 if "*" in path else 0] in holder.names:
-                assert (made.field(path)[..., 0] == played.field(path)[..., 0]).all(), path
+        for path in ROWS[position.variant.game]:
+            assert (made.field(path)[..., 0] == played.field(path)[..., 0]).all(), path
         assert pieces(made, "cards", "level") == pieces(played, "cards", "level")
-        if "nobles" in fields.names:
+        if position.variant.game == "splendor":
             assert pieces(made, "nobles", "waiting") == pieces(played, "nobles", "waiting")
 
 

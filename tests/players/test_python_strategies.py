@@ -46,11 +46,18 @@ def win_rate(outcomes):
 def spy(monkeypatch):
     """Makes a strategy whose `choose_action` is a function of the test's."""
 
+    calls = []
+
     def strategy(function):
-        monkeypatch.setattr(np, "spied", function, raising=False)
+        def spied(games):
+            calls.append(function)
+            return function(games)
+
+        monkeypatch.setattr(np, "spied", spied, raising=False)
         return script("import numpy\nchoose_action = numpy.spied")
 
-    return strategy
+    yield strategy
+    assert calls, "the test's function was never called"
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)

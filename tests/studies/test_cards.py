@@ -48,6 +48,7 @@ def test_purchases_and_set_ups_are_those_of_the_recorded_games(found, tmp_path):
                 turns["card"].setdefault(turn["card"], []).append(number)
             if turn.get(PRIZES[game]) is not None:
                 turns["prize"].setdefault(turn[PRIZES[game]], []).append(number)
+    assert (len(found.cards), len(found.prizes)) == {"splendor": (90, 10), "duel": (67, 4)}[game]
     for kind, worths in (("card", found.cards), ("prize", found.prizes)):
         for worth in worths:
             number = worth.component["id"]
