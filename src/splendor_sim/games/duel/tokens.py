@@ -185,9 +185,15 @@ def take_line(block: Block, games: Mask) -> None:
             count += games & (taken[place] == kind + 1)
         block.supply[kind] -= count
         mover(block).tokens[kind] += count
-        gives_privilege |= count >= (2 if kind == PEARL else 3)
+        gives_privilege |= count >= fewest_for_privilege(kind)
     block.turn.gives_privilege |= gives_privilege
     gain_privilege(block, rival(block), mover(block), gives_privilege)
+
+
+@kernel
+def fewest_for_privilege(kind: int) -> int:
+    """D12: taking so many of one kind gives the opponent a privilege."""
+    return 2 if kind == PEARL else 3
 
 
 @kernel

@@ -4,7 +4,7 @@ from splendor_sim.games.state import BUY, PAIR, TAKE, Block
 from splendor_sim.players.learned.deepening import deepen, expand
 from splendor_sim.players.learned.memory import MOST_CHOICES, NONE, ROOT, Mind
 from splendor_sim.players.learned.planning import write_plan
-from splendor_sim.players.learned.tree import describe, follow, plant
+from splendor_sim.players.learned.tree import describe_afterstates, follow, plant
 from splendor_sim.players.learned.trial import is_limited
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, copy, one
@@ -73,7 +73,7 @@ def _note(
         return
     if not 0 <= lane < mind.described_count:
         follow(mind, parent, edge, mind.minor_steps)
-        describe(mind, edge, 1)
+        describe_afterstates(mind, edge, 1)
         lane = 0
     lesson, seats = notebook.lessons[notebook.count], mind.trial[0].house.players
     copy(lesson.target, shares)

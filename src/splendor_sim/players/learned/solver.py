@@ -14,8 +14,8 @@ from splendor_sim.players.learned.memory import (
     WON,
     Mind,
 )
-from splendor_sim.players.learned.tree import add_child, add_edges
-from splendor_sim.players.learned.trial import broadcast, list_options, try_options
+from splendor_sim.players.learned.tree import add_child, add_edges, try_next_edges
+from splendor_sim.players.learned.trial import broadcast, list_options
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one
 from splendor_sim.simd.values import WIDTH, Lanes, flags, where
@@ -78,10 +78,7 @@ def _judge_edges(mind: Mind, number: int) -> None:
     list_options(mind, node)
     add_edges(mind, number)
     for done in range(0, node.edge_count, WIDTH):
-        first, count = node.first_edge + done, min(node.edge_count - done, WIDTH)
-        if done:
-            broadcast(mind, number)
-        try_options(mind, node, first, count, mind.harmless_steps)
+        first, count = try_next_edges(mind, number, done, mind.harmless_steps)
         mind.verdicts = _verdicts(block, mind, node.depth + 1 < mind.script_length)
         for lane in range(count):
             edge = mind.edges[first + lane]

@@ -88,6 +88,17 @@ def add_edges(mind: Mind, number: int) -> None:
     mind.edge_count += mind.option_count
 
 
+@kernel
+def try_next_edges(mind: Mind, number: int, done: int, by_default: int) -> tuple[int, int]:
+    """Fills the lanes with afterstates, skipping `done` edges. Returns the first, and how many."""
+    node = mind.nodes[number]
+    first, count = node.first_edge + done, min(node.edge_count - done, WIDTH)
+    if done:  # The edges before these have used up the position that was broadcast.
+        broadcast(mind, number)
+    try_options(mind, node, first, count, by_default)
+    return first, count
+
+
 @routine
 def rate_edges(mind: Mind, number: int) -> None:
     """Asks the net about each afterstate. The node's position must have been broadcast."""
@@ -96,11 +107,8 @@ def rate_edges(mind: Mind, number: int) -> None:
     for seat in range(MOST_SEATS):
         node.luck[seat] = 0.0
     for done in range(0, node.edge_count, WIDTH):
-        first, count = node.first_edge + done, min(node.edge_count - done, WIDTH)
-        if done:
-            broadcast(mind, number)
-        try_options(mind, node, first, count, mind.minor_steps)
-        describe(mind, first, count)
+        first, count = try_next_edges(mind, number, done, mind.minor_steps)
+        describe_afterstates(mind, first, count)
         # The first lane without an option still holds the node's own position.
         measures_luck = follows_gamble and count < WIDTH
         evaluate(net, block.house.players, count + measures_luck)
@@ -124,7 +132,7 @@ def rate_edges(mind: Mind, number: int) -> None:
 
 
 @kernel
-def describe(mind: Mind, first_edge: int, count: int) -> None:
+def describe_afterstates(mind: Mind, first_edge: int, count: int) -> None:
     block = mind.trial[0]
     hooks.appraise(block, mind)
     hooks.describe(block, mind)

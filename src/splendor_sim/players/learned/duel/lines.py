@@ -1,7 +1,8 @@
 """What the lines on the board offer each seat, and which are not worth trying."""
 
 from splendor_sim.games.duel.board import CELLS, FIRST_TRIPLE, LINE_COUNT
-from splendor_sim.games.duel.state import ACTION_STEP, LONGEST_LINE, PEARL, PLAIN, SEATS, Block
+from splendor_sim.games.duel.state import ACTION_STEP, PEARL, PLAIN, SEATS, Block
+from splendor_sim.games.duel.tokens import fewest_for_privilege
 from splendor_sim.games.state import MARKET, TAKE
 from splendor_sim.players.learned.duel.memory import Mind, Prospect
 from splendor_sim.simd.kernels import kernel, routine
@@ -119,10 +120,9 @@ def drop_needless_options(block: Block, mind: Mind, step: int) -> None:
 
 @kernel
 def _gives_privilege(block: Block, number: int) -> bool:
-    """D12."""
     board, line = one(block.board, 0), block.house.lines[number]
-    alike = pearls = 0
+    first, alike, pearls = board[line.cells[0]] - 1, 0, 0
     for place in range(line.size):
-        alike += board[line.cells[place]] == board[line.cells[0]]
+        alike += board[line.cells[place]] == first + 1
         pearls += board[line.cells[place]] == PEARL + 1
-    return alike == LONGEST_LINE or pearls == 2
+    return alike >= fewest_for_privilege(first) or pearls >= fewest_for_privilege(PEARL)
