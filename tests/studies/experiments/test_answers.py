@@ -40,6 +40,14 @@ def test_published_figures_are_compared(study):
     assert [each["ours"][0]["is"] for each in found["published"]] == ["higher", "similar", "lower"]
 
 
+def test_a_published_figure_names_a_handicap_as_the_sweep_does(study):
+    found = study(
+        'strategy = "greedy"\ngames = 2\nvary.rules.starting_points = [[0, 0], [0, 9]]\n'
+        'published = [{who = "x", source = "y", value = 0.5, case = [0, 9]}]'
+    )
+    assert found["published"][0]["case"] == "starting_points = 0,9"
+
+
 def test_another_deck_brings_a_warning_and_an_association_its_label(study):
     printed = files("splendor_sim.variants.splendor").joinpath("data/cards.csv").read_bytes()
     Path("same.csv").write_bytes(printed)

@@ -50,7 +50,7 @@ def _varied(vary: Entry, label: Entry) -> tuple[str, list[CaseOutline]]:
     cases = []
     for each in values:
         if isinstance(each.value, list) and key.startswith("rules."):
-            each = each.holding(",".join(map(str, each.value)))
+            each = each.holding(case_key(each.value))
         if not isinstance(each.value, str | int | float):
             raise each.error("vary takes a list of numbers or of words; or use cases")
         word = _shortened(each.value)
@@ -58,6 +58,11 @@ def _varied(vary: Entry, label: Entry) -> tuple[str, list[CaseOutline]]:
         cases.append(CaseOutline(each.value, text, {key: each}))
     refuse_repeats(values, [case.label for case in cases])
     return name, cases
+
+
+def case_key(value: object) -> str:
+    """A list of a value for each seat is known as it is typed in `--rule`."""
+    return ",".join(map(str, value)) if isinstance(value, list) else str(value)
 
 
 def _shortened(value: str | int | float) -> str:

@@ -17,7 +17,7 @@ from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.store.limits import MAX_GAMES
 from splendor_sim.studies.experiments import openings
 from splendor_sim.studies.experiments.card_ranks import card_measure_named
-from splendor_sim.studies.experiments.cases import outlines, sides
+from splendor_sim.studies.experiments.cases import case_key, outlines, sides
 from splendor_sim.studies.experiments.effort import Effort
 from splendor_sim.studies.experiments.measures import Measure, measure_named
 from splendor_sim.studies.experiments.model import Case, Experiment, Level, PublishedFigure, Study
@@ -217,7 +217,7 @@ def _published(block: Entry, measures: Sequence[Measure], cases: Sequence[Case])
     if measure.has_own_cases:
         raise block.error(f"{measure.key} takes no published figures")
     labels = {str(case.key): case.label for case in cases}
-    case = str(own["case"].value) if "case" in own else str(cases[0].key)
+    case = case_key(own["case"].value) if "case" in own else str(cases[0].key)
     if case not in labels:
         raise unknown("case", case, filter(None, labels), own["case"].place)
     value = own["value"].value

@@ -7,6 +7,7 @@ from pathlib import Path
 from splendor_sim.errors import unknown
 from splendor_sim.files.entries import Entry
 from splendor_sim.files.values import plain_words, whole_number
+from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.language.drafts import MAX_FORBIDS
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.model import Strategy
@@ -25,7 +26,6 @@ COMPONENTS = ("cards", "nobles", "royals")
 GROUPS = ("rules", "parameters")
 SETTINGS = ("strategy", "against", "players", "forbid", *GROUPS, *COMPONENTS)
 PRINTED = "printed"
-MOST_PLAYERS = 4
 
 Layer = dict[str, Entry]
 """Settings by dotted name, such as `rules.gold`."""
@@ -94,7 +94,7 @@ class RunPlanner:
         subject = self._strategy(layer["strategy"], self._parameters(layer))
         if "forbid" in layer and layer["forbid"].value != []:
             subject = self._forbidden(subject, layer["forbid"])
-        opponents = [self._strategy(each) for each in layer["against"].items(MOST_PLAYERS - 1)]
+        opponents = [self._strategy(each) for each in layer["against"].items(MOST_SEATS - 1)]
         variant = self._variant(layer, layer["against"].holding(1 + len(opponents)))
         seats = variant.players - 1
         if len(opponents) not in (1, seats):
@@ -190,7 +190,7 @@ class RunPlanner:
         """Built up a setting at a time, so that a fault is blamed on the right line."""
         size = layer.get("players", usual_size)
         with size.blamed():
-            players = whole_number(size.value, 2, MOST_PLAYERS, "players")
+            players = whole_number(size.value, 2, MOST_SEATS, "players")
             variant = make_variant(self._game, players)
         components, rules = {}, {}
         for kind in filter(layer.__contains__, COMPONENTS):
