@@ -48,7 +48,7 @@ def test_a_file_that_extends_master_plays_its_stored_games(tmp_path):
     text = (folder / "frugal.toml").read_text(encoding="utf-8")
     # A later `master` may have other weights, so it is given those of the run.
     (tmp_path / "frugal.toml").write_text(text.replace("master", weights.as_posix()), "utf-8")
-    seats = [weights, weights, f"{weights}:see_rivals=0", f"{tmp_path / 'frugal.toml'}:late=12"]
+    seats = [weights, weights, f"{weights}:see_nobles=0", f"{tmp_path / 'frugal.toml'}:late=12"]
     components = {kind: folder / f"{kind}.csv" for kind in ("cards", "nobles")}
     run = splendor_sim.simulate(
         seats, 12, rules={"target_points": 18}, out=tmp_path / "run", **components

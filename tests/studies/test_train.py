@@ -84,9 +84,9 @@ def test_weights_trained_under_limits_keep_to_them(tmp_path):
 
 def test_weights_trained_to_see_again_are_not_blinded_by_their_file(tmp_path):
     start, path = tmp_path / "blind.toml", tmp_path / "seeing.npz"
-    start.write_text('extends = "master"\n[parameters]\nsee_nobles = 0\nsee_rivals = 0\n')
-    splendor_sim.train(f"{start}:see_rivals=1", path, rules=SHORT, num_games=64)
-    assert ignored_by(loaded(path, "splendor")) == weights_in(path).ignored == ("see_nobles",)
+    start.write_text('extends = "master"\n[parameters]\nsee_nobles = 0\n')
+    splendor_sim.train(f"{start}:see_nobles=1", path, rules=SHORT, num_games=64)
+    assert ignored_by(loaded(path, "splendor")) == weights_in(path).ignored == ()
 
 
 def test_training_does_not_advise_training(cli, tmp_path):

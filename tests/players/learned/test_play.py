@@ -52,18 +52,12 @@ def test_hidden_cards_and_luck_to_come_change_no_thought(game, players, name):
     assert asked(name, games) == asked(name, other)
 
 
-@pytest.mark.parametrize(
-    ("sight", "field"),
-    [("see_nobles", "nobles.*.needs.0"), ("see_rivals", "players.*.bonus.0")],
-)
-def test_what_it_is_not_shown_changes_no_thought(sight, field):
-    games = midgames(make_variant("splendor", 2))
-    other, values = games.select(games.lanes), games.read(field) + 1
-    if sight == "see_rivals":
-        values[games.lanes, games.read("progress.seat")] -= 1
-    other.batch.write(field, games.lanes, values)
+def test_what_it_is_not_shown_changes_no_thought():
+    games, field = midgames(make_variant("splendor", 2)), "nobles.*.needs.0"
+    other = games.select(games.lanes)
+    other.batch.write(field, games.lanes, games.read(field) + 1)
     assert asked("master", games) != asked("master", other)
-    assert asked(f"master:{sight}=0", games) == asked(f"master:{sight}=0", other)
+    assert asked("master:see_nobles=0", games) == asked("master:see_nobles=0", other)
 
 
 @pytest.mark.parametrize("game", ["splendor", "duel"])

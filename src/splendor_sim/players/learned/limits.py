@@ -11,9 +11,9 @@ from splendor_sim.simd import layout
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
-SIGHTS = ("see_nobles", "see_rivals")
-"""Parameters that hide something when they are 0."""
-RIVALS_HOLDINGS = ("rival.tokens", "rival.bonus", "rival.reserve", "rival.reserved")
+SIGHTS = ("see_nobles",)
+"""Parameters that hide something when they are 0. What is hidden reads as absent, so it must be
+absent in some real games: shown rivals who own nothing, the net plays far below its ability."""
 
 
 @dataclass(frozen=True)
@@ -28,10 +28,9 @@ NO_LIMITS = Limits()
 
 
 def blinkers(variant: Variant, fields: Iterable[str]) -> Numbers:
-    """For each seat, a mask for the bytes of a snapshot that is 0 at these fields of the state."""
-    state, seats = layout.single_dtype(ruleset_of(variant.game).state), range(variant.players)
-    masks = np.full((len(seats), state.itemsize), 0xFF, np.uint8)
+    """A mask for the bytes of a snapshot that is 0 at these fields of the state."""
+    state = layout.single_dtype(ruleset_of(variant.game).state)
+    mask = np.full(state.itemsize, 0xFF, np.uint8)
     for field in fields:
-        for seat, rival in ((seat, rival) for seat in seats for rival in seats if rival != seat):
-            layout.view(masks[seat].view(state), field.replace("rival", f"players.{rival}"))[:] = 0
-    return masks
+        layout.view(mask.view(state), field)[:] = 0
+    return mask

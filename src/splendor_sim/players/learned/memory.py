@@ -145,7 +145,7 @@ class Mind(Layout):
     """An entry that adds `[[forbid]]` to the trial's faults, or 0, and its settings."""
     blinkers: Pointer[Byte]
     blinkered_steps: int
-    """At these steps a snapshot is masked with the mover's blinkers, to hide what it ignores."""
+    """At these steps a snapshot is masked with the blinkers, to hide what the mover ignores."""
     notebook: Notebook
     questions: Pointer[Question]
     question_count: int

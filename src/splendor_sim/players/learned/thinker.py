@@ -86,7 +86,7 @@ class Thinker:
         mind["action_step"], mind["lane_numbers"] = ruleset.step("action"), np.arange(WIDTH)
         mind["minor_steps"] = _bits(ruleset, own.MINOR_STEPS)
         mind["harmless_steps"] = _bits(ruleset, own.HARMLESS_STEPS)
-        # It must be shown a noble or a token that it has to choose.
+        # It must be shown a noble or royal that it has to choose.
         mind["blinkered_steps"] = ~_bits(ruleset, own.UNBLINKERED_STEPS) if hidden else 0
         own.fill_mind(mind)
         self._restriction = restriction

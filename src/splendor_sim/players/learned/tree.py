@@ -37,9 +37,8 @@ def plant(block: Block, lane: int, mind: Mind) -> None:
                 for field in range(HIDDEN_ROW + 1, len(rows(card))):
                     fields[field] = house.printed[FACE_DOWN + card.level - 1].rows[field]
     if mind.bound >> game.progress.seat & mind.blinkered_steps >> game.progress.step & 1:
-        size = mind.row_list[0].size
-        for place in range(size):
-            state[place] &= mind.blinkers[game.progress.seat * size + place]
+        for place in range(mind.row_list[0].size):
+            state[place] &= mind.blinkers[place]
     copy(house.banned_card, block.house.banned_card)
     copy(house.void_prize, block.house.void_prize)
     root = mind.nodes[ROOT]

@@ -6,14 +6,13 @@ from splendor_sim.players.learned.duel.features import TABLES, describe
 from splendor_sim.players.learned.duel.lines import awaits_tokens, drop_needless_options
 from splendor_sim.players.learned.duel.memory import Mind
 from splendor_sim.players.learned.duel.prospects import appraise, decider_wins, is_winning
-from splendor_sim.players.learned.limits import RIVALS_HOLDINGS
 from splendor_sim.simd.layout import Numbers
 
 MINOR_STEPS = ("gold", "keep", "take_token")
 HARMLESS_STEPS = (*MINOR_STEPS, "return")
 DEEPENINGS = 6
-HIDDEN_BY = {"see_nobles": ("royal_waiting",), "see_rivals": RIVALS_HOLDINGS}
-UNBLINKERED_STEPS = ("royal", "steal")
+HIDDEN_BY = {"see_nobles": ("royal_waiting",)}
+UNBLINKERED_STEPS = ("royal",)
 _TAILS = [LINES.index(cells[1:] or cells) for cells in LINES]
 
 

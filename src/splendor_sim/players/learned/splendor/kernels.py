@@ -1,7 +1,6 @@
 """Splendor's kernel for each of the learned player's hooks, and its settings."""
 # ruff: noqa: F401
 
-from splendor_sim.players.learned.limits import RIVALS_HOLDINGS
 from splendor_sim.players.learned.splendor.features import TABLES, describe
 from splendor_sim.players.learned.splendor.memory import Mind
 from splendor_sim.players.learned.splendor.prospects import (
@@ -16,7 +15,7 @@ from splendor_sim.simd.layout import Numbers
 MINOR_STEPS = ("keep", "noble")
 HARMLESS_STEPS = ("keep", "return")
 DEEPENINGS = 6
-HIDDEN_BY = {"see_nobles": ("nobles.*.waiting",), "see_rivals": RIVALS_HOLDINGS}
+HIDDEN_BY = {"see_nobles": ("nobles.*.waiting",)}
 UNBLINKERED_STEPS = ("noble",)
 
 
