@@ -25,6 +25,19 @@ MAX_FILES = 100
 FORMATS = ("table", "json", "markdown", "html")
 
 
+class UnsupportedAnswers(RunError):
+    """`faults` has a line for each claim that does not hold."""
+
+    ADVICE = (
+        "the data do not support these answers, so no report was written; the games are kept, "
+        "so change the words or the claims and run it again"
+    )
+
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__("\n".join([self.ADVICE, *faults]))
+        self.faults = faults
+
+
 class Answers(Reported):
     """What `run_experiment` found. `document().data` is what `--format json` prints."""
 
@@ -84,11 +97,7 @@ def _check_claims(pages: Sequence[Page]) -> None:
         line for page in pages for each in page.results for line in unsupported(each, page.by_name)
     ]
     if faults:
-        heading = (
-            "the data do not support these answers, so no report was written; the games are kept, "
-            "so change the words or the claims and run it again"
-        )
-        raise RunError("\n".join([heading, *faults]))
+        raise UnsupportedAnswers(faults)
 
 
 def _checked_format(format: str | None, out: PathName | None) -> str:

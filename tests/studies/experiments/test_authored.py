@@ -68,9 +68,10 @@ def test_an_unsupported_sentence_fails_the_build_but_not_in_quick_mode(cli):
     assert status == 1
     assert not Path("out.md").exists()
     for place in ("line 7: 1", "line 14: 2"):
-        assert (
-            f'e.toml, {place} claims "{{win_rate}} > 0", which is false: {{win_rate}} is -' in error
+        said = (
+            f'error: e.toml, {place} claims "{{win_rate}} > 0", which is false: {{win_rate}} is -'
         )
+        assert any(line.startswith(said) for line in error.splitlines())
     assert cli("run", "e.toml", "--quick", "-j", "1", "-o", "out.md").exit_code == 0
 
 

@@ -46,5 +46,5 @@ def test_a_long_index_leaves_answers_to_their_pages(cli):
     index, error = index_of(cli, studies * 9, studies)
     assert 1250 < len(index.split()) <= 1500
     assert index.count("###") == 6
-    assert "[4 more, and the detail](a.md)" in index
+    assert "[Method and figures, and 4 more questions](a.md)" in index
     assert "4 of the answers are only on their own pages" in error

@@ -14,6 +14,7 @@ from splendor_sim.studies.experiments.report.published_figures import estimate_o
 
 FEWEST_IN_A_CURVE = 5
 CHARTED_TOP, CHARTED_BOTTOM = 10, 4
+UNSEEN_GAP = 0.001
 
 
 def _by_case(result: StudyResult, measure: Measure) -> list[Figure]:
@@ -91,11 +92,19 @@ def _dot(case: str, whose: str, estimate: Estimate) -> Dot:
     return Dot(case or whose, estimate.value, estimate.low, estimate.high, case and whose)
 
 
+def _shared_null(figures: Sequence[Figure]) -> float | None:
+    """A few games that nobody wins lower a fair share by less than a chart can show."""
+    nulls = [each.null for each in figures if each.null is not None]
+    is_shared = len(nulls) == len(figures) and max(nulls) - min(nulls) <= UNSEEN_GAP
+    return max(nulls) if is_shared else None
+
+
 def _chart(result: StudyResult, measure: Measure, figures: Sequence[Figure]) -> Chart:
     study, paired = result.study, bool(figures[0].arms)
     title = f"The change in {measure.noun}" if paired else capital(measure.noun)
-    unit, nulls = unit_of(measure, paired), {each.null for each in figures}
-    reference = nulls.pop() if len(nulls) == 1 else None
+    if paired and study.kind == "openings":
+        title = "A forced first move: the win rate, less that of the player's own choice"
+    unit, reference = unit_of(measure, paired), _shared_null(figures)
     line = "No effect" if paired or study.kind == "cards" else "Fair"
     scale = {"points": "Percentage points", "percent": "Share"}.get(unit, "Mean")
     keys = {case.label: case.key for case in study.levels[0].cases}

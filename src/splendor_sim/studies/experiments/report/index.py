@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
+from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.markdown import code_block, escape, grid_blocks, named_charts
 from splendor_sim.rendering.render import write
 from splendor_sim.runs.progress import note
@@ -71,9 +72,8 @@ def write_index(
         for page, path, own in zip(pages, paths, answers, strict=True):
             blocks += [f"## {escape(page.experiment.title)}", *_blocks(own)]
             more = len(page.results) - len(own)
-            blocks.append(
-                f"[{f'{more} more, and the' if more else 'The'} detail]({quote(path.name)})"
-            )
+            also = f", and {counted(more, 'more question')}" if more else ""
+            blocks.append(f"[Method and figures{also}]({quote(path.name)})")
         blocks += [f"## {published_figures.TITLE}", *beside] if beside else []
         return "\n\n".join([*blocks, "To play it all again:", code_block(line)]) + "\n"
 
@@ -145,6 +145,6 @@ def _preface(
     )
     if any(answer.is_unfitted for own in answers for answer in own):
         yield (
-            f"{NOT_REFITTED} The players were not refitted to the change, so a loss is an upper "
+            f"{NOT_REFITTED} The players were not refitted to the change, so any loss is an upper "
             "bound, and a house rule may work out differently once they adapt."
         )

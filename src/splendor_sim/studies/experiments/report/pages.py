@@ -24,7 +24,10 @@ from splendor_sim.studies.experiments.report.headlines import headline
 from splendor_sim.studies.field_report import unfinished_notes
 from splendor_sim.studies.run_report.report import cautions, run_document
 
-QUICK = "Quick mode: the samples are tiny, so this shows the layout and settles nothing."
+QUICK = (
+    "Quick mode: the samples are tiny, so this shows the layout and settles nothing. Written "
+    "answers are not checked against the figures."
+)
 INTERVALS = "Counts are averages, and ranges in brackets are 95% intervals."
 
 

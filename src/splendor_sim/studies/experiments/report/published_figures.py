@@ -100,10 +100,11 @@ def brief_grid(results: Sequence[StudyResult]) -> Grid:
             theirs, found, standings = zip(*group, strict=True)
             unit, cases = unit_of(measure), _shortened([each.case for each in theirs])
             digits = 2 if unit == "number" and theirs[0].value < 10 / 3 else 1
+            games = sum(each.games or 0 for each in theirs)
             lines.append(
                 {
                     "what": f"{', '.join(filter(None, [game, cases]))}: {measure.noun}",
-                    "who": capital(who),
+                    "who": capital(who) + f", {counted(games, 'game')}" * bool(games),
                     "theirs": ", ".join(figure(each.value, unit, digits) for each in theirs),
                     "ours": ", ".join(figure(each.estimate.value, unit, digits) for each in found),
                     "is": ", ".join(standings if len(set(standings)) > 1 else standings[:1]),
