@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 _ALIKE = 0.45
 _FEW = 12
@@ -19,6 +19,12 @@ class InputError(ValueError):
 
 class RunError(RuntimeError):
     """Something failed while games were played or stored. Exit status 1."""
+
+
+class SeveralFaults(Exception):
+    """Mixed into one of the two above, for an error that a command shows as several lines."""
+
+    lines: Sequence[str]
 
 
 def unknown(what: str, word: str, valid: Iterable[str], place: str = "") -> InputError:

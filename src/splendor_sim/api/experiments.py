@@ -9,7 +9,7 @@ from typing import Unpack
 from splendor_sim.api.options import MachineOptions, PathName, machines_of
 from splendor_sim.api.study import Reported, as_list, public_study
 from splendor_sim.engine.seeds import check_seed
-from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.errors import InputError, RunError, SeveralFaults, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.rendering.document import Document
@@ -25,17 +25,16 @@ MAX_FILES = 100
 FORMATS = ("table", "json", "markdown", "html")
 
 
-class UnsupportedAnswers(RunError):
-    """`faults` has a line for each claim that does not hold."""
-
-    ADVICE = (
-        "the data do not support these answers, so no report was written; the games are kept, "
-        "so change the words or the claims and run it again"
-    )
+class UnsupportedAnswers(RunError, SeveralFaults):
+    """It has a line for each claim that does not hold, and one on what to do."""
 
     def __init__(self, faults: list[str]) -> None:
-        super().__init__("\n".join([self.ADVICE, *faults]))
-        self.faults = faults
+        advice = (
+            "the data do not support these answers, so no report was written; the games are kept, "
+            "so change the words or the claims and run it again"
+        )
+        super().__init__("\n".join([advice, *faults]))
+        self.lines = [*faults, advice]
 
 
 class Answers(Reported):

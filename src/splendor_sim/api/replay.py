@@ -9,7 +9,7 @@ from typing import IO, Any
 
 from splendor_sim.api.arguments import public
 from splendor_sim.api.options import PathName
-from splendor_sim.errors import InputError, unknown
+from splendor_sim.errors import InputError, SeveralFaults, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import check_writable, save_bytes
@@ -33,12 +33,12 @@ RecordSource = PathName | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 """A run, a file of records, or in Python a record or some records."""
 
 
-class IllegalGames(InputError):
-    """`faults` has a line for each game of a file that is not legal."""
+class IllegalGames(InputError, SeveralFaults):
+    """It has a line for each game of a file that is not legal."""
 
     def __init__(self, faults: list[str]) -> None:
         super().__init__("\n".join(faults))
-        self.faults = faults
+        self.lines = faults
 
 
 @public

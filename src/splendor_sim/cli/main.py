@@ -10,7 +10,7 @@ import click
 
 from splendor_sim.cli.interrupts import INTERRUPTED, enforce_interrupts
 from splendor_sim.cli.streams import harden_streams, restart_for_unreadable_names, silence
-from splendor_sim.errors import InputError, RunError, unknown
+from splendor_sim.errors import InputError, RunError, SeveralFaults, unknown
 from splendor_sim.files.typography import refuse_typography
 
 PROGRAM = "splendor-sim"
@@ -77,9 +77,9 @@ def run(arguments: Sequence[str]) -> int:
     except click.ClickException as error:
         return _fail(error.format_message(), error.exit_code)
     except InputError as error:
-        return _fail(str(error), BAD_INPUT)
+        return _fail(error, BAD_INPUT)
     except RunError as error:
-        return _fail(str(error), FAILED)
+        return _fail(error, FAILED)
     except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
         silence(sys.stdout)
     except OSError as error:
@@ -103,9 +103,10 @@ def expand_wildcards(arguments: Sequence[str]) -> list[str]:
     return expanded
 
 
-def _fail(message: str, status: int) -> int:
-    line = " ".join(part.strip() for part in message.splitlines())
-    print(f"error: {line}", file=sys.stderr)
+def _fail(cause: str | Exception, status: int) -> int:
+    for message in cause.lines if isinstance(cause, SeveralFaults) else [str(cause)]:
+        line = " ".join(part.strip() for part in message.splitlines())
+        print(f"error: {line}", file=sys.stderr)
     return status
 
 

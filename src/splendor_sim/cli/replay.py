@@ -52,17 +52,12 @@ def command(source: Path, games: str | None, out: Path | None, **settings: Any) 
       csv, parquet     a row for each turn
       position         the table before --move, for `advise`
     """
-    from splendor_sim.api.replay import IllegalGames, is_run, replay
+    from splendor_sim.api.replay import is_run, replay
 
     if games is None and is_run(source):
         raise InputError(f"say which games of {source} to replay, such as 17 or 0-999")
-    try:
-        destination = out if settings["check"] else out or sys.stdout
-        with _collecting_seldom():
-            sys.stdout.write(replay(source, games, out=destination, **settings) or "")
-    except IllegalGames as illegal:
-        for fault in illegal.faults[:-1]:
-            print(f"error: {fault}", file=sys.stderr)
-        raise InputError(illegal.faults[-1]) from None
+    destination = out if settings["check"] else out or sys.stdout
+    with _collecting_seldom():
+        sys.stdout.write(replay(source, games, out=destination, **settings) or "")
     if out is not None:
         print(f"Wrote {out}", file=sys.stderr)

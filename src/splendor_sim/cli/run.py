@@ -1,6 +1,5 @@
 """`splendor-sim run`."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +8,6 @@ import click
 from splendor_sim.cli import options
 from splendor_sim.cli.output import emit_study
 from splendor_sim.engine.seeds import check_seed
-from splendor_sim.errors import RunError
 
 
 @click.command("run", short_help="Take an experiment file from games to report.")
@@ -27,11 +25,6 @@ def command(files: tuple[Path, ...], **settings: Any) -> None:
     A folder stands for the .toml files in it. Games are kept under runs/, so the same command
     carries on after an interruption and never plays a game twice.
     """
-    from splendor_sim.api.experiments import UnsupportedAnswers, run_experiment
+    from splendor_sim.api.experiments import run_experiment
 
-    try:
-        emit_study(run_experiment(files, progress=True, **settings), settings["out"])
-    except UnsupportedAnswers as unsupported:
-        for fault in unsupported.faults:
-            print(f"error: {fault}", file=sys.stderr)
-        raise RunError(unsupported.ADVICE) from None
+    emit_study(run_experiment(files, progress=True, **settings), settings["out"])
