@@ -11,8 +11,8 @@ from splendor_sim.variants import GAME_NAMES
 ROOT = Path(splendor_sim.__file__).parent
 LAYERS = (
     *("errors", "arithmetic", "files", "simd", "variants", "games", "engine", "language"),
-    *("notation", "interface", "players", "runs", "analysis", "rendering", "studies"),
-    *("environments", "api", "cli"),
+    *("notation", "interface", "players", "runs", "analysis", "rendering", "viewer"),
+    *("studies", "experiments", "app", "environments", "api", "cli"),
 )
 SOLE_IMPORTER = {"matplotlib": "rendering", "click": "cli", "joblib": "runs", "llvmlite": "simd"}
 

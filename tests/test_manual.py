@@ -83,7 +83,9 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_pages_that_the_code_names_exist():
-    files = [file for folder in ("src", "strategies") for file in (ROOT / folder).rglob("*.py")]
+    files = [
+        file for folder in ("splendor_sim", "strategies") for file in (ROOT / folder).rglob("*.py")
+    ]
     code = "".join(file.read_text(encoding="utf-8") for file in files)
     named = set(re.findall(r"docs/([\w-]+\.md)", code))
     assert named and named <= {page.name for page in PAGES}

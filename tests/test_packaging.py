@@ -32,7 +32,7 @@ def test_the_installed_wheel_does_the_main_job(tmp_path):
     [wheel] = tmp_path.glob("*.whl")
     with zipfile.ZipFile(wheel) as archive:
         packed = {name for name in archive.namelist() if ".dist-info/" not in name}
-    source = PROJECT / "src"
+    source = PROJECT
     files = (path for path in (source / "splendor_sim").rglob("*") if path.is_file())
     assert packed == {
         path.relative_to(source).as_posix() for path in files if "__pycache__" not in path.parts

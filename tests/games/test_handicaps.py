@@ -9,10 +9,10 @@ import splendor_sim
 from splendor_sim.errors import InputError
 from splendor_sim.notation.positions.sources import position_at, position_file, read_position
 from splendor_sim.notation.records.checking import IllegalRecord
-from splendor_sim.studies.replay.story import story_of
-from splendor_sim.studies.replay.text import replay_text
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
+from splendor_sim.viewer.story import story_of
+from splendor_sim.viewer.text import replay_text
 from tests.playing import (
     COLOURS,
     assert_as_reference,

@@ -9,7 +9,7 @@ from tests.reference.faults import LAYOUT, require
 COLOURS = ("white", "blue", "green", "red", "black")
 LEVELS = (1, 2, 3)
 
-VARIANTS_FOLDER = Path(__file__).parents[2] / "src" / "splendor_sim" / "variants"
+VARIANTS_FOLDER = Path(__file__).parents[2] / "splendor_sim" / "variants"
 TEXT_COLUMNS = ("bonus", "ability")
 
 

@@ -11,7 +11,7 @@ import distributed
 import pytest
 
 import splendor_sim
-from splendor_sim.players.learned.kind import SHIPPED
+from splendor_sim.players.master.kind import SHIPPED
 from splendor_sim.runs.workers.parallel import workers
 from tests.processes import PATIENCE, contents, parts, python, wait_until
 

@@ -5,9 +5,9 @@ import pytest
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import InputError
-from splendor_sim.players.learned.kind import ignored_by
-from splendor_sim.players.learned.training import Trainer
-from splendor_sim.players.learned.weights import parse_weights
+from splendor_sim.players.master.kind import ignored_by
+from splendor_sim.players.master.training import Trainer
+from splendor_sim.players.master.weights import parse_weights
 from splendor_sim.studies.train import study
 from splendor_sim.studies.train.report import document
 from splendor_sim.variants.variant import make_variant

@@ -1,0 +1,103 @@
+"""Advice on a position."""
+
+import itertools
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from splendor_sim.api.options import PathName
+from splendor_sim.api.replay import RecordSource, is_run, records
+from splendor_sim.api.study import Reported, count_of, judge_of, public_study
+from splendor_sim.engine.seeds import check_seed
+from splendor_sim.errors import InputError
+from splendor_sim.files.values import whole_number
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.sources import position_at, read_position
+from splendor_sim.players.loading import StrategyLike, load_strategies
+from splendor_sim.players.master.kind import think_of
+from splendor_sim.players.registry import kind_of
+from splendor_sim.rendering.document import Document
+from splendor_sim.studies.advise import model, playouts, search
+from splendor_sim.studies.advise.report import document
+
+_MOST_SHOWN = 10_000
+
+
+@dataclass(frozen=True, repr=False)
+class Advice(Reported, model.Advice):
+    """What `advise` found. Each of `moves` has the attributes that are its keys in JSON."""
+
+    top: int
+    """How many moves a table shows."""
+
+    def document(self) -> Document:
+        return document(self, self.top)
+
+
+@public_study
+def advise(
+    source: RecordSource,
+    *,
+    number: int | None = None,
+    move: int | None = None,
+    assume: StrategyLike | None = None,
+    judge: StrategyLike | None = None,
+    num_games: int | str | None = None,
+    top: int = 10,
+    seed: int = 0,
+    jobs: int | None = None,
+    trust_code: bool = False,
+    format: str | None = None,
+    out: PathName | None = None,
+) -> Advice:
+    """Ranks the moves of a position file, or those open just before `move` of a recorded game.
+
+    `source` is then a run, a record file or a record, and `number` says which of its games. A
+    game in progress needs no `move`. `master`, or the weights of `judge`, searches `num_games`
+    positions in all. With `assume`, that strategy plays so many games out in every seat instead.
+    """
+    if assume is not None and judge is not None:
+        raise InputError("--judge searches and --assume plays games out; give one or the other")
+    if effort := count_of(num_games):
+        what = "the number of playouts, or of positions to search,"
+        whole_number(effort, model.FEWEST_PLAYOUTS, model.MOST_PLAYOUTS, what)
+    top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
+    position = _position(source, number, move, trust_code)
+    if assume is None:
+        strategy = judge_of(judge, position.variant.game)
+        if think_of(strategy):
+            raise InputError(f"{strategy.label}: leave out think, since -n sets how far it looks")
+        found = search.advise(position, strategy, effort or model.DEFAULT_EFFORT, seed, jobs)
+    else:
+        (strategy,) = load_strategies([assume], position.variant.game)[1]
+        if not kind_of(strategy).is_compiled:
+            raise InputError(
+                f"{strategy.label} is not a rule list or master, and only those can play playouts"
+            )
+        effort = effort or playouts.default_playouts(strategy)
+        found = playouts.advise(position, strategy, effort, seed, jobs)
+    return Advice(**vars(found), top=top)
+
+
+def _position(
+    source: RecordSource, number: int | None, move: int | None, trust_code: bool
+) -> Position:
+    if not isinstance(source, str | os.PathLike):
+        record, *others = itertools.islice(records(source, number), 2)
+        if others:
+            raise InputError("say which one of the records, such as number=17")
+        return position_at(record, move)
+    path = Path(source)
+    if not path.exists():
+        raise InputError(f"{path}: there is no such file or run")
+    if path.suffix.lower() == ".toml" and not is_run(path):
+        if number is not None or move is not None:
+            raise InputError(f"{path}: a position file takes neither --number nor --move")
+        return read_position(path)
+    if move is None and is_run(path):
+        raise InputError(f"{path}: say which move of the game, such as --move 12")
+    if number is not None or not is_run(path):
+        found = list(itertools.islice(records(path, number, trust_code=trust_code), 2))
+        if len(found) == 1:
+            return position_at(found[0], move)
+    raise InputError(f"{path}: say which one of its games, such as --number 17")

@@ -1,0 +1,182 @@
+"""Games turn by turn: played again from a run, or checked from a file of records."""
+
+import itertools
+import json
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import IO, Any
+
+from splendor_sim.api.arguments import public
+from splendor_sim.api.options import PathName
+from splendor_sim.errors import InputError, SeveralFaults, unknown
+from splendor_sim.files.formats import format_for
+from splendor_sim.files.inputs import writing_to
+from splendor_sim.files.saving import check_writable, save_bytes
+from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
+from splendor_sim.notation.records.selection import GameNumbers, select
+from splendor_sim.rendering.notebook import showing_itself
+from splendor_sim.runs.replaying import RunReplay
+from splendor_sim.runs.store.manifest import MANIFEST
+from splendor_sim.runs.store.run_folder import belongs_to_a_run, open_run
+from splendor_sim.runs.workers.parallel import count_jobs
+from splendor_sim.viewer.turn_table import (
+    Turns,
+    as_csv,
+    as_parquet,
+    recorded_turns,
+    run_turns,
+)
+
+FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position", "notation")
+RecordSource = PathName | Mapping[str, Any] | Iterable[Mapping[str, Any]]
+"""A run, a file of records, or in Python a record or some records."""
+
+
+class IllegalGames(InputError, SeveralFaults):
+    """It has a line for each game of a file that is not legal."""
+
+    def __init__(self, faults: list[str]) -> None:
+        super().__init__("\n".join(faults))
+        self.lines = faults
+
+
+@public
+def records(
+    source: RecordSource,
+    games: GameNumbers | None = None,
+    *,
+    trust_code: bool = False,
+    jobs: int | None = None,
+) -> Iterator[dict[str, Any]]:
+    """The records of a run's games, or of a record file's once all are found to be legal.
+
+    `games` is a number, some numbers, or text such as `"0-999"`; by default, all. A run's Python
+    strategies are executed only with `trust_code`. One core is used, however many `jobs` allows.
+    """
+    count_jobs(jobs)
+    return iter(open_games(source, games, trust_code))
+
+
+@public
+def replay(
+    source: RecordSource,
+    games: GameNumbers | None = None,
+    *,
+    format: str | None = None,
+    out: PathName | IO[str] | None = None,
+    move: int | None = None,
+    check: bool = False,
+    trust_code: bool = False,
+    jobs: int | None = None,
+) -> str | None:
+    """The games of `records` as text or, with `out`, written to that file or open stream.
+
+    `json` has a game on each line, and `notation` is the short text that a person can type.
+    `csv` and `parquet`, which needs a file, have a row for each turn.
+    `position` is one game just before `move`, for `advise`. The format is by default that
+    of the suffix of `out`, or else `table`. With `check`, the text is only the verdict.
+    """
+    count_jobs(jobs)
+    if check:
+        if out is not None or move is not None:
+            raise InputError("--check shows no game, so it takes neither -o nor --move")
+        opened = open_games(source, games, trust_code)
+        count = sum(1 for _ in opened) if isinstance(opened, RunReplay) else opened.count
+        verdict = "as stored" if isinstance(opened, RunReplay) else "legal"
+        return f"{count:,} game{'s' * (count != 1)} checked: all {verdict}.\n"
+    format = format_for(format, out, FORMATS)
+    path = Path(out) if isinstance(out, str | os.PathLike) else None
+    _check_options(format, path, move)
+    with writing_to(path):
+        opened = open_games(source, games, trust_code)
+    if format == "position" and opened.count != 1:
+        raise InputError(f"a position comes from one game, not {opened.count:,}; give its number")
+    if format == "html":
+        from splendor_sim.viewer.page import check_game_count
+
+        check_game_count(opened.count)
+    if out is None:
+        return showing_itself("".join(_pieces(opened, format, move)), format)
+    if not isinstance(out, str | os.PathLike):
+        out.writelines(_pieces(opened, format, move))
+        return None
+    contents = _contents(opened, format, move)
+    first = next(contents)  # A refusal must come before any folder is made.
+    save_bytes(Path(out), itertools.chain([first], contents))
+    return None
+
+
+def _check_options(format: str, out: Path | None, move: int | None) -> None:
+    if format not in FORMATS:
+        raise unknown("format", format, FORMATS)
+    if format == "parquet" and out is None:
+        raise InputError("Parquet is not text; name a file for it, such as -o turns.parquet")
+    if (format == "position") != (move is not None):
+        raise InputError("--format position and --move go together")
+    if out is None:
+        return
+    check_writable(out)
+    if belongs_to_a_run(out):
+        raise InputError(f"{out}: writing there would damage a run; choose another place")
+
+
+def open_games(
+    source: RecordSource, games: GameNumbers | None, trust_code: bool
+) -> RecordFile | RunReplay:
+    wanted, faults = None if games is None else select(games), []
+    if not isinstance(source, str | os.PathLike):
+        file = given_records([source] if isinstance(source, Mapping) else source, wanted)
+    elif is_run(path := Path(source)):
+        run = open_run(path)
+        return RunReplay(run, wanted or select(range(run.planned_games)), trust_code)
+    else:
+        file = open_record_file(path, wanted)
+    try:
+        for fault in file.faults():
+            faults.append(fault)
+    except InputError as error:
+        faults.append(str(error))
+    if faults:
+        raise IllegalGames(faults)
+    return file
+
+
+def is_run(path: Path) -> bool:
+    return path.is_dir() or path.name == MANIFEST
+
+
+def _turns(opened: RecordFile | RunReplay) -> Iterator[Turns]:
+    return run_turns(opened) if isinstance(opened, RunReplay) else recorded_turns(opened)
+
+
+def _contents(opened: RecordFile | RunReplay, format: str, move: int | None) -> Iterator[bytes]:
+    if format == "parquet":
+        return as_parquet(_turns(opened))
+    return (piece.encode(errors="replace") for piece in _pieces(opened, format, move))
+
+
+def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> Iterator[str]:
+    if format == "json":
+        yield from (json.dumps(record) + "\n" for record in opened)
+    elif format == "csv":
+        yield from as_csv(_turns(opened))
+    elif format == "html":
+        from splendor_sim.viewer.page import replay_page
+
+        yield replay_page(list(opened))
+    elif format == "notation":
+        from splendor_sim.notation.typed.writing import written_games
+
+        yield from ("\n" * bool(nth) + text for nth, text in enumerate(written_games(opened)))
+    elif move is not None:
+        from splendor_sim.notation.positions.sources import position_file
+
+        yield position_file(next(iter(opened)), move)
+    else:
+        from splendor_sim.viewer.story import stories_of
+        from splendor_sim.viewer.text import replay_markdown, replay_text
+
+        render = replay_markdown if format == "markdown" else replay_text
+        for index, story in enumerate(stories_of(opened)):
+            yield "\n" * bool(index) + render(story).rstrip("\n") + "\n"

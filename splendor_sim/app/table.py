@@ -1,0 +1,89 @@
+"""The table as the person sees it, in plain text."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import zip_longest
+
+import numpy as np
+
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.state import MARKET
+from splendor_sim.notation import notation_of
+from splendor_sim.notation.positions.boards import legend
+from splendor_sim.notation.positions.model import cards_by_id, prizes_by_id
+from splendor_sim.notation.wording import printed_name
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.catalogue import COLOURS, LEVELS
+from splendor_sim.variants.variant import Variant
+from splendor_sim.viewer.text import drawn_board
+
+View = Mapping[str, Numbers]
+_MARGIN = 13
+_GOALS = {"points": "points", "crowns": "crowns", "colour_points": "in one colour"}
+
+
+def drawn_table(view: View, variant: Variant, names: Sequence[str]) -> list[str]:
+    """`view` is the mover's, so nothing hidden can be drawn. `names` go by seat."""
+    ruleset, seat = ruleset_of(variant.game), int(view["seat"])
+    prizes = [prizes_by_id(variant)[each] for each in view[f"{ruleset.prize}_ids"] if each >= 0]
+    lines = _beside([ruleset.prizes.title()], list(map(printed_name, prizes)) or ["none"])
+    offers = _offers(view, variant)
+    for level in reversed(LEVELS):
+        cards = [offers[slot] for slot in np.flatnonzero(view["card_levels"][:MARKET] == level)]
+        lines += _beside([f"Level {level}", f"({view['deck_sizes'][level - 1]} left)"], cards)
+    if reserved := [offer for offer in offers[MARKET:] if offer]:
+        lines += _beside(["Your reserve"], reserved)
+    if "board" in view:
+        side, tokens = notation_of(variant.game).positions.board_side, (*ruleset.tokens, None)
+        board = tuple(
+            tuple(tokens[cell] for cell in row) for row in view["board"].reshape(side, -1)
+        )
+        lines += ["", *drawn_board(board), legend(ruleset.tokens)]
+    return [*lines, "", *_holdings(view, variant, [*names[seat:], *names[:seat]])]
+
+
+def _beside(heading: Sequence[str], items: Sequence[str]) -> list[str]:
+    rows = zip_longest(heading, items, fillvalue="")
+    return [f"{left:<{_MARGIN}}{right}".rstrip() for left, right in rows]
+
+
+def _offers(view: View, variant: Variant) -> list[str]:
+    """Each slot's card, with how many tokens the person lacks for it. An empty slot is blank."""
+    cards, kinds = cards_by_id(variant), view["costs"].shape[1]
+    names = [f"#{n:<3}{printed_name(cards[n])}" if n >= 0 else "" for n in view["card_ids"]]
+    means, gold = view["bonuses"][0] + view["tokens"][0, :kinds], view["tokens"][0, -1]
+    lacking = (view["costs"] - means).clip(0).sum(axis=1) - gold
+    width = max(map(len, names))
+    return [
+        name and f"{name:<{width}}  {f'{short} short' if short > 0 else 'affordable'}"
+        for name, short in zip(names, lacking, strict=True)
+    ]
+
+
+def _holdings(view: View, variant: Variant, names: Sequence[str]) -> Iterator[str]:
+    tokens, positions = ruleset_of(variant.game).tokens, notation_of(variant.game).positions
+
+    def row(label: str, values: Sequence[object] | Numbers) -> str:
+        return f"{label:<{_MARGIN}}" + "".join(f"{value or '.':>6}" for value in values)
+
+    yield row("", tokens)
+    yield row(positions.spare.title(), view.get("bag", view["supply"]))
+    goals, cards = positions.goals(variant), cards_by_id(variant)
+    for player, name in enumerate(names):
+        score = [
+            f"{view[goal][player].max()}/{target} {_GOALS[goal]}" for goal, target in goals.items()
+        ]
+        if "privileges" in view:
+            score.append(f"privileges {view['privileges'][player]}")
+        yield f"{name}: {', '.join(score)}"
+        held = view["tokens"][player]
+        yield f"{row('  Tokens', held)}   {held.sum()}/{variant.rule('token_limit')}"
+        yield row("  Bonuses", view["bonuses"][player, : len(COLOURS)])
+        if "colour_points" in view:
+            yield row("  Points", view["colour_points"][player])
+        slots = zip(view["reserved_ids"][player], view["reserved_levels"][player], strict=True)
+        reserved = [
+            printed_name(cards[card]) if card >= 0 else f"a level {level} card, face down"
+            for card, level in slots
+            if level and player
+        ]
+        yield from _beside(["  Reserved"], reserved) if reserved else ()

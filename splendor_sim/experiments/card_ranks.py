@@ -1,0 +1,107 @@
+"""Card values as figures of an experiment. Their games are not stored, so their results are."""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.errors import unknown
+from splendor_sim.experiments.figures import Figure, StudyResult, rank
+from splendor_sim.experiments.measures import Measure
+from splendor_sim.experiments.model import Level
+from splendor_sim.experiments.saved import kept, results_path
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.notation.wording import card_text, printed_name, prize_text
+from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.studies.cards.study import CardValues, ComponentValue, card_values
+from splendor_sim.studies.field import Field
+from splendor_sim.variants.variant import Variant
+
+
+def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
+    game = ruleset_of(variant.game)
+    nouns = {
+        "cards": "the win rate that a card adds",
+        "colours": "the win rate that an average card adds",
+        "levels": "the win rate that an average card adds",
+        game.prizes: f"the win rate that a {game.prize} in play adds",
+    }
+    if key not in nouns:
+        raise unknown("measure", key, nouns)
+    return Measure(key, nouns[key], f"{nouns[key]} is", "", "edge")
+
+
+def add_card_values(result: StudyResult, level: Level, machines: Machines) -> None:
+    [run] = level.runs
+    path = results_path("cards", run, level.games)
+    saved = kept(path, lambda: _measured(run, level.games, machines))
+    result.deals[level.name] = saved["deals"]
+    result.games += saved["games"]
+    for measure in result.study.measures:
+        for case, phrase, estimate, place, contender in saved["effects"][measure.key]:
+            figure = Figure(level.name, measure, case, Estimate(*estimate), 0.0)
+            figure.phrase, figure.rank, figure.contender = f"for {phrase}", place, contender
+            result.figures.append(figure)
+
+
+def _measured(run: RunSettings, games: int, machines: Machines) -> Any:
+    subject, *opponents = run.strategies
+    found = card_values(subject, Field.of([run.variant], opponents, run.seed, machines), games)
+    effects = {key: _ranked(found, items) for key, items in _items(found).items()}
+    return {"deals": found.deals, "games": found.games, "effects": effects}
+
+
+class _Item(NamedTuple):
+    case: str
+    phrase: str
+    estimate: Estimate
+    cards: Sequence[int] = ()
+
+
+def _items(found: CardValues) -> dict[str, list[_Item]]:
+    game = ruleset_of(found.field.variant.game)
+
+    def name(worth: ComponentValue) -> str:
+        return f"{worth.component['id']}. {printed_name(worth.component)}"
+
+    def having(key: str, value: object) -> list[int]:
+        return [place for place, each in enumerate(found.cards) if each.component[key] == value]
+
+    return {
+        "cards": [
+            _Item(name(each), card_text(each.component), each.effect.estimate, [place])
+            for place, each in enumerate(found.cards)
+        ],
+        game.prizes: [
+            _Item(name(each), prize_text(each.component, game.prize), effect.estimate)
+            for each in found.prizes
+            for effect in [each.face_up or each.effect]
+        ],
+        "colours": [
+            _Item(word, f"{word} cards", effect.estimate, having("bonus", colour))
+            for colour, effect in found.colours.items()
+            for word in ["colourless" if colour == "none" else colour]
+        ],
+        "levels": [
+            _Item(f"level {level}", f"level {level}", effect.estimate, having("level", level))
+            for level, effect in found.levels.items()
+        ],
+    }
+
+
+def _ranked(found: CardValues, items: Sequence[_Item]) -> list[list[Any]]:
+    def gap(first: int, second: int, sign: int) -> Estimate:
+        one, other = items[first], items[second]
+        if one.cards:
+            return found.gap(one.cards, other.cards)
+        # Prizes are measured in the deals that have them, which mostly differ.
+        value = one.estimate.value - other.estimate.value
+        reach = math.hypot(*(each.estimate.high - each.estimate.low for each in (one, other))) / 2
+        return Estimate(value, value - reach, value + reach)
+
+    places = rank([(item.estimate, 0.0) for item in items], "highest", gap)
+    return [
+        [item.case, item.phrase, list(item.estimate), *places[index]]
+        for index, item in enumerate(items)
+    ]

@@ -1,0 +1,111 @@
+"""Fits the strategy under study to a run's settings: a rule list by `tune`, weights by `train`.
+
+Both play deals far beyond those of any run, so a fit has never seen what it is measured on.
+"""
+
+from dataclasses import replace
+from pathlib import Path
+
+from splendor_sim.engine import ENGINE_VERSION
+from splendor_sim.engine.seeds import MAX_SEED
+from splendor_sim.errors import InputError
+from splendor_sim.experiments.model import Refit
+from splendor_sim.experiments.saved import kept
+from splendor_sim.files.text import read_bytes
+from splendor_sim.language.model import Strategy, WeightsFile
+from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.specs import MAX_LABEL, parse_spec
+from splendor_sim.players import stored
+from splendor_sim.players.master.kind import MASTER
+from splendor_sim.players.master.weights import MAX_BYTES
+from splendor_sim.runs.counts import default_games
+from splendor_sim.runs.store.command_line import RUNS_FOLDER
+from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.studies.field import Field
+from splendor_sim.studies.train import study as training
+from splendor_sim.studies.tune import study as tuning
+from splendor_sim.studies.tune.space import Axis, axes_of
+
+FITS_FOLDER = RUNS_FOLDER / "fits"
+SPREAD = 0.07
+"""Less than `tune`'s usual spread, since a refit starts from values that were good."""
+SHARE_OF_A_TRAINING = 5
+"""A refit trains for `train`'s usual games divided by this."""
+QUICK_GAMES = 16
+
+
+def can_refit(run: RunSettings) -> bool:
+    return run.strategies[0].kind == MASTER.name or bool(_free_axes(run))
+
+
+def effort(run: RunSettings, refit: Refit) -> int:
+    """The games of one fit."""
+    if refit.quick or refit.games:
+        return QUICK_GAMES if refit.quick else refit.games
+    if run.strategies[0].kind == MASTER.name:
+        return training.DEFAULT_GAMES[run.variant.game, run.variant.players] // SHARE_OF_A_TRAINING
+    return tuning.BUDGET_IN_RUNS * default_games(run.strategies)
+
+
+def refitted(run: RunSettings, refit: Refit, nth: int, machines: Machines) -> RunSettings:
+    """The same run with its nth fit. A strategy that has nothing to fit stays as it is."""
+    if not can_refit(run):
+        return run
+    subject, *opponents = run.strategies
+    seed, games = (run.seed + nth) % (MAX_SEED + 1), effort(run, refit)
+    source: str | Path
+    if subject.kind == MASTER.name:
+        source = _trained(run, games, seed, machines)
+        fit = replace(subject, weights=WeightsFile.of(read_bytes(source, MAX_BYTES)))
+    else:
+        axes = _free_axes(run)[: 1 if refit.quick else None]
+        values = dict(subject.parameters) | _tuned(run, axes, games, seed, machines)
+        fit = replace(subject, parameters=tuple(sorted(values.items())))
+        typed = run.specs.get(subject.label)
+        source = parse_spec(typed).source if typed else subject.label.partition(":")[0]
+    fit = replace(fit, label=f"refitted {subject.label.partition(':')[0]}"[:MAX_LABEL])
+    typed_values = ",".join(f"{name}={value:.15g}" for name, value in fit.parameters)
+    specs = {**run.specs, fit.label: f"{fit.label}={source}:{typed_values}".removesuffix(":")}
+    others = [fit] * len(opponents) if refit.whole_table else opponents
+    return replace(run, strategies=(fit, *others), specs=specs)
+
+
+def _free_axes(run: RunSettings) -> list[Axis]:
+    """The parameters that the experiment sets are what it is about, so they are held."""
+    subject = run.strategies[0]
+    if subject.kind != "rules":
+        return []
+    parameters, held = rule_list(subject, run.variant.game).parameters, dict(subject.parameters)
+    try:
+        return axes_of({name: parameters[name] for name in parameters if name not in held}, (), "")
+    except InputError:  # None can move.
+        return []
+
+
+def _fit_path(run: RunSettings, players: list[Strategy], settings: object, suffix: str) -> Path:
+    """Labels are left out, so studies that call a player by different names share its fit."""
+    described = [stored.to_json(replace(each, label="")) for each in players]
+    name = digest([described, run.variant.to_json(), settings, ENGINE_VERSION])
+    return FITS_FOLDER / f"{run.variant.game}-{name}{suffix}"
+
+
+def _trained(run: RunSettings, games: int, seed: int, machines: Machines) -> Path:
+    """Training is self-play without look-ahead, so one fit serves any opponents and any `think`."""
+    subject = run.strategies[0]
+    start = replace(subject, parameters=tuple(p for p in subject.parameters if p[0] != "think"))
+    path = _fit_path(run, [start], [games, seed], ".npz")
+    here = Machines(machines.jobs, progress=machines.progress)
+    training.fit(start, run.variant, path, games, seed, here)
+    return path
+
+
+def _tuned(
+    run: RunSettings, axes: list[Axis], games: int, seed: int, machines: Machines
+) -> dict[str, float]:
+    subject, *opponents = run.strategies
+    field = Field.of([run.variant], opponents, seed, machines)
+    games = max(games, tuning.fewest_games(field.games_per_deal, len(axes)))
+    settings = [games, seed, SPREAD, [axis.name for axis in axes]]
+    path = _fit_path(run, list(run.strategies), settings, ".json")
+    return dict(kept(path, lambda: tuning.tune(subject, field, axes, games, SPREAD).parameters))

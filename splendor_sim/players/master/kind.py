@@ -1,0 +1,186 @@
+"""`master`, weights files, and strategy files that extend either to forbid moves."""
+
+import functools
+from dataclasses import replace
+from pathlib import Path
+
+from splendor_sim.errors import InputError, unknown
+from splendor_sim.files.text import read_bytes
+from splendor_sim.files.values import whole_number
+from splendor_sim.language.chains import Chain
+from splendor_sim.language.model import Strategy, WeightsFile
+from splendor_sim.language.specs import Spec
+from splendor_sim.notation.wording import listed
+from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.master.limits import SIGHTS, Limits
+from splendor_sim.players.master.thinker import LoadedNet, Thinker
+from splendor_sim.players.master.transfer import (
+    check_fit,
+    embeddings_for,
+    squeeze_for,
+    untrained_for,
+)
+from splendor_sim.players.master.weights import MAX_BYTES, Weights, parse_weights
+from splendor_sim.players.rule_list.forbidding import check_restriction, restriction_of
+from splendor_sim.variants.variant import Variant
+
+NAME = "master"
+MAX_THINK = 50_000
+"""A tree of this size takes about 80 MB for each thread."""
+SHIPPED = Path(__file__).parent / "shipped"
+_LARGEST = {"think": MAX_THINK, **dict.fromkeys(SIGHTS, 1)}
+"""Its own parameters."""
+_GAMES_AND_LEAST = ((4096, 24), (1024, 2), (256, 2), (1024, 4))
+"""For each field of `Pace`: without a search, and however long the search."""
+
+
+@functools.cache
+def _shipped(game: str, players: int) -> WeightsFile:
+    return WeightsFile.of(read_bytes(SHIPPED / f"{game}-{players}.npz", MAX_BYTES))
+
+
+@functools.lru_cache(maxsize=16)
+def _parsed(content: bytes, name: str) -> Weights:
+    return parse_weights(content, name)
+
+
+def weights_of(strategy: Strategy, variant: Variant) -> Weights:
+    file = strategy.weights or _shipped(variant.game, variant.players)
+    if file.content is None:
+        raise InputError(
+            f"the run's weights/{file.digest}.npz, which {strategy.label} played with, is missing "
+            "or has been changed; the command that made the run puts it back"
+        )
+    weights = _parsed(file.content, strategy.label)
+    check_fit(weights, variant.game, variant.players, strategy.label)
+    return weights
+
+
+def trained_players(strategy: Strategy) -> int:
+    """The table size of its own weights, or else 2."""
+    content = strategy.weights.content if strategy.weights else None
+    return _parsed(content, strategy.label).variant.players if content else 2
+
+
+def limits_of(strategy: Strategy, variant: Variant) -> Limits:
+    """For one thread."""
+    texts, values = strategy.texts, file_parameters(strategy)
+    restriction = restriction_of(texts, values, variant, strategy.label) if texts else None
+    return Limits(restriction, ignored_by(strategy))
+
+
+def ignored_by(strategy: Strategy) -> tuple[str, ...]:
+    return tuple(sight for sight in SIGHTS if (sight, 0) in strategy.parameters)
+
+
+def file_parameters(strategy: Strategy) -> dict[str, float]:
+    """The values given after its name for the `[parameters]` of its files."""
+    return {name: value for name, value in strategy.parameters if name not in _LARGEST}
+
+
+def think_of(strategy: Strategy) -> int:
+    return int(dict(strategy.parameters).get("think", 0))
+
+
+def thinker_for(strategy: Strategy, variant: Variant, think: int | None = None) -> Thinker:
+    """`think` is by default the strategy's own."""
+    think = think_of(strategy) if think is None else think
+    net = _loaded_net(weights_of(strategy, variant), variant)
+    return Thinker(variant, net, think, limits_of(strategy, variant))
+
+
+@functools.lru_cache(maxsize=16)
+def _loaded_net(weights: Weights, variant: Variant) -> LoadedNet:
+    arrays = {**weights.arrays, "embeddings": embeddings_for(weights, variant)}
+    return LoadedNet.of(arrays, squeeze_for(weights.variant, variant))
+
+
+def _path(spec: Spec, chain: Chain) -> Path | None:
+    return Path(spec.source) if spec.suffix == ".npz" else chain.weights
+
+
+def _game_of(spec: Spec, chain: Chain) -> str | None:
+    path = _path(spec, chain)
+    return _parsed(read_bytes(path, MAX_BYTES), str(path)).variant.game if path else None
+
+
+def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
+    strategy = Strategy(spec.label, NAME, tuple(file.text for file in chain.files), spec.parameters)
+    if path := _path(spec, chain):
+        content = read_bytes(path, MAX_BYTES)
+        weights = _parsed(content, str(path))
+        check_fit(weights, game, None, str(path))
+        texts = strategy.texts + weights.forbids
+        values = tuple((dict.fromkeys(weights.ignored, 0.0) | dict(spec.parameters)).items())
+        strategy = replace(
+            strategy, texts=texts, parameters=values, weights=WeightsFile.of(content)
+        )
+    if len(chain.files) == len(strategy.texts) > 0:
+        # Checked as files, an error names them and not the label.
+        check_restriction(chain.files, file_parameters(strategy), game, spec.label)
+    return strategy
+
+
+def _check(strategy: Strategy, game: str) -> Strategy:
+    """Its own parameters can be given after its name, or under `[parameters]` in its files."""
+    values, label, own = file_parameters(strategy), strategy.label, {"think": 0.0}
+    if strategy.texts:
+        declared = check_restriction(strategy.texts, values, game, label).parameters
+        own |= {name: declared[name].value for name in _LARGEST if name in declared}
+    elif values:
+        raise unknown("parameter", next(iter(values)), _LARGEST, label)
+    values = own | dict(strategy.parameters)
+    for name in _LARGEST.keys() & values.keys():
+        value = float(values[name])
+        whole_number(
+            int(value) if value.is_integer() else value, 0, _LARGEST[name], f"{label}: {name}"
+        )
+    return replace(strategy, parameters=tuple(sorted(values.items())))
+
+
+def _pace(strategy: Strategy) -> Pace:
+    cost = 1 + think_of(strategy)
+    return Pace(*(max(games // cost, least) for games, least in _GAMES_AND_LEAST))
+
+
+def _pinned(strategy: Strategy, variant: Variant) -> Strategy:
+    return replace(strategy, weights=strategy.weights or _shipped(variant.game, variant.players))
+
+
+def _caveats(strategy: Strategy, variant: Variant) -> list[str]:
+    try:
+        weights = weights_of(strategy, variant)
+        untrained = untrained_for(weights, variant)
+        forbids = _forbids(strategy.texts, file_parameters(strategy), variant.game)
+        if forbids != _forbids(weights.forbids, {}, variant.game):
+            untrained.append("its forbids")
+        if ignored_by(strategy) != weights.ignored:
+            untrained.append("what it is shown")
+    except InputError:
+        return []  # Playing it says what is wrong, and a report can do without.
+    if not untrained:
+        return []
+    return [
+        f"{strategy.label} was not trained for {listed(untrained)}, so it may play below its "
+        "best; `train` makes weights that are."
+    ]
+
+
+def _forbids(texts: tuple[str, ...], values: dict[str, float], game: str) -> set[object]:
+    found = check_restriction(texts, values, game).forbids if texts else ()
+    return {(forbid.do, forbid.when) for forbid in found}
+
+
+MASTER = Kind(
+    NAME,
+    recognises=lambda spec, chain: chain.builtin == NAME or _path(spec, chain) is not None,
+    load=_load,
+    check=_check,
+    player=lambda strategy, variant: Player(thinker_for(strategy, variant).player),
+    pace=_pace,
+    builtin="Has learned by playing itself; master:think=N also looks ahead, N positions a turn.",
+    suffix=".npz",
+    game_of=_game_of,
+    pinned=_pinned,
+    caveats=_caveats,
+)

@@ -1,0 +1,53 @@
+"""The kinds of player. A new one is a folder with a `kind.py`, and a line here."""
+
+from collections.abc import Iterable
+from dataclasses import astuple
+
+from splendor_sim.language.builtins import rule_list_names
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.bots.kind import BOT
+from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.master.kind import MASTER
+from splendor_sim.players.playouts.kind import SEARCH
+from splendor_sim.players.programs.kind import PROGRAM
+from splendor_sim.players.python.kind import PYTHON
+from splendor_sim.players.random.kind import RANDOM
+from splendor_sim.players.rule_list.kind import RULES
+from splendor_sim.variants.variant import Variant
+
+KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, MASTER, PROGRAM, BOT, PYTHON, RULES)}
+"""The first that recognises what a user typed gets it."""
+
+
+def kind_of(strategy: Strategy) -> Kind:
+    return KINDS[strategy.kind]
+
+
+def player_for(strategy: Strategy, variant: Variant) -> Player:
+    return kind_of(strategy).player(strategy, variant)
+
+
+def caveats_of(strategies: Iterable[Strategy], variant: Variant) -> list[str]:
+    found = (kind_of(each).caveats(each, variant) for each in dict.fromkeys(strategies))
+    return [caveat for caveats in found for caveat in caveats]
+
+
+def any_foreign(strategies: Iterable[Strategy]) -> bool:
+    return any(kind_of(strategy).runs_foreign_code for strategy in strategies)
+
+
+def keeps_actions(strategies: Iterable[Strategy]) -> bool:
+    """Whether a run keeps the actions of the foreign strategies among these."""
+    return any(kind_of(strategy).plays_single_games for strategy in strategies)
+
+
+def pace_of(strategies: Iterable[Strategy]) -> Pace:
+    """That of the slowest."""
+    paces = (astuple(kind_of(strategy).pace(strategy)) for strategy in strategies)
+    return Pace(*map(min, zip(*paces, strict=True)))
+
+
+def builtin_names(game: str) -> tuple[str, ...]:
+    """Every built-in of a game: `random`, the rule lists by name, and the stronger kinds."""
+    weakest, *stronger = (kind.name for kind in KINDS.values() if kind.builtin)
+    return (weakest, *rule_list_names(game), *stronger)

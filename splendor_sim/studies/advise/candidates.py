@@ -1,0 +1,80 @@
+"""The whole moves that are worth rating in a position, and what can be said of each for sure."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from splendor_sim.engine.batch import Decision
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
+from splendor_sim.games.state import WHOLE_WIN
+from splendor_sim.notation import notation_of
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.sources import batch_at
+from splendor_sim.notation.records.planned import planned_turns
+from splendor_sim.players.master.memory import OPEN
+from splendor_sim.players.playouts.lookahead import Lookahead
+from splendor_sim.players.playouts.moves import Explorer, Move
+from splendor_sim.studies.advise.model import DescribedMove, Proof
+from splendor_sim.variants import game_module
+
+_MOST_WAYS = 64
+
+
+def is_purchase(opening: Move) -> bool:
+    """A purchase may win or save the game by a later choice, such as a joker's colour."""
+    return opening.effects[-1].kind == "buy"
+
+
+class Candidates:
+    def __init__(self, position: Position, proposer: CompiledPlayer, seed: int) -> None:
+        self._position, variant = position, position.variant
+        seat = SeatConfig(proposer, compiled_variant(variant).decisions)
+        self.batch = batch_at(position, [seat] * variant.players)
+        """Its first lane waits at the position's first decision."""
+        self.batch.advance()
+        self._lookahead = Lookahead(variant, proposer)
+        self._lookahead.load(self.batch, 0, seed)
+        self._explorer = Explorer(self._lookahead)
+
+    def openings(self, best_first: Callable[[list[Move]], list[Move]]) -> list[Move]:
+        """Each action once as it stands, and once after the optional choices that suit it best."""
+
+        def family(move: Move) -> object:
+            return move.effects[-1], len(move.effects) > 1
+
+        moves = self._explorer.openings(breadth=1)
+        sizes = Counter(map(family, moves))
+        rivals = [move for move in moves if sizes[family(move)] > 1]
+        best = {family(move): move for move in reversed(best_first(rivals))}
+        return [move for move in moves if best.get(family(move), move) is move]
+
+    def ways(self, openings: Sequence[Move], wants_all: Sequence[bool]) -> list[list[Move]]:
+        """For each opening, the proposer's way to finish the turn, and the others if wanted."""
+        return self._explorer.completions(openings, [_MOST_WAYS if w else 1 for w in wants_all])
+
+    def script(self, move: Move) -> list[int]:
+        return [self.batch.engine.first_actions[step] + option for step, option in move.choices]
+
+    def described(self, moves: Sequence[Move], verdicts: Sequence[int] = ()) -> list[DescribedMove]:
+        """`verdicts` are those of the learned player's solver, if it has been asked."""
+        position, lanes = self._position, self._lookahead.played([move.choices for move in moves])
+        turns = planned_turns(self._lookahead.batch, Decision(position.seat, 0, lanes))
+        wording = notation_of(position.variant.game).wording
+        return [
+            DescribedMove(turn, wording.move_text(turn, position), self._proof(lane, verdict))
+            for turn, lane, verdict in zip(
+                turns, lanes.tolist(), verdicts or [OPEN] * len(moves), strict=True
+            )
+        ]
+
+    def _proof(self, lane: int, verdict: int) -> Proof:
+        batch, position = self._lookahead.batch, self._position
+        if batch.read("progress.ending", np.array(lane)):
+            twelfths = batch.read("players.*.twelfths", np.array(lane))
+            mine = twelfths[position.seat]
+            return "win" if mine == WHOLE_WIN else "loss" if twelfths.any() and not mine else None
+        own = game_module("studies.advise.{}", position.variant.game)
+        proof: Proof = own.proof(position, batch, lane, verdict)
+        return proof

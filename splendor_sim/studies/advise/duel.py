@@ -1,0 +1,11 @@
+"""Proves wins and losses in Duel."""
+
+from splendor_sim.engine.batch import Batch
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.players.master.memory import LOST, WON
+from splendor_sim.studies.advise.model import Proof
+
+
+def proof(before: Position, batch: Batch, lane: int, verdict: int) -> Proof:
+    """A win gets no reply (D24), so no unseen card can undo one that the solver has found."""
+    return "win" if verdict == WON else "loss" if verdict == LOST else None

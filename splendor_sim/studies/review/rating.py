@@ -1,0 +1,184 @@
+"""Rates each move of a recorded game against the one that the learned player would have made.
+
+The best of many noisy figures is flattered, so the search that picks a move never rates it. Both
+moves get a search of their own, on the same luck. If the pick then leads by enough to matter, that
+too could be luck, so both are searched once more, and only those figures are kept.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.compiled import blocks_for
+from splendor_sim.engine.menus import menu_for
+from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.notation import notation_of
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.positions.sources import positions_of
+from splendor_sim.notation.records.claims import Json
+from splendor_sim.notation.records.decisions import decisions_of
+from splendor_sim.notation.records.planned import planned_turns
+from splendor_sim.notation.records.writing import Record
+from splendor_sim.players.master.opinions import Judge, opinions
+from splendor_sim.players.playouts.lookahead import TURN_OVER
+from splendor_sim.runs.workers.threads import tick
+from splendor_sim.simd.streams import branches
+from splendor_sim.variants import game_module
+
+LEAST_LEAD = 0.01
+"""A move that is behind by less than this is as good as the best."""
+PHASES = ("opening", "middle", "end")
+_PHASE_STARTS = (0.2, 0.6)
+"""The leader's points, as a share of the target."""
+
+
+@dataclass(frozen=True)
+class ReviewedMove:
+    game: int
+    move: int
+    """From 1, as `advise --move` counts."""
+    seat: int
+    strategy: str
+    rule: str | None
+    text: str
+    rate: float
+    """The mover's chance of winning after the move."""
+    best_text: str
+    best_rate: float
+    loss: float
+    phase: str
+    action: str
+    best_action: str
+
+
+class Stretch(NamedTuple):
+    """Choices made on the same knowledge: a turn, or its part before or after a gamble."""
+
+    turn: int
+    lane: int
+    script: list[int]
+
+
+class GameUnderReview:
+    """Read-only once made, so threads share it."""
+
+    def __init__(self, record: Record) -> None:
+        decisions = decisions_of(record)
+        self.record, self.batch = decisions.record, decisions.games.batch
+        self.positions, self.variant = positions_of(self.record), decisions.games.variant
+        gambles = game_module("players.playouts.{}", self.variant.game).GAMBLES
+        menus = (menu_for(self.variant, step) for step in range(len(self.batch.engine.options)))
+        self.is_gamble = [kind in gambles for menu in menus for kind in menu.kinds]
+        """For each action."""
+        self.turns: dict[int, list[Stretch]] = defaultdict(list)
+        """It leaves out the turns of a player whose blind card the record does not name."""
+        made = zip(decisions.turns.tolist(), decisions.actions.tolist(), strict=True)
+        for lane, (turn, action) in enumerate(made):
+            if turn in self.turns or not self._holds_unknown_card(turn):
+                stretches = self.turns[turn]
+                if not stretches or self.is_gamble[stretches[-1].script[-1]]:
+                    stretches.append(Stretch(turn, lane, []))
+                stretches[-1].script.append(action)
+
+    def _holds_unknown_card(self, turn: int) -> bool:
+        before = self.positions[turn]
+        return any(each.card is None for each in before.players[before.seat].reserved)
+
+
+def rate_turns(
+    game: GameUnderReview, turns: Sequence[int], judge: Judge, think: int, seed: int
+) -> list[ReviewedMove]:
+    stretches = [stretch for turn in turns for stretch in game.turns[turn]]
+    seeds = branches(np.array([seed], np.uint64), np.arange(3)).tolist()
+    picks = _picks(game, stretches, judge, think, seeds[0])
+    worst: dict[int, ReviewedMove] = {}
+    for stretch, (script, pick) in zip(stretches, picks, strict=True):
+        tick()
+        scripts = [stretch.script, script][: 1 + (script != stretch.script)]
+        questions, seat = [(stretch.lane, each) for each in scripts], pick["seat"]
+        for luck in seeds[1:]:
+            heard = opinions(judge.thinker(think), game.batch, questions, luck)
+            rate, best_rate = heard[0].shares[seat], heard[-1].shares[seat]
+            if best_rate - rate < (LEAST_LEAD if luck == seeds[1] else 0):
+                best_rate = rate
+            if best_rate == rate:
+                break
+        move = _reviewed(game, stretch.turn, rate, best_rate, pick)
+        if stretch.turn not in worst or move.loss >= worst[stretch.turn].loss:
+            worst[stretch.turn] = move
+    return list(worst.values())
+
+
+def _picks(
+    game: GameUnderReview, stretches: Sequence[Stretch], judge: Judge, think: int, seed: int
+) -> Iterator[tuple[list[int], Json]]:
+    """What the judge would have done in each stretch, as a script and as a turn.
+
+    It plays in copies, in which all that the mover could not see is drawn afresh.
+    """
+    engine, lanes = game.batch.engine, np.arange(len(stretches))
+    seats = [SeatConfig(None, engine.decisions | {TURN_OVER})] * game.variant.players
+    copies = Batch(game.variant, seats, blocks_for(len(lanes)))
+    copies.fork(game.batch, np.array([stretch.lane for stretch in stretches]))
+    copies.advance()
+    copies.determinise(lanes, seed, np.array([stretch.turn for stretch in stretches]))
+    scripts: list[list[int]] = [[] for _ in stretches]
+    going = lanes
+    while len(going):
+        tick()
+        questions = [(lane, ()) for lane in going.tolist()]
+        heard = opinions(judge.thinker(think), copies, questions, seed)
+        steps = copies.read("progress.step", going).tolist()
+        for lane, step, opinion in zip(going.tolist(), steps, heard, strict=True):
+            scripts[lane].append(opinion.line[0])
+            option = opinion.line[0] - engine.first_actions[step]
+            copies.decide(Decision(0, step, np.array([lane])), np.array([option]))
+        copies.advance()
+        has_gambled = np.array([game.is_gamble[opinion.line[0]] for opinion in heard])
+        going = going[(copies.read("progress.step", going) != TURN_OVER) & ~has_gambled]
+    for lane, stretch in enumerate(stretches):
+        seat = game.positions[stretch.turn].seat
+        yield scripts[lane], planned_turns(copies, Decision(seat, 0, lanes[[lane]]))[0]
+
+
+def _reviewed(
+    game: GameUnderReview, index: int, rate: float, best_rate: float, pick: Json
+) -> ReviewedMove:
+    record, before, turn = game.record, game.positions[index], game.record["turns"][index]
+    wording = notation_of(game.variant.game).wording
+    text = wording.move_text(turn, before)
+    played = ReviewedMove(
+        game=record["number"],
+        move=index + 1,
+        seat=before.seat,
+        strategy=record["strategies"][before.seat],
+        rule=str(turn["rule"]) if turn.get("rule") else None,
+        text=text,
+        rate=rate,
+        best_text=text,
+        best_rate=rate,
+        loss=0.0,
+        phase=_phase(before),
+        action=turn["action"],
+        best_action=turn["action"],
+    )
+    best_text = wording.move_text(pick, before)
+    if best_rate == rate or best_text == text:
+        return played
+    return replace(
+        played,
+        best_text=best_text,
+        best_rate=best_rate,
+        loss=best_rate - rate,
+        best_action=pick.get("action", "replenish"),
+    )
+
+
+def _phase(position: Position) -> str:
+    points = max(position.totals(seat).points for seat in range(len(position.players)))
+    target = position.variant.rule("target_points")
+    return PHASES[sum(points >= start * target for start in _PHASE_STARTS)]

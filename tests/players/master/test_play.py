@@ -1,0 +1,149 @@
+"""`master` as a strategy: legal, blind to hidden cards, repeatable and strong."""
+
+import shutil
+
+import numpy as np
+import pytest
+
+import splendor_sim
+from splendor_sim.engine.stepping import SteppedGames
+from splendor_sim.errors import InputError
+from splendor_sim.games.columns import ACTION_NAMES
+from splendor_sim.players.master import kind
+from splendor_sim.players.master.opinions import opinions
+from splendor_sim.variants.variant import make_variant
+from tests.players.master.nets import random_weights
+from tests.playing import TABLES, assert_as_reference, loaded, play
+
+NO_RESERVES = '[[forbid]]\ndo = "reserve"\n[[forbid]]\ndo = "reserve_blind"\n'
+
+
+def win_rate(played):
+    outcomes = played.log.outcomes
+    return outcomes.of(0, outcomes.twelfths).mean() / 12
+
+
+def midgames(variant):
+    """Played at random, so that there are blind reserves."""
+    games, chance = SteppedGames(variant, 1, np.arange(24)).deal(), np.random.default_rng(0)
+    for _ in range(40):
+        games.step(games.lanes, ((games.faults == 0) * chance.random(games.faults.shape)).argmax(1))
+    return games
+
+
+def asked(name, games):
+    thinker = kind.thinker_for(loaded(name, games.variant.game), games.variant)
+    return opinions(thinker, games.batch, [(lane, ()) for lane in games.lanes])
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_games_with_a_search_are_legal(game, players):
+    assert_as_reference(play(game, ["master:think=30", *["random"] * (players - 1)], 1))
+
+
+@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize("name", ["master", "master:think=60"])
+def test_hidden_cards_and_luck_to_come_change_no_thought(game, players, name):
+    games = midgames(make_variant(game, players))
+    other = games.select(games.lanes)
+    other.determinise(seed=5)
+    reserves = (each.read("players.*.reserve.*.number") for each in (games, other))
+    assert not np.array_equal(*reserves)
+    assert asked(name, games) == asked(name, other)
+
+
+def test_what_it_is_not_shown_changes_no_thought():
+    games, field = midgames(make_variant("splendor", 2)), "nobles.*.needs.0"
+    other = games.select(games.lanes)
+    other.batch.write(field, games.lanes, games.read(field) + 1)
+    assert asked("master", games) != asked("master", other)
+    assert asked("master:see_nobles=0", games) == asked("master:see_nobles=0", other)
+
+
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+def test_a_game_does_not_depend_on_the_games_beside_it(game):
+    for members, deals in ((["master"] * 2, 80), (["master:think=8"] * 2, 6)):
+        together = play(game, members, deals).records[-1]
+        assert play(game, members, [deals - 1]).records == [together]
+
+
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+def test_it_beats_expert_and_looking_ahead_beats_it(game):
+    assert win_rate(play(game, ["master", "expert-1"], 100)) > 0.65
+    assert win_rate(play(game, ["master:think=50", "master"], 40)) > 0.55
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("splendor", {"target_points": 21}),
+        ("splendor", {"target_points": 6, "nobles": 0}),
+        ("splendor", {"gems": 9, "token_limit": 15, "reserve_limit": 6}),
+        ("duel", {"target_points": 35, "target_crowns": 18, "target_colour_points": 16}),
+        ("duel", {"token_limit": 8, "reserve_limit": 1}),
+    ],
+)
+def test_it_plays_sensibly_under_rules_that_it_was_not_trained_for(game, rules):
+    assert win_rate(play(game, ["master", "greedy"], 30, rules=rules)) > 0.65
+
+
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+def test_the_same_cards_under_other_ids_get_the_same_rows(game):
+    printed = make_variant(game, 2)
+    cards = [{**card, "id": 200 - card["id"]} for card in printed.components("cards")]
+    assert win_rate(play(game, ["master", "expert-1"], 60, components={"cards": cards})) > 0.6
+
+
+@pytest.mark.parametrize(("game", "think"), [("splendor", 0), ("splendor", 20), ("duel", 0)])
+def test_it_obeys_forbids(game, think, tmp_path):
+    path = tmp_path / "pure.toml"
+    path.write_text(f'extends = "master"\n{NO_RESERVES}')
+    reserves = ACTION_NAMES.index("reserve")
+    free, bound = (
+        np.isin(play(game, [f"{name}:think={think}"] * 2, 6).log.turns["action"], reserves).sum()
+        for name in ("master", path)
+    )
+    assert free > 15 and bound <= 2  # A reserve is still played when nothing else is legal.
+
+
+def test_a_run_keeps_its_weights_and_replays_after_master_has_changed(tmp_path, monkeypatch):
+    run = splendor_sim.simulate(["master", "greedy"], 4, out=tmp_path / "run")
+    before = list(splendor_sim.records(run.path, "0-3"))
+    other = kind.WeightsFile.of(random_weights("splendor").to_bytes())
+    monkeypatch.setattr(kind, "_shipped", lambda game, players: other)
+    assert list(splendor_sim.records(run.path, "0-3")) == before
+    with pytest.raises(InputError, match=r"weights of its strategy master differ .* weights/"):
+        splendor_sim.simulate(["master", "greedy"], 8, out=run.path)
+
+
+def test_a_run_that_has_lost_its_weights_reports_and_can_be_repaired(tmp_path):
+    run = splendor_sim.simulate(["master", "greedy"], 4, out=tmp_path / "run")
+    shutil.rmtree(run.path / "weights")
+    assert "master" in splendor_sim.load(run.path).report()
+    with pytest.raises(InputError, match="is missing or has been changed"):
+        list(splendor_sim.records(run.path, 0))
+    splendor_sim.simulate(["master", "greedy"], 4, out=run.path)
+    assert len(list(splendor_sim.records(run.path, 0))) == 1
+
+
+def test_it_says_what_it_was_not_trained_for(cli, tmp_path):
+    arguments = "master", "greedy", "-n", 2, "--rule", "max_turns=90"
+    assert "not trained" not in cli("simulate", *arguments, "-o", tmp_path / "a").stdout
+    changed = cli("simulate", *arguments, "--rule", "gold=2", "-o", tmp_path / "b")
+    assert "master was not trained for gold=2" in changed.stdout
+    assert "not trained for gold=2" in cli("compare", *arguments, "--rule", "gold=2").stderr
+
+
+@pytest.mark.parametrize(
+    ("spec", "cause"),
+    [
+        ("master:think=1.5", "think must be a whole number"),
+        ("master:think=-1", "think must be"),
+        ("master:think=1e9", "50,?000"),
+        ("master:thinks=5", "did you mean 'think'"),
+        ("master:see_nobles=2", "see_nobles must be"),
+    ],
+)
+def test_bad_parameters_are_refused(spec, cause):
+    with pytest.raises(InputError, match=cause):
+        loaded(spec, "splendor")
