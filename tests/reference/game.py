@@ -58,6 +58,10 @@ class Game:
         self.winners = []
         self.deal(record["setup"].get("market"))
 
+    def slots(self, level):
+        """How many cards of this level lie face up."""
+        return self.SLOTS[level]
+
     def deal(self, rows):
         """A record shows only the cards that were turned up, so a deck is a set."""
         rule = self.RULE["deal"]
@@ -69,7 +73,7 @@ class Game:
         for level, row in zip(LEVELS, rows, strict=True):
             deck = self.decks[level]
             dealt = [card for card in row if card is not None]
-            due = min(self.SLOTS[level], len(deck))
+            due = min(self.slots(level), len(deck))
             require(len(dealt) == due, rule, f"level {level} must show {due} cards")
             for card in dealt:
                 require(is_among(card, deck), rule, f"card {card} is not in deck {level}")

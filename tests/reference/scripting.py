@@ -70,7 +70,8 @@ def numbered(rows):
 def start(game, players, cards, make_card, setup, prizes, rules):
     """A record without turns. Cards are numbered from 0, and the first of each level are dealt."""
     rows, market = numbered(cards), []
-    for level, slots in GAMES[game].SLOTS.items():
+    face_up = rules.get("face_up", GAMES[game].SLOTS.values())
+    for level, slots in zip(LEVELS, face_up, strict=True):
         if all(row["level"] != level for row in rows):
             rows.append({"id": FILLER_IDS[level], **make_card(cost=FILLER_COST, level=level)})
         market.append([row["id"] for row in rows if row["level"] == level][:slots])

@@ -47,6 +47,7 @@ class Splendor(Game):
             "stalemate": "score",
             "gems": GEMS_FOR_PLAYERS[count],
             "gold": 5,
+            "face_up": list(self.SLOTS.values()),
             "starting_gold": [0] * count,
             "nobles": min(count + 1, len(self.nobles)),
         }
@@ -68,6 +69,13 @@ class Splendor(Game):
         require(len(dealt) == self.rules["nobles"], "S4", "the wrong number of nobles")
         self.nobles_in_play = sorted(dealt)
         self.nobles_waiting = list(dealt)
+
+    def slots(self, level):
+        """S3."""
+        face_up = self.rules["face_up"]
+        is_valid = len(face_up) == 3 and all(is_among(count, range(1, 7)) for count in face_up)
+        require(is_valid, LAYOUT, "face_up gives 1 to 6 cards for each level")
+        return face_up[level - 1]
 
     def play(self, turn):
         """S6."""

@@ -77,6 +77,17 @@ def test_a_wrong_set_up_is_refused(name, setup, rule):
     assert fault_in(record) == (None, rule)
 
 
+@pytest.mark.parametrize(
+    ("face_up", "rule"), [([3, 4, 4], "S3"), ([5, 4, 4], "S3"), ([7, 4, 4], "record")]
+)
+def test_the_market_must_be_as_wide_as_face_up(face_up, rule):
+    record = record_of("splendor: a deck runs out")
+    record["rules"]["face_up"] = [4, 1, 6]
+    check_record(record)
+    record["rules"]["face_up"] = face_up
+    assert fault_in(record) == (None, rule)
+
+
 def test_the_board_has_its_lines_and_spiral():
     assert [sum(len(line) == length for line in LINES) for length in (1, 2, 3)] == [25, 72, 48]
     assert [(step["row"], step["col"]) for step in printed("duel", "spiral")] == SPIRAL
