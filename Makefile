@@ -4,10 +4,13 @@ BIN := .venv/bin
 
 .PHONY: demo test lint reports
 
+# The games go to runs/demo. If that already exists, it is left alone and they are not kept.
 demo: .venv/.installed
-	rm -rf runs/demo
-	$(BIN)/splendor-sim simulate engine nobles -n 1M -o runs/demo > /dev/null
-	$(BIN)/splendor-sim report runs/demo
+	@set -e; run=runs/demo; \
+	if [ -e $$run ]; then scratch=$$(mktemp -d); trap 'rm -rf "$$scratch"' EXIT; run=$$scratch/demo; fi; \
+	echo "splendor-sim simulate engine nobles -n 1M -o $$run"; \
+	$(BIN)/splendor-sim simulate engine nobles -n 1M -o "$$run" > /dev/null; \
+	$(BIN)/splendor-sim report "$$run"
 
 test: .venv/.installed-dev
 	$(BIN)/pytest $(PYTEST_OPTIONS)

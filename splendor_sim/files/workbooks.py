@@ -55,12 +55,14 @@ def _sheets(raw: bytes, name: str, hidden_too: bool) -> Iterator[tuple[str, list
     if sum(each.file_size for each in archive.filelist if ".xml" in each.filename) > MAX_BYTES:
         raise InputError(f"{name}: unpacked, it is larger than the limit of {MAX_BYTES:,} bytes")
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(raw))
-    marked = dict((_ods_marks if "content.xml" in archive.namelist() else _xlsx_marks)(archive))
+    is_ods = "content.xml" in archive.namelist()
+    marked = dict(_ods_marks(archive) if is_ods else _xlsx_marks(archive))
     for each in workbook.sheets_metadata:
         is_wanted = hidden_too or each.visible == SheetVisibleEnum.Visible
         if each.typ != SheetTypeEnum.WorkSheet or not is_wanted:
             continue
-        sheet, marks = workbook.get_sheet_by_name(each.name), marked[each.name]
+        sheet = workbook.get_sheet_by_name(each.name, load_merged_cells=not is_ods)
+        marks = marked[each.name]
         last_row, last_column = sheet.end or (0, 0)
         if (last_row + 1) * (last_column + 1) > MAX_CELLS:
             raise InputError(f"{name}:{each.name}: it spans more than {MAX_CELLS:,} cells")
@@ -68,7 +70,7 @@ def _sheets(raw: bytes, name: str, hidden_too: bool) -> Iterator[tuple[str, list
             [marks.errors.get((y, x)) or _text(value) for x, value in enumerate(row)]
             for y, row in enumerate(sheet.to_python(skip_empty_area=False))
         ]
-        for corner, (bottom, _) in sheet.merged_cell_ranges or ():
+        for corner, (bottom, _) in () if is_ods else sheet.merged_cell_ranges:
             marks.merged_rows[corner] = bottom - corner[0] + 1
         for (top, column), count in marks.merged_rows.items():
             for row in rows[top + 1 : top + count]:
