@@ -7,82 +7,82 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from splendor_sim.api.advise import Advice as Advice
-    from splendor_sim.api.advise import advise as advise
-    from splendor_sim.api.cards import CardValues as CardValues
-    from splendor_sim.api.cards import card_values as card_values
-    from splendor_sim.api.check import Check as Check
-    from splendor_sim.api.check import check_strategy as check_strategy
-    from splendor_sim.api.compare import Comparison as Comparison
-    from splendor_sim.api.compare import compare as compare
-    from splendor_sim.api.components import export_components as export_components
-    from splendor_sim.api.environments import gymnasium_env as gymnasium_env
-    from splendor_sim.api.environments import gymnasium_vector_env as gymnasium_vector_env
-    from splendor_sim.api.environments import pettingzoo_env as pettingzoo_env
-    from splendor_sim.api.experiments import Answers as Answers
-    from splendor_sim.api.experiments import run_experiment as run_experiment
-    from splendor_sim.api.play import play as play
-    from splendor_sim.api.replay import records as records
-    from splendor_sim.api.replay import replay as replay
-    from splendor_sim.api.review import Review as Review
-    from splendor_sim.api.review import review as review
-    from splendor_sim.api.run import Run as Run
-    from splendor_sim.api.run import load as load
-    from splendor_sim.api.simulate import simulate as simulate
-    from splendor_sim.api.simulate import tournament as tournament
-    from splendor_sim.api.stepping import new_game as new_game
-    from splendor_sim.api.stepping import new_games as new_games
-    from splendor_sim.api.strategies import builtin_strategies as builtin_strategies
-    from splendor_sim.api.strategies import new_strategy as new_strategy
-    from splendor_sim.api.strategies import strategy_text as strategy_text
-    from splendor_sim.api.strategies import vocabulary as vocabulary
-    from splendor_sim.api.train import Training as Training
-    from splendor_sim.api.train import train as train
-    from splendor_sim.api.tune import Tuning as Tuning
-    from splendor_sim.api.tune import tune as tune
+    from splendor_sim.app.new_games import new_game as new_game
+    from splendor_sim.app.new_games import new_games as new_games
+    from splendor_sim.app.play import play as play
+    from splendor_sim.environments.making import gymnasium_env as gymnasium_env
+    from splendor_sim.environments.making import gymnasium_vector_env as gymnasium_vector_env
+    from splendor_sim.environments.making import pettingzoo_env as pettingzoo_env
     from splendor_sim.errors import InputError as InputError
     from splendor_sim.errors import RunError as RunError
+    from splendor_sim.experiments.running import Answers as Answers
+    from splendor_sim.experiments.running import run_experiment as run_experiment
     from splendor_sim.interface.games import Game as Game
     from splendor_sim.interface.games import Games as Games
+    from splendor_sim.studies.advise.command import Advice as Advice
+    from splendor_sim.studies.advise.command import advise as advise
+    from splendor_sim.studies.cards.command import CardValues as CardValues
+    from splendor_sim.studies.cards.command import card_values as card_values
+    from splendor_sim.studies.check.command import Check as Check
+    from splendor_sim.studies.check.command import check_strategy as check_strategy
+    from splendor_sim.studies.compare.command import Comparison as Comparison
+    from splendor_sim.studies.compare.command import compare as compare
+    from splendor_sim.studies.review.command import Review as Review
+    from splendor_sim.studies.review.command import review as review
+    from splendor_sim.studies.run import Run as Run
+    from splendor_sim.studies.run import load as load
+    from splendor_sim.studies.simulate import simulate as simulate
+    from splendor_sim.studies.simulate import tournament as tournament
+    from splendor_sim.studies.strategies import builtin_strategies as builtin_strategies
+    from splendor_sim.studies.strategies import new_strategy as new_strategy
+    from splendor_sim.studies.strategies import strategy_text as strategy_text
+    from splendor_sim.studies.strategies import vocabulary as vocabulary
+    from splendor_sim.studies.train.command import Training as Training
+    from splendor_sim.studies.train.command import train as train
+    from splendor_sim.studies.tune.command import Tuning as Tuning
+    from splendor_sim.studies.tune.command import tune as tune
+    from splendor_sim.variants.components import export_components as export_components
+    from splendor_sim.viewer.replay import records as records
+    from splendor_sim.viewer.replay import replay as replay
 
 _MODULE_OF = {
-    "Advice": "api.advise",
-    "Answers": "api.experiments",
-    "CardValues": "api.cards",
-    "Check": "api.check",
-    "Comparison": "api.compare",
+    "Advice": "studies.advise.command",
+    "Answers": "experiments.running",
+    "CardValues": "studies.cards.command",
+    "Check": "studies.check.command",
+    "Comparison": "studies.compare.command",
     "Game": "interface.games",
     "Games": "interface.games",
     "InputError": "errors",
-    "Review": "api.review",
-    "Run": "api.run",
+    "Review": "studies.review.command",
+    "Run": "studies.run",
     "RunError": "errors",
-    "Training": "api.train",
-    "Tuning": "api.tune",
-    "advise": "api.advise",
-    "builtin_strategies": "api.strategies",
-    "card_values": "api.cards",
-    "check_strategy": "api.check",
-    "compare": "api.compare",
-    "export_components": "api.components",
-    "gymnasium_env": "api.environments",
-    "gymnasium_vector_env": "api.environments",
-    "load": "api.run",
-    "new_game": "api.stepping",
-    "new_games": "api.stepping",
-    "new_strategy": "api.strategies",
-    "pettingzoo_env": "api.environments",
-    "play": "api.play",
-    "records": "api.replay",
-    "replay": "api.replay",
-    "review": "api.review",
-    "run_experiment": "api.experiments",
-    "simulate": "api.simulate",
-    "strategy_text": "api.strategies",
-    "tournament": "api.simulate",
-    "train": "api.train",
-    "tune": "api.tune",
-    "vocabulary": "api.strategies",
+    "Training": "studies.train.command",
+    "Tuning": "studies.tune.command",
+    "advise": "studies.advise.command",
+    "builtin_strategies": "studies.strategies",
+    "card_values": "studies.cards.command",
+    "check_strategy": "studies.check.command",
+    "compare": "studies.compare.command",
+    "export_components": "variants.components",
+    "gymnasium_env": "environments.making",
+    "gymnasium_vector_env": "environments.making",
+    "load": "studies.run",
+    "new_game": "app.new_games",
+    "new_games": "app.new_games",
+    "new_strategy": "studies.strategies",
+    "pettingzoo_env": "environments.making",
+    "play": "app.play",
+    "records": "viewer.replay",
+    "replay": "viewer.replay",
+    "review": "studies.review.command",
+    "run_experiment": "experiments.running",
+    "simulate": "studies.simulate",
+    "strategy_text": "studies.strategies",
+    "tournament": "studies.simulate",
+    "train": "studies.train.command",
+    "tune": "studies.tune.command",
+    "vocabulary": "studies.strategies",
 }
 
 __all__ = list(_MODULE_OF)

@@ -10,9 +10,19 @@ from splendor_sim.variants import GAME_NAMES
 
 ROOT = Path(splendor_sim.__file__).parent
 LAYERS = (
-    *("errors", "arithmetic", "files", "simd", "variants", "games", "engine", "language"),
+    *(
+        "errors",
+        "arithmetic",
+        "files",
+        "arguments",
+        "simd",
+        "variants",
+        "games",
+        "engine",
+        "language",
+    ),
     *("notation", "interface", "players", "runs", "analysis", "rendering", "viewer"),
-    *("studies", "experiments", "app", "environments", "api", "cli"),
+    *("studies", "experiments", "app", "environments", "cli"),
 )
 SOLE_IMPORTER = {"matplotlib": "rendering", "click": "cli", "joblib": "runs", "llvmlite": "simd"}
 

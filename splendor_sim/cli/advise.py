@@ -52,6 +52,6 @@ def command(source: Path, **settings: Any) -> None:
       splendor-sim advise game.json --move 12
       splendor-sim advise table.toml --assume expert
     """
-    from splendor_sim.api.advise import advise
+    from splendor_sim.studies.advise.command import advise
 
     emit_study(advise(source, **settings), settings["out"])

@@ -17,6 +17,6 @@ def command(strategy: str, **settings: Any) -> None:
     Nobles and royals are measured by cancelling their reward. The opponents are by default the
     strategy's unrestricted twins. -n is the number of games for each card.
     """
-    from splendor_sim.api.cards import card_values
+    from splendor_sim.studies.cards.command import card_values
 
     emit_study(card_values(strategy, progress=True, **settings), settings["out"])

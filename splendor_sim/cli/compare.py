@@ -25,6 +25,6 @@ def command(first: str, second: str, **settings: Any) -> None:
     Two players meet head to head. With --against, or at a larger table, each plays the same deals
     from the same seats against the same opponents, by default greedy.
     """
-    from splendor_sim.api.compare import compare
+    from splendor_sim.studies.compare.command import compare
 
     emit_study(compare(first, second, progress=True, **settings), settings["out"])

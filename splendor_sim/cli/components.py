@@ -22,6 +22,6 @@ def command(kind: str, game: str | None, out: Path | None, force: bool) -> None:
       splendor-sim components cards -o my-cards.csv
       splendor-sim simulate engine points --cards my-cards.csv
     """
-    from splendor_sim.api.components import export_components
+    from splendor_sim.variants.components import export_components
 
     deliver(export_components(kind, game=game, out=out, force=force), out)

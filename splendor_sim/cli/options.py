@@ -179,6 +179,6 @@ report_file = together(
 """Gives `format` and `out`."""
 
 playing = together(game, num_games, seed, rule, components, jobs, backend)
-"""What every command that plays games takes. `api.options` has the same as keyword arguments."""
+"""What every command that plays games takes. `studies.options` has the same keywords."""
 stored_run = together(playing, run_folder, format)
 study = together(against, players, playing, report_file)

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from splendor_sim.api.run import Run
-    from splendor_sim.api.study import Reported
     from splendor_sim.rendering.document import Document
+    from splendor_sim.studies.results import Reported
+    from splendor_sim.studies.run import Run
 
 
 def emit(document: "Document", format: str, out: Path | None = None) -> None:

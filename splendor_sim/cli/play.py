@@ -33,7 +33,7 @@ def command(strategies: tuple[str, ...], **settings: Any) -> None:
 
     Also type help, hint, undo, resign or quit. The record is saved after every move.
     """
-    from splendor_sim.api.play import play
+    from splendor_sim.app.play import play
 
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")

@@ -52,7 +52,7 @@ def command(source: Path, games: str | None, out: Path | None, **settings: Any) 
       csv, parquet     a row for each turn
       position         the table before --move, for `advise`
     """
-    from splendor_sim.api.replay import is_run, replay
+    from splendor_sim.viewer.replay import is_run, replay
 
     if games is None and is_run(source):
         raise InputError(f"say which games of {source} to replay, such as 17 or 0-999")

@@ -30,8 +30,8 @@ def command(
       endings       how games end
       highlights    games worth watching
     """
-    from splendor_sim.api.run import load
-    from splendor_sim.api.study import check_report
+    from splendor_sim.studies.results import check_report
+    from splendor_sim.studies.run import load
 
     check_report(format, out)
     run = load(folder, jobs=jobs)

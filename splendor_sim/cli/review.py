@@ -34,6 +34,6 @@ def command(source: Path, games: str | None, **settings: Any) -> None:
       splendor-sim review runs/first 17 -o game.html
       splendor-sim review game.txt --judge master:think=10000
     """
-    from splendor_sim.api.review import review
+    from splendor_sim.studies.review.command import review
 
     emit_study(review(source, games, progress=True, **settings), settings["out"])

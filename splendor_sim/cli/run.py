@@ -25,6 +25,6 @@ def command(files: tuple[Path, ...], **settings: Any) -> None:
     A folder stands for the .toml files in it. Games are kept under runs/, so the same command
     carries on after an interruption and never plays a game twice.
     """
-    from splendor_sim.api.experiments import run_experiment
+    from splendor_sim.experiments.running import run_experiment
 
     emit_study(run_experiment(files, progress=True, **settings), settings["out"])

@@ -24,7 +24,7 @@ def command(strategies: tuple[str, ...], format: str, **settings: Any) -> None:
 
     The same command continues an interrupted run, and a larger -n extends a finished one.
     """
-    from splendor_sim.api.simulate import simulate
+    from splendor_sim.studies.simulate import simulate
 
     run = simulate(strategies, progress=True, **settings)
     emit_run(run, ["win-rate", "first-player"], format)

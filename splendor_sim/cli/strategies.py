@@ -40,7 +40,7 @@ def command(context: click.Context, game: str | None, format: str) -> None:
         typed = {"game": game, "format": None if format == options.TEXT_FORMATS[0] else format}
         context.default_map = {name: {key: value for key, value in typed.items() if value}}
         return
-    from splendor_sim.api.strategies import builtin_strategies
+    from splendor_sim.studies.strategies import builtin_strategies
 
     sys.stdout.write(builtin_strategies(game, format=format))
 
@@ -50,7 +50,7 @@ def command(context: click.Context, game: str | None, format: str) -> None:
 @options.game
 def show(strategy: str, game: str | None) -> None:
     """Print a strategy's file."""
-    from splendor_sim.api.strategies import strategy_text
+    from splendor_sim.studies.strategies import strategy_text
 
     sys.stdout.write(strategy_text(strategy, game).rstrip("\n") + "\n")
 
@@ -60,7 +60,7 @@ def show(strategy: str, game: str | None) -> None:
 @options.format
 def features(game: str | None, format: str) -> None:
     """List all the words that a strategy file can use."""
-    from splendor_sim.api.strategies import vocabulary
+    from splendor_sim.studies.strategies import vocabulary
 
     sys.stdout.write(vocabulary(game, format=format))
 
@@ -71,8 +71,8 @@ def features(game: str | None, format: str) -> None:
 @click.option("--from", "source", metavar="STRATEGY", help="Start from a copy of this rule list.")
 def new(path: Path, game: str | None, source: str | None) -> None:
     """Write a commented strategy file to start from."""
-    from splendor_sim.api.strategies import new_strategy
     from splendor_sim.runs.store.command_line import path_word, shell_line
+    from splendor_sim.studies.strategies import new_strategy
 
     new_strategy(path, game=game, source=source)
     check = shell_line(["splendor-sim", "strategies", "check", path_word(path)])
@@ -87,6 +87,6 @@ def check(strategy: str, **settings: Any) -> None:
 
     The opponents are by default greedy.
     """
-    from splendor_sim.api.check import check_strategy
+    from splendor_sim.studies.check.command import check_strategy
 
     emit_study(check_strategy(strategy, progress=True, **settings), settings["out"])

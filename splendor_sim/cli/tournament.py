@@ -20,7 +20,7 @@ def command(strategies: tuple[str, ...], format: str, **settings: Any) -> None:
 
     The same command continues an interrupted run, and a larger -n extends a finished one.
     """
-    from splendor_sim.api.simulate import tournament
+    from splendor_sim.studies.simulate import tournament
 
     run = tournament(strategies, progress=True, **settings)
     emit_run(run, ["ratings", "win-rate"], format)

@@ -32,8 +32,8 @@ def command(strategy: str, out: Path, **settings: Any) -> None:
       splendor-sim train --rule target_points=21 -o long.npz
       splendor-sim simulate long.npz master --rule target_points=21
     """
-    from splendor_sim.api.train import train
     from splendor_sim.runs.progress import note
+    from splendor_sim.studies.train.command import train
 
     training = train(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")

@@ -30,8 +30,8 @@ def command(strategy: str, out: Path, **settings: Any) -> None:
     The opponents are by default greedy and the untuned strategy. -n is the whole budget, 2M by
     default. The file keeps its comments, and keeps its old values unless the new ones did better.
     """
-    from splendor_sim.api.tune import tune
     from splendor_sim.runs.progress import note
+    from splendor_sim.studies.tune.command import tune
 
     tuning = tune(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")

@@ -9,15 +9,18 @@ import numpy as np
 
 from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
 from splendor_sim.engine.seats import Ban
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
+from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.matches import distinct_seatings, log_match, play_match
 from splendor_sim.players.registry import caveats_of, pace_of
 from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.workers.parallel import Machines, Workers
 from splendor_sim.runs.workers.threads import tick
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.studies.options import FieldOptions, PlayOptions, as_list, machines_of, variant_of
 from splendor_sim.variants.variant import Variant
 
 SUBJECT = 0
@@ -165,3 +168,22 @@ def numbered(deals: range) -> Numbers:
 
 def pieces(deals: range, size: int) -> Iterator[range]:
     return (deals[start : start + size] for start in range(0, len(deals), size))
+
+
+def yardstick(game: str) -> Strategy:
+    """The opponent when none is named."""
+    return load_strategies(["greedy"], game)[1][0]
+
+
+def with_opponents(
+    subjects: Sequence[StrategyLike], options: FieldOptions
+) -> tuple[str, list[Strategy]]:
+    """The game, and the strategies under study followed by those of `against`."""
+    return load_strategies([*subjects, *as_list(options["against"], [])], options["game"])
+
+
+def field_of(
+    game: str, opponents: Sequence[Strategy], players: Iterable[int], options: PlayOptions
+) -> Field:
+    variants = dict.fromkeys(variant_of(game, size, options) for size in players)
+    return Field.of(variants, opponents, check_seed(options["seed"]), machines_of(options))

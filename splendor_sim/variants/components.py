@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
 
+from splendor_sim.arguments import public
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.lists import sheet_of_records
 from splendor_sim.files.notes import note_once
@@ -41,6 +42,7 @@ def component_kind(game: str, name: str) -> ComponentKind:
     raise unknown("kind of component", str(name), every_kind)
 
 
+@public
 def export_components(
     kind: str,
     *,

@@ -14,7 +14,7 @@ PLAY = ("simulate", "greedy", "random")
 
 KILL_AT_EVERY_STEP = """
 import itertools, os, signal, sys
-import splendor_sim.api.simulate, splendor_sim.runs.chunks, splendor_sim.runs.store.partitioning
+import splendor_sim.studies.simulate, splendor_sim.runs.chunks, splendor_sim.runs.store.partitioning
 
 splendor_sim.runs.store.partitioning.ROWS_PER_PART = 400
 

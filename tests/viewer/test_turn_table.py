@@ -92,7 +92,7 @@ def test_a_run_is_still_found_from_another_folder(tmp_path, monkeypatch):
 
 
 def test_bad_requests(run, monkeypatch):
-    monkeypatch.setattr("splendor_sim.api.run.MOST_GAMES_UNASKED", 839)
+    monkeypatch.setattr("splendor_sim.studies.run.MOST_GAMES_UNASKED", 839)
     for arguments, words in [
         ({}, "say which you want"),
         ({"games": 840}, "has no game 840"),

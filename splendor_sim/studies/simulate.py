@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Unpack
 
-from splendor_sim.api.arguments import public
-from splendor_sim.api.options import PathName, PlayOptions, components_of, machines_of, variant_of
-from splendor_sim.api.run import Run
-from splendor_sim.api.study import check_report, count_of
+from splendor_sim.arguments import PathName, public
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
@@ -22,6 +19,15 @@ from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.store.lineups import check_entrants, tournament_lineups
 from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.studies.options import (
+    PlayOptions,
+    components_of,
+    count_of,
+    machines_of,
+    variant_of,
+)
+from splendor_sim.studies.results import check_report
+from splendor_sim.studies.run import Run
 
 
 @public

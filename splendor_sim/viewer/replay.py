@@ -7,8 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-from splendor_sim.api.arguments import public
-from splendor_sim.api.options import PathName
+from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError, SeveralFaults, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to

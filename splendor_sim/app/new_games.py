@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.api.arguments import public
+from splendor_sim.arguments import public
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.files.values import whole_number

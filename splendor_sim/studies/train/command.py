@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from splendor_sim.api.options import PathName, VariantOptions, variant_of
-from splendor_sim.api.study import Reported, count_of, public_study
+from splendor_sim.arguments import PathName
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.inputs import writing_to
@@ -14,6 +13,8 @@ from splendor_sim.players.master.kind import NAME, trained_players
 from splendor_sim.rendering.document import Document
 from splendor_sim.runs.store.run_folder import belongs_to_a_run
 from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.studies.options import VariantOptions, count_of, variant_of
+from splendor_sim.studies.results import Reported, public_study
 from splendor_sim.studies.train import study
 from splendor_sim.studies.train.report import document
 

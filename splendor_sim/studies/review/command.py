@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from splendor_sim.api.options import PathName
-from splendor_sim.api.replay import RecordSource, is_run, open_games
-from splendor_sim.api.study import Reported, count_of, judge_of, public_study
+from splendor_sim.arguments import PathName
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.formats import format_for
@@ -19,7 +17,10 @@ from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.render import FORMATS, check_destination
 from splendor_sim.runs.store.run_folder import open_run
 from splendor_sim.runs.workers.parallel import count_jobs
+from splendor_sim.studies.options import count_of, judge_of
+from splendor_sim.studies.results import Reported, public_study
 from splendor_sim.studies.review import report, study
+from splendor_sim.viewer.replay import RecordSource, is_run, open_games
 
 
 @dataclass(frozen=True, repr=False)

@@ -5,8 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, overload
 
-from splendor_sim.api.arguments import public
-from splendor_sim.api.options import PathName
+from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text

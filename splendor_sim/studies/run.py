@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from splendor_sim.analysis.findings import Findings
-from splendor_sim.api.arguments import public
-from splendor_sim.api.options import PathName
-from splendor_sim.api.study import check_report
+from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError
 from splendor_sim.files.formats import format_for
 from splendor_sim.notation.records.selection import GameNumbers, select
@@ -17,6 +15,7 @@ from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.notebook import showing_itself
 from splendor_sim.rendering.render import FORMATS, publish, render
 from splendor_sim.runs.store.run_folder import StoredRun, open_run
+from splendor_sim.studies.results import check_report
 from splendor_sim.studies.run_report.report import cautions, run_document
 
 if TYPE_CHECKING:

@@ -9,9 +9,13 @@ from functools import wraps
 from types import UnionType
 from typing import IO, Any, ParamSpec, TypeVar, Union, Unpack, get_args, get_origin
 
-from splendor_sim.api.options import DEFAULTS
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import shown
+
+PathName = str | os.PathLike[str]
+
+DEFAULTS = {"seed": 0, "progress": False, "against": ()}
+"""Every other shared option is None by default."""
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")

@@ -4,13 +4,12 @@ import importlib.util
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Unpack
 
-from splendor_sim.api.arguments import public
-from splendor_sim.api.options import OpponentOptions, host_of, variant_of
-from splendor_sim.api.stepping import MOST_GAMES_AT_ONCE
-from splendor_sim.api.study import as_list
+from splendor_sim.app.new_games import MOST_GAMES_AT_ONCE
+from splendor_sim.arguments import public
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.players.loading import StrategyLike, load_strategies
+from splendor_sim.studies.options import OpponentOptions, as_list, host_of, variant_of
 
 if TYPE_CHECKING:
     from splendor_sim.environments.gymnasium import GameEnv, GamesEnv

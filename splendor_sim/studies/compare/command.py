@@ -2,20 +2,14 @@
 
 from typing import Unpack
 
-from splendor_sim.api.options import StudyOptions
-from splendor_sim.api.study import (
-    Reported,
-    count_of,
-    field_of,
-    public_study,
-    with_opponents,
-    yardstick,
-)
 from splendor_sim.errors import InputError
 from splendor_sim.players.loading import StrategyLike
 from splendor_sim.rendering.document import Document
 from splendor_sim.studies.compare import study
 from splendor_sim.studies.compare.report import document
+from splendor_sim.studies.field import field_of, with_opponents, yardstick
+from splendor_sim.studies.options import StudyOptions, count_of
+from splendor_sim.studies.results import Reported, public_study
 
 
 class Comparison(Reported, study.Comparison):

@@ -2,19 +2,13 @@
 
 from typing import Unpack
 
-from splendor_sim.api.options import StudyOptions
-from splendor_sim.api.study import (
-    Reported,
-    count_of,
-    field_of,
-    public_study,
-    with_opponents,
-    yardstick,
-)
 from splendor_sim.players.loading import StrategyLike
 from splendor_sim.rendering.document import Document
 from splendor_sim.studies.check import study
 from splendor_sim.studies.check.report import document
+from splendor_sim.studies.field import field_of, with_opponents, yardstick
+from splendor_sim.studies.options import StudyOptions, count_of
+from splendor_sim.studies.results import Reported, public_study
 
 
 class Check(Reported, study.Check):

@@ -12,12 +12,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from splendor_sim.api.advise import advise
-from splendor_sim.api.arguments import public
-from splendor_sim.api.options import OpponentOptions, PathName, host_of, variant_of
-from splendor_sim.api.study import as_list
 from splendor_sim.app import hints
 from splendor_sim.app.session import Session
+from splendor_sim.arguments import PathName, public
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_named_by
@@ -32,6 +29,8 @@ from splendor_sim.runs.progress import note
 from splendor_sim.runs.store.command_line import RUNS_FOLDER
 from splendor_sim.runs.store.limits import MAX_GAMES
 from splendor_sim.runs.workers.parallel import count_jobs
+from splendor_sim.studies.advise.command import advise
+from splendor_sim.studies.options import OpponentOptions, as_list, host_of, variant_of
 
 FORMATS = ("json", "notation")
 _SEEDS_TO_DRAW_FROM = 1_000_000

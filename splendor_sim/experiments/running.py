@@ -6,8 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from splendor_sim.api.options import MachineOptions, PathName, machines_of
-from splendor_sim.api.study import Reported, as_list, public_study
+from splendor_sim.arguments import PathName
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, RunError, SeveralFaults, unknown
 from splendor_sim.experiments.model import Experiment
@@ -20,6 +19,8 @@ from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.rendering.document import Document
 from splendor_sim.runs.progress import note
+from splendor_sim.studies.options import MachineOptions, as_list, machines_of
+from splendor_sim.studies.results import Reported, public_study
 
 MAX_FILES = 100
 FORMATS = ("table", "json", "markdown", "html")

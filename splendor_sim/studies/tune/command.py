@@ -5,16 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Unpack
 
-from splendor_sim.api.options import FieldOptions, PathName
-from splendor_sim.api.study import (
-    Reported,
-    as_list,
-    count_of,
-    field_of,
-    public_study,
-    with_opponents,
-    yardstick,
-)
+from splendor_sim.arguments import PathName
 from splendor_sim.errors import InputError
 from splendor_sim.files.inputs import is_same_file, writing_to
 from splendor_sim.files.saving import check_writable, save_text
@@ -22,6 +13,9 @@ from splendor_sim.language.editing import base_from, check_file_name, edited
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
 from splendor_sim.rendering.document import Document
+from splendor_sim.studies.field import field_of, with_opponents, yardstick
+from splendor_sim.studies.options import FieldOptions, as_list, count_of
+from splendor_sim.studies.results import Reported, public_study
 from splendor_sim.studies.tune import study
 from splendor_sim.studies.tune.report import document
 from splendor_sim.studies.tune.space import axes_of

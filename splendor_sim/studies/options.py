@@ -3,21 +3,22 @@
 A function takes a group of them as `**options: Unpack[Group]`, under the decorator `public`.
 """
 
-import os
-from collections.abc import Mapping, Sequence
-from typing import TypedDict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, TypedDict
 
+from splendor_sim.arguments import PathName
+from splendor_sim.errors import InputError
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.bots.objects import is_bot
 from splendor_sim.players.foreign.hosting import Host
 from splendor_sim.players.foreign.watching import Watch, time_limit_of
-from splendor_sim.players.loading import StrategyLike
+from splendor_sim.players.loading import StrategyLike, load_strategies
+from splendor_sim.players.master.kind import MASTER
+from splendor_sim.players.registry import kind_of
+from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.workers.parallel import Machines
 from splendor_sim.variants.components import ComponentSource
 from splendor_sim.variants.variant import Variant, make_variant
-
-PathName = str | os.PathLike[str]
-
-DEFAULTS = {"seed": 0, "progress": False, "against": ()}
-"""Every other shared option is None by default."""
 
 
 class MachineOptions(TypedDict, total=False):
@@ -69,3 +70,24 @@ def components_of(options: VariantOptions) -> dict[str, ComponentSource | None]:
 
 def variant_of(game: str, players: int, options: VariantOptions) -> Variant:
     return make_variant(game, players, options["rules"], components_of(options))
+
+
+def as_list(given: object, default: Sequence[Any]) -> list[Any]:
+    """One thing or several, or the default for none."""
+    if given is not None and (
+        isinstance(given, str) or is_bot(given) or not isinstance(given, Iterable)
+    ):
+        return [given]
+    return list(given or ()) or list(default)
+
+
+def judge_of(given: StrategyLike | None, game: str) -> Strategy:
+    """The learned player that rates moves."""
+    (strategy,) = load_strategies([MASTER.name if given is None else given], game)[1]
+    if kind_of(strategy) is not MASTER:
+        raise InputError(f"{strategy.label} cannot judge moves; name master, or weights from train")
+    return strategy
+
+
+def count_of(num_games: int | str | None) -> int | None:
+    return None if num_games is None else parse_count(num_games)

@@ -5,9 +5,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from splendor_sim.api.options import PathName
-from splendor_sim.api.replay import RecordSource, is_run, records
-from splendor_sim.api.study import Reported, count_of, judge_of, public_study
+from splendor_sim.arguments import PathName
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
@@ -19,6 +17,9 @@ from splendor_sim.players.registry import kind_of
 from splendor_sim.rendering.document import Document
 from splendor_sim.studies.advise import model, playouts, search
 from splendor_sim.studies.advise.report import document
+from splendor_sim.studies.options import count_of, judge_of
+from splendor_sim.studies.results import Reported, public_study
+from splendor_sim.viewer.replay import RecordSource, is_run, records
 
 _MOST_SHOWN = 10_000
 
