@@ -10,7 +10,7 @@ import click
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.values import whole_number
-from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT
+from splendor_sim.players.external.hosting import DEFAULT_TIME_LIMIT
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.variants import GAME_NAMES

@@ -15,7 +15,7 @@ from splendor_sim.environments.encoding import Encoding, Observation
 from splendor_sim.errors import InputError
 from splendor_sim.interface.games import whole_numbers
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.foreign.hosting import Host
+from splendor_sim.players.external.hosting import Host
 from splendor_sim.players.seating import SeatedGames
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant

@@ -13,8 +13,8 @@ from splendor_sim.language.drafts import game_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.rule_lists import files_of
 from splendor_sim.language.specs import Spec, check_label, located, parse_spec
-from splendor_sim.players.bots.objects import Chooser, is_bot, passed_bot
 from splendor_sim.players.contract import Kind
+from splendor_sim.players.external.passed_bots import Chooser, is_bot, passed_bot
 from splendor_sim.players.registry import KINDS, builtin_names, kind_of
 from splendor_sim.variants import DEFAULT_GAME
 from splendor_sim.variants.catalogue import catalogue_of

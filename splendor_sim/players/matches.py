@@ -20,7 +20,7 @@ from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.records.writing import record_of
 from splendor_sim.players.contract import GamesInPlay, Player
-from splendor_sim.players.foreign.keeping import Keeper, KeptActions, KeptDriver
+from splendor_sim.players.external.stored_actions import Keeper, KeptActions, KeptDriver
 from splendor_sim.players.registry import keeps_actions, kind_of, player_for
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import RULE_COLUMNS

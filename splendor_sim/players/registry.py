@@ -5,12 +5,12 @@ from dataclasses import astuple
 
 from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.bots.kind import BOT
 from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.external.batched import PYTHON
+from splendor_sim.players.external.bots import BOT
+from splendor_sim.players.external.programs import PROGRAM
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.playouts.kind import SEARCH
-from splendor_sim.players.programs.kind import PROGRAM
-from splendor_sim.players.python.kind import PYTHON
 from splendor_sim.players.random.kind import RANDOM
 from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.variants.variant import Variant

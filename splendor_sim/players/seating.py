@@ -8,7 +8,7 @@ import numpy as np
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.contract import GamesInPlay
-from splendor_sim.players.foreign.hosting import Host
+from splendor_sim.players.external.hosting import Host
 from splendor_sim.players.registry import player_for
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant

@@ -1,6 +1,6 @@
 """A worker's task: play one chunk and encode it. It needs no file, and writes none."""
 
-from splendor_sim.players.foreign.keeping import KeptActions
+from splendor_sim.players.external.stored_actions import KeptActions
 from splendor_sim.players.matches import play_match
 from splendor_sim.runs.store.encoding import deals_of, encode_part
 from splendor_sim.runs.store.partitioning import Chunk

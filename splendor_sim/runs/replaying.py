@@ -14,7 +14,7 @@ from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import Selection
-from splendor_sim.players.foreign.keeping import KeptActions
+from splendor_sim.players.external.stored_actions import KeptActions
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.players.registry import any_foreign, keeps_actions, kind_of, pace_of
 from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine

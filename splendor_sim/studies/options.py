@@ -9,9 +9,8 @@ from typing import Any, TypedDict
 from splendor_sim.arguments import PathName
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.bots.objects import is_bot
-from splendor_sim.players.foreign.hosting import Host
-from splendor_sim.players.foreign.watching import Watch, time_limit_of
+from splendor_sim.players.external.hosting import Host, Watch, time_limit_of
+from splendor_sim.players.external.passed_bots import is_bot
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.registry import kind_of

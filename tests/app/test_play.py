@@ -13,7 +13,7 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.positions.model import cards_by_id
 from splendor_sim.notation.typed.writing import written_games
 from splendor_sim.notation.wording import printed_name
-from splendor_sim.players.python.files import function_names
+from splendor_sim.players.external.batched import function_names
 from splendor_sim.variants.variant import make_variant
 from tests.players.test_bots import BLIND, Remembering
 from tests.players.test_programs import EXAMPLE, command

@@ -12,7 +12,7 @@ import pytest
 
 from splendor_sim.cli.main import expand_wildcards
 from splendor_sim.cli.streams import _WindowsOutput
-from splendor_sim.players.foreign.children import Child
+from splendor_sim.players.external.children import Child
 from splendor_sim.runs.store.command_line import shell_line
 from tests.processes import rows
 
@@ -75,7 +75,7 @@ def test_a_child_is_held_in_a_job_that_ends_with_it(monkeypatch):
     job, process = 11, 22
     kernel = Mock(**{"CreateJobObjectW.return_value": job, "OpenProcess.return_value": process})
     monkeypatch.setattr(ctypes, "WinDLL", lambda name: kernel, raising=False)
-    monkeypatch.setattr("splendor_sim.players.foreign.windows_jobs.sys", WINDOWS)
+    monkeypatch.setattr("splendor_sim.players.external.children.sys", WINDOWS)
 
     def closed():
         return [call.args[0].value for call in kernel.CloseHandle.call_args_list]

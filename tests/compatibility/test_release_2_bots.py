@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.players.programs.protocol import choose_message, start_message
+from splendor_sim.players.external.protocol import choose_message, start_message
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 

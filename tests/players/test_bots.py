@@ -15,9 +15,9 @@ import splendor_sim
 from splendor_sim.engine.seats import Ban
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.language.model import Strategy
+from splendor_sim.players.external.batched import function_names
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import log_match, play_match
-from splendor_sim.players.python.files import function_names
 from splendor_sim.variants.variant import make_variant
 from tests.playing import TABLES, assert_as_reference, play, rule_list
 from tests.processes import parts, rows

@@ -13,9 +13,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.players.foreign import TimeLimit
-from splendor_sim.players.foreign.hosting import Host
-from splendor_sim.players.foreign.watching import Watch
+from splendor_sim.players.external.hosting import Host, TimeLimit, Watch
 from splendor_sim.players.loading import load_strategies
 from tests.playing import assert_as_reference, play
 

@@ -12,9 +12,8 @@ from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
+from splendor_sim.players.external.batched import PythonDriver, function_names
 from splendor_sim.players.matches import play_match, prepare
-from splendor_sim.players.python.files import function_names
-from splendor_sim.players.python.player import PythonDriver
 from splendor_sim.variants.variant import make_variant
 from tests.playing import TABLES, assert_as_reference, assert_even, loaded, play, rule_list
 from tests.reference import records as reference

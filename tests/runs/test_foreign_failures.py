@@ -8,7 +8,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.players.foreign import TimeLimit
+from splendor_sim.players.external.hosting import TimeLimit
 from tests.players.test_programs import program
 from tests.processes import command, family, posix_only, wait_until
 from tests.runs.test_interruptions import gone
@@ -48,7 +48,7 @@ def strategy(kind, fault, folder):
 def test_the_run_stops_and_nothing_is_scored(
     cli, tmp_path, monkeypatch, kind, fault, backend, message
 ):
-    monkeypatch.setattr("splendor_sim.players.foreign.watching.SECONDS_BEFORE_A_NOTE", 1.5)
+    monkeypatch.setattr("splendor_sim.players.external.hosting.SECONDS_BEFORE_A_NOTE", 1.5)
     options = ("-n", 2, "-j", 1, "--backend", backend, "--time-limit", 2, "-o", tmp_path / "run")
     failed = cli("simulate", strategy(kind, fault, tmp_path), "greedy", *options)
     error = failed.stderr.splitlines()[-1]
@@ -60,7 +60,7 @@ def test_the_run_stops_and_nothing_is_scored(
 
 
 def test_only_the_default_limit_grows_with_a_batch(cli, tmp_path, monkeypatch):
-    monkeypatch.setattr("splendor_sim.players.foreign.watching.DEFAULT_TIME_LIMIT", TimeLimit(1, 1))
+    monkeypatch.setattr("splendor_sim.players.external.hosting.DEFAULT_TIME_LIMIT", TimeLimit(1, 1))
     spec = strategy("batched", "time.sleep(len(games) / 20)", tmp_path)
     command = ("simulate", spec, "greedy", "-n", 60, "-j", 1, "--rule", "max_turns=5", "-o")
     assert cli(*command, tmp_path / "slow").exit_code == 0

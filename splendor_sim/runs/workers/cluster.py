@@ -19,7 +19,7 @@ import distributed
 import splendor_sim
 from splendor_sim import engine
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.players.foreign import TimeLimit
+from splendor_sim.players.external.hosting import TimeLimit
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers.processes import ONE_THREAD, Processes
 

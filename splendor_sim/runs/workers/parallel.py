@@ -13,8 +13,8 @@ import joblib
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.bots.objects import PassedBot
-from splendor_sim.players.foreign import DEFAULT_TIME_LIMIT, NO_TIME_LIMIT, TimeLimit
+from splendor_sim.players.external.hosting import DEFAULT_TIME_LIMIT, NO_TIME_LIMIT, TimeLimit
+from splendor_sim.players.external.passed_bots import PassedBot
 from splendor_sim.players.registry import any_foreign, kind_of
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.progress import note

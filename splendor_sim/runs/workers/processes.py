@@ -12,9 +12,8 @@ from typing import Any
 import cloudpickle
 
 from splendor_sim.errors import RunError
-from splendor_sim.players.foreign import TimeLimit
-from splendor_sim.players.foreign.children import Child, ChildEnded
-from splendor_sim.players.foreign.watching import Watch
+from splendor_sim.players.external.children import Child, ChildEnded
+from splendor_sim.players.external.hosting import TimeLimit, Watch
 from splendor_sim.runs.workers import serving
 from splendor_sim.runs.workers.threads import ThreadPool
 

@@ -14,9 +14,8 @@ from typing import IO
 
 import cloudpickle
 
-from splendor_sim.players.foreign.children import SECONDS_TO_EXIT
-from splendor_sim.players.foreign.hosting import Host
-from splendor_sim.players.foreign.watching import Question, Watch
+from splendor_sim.players.external.children import SECONDS_TO_EXIT
+from splendor_sim.players.external.hosting import Host, Question, Watch
 
 _HEAD = 8
 

@@ -6,9 +6,7 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from functools import partial
 from typing import Any
 
-from splendor_sim.players.foreign import TimeLimit
-from splendor_sim.players.foreign.hosting import Host
-from splendor_sim.players.foreign.watching import Watch
+from splendor_sim.players.external.hosting import Host, TimeLimit, Watch
 
 _current = threading.local()
 

@@ -1,6 +1,10 @@
-"""Starts a program, and asks it for its actions."""
+"""`exec:COMMAND`: programs, in any language, that play through their standard input and output."""
 
+import hashlib
 import json
+import os
+import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,15 +12,19 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from splendor_sim.errors import RunError
+from splendor_sim.errors import InputError, RunError
+from splendor_sim.files.typography import refuse_typography
 from splendor_sim.files.values import shown
 from splendor_sim.interface.games import Game
+from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.foreign.children import Child, ChildEnded
-from splendor_sim.players.foreign.driver import SingleGameDriver, Stint
-from splendor_sim.players.foreign.hosting import Host
-from splendor_sim.players.foreign.watching import Question
-from splendor_sim.players.programs.protocol import PROTOCOL, choose_message, start_message
+from splendor_sim.language.specs import Spec
+from splendor_sim.players.contract import Kind, Player
+from splendor_sim.players.external.bots import BOT
+from splendor_sim.players.external.children import Child, ChildEnded
+from splendor_sim.players.external.hosting import Host, Question
+from splendor_sim.players.external.protocol import PROTOCOL, choose_message, start_message
+from splendor_sim.players.external.single_games import SingleGameDriver, Stint
 from splendor_sim.variants.variant import Variant
 
 MOST_OTHER_LINES = 10_000
@@ -96,3 +104,59 @@ class _Program:
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
     return iter(partial(stream.readline, _LONGEST_LINE), b"")
+
+
+def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
+    folder = (spec.folder or Path()).absolute()
+    program, *arguments = _words(spec)
+    refuse_typography([program, *arguments], folder)
+    is_path = Path(program).name != program
+    if (found := shutil.which(folder / program if is_path else program)) is None:
+        if not os.path.isfile(folder / program):  # noqa: PTH113 (Path.is_file can raise)
+            raise InputError(f"{spec.label}: there is no program {program!r}")
+        problem = "is not executable" if is_path else f"is not on the PATH; write ./{program}"
+        raise InputError(f"{spec.label}: {program} {problem}, or put its interpreter before it")
+    texts = (spec.command, *_digests([program] * is_path + arguments, folder))
+    return Strategy(spec.label, "exec", texts, origin=Command((str(found), *arguments), folder))
+
+
+def _words(spec: Spec) -> list[str]:
+    """Split as a shell would, but no shell is run. On Windows a backslash is no escape."""
+    text = spec.command.replace("\\", "\\\\") if sys.platform == "win32" else spec.command
+    try:
+        words = shlex.split(text)
+    except ValueError as error:
+        raise InputError(f"{spec.label}: its command has {str(error).lower()}") from None
+    if not words or "\0" in text:
+        raise InputError(f'{spec.label}: give a command, as in "exec:python bot.py"')
+    return [os.path.expanduser(word) for word in words]  # noqa: PTH111 (it stays text)
+
+
+def _digests(words: list[str], folder: Path) -> Iterator[str]:
+    """A line for each file that the command names, so that a rebuilt program is a new strategy."""
+    for word in words:
+        with suppress(OSError, ValueError):
+            if (folder / word).is_file():
+                with (folder / word).open("rb") as file:
+                    yield f"{word} sha256 {hashlib.file_digest(file, 'sha256').hexdigest()}"
+
+
+def _check(strategy: Strategy, game: str) -> Strategy:
+    if strategy.parameters:
+        raise InputError(f"{strategy.label}: a program has no parameters; put them in its command")
+    return BOT.check(strategy, game)
+
+
+PROGRAM = Kind(
+    "exec",
+    recognises=lambda spec, chain: spec.source == "exec",
+    load=_load,
+    check=_check,
+    player=lambda strategy, variant: Player(None, ProgramDriver(strategy, variant)),
+    pace=BOT.pace,
+    suffix="",
+    runs_foreign_code=True,
+    plays_single_games=True,
+    holds_python_lock=True,
+    is_compiled=False,
+)

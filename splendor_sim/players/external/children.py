@@ -1,18 +1,19 @@
 """A child process that is spoken to on its standard input and output, and may die or hang."""
 
 import codecs
+import ctypes
 import os
 import queue
 import signal
+import struct
 import subprocess
 import sys
 import threading
 import weakref
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
+from ctypes import wintypes
 from typing import IO
-
-from splendor_sim.players.foreign.windows_jobs import put_in_job
 
 SECONDS_BETWEEN_CHECKS = 0.1
 SECONDS_TO_EXIT = 2.0
@@ -154,3 +155,27 @@ def _kill(
     with suppress(OSError):
         assert process.stdin is not None
         process.stdin.close()
+
+
+_EXTENDED_LIMIT_INFORMATION = 9
+_KILL_ON_JOB_CLOSE = 0x2000
+_LIMITS = struct.pack("16xI124x", _KILL_ON_JOB_CLOSE)
+"""A 64-bit JOBOBJECT_EXTENDED_LIMIT_INFORMATION with only its `LimitFlags` set."""
+_SET_QUOTA_AND_TERMINATE = 0x0101
+
+
+def put_in_job(pid: int) -> Callable[[], object]:
+    """The process and its children end when the result is called, or when this process dies.
+
+    On other systems, or if Windows refuses, the result does nothing.
+    """
+    if sys.platform != "win32":
+        return lambda: None
+    kernel = ctypes.WinDLL("kernel32")
+    kernel.CreateJobObjectW.restype = kernel.OpenProcess.restype = wintypes.HANDLE
+    job = wintypes.HANDLE(kernel.CreateJobObjectW(None, None))
+    kernel.SetInformationJobObject(job, _EXTENDED_LIMIT_INFORMATION, _LIMITS, len(_LIMITS))
+    process = wintypes.HANDLE(kernel.OpenProcess(_SET_QUOTA_AND_TERMINATE, False, pid))
+    kernel.AssignProcessToJobObject(job, process)
+    kernel.CloseHandle(process)
+    return lambda: kernel.CloseHandle(job)

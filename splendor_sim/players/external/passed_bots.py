@@ -1,4 +1,4 @@
-"""Copying a bot that was passed in Python to a worker, and telling it from other bots."""
+"""Bots that are passed in Python: their labels, their copies for workers, and their digests."""
 
 import hashlib
 import inspect
@@ -8,16 +8,59 @@ import pickle
 import sys
 import types
 import uuid
+from collections.abc import Container
 from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 import cloudpickle
 
-from splendor_sim.players.foreign.failures import is_users_file
+from splendor_sim.interface.games import Game
+from splendor_sim.language.model import Strategy
+from splendor_sim.players.external.hosting import is_users_file
+
+
+@runtime_checkable
+class Chooser(Protocol):
+    def choose(self, game: Game) -> int: ...
+
+
+class PassedBot:
+    """In this process it holds the bot itself. A worker gets a copy, which `bot` unpacks."""
+
+    def __init__(self, bot: object) -> None:
+        self._bot, self._packed = bot, packed(bot)
+
+    @property
+    def can_travel(self) -> bool:
+        return self._packed is not None
+
+    def bot(self) -> object:
+        return pickle.loads(self._packed or b"") if self._bot is None else self._bot
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_bot": None}
+
+
+def is_bot(given: object) -> bool:
+    return callable(given) or callable(getattr(given, "choose", None))
+
+
+def passed_bot(bot: object, taken: Container[str]) -> Strategy:
+    """Its label is its `name`, or that of its function or class, with a number if that is taken."""
+    named = bot.func if isinstance(bot, partial) else bot
+    names = (getattr(named, key, None) for key in ("name", "__name__"))
+    name = next((each for each in names if isinstance(each, str)), type(bot).__name__).strip("<>")
+    labels = itertools.chain([name], (f"{name}-{number}" for number in itertools.count(2)))
+    text = f"# {name} was passed in Python. Its code and data had the digest {digest(bot)}.\n"
+    label = next(label for label in labels if label not in taken)
+    return Strategy(label, "bot", (text,), origin=PassedBot(bot))
+
 
 _CACHED_FUNCTION = type(lru_cache(len))
+_NAME_IN_DIGESTS = "splendor_sim.players.bots.pickling"
+"""Stands for this module's name in every digest. Stored runs know their bots by those digests."""
 
 
 def packed(bot: object) -> bytes | None:
@@ -76,7 +119,7 @@ class _Describer(pickle.Pickler):
     def persistent_id(self, value: Any) -> Any:
         """Pickle's own output depends on the order of a set, and on which strings are shared."""
         if type(value) is str:
-            return value.encode(errors="replace")
+            return (_NAME_IN_DIGESTS if value == __name__ else value).encode(errors="replace")
         if type(value) in (set, frozenset) and all(type(each) is str for each in value):
             return sorted(value)
         return None

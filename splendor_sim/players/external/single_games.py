@@ -14,8 +14,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.interface.games import Game, Games
 from splendor_sim.players.contract import GamesInPlay
-from splendor_sim.players.foreign.hosting import current_host
-from splendor_sim.players.foreign.watching import Question
+from splendor_sim.players.external.hosting import Question, current_host
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 

@@ -1,1 +1,0 @@
-"""Plain bots: Python functions and classes that play one game at a time."""

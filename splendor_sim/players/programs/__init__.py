@@ -1,1 +1,0 @@
-"""`exec:COMMAND`: programs that speak the protocol of docs/bots.md."""

@@ -1,1 +1,0 @@
-"""Players that users write in Python."""
