@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -10,7 +11,7 @@ from typing import Any
 
 from splendor_sim.errors import InputError, typography_hint
 from splendor_sim.files.text import read_text
-from splendor_sim.files.values import typed_float
+from splendor_sim.files.values import plain_words, typed_float
 
 Keys = tuple[str | int, ...]
 
@@ -40,16 +41,24 @@ _HINTS = (
 
 @dataclass(frozen=True)
 class TomlFile:
+    """A parsed TOML file, which can say on which line each key stands."""
+
     name: str
     """What messages call it: the path as it was given."""
     text: str
     data: dict[str, Any]
 
+    @property
+    def top(self) -> "Place":
+        """The place of the whole file. Index it for the place of a key."""
+        return Place(self, ())
+
     def place(self, *keys: str | int) -> str:
         """The file and line of a key, such as `("rule", 2, "when")`, or of what holds it."""
-        while keys and keys not in self._lines:
-            keys = keys[:-1]
-        return f"{self.name}, line {self._lines[keys]}" if keys else self.name
+        for length in range(len(keys), 0, -1):
+            if line := self._lines.get(keys[:length]) or self._lines.get(_plain(keys[:length])):
+                return f"{self.name}, line {line}"
+        return self.name
 
     @cached_property
     def _lines(self) -> Mapping[Keys, int]:
@@ -63,7 +72,47 @@ class TomlFile:
                 keys = table + _dotted(f"{head} = 0")
             for length in range(1, len(keys) + 1):
                 lines.setdefault(keys[:length], line)
-        return lines
+        return {_plain(keys): line for keys, line in lines.items()} | lines
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a value stands, such as `file.top["rule"][2]["when"]`. It prints as file and line."""
+
+    file: TomlFile | None
+    """None for a value that comes from no TOML file."""
+    keys: Keys
+
+    def __getitem__(self, key: str | int) -> "Place":
+        return Place(self.file, (*self.keys, key))
+
+    def __str__(self) -> str:
+        return self.file.place(*self.keys) if self.file else ""
+
+    @property
+    def key(self) -> str:
+        """What messages call the value: its key, or that of the list that holds it."""
+        return next((key for key in reversed(self.keys) if isinstance(key, str)), "the file")
+
+    def error(self, cause: str) -> InputError:
+        return InputError(f"{self}: {cause}" if self.file else cause)
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Puts this place before the message of any InputError raised in the block."""
+        try:
+            yield
+        except InputError as error:
+            raise self.error(str(error)) from None
+
+
+def plain_key(key: str) -> str:
+    """A key without case or punctuation, so that `To-Move` matches `to_move`."""
+    return plain_words(key).replace("_", "").replace("color", "colour")
+
+
+def _plain(keys: Keys) -> Keys:
+    return tuple(plain_key(key) if isinstance(key, str) else key for key in keys)
 
 
 def read_toml(path: str | PathLike[str]) -> TomlFile:
