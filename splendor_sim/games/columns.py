@@ -1,12 +1,13 @@
 """The columns of results and turn logs, and those that both games have."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from splendor_sim.games.state import BLIND, MARKET
+from splendor_sim.games.steps import Step
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
@@ -73,6 +74,26 @@ def prize_columns(prize: str, count: int) -> list[Column]:
 
 def id_column(name: str, field: str, variant: Variant, kind: str) -> Column:
     return column(name, field, decode=lookup(ids_of(variant, kind)), nullable=True)
+
+
+def index_column(name: str, field: str, words: tuple[str, ...] = ()) -> Column:
+    """A column for a field that holds an index plus 1, or 0 for none."""
+    return column(name, field, decode=lambda stored: stored - 1, nullable=True, words=words)
+
+
+def choice_columns(
+    steps: Sequence[Step], variant: Variant, tokens: tuple[str, ...]
+) -> Iterator[Column]:
+    """The columns of the turn log that say what was chosen at each step that declares a field."""
+    words = {"token": tokens, "colour": COLOURS, "cell": ()}
+    for step in (each for each in steps if each.key.field):
+        key, stem = step.key, step.key.column or step.key.name
+        several = [(f"{stem}_{nth + 1}", f"{key.field}.{nth}") for nth in range(key.most)]
+        for name, field in several if key.most > 1 else [(stem, key.field)]:
+            if step.picks in words:
+                yield index_column(name, field, words[step.picks])
+            else:
+                yield id_column(name, field, variant, f"{step.picks}s")
 
 
 def turn_columns(variant: Variant, tokens: Sequence[str]) -> list[Column]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from splendor_sim.games.columns import Column
-from splendor_sim.games.state import Block, State
+from splendor_sim.games.state import PAIR, TAKE, Block, State
 from splendor_sim.games.steps import Option, Step
-from splendor_sim.games.views import Meaning, Reader
+from splendor_sim.games.views import Meaning, Reader, shared_meaning
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
@@ -33,8 +33,8 @@ class Ruleset:
     """The columns that sort a game's seats by who got a prize first."""
 
     steps: tuple[Step, ...]
-    meaning: Callable[[str, Option], Meaning]
-    """Of an option at the step of this name."""
+    take_meaning: Callable[[Option], Meaning]
+    """Says which tokens a main action takes."""
     seen: Mapping[str, Reader]
     """What a player can see, by name."""
 
@@ -65,6 +65,12 @@ class Ruleset:
 
     def step(self, name: str) -> int:
         return [step.name for step in self.steps].index(name)
+
+    def meaning(self, step: str, option: Option) -> Meaning:
+        """What an option does at the step of this name."""
+        if step == "action" and option.kind in (TAKE, PAIR):
+            return self.take_meaning(option)
+        return shared_meaning(self.steps[self.step(step)], option)
 
 
 def ruleset_of(game: str) -> Ruleset:

@@ -9,7 +9,7 @@ import numpy as np
 
 from splendor_sim.games.columns import ids_of, lookup
 from splendor_sim.games.state import BLIND, BUY, MARKET, PASS, RESERVE
-from splendor_sim.games.steps import Option
+from splendor_sim.games.steps import Option, Step
 from splendor_sim.simd import layout
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
@@ -75,15 +75,20 @@ def _id_lookup(variant: Variant, kind: str) -> Callable[[Numbers], Numbers]:
 Reader = Callable[[SeatView], Numbers]
 
 
-def shared_meaning(step: str, option: Option) -> Meaning:
-    """For passing, for cards, and for the decisions that pick a kind of token."""
+def shared_meaning(step: Step, option: Option) -> Meaning:
+    """What any option means, other than a main action that takes tokens."""
+    index = option.number
     if option.kind == PASS:
         return Meaning("pass")
     if option.kind == BLIND:
-        return Meaning("reserve_blind", "deck", option.number)
+        return Meaning("reserve_blind", "deck", index)
     if option.kind in (BUY, RESERVE):
-        return Meaning("buy" if option.kind == BUY else "reserve", "card", option.number)
-    return Meaning(step, "token", option.number, tokens=(option.number,))
+        return Meaning("buy" if option.kind == BUY else "reserve", "card", index)
+    if step.picks in ("token", "colour"):
+        return Meaning(step.name, "token", index, tokens=(index,))
+    if step.picks == "cell":
+        return Meaning(step.name, "cell", index, cells=(index,))
+    return Meaning(step.name, step.picks, index) if step.picks else Meaning(step.name)
 
 
 SHARED_SEEN: dict[str, Reader] = {

@@ -7,7 +7,7 @@ from splendor_sim.games.columns import Column, column
 from splendor_sim.games.duel import state, turn
 from splendor_sim.games.duel.board import CELLS, LINES, SPIRAL
 from splendor_sim.games.duel.state import TOKEN_NAMES, WORDS
-from splendor_sim.games.duel.views import SEEN, meaning
+from splendor_sim.games.duel.views import SEEN, take_meaning
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.state import MARKET
 from splendor_sim.simd.layout import Numbers
@@ -70,14 +70,6 @@ def _results(variant: Variant) -> list[Column]:
     ]
 
 
-def _from_one(name: str, field: str, words: tuple[str, ...] = ()) -> Column:
-    return column(name, field, decode=lambda stored: stored - 1, nullable=True, words=words)
-
-
-def _each_from_one(name: str, field: str, count: int, words: tuple[str, ...] = ()) -> list[Column]:
-    return [_from_one(f"{name}_{nth + 1}", f"{field}.{nth}", words) for nth in range(count)]
-
-
 def _replenished(nth: int) -> Column:
     return Column(
         f"replenished_{nth + 1}",
@@ -93,14 +85,10 @@ def _turn_log(variant: Variant) -> list[Column]:
         *columns.turn_columns(variant, TOKEN_NAMES),
         column("crowns", "mover.crowns"),
         column("privileges", "mover.privileges"),
-        *_each_from_one("privilege_cell", "turn.privilege_cells", state.PRIVILEGES),
-        *_each_from_one("cell", "turn.cells", state.LONGEST_LINE),
-        _from_one("joker", "turn.joker", COLOURS),
-        _from_one("ability_cell", "turn.ability_cell"),
-        *_each_from_one("stolen", "turn.stolen", state.MOST_STEALS, TOKEN_NAMES),
         *(
-            columns.id_column(f"royal_{nth + 1}", f"turn.royals.{nth}", variant, "royals")
-            for nth in range(state.ROYALS_EACH)
+            each
+            for step in turn.STEPS
+            for each in columns.choice_columns(step, variant, TOKEN_NAMES)
         ),
         column("replenished", "turn.tokens_drawn"),
         *map(_replenished, range(CELLS)),
@@ -108,7 +96,9 @@ def _turn_log(variant: Variant) -> list[Column]:
 
 
 def _board() -> list[Column]:
-    return [_from_one(f"board_{cell}", f"board.{cell}", TOKEN_NAMES) for cell in range(CELLS)]
+    return [
+        columns.index_column(f"board_{cell}", f"board.{cell}", TOKEN_NAMES) for cell in range(CELLS)
+    ]
 
 
 def _setup_log(variant: Variant) -> list[Column]:
@@ -148,7 +138,7 @@ RULESET = Ruleset(
     victories=state.VICTORIES,
     first_prize_order=("royal_1_move",),
     steps=turn.STEPS,
-    meaning=meaning,
+    take_meaning=take_meaning,
     seen=SEEN,
     state=state.State,
     block=state.Block,

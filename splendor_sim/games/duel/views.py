@@ -4,23 +4,13 @@ import numpy as np
 
 from splendor_sim.games.columns import ids_of
 from splendor_sim.games.duel.board import LINES
-from splendor_sim.games.state import TAKE
 from splendor_sim.games.steps import Option
-from splendor_sim.games.views import SHARED_SEEN, Meaning, Reader, SeatView, shared_meaning
+from splendor_sim.games.views import SHARED_SEEN, Meaning, Reader, SeatView
 from splendor_sim.simd.layout import Numbers
 
 
-def meaning(step: str, option: Option) -> Meaning:
-    match step if option.kind == TAKE else None:
-        case "action":
-            return Meaning("take", "line", option.number, cells=LINES[option.number])
-        case "privilege" | "gold" | "take_token":
-            return Meaning(step, "cell", option.number, cells=(option.number,))
-        case "royal":
-            return Meaning(step, "royal", option.number)
-        case "replenish":
-            return Meaning(step)
-    return shared_meaning(step, option)
+def take_meaning(option: Option) -> Meaning:
+    return Meaning("take", "line", option.number, cells=LINES[option.number])
 
 
 def _royal_ids(view: SeatView) -> Numbers:

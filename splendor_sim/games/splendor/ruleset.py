@@ -10,7 +10,7 @@ from splendor_sim.games.columns import Column, column, ids_of, lookup
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.splendor import state, turn
 from splendor_sim.games.splendor.state import TOKEN_NAMES
-from splendor_sim.games.splendor.views import SEEN, meaning
+from splendor_sim.games.splendor.views import SEEN, take_meaning
 from splendor_sim.games.state import MARKET
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS, Row
@@ -68,7 +68,11 @@ def _turn_log(variant: Variant) -> list[Column]:
     return [
         *columns.turn_columns(variant, TOKEN_NAMES),
         *columns.counts("taken", "turn.taken", COLOURS),
-        columns.id_column("noble", "turn.noble", variant, "nobles"),
+        *(
+            each
+            for step in turn.STEPS
+            for each in columns.choice_columns(step, variant, TOKEN_NAMES)
+        ),
     ]
 
 
@@ -106,7 +110,7 @@ RULESET = Ruleset(
     victories=(),
     first_prize_order=("noble_1_turn", "seat"),
     steps=turn.STEPS,
-    meaning=meaning,
+    take_meaning=take_meaning,
     seen=SEEN,
     state=state.State,
     block=state.Block,

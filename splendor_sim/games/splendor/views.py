@@ -1,20 +1,16 @@
 """Splendor's options, and what a seat sees."""
 
-from splendor_sim.games.state import COLOUR_COUNT, PAIR, TAKE
+from splendor_sim.games.state import COLOUR_COUNT, PAIR
 from splendor_sim.games.steps import Option
-from splendor_sim.games.views import SHARED_SEEN, Meaning, Reader, SeatView, shared_meaning
+from splendor_sim.games.views import SHARED_SEEN, Meaning, Reader, SeatView
 from splendor_sim.simd.layout import Numbers
 
 
-def meaning(step: str, option: Option) -> Meaning:
-    if step == "noble":
-        return Meaning(step, "noble", option.number)
+def take_meaning(option: Option) -> Meaning:
     if option.kind == PAIR:
         return Meaning("take", tokens=(option.number,) * 2)
-    if step == "action" and option.kind == TAKE:
-        colours = (colour for colour in range(COLOUR_COUNT) if option.number >> colour & 1)
-        return Meaning("take", tokens=tuple(colours))
-    return shared_meaning(step, option)
+    colours = (colour for colour in range(COLOUR_COUNT) if option.number >> colour & 1)
+    return Meaning("take", tokens=tuple(colours))
 
 
 def _waiting_nobles(view: SeatView, field: str) -> Numbers:
