@@ -85,11 +85,7 @@ def _turn_log(variant: Variant) -> list[Column]:
         *columns.turn_columns(variant, TOKEN_NAMES),
         column("crowns", "mover.crowns"),
         column("privileges", "mover.privileges"),
-        *(
-            each
-            for step in turn.STEPS
-            for each in columns.choice_columns(step, variant, TOKEN_NAMES)
-        ),
+        *columns.choice_columns(turn.STEPS, variant, TOKEN_NAMES),
         column("replenished", "turn.tokens_drawn"),
         *map(_replenished, range(CELLS)),
     ]

@@ -68,11 +68,7 @@ def _turn_log(variant: Variant) -> list[Column]:
     return [
         *columns.turn_columns(variant, TOKEN_NAMES),
         *columns.counts("taken", "turn.taken", COLOURS),
-        *(
-            each
-            for step in turn.STEPS
-            for each in columns.choice_columns(step, variant, TOKEN_NAMES)
-        ),
+        *columns.choice_columns(turn.STEPS, variant, TOKEN_NAMES),
     ]
 
 
