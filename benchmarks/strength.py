@@ -19,7 +19,7 @@ from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.players.registry import pace_of
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.runs.workers.parallel import Workers, workers
+from splendor_sim.runs.workers import Workers, workers
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES, game_module
 from splendor_sim.variants.variant import make_variant

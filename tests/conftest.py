@@ -38,6 +38,6 @@ def cli():
 @pytest.fixture
 def small_parts(monkeypatch):
     """New runs get parts of 400 rows, so that a short run has many."""
-    import splendor_sim.runs.store.manifest  # noqa: F401 (it must read the true limit first)
+    import splendor_sim.runs.manifest  # noqa: F401 (it must read the true limit first)
 
-    monkeypatch.setattr("splendor_sim.runs.store.partitioning.ROWS_PER_PART", 400)
+    monkeypatch.setattr("splendor_sim.runs.manifest.ROWS_PER_PART", 400)

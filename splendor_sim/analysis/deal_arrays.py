@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from splendor_sim.analysis.stats.intervals import RatioSums
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
-from splendor_sim.runs.store.part import Part
-from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.parts import Part
+from splendor_sim.runs.settings import RunSettings
 from splendor_sim.simd.layout import Numbers
 
 

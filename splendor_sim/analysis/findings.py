@@ -10,7 +10,7 @@ from splendor_sim.analysis.tallies import Tallier, Tally, tally_parts
 from splendor_sim.analysis.timing import Timing, count_timing
 from splendor_sim.analysis.wins import Wins, count_wins
 from splendor_sim.errors import InputError
-from splendor_sim.runs.store.run_folder import StoredRun
+from splendor_sim.runs.folder import StoredRun
 
 
 class Findings:

@@ -11,8 +11,8 @@ import pyarrow as pa
 
 from splendor_sim.analysis.deal_arrays import DealArrays, RunShape, deal_arrays
 from splendor_sim.errors import RunError
-from splendor_sim.runs.store.part import Part
-from splendor_sim.runs.workers.parallel import count_jobs, workers
+from splendor_sim.runs.parts import Part
+from splendor_sim.runs.workers import count_jobs, workers
 from splendor_sim.simd.layout import Numbers
 
 Tally = dict[Any, Any]

@@ -11,7 +11,7 @@ from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, rat
 from splendor_sim.analysis.tallies import Counts, Tally, median
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.state import WHOLE_WIN
-from splendor_sim.runs.store.part import NULL
+from splendor_sim.runs.parts import NULL
 from splendor_sim.simd.layout import Numbers
 
 MOST_CURVES = 3

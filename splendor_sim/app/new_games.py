@@ -10,7 +10,7 @@ from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.files.values import whole_number
 from splendor_sim.interface.games import Game, Games
-from splendor_sim.runs.store.limits import MAX_GAMES
+from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.variants import DEFAULT_GAME
 from splendor_sim.variants.components import ComponentSource
 from splendor_sim.variants.variant import make_variant

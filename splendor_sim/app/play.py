@@ -25,10 +25,10 @@ from splendor_sim.notation.typed.writing import written_games
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.seating import SeatedGames
+from splendor_sim.runs.command_line import RUNS_FOLDER
+from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.store.command_line import RUNS_FOLDER
-from splendor_sim.runs.store.limits import MAX_GAMES
-from splendor_sim.runs.workers.parallel import count_jobs
+from splendor_sim.runs.workers import count_jobs
 from splendor_sim.studies.advise.command import advise
 from splendor_sim.studies.options import OpponentOptions, as_list, host_of, variant_of
 

@@ -33,7 +33,7 @@ def deliver(text: str, out: Path | None) -> None:
 
 def emit_run(run: "Run", main_sections: Sequence[str], format: str) -> None:
     """A new run's main results. JSON is the whole report, and CSV holds one section."""
-    from splendor_sim.runs.store.command_line import command_on
+    from splendor_sim.runs.command_line import command_on
 
     more = command_on(run.path, "report")
     print(f"The games are stored. For the full report: {more}", file=sys.stderr)

@@ -71,7 +71,7 @@ def features(game: str | None, format: str) -> None:
 @click.option("--from", "source", metavar="STRATEGY", help="Start from a copy of this rule list.")
 def new(path: Path, game: str | None, source: str | None) -> None:
     """Write a commented strategy file to start from."""
-    from splendor_sim.runs.store.command_line import path_word, shell_line
+    from splendor_sim.runs.command_line import path_word, shell_line
     from splendor_sim.studies.strategies import new_strategy
 
     new_strategy(path, game=game, source=source)

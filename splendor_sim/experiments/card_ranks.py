@@ -12,8 +12,8 @@ from splendor_sim.experiments.model import Level
 from splendor_sim.experiments.saved import kept, results_path
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import card_text, printed_name, prize_text
-from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.runs.settings import RunSettings
+from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.cards.study import CardValues, ComponentValue, card_values
 from splendor_sim.studies.field import Field
 from splendor_sim.variants.variant import Variant

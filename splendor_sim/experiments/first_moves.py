@@ -17,8 +17,8 @@ from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.master.kind import MASTER, thinker_for
 from splendor_sim.players.master.opinions import opinions
 from splendor_sim.players.registry import player_for
-from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.runs.workers.threads import tick
+from splendor_sim.runs.settings import RunSettings
+from splendor_sim.runs.workers import tick
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import numbered
 

@@ -16,7 +16,7 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.games.state import MOST_SEATS, WHOLE_WIN
 from splendor_sim.notation.wording import ORDINALS, printed_name
-from splendor_sim.runs.store.part import NULL
+from splendor_sim.runs.parts import NULL
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from splendor_sim.experiments.measures import Measure
-from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.settings import RunSettings
 
 
 @dataclass(frozen=True)

@@ -20,8 +20,8 @@ from splendor_sim.analysis.stats.intervals import (
 )
 from splendor_sim.experiments.measures import Count, Measure
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.runs.store.part import Part
-from splendor_sim.runs.store.run_folder import StoredRun
+from splendor_sim.runs.folder import StoredRun
+from splendor_sim.runs.parts import Part
 from splendor_sim.simd.layout import Numbers
 
 DEALS_PER_BLOCK = 2**14

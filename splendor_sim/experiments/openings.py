@@ -14,8 +14,8 @@ from splendor_sim.experiments.model import Level
 from splendor_sim.experiments.moments import Moments
 from splendor_sim.experiments.saved import kept, results_path
 from splendor_sim.games.state import WHOLE_WIN
-from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.runs.settings import RunSettings
+from splendor_sim.runs.workers import Machines
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import Field, pieces
 from splendor_sim.studies.journal import journal

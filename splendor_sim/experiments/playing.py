@@ -15,11 +15,11 @@ from splendor_sim.experiments.moments import Moments, Weights, moments_of
 from splendor_sim.experiments.openings import add_openings
 from splendor_sim.experiments.refitting import refitted
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.runs.command_line import default_folder
+from splendor_sim.runs.folder import existing_manifest
 from splendor_sim.runs.playing import play_run
-from splendor_sim.runs.store.command_line import default_folder
-from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.runs.store.writing import existing_manifest
-from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.runs.settings import RunSettings
+from splendor_sim.runs.workers import Machines
 
 
 def play_study(study: Study, machines: Machines) -> StudyResult:

@@ -29,7 +29,7 @@ from splendor_sim.files.toml import read_toml
 from splendor_sim.files.values import shown
 from splendor_sim.players.registry import any_foreign
 from splendor_sim.runs.counts import parse_count
-from splendor_sim.runs.store.limits import MAX_GAMES
+from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 
 FORMAT = 1

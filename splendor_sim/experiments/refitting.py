@@ -18,10 +18,10 @@ from splendor_sim.language.specs import MAX_LABEL, parse_spec
 from splendor_sim.players import stored
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.master.weights import MAX_BYTES
+from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.store.command_line import RUNS_FOLDER
-from splendor_sim.runs.store.settings import RunSettings, digest
-from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.runs.settings import RunSettings, digest
+from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.field import Field
 from splendor_sim.studies.train import study as training
 from splendor_sim.studies.tune import study as tuning

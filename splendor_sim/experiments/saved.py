@@ -8,8 +8,8 @@ from typing import Any
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.files.saving import save_text
-from splendor_sim.runs.store.command_line import RUNS_FOLDER
-from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.runs.command_line import RUNS_FOLDER
+from splendor_sim.runs.settings import RunSettings, digest
 
 SAVED_FORMAT = 2
 """It is part of each file's name."""

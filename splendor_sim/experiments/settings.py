@@ -17,9 +17,8 @@ from splendor_sim.notation.positions.sources import read_position
 from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.players.master.kind import MASTER
-from splendor_sim.runs.store.limits import MAX_STRATEGIES
-from splendor_sim.runs.store.lineups import check_entrants, tournament_lineups
-from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.limits import MAX_STRATEGIES
+from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
 from splendor_sim.variants.variant import Variant, make_variant
 
 COMPONENTS = ("cards", "nobles", "royals")

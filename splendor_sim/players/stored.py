@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from splendor_sim.errors import InputError
+from splendor_sim.files.text import read_bytes
 from splendor_sim.files.values import shown
 from splendor_sim.language.expressions.limits import checked_number
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.specs import check_label
+from splendor_sim.players.master.weights import MAX_BYTES
 from splendor_sim.players.registry import KINDS
 
 
@@ -45,3 +49,20 @@ def from_json(data: Any, find_weights: Callable[[str], WeightsFile]) -> Strategy
             weights = None if digest is None else find_weights(str(digest))
             return Strategy(label, kind, tuple(texts), tuple(sorted(parameters)), weights)
     raise InputError(f"not a stored strategy: {shown(data)}")
+
+
+WEIGHTS = "weights"
+
+
+def weights_path(folder: Path, digest: str) -> Path:
+    return folder / WEIGHTS / f"{digest}.npz"
+
+
+def stored_weights(folder: Path, digest: str) -> WeightsFile:
+    """Missing or changed weights stop only a replay: the run's results can still be read."""
+    with suppress(InputError, OSError):
+        if weights_path(folder, digest).is_file():
+            found = WeightsFile.of(read_bytes(weights_path(folder, digest), MAX_BYTES))
+            if found.digest == digest:
+                return found
+    return WeightsFile(digest, None)

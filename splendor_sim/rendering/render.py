@@ -18,7 +18,7 @@ from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_html
 from splendor_sim.rendering.markdown import chart_files, to_markdown
 from splendor_sim.rendering.terminal import to_terminal
-from splendor_sim.runs.store.run_folder import belongs_to_a_run
+from splendor_sim.runs.folder import belongs_to_a_run
 
 FORMATS = ("table", "json", "markdown", "csv", "html")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

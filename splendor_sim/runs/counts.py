@@ -7,7 +7,7 @@ from decimal import Decimal
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import as_typed
 from splendor_sim.language.model import Strategy
-from splendor_sim.runs.store.limits import MAX_GAMES
+from splendor_sim.runs.limits import MAX_GAMES
 
 _COUNT = re.compile(
     r"(?P<number>(?:\d{1,3}(?:[, ]\d{3})+|\d+(?:_\d+)*)(?:\.\d+)?(?:e\+?\d{1,3})?)"

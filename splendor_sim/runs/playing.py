@@ -10,16 +10,20 @@ from splendor_sim.errors import RunError
 from splendor_sim.files.notes import note_once
 from splendor_sim.language.first_expert import EXPERT, FIRST_EXPERT
 from splendor_sim.players.registry import keeps_actions
+from splendor_sim.players.stored import stored_weights
+from splendor_sim.runs.command_line import default_folder
+from splendor_sim.runs.folder import (
+    RunWriter,
+    StoredRun,
+    existing_manifest,
+    locked,
+    require_this_engine,
+)
+from splendor_sim.runs.manifest import Manifest, part_name
 from splendor_sim.runs.progress import note, progress_bar
-from splendor_sim.runs.store.command_line import default_folder
-from splendor_sim.runs.store.manifest import Manifest
-from splendor_sim.runs.store.partitioning import part_name
-from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
-from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.runs.store.survey import RESULTS, Survey, survey
-from splendor_sim.runs.store.weights import stored_weights
-from splendor_sim.runs.store.writing import RunWriter, existing_manifest, locked
-from splendor_sim.runs.workers.parallel import Machines, Workers
+from splendor_sim.runs.settings import RunSettings
+from splendor_sim.runs.survey import RESULTS, Survey, survey
+from splendor_sim.runs.workers import Machines, Workers
 
 
 def play_run(
@@ -108,7 +112,7 @@ def _play_the_rest(
     writer: RunWriter, manifest: Manifest, found: Survey, pool: Workers, progress: bool
 ) -> None:
     """Adds each new part to `found`."""
-    from splendor_sim.runs.chunks import play_chunk
+    from splendor_sim.runs.parts import play_chunk
 
     settings, laps = manifest.settings, manifest.planned_laps
     kept = {
@@ -118,7 +122,7 @@ def _play_the_rest(
     chunks = (chunk for chunk in manifest.layout.chunks(laps) if chunk not in kept)
     earlier: dict[tuple[int, int], list[int]] = {}
     if keeps_actions(settings.strategies):
-        from splendor_sim.runs.store.part import kept_actions
+        from splendor_sim.runs.parts import kept_actions
 
         # A part that grows is played anew, but a bot might not play its old games the same way.
         growing = (chunk.index for chunk in found.sound.values() if chunk not in kept)

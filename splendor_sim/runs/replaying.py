@@ -17,8 +17,8 @@ from splendor_sim.notation.records.selection import Selection
 from splendor_sim.players.external.stored_actions import KeptActions
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.players.registry import any_foreign, keeps_actions, kind_of, pace_of
-from splendor_sim.runs.store.run_folder import StoredRun, require_this_engine
-from splendor_sim.runs.workers.parallel import workers
+from splendor_sim.runs.folder import StoredRun, require_this_engine
+from splendor_sim.runs.workers import workers
 from splendor_sim.simd.layout import Numbers
 
 MOST_TURNS_AT_ONCE = 1_000_000
@@ -149,7 +149,7 @@ class RunReplay:
             yield seated, play
 
     def _kept_actions(self, numbers: Numbers) -> KeptActions:
-        from splendor_sim.runs.store.part import kept_actions
+        from splendor_sim.runs.parts import kept_actions
 
         return kept_actions(map(self._run.part, np.unique(self._places(numbers)[2])))
 
@@ -173,7 +173,7 @@ class RunReplay:
 
     def _stored(self, index: int, numbers: Numbers, names: Sequence[str]) -> dict[str, Numbers]:
         """The rows of these games in one part. Polars would hang here in a forked process."""
-        from splendor_sim.runs.store.part import Part
+        from splendor_sim.runs.parts import Part
 
         endings = ruleset_of(self.settings.variant.game).endings
         with self._run.part(index).open("rb") as file:

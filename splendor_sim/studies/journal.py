@@ -19,9 +19,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splendor_sim.engine import ENGINE_VERSION
+from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.store.command_line import RUNS_FOLDER
-from splendor_sim.runs.workers.parallel import Workers
+from splendor_sim.runs.workers import Workers
 from splendor_sim.studies.field import Field
 
 SAVED_FORMAT = 1

@@ -15,7 +15,7 @@ from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.registry import kind_of
 from splendor_sim.runs.counts import parse_count
-from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.runs.workers import Machines
 from splendor_sim.variants.components import ComponentSource
 from splendor_sim.variants.variant import Variant, make_variant
 

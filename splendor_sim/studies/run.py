@@ -14,7 +14,7 @@ from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.notebook import showing_itself
 from splendor_sim.rendering.render import FORMATS, publish, render
-from splendor_sim.runs.store.run_folder import StoredRun, open_run
+from splendor_sim.runs.folder import StoredRun, open_run
 from splendor_sim.studies.results import check_report
 from splendor_sim.studies.run_report.report import cautions, run_document
 

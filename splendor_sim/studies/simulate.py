@@ -17,8 +17,7 @@ from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.store.lineups import check_entrants, tournament_lineups
-from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
 from splendor_sim.studies.options import (
     PlayOptions,
     components_of,

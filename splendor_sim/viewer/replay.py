@@ -15,10 +15,10 @@ from splendor_sim.files.saving import check_writable, save_bytes
 from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
 from splendor_sim.notation.records.selection import GameNumbers, select
 from splendor_sim.rendering.notebook import showing_itself
+from splendor_sim.runs.folder import belongs_to_a_run, open_run
+from splendor_sim.runs.manifest import MANIFEST
 from splendor_sim.runs.replaying import RunReplay
-from splendor_sim.runs.store.manifest import MANIFEST
-from splendor_sim.runs.store.run_folder import belongs_to_a_run, open_run
-from splendor_sim.runs.workers.parallel import count_jobs
+from splendor_sim.runs.workers import count_jobs
 from splendor_sim.viewer.turn_table import (
     Turns,
     as_csv,

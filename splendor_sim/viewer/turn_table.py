@@ -19,9 +19,9 @@ from splendor_sim.players.registry import kind_of
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import AIM_COLUMNS, RULE_COLUMNS
 from splendor_sim.rendering.render import csv_cell
+from splendor_sim.runs.parquet import columns
+from splendor_sim.runs.parquet.file import RowGroup, parquet_pieces
 from splendor_sim.runs.replaying import Replayed, RunReplay
-from splendor_sim.runs.store.parquet import columns
-from splendor_sim.runs.store.parquet.file import RowGroup, parquet_pieces
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 from splendor_sim.viewer.turn_states import TurnStates

@@ -6,7 +6,7 @@ import polars as pl
 
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.settings import RunSettings
 from splendor_sim.studies.run import Run
 from splendor_sim.variants.variant import make_variant
 

@@ -7,7 +7,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Z
-from splendor_sim.runs.store import partitioning
+from splendor_sim.runs import manifest as partitioning
 
 RUNS = {
     "two": ("simulate", ["engine", "nobles"], {}),

@@ -170,7 +170,7 @@ def test_a_partial_run_replays_the_games_that_it_has(cli, tmp_path, small_parts)
 
 
 def test_another_engine_version_is_refused(cli, runs, monkeypatch):
-    monkeypatch.setattr("splendor_sim.runs.store.run_folder.ENGINE_VERSION", 999)
+    monkeypatch.setattr("splendor_sim.runs.folder.ENGINE_VERSION", 999)
     assert "this is version 999" in refusal(cli, runs / "duel", 1)
 
 

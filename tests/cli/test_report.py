@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import splendor_sim
-from splendor_sim.runs.store import partitioning
+from splendor_sim.runs import manifest as partitioning
 from splendor_sim.studies.run_report.sections import SECTIONS
 
 

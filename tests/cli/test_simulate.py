@@ -10,10 +10,10 @@ import pytest
 import splendor_sim
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import play_match
+from splendor_sim.runs.folder import open_run
 from splendor_sim.runs.playing import play_run
-from splendor_sim.runs.store.run_folder import open_run
-from splendor_sim.runs.store.settings import RunSettings
-from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.runs.settings import RunSettings
+from splendor_sim.runs.workers import Machines
 from splendor_sim.variants.variant import make_variant
 from tests.processes import contents, rows
 

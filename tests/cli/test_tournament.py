@@ -4,8 +4,8 @@ import polars as pl
 import pytest
 
 import splendor_sim
-from splendor_sim.runs.store.partitioning import PartLayout
-from splendor_sim.runs.store.run_folder import open_run
+from splendor_sim.runs.folder import open_run
+from splendor_sim.runs.manifest import PartLayout
 from tests.processes import contents, rows
 
 FIELD = ["engine", "nobles", "points", "greedy", "random"]

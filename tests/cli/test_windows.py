@@ -13,7 +13,7 @@ import pytest
 from splendor_sim.cli.main import expand_wildcards
 from splendor_sim.cli.streams import _WindowsOutput
 from splendor_sim.players.external.children import Child
-from splendor_sim.runs.store.command_line import shell_line
+from splendor_sim.runs.command_line import shell_line
 from tests.processes import rows
 
 WINDOWS = SimpleNamespace(platform="win32")
@@ -40,7 +40,7 @@ def test_wildcards_are_expanded_and_other_words_are_kept(tmp_path, monkeypatch):
     ],
 )
 def test_printed_commands_are_quoted_for_its_shells(monkeypatch, word, printed):
-    monkeypatch.setattr("splendor_sim.runs.store.command_line.sys", WINDOWS)
+    monkeypatch.setattr("splendor_sim.runs.command_line.sys", WINDOWS)
     assert shell_line(["report", word]) == f"report {printed}"
 
 

@@ -8,7 +8,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.players.master.weights import parse_weights
-from splendor_sim.runs.store.limits import MAX_GAMES
+from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.studies.field import Opponents
 
 # Either weight can stand in for the other, so a refit wins back what one of them is worth.

@@ -12,7 +12,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.players.master.kind import SHIPPED
-from splendor_sim.runs.workers.parallel import workers
+from splendor_sim.runs.workers import workers
 from tests.processes import PATIENCE, contents, parts, python, wait_until
 
 LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
@@ -95,7 +95,7 @@ def test_workers_of_another_version_and_a_lost_cluster_are_errors(
         late.kill()
         late.wait()
         with monkeypatch.context() as patch:
-            patch.setattr("splendor_sim.runs.workers.cluster.SECONDS_WITHOUT_WORKERS", 1)
+            patch.setattr("splendor_sim.runs.cluster.SECONDS_WITHOUT_WORKERS", 1)
             with pytest.raises(splendor_sim.RunError, match="has had no workers"):
                 list(pool.map(abs, [-1]))
 
@@ -107,7 +107,7 @@ def test_workers_of_another_version_and_a_lost_cluster_are_errors(
 
 @pytest.mark.parametrize("listening", [False, True])
 def test_an_unreachable_scheduler_is_one_line(cli, tmp_path, monkeypatch, listening):
-    monkeypatch.setattr("splendor_sim.runs.workers.cluster.SECONDS_TO_CONNECT", 0.5)
+    monkeypatch.setattr("splendor_sim.runs.cluster.SECONDS_TO_CONNECT", 0.5)
     with socket.socket() as mute:
         mute.bind(("127.0.0.1", 0))
         if listening:

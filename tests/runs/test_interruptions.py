@@ -6,7 +6,7 @@ import signal
 import psutil
 import pytest
 
-from splendor_sim.runs.store.run_folder import open_run
+from splendor_sim.runs.folder import open_run
 from tests.processes import command, contents, family, finish, parts, posix_only, python, wait_until
 
 pytestmark = posix_only
@@ -14,9 +14,9 @@ PLAY = ("simulate", "greedy", "random")
 
 KILL_AT_EVERY_STEP = """
 import itertools, os, signal, sys
-import splendor_sim.studies.simulate, splendor_sim.runs.chunks, splendor_sim.runs.store.partitioning
+import splendor_sim.studies.simulate, splendor_sim.runs.parts, splendor_sim.runs.manifest
 
-splendor_sim.runs.store.partitioning.ROWS_PER_PART = 400
+splendor_sim.runs.manifest.ROWS_PER_PART = 400
 
 def play(folder, steps):
     def die_at_the_last_step(event, arguments):

@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from splendor_sim.runs.store.lineups import tournament_lineups
+from splendor_sim.runs.settings import tournament_lineups
 
 
 @pytest.mark.parametrize(("strategies", "players"), [(2, 2), (20, 2), (90, 2), (20, 3), (11, 4)])

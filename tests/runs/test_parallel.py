@@ -8,8 +8,7 @@ from contextlib import closing
 import pytest
 
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.runs.workers.parallel import Workers, workers
-from splendor_sim.runs.workers.threads import ThreadPool, tick
+from splendor_sim.runs.workers import ThreadPool, Workers, tick, workers
 
 
 def test_results_come_in_task_order_though_later_tasks_finish_first():

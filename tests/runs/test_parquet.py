@@ -7,8 +7,8 @@ import polars as pl
 import pyarrow.parquet as pq
 import pytest
 
-from splendor_sim.runs.store.parquet import columns
-from splendor_sim.runs.store.parquet.file import parquet_file
+from splendor_sim.runs.parquet import columns
+from splendor_sim.runs.parquet.file import parquet_file
 
 WORDS = ["engine", "=é<\"'|[$", "雪"]
 

@@ -9,8 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import splendor_sim
-from splendor_sim.runs.store.run_folder import open_run
-from splendor_sim.runs.store.writing import locked
+from splendor_sim.runs.folder import locked, open_run
 from tests.processes import contents, parts, rows
 
 pytestmark = pytest.mark.usefixtures("small_parts")
@@ -64,7 +63,7 @@ def test_workers_do_not_change_a_byte(cli, run, tmp_path, options):
 
 
 def test_the_size_of_parts_does_not_change_the_rows(cli, run, tmp_path, monkeypatch):
-    monkeypatch.setattr("splendor_sim.runs.store.partitioning.ROWS_PER_PART", 1500)
+    monkeypatch.setattr("splendor_sim.runs.manifest.ROWS_PER_PART", 1500)
     cli(*PLAY, "-o", tmp_path / "other")
     assert len(parts(tmp_path / "other")) == 2
     assert rows(tmp_path / "other").equals(rows(run))
@@ -275,7 +274,7 @@ def test_a_strategy_that_fails_at_once_leaves_no_folder_in_the_way(cli, tmp_path
 
 
 def test_a_report_finds_altered_bytes_in_a_run_too_large_to_verify(cli, run, monkeypatch):
-    monkeypatch.setattr("splendor_sim.runs.store.run_folder.GAMES_VERIFIED_ON_OPENING", 10)
+    monkeypatch.setattr("splendor_sim.runs.folder.GAMES_VERIFIED_ON_OPENING", 10)
     before, part = contents(run), parts(run)[1]
     column = pq.read_metadata(part).row_group(0).column(5)
     last = column.dictionary_page_offset + column.total_compressed_size - 1

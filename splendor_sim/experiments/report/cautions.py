@@ -7,7 +7,7 @@ from splendor_sim.experiments.refitting import can_refit, effort
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.master.kind import MASTER
-from splendor_sim.runs.store.settings import RunSettings
+from splendor_sim.runs.settings import RunSettings
 
 UPPER_BOUND = "a loss is an upper bound, since a player who adapted would lose less"
 

@@ -20,8 +20,7 @@ from splendor_sim.players.playouts.evaluation import Outlook, Playouts
 from splendor_sim.players.playouts.moves import Move
 from splendor_sim.players.playouts.trials import Trials
 from splendor_sim.players.registry import pace_of, player_for
-from splendor_sim.runs.workers.parallel import Workers, count_jobs, workers
-from splendor_sim.runs.workers.threads import tick
+from splendor_sim.runs.workers import Workers, count_jobs, tick, workers
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.streams import branches
 from splendor_sim.studies.advise.candidates import Candidates, is_purchase

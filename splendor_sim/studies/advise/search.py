@@ -19,8 +19,7 @@ from splendor_sim.players.master.kind import MAX_THINK
 from splendor_sim.players.master.memory import LOST, WON
 from splendor_sim.players.master.opinions import Judge, Opinion, opinions
 from splendor_sim.players.playouts.moves import Move
-from splendor_sim.runs.workers.parallel import Workers, workers
-from splendor_sim.runs.workers.threads import tick
+from splendor_sim.runs.workers import Workers, tick, workers
 from splendor_sim.simd.streams import branches
 from splendor_sim.studies.advise.candidates import Candidates, is_purchase
 from splendor_sim.studies.advise.line import expected_line

@@ -15,8 +15,8 @@ from splendor_sim.players.loading import StrategyLike
 from splendor_sim.players.registry import pace_of
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.render import FORMATS, check_destination
-from splendor_sim.runs.store.run_folder import open_run
-from splendor_sim.runs.workers.parallel import count_jobs
+from splendor_sim.runs.folder import open_run
+from splendor_sim.runs.workers import count_jobs
 from splendor_sim.studies.options import count_of, judge_of
 from splendor_sim.studies.results import Reported, public_study
 from splendor_sim.studies.review import report, study

@@ -25,7 +25,7 @@ from splendor_sim.notation.records.planned import planned_turns
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.players.master.opinions import Judge, opinions
 from splendor_sim.players.playouts.lookahead import TURN_OVER
-from splendor_sim.runs.workers.threads import tick
+from splendor_sim.runs.workers import tick
 from splendor_sim.simd.streams import branches
 from splendor_sim.variants import game_module
 

@@ -10,7 +10,7 @@ from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.charts import Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import figure, with_interval
-from splendor_sim.runs.store.command_line import command_on
+from splendor_sim.runs.command_line import command_on
 from splendor_sim.studies.review.blame import RuleLoss
 from splendor_sim.studies.review.rating import ReviewedMove
 from splendor_sim.studies.review.study import Review

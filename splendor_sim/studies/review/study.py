@@ -13,7 +13,7 @@ from splendor_sim.players.master.kind import think_of
 from splendor_sim.players.master.opinions import Judge
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.runs.progress import progress_bar
-from splendor_sim.runs.workers.parallel import workers
+from splendor_sim.runs.workers import workers
 from splendor_sim.studies.review.blame import RuleLoss, losses_by_rule
 from splendor_sim.studies.review.rating import GameUnderReview, ReviewedMove, rate_turns
 from splendor_sim.variants.variant import Variant

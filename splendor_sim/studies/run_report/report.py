@@ -13,7 +13,7 @@ from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.setting import played_with
-from splendor_sim.runs.store.command_line import command_on
+from splendor_sim.runs.command_line import command_on
 from splendor_sim.studies.run_report.sections import SECTIONS
 
 MOST_NAMED = 4

@@ -11,8 +11,8 @@ from splendor_sim.files.inputs import writing_to
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import NAME, trained_players
 from splendor_sim.rendering.document import Document
-from splendor_sim.runs.store.run_folder import belongs_to_a_run
-from splendor_sim.runs.workers.parallel import Machines
+from splendor_sim.runs.folder import belongs_to_a_run
+from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.options import VariantOptions, count_of, variant_of
 from splendor_sim.studies.results import Reported, public_study
 from splendor_sim.studies.train import study

@@ -26,8 +26,8 @@ from splendor_sim.players.master.transfer import embeddings_for
 from splendor_sim.players.master.weights import MAX_BYTES, Weights, parse_weights
 from splendor_sim.players.matches import prepare
 from splendor_sim.runs.progress import note, note_on_interrupt, progress_bar
-from splendor_sim.runs.store.settings import digest, is_whole
-from splendor_sim.runs.workers.parallel import Machines, count_jobs
+from splendor_sim.runs.settings import digest, is_whole
+from splendor_sim.runs.workers import Machines, count_jobs
 from splendor_sim.studies.field import Field, pieces
 from splendor_sim.variants.variant import Variant
 

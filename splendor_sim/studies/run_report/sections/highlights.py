@@ -5,7 +5,7 @@ from splendor_sim.analysis.highlights import RECORDS, Highlight, count_highlight
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Grid, GridColumn, Row, Section
-from splendor_sim.runs.store.command_line import command_on
+from splendor_sim.runs.command_line import command_on
 from splendor_sim.studies.run_report.sections import SectionResult
 
 COUNTERS = (count_highlights,)

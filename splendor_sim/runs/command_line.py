@@ -11,7 +11,7 @@ from splendor_sim.files.values import plain_words, printable
 from splendor_sim.language.builtins import builtin_file, rule_list_names
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.registry import kind_of
-from splendor_sim.runs.store.settings import RunSettings, digest
+from splendor_sim.runs.settings import RunSettings, digest
 from splendor_sim.variants import DEFAULT_GAME
 
 RUNS_FOLDER = Path("runs")

@@ -3,8 +3,8 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping
 
-from splendor_sim.runs.store.parquet.columns import PLAIN, RLE, EncodedColumn
-from splendor_sim.runs.store.parquet.thrift import Long, Struct, serialise
+from splendor_sim.runs.parquet.columns import PLAIN, RLE, EncodedColumn
+from splendor_sim.runs.parquet.thrift import Long, Struct, serialise
 
 MAGIC = b"PAR1"
 DATA_PAGE, DICTIONARY_PAGE = 0, 2

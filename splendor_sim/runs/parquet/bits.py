@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.runs.store.parquet.thrift import varint, zigzag
+from splendor_sim.runs.parquet.thrift import varint, zigzag
 
 DELTAS_PER_BLOCK = 128
 MINIBLOCKS = 4

@@ -21,7 +21,7 @@ from splendor_sim import engine
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.players.external.hosting import TimeLimit
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.workers.processes import ONE_THREAD, Processes
+from splendor_sim.runs.supervised import ONE_THREAD, Processes
 
 SECONDS_TO_CONNECT = 5
 SECONDS_TO_ANSWER = 60

@@ -1,27 +1,164 @@
-"""Running tasks on threads, processes or a Dask cluster, through joblib."""
+"""The interface of a pool of workers, and the joblib backend that gives one its tasks."""
 
+import threading
 import warnings
+from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain
-from typing import TypeVar
+from typing import Any, Protocol, TypeVar
 
+import cloudpickle
 import joblib
+from joblib import ParallelBackendBase
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.external.hosting import DEFAULT_TIME_LIMIT, NO_TIME_LIMIT, TimeLimit
+from splendor_sim.players.external.hosting import (
+    DEFAULT_TIME_LIMIT,
+    NO_TIME_LIMIT,
+    Host,
+    TimeLimit,
+    Watch,
+)
 from splendor_sim.players.external.passed_bots import PassedBot
 from splendor_sim.players.registry import any_foreign, kind_of
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.workers.pool import PacedBackend, Pool
-from splendor_sim.runs.workers.processes import ProcessPool
-from splendor_sim.runs.workers.threads import HostThread, ThreadPool
+from splendor_sim.runs.supervised import Processes
 from splendor_sim.variants.variant import Variant
+
+SECONDS_BETWEEN_CHECKS = 0.25
+
+
+class Pool(Protocol):
+    @property
+    def size(self) -> int:
+        """How many tasks can run at once."""
+
+    def submit(self, call: Callable[[], Any]) -> Future[Any]: ...
+
+    def check(self, error: BaseException | None) -> None:
+        """Raises RunError if the workers are lost, or if a task's error means that they are."""
+
+    def abandon(self) -> None:
+        """Says that the results of the tasks sent so far are no longer wanted."""
+
+    def close(self) -> None:
+        """Ends the workers, without waiting for their tasks."""
+
+
+class PacedBackend(ParallelBackendBase):  # type: ignore[misc]
+    """Tells joblib that a task is complete only when its result is wanted.
+
+    joblib sends out a task whenever another completes. With its own backends, results therefore
+    pile up before a slow disk. They also raise errors out of order, and wait for ever if a Dask
+    cluster is lost.
+    """
+
+    supports_retrieve_callback = True
+
+    def __init__(self, pool: Pool) -> None:
+        super().__init__(nesting_level=0)
+        self._pool = pool
+        self._sent: deque[tuple[Future[Any], Callable[[Future[Any]], None]]] = deque()
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return 2  # With 1, joblib would bypass the pool. Beyond that, `pre_dispatch` decides.
+
+    def submit(self, func: Callable[[], Any], callback: Callable[[Any], None]) -> Future[Any]:
+        future = self._pool.submit(func)
+        self._sent.append((future, callback))
+        return future
+
+    def complete_oldest(self) -> bool:
+        """Waits for the oldest task, and raises its error if it has one. False if none is left."""
+        if not self._sent:
+            return False
+        future, callback = self._sent.popleft()
+        while not wait([future], SECONDS_BETWEEN_CHECKS).done:
+            self._pool.check(None)
+        if error := CancelledError() if future.cancelled() else future.exception():
+            self._pool.check(error)
+            raise error
+        callback(future)
+        return True
+
+    def retrieve_result_callback(self, out: Future[Any]) -> Any:
+        return out.result()
+
+    def abort_everything(self, ensure_ready: bool = True) -> None:
+        self._pool.abandon()
+
+
+_current = threading.local()
+
+
+def tick() -> None:
+    """Ends the calling task if its result is no longer wanted. Slow tasks call this often."""
+    abandoned = getattr(_current, "abandoned", None)
+    if abandoned is not None and abandoned.is_set():
+        raise CancelledError
+
+
+def _run(call: Callable[[], Any], abandoned: threading.Event) -> Any:
+    _current.abandoned = abandoned
+    tick()
+    return call()
+
+
+class ThreadPool:
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._executor = ThreadPoolExecutor(size)
+        self._abandoned = threading.Event()
+
+    def submit(self, call: Callable[[], Any]) -> Future[Any]:
+        return self._executor.submit(_run, call, self._abandoned)
+
+    def check(self, error: BaseException | None) -> None:
+        """A task that fails says why itself."""
+
+    def abandon(self) -> None:
+        self._abandoned.set()
+        self._abandoned = threading.Event()
+
+    def close(self) -> None:
+        self._abandoned.set()
+        self._executor.shutdown(wait=False)
+
+
+class ProcessPool(ThreadPool):
+    def __init__(self, size: int, time_limit: TimeLimit) -> None:
+        super().__init__(size)
+        self._processes = Processes(time_limit)
+
+    def submit(self, call: Callable[[], Any]) -> Future[Any]:
+        return super().submit(partial(self._processes.run, cloudpickle.dumps(call)))
+
+    def close(self) -> None:
+        super().close()
+        self._processes.close()
+
+
+class HostThread(ThreadPool):
+    """One thread that runs foreign code in this process. Only a program can be timed here."""
+
+    def __init__(self, time_limit: TimeLimit) -> None:
+        super().__init__(1)
+        self._host = Host(Watch(time_limit))
+
+    def submit(self, call: Callable[[], Any]) -> Future[Any]:
+        return super().submit(partial(self._host.run, call))
+
+    def close(self) -> None:
+        super().close()
+        self._host.close()
+
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -159,7 +296,7 @@ def workers(
 
 def _cluster_pool(size: int, scheduler: str | None, time_limit: TimeLimit | None) -> Pool:
     try:
-        from splendor_sim.runs.workers.cluster import ClusterPool
+        from splendor_sim.runs.cluster import ClusterPool
     except ImportError as error:
         raise InputError(
             "the dask backend needs the extra [dask]: pip install 'dask[distributed]'"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from splendor_sim.runs.store.parquet import bits
+from splendor_sim.runs.parquet import bits
 
 PLAIN, RLE, DELTA_BINARY_PACKED, RLE_DICTIONARY = 0, 3, 5, 8
 LARGEST_DICTIONARY = 2**12

@@ -1,1 +1,0 @@
-"""Run folders: the manifest and the Parquet parts."""
