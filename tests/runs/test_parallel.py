@@ -75,7 +75,7 @@ def test_processes_run_the_tasks_and_a_dead_one_is_an_error():
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
 def test_a_worker_killed_while_it_sends_a_result_does_not_hang_the_run():
     def die_while_sending(_):
-        from splendor_sim.runs.workers import serving
+        from splendor_sim.runs import supervised as serving
 
         def send_half(self, data):
             os.write(self._output.fileno(), serving.framed(data)[:10])
