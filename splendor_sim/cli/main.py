@@ -1,65 +1,29 @@
-"""The `splendor-sim` command: finds the subcommand, and turns failures into exit statuses."""
+"""The `splendor-sim` program: prepares the process, runs a command, and gives its exit status."""
 
+import contextlib
+import errno
 import glob
-import importlib
+import io
 import os
+import signal
+import socket
 import sys
+import threading
+import time
 from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
-from splendor_sim.cli.interrupts import INTERRUPTED, enforce_interrupts
-from splendor_sim.cli.streams import harden_streams, restart_for_unreadable_names, silence
-from splendor_sim.errors import InputError, RunError, SeveralFaults, unknown
+from splendor_sim.cli.commands import program
+from splendor_sim.errors import InputError, RunError, SeveralFaults
+from splendor_sim.files.saving import discard_drafts
 from splendor_sim.files.typography import refuse_typography
 
 PROGRAM = "splendor-sim"
-COMMANDS = (
-    "simulate",
-    "tournament",
-    "report",
-    "replay",
-    "strategies",
-    "compare",
-    "tune",
-    "train",
-    "cards",
-    "advise",
-    "review",
-    "play",
-    "run",
-    "components",
-)
-DONE, FAILED, BAD_INPUT = 0, 1, 2
-
-
-class Commands(click.Group):
-    """Imports a command's module only when it is needed."""
-
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name in COMMANDS:
-            command: click.Command = importlib.import_module(f"{__package__}.{cmd_name}").command
-            return command
-        if ctx.resilient_parsing or cmd_name.startswith("-"):
-            return None
-        if cmd_name in ("help", "version"):
-            raise InputError(f"{cmd_name!r} is not a command; did you mean --{cmd_name}?")
-        raise unknown("command", cmd_name, COMMANDS)
-
-
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(package_name=PROGRAM, message="%(prog)s %(version)s")
-def program() -> None:
-    """Monte Carlo studies of Splendor and Splendor Duel.
-
-    \b
-    Start with:
-      splendor-sim simulate engine nobles -n 1M -o runs/first
-      splendor-sim report runs/first
-    """
+DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
+SECONDS_TO_TIDY_UP = 1.0
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -80,9 +44,9 @@ def run(arguments: Sequence[str]) -> int:
         return _fail(error, BAD_INPUT)
     except RunError as error:
         return _fail(error, FAILED)
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
-        silence(sys.stdout)
     except OSError as error:
+        if _is_closed_pipe(error):  # The reader, such as `head`, has all that it wants.
+            return DONE
         place = f"{error.filename}: " if error.filename else ""
         return _fail(f"{place}{error.strerror or error}", FAILED)
     except MemoryError:
@@ -94,7 +58,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def expand_wildcards(arguments: Sequence[str]) -> list[str]:
-    """Does for `*` and `?` what the shells of Windows leave to the program."""
+    """Replaces `*` and `?` patterns by the files that match, as Windows shells do not."""
     expanded = []
     for word in arguments:
         pattern = os.path.expanduser(word).replace("[", "[[]")  # noqa: PTH111 (it stays text)
@@ -110,18 +74,84 @@ def _fail(cause: str | Exception, status: int) -> int:
     return status
 
 
+def _is_closed_pipe(error: OSError) -> bool:
+    # Windows calls a pipe whose reader has gone an invalid argument.
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return isinstance(error, BrokenPipeError) or on_windows
+
+
+class _Expendable(io.FileIO):
+    """A stream that ignores write errors, so that games go on when nobody reads their progress."""
+
+    def write(self, data: Any) -> int:
+        with contextlib.suppress(OSError):
+            return super().write(data)
+        return len(data)
+
+
+def _prepare_streams() -> None:
+    """Writes UTF-8 to files and pipes, and escapes the letters that a terminal cannot show."""
+    for name in ("stdout", "stderr"):
+        if getattr(sys, name) is None:  # It was closed before the command started.
+            setattr(sys, name, io.TextIOWrapper(io.FileIO(os.devnull, "w"), "utf-8"))
+    if not sys.stderr.isatty():
+        raw = _Expendable(os.dup(sys.stderr.fileno()), "w")
+        sys.stderr = io.TextIOWrapper(raw, sys.stderr.encoding, line_buffering=True)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            chosen = stream.isatty() or "PYTHONIOENCODING" in os.environ
+            stream.reconfigure(encoding=None if chosen else "utf-8", errors="backslashreplace")
+
+
+def _restart_in_utf8_mode() -> None:
+    """Starts Python again in UTF-8 mode, if an ASCII locale has garbled a name.
+
+    The name may be an argument or the working folder. Polars could not open such a path.
+    """
+    if sys.getfilesystemencoding() != "ascii":
+        return
+    with contextlib.suppress(OSError):
+        if not all(word.isascii() for word in (*sys.argv[1:], str(Path.cwd()))):
+            if sys.stdout is not None and sys.stdout.isatty():
+                os.environ.setdefault("PYTHONIOENCODING", "ascii")
+            os.environ["PYTHONUTF8"] = "1"  # For the workers.
+            os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
+def enforce_interrupts() -> None:
+    """Makes SIGTERM act as Ctrl-C, and ends the process within a second of either.
+
+    Python would wait for the compiler, or for a thread that is deep in a slow strategy. Nothing is
+    lost by not waiting, since a run folder is sound at every instant.
+    """
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    listener, speaker = socket.socketpair()
+    speaker.setblocking(False)
+    signal.set_wakeup_fd(speaker.detach(), warn_on_full_buffer=False)
+
+    def watch() -> None:
+        while {signal.SIGINT, signal.SIGTERM}.isdisjoint(listener.recv(64)):
+            pass
+        time.sleep(SECONDS_TO_TIDY_UP)
+        discard_drafts()
+        os._exit(INTERRUPTED)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
 def main() -> None:
-    restart_for_unreadable_names()
+    """Runs the process's command line, and exits."""
+    _restart_in_utf8_mode()
     # Nothing here multiplies large matrices, and idle BLAS threads spin when they start.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
-    harden_streams()
+    _prepare_streams()
     enforce_interrupts()
     if "_SPLENDOR_SIM_COMPLETE" in os.environ:
         program.main(prog_name=PROGRAM)
     status = run(expand_wildcards(sys.argv[1:]) if sys.platform == "win32" else sys.argv[1:])
     try:
         sys.stdout.flush()
-    except OSError:
-        silence(sys.stdout)
+    except OSError:  # Python flushes again as it exits, so give that somewhere to go.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     sys.exit(status)

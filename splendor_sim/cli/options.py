@@ -1,6 +1,11 @@
-"""Options that several commands share. Each is a decorator, and imports nothing heavy."""
+"""How command lines are read, and the options that several commands share.
 
+Each option is a decorator. Nothing here imports a heavy library.
+"""
+
+import difflib
 import os
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -8,6 +13,7 @@ from typing import Any, TypeVar
 import click
 
 from splendor_sim.engine.seeds import check_seed
+from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.values import whole_number
 from splendor_sim.players.external.hosting import DEFAULT_TIME_LIMIT
@@ -15,7 +21,48 @@ from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.variants import GAME_NAMES
 
-Command = TypeVar("Command", bound=Callable[..., Any])
+
+class Command(click.Command):
+    """A command that refuses a second value for an option, where Click would drop the first."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        *_, typed = self.make_parser(ctx).parse_args(list(args))
+        for option, times in Counter(typed).items():
+            if not isinstance(option, click.Option) or option.multiple or option.is_flag:
+                continue
+            # A group hands on what was typed before the subcommand as its default.
+            times += option.name in (ctx.default_map or ())
+            if times > 1 and not ctx.resilient_parsing:
+                names = "/".join(option.opts)
+                raise InputError(f"{names} takes one value, but is given {times} times")
+        return super().parse_args(ctx, args)
+
+
+class Group(Command, click.Group):
+    """A group that lists its commands in their own order, and suggests one for a misspelt name."""
+
+    command_class = Command
+    group_class = type
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in self.commands or ctx.resilient_parsing or cmd_name.startswith("-"):
+            return self.commands.get(cmd_name)
+        if ctx.parent is None:
+            if cmd_name in ("help", "version"):
+                raise InputError(f"{cmd_name!r} is not a command; did you mean --{cmd_name}?")
+            raise unknown("command", cmd_name, self.commands)
+        if difflib.get_close_matches(cmd_name, self.commands):
+            raise unknown("subcommand", cmd_name, self.commands, str(self.name))
+        raise InputError(
+            f"{self.name}: unknown subcommand {cmd_name!r}; give none to list the {self.name}, "
+            f"or one of {', '.join(self.commands)}"
+        )
+
+
+Decorated = TypeVar("Decorated", bound=Callable[..., Any])
 
 TEXT_FORMATS = ("table", "json", "markdown", "csv")
 
@@ -30,8 +77,8 @@ class _UserPath(click.Path):
 PATH = _UserPath(path_type=Path, readable=False)
 
 
-def together(*options: Callable[[Any], Any]) -> Callable[[Command], Command]:
-    def decorate(command: Command) -> Command:
+def together(*options: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
+    def decorate(command: Decorated) -> Decorated:
         for option in reversed(options):
             command = option(command)
         return command
@@ -53,12 +100,12 @@ def _limit_pools(context: click.Context, option: click.Parameter, jobs: int | No
     return jobs
 
 
-def game_or(default: str) -> Callable[[Command], Command]:
+def game_or(default: str) -> Callable[[Decorated], Decorated]:
     choice = click.Choice(GAME_NAMES, case_sensitive=False)
     return click.option("--game", type=choice, help=f"The game.  [default: {default}]")
 
 
-def out(help: str, metavar: str = "FILE", **settings: Any) -> Callable[[Command], Command]:
+def out(help: str, metavar: str = "FILE", **settings: Any) -> Callable[[Decorated], Decorated]:
     return click.option("-o", "--out", type=PATH, metavar=metavar, help=help, **settings)
 
 
@@ -149,7 +196,7 @@ backend = together(
 """Gives `backend`, `scheduler` and `time_limit`."""
 
 
-def formats(*names: str) -> Callable[[Command], Command]:
+def formats(*names: str) -> Callable[[Decorated], Decorated]:
     """Gives `format`, to a command that writes its results to `out`."""
 
     def chosen(context: click.Context, option: click.Parameter, format: str | None) -> str:

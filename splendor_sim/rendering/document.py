@@ -85,6 +85,8 @@ class Section:
     """What CSV prints, with every key. By default, the rows of the first grid."""
     empty_columns: Mapping[str, type] = field(default_factory=dict)
     """The keys and types of `rows`, where there may be none to show them."""
+    cautions: Sequence[str] = ()
+    """Warnings about this section's result. They are shown after its notes."""
 
 
 @dataclass(frozen=True)
@@ -94,6 +96,13 @@ class Document:
     sections: Sequence[Section] = ()
     data: Mapping[str, Any] = field(default_factory=dict)
     """What JSON prints."""
+    cautions: Sequence[str] = ()
+    """Warnings about the whole result, such as that games were unfinished. They follow `notes`."""
+
+    def all_cautions(self) -> list[str]:
+        """Lists the warnings of the document and its sections, which CSV has no place for."""
+        of_sections = (caution for section in self.sections for caution in section.cautions)
+        return list(dict.fromkeys([*self.cautions, *of_sections]))
 
 
 def _word(value: object) -> str:

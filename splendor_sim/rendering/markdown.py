@@ -22,13 +22,13 @@ def escape(text: str) -> str:
 
 def to_markdown(document: Document, stem: str | None = None) -> str:
     """Given the `stem` of a file name, the text links to the charts of `chart_files`."""
-    blocks = [f"# {escape(document.title)}", *map(escape, document.notes)]
+    blocks = [f"# {escape(document.title)}", *map(escape, [*document.notes, *document.cautions])]
     for section, charts in zip(document.sections, named_charts(document, stem), strict=True):
         blocks += [f"## {escape(section.title)}", escape(section.answer)]
         blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
         for grid in section.grids:
             blocks += grid_blocks(grid)
-        blocks += map(escape, section.notes)
+        blocks += map(escape, [*section.notes, *section.cautions])
         if section.command:
             blocks.append(code_block(section.command))
     return "\n\n".join(filter(None, blocks)) + "\n"

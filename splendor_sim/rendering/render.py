@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,15 @@ from splendor_sim.runs.folder import belongs_to_a_run
 
 FORMATS = ("table", "json", "markdown", "csv", "html")
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+RECORDS, POSITION = "game records", "a position"
+_INPUT_SUFFIXES = (".toml", ".py", ".npz", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+_MARKS = {
+    POSITION: r"^\s*\[\[\s*player",
+    RECORDS: r'\A\s*[\[{](?s:.*)"setup"\s*:|^\s*players\s*:',
+    # A list of JSON rows, or a heading with costs or abilities but none of a turn table's columns.
+    "components": r'\A\s*\[(?s:.*)"points"\s*:|\A(?:(?:sep=.|#.*)?\s*\n)*(?!.*\bseat\b)'
+    r"(?![{<])(?=.*\bpoints\b)(?=.*[,;\t]).*\b(?:white|ability)\b",
+}
 
 
 def render(document: Document, format: str = "table") -> str:
@@ -45,15 +55,37 @@ def publish(document: Document, format: str | None, out: str | os.PathLike[str] 
     return render(document, format) if out is None else write(document, format, out)
 
 
-def check_destination(path: Path) -> None:
-    """Refuses a place where a report cannot go, or where it would replace the user's work."""
-    if path.suffix.lower() in (".toml", ".py"):
+def check_destination(path: Path, writing: str | None = None) -> None:
+    """Refuses a place where results cannot go, or where they would replace the user's work.
+
+    Results replace only a file of their own kind. `writing` is `RECORDS` or `POSITION` for those,
+    and None for a report.
+    """
+    suffix = path.suffix.lower()
+    if suffix in _INPUT_SUFFIXES and (suffix, writing) != (".toml", POSITION):
         raise InputError(
-            f"{path}: a report cannot go in a {path.suffix} file; try .txt, .md, .html or .json"
+            f"{path}: results cannot go in a {path.suffix} file; try .txt, .md, .html or .json"
         )
     check_writable(path)
     if belongs_to_a_run(path):
         raise InputError(f"{path}: writing there would damage a run; choose another place")
+    if (held := _input_held_by(path)) not in (None, writing):
+        raise InputError(
+            f"{path} holds {held}, so writing there would damage an input; choose another place"
+        )
+
+
+def _input_held_by(path: Path) -> str | None:
+    """Tells from a file's first lines which of the program's inputs it holds, if any."""
+    if not path.is_file() or not path.stat().st_size:
+        return None
+    with path.open("rb") as file:
+        # The marks are ASCII, so this finds them in UTF-16 too.
+        start = file.read(2**14).replace(b"\0", b"").decode("ascii", "ignore")
+    for kind, mark in _MARKS.items():
+        if re.search(mark, start, re.IGNORECASE | re.MULTILINE):
+            return kind
+    return "a strategy or an experiment" if path.suffix.lower() == ".toml" else None
 
 
 def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:

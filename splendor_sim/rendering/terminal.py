@@ -19,13 +19,15 @@ GAP = "  "
 
 def to_terminal(document: Document) -> str:
     width = max(min(shutil.get_terminal_size().columns, WIDEST), 2 * NARROWEST_TEXT)
-    blocks = [_wrapped(document.title, width) + _paragraphs(document.notes, width)]
+    blocks = [
+        _wrapped(document.title, width) + _paragraphs([*document.notes, *document.cautions], width)
+    ]
     for section in document.sections:
         title = printable(section.title)
         blocks.append([title, "=" * min(cell_len(title), width), *_wrapped(section.answer, width)])
         for grid in section.grids:
             blocks += _grid_blocks(grid, width)
-        blocks.append(_paragraphs(section.notes, width))
+        blocks.append(_paragraphs([*section.notes, *section.cautions], width))
     return "\n\n".join("\n".join(block) for block in blocks if block) + "\n"
 
 

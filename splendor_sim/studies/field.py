@@ -134,6 +134,21 @@ class Field:
         """The subject's win share in each deal, out of `whole`."""
         return total(self.play(subject, deals, ban))
 
+    def edges(self, subject: Strategy, deals: range) -> Numbers:
+        """Plays the deals, and gives the subject's lead over a fair share in each, out of `whole`.
+
+        A fair share is the mean win share of the table's seats. In a game that nobody wins it is
+        0, so such a game is neither a gain nor a loss, as it would be against 1 / players.
+        """
+        played = self.play(subject, deals)
+        fair = sum(
+            each.twelfths.sum(axis=(1, 2), dtype=np.int64)
+            * (MOST_SEATINGS // len(each.seatings))
+            // each.twelfths.shape[2]
+            for each in played
+        )
+        return total(played) - fair
+
 
 def total(played: Sequence[Outcomes], column: str | None = None, member: int = SUBJECT) -> Numbers:
     """For each deal, a weighted sum over one member's games: of a column, or of its wins."""

@@ -11,11 +11,12 @@ from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError, SeveralFaults, unknown
 from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
-from splendor_sim.files.saving import check_writable, save_bytes
+from splendor_sim.files.saving import save_bytes
 from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
 from splendor_sim.notation.records.selection import GameNumbers, select
 from splendor_sim.rendering.notebook import showing_itself
-from splendor_sim.runs.folder import belongs_to_a_run, open_run
+from splendor_sim.rendering.render import POSITION, RECORDS, check_destination
+from splendor_sim.runs.folder import open_run
 from splendor_sim.runs.manifest import MANIFEST
 from splendor_sim.runs.replaying import RunReplay
 from splendor_sim.runs.workers import count_jobs
@@ -113,11 +114,10 @@ def _check_options(format: str, out: Path | None, move: int | None) -> None:
         raise InputError("Parquet is not text; name a file for it, such as -o turns.parquet")
     if (format == "position") != (move is not None):
         raise InputError("--format position and --move go together")
-    if out is None:
-        return
-    check_writable(out)
-    if belongs_to_a_run(out):
-        raise InputError(f"{out}: writing there would damage a run; choose another place")
+    if out is not None:
+        check_destination(
+            out, {"json": RECORDS, "notation": RECORDS, "position": POSITION}.get(format)
+        )
 
 
 def open_games(

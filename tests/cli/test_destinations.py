@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
+from splendor_sim.studies.field import Field
 from tests.processes import command, contents, finish, posix_only
 
 STUDY = "compare greedy random -n 20"
@@ -142,3 +143,67 @@ def test_too_many_games_for_a_page_are_refused_before_any_is_played(monkeypatch)
     monkeypatch.setattr("splendor_sim.runs.replaying.RunReplay.__iter__", None)
     with pytest.raises(splendor_sim.InputError, match="1 to 50 games"):
         splendor_sim.replay(run, format="html")
+
+
+USERS_FILES = {
+    "mine.toml": '[[rule]]\ndo = "buy"',
+    "net.npz": "PK",
+    "deck.xlsx": "PK",
+    "deck.csv": "sep=;\nLevel;Bonus;Points;White;Blue;Green;Red;Black\n1;red;0;3;0;0;0;0",
+    "royals.txt": "id\tpoints\tability\n0\t2\tsteal",
+    "deck.json": '[{"level": 1, "bonus": "red", "points": 0, "white": 3}]',
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("name", USERS_FILES)
+@pytest.mark.parametrize(
+    "line", ["report runs/first length", "replay runs/first 3 --format position --move 2"]
+)
+def test_results_replace_nothing_that_a_user_made(cli, line, name, encoding):
+    Path(name).write_text(USERS_FILES[name], encoding)
+    assert cli(*line.split(), "-o", name).exit_code == 2
+    assert Path(name).read_text(encoding) == USERS_FILES[name]
+
+
+@pytest.mark.parametrize("format", ["json", "notation"])
+def test_a_report_does_not_replace_a_record(cli, run, format):
+    splendor_sim.replay(run, 3, format=format, out="game.txt")
+    assert "holds game records" in cli("report", "runs/first", "-o", "game.txt").stderr
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *(f"replay runs/first 3 -o a.{kind}" for kind in ("json", "txt", "csv", "html", "md")),
+        "replay runs/first 3 --format notation -o a.txt",
+        "replay runs/first 3 --move 2 -o a.toml",
+        *(f"report runs/first length -o a.{kind}" for kind in ("json", "txt", "csv", "md")),
+        "cards greedy -n 2 -o a.csv",
+    ],
+)
+def test_results_replace_earlier_results(cli, line):
+    assert [cli(*line.split()).exit_code for _ in range(2)] == [0, 0]
+
+
+def test_tune_replaces_another_strategy_only_when_told_to(cli):
+    splendor_sim.new_strategy("mine.toml")
+    Path("other.toml").write_text("# precious", "utf-8")
+    line = ["tune", "mine.toml", "-n", "400", "-o", "other.toml"]
+    assert "add --force" in cli(*line).stderr
+    assert Path("other.toml").read_text("utf-8") == "# precious"
+    assert cli(*line, "--force").exit_code == 0
+    assert "[parameters]" in Path("other.toml").read_text("utf-8")
+
+
+def test_a_file_that_is_edited_during_its_tuning_is_kept(monkeypatch):
+    path, play = splendor_sim.new_strategy("mine.toml"), Field.play
+
+    def edit_and_play(*arguments):
+        path.write_text("# edited", "utf-8")
+        return play(*arguments)
+
+    monkeypatch.setattr(Field, "play", edit_and_play)
+    tuning = splendor_sim.tune(path, path, num_games=400)
+    assert path.read_text("utf-8") == "# edited"
+    assert Path("mine-2.toml").read_text("utf-8") == tuning.text

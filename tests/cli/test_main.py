@@ -3,7 +3,7 @@ import os
 import pytest
 
 import splendor_sim
-from splendor_sim.cli.main import COMMANDS
+from splendor_sim.cli.main import program
 from tests.processes import command, finish, posix_only, python, rows
 
 HEAVY = {"numpy", "numba", "polars", "pyarrow", "pandas", "scipy", "matplotlib", "joblib", "dask"}
@@ -18,7 +18,7 @@ def test_help_lists_every_command_and_imports_nothing_heavy():
         exit_code, stdout, stderr = finish(process)
     imported = {line.split("|")[-1].strip() for line in stderr.splitlines()}
     assert exit_code == 0 and "click" in imported and not imported & HEAVY
-    assert [name for name in COMMANDS if f"\n  {name} " not in stdout] == []
+    assert [name for name in program.commands if f"\n  {name} " not in stdout] == []
 
 
 def test_every_public_name_can_be_imported():
@@ -35,6 +35,10 @@ def test_every_public_name_can_be_imported():
         ("simulate", "Missing argument"),
         ("simulate a b --sed 1", "--seed"),
         ("simulate a b --game chess", "'splendor', 'duel'"),
+        ("simulate a b -n 10 --num-games=20", "-n/--num-games takes one value, but is given 2"),
+        ("compare a b --players 2 --players 3", "--players takes one value"),
+        ("strategies --game duel --game splendor", "--game takes one value"),
+        ("strategies --game duel show greedy --game splendor", "--game takes one value"),
     ],
 )
 def test_a_usage_error_is_one_line(cli, line, message):

@@ -2,7 +2,6 @@
 
 import ctypes
 import errno
-import os
 import sys
 from pathlib import Path
 from types import SimpleNamespace
@@ -11,7 +10,6 @@ from unittest.mock import Mock
 import pytest
 
 from splendor_sim.cli.main import expand_wildcards
-from splendor_sim.cli.streams import _WindowsOutput
 from splendor_sim.players.external.children import Child
 from splendor_sim.runs.command_line import shell_line
 from tests.processes import rows
@@ -65,10 +63,12 @@ def test_a_reader_is_waited_for_briefly_and_then_named(cli, tmp_path, monkeypatc
     assert rows(tmp_path).height == 20
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a file that refuses with EINVAL")
-def test_an_invalid_argument_on_standard_output_is_a_closed_pipe():
-    with _WindowsOutput(os.eventfd(0), "w") as output, pytest.raises(BrokenPipeError):
-        output.write(b"short")
+def test_an_invalid_argument_on_standard_output_is_a_closed_pipe(cli, monkeypatch):
+    closed = Mock(side_effect=OSError(errno.EINVAL, "Invalid argument"))
+    monkeypatch.setattr("splendor_sim.cli.commands.deliver", closed)
+    assert cli("components", "nobles").exit_code == 1
+    monkeypatch.setattr("splendor_sim.cli.main.sys", SimpleNamespace(platform="win32"))
+    assert cli("components", "nobles") == (0, "", "")
 
 
 def test_a_child_is_held_in_a_job_that_ends_with_it(monkeypatch):

@@ -47,7 +47,7 @@ MODULES = "splendor_sim.engine.entries", "splendor_sim.games.splendor.turn"
 
 WRITER = """
 import pathlib, sys, time
-from splendor_sim.cli.interrupts import enforce_interrupts
+from splendor_sim.cli.main import enforce_interrupts
 from splendor_sim.files.saving import save_bytes
 
 def pieces():

@@ -23,12 +23,8 @@ def document(advice: Advice, top: int) -> Document:
         for rank, move in enumerate(moves, 1)
     ]
     has_proofs = any(move.proven for move in advice.moves[:top])
-    notes = [
-        _meaning(advice),
-        *[_PROVEN] * has_proofs,
-        *caveats_of([advice.strategy], position.variant),
-        *position.notes,
-    ]
+    notes = [_meaning(advice), *[_PROVEN] * has_proofs]
+    cautions = [*caveats_of([advice.strategy], position.variant), *position.notes]
     line = [
         {"seat": seat, "player": position.players[seat].name, "text": text[0].upper() + text[1:]}
         for seat, text in advice.line or ()
@@ -36,13 +32,15 @@ def document(advice: Advice, top: int) -> Document:
     grids = [Grid(_columns(advice, has_proofs), rows[:top])]
     grids += [Grid(_LINE_COLUMNS, line, "The line expected after the first move")] * bool(line)
     shown = [f"These are the best {top} of {counted(len(rows), 'move')}."] * (len(rows) > top)
-    section = Section("moves", "Moves", _answer(advice), grids, notes=shown + notes, rows=rows)
+    section = Section(
+        "moves", "Moves", _answer(advice), grids, notes=shown + notes, rows=rows, cautions=cautions
+    )
     data = {
         "game": position.variant.game,
         "seat": position.seat,
         "assumed": advice.assumed,
         "method": "playouts" if advice.line is None else "search",
-        "notes": notes,
+        "notes": notes + cautions,
         "moves": moves,
         "line": line,
     }

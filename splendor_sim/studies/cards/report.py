@@ -34,7 +34,6 @@ def document(found: CardValues) -> Document:
         "An effect is the win rate when allowed a card, less that when forbidden to buy or reserve "
         "it, in percentage points. Each interval stands alone; an effect is clear if it differs "
         f"from 0 after Holm's correction for all {found.claims} of them.",
-        *unfinished_notes(found.unfinished),
     ]
     sections = [
         _cards(cards, found.cards),
@@ -57,7 +56,13 @@ def document(found: CardValues) -> Document:
         "levels": levels,
         game.prizes: prizes,
     }
-    return Document(f"What each card is worth to {label}", notes, sections, data)
+    return Document(
+        f"What each card is worth to {label}",
+        notes,
+        sections,
+        data,
+        unfinished_notes(found.unfinished),
+    )
 
 
 def _effect(effect: BanEffect, name: str = "effect", prefix: str = "") -> dict[str, Any]:

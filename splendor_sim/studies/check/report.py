@@ -53,9 +53,8 @@ def document(found: Check) -> Document:
     notes = [
         setting(found.field),
         f"{label} is valid. Against {opponents(found.field)}, it wins {rate}.",
-        *unfinished_notes(found.unfinished),
     ]
-    return Document(f"Checking {label}", notes, sections, data)
+    return Document(f"Checking {label}", notes, sections, data, unfinished_notes(found.unfinished))
 
 
 def _rows(firings: Sequence[RuleUse], turns: int) -> list[Row]:

@@ -47,6 +47,7 @@ def document(found: Comparison) -> Document:
         [f"{setting(found.field)} {how}"],
         [_verdict(found, rates, summary), _habits(labels, habits)],
         data,
+        unfinished_notes(found.unfinished),
     )
 
 
@@ -64,7 +65,6 @@ def _verdict(found: Comparison, rates: list[dict[str, Any]], summary: Row) -> Se
     notes = [
         "Play stops as soon as the answer is clear, and the interval allows for that. "
         "For a closer figure, use simulate with a large -n.",
-        *unfinished_notes(found.unfinished),
     ]
     return Section(
         "verdict",

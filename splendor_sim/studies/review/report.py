@@ -21,16 +21,17 @@ _RULES_SHOWN, _RULES_WITH_CASES, _TURNING_POINTS = 8, 3, 8
 _MOVE_COLUMNS = (GridColumn("played", "Played"), GridColumn("better", "Better"))
 
 
-def document(review: Review, source: Path | None, notes: list[str]) -> Document:
+def document(review: Review, source: Path | None, left_out: list[str]) -> Document:
     """`source` is the run or file that the games came from, if they did."""
     moves, games = [asdict(move) for move in review.moves], len(review.records)
+    notes = []
     if games > 1:
         title = f"Review of {counted(games, 'game')}"
         sections = [_rules(review), _worst_cases(review, source)]
     else:
         story = story_of(review.records[0])
         title, names = story.title, [player.name for player in story.start.players]
-        notes = [story.result, *notes]
+        notes = [story.result]
         sections = [_turning_points(review, moves, names, source)]
         sections += [_rules(review)] * any(rule.rule for rule in review.rules)
     notes = [
@@ -38,17 +39,17 @@ def document(review: Review, source: Path | None, notes: list[str]) -> Document:
         f"Each chance of winning is the estimate of the judge, {review.judge.label}, from what the "
         f"mover could see, after a search of {review.think:,} positions. A move's loss is how far "
         "it falls short of the judge's own move.",
-        *review.notes,
     ]
+    cautions = [*left_out, *review.notes]
     data = {
         "games": games,
         "judge": review.judge.label,
         "think": review.think,
-        "notes": notes,
+        "notes": notes + cautions,
         "rules": [asdict(rule) for rule in review.rules],
         "moves": moves,
     }
-    return Document(title, notes, sections, data)
+    return Document(title, notes, sections, data, cautions)
 
 
 def page(review: Review) -> str:

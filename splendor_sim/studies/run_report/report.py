@@ -46,8 +46,8 @@ def run_document(findings: Findings, sections: Iterable[str] | None = None) -> D
         data |= rows
         command = f"{run.command}\n{command_on(run.path, 'report', name)}"
         built.append(replace(section, command=command))
-    notes = [_played(findings), *run.notes, *cautions(findings)]
-    return Document(_title(findings), notes, built, data)
+    warnings = [*run.notes, *cautions(findings)]
+    return Document(_title(findings), [_played(findings)], built, data, warnings)
 
 
 def section_names(sections: Iterable[str] | None) -> list[str]:

@@ -1,5 +1,7 @@
 """Tuning a strategy's parameters."""
 
+import itertools
+import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -27,6 +29,8 @@ class Tuning(Reported, study.Tuning):
 
     text: str
     """The tuned strategy file."""
+    path: Path | None
+    """Where that was written."""
 
     def document(self) -> Document:
         return document(self)
@@ -40,6 +44,7 @@ def tune(
     players: int | Sequence[int] | None = 2,
     only: str | Sequence[str] | None = (),
     spread: float | None = None,
+    force: bool = False,
     **options: Unpack[FieldOptions],
 ) -> Tuning:
     """Fits a rule list's `[parameters]` by CMA-ES, and writes the result to `out` if it is given.
@@ -65,11 +70,25 @@ def tune(
         out = Path(out)
         check_file_name(out)
         check_writable(out)
+        was = _contents(out)
+        if was and not (in_place or force):
+            raise InputError(f"{out} already exists; choose another name, or add --force")
         base = base_from(source, out)
 
     found = study.tune(subject, field, axes, budget, spread)
     values = dict(subject.parameters) | (found.parameters if found.adopted else {})
     text = edited(subject.texts[0], values, extends=base)
     if out is not None:
-        save_text(Path(out), text)
-    return Tuning(**vars(found), text=text)
+        out = out if _contents(out) == was else _free_name_beside(out)
+        save_text(out, text)
+    return Tuning(**vars(found), text=text, path=out)
+
+
+def _contents(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _free_name_beside(path: Path) -> Path:
+    """Names a new file for the result, when `path` has been edited or made during the tuning."""
+    names = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(name for name in names if not os.path.lexists(name))
