@@ -7,7 +7,7 @@ import numpy as np
 
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.forking import CARD_NUMBERS
-from splendor_sim.engine.job import DEALT, EXACT, REDRAWN, FaultRequest, Job
+from splendor_sim.engine.job import DEALT, EXACT, MOST_CHOICES, REDRAWN, FaultRequest, Job
 from splendor_sim.engine.recording import Recording
 from splendor_sim.engine.seats import MOST_ROUNDS, Ban, SeatConfig, extension_of
 from splendor_sim.engine.snapshots import Snapshots, empty_states
@@ -25,6 +25,7 @@ VERDICT = (
 )
 """Columns that every results recording has."""
 _LOG_ROOM = 1 << 16
+_CHOICE = tuple(column(name, f"progress.{name}") for name in ("step", "kind", "index"))
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,10 @@ class Batch:
         for number, seat in enumerate(seats):
             player, ban = seat.player, seat.ban or Ban()
             entry = (player.choose, player.settings.ctypes.data) if player else (0, 0)
-            self._job["seats"][number] = *entry, sum(1 << step for step in seat.pauses)
+            pauses = sum(1 << step for step in seat.pauses)
+            self._job["seats"][number] = *entry, pauses, seat.logs_choices
+            if seat.logs_choices and not self._job["choice_limit"]:
+                self._start_choice_log()
             for field, kind, banned in (
                 ("banned_card", "cards", ban.card),
                 ("void_prize", engine.ruleset.prizes, ban.prize),
@@ -173,6 +177,24 @@ class Batch:
         tickets, seats = np.divmod(self._turn_games[:count], MOST_SEATS)
         turns = {name: values.copy() for name, values in self._turns.read(count).items()}
         return {"ticket": tickets, "seat": seats.astype(np.int16), **turns}
+
+    def _start_choice_log(self) -> None:
+        room = _LOG_ROOM + WIDTH * MOST_SEATS * MOST_CHOICES
+        self._choices, self._choice_games = self.recording(_CHOICE, room), np.empty(room, np.int64)
+        self._point("choices", self._choices.recorder)
+        self._point("choice_games", self._choice_games)
+        self._job["choice_limit"] = _LOG_ROOM
+
+    def drain_choices(self) -> tuple[Numbers, Numbers, Numbers]:
+        """The ticket, seat and action of each choice logged since the last call, in order.
+
+        If any seat logs its choices, this must be called after each `advance`.
+        """
+        count, self._job["choices_logged"] = int(self._job["choices_logged"]), 0
+        steps, kinds, indices = self._choices.read(count).values()
+        options = np.stack(self.engine.option_numbers)[steps, kinds, indices.astype(np.uint8)]
+        tickets, seats = np.divmod(self._choice_games[:count], MOST_SEATS)
+        return tickets, seats, self.engine.first_actions[steps] + options
 
     @property
     def done(self) -> bool:

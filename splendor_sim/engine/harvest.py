@@ -30,6 +30,13 @@ def log_turns(block: Block, job: Job, games: Mask) -> None:
         job.logged += 1
 
 
+@routine
+def log_choice(block: Block, job: Job, lane: int) -> None:
+    record(block, lane, job.choices[0], block.seat, job.choices_logged)
+    job.choice_games[job.choices_logged] = block.tickets[lane] * MOST_SEATS + block.seat
+    job.choices_logged += 1
+
+
 @kernel
 def harvest(block: Block, job: Job, games: Mask) -> None:
     for lane in each(games):

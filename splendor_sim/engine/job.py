@@ -5,6 +5,8 @@ from splendor_sim.simd.layout import Address, Array, Byte, Index, Key, Layout, P
 
 MOST_PROBES = 256
 MOST_SPANS = 64
+MOST_CHOICES = 256
+"""In one turn."""
 DEALT, REDRAWN, EXACT = range(3)
 """How games start: from a new deal, or as forks that have fresh luck or the same luck."""
 
@@ -50,6 +52,7 @@ class Seat(Layout):
     settings: Address
     pauses: int
     """Bit n is set if Python wants to be asked at step n."""
+    logs_choices: int
 
 
 class Job(Layout):
@@ -81,6 +84,12 @@ class Job(Layout):
     """For each logged turn, its game times MOST_SEATS plus its seat."""
     logged: int
     log_room: int
+    choices: Pointer[Recorder]
+    choice_games: Pointer[int]
+    """As `turns` and `turn_games`, for each choice of the seats that log theirs."""
+    choices_logged: int
+    choice_limit: int
+    """The loop returns once it has logged more. There is room beyond for one more round."""
 
 
 class Request(Layout):

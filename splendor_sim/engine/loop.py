@@ -1,8 +1,8 @@
 """The loop that plays every game. It knows a player only as a function to call for a seat."""
 
 from splendor_sim.engine.forking import copy_secrets, nth_block, unpack
-from splendor_sim.engine.harvest import harvest, log_turns, record
-from splendor_sim.engine.job import DEALT, EXACT, Job, Seat
+from splendor_sim.engine.harvest import harvest, log_choice, log_turns, record
+from splendor_sim.engine.job import DEALT, EXACT, Job
 from splendor_sim.games import decks, hooks
 from splendor_sim.games.rules import hand_out_gems, take_seat
 from splendor_sim.games.state import DECIDED, IDLE, PLAYING, WAITING, Block
@@ -22,7 +22,7 @@ def play(blocks: Block, job: Job) -> None:
         for _ in range(job.rounds):
             _start_games(block, job)
             log_is_full = job.logging and job.logged + WIDTH * block.house.players > job.log_room
-            if log_is_full or not some(_moving(block)):
+            if log_is_full or job.choices_logged > job.choice_limit or not some(_moving(block)):
                 break
             for seat in range(block.house.players):
                 games = _moving(block) & (block.progress.seat == seat)
@@ -71,7 +71,7 @@ def _play_turn(block: Block, job: Job, games: Mask) -> None:
     # A second pass is needed only where a step has sent a game back to an earlier one.
     while some(games & (progress.step < steps)):
         for step in range(steps):
-            games = _take_step(block, job.seats[block.seat], step, games)
+            games = _take_step(block, job, step, games)
     hooks.end_turn(block, games)
     progress.step = where(games, 0, progress.step)
     if job.logging:
@@ -80,9 +80,9 @@ def _play_turn(block: Block, job: Job, games: Mask) -> None:
 
 
 @kernel
-def _take_step(block: Block, seat: Seat, step: int, games: Mask) -> Mask:
+def _take_step(block: Block, job: Job, step: int, games: Mask) -> Mask:
     """Takes the games that are at this step past it. Returns those that do not wait for Python."""
-    progress = block.progress
+    progress, seat = block.progress, job.seats[block.seat]
     while True:
         due = due_at(block, step, games)
         if not some(due):
@@ -96,6 +96,9 @@ def _take_step(block: Block, seat: Seat, step: int, games: Mask) -> Mask:
             progress.status = where(undecided, WAITING, progress.status)
             games, due = games & ~undecided, due & ~undecided
         progress.status = where(due, PLAYING, progress.status)
+        if seat.logs_choices and block.house.option_lists[step].count > 0:
+            for lane in each(due):
+                log_choice(block, job, lane)
         apply_step(block, step, due)
 
 

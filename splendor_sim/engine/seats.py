@@ -56,6 +56,8 @@ class SeatConfig:
     player: CompiledPlayer | None
     pauses: frozenset[int] = frozenset()
     ban: Ban | None = None
+    logs_choices: bool = False
+    """Whether its actions are noted for `Batch.drain_choices`."""
 
 
 def extension_of(seats: Sequence[SeatConfig]) -> Extension | None:
