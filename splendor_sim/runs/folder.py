@@ -6,18 +6,17 @@ import math
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import filelock
-
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.formats import format_named_by
+from splendor_sim.files.locking import MARKER_SUFFIX, InUse, file_lock
 from splendor_sim.files.saving import move
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.players.stored import WEIGHTS, stored_weights, weights_path
@@ -139,7 +138,15 @@ def open_run(path: str | PathLike[str]) -> StoredRun:
 LOCK = ".lock"
 TEMPORARY = ".writing"
 SET_ASIDE = "set-aside"
-_LEFTOVERS = {LOCK, TEMPORARY, ".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
+_LEFTOVERS = {
+    LOCK,
+    LOCK + MARKER_SUFFIX,
+    TEMPORARY,
+    ".DS_Store",
+    "Thumbs.db",
+    "desktop.ini",
+    "lost+found",
+}
 
 
 def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
@@ -230,12 +237,14 @@ def locked(folder: Path) -> Iterator[RunWriter]:
     If this made the folder and an error comes before any part is stored, the folder goes again.
     """
     made = list(itertools.takewhile(lambda path: not path.exists(), [folder, *folder.parents]))
-    lock = filelock.FileLock(folder / LOCK, timeout=0)
+    lock = ExitStack()
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except filelock.Timeout:
-        raise InputError(f"{folder} is in use: another command is playing this run") from None
+        lock.enter_context(file_lock(folder / LOCK))
+    except InUse as advice:
+        raise InputError(
+            f"{folder} is in use: another command is playing this run{advice}"
+        ) from None
     except OSError as error:
         kind = RunError if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EIO) else InputError
         raise kind(f"cannot write to {folder}: {error.strerror}") from error
@@ -246,13 +255,13 @@ def locked(folder: Path) -> Iterator[RunWriter]:
             with suppress(OSError):
                 (folder / MANIFEST).unlink(missing_ok=True)
                 shutil.rmtree(folder / WEIGHTS, ignore_errors=True)
-                lock.release()
+                lock.close()
                 (folder / LOCK).unlink(missing_ok=True)
                 for path in made:
                     path.rmdir()
         raise
     finally:
-        lock.release()
+        lock.close()
 
 
 def _sync_folder(folder: Path) -> None:

@@ -30,6 +30,7 @@ _BUILDER = "splendor_sim.simd.backend.build"
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _IMPORT = re.compile(rb"^from (splendor_sim[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+_SECONDS_FOR_ANOTHER_BUILD = 120
 _loading = threading.Lock()
 
 
@@ -66,14 +67,14 @@ def _load(modules: tuple[str, ...], title: str) -> Library:
 
 
 def _build_and_keep(path: Path, modules: tuple[str, ...], title: str) -> bytes:
-    import filelock
+    from splendor_sim.files.locking import InUse, file_lock
 
     print(f"Compiling {title}, once: about 10 seconds.", file=sys.stderr, flush=True)
     with contextlib.ExitStack() as stack:
-        # Processes that start together wait for the first one's engine.
-        with contextlib.suppress(OSError):
+        # Processes that start together wait for the first one's engine. The lock only saves work.
+        with contextlib.suppress(OSError, InUse):
             path.parent.mkdir(parents=True, exist_ok=True)
-            stack.enter_context(filelock.FileLock(path.with_suffix(".lock")))
+            stack.enter_context(file_lock(path.with_suffix(".lock"), _SECONDS_FOR_ANOTHER_BUILD))
         if object_code := _read(path):
             return object_code
         object_code = _build(modules)
