@@ -22,7 +22,7 @@ import stepping
 import waits
 from measuring import heading, run, show, turns_in, write_tables
 
-from splendor_sim.language.builtins import rule_list_names
+from splendor_sim.language.strategy_files import rule_list_names
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.players.rule_list.interpreter.native import GAMES_THAT_REPAY_COMPILING

@@ -17,8 +17,7 @@ from splendor_sim.app.session import Session
 from splendor_sim.arguments import PathName, public
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.files.formats import format_named_by
-from splendor_sim.files.saving import check_writable, save_text
+from splendor_sim.files.saving import check_writable, format_named_by, save_text
 from splendor_sim.files.values import shown, whole_number
 from splendor_sim.language.specs import MAX_LABEL
 from splendor_sim.notation.typed.writing import written_games

@@ -19,7 +19,7 @@ import click
 from splendor_sim.cli.commands import program
 from splendor_sim.errors import InputError, RunError, SeveralFaults
 from splendor_sim.files.saving import discard_drafts
-from splendor_sim.files.typography import refuse_typography
+from splendor_sim.files.values import refuse_typography
 
 PROGRAM = "splendor-sim"
 DONE, FAILED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130

@@ -14,7 +14,7 @@ import click
 
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.files.formats import format_for
+from splendor_sim.files.saving import format_for
 from splendor_sim.files.values import whole_number
 from splendor_sim.players.external.hosting import DEFAULT_TIME_LIMIT
 from splendor_sim.runs import BACKENDS, MAX_JOBS

@@ -15,8 +15,8 @@ from splendor_sim.experiments.reading import Overrides, read_experiment
 from splendor_sim.experiments.report.authored import unsupported
 from splendor_sim.experiments.report.index import page_paths, write_index
 from splendor_sim.experiments.report.pages import Page, document
-from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
+from splendor_sim.files.saving import format_for
 from splendor_sim.rendering.document import Document
 from splendor_sim.runs.progress import note
 from splendor_sim.studies.options import MachineOptions, as_list, machines_of

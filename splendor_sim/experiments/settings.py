@@ -8,8 +8,8 @@ from splendor_sim.errors import unknown
 from splendor_sim.files.entries import Entry
 from splendor_sim.files.values import plain_words, whole_number
 from splendor_sim.games.state import MOST_SEATS
-from splendor_sim.language.drafts import MAX_FORBIDS
-from splendor_sim.language.expressions.limits import checked_number
+from splendor_sim.language.expressions import checked_number
+from splendor_sim.language.merging import MAX_FORBIDS
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import located, parse_spec
 from splendor_sim.notation.positions.reading import stored_position

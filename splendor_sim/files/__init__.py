@@ -1,1 +1,1 @@
-"""Reading text, TOML files and tables as people really save them."""
+"""Reads text, TOML files and tables as people really save them, and saves files safely."""

@@ -1,11 +1,11 @@
-"""Replacing a user's file, so that it is either as it was or complete."""
+"""Writes a user's files safely: each is left either as it was or complete."""
 
 import os
 import shutil
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -14,6 +14,16 @@ from splendor_sim.errors import InputError, RunError
 SECONDS_FOR_READERS = 2
 """Windows cannot replace a file that is open, as it briefly is in a report or a virus scanner."""
 
+_BY_SUFFIX = {
+    ".json": "json",
+    ".jsonl": "json",
+    ".md": "markdown",
+    ".csv": "csv",
+    ".html": "html",
+    ".htm": "html",
+    ".parquet": "parquet",
+    ".toml": "position",
+}
 _drafts: set[Path] = set()
 
 
@@ -39,7 +49,10 @@ def save_text(path: Path, text: str) -> None:
 
 
 def save_bytes(path: Path, pieces: Iterable[bytes]) -> None:
-    """The file appears only when it is complete. A device or a pipe is written as it is."""
+    """Writes a file atomically: to a draft beside it, which then takes its place.
+
+    A device or a pipe cannot be replaced, so it is written directly.
+    """
     try:
         if _is_stream(path):
             with path.open("wb") as file:
@@ -58,13 +71,14 @@ def move(source: Path, target: Path) -> None:
 
 
 def discard_drafts() -> None:
-    """For a process that is about to end without unwinding."""
+    """Deletes the drafts of unfinished saves, before a process exits without clean-up."""
     for draft in list(_drafts):
         with suppress(OSError):
             draft.unlink()
 
 
 def _patiently(change: Callable[[], object]) -> object:
+    """Calls `change`, and on Windows tries again while another program has the file open."""
     deadline = time.monotonic() + SECONDS_FOR_READERS
     while True:
         try:
@@ -80,6 +94,7 @@ def _patiently(change: Callable[[], object]) -> object:
 
 @contextmanager
 def _draft_in(folder: Path) -> Iterator[Path]:
+    """Gives a path for a draft, and deletes whatever is left there afterwards."""
     draft = folder / f".{os.getpid()}-{threading.get_ident()}.tmp"
     _drafts.add(draft)
     try:
@@ -104,3 +119,18 @@ def _replace(target: Path, pieces: Iterable[bytes]) -> None:
         if target.exists():
             shutil.copymode(target, draft)
         move(draft, target)
+
+
+def format_named_by(path: object) -> str | None:
+    """The output format that a path's suffix stands for, if any."""
+    if not isinstance(path, str | os.PathLike):
+        return None
+    return _BY_SUFFIX.get(Path(path).suffix.lower())
+
+
+def format_for(format: str | None, out: object, formats: Sequence[str]) -> str:
+    """The output format to use: `format`, else that of the suffix of `out`, else the first."""
+    if format is not None:
+        return format
+    named = format_named_by(out)
+    return named if named is not None and named in formats else formats[0]

@@ -1,4 +1,4 @@
-"""Finding a table's header and rows among the titles, comments and totals around it."""
+"""Finds a table's header and rows among the titles, comments and totals around it."""
 
 import csv
 import io
@@ -18,18 +18,18 @@ _DECLARED_DELIMITER = re.compile(r'"?sep=(.)"?[,;\t ]*\n', re.IGNORECASE)
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff"))
 _KEPT_AS_TEXT = re.compile(r"""="(.*)"|'(.*?)'?""")
 _DASHES = re.compile(r":?[-\u2013\u2014]+:?")
-"""Zero in an accounting format, or a line drawn under the header."""
+"""A cell of dashes is zero in an accounting format, or a line drawn under the header."""
 _COMMENT = re.compile(r"```|#(?![A-Z/0]+[!?]|N/A|#+$)")
-"""Not the errors that spreadsheets leave in cells, such as #REF!."""
+"""The start of a comment. A spreadsheet's errors, such as #REF!, are not comments."""
 _NOTE = re.compile(r"(?!\d+\s+\d)(?!.*\d[,;\t|]\d).*\s.*", re.DOTALL)
-"""Words, and not a row of numbers typed with the wrong delimiter."""
+"""Several words, unless they look like a row of numbers with the wrong delimiter."""
 _TOTALS = ("total", "totals", "sum", "grand_total")
 
 
 @dataclass(frozen=True)
 class SheetRow:
     number: int
-    """As a spreadsheet numbers it, from 1."""
+    """The row's number as a spreadsheet shows it, from 1."""
     cells: tuple[str, ...]
 
     @property
@@ -39,6 +39,8 @@ class SheetRow:
 
 @dataclass(frozen=True)
 class Sheet:
+    """A table of text, with one header row."""
+
     name: str
     """What messages call it, such as `deck.xlsx:Cards`."""
     title: str
@@ -62,7 +64,7 @@ class Sheet:
         return [row.cells[position] for row in self.rows if position < len(row.cells)]
 
     def check_widths(self, least: int) -> None:
-        """Every row must have at least so many cells, and none beyond the header's."""
+        """Refuses a row with fewer than `least` cells, or with text beyond the last heading."""
         width = len(self.header.cells)
         for row in self.rows:
             if len(row.cells) < least or any(row.cells[width:]):
@@ -76,7 +78,7 @@ class Sheet:
 
 
 def sheet_of_csv(text: str, name: str, is_heading: Callable[[str], bool]) -> Sheet:
-    """The delimiter is the one that gives the most headings that the caller knows."""
+    """Reads CSV text, with whichever delimiter gives the most known headings."""
     delimiters = DELIMITERS
     if declared := _DECLARED_DELIMITER.match(text):
         text = text[declared.end() :]
@@ -95,6 +97,7 @@ def sheet_of_csv(text: str, name: str, is_heading: Callable[[str], bool]) -> She
 def sheet_of_cells(
     cells: Iterable[Sequence[str]], name: str, title: str, is_heading: Callable[[str], bool]
 ) -> Sheet:
+    """Finds the table in a grid of text, leaving out titles, comments and totals."""
     filled = list(_filled_rows(cells, name))
     _, header = _header(filled, is_heading)
     rows = [
@@ -108,7 +111,10 @@ def sheet_of_cells(
 
 
 def _header(rows: Iterable[SheetRow], is_heading: Callable[[str], bool]) -> tuple[int, SheetRow]:
-    """The first row with the most known headings, and how many. With none, the first wide row."""
+    """Picks the row with the most known headings, and returns their number with it.
+
+    If no row has two, it picks the first that has several cells, for the error message.
+    """
     top = list(islice(rows, MAX_TITLE_ROWS))
     # A header may take two rows, with `Cost` merged above the colours.
     stacked = [
@@ -153,6 +159,7 @@ def _swallows_rows(cell: str, delimiter: str) -> bool:
 
 
 def _clean(cell: str) -> str:
+    """Strips a cell of invisible characters, and of a spreadsheet's marks for text and zero."""
     cell = cell.translate(_INVISIBLE).strip()
     if _DASHES.fullmatch(cell):
         return ""

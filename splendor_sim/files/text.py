@@ -1,4 +1,4 @@
-"""Text files, in whichever encoding and line ends an editor or spreadsheet gave them."""
+"""Reads text files, in whichever encoding and line ends an editor or spreadsheet gave them."""
 
 import codecs
 import difflib
@@ -28,11 +28,12 @@ _DOS_END_OF_FILE = "\x1a"
 
 
 def read_text(path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
-    """A file's text, with LF line ends and no byte-order mark."""
+    """Reads a file's text, with LF line ends and no byte-order mark."""
     return decoded(read_bytes(path, max_bytes), path, max_bytes)
 
 
 def decoded(raw: bytes, path: str | PathLike[str], max_bytes: int = MAX_BYTES) -> str:
+    """Decodes a file's bytes as `read_text` does, and refuses what is not text."""
     for signature, what in _NOT_TEXT.items():
         if raw.startswith(signature):
             raise InputError(f"{path}: this is {what}; save it as plain text or CSV")
@@ -50,7 +51,7 @@ def decoded(raw: bytes, path: str | PathLike[str], max_bytes: int = MAX_BYTES) -
 
 
 def read_bytes(source: str | PathLike[str], max_bytes: int) -> bytes:
-    """At most one byte more than `max_bytes`, which shows that the file is too large."""
+    """Reads up to `max_bytes` of a file, and one more byte if the file is larger."""
     path = Path(source)
     announce_reading(path)
     try:
@@ -79,6 +80,10 @@ def _nearest_file(path: Path) -> str:
 
 
 def _decode(raw: bytes) -> str:
+    """Decodes UTF-8, UTF-16, UTF-32 or Windows-1252.
+
+    These can be told apart by exact signs. A statistical detector misreads short files.
+    """
     for mark, encoding in _MARKS:
         if raw.startswith(mark):
             return raw.decode(encoding)

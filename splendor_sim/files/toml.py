@@ -1,10 +1,10 @@
-"""TOML files that can say on which line each key stands."""
+"""Parses TOML files, explains their syntax errors, and finds the line of each key."""
 
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -46,7 +46,7 @@ class TomlFile:
     name: str
     """What messages call it: the path as it was given."""
     text: str
-    data: dict[str, Any]
+    data: dict[str, Any] = field(compare=False)
 
     @property
     def top(self) -> "Place":
@@ -120,6 +120,7 @@ def read_toml(path: str | PathLike[str]) -> TomlFile:
 
 
 def parse_toml(text: str, name: str) -> TomlFile:
+    """Parses TOML text. `name` is what error messages call it."""
     too_deep = InputError(f"{name}: keys or values are nested too deeply")
     # tomllib's time and memory grow with the square of a dotted key's length.
     if _LONG_KEY.search(text):
@@ -151,7 +152,7 @@ def _syntax_error(message: str, text: str, name: str) -> InputError:
 
 
 def _statements(text: str) -> Iterator[tuple[int, str]]:
-    """The line and text of each table header, and of each key that begins a line."""
+    """Yields the line number and text of each table header, and each key that begins a line."""
     line, start, depth, in_value = 1, 0, 0, False
     for token in _TOKEN.finditer(text):
         word = token[0]
@@ -178,6 +179,7 @@ def _table_keys(header: str, last_index: dict[Keys, int]) -> Keys:
 
 
 def _dotted(statement: str) -> Keys:
+    """The parts of the dotted key in a header or an assignment, unquoted."""
     keys: Keys = ()
     level = tomllib.loads(statement)
     while isinstance(level, dict) and level:

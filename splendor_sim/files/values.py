@@ -1,16 +1,24 @@
-"""Single values, as people type them and as spreadsheets format them."""
+"""Reads single values as people type them, and shows them safely in messages."""
 
 import numbers
+import os
 import re
 import reprlib
+import sys
 import unicodedata
+from collections.abc import Iterable
 from decimal import Decimal
+from functools import cache
+from pathlib import Path
 
-from splendor_sim.errors import InputError, typography_hint
+from splendor_sim.errors import DASHES, QUOTES, InputError, typography_hint
 
 _NUMBER = re.compile(r"[+-]?(\d{1,20}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?", re.IGNORECASE)
 _MAYBE_THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _GROUPING = re.compile(r"(?<=\d)[ _'\u2019](?=\d{3}\b)")
+_CHANGED_OPTION = rf"(-[\w-]*)?[{DASHES}].*"
+_CHANGED_QUOTES = rf"(--[\w-]+=)?[{QUOTES}][^{QUOTES}]*[{QUOTES}]?"
+"""A shell passes curly quotes on, and splits what is between them at each space."""
 
 
 class MaybeThousands(float):
@@ -22,11 +30,13 @@ class MaybeThousands(float):
 
 
 def typed_float(text: str) -> float:
+    """Parses a float, and marks it as `MaybeThousands` if it is typed like 100.000."""
     is_unclear = _MAYBE_THOUSANDS.fullmatch(text.lstrip("+-"))
     return MaybeThousands(text) if is_unclear else float(text)
 
 
 def as_typed(value: object) -> str:
+    """Turns a value back into text, with the three decimals of a `MaybeThousands`."""
     return f"{value:.3f}" if isinstance(value, MaybeThousands) else str(value)
 
 
@@ -35,14 +45,14 @@ def is_number(text: str) -> bool:
 
 
 def shown(value: object) -> str:
-    """A value for an error message: quoted, on one line and short."""
+    """Formats a value for an error message: quoted, short and on one line."""
     if isinstance(value, int) and abs(value) > 10**20:
         return "a huge number"
     return reprlib.repr(value)
 
 
 def printable(text: str) -> str:
-    """On one line, and without the control codes that a terminal would obey."""
+    """Replaces line breaks, and the control codes that a terminal would obey, with spaces."""
     return re.sub(r"[\x00-\x1f\x7f-\x9f\u2028\u2029]", " ", text)
 
 
@@ -53,7 +63,7 @@ def plain_words(text: str) -> str:
 
 
 def whole_number(value: object, low: int, high: int, subject: str) -> int:
-    """3, 3.0, "3" or "3,0" as an int. `subject` opens the message if it is refused."""
+    """Reads 3, 3.0, "3" or "3,0" as an int within limits. `subject` opens any error message."""
     number: Decimal | float | None = None
     if isinstance(value, str | MaybeThousands):
         text = unicodedata.normalize("NFKC", as_typed(value)).strip().replace("\u2212", "-")
@@ -78,7 +88,7 @@ def whole_number(value: object, low: int, high: int, subject: str) -> int:
 
 
 def check_format(value: object, newest: int, place: str = "") -> None:
-    """The `format` of a file, which is 1 if it has none."""
+    """Refuses a file's `format` number if this version cannot read it. None counts as 1."""
     subject = f"{place}: the format" if place else "the format"
     if type(value) is int and value > newest:
         raise InputError(
@@ -87,3 +97,23 @@ def check_format(value: object, newest: int, place: str = "") -> None:
         )
     if value is not None:
         whole_number(value, 1, newest, subject)
+
+
+@cache
+def note_once(text: str) -> None:
+    """Tells the user, on standard error, how their input was read.
+
+    A command may read one file many times, so a repeated note is dropped.
+    """
+    print(f"note: {printable(text)}", file=sys.stderr, flush=True)
+
+
+def refuse_typography(arguments: Iterable[str], folder: Path = Path()) -> None:
+    """Refuses command-line arguments whose dashes or quotes a word processor has changed.
+
+    The name of an existing file in `folder` is always accepted.
+    """
+    for argument in arguments:
+        is_changed = re.fullmatch(f"{_CHANGED_OPTION}|{_CHANGED_QUOTES}", argument)
+        if is_changed and not os.path.exists(folder / argument):  # noqa: PTH110 (Path's can raise)
+            raise InputError(f"cannot read {argument!r}{typography_hint(argument)}")

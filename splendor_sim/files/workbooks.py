@@ -1,7 +1,7 @@
-"""The cells of .xlsx and .ods workbooks, as text.
+"""Reads the cells of .xlsx and .ods workbooks as text.
 
-Calamine reads the values. It gives a cell such as #REF! as blank, which would pass for zero, and
-it does not see merged cells in .ods files, so those two are looked up in the workbook's XML.
+Calamine reads the values. Two things are looked up in the workbook's XML:
+cells with an error or no saved result, which would pass for zero, and merged cells in .ods files.
 """
 
 import io
@@ -34,7 +34,7 @@ def is_workbook(raw: bytes) -> bool:
 
 
 def read_workbook(raw: bytes, name: str, hidden_too: bool) -> dict[str, list[list[str]]]:
-    """The rows of each sheet. A cell that is merged over several rows is given in each."""
+    """Reads the rows of each sheet. A cell that is merged over several rows is given in each."""
     if len(raw) > MAX_BYTES:
         raise InputError(f"{name}: the file is larger than the limit of {MAX_BYTES:,} bytes")
     try:
@@ -97,7 +97,7 @@ def _xlsx_marks(archive: ZipFile) -> Iterator[tuple[str, _Marks]]:
 
 
 def _position(reference: str) -> tuple[int, int]:
-    """`B7` is row 6, column 1."""
+    """Converts a reference such as `B7` to a row and column from 0: here 6 and 1."""
     letters = re.sub(r"\d", "", reference)
     column = sum((ord(letter) - ord("A") + 1) * 26**nth for nth, letter in enumerate(letters[::-1]))
     return int(reference.removeprefix(letters)) - 1, column - 1

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from splendor_sim.language.expressions.tree import Tree
+from splendor_sim.language.expressions import Tree
 
 AIMS = ("aim", "second_aim")
-"""The rules that name a card, and make no move."""
+"""The actions that only mark a card for later rules, and make no move."""
 
 
 @dataclass(frozen=True)
@@ -40,9 +40,9 @@ class Strategy:
     parameters: tuple[tuple[str, float], ...] = ()
     """Values given after the name, sorted by name. Search always has `rollouts`."""
     weights: WeightsFile | None = None
-    """For the learned player. Without them, it has those of `master` for the table at hand."""
+    """The learned player's weights. With None, it plays those shipped for the variant."""
     origin: Any = field(default=None, compare=False, repr=False)
-    """Only for a plain bot or a program: where its code is. This alone is never stored."""
+    """Where the code of a plain bot or a program is. It is the only field that is not stored."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ class Parameter:
 
 @dataclass(frozen=True)
 class Rule:
-    """In `when` and `best`, every name that is left is a feature."""
+    """One rule, ready to compile: every name in `when` and `best` is a feature."""
 
     do: str
     when: Tree

@@ -4,11 +4,18 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
 
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.language.builtins import wrong_game
-from splendor_sim.language.drafts import PlacedText
-from splendor_sim.language.expressions.limits import SizedTree, check_depth, measured_call
-from splendor_sim.language.expressions.parser import parse
-from splendor_sim.language.expressions.tree import Call, Name, Number, Tree
+from splendor_sim.language.expressions import (
+    Call,
+    Name,
+    Number,
+    SizedTree,
+    Tree,
+    check_depth,
+    measured_call,
+    parse,
+)
+from splendor_sim.language.merging import PlacedText
+from splendor_sim.language.strategy_files import wrong_game
 from splendor_sim.language.vocabulary import TABLE, Lookup, Vocabulary, vocabulary_of
 from splendor_sim.variants import GAME_NAMES
 
@@ -18,6 +25,7 @@ _parsed = lru_cache(maxsize=4096)(parse)
 
 
 def words_of(vocabulary: Vocabulary) -> set[str]:
+    """The names of a game's features and constants."""
     return {*(feature.name for feature in vocabulary.features), *vocabulary.constants}
 
 
@@ -36,7 +44,7 @@ def unknown_in_game(
 
 
 class Names:
-    """The names that one file's expressions can use."""
+    """Resolves the names in one strategy's expressions."""
 
     def __init__(
         self, game: str, values: Mapping[str, float], definitions: Mapping[str, PlacedText]
@@ -52,6 +60,7 @@ class Names:
             self._definition(name, None, (definition.place,), (), 1)
 
     def resolve(self, expression: PlacedText, scope: str) -> Tree:
+        """Parses an expression over `scope`, and replaces every name that is not a feature."""
         tree = _parsed(expression.text, expression.place, tuple(self._lookups))
         return self._put_in(tree, scope, (expression.place,), (), 1).tree
 
@@ -63,7 +72,11 @@ class Names:
         within: tuple[str, ...],
         depth: int,
     ) -> SizedTree:
-        """`within` names the definitions being put in; `places` is the use, then each of them."""
+        """Replaces the names in a tree. A scope of None allows the features of every scope.
+
+        `within` lists the definitions that are being expanded. `places` has the place of the
+        whole expression, then that of each of those definitions.
+        """
         check_depth(depth, places[0])
         if isinstance(tree, Call):
             parts = [self._put_in(part, scope, places, within, depth + 1) for part in tree.operands]
@@ -135,7 +148,7 @@ class Names:
 
 
 def _looked_up(lookup: Lookup, colour: SizedTree, place: str) -> SizedTree:
-    """A choice among features. A file's own names do not reach into it."""
+    """Expands a call such as `cost_in(colour)` to a choice among the features of each colour."""
     found = SizedTree(Number(0))
     for kind, case in enumerate(lookup.cases):
         is_kind = measured_call("==", [colour, SizedTree(Number(kind))], place)

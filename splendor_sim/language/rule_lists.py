@@ -1,78 +1,98 @@
-"""Builds a checked `RuleList` from the texts of a strategy's files."""
+"""Builds a checked `RuleList` from a strategy's files."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.files.toml import TomlFile, parse_toml
+from splendor_sim.files.toml import TomlFile
 from splendor_sim.files.values import as_typed, plain_words
-from splendor_sim.language.builtins import wrong_game
-from splendor_sim.language.doubts import note_thousands
-from splendor_sim.language.drafts import Draft, PlacedText, draft_of, game_of
-from splendor_sim.language.expressions.limits import checked_number
-from splendor_sim.language.expressions.parser import one_line
-from splendor_sim.language.expressions.tree import Tree
-from splendor_sim.language.forbids import last_resorts, obeying
+from splendor_sim.language.expressions import (
+    Call,
+    Name,
+    Number,
+    Tree,
+    checked_number,
+    names_in,
+    one_line,
+)
+from splendor_sim.language.merging import PlacedText, merge
 from splendor_sim.language.model import Forbid, Parameter, Rule, RuleList, Strategy
 from splendor_sim.language.names import Names, unknown_in_game
-from splendor_sim.language.vocabulary import Action, Vocabulary, vocabulary_of
+from splendor_sim.language.strategy_files import (
+    FIRST_EXPERT,
+    Chain,
+    files_of,
+    game_of,
+    note_thousands,
+    wrong_game,
+)
+from splendor_sim.language.vocabulary import TABLE, Action, Vocabulary, vocabulary_of
 
 _UNSTATED = {"when": PlacedText("true", "default"), "best": PlacedText("0", "default")}
-_parsed = lru_cache(maxsize=64)(parse_toml)
-"""Tuning builds the same texts again for every candidate."""
+_NEEDS_PRIVILEGES = Call(">", (Name("missing"), Number(0)))
 
 
 @lru_cache(maxsize=256)
 def rule_list(strategy: Strategy, game: str) -> RuleList:
-    """A strategy with no texts has only the game's fallback and default choices."""
+    """Builds a strategy's rules. With no texts, it has only the fallback and default choices."""
     return build_rule_list(files_of(strategy), game, dict(strategy.parameters), strategy.label)
 
 
-def files_of(strategy: Strategy) -> list[TomlFile]:
-    """A strategy's own rule file, then its bases."""
-    return [
-        _parsed(text, f"{strategy.label} (base {index})" if index else strategy.label)
-        for index, text in enumerate(strategy.texts)
-    ]
+def checked_files(
+    chain: Chain, game: str, values: Mapping[str, float], label: str
+) -> list[TomlFile]:
+    """All the files of a chain, once they are known to make a rule list.
+
+    Errors name the files as the user knows them. If the files extend `expert` and fit only the
+    first release's, the error also says how to upgrade them.
+    """
+    files = chain.completed(game)
+    try:
+        build_rule_list(files, game, values, label)
+    except InputError as error:
+        if not chain.files or chain.builtin != "expert":
+            raise
+        try:
+            build_rule_list(replace(chain, builtin=FIRST_EXPERT).completed(game), game, values, "")
+        except InputError:
+            raise error from None
+        raise InputError(
+            f"{error} (if it was written for the first release's expert, write "
+            f'extends = "{FIRST_EXPERT}" in {chain.files[-1].place("extends")})'
+        ) from None
+    return files
 
 
 def build_rule_list(
     files: Sequence[TomlFile], game: str, values: Mapping[str, float], label: str
 ) -> RuleList:
-    """`values` are those given after the strategy's name."""
+    """Merges a strategy's files, and parses and checks every expression.
+
+    `values` are the parameters given after the strategy's name.
+    """
     for file in files:
         if (owner := game_of(file)) not in (None, game):
             raise wrong_game(f"{file.place('game')}: this strategy", str(owner), game)
-    draft = draft_of(files)
+    merged = merge(files)
     vocabulary = vocabulary_of(game)
-    _refuse_clashes(draft)
-    parameters = _with_values(draft.parameters, values, label)
-    names = Names(game, {name: each.value for name, each in parameters.items()}, draft.definitions)
+    parameters = _with_values(merged.parameters, values, label)
+    names = Names(game, {name: each.value for name, each in parameters.items()}, merged.definitions)
     plain = Names(game, {}, {})
-    rules = [_rule(written, names, game) for written in draft.rules]
-    forbids = tuple(_forbid(written, names, game) for written in draft.forbids)
+    rules = [_rule(written, names, game) for written in merged.rules]
+    forbids = tuple(_forbid(written, names, game) for written in merged.forbids)
     fallback = [
         _rule({"do": PlacedText(do, "fallback"), "best": PlacedText(best, "fallback")}, plain, game)
         for do, best in vocabulary.fallback
     ]
     return RuleList(
-        description=draft.description,
+        description=merged.description,
         parameters=parameters,
-        rules=obeying(rules, forbids, vocabulary),
-        fallback=obeying(fallback, forbids, vocabulary) + last_resorts(fallback, forbids),
-        choices=_choices(draft.choices, names, plain, game),
+        rules=_obeying(rules, forbids, vocabulary),
+        fallback=_obeying(fallback, forbids, vocabulary) + _last_resorts(fallback, forbids),
+        choices=_choices(merged.choices, names, plain, game),
         forbids=forbids,
     )
-
-
-def _refuse_clashes(draft: Draft) -> None:
-    """A file's own name may hide a feature's, so that adding a feature breaks no stored file."""
-    for name, definition in draft.definitions.items():
-        if name in draft.parameters:
-            raise InputError(
-                f"{definition.place}: {name!r} is already a parameter; choose another name"
-            )
 
 
 def _with_values(
@@ -105,7 +125,7 @@ def _forbid(written: Mapping[str, PlacedText], names: Names, game: str) -> Forbi
 def _action(
     what: str, do: PlacedText, game: str, offered: Callable[[Vocabulary], Sequence[Action]]
 ) -> tuple[str, str]:
-    """Its name as the vocabulary spells it, and its scope."""
+    """Looks up a `do`, and returns its usual spelling and its scope."""
     actions = offered(vocabulary_of(game))
     for action in actions:
         if plain_words(action.name) == plain_words(do.text):
@@ -122,6 +142,7 @@ def _name(written: Mapping[str, PlacedText], do: str) -> str:
 def _choices(
     written: Mapping[str, PlacedText], names: Names, plain: Names, game: str
 ) -> dict[str, Tree]:
+    """An expression for every choice of the game: the file's, or else the default."""
     choices = {choice.name: choice for choice in vocabulary_of(game).choices}
     for key, expression in written.items():
         if key not in choices:
@@ -135,3 +156,48 @@ def _choices(
         else plain.resolve(PlacedText(choice.default, f"default of {key}"), choice.scope)
         for key, choice in choices.items()
     }
+
+
+def conditions_of(forbids: Iterable[Forbid]) -> dict[str, Tree]:
+    """Joins forbids into one condition for each kind of move that has any."""
+    listed: dict[str, list[Tree]] = {}
+    for forbid in forbids:
+        listed.setdefault(forbid.do, []).append(forbid.when)
+    return {
+        do: reduce(lambda first, second: Call("or", (first, second)), trees)
+        for do, trees in listed.items()
+    }
+
+
+def _obeying(
+    rules: Sequence[Rule], forbids: Sequence[Forbid], vocabulary: Vocabulary
+) -> tuple[Rule, ...]:
+    """Narrows the `when` of each rule, so that it matches no forbidden move."""
+    conditions = conditions_of([*forbids, *_implied(forbids, vocabulary)])
+    return tuple(
+        replace(rule, when=Call("and", (rule.when, Call("not", (conditions[rule.do],)))))
+        if rule.do in conditions
+        else rule
+        for rule in rules
+    )
+
+
+def _last_resorts(fallback: Sequence[Rule], forbids: Sequence[Forbid]) -> tuple[Rule, ...]:
+    """Copies the fallback rules that forbids narrow, for when only forbidden moves are legal."""
+    return tuple(
+        replace(rule, text=f"{rule.text} (forbidden, but nothing else is legal)")
+        for rule in fallback
+        if any(forbid.do == rule.do for forbid in forbids)
+    )
+
+
+def _implied(forbids: Sequence[Forbid], vocabulary: Vocabulary) -> Iterable[Forbid]:
+    """Derives forbids for the rules whose plan would lead to a forbidden move."""
+    about_cards = vocabulary.visible("card").keys() - vocabulary.visible(TABLE).keys()
+    for forbid in forbids:
+        named = names_in(forbid.when)
+        if forbid.do == "privilege":
+            yield replace(forbid, do="buy", when=Call("and", (forbid.when, _NEEDS_PRIVILEGES)))
+        # A forbid of all cards, or one that more tokens may lift, is no reason not to save up.
+        elif forbid.do == "buy" and named & about_cards and not named & vocabulary.fleeting:
+            yield replace(forbid, do="collect")

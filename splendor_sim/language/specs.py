@@ -1,4 +1,4 @@
-"""What users type to name a strategy: `[label=]name-or-path[:key=value,...]`."""
+"""Parses what users type to name a strategy: `[label=]name-or-path[:key=value,...]`."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from splendor_sim.errors import InputError, typography_hint
 from splendor_sim.files.values import shown, typed_float
-from splendor_sim.language.expressions.limits import checked_number
+from splendor_sim.language.expressions import checked_number
 
 MAX_LABEL = 200
 MAX_SPEC = 10_000
@@ -23,23 +23,26 @@ _BUILTIN = re.compile(
 
 @dataclass(frozen=True)
 class Spec:
+    """A strategy as it was named, before anything is loaded."""
+
     label: str
     source: str | Path
     """The name of a built-in, or the path of a file."""
     parameters: tuple[tuple[str, float], ...] = ()
     command: str = ""
+    """For a program, what follows `exec:`."""
     folder: Path | None = None
-    """What follows `exec:`, and where to run it."""
+    """Where the program is run."""
 
     @property
     def suffix(self) -> str:
-        """In lower case, and empty for a built-in."""
+        """The file's suffix in lower case, or nothing for a built-in."""
         is_file = isinstance(self.source, Path)
         return "." + str(self.source).lower().rpartition(".")[2] if is_file else ""
 
 
 def parse_spec(spec: str | os.PathLike[str], folder: Path | None = None) -> Spec:
-    """Relative paths are taken from `folder`."""
+    """Splits a strategy's name into label, source and parameters. Paths start at `folder`."""
     if not isinstance(spec, str | os.PathLike):
         raise InputError(
             f"a strategy is a built-in name or a path, or in Python a bot, not {shown(spec)}"
@@ -88,7 +91,7 @@ def _advice(text: str) -> str:
 
 
 def located(path: str, folder: Path | None) -> Path:
-    """A path as typed, with `~` expanded: shells leave it alone after `label=`."""
+    """Takes a typed path from `folder`, and expands `~`, which shells skip after `label=`."""
     expanded = Path(os.path.expanduser(path)) if path.startswith(("~/", "~\\")) else Path(path)  # noqa: PTH111
     return folder / expanded if folder else expanded
 
@@ -102,7 +105,7 @@ def check_label(label: str) -> None:
 
 
 def _split_label(head: str, folder: Path | None) -> tuple[str | None, str]:
-    """Both a label and a path may contain `=`, so the files that exist decide."""
+    """Splits `label=path`. Both may contain `=`, so a split that names a real file is preferred."""
     splits: list[tuple[str | None, str]] = [(None, head)]
     splits += [(head[: m.start()], head[m.end() :].lstrip()) for m in re.finditer("(?<=.)=", head)]
     for label, path in splits:

@@ -27,7 +27,7 @@ class Feature:
 
 @dataclass(frozen=True)
 class Action:
-    """What a rule's `do` can be. Its `when` and `best` range over `scope`."""
+    """A value of a rule's `do`. The rule chooses among the candidates of `scope`, such as cards."""
 
     name: str
     scope: str
@@ -43,7 +43,7 @@ class Choice:
     meaning: str
     default: str
     condition: bool = False
-    """It is true or false, not a score."""
+    """Whether the expression answers yes or no, in place of rating candidates."""
     usual: tuple[str, str] | None = None
     """Features `a` and `b` such that the game has a faster way to use `a + number * b`."""
 
@@ -61,6 +61,8 @@ class Lookup:
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """All the words that one game's strategy files can use."""
+
     features: tuple[Feature, ...]
     constants: Mapping[str, int]
     """Names for numbers, such as the colours."""
@@ -69,7 +71,7 @@ class Vocabulary:
     fallback: tuple[tuple[str, str], ...]
     """The (do, best) of the rules that are tried when none of a file's own matches."""
     scopes: Callable[[Variant], Mapping[str, int]]
-    """The most rows of each scope. `table` and `card` come first."""
+    """The most candidates that each scope can have. `table` and `card` come first."""
     ranges: Callable[[Variant], Mapping[str, tuple[int, int]]]
     """The lowest and highest value for each `Feature.bound`."""
     rules_only: frozenset[tuple[str, str]] = frozenset()

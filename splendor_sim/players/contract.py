@@ -9,9 +9,9 @@ import numpy as np
 from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.history import History
 from splendor_sim.engine.seats import Ban, CompiledPlayer, SeatConfig
-from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
+from splendor_sim.language.strategy_files import Chain
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.streams import branches
 from splendor_sim.variants.variant import Variant

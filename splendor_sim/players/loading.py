@@ -7,12 +7,15 @@ from typing import Any
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.interface.games import Game
-from splendor_sim.language.builtins import games_with_builtin
-from splendor_sim.language.chains import Chain, read_chain
-from splendor_sim.language.drafts import game_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.language.rule_lists import files_of
 from splendor_sim.language.specs import Spec, check_label, located, parse_spec
+from splendor_sim.language.strategy_files import (
+    Chain,
+    files_of,
+    game_of,
+    games_with_builtin,
+    read_chain,
+)
 from splendor_sim.players.contract import Kind
 from splendor_sim.players.external.passed_bots import Chooser, is_bot, passed_bot
 from splendor_sim.players.registry import KINDS, builtin_names, kind_of

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import astuple
 
-from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.model import Strategy
+from splendor_sim.language.strategy_files import rule_list_names
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.external.batched import PYTHON
 from splendor_sim.players.external.bots import BOT

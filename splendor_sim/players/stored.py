@@ -9,7 +9,7 @@ from typing import Any
 from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_bytes
 from splendor_sim.files.values import shown
-from splendor_sim.language.expressions.limits import checked_number
+from splendor_sim.language.expressions import checked_number
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.specs import check_label
 from splendor_sim.players.master.weights import MAX_BYTES

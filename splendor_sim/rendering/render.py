@@ -13,8 +13,7 @@ from typing import Any
 import numpy as np
 
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.files.formats import format_for
-from splendor_sim.files.saving import check_writable, save_text
+from splendor_sim.files.saving import check_writable, format_for, save_text
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_html
 from splendor_sim.rendering.markdown import chart_files, to_markdown

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.files.values import plain_words, printable
-from splendor_sim.language.builtins import builtin_file, rule_list_names
 from splendor_sim.language.model import Strategy
+from splendor_sim.language.strategy_files import builtin_file, rule_list_names
 from splendor_sim.players.registry import kind_of
 from splendor_sim.runs.settings import RunSettings, digest
 from splendor_sim.variants import DEFAULT_GAME

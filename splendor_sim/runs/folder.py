@@ -15,9 +15,8 @@ from typing import TYPE_CHECKING
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.files.formats import format_named_by
 from splendor_sim.files.locking import MARKER_SUFFIX, InUse, file_lock
-from splendor_sim.files.saving import move
+from splendor_sim.files.saving import format_named_by, move
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.players.stored import WEIGHTS, stored_weights, weights_path
 from splendor_sim.runs.command_line import command_line

@@ -7,8 +7,6 @@ from pathlib import Path
 
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import RunError
-from splendor_sim.files.notes import note_once
-from splendor_sim.language.first_expert import EXPERT, FIRST_EXPERT
 from splendor_sim.players.registry import keeps_actions
 from splendor_sim.players.stored import stored_weights
 from splendor_sim.runs.command_line import default_folder
@@ -61,11 +59,6 @@ def _manifest_for(folder: Path, settings: RunSettings, laps: int) -> Manifest:
     if manifest is None:
         return Manifest.for_new_run(settings, laps)
     require_this_engine(folder, manifest)
-    if manifest.settings.strategies != settings.strategies:
-        note_once(
-            f"{folder} was started with the first release's {EXPERT}, now named {FIRST_EXPERT}, "
-            f"and goes on with it. For today's {EXPERT}, choose another folder"
-        )
     return manifest
 
 

@@ -13,8 +13,8 @@ from typing import Any
 
 from splendor_sim.arithmetic import distinct_orders
 from splendor_sim.errors import InputError
-from splendor_sim.language.first_expert import as_released
 from splendor_sim.language.model import Strategy
+from splendor_sim.language.strategy_files import differ_only_in_extends, how_to_name
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.players import stored
@@ -88,11 +88,10 @@ class RunSettings:
         }
 
     def continuing(self, held: "RunSettings") -> "RunSettings":
-        """With the first release's `expert` for each strategy that has it in the held run."""
-        released = (as_released(each, self.variant.game) for each in self.strategies)
+        """These settings, with the held run's text for each file that only renames its base."""
         strategies = (
-            old if old in held.strategies else new
-            for old, new in zip(released, self.strategies, strict=True)
+            next((old for old in held.strategies if differ_only_in_extends(old, new)), new)
+            for new in self.strategies
         )
         return replace(self, strategies=tuple(strategies))
 
@@ -128,7 +127,7 @@ class RunSettings:
                 kept = weights_path(Path(), was.weights.digest).as_posix()
                 yield f"the weights of its strategy {was.label} differ (it keeps its own as {kept})"
             elif was != now:
-                yield f"the text of its strategy {was.label} differs"
+                yield f"the text of its strategy {was.label} differs{how_to_name(was, held.game)}"
         if self.lineups != wanted.lineups and held.players == asked.players:
             yield "its tables differ"
 

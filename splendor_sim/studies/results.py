@@ -9,8 +9,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import unknown
-from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
+from splendor_sim.files.saving import format_for
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook
 from splendor_sim.rendering.notebook import showing_itself

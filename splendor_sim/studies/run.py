@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError
-from splendor_sim.files.formats import format_for
+from splendor_sim.files.saving import format_for
 from splendor_sim.notation.records.selection import GameNumbers, select
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import to_notebook

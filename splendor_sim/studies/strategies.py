@@ -9,11 +9,16 @@ from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
-from splendor_sim.language.builtins import FOLDER
-from splendor_sim.language.editing import base_from, check_file_name, edited
-from splendor_sim.language.first_expert import FIRST_EXPERT, FIRST_EXPERT_DESCRIPTION
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
+from splendor_sim.language.strategy_files import (
+    BUILTIN_FOLDER,
+    FIRST_EXPERT,
+    FIRST_EXPERT_DESCRIPTION,
+    base_from,
+    check_file_name,
+    edited,
+)
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.registry import builtin_names, kind_of
 from splendor_sim.rendering.document import Row
@@ -22,7 +27,7 @@ from splendor_sim.studies.listings import builtins_document, vocabulary_document
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import catalogue_of
 
-STARTER = FOLDER.parent / "starter.toml"
+STARTER = BUILTIN_FOLDER.parent / "starter.toml"
 
 
 @overload

@@ -8,12 +8,10 @@ from types import MappingProxyType
 
 from splendor_sim.arguments import public
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.files.lists import sheet_of_records
-from splendor_sim.files.notes import note_once
 from splendor_sim.files.saving import check_writable, save_text
-from splendor_sim.files.tables import read_sheets
+from splendor_sim.files.tables import read_sheets, sheet_of_records
 from splendor_sim.files.text import read_text
-from splendor_sim.files.values import shown, whole_number
+from splendor_sim.files.values import note_once, shown, whole_number
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import (
     Attribute,

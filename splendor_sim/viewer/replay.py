@@ -9,9 +9,8 @@ from typing import IO, Any
 
 from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError, SeveralFaults, unknown
-from splendor_sim.files.formats import format_for
 from splendor_sim.files.inputs import writing_to
-from splendor_sim.files.saving import save_bytes
+from splendor_sim.files.saving import format_for, save_bytes
 from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
 from splendor_sim.notation.records.selection import GameNumbers, select
 from splendor_sim.rendering.notebook import showing_itself

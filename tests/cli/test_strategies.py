@@ -2,7 +2,7 @@ import tomllib
 
 import pytest
 
-from splendor_sim.language.builtins import builtin_file
+from splendor_sim.language.strategy_files import builtin_file
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.registry import builtin_names
 from splendor_sim.variants import GAME_NAMES

@@ -3,7 +3,7 @@
 import pytest
 
 from splendor_sim.errors import InputError
-from splendor_sim.language.expressions.parser import parse
+from splendor_sim.language.expressions import parse
 from splendor_sim.players.loading import load_strategies
 
 

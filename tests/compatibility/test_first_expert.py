@@ -1,15 +1,14 @@
-"""What was stored or written for the first release's `expert` outlives that strategy's changes."""
+"""What was stored or written for the first release's `expert` goes on as `expert-1`."""
 
 import hashlib
+import shutil
 import tomllib
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import splendor_sim
-from splendor_sim.language.builtins import builtin_file
-from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.strategy_files import builtin_file
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.variants import GAME_NAMES
@@ -18,6 +17,7 @@ RELEASED = {
     "splendor": "ea6e2e741722882ffd70da77251c1cf33b03e12db0e54a0b4a82a3a507cd98ea",
     "duel": "1a3288bdda3de62bef74386633bc84e52387854aca2ae2bd473c50bb9d1bf3c8",
 }
+STORED = Path(__file__).parent / "format-1/splendor/extends-expert"
 each_game = pytest.mark.parametrize("game", GAME_NAMES)
 
 
@@ -73,50 +73,43 @@ def test_a_file_can_still_use_and_replace_each_definition(game):
         assert extending(text, game=game).texts[1] == builtin_file("expert", game).text
 
 
-@pytest.mark.parametrize("specs", [["expert", "mine.toml"], ["expert=expert-1", "mine.toml"]])
-def test_a_released_run_is_extended_with_the_strategy_that_began_it(cli, specs):
-    mine, [released] = extending("parameters = { bar = 5 }"), load("expert-1").texts
-    then = [
-        replace(load("expert"), texts=(released,)),
-        replace(mine, texts=(mine.texts[0], released)),
-    ]
-    splendor_sim.simulate(then, 20, out="old", jobs=1)
-    whole = splendor_sim.simulate(then, 60, out="whole", jobs=1)
-    said = cli("simulate", *specs, "-n", 60, "-o", "old", "-j", 1)
-    assert said.exit_code == 0
-    assert splendor_sim.load("old").results.collect().equals(whole.results.collect())
-    refused = cli("simulate", *specs, "-n", 60, "-o", "old", "--seed", 1)
-    assert "its seed is 0, not 1; choose" in refused.stderr
+def test_a_released_run_replays_and_is_extended_after_a_one_line_upgrade(cli):
+    shutil.copytree(STORED, ".", dirs_exist_ok=True)
+    stored = splendor_sim.load("run").results.collect()
+    assert len(list(splendor_sim.records("run", "0-19"))) == 20
+
+    def simulate(expert, out):
+        options = ["-n", 40, "--seed", 7, "-j", 1, "-o", out]
+        return cli("simulate", expert, "habits.toml:claiming=1", *options)
+
+    refused = simulate("expert", "run")
+    assert refused.exit_code == 2
+    assert "give it as expert=expert-1" in refused.stderr
+    assert 'write extends = "expert-1"' in refused.stderr
+
+    habits = Path("habits.toml")
+    upgraded = habits.read_text("utf-8").replace('extends = "expert"', 'extends = "expert-1"')
+    habits.write_text(upgraded, "utf-8")
+    for out in ("run", "afresh"):
+        assert simulate("expert=expert-1", out).exit_code == 0
+        assert splendor_sim.load(out).results.collect().head(len(stored)).equals(stored)
+    extended, afresh = (splendor_sim.load(out).results.collect() for out in ("run", "afresh"))
+    assert len(extended) == 2 * len(stored) and extended.equals(afresh)
+
+    habits.write_text(upgraded.replace("points >= 3", "points >= 4"), "utf-8")
+    assert simulate("expert=expert-1", "run").exit_code == 2
 
 
 @pytest.mark.parametrize(
     "text",
     [
-        'parameters = { bar_cards = 9 }\nrule = [{ do = "reserve", when = "turn < bar_cards" }]',
-        'define = { block_noble = "held" }\nchoose = { take = "block_noble" }',
-        'parameters = { my_sprint = 1 }\nrule = [{ name = "buy", when = "my_sprint" }]',
-        "parameters = { wins_in = 3 }",
+        'parameters = { snatch_weight = 1 }\nrule = [{ do = "reserve", when = "snatch_weight" }]',
+        'define = { block_noble = "turn" }',
         'rule = [{ name = "stepping stone", do = "reserve", when = "points > 3" }]',
     ],
 )
-def test_a_file_with_its_own_use_for_a_newer_name_means_what_it_did(text):
-    assert extending(text).texts[1:] == extending(text, "expert-1").texts[1:]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "parameters = { bar = 5 }",
-        "parameters = { block_noble = 9 }",
-        'rule = [{ name = "stepping stone", when = "false" }]',
-        'rule = [{ name = "stepping stone", do = "buy", when = "my_sprint > 1" }]',
-        'parameters = { bar_cards = 9 }\nrule = [{ do = "buy", when = "my_sprint > bar_cards" }]',
-    ],
-)
-def test_any_other_file_extends_the_expert_of_today(text):
-    mine = extending(text)
-    assert mine.texts[1] == load("expert").texts[0]
-    assert rule_list(mine, "splendor").rules != rule_list(load("expert"), "splendor").rules
+def test_expert_always_means_the_expert_of_today(text):
+    assert extending(text).texts[1:] == load("expert").texts
 
 
 @pytest.mark.parametrize(
@@ -128,12 +121,12 @@ def test_any_other_file_extends_the_expert_of_today(text):
     ],
     ids=["an idle name much like a newer one", "the most rules", "a long expression"],
 )
-def test_a_file_that_fits_only_the_released_expert_extends_it(text):
-    assert extending(text).texts[1:] == load("expert-1").texts
+def test_a_file_that_fits_only_the_first_expert_is_told_how_to_upgrade(text):
+    with pytest.raises(splendor_sim.InputError, match=r'extends = "expert-1" in mine.toml, line 1'):
+        extending(text)
+    assert extending(text, "expert-1").texts[1:] == load("expert-1").texts
 
 
-def test_weights_stay_with_the_expert_that_they_were_tuned_for():
-    for name in ("expert-1", "expert"):
-        weights = rule_list(load(name), "splendor").parameters
-        tuned = "".join(f"{key} = {each.value}\n" for key, each in weights.items())
-        assert extending(f"[parameters]\n{tuned}").texts[1:] == load(name).texts
+def test_a_file_that_fits_neither_is_not():
+    with pytest.raises(splendor_sim.InputError, match=r"did you mean 'points'\?$"):
+        extending('rule = [{ do = "buy", best = "pionts" }]')

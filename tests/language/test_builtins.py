@@ -8,8 +8,8 @@ import pytest
 import splendor_sim
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
-from splendor_sim.language.builtins import rule_list_names
 from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.strategy_files import rule_list_names
 from splendor_sim.players.matches import play_match
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant

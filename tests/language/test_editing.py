@@ -3,8 +3,8 @@ import tomllib
 import pytest
 
 from splendor_sim.files.toml import parse_toml
-from splendor_sim.language.drafts import draft_of
-from splendor_sim.language.editing import edited
+from splendor_sim.language.merging import merge
+from splendor_sim.language.strategy_files import edited
 
 RULE = '[[rule]]  # last\ndo = "buy"'
 
@@ -25,7 +25,7 @@ RULE = '[[rule]]  # last\ndo = "buy"'
 )
 def test_values_are_set_however_the_parameters_are_written(text):
     new = edited(parse_toml(text, "mine").text, {"a": 2.0, "b": -0.25}, game="duel")
-    draft = draft_of([parse_toml(new, "mine")])
+    draft = merge([parse_toml(new, "mine")])
     assert (draft.parameters["a"].value, draft.parameters["b"].value) == (2, -0.25)
     assert tomllib.loads(new)["game"] == "duel"
     assert "# kept" in new and RULE in new and "2.0" not in new

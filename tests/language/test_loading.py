@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splendor_sim.errors import InputError
-from splendor_sim.language.expressions.parser import parse
+from splendor_sim.language.expressions import parse
 from splendor_sim.language.model import Parameter, Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import Spec, parse_spec

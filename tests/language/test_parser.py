@@ -3,8 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from splendor_sim.errors import InputError
-from splendor_sim.language.expressions.parser import parse
-from splendor_sim.language.expressions.tree import Call, Name, Number
+from splendor_sim.language.expressions import Call, Name, Number, parse
 from tests.seeded import seeded
 
 

@@ -1,6 +1,6 @@
 """A few words and built-ins for each game, so that these tests outlive changes to the real ones."""
 
-from splendor_sim.language import builtins, names, rule_lists
+from splendor_sim.language import names, rule_lists, strategy_files
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature, Vocabulary
 
 BASE = """description = "The base."
@@ -46,7 +46,7 @@ def install(monkeypatch, folder):
     }
     for module in (names, rule_lists):
         monkeypatch.setattr(module, "vocabulary_of", games.__getitem__)
-    monkeypatch.setattr(builtins, "FOLDER", folder)
+    monkeypatch.setattr(strategy_files, "BUILTIN_FOLDER", folder)
     for game, own in (("splendor", "nobles"), ("duel", "crowns")):
         (folder / game).mkdir(parents=True)
         texts = {"engine": BASE, own: BASE, "expert-1": f"{BASE}# {game}"}

@@ -12,8 +12,7 @@ from hypothesis import strategies as st
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.errors import InputError
 from splendor_sim.games.state import PLAYING
-from splendor_sim.language.expressions.parser import parse
-from splendor_sim.language.expressions.tree import Name, Number
+from splendor_sim.language.expressions import Name, Number, parse
 from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.interpreter import native
 from splendor_sim.players.rule_list.interpreter.native import GAMES_THAT_REPAY_COMPILING

@@ -9,7 +9,7 @@ from os import PathLike
 from typing import Any
 
 from splendor_sim.errors import InputError
-from splendor_sim.files.lists import json_hint
+from splendor_sim.files.tables import json_hint
 from splendor_sim.files.text import read_text
 from splendor_sim.notation.records.claims import without_blanks
 from splendor_sim.notation.records.following import Follower, follow

@@ -19,10 +19,10 @@ from splendor_sim.engine.menus import menu_for
 from splendor_sim.errors import InputError, RunError, unknown
 from splendor_sim.files.text import read_text
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.language.chains import Chain
-from splendor_sim.language.expressions.limits import checked_number
+from splendor_sim.language.expressions import checked_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
+from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import GamesInPlay, Kind, Pace, Player
 from splendor_sim.players.external.batched_view import GamesInView
 from splendor_sim.players.external.hosting import STORED_SOURCE, Question, current_host, described

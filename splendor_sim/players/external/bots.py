@@ -20,9 +20,9 @@ import numpy as np
 from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
 from splendor_sim.interface.games import Game
-from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
+from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.external.batched import function_names
 from splendor_sim.players.external.hosting import Question, described

@@ -13,12 +13,11 @@ from pathlib import Path
 from typing import IO, Any, NamedTuple
 
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.files.typography import refuse_typography
-from splendor_sim.files.values import shown
+from splendor_sim.files.values import refuse_typography, shown
 from splendor_sim.interface.games import Game
-from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
+from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import Kind, Player
 from splendor_sim.players.external.bots import BOT
 from splendor_sim.players.external.children import Child, ChildEnded

@@ -7,9 +7,9 @@ from pathlib import Path
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.text import read_bytes
 from splendor_sim.files.values import whole_number
-from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.specs import Spec
+from splendor_sim.language.strategy_files import Chain
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.master.limits import SIGHTS, Limits

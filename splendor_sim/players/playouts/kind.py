@@ -4,11 +4,10 @@ from dataclasses import replace
 
 from splendor_sim.errors import unknown
 from splendor_sim.files.values import whole_number
-from splendor_sim.language.chains import Chain
-from splendor_sim.language.first_expert import FIRST_EXPERT
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import Spec
+from splendor_sim.language.strategy_files import FIRST_EXPERT, Chain
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.playouts.player import Searcher
 from splendor_sim.players.rule_list.player import rule_list_player

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.errors import InputError
 from splendor_sim.files.toml import TomlFile
-from splendor_sim.language.drafts import refuse_rules
-from splendor_sim.language.expressions.tree import names_in
+from splendor_sim.language.expressions import names_in
 from splendor_sim.language.model import RuleList, Strategy
-from splendor_sim.language.rule_lists import build_rule_list, files_of
+from splendor_sim.language.rule_lists import build_rule_list
+from splendor_sim.language.strategy_files import files_of, refuse_rules
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.rule_list.extras.settings import extra_library, extras_for
 from splendor_sim.players.rule_list.player import extension, rule_list_library

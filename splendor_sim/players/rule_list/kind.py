@@ -2,19 +2,17 @@
 
 import functools
 
-from splendor_sim.language.chains import Chain
 from splendor_sim.language.model import Strategy
-from splendor_sim.language.rule_lists import build_rule_list, rule_list
+from splendor_sim.language.rule_lists import checked_files, rule_list
 from splendor_sim.language.specs import Spec
+from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import rule_list_player
 
 
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
-    files = chain.completed(game)
-    # Built from the files, an error names them and not the label.
-    build_rule_list(files, game, dict(spec.parameters), spec.label)
+    files = checked_files(chain, game, dict(spec.parameters), spec.label)
     return Strategy(spec.label, "rules", tuple(file.text for file in files), spec.parameters)
 
 

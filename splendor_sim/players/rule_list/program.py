@@ -12,10 +12,9 @@ from numpy.typing import NDArray
 from splendor_sim.engine.recording import find
 from splendor_sim.errors import InputError
 from splendor_sim.games import state
-from splendor_sim.language.expressions.tree import Name, Tree
-from splendor_sim.language.forbids import conditions_of
+from splendor_sim.language.expressions import Name, Tree
 from splendor_sim.language.model import AIMS, Rule, RuleList, Strategy
-from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.rule_lists import conditions_of, rule_list
 from splendor_sim.language.vocabulary import Feature, vocabulary_of
 from splendor_sim.players.rule_list import memory
 from splendor_sim.players.rule_list.interpreter import instructions as code

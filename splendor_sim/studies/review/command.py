@@ -8,8 +8,7 @@ from pathlib import Path
 from splendor_sim.arguments import PathName
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
-from splendor_sim.files.formats import format_for
-from splendor_sim.files.saving import save_text
+from splendor_sim.files.saving import format_for, save_text
 from splendor_sim.notation.records.selection import GameNumbers
 from splendor_sim.players.loading import StrategyLike
 from splendor_sim.players.registry import pace_of

@@ -15,8 +15,8 @@ from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_bytes
 from splendor_sim.files.text import read_bytes
-from splendor_sim.language.editing import edited
 from splendor_sim.language.model import Strategy, WeightsFile
+from splendor_sim.language.strategy_files import edited
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.master.kind import file_parameters, ignored_by, limits_of, weights_of
 from splendor_sim.players.master.learner import random_arrays

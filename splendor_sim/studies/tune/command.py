@@ -11,9 +11,9 @@ from splendor_sim.arguments import PathName
 from splendor_sim.errors import InputError
 from splendor_sim.files.inputs import is_same_file, writing_to
 from splendor_sim.files.saving import check_writable, save_text
-from splendor_sim.language.editing import base_from, check_file_name, edited
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
+from splendor_sim.language.strategy_files import base_from, check_file_name, edited
 from splendor_sim.rendering.document import Document
 from splendor_sim.studies.field import field_of, with_opponents, yardstick
 from splendor_sim.studies.options import FieldOptions, as_list, count_of

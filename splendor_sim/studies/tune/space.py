@@ -8,7 +8,7 @@ from decimal import Decimal
 import numpy as np
 
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.language.expressions.limits import MAX_NUMBER
+from splendor_sim.language.expressions import MAX_NUMBER
 from splendor_sim.language.model import Parameter
 
 Values = tuple[float, ...]

@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.language.expressions.tree import Call, Name, Number, Tree
+from splendor_sim.language.expressions import Call, Name, Number, Tree
 from splendor_sim.language.vocabulary import TABLE
 from splendor_sim.players.rule_list.interpreter import instructions as code
 

@@ -1,17 +1,100 @@
-"""Text to `Tree`. Python's parser reads the syntax; nothing is ever evaluated."""
+"""Parses the expressions of strategy files into trees, within limits on their size.
+
+Python's parser reads the syntax, but nothing is ever evaluated.
+"""
 
 import ast
 import keyword
 import re
 import unicodedata
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
 
 from splendor_sim.errors import InputError, typography_hint, unknown
-from splendor_sim.language.expressions import limits
-from splendor_sim.language.expressions.limits import SizedTree
-from splendor_sim.language.expressions.tree import Name, Number, Tree
+from splendor_sim.files.values import MaybeThousands, shown
+
+
+@dataclass(frozen=True)
+class Number:
+    value: float
+
+
+@dataclass(frozen=True)
+class Name:
+    name: str
+
+
+@dataclass(frozen=True)
+class Call:
+    """An operator or function, with its operands.
+
+    Two operands: + - * / < <= > >= == != and or min max. One: neg not abs.
+    Three: if, as (condition, then, otherwise).
+    Until its names are resolved, a tree may also call one of the vocabulary's lookups.
+    """
+
+    operator: str
+    operands: tuple["Tree", ...]
+
+
+Tree = Number | Name | Call
+"""A parsed expression. Equal trees compare equal, so shared parts are computed once."""
+
+
+def names_in(tree: Tree) -> set[str]:
+    if isinstance(tree, Call):
+        return set().union(*map(names_in, tree.operands))
+    return {tree.name} if isinstance(tree, Name) else set()
+
+
+MAX_LENGTH = 10_000
+MAX_NODES = 2000
+MAX_DEPTH = 100
+MAX_NUMBER = 1e9
+
+
+@dataclass(frozen=True)
+class SizedTree:
+    """A tree with its size, which is costly to count later because subtrees are shared."""
+
+    tree: Tree
+    nodes: int = 1
+    depth: int = 1
+
+
+def measured_call(operator: str, operands: list[SizedTree], place: str) -> SizedTree:
+    """Builds a `Call`, and refuses it if it is too large or too deep."""
+    nodes = 1 + sum(operand.nodes for operand in operands)
+    depth = 1 + max(operand.depth for operand in operands)
+    check_depth(depth, place)
+    if nodes > MAX_NODES:
+        raise InputError(
+            f"{place}: the expression has more than {MAX_NODES} parts, which is the limit"
+        )
+    return SizedTree(Call(operator, tuple(operand.tree for operand in operands)), nodes, depth)
+
+
+def check_depth(depth: int, place: str) -> None:
+    if depth > MAX_DEPTH:
+        raise too_deep(place)
+
+
+def too_deep(place: str) -> InputError:
+    return InputError(
+        f"{place}: the expression is more than {MAX_DEPTH} operations deep, which is the limit"
+    )
+
+
+def checked_number(value: object, subject: str) -> float:
+    """Returns a number that strategies may use, as a float. `subject` opens any error message."""
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        raise InputError(f"{subject} must be a number, not {shown(value)}{typography_hint(value)}")
+    if not abs(value) <= MAX_NUMBER:
+        raise InputError(f"{subject} must lie within {MAX_NUMBER:,.0f} of 0, not {shown(value)}")
+    return value if isinstance(value, MaybeThousands) else float(value)
+
 
 FUNCTIONS = ("min", "max", "abs")
 
@@ -60,10 +143,13 @@ _STRANGE = re.compile(r"[^\w .,()+\-*/<>=!]")
 
 
 def parse(text: str, place: str, lookups: tuple[str, ...] = ()) -> Tree:
-    """`place` opens any error message. `lookups` are further functions, each of one colour."""
-    if len(text) > limits.MAX_LENGTH:
+    """Parses an expression. `place` opens any error message.
+
+    `lookups` names the functions of a colour that it may call, besides min, max and abs.
+    """
+    if len(text) > MAX_LENGTH:
         raise InputError(
-            f"{place}: the expression is longer than the limit of {limits.MAX_LENGTH:,} characters"
+            f"{place}: the expression is longer than the limit of {MAX_LENGTH:,} characters"
         )
     reader = _Reader(_WORD.sub(lambda word: word[0].lower(), one_line(text)), place, lookups)
     return reader.convert(reader.syntax(), depth=1).tree
@@ -75,7 +161,7 @@ def one_line(text: str) -> str:
 
 
 def is_free_name(word: str) -> bool:
-    """Whether an expression would read this word as a name, spelt just so."""
+    """Whether a word can be the name of a parameter or a definition."""
     return (
         re.fullmatch(r"\w+", word) is not None
         and word.isidentifier()
@@ -86,6 +172,8 @@ def is_free_name(word: str) -> bool:
 
 
 class _Reader:
+    """Converts one expression from Python's syntax tree, and explains its mistakes."""
+
     def __init__(self, text: str, place: str, lookups: tuple[str, ...]) -> None:
         self.text = text.translate(_TYPOGRAPHY)
         self.place, self.lookups = place, lookups
@@ -107,10 +195,10 @@ class _Reader:
         try:
             return ast.parse(self.text, mode="eval").body
         except (RecursionError, MemoryError):
-            raise limits.too_deep(self.place) from None
+            raise too_deep(self.place) from None
         except SyntaxError as error:
             if "too many nested" in error.msg:
-                raise limits.too_deep(self.place) from None
+                raise too_deep(self.place) from None
             raise self.error(self.cause_of(error)) from None
 
     def cause_of(self, error: SyntaxError) -> str:
@@ -124,14 +212,14 @@ class _Reader:
         return f"something is missing or extra at {rest[:20]!r}" if rest else "it stops too soon"
 
     def convert(self, node: ast.expr, depth: int) -> SizedTree:
-        limits.check_depth(depth, self.place)
+        check_depth(depth, self.place)
 
         def each(*nodes: ast.expr) -> list[SizedTree]:
             return [self.convert(child, depth + 1) for child in nodes]
 
         match node:
             case ast.Constant(value=int() | float() as value):
-                number = limits.checked_number(value, f"{self.place}: a number")
+                number = checked_number(value, f"{self.place}: a number")
                 return SizedTree(Number(number))
             case ast.Name(id=name) if name in FUNCTIONS:
                 raise self.error(f"{name} is a function, and needs brackets after it")
@@ -178,7 +266,7 @@ class _Reader:
         return self.fold(name, arguments)
 
     def call(self, operator: str, operands: Iterable[SizedTree]) -> SizedTree:
-        return limits.measured_call(operator, list(operands), self.place)
+        return measured_call(operator, list(operands), self.place)
 
     def fold(self, operator: str, operands: Iterable[SizedTree]) -> SizedTree:
         return reduce(lambda left, right: self.call(operator, (left, right)), operands)

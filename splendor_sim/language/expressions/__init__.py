@@ -1,1 +1,0 @@
-"""Parsing the expressions of strategy files."""
