@@ -177,8 +177,7 @@ time_limit = click.option(
     type=float,
     metavar="SECONDS",
     help="How long a Python strategy or a program may take over one answer; 0 for no limit.  "
-    f"[default: {DEFAULT_TIME_LIMIT.seconds:g}, and "
-    f"{DEFAULT_TIME_LIMIT.for_each_further_game:g} more for each further game of a batch]",
+    f"[default: {DEFAULT_TIME_LIMIT.seconds:g}; a batch that takes longer is split]",
 )
 backend = together(
     click.option(

@@ -1,5 +1,7 @@
 """`Game` and `Games`. docs/bots.md describes this public surface."""
 
+import math
+import operator
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -119,9 +121,10 @@ class Games:
         raise TypeError("games in play cannot be pickled; keep their actions or their records")
 
     def _lane(self, game: int) -> int:
-        if not isinstance(game, int | np.integer) or not -len(self) <= game < len(self):
+        number = single_integer(game)
+        if number is None or not -len(self) <= number < len(self):
             raise InputError(f"there is no game {shown(game)}; they are 0 to {len(self) - 1}")
-        return int(game) % len(self)
+        return number % len(self)
 
     def _step(self, games: Numbers, actions: Numbers, place: Callable[[int], str]) -> None:
         try:
@@ -213,10 +216,20 @@ class Game:
         return f"<{title}, move {move[0]}: {state}>"
 
 
+def single_integer(value: Any) -> int | None:
+    """An integer, or the only element of an integer array or tensor, as an int. Otherwise None."""
+    if hasattr(value, "item") and math.prod(getattr(value, "shape", (0,))) == 1:
+        value = value.item()
+    try:
+        return None if isinstance(value, bool) else operator.index(value)
+    except TypeError:
+        return None
+
+
 def _action(action: object) -> int:
-    if isinstance(action, bool) or not isinstance(action, int | np.integer):
+    if (number := single_integer(action)) is None:
         raise InputError(f"an action is a whole number, one of `legal()`, not {shown(action)}")
-    return int(action)
+    return number
 
 
 def _array(values: ArrayLike) -> Numbers:
@@ -228,6 +241,6 @@ def _array(values: ArrayLike) -> Numbers:
 
 def whole_numbers(actions: ArrayLike, count: int) -> Numbers:
     given = _array(actions)
-    if given.shape != (count,) or given.dtype.kind not in "iu":
+    if given.shape not in ((count,), (count, 1)) or given.dtype.kind not in "iu":
         raise InputError(f"give {count} whole numbers, an action for each game")
-    return given
+    return given.reshape(count)

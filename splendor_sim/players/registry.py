@@ -6,7 +6,7 @@ from dataclasses import astuple
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.strategy_files import rule_list_names
 from splendor_sim.players.contract import Kind, Pace, Player
-from splendor_sim.players.external.batched import PYTHON
+from splendor_sim.players.external.batched import BATCHED
 from splendor_sim.players.external.bots import BOT
 from splendor_sim.players.external.programs import PROGRAM
 from splendor_sim.players.master.kind import MASTER
@@ -15,7 +15,7 @@ from splendor_sim.players.random.kind import RANDOM
 from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.variants.variant import Variant
 
-KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, MASTER, PROGRAM, BOT, PYTHON, RULES)}
+KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, MASTER, PROGRAM, BOT, BATCHED, RULES)}
 """The first that recognises what a user typed gets it."""
 
 

@@ -12,7 +12,7 @@ from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
-from splendor_sim.players.external.batched import PythonDriver, function_names
+from splendor_sim.players.external.batched import BatchedDriver, function_names
 from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.variants.variant import make_variant
 from tests.playing import TABLES, assert_as_reference, assert_even, loaded, play, rule_list
@@ -85,7 +85,7 @@ def test_a_game_depends_on_neither_its_batch_nor_its_neighbours(game, monkeypatc
     bot = script(f"import numpy as np\ndef choose_action(games):{body}")
     options = {"rules": {"max_turns": 30}, "seatings": [1]}
     together = play(game, [bot, "random"], 70, **options).records
-    monkeypatch.setattr(PythonDriver, "blocks", 1)
+    monkeypatch.setattr(BatchedDriver, "blocks", 1)
     assert play(game, [bot, "random"], [68], **options).records == [together[68]]
     assert play(game, [bot, "random"], 70, **options).records == together
 

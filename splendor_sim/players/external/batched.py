@@ -4,6 +4,7 @@ import ast
 import difflib
 import functools
 import sys
+import time
 import types
 import uuid
 import warnings
@@ -25,7 +26,13 @@ from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import GamesInPlay, Kind, Pace, Player
 from splendor_sim.players.external.batched_view import GamesInView
-from splendor_sim.players.external.hosting import STORED_SOURCE, Question, current_host, described
+from splendor_sim.players.external.hosting import (
+    DEFAULT_TIME_LIMIT,
+    STORED_SOURCE,
+    Question,
+    current_host,
+    described,
+)
 from splendor_sim.players.rule_list.player import compute_features, rule_list_player
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
@@ -38,19 +45,22 @@ _ALMOST_THE_SAME = 0.9
 
 @dataclass(frozen=True)
 class Script:
+    """What a batched strategy's file defines."""
+
     functions: Mapping[int, Callable[[Any], Any]]
-    """By the step that each decides."""
+    """Its `choose_` functions, by the number of the step that each decides."""
     parameters: Mapping[str, float]
 
 
 @functools.cache
 def function_names(game: str) -> dict[str, int]:
+    """Maps the name of each function that a strategy may define to the number of its step."""
     steps, printed = enumerate(ruleset_of(game).steps), make_variant(game, 2)
     return {_PREFIX + step.name: number for number, step in steps if step.options(printed)}
 
 
 def run_script(strategy: Strategy, game: str) -> Script:
-    """Every call runs the source afresh, so no two scripts share their globals."""
+    """Runs a strategy's source with new globals, and checks what it defines."""
     defined, names = _globals(strategy), function_names(game)
     for name, value in defined.items():
         if name in names and not callable(value):
@@ -82,7 +92,7 @@ def _globals(strategy: Strategy) -> dict[str, Any]:
 
 
 def _is_misspelt(name: str, names: Mapping[str, int]) -> bool:
-    """A decision of another game is no mistake: one file may play both."""
+    """Whether a name looks meant for a decision, but is none of either game's."""
     close = difflib.get_close_matches(name.lower(), names, cutoff=_ALMOST_THE_SAME)
     if name.startswith("_") or not (close or name.startswith(_PREFIX)):
         return False
@@ -100,7 +110,9 @@ def _parameters(strategy: Strategy, declared: object) -> dict[str, float]:
     return {name: checked_number(value, f"{label}: {name}") for name, value in values.items()}
 
 
-class PythonDriver:
+class BatchedDriver:
+    """Asks a batched strategy for its choices, and lets none through that is not legal."""
+
     blocks = 64
 
     def __init__(self, strategy: Strategy, variant: Variant) -> None:
@@ -108,40 +120,66 @@ class PythonDriver:
         self.steps = frozenset(self._run_script().functions)
         self._in_play: GamesInPlay | None = None
         self._scripts: dict[int, Script] = {}
+        self._last_moves = np.zeros(0, np.int64)
+        """By ticket, the move in which each game was last shown."""
+        self._slowest_piece = 0.0 if strategy.label in self._host.split_labels else None
+        """In seconds. None for a strategy that is shown whole batches."""
 
     def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
         if in_play is not self._in_play:
             self._in_play, self._scripts = in_play, {}
+            self._last_moves = np.full(len(in_play.deals), -1)
         if decision.seat not in self._scripts:
             self._scripts[decision.seat] = self._run_script()
         in_play.batch.find_faults(decision)
         compute_features(in_play.batch, decision.seat)
-        answer = self._ask(in_play, decision)
-        if isinstance(answer, BaseException):
-            decision, error = self._narrowed(in_play, decision, answer)
-            raise self._failure(in_play, decision, f"raised {described(error)}") from error
-        return self._checked(in_play, decision, answer)
+        if self._slowest_piece is None:
+            return self._options(in_play, decision)
+        return self._options_in_pieces(in_play, decision)
 
     def _run_script(self) -> Script:
         with self._host.asking(Question(self._strategy.label, "loading")):
             return run_script(self._strategy, self._variant.game)
 
+    def _options_in_pieces(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
+        """Asks about one game, then two, four and so on, until a piece takes some seconds.
+
+        A slow strategy thus keeps answering within the time limit, and a stuck one does not.
+        """
+        lanes, size, options = decision.lanes, 1, []
+        while len(lanes):
+            piece, lanes, started = lanes[:size], lanes[size:], time.monotonic()
+            options.append(self._options(in_play, replace(decision, lanes=piece)))
+            seconds = time.monotonic() - started
+            self._slowest_piece = max(self._slowest_piece or 0, seconds)
+            if seconds < DEFAULT_TIME_LIMIT.for_one_game:
+                size *= 2
+        return np.concatenate(options)
+
+    def _options(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
+        answer = self._ask(in_play, decision)
+        if isinstance(answer, BaseException):
+            culprits = self._narrowed(in_play, decision, answer)
+            raise self._failure(in_play, culprits, f"raised {described(answer)}") from answer
+        return self._checked(in_play, decision, answer)
+
     def _ask(self, in_play: GamesInPlay, decision: Decision) -> object:
-        """What the function returns, or what it raises."""
-        script = self._scripts[decision.seat]
+        """Calls the strategy's function, and returns its answer or the exception that it raised."""
+        script, batch = self._scripts[decision.seat], in_play.batch
         games = GamesInView(in_play, decision, script.parameters)
+        tickets, moves = batch.tickets(decision.lanes), batch.read("progress.moves", decision.lanes)
+        new_moves = int(np.count_nonzero(self._last_moves[tickets] != moves))
+        self._last_moves[tickets] = moves
         try:
-            with self._host.asking(self._question(in_play, decision)):
+            with self._host.asking(self._question(in_play, decision), new_moves):
                 return script.functions[decision.step](games)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             return error
 
-    def _narrowed(
-        self, in_play: GamesInPlay, decision: Decision, error: BaseException
-    ) -> tuple[Decision, BaseException]:
-        """Halves the games for as long as a half fails too. The first error says what is wrong."""
+    def _narrowed(self, in_play: GamesInPlay, decision: Decision, error: BaseException) -> Decision:
+        """Finds the games that cause an error, by halving them for as long as a half fails too."""
         lanes = decision.lanes[np.argsort(in_play.batch.tickets(decision.lanes))]
         while len(lanes) > 1:
             for half in np.array_split(lanes, 2):
@@ -150,14 +188,17 @@ class PythonDriver:
                     break
             else:
                 break
-        return replace(decision, lanes=lanes), error
+        return replace(decision, lanes=lanes)
 
     def _checked(self, in_play: GamesInPlay, decision: Decision, answer: object) -> Numbers:
+        """The answer as options. Raises RunError unless it has a legal one for each game."""
         games, menu = len(decision.lanes), menu_for(self._variant, decision.step)
         try:
             choices = np.asarray(answer)
         except (TypeError, ValueError):
             choices = np.array(None)
+        if choices.shape == (games, 1):
+            choices = choices[:, 0]
         if choices.shape != (games,) or choices.dtype.kind not in "iu":
             found = type(answer).__name__
             if choices.ndim:
@@ -188,14 +229,10 @@ class PythonDriver:
         batch, lane = in_play.batch, decision.lanes[:1]
         game = in_play.numbers[batch.tickets(lane)[0]]
         turn = batch.read(f"players.{decision.seat}.turns", lane)[0]
-        others = (
-            f" (or another of the {len(decision.lanes)} shown together)"
-            if decision.lanes[1:].size
-            else ""
-        )
-        return Question(
-            self._strategy.label, f"game {game}{others}, turn {turn}", len(decision.lanes)
-        )
+        count = len(decision.lanes)
+        others = f" (or another of the {count} shown together)" if count > 1 else ""
+        place = f"game {game}{others}, turn {turn}"
+        return Question(self._strategy.label, place, count, self._slowest_piece)
 
 
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
@@ -222,12 +259,12 @@ def _check_python(source: str, name: str) -> None:
 
 
 def _player(strategy: Strategy, variant: Variant) -> Player:
-    """The fallback rules and the default choices decide whatever the file does not."""
-    driver = PythonDriver(strategy, variant)
+    """Backs the file with an empty rule list, whose defaults make the decisions that it omits."""
+    driver = BatchedDriver(strategy, variant)
     return Player(rule_list_player(Strategy(strategy.label, "rules"), variant), driver)
 
 
-PYTHON = Kind(
+BATCHED = Kind(
     "python",
     recognises=lambda spec, chain: spec.suffix == ".py",
     load=_load,

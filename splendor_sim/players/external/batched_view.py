@@ -1,4 +1,4 @@
-"""What a Python strategy is shown. docs/bots.md describes this public surface."""
+"""The `games` argument of a batched strategy's functions, as docs/bots.md describes it."""
 
 import functools
 from collections.abc import Callable, Iterable, Mapping
@@ -44,7 +44,7 @@ class Arrays:
 
 
 class Options:
-    """All that could be chosen at this decision, legal or not."""
+    """Describes every option of a decision, legal or not."""
 
     def __init__(self, menu: Menu, batch: Batch, lanes: Numbers, sizes: Mapping[str, int]) -> None:
         self._menu, self._batch, self._lanes, self._sizes = menu, batch, lanes, sizes
@@ -87,7 +87,7 @@ class GamesInView:
     def __init__(
         self, in_play: GamesInPlay, decision: Decision, parameters: Mapping[str, float]
     ) -> None:
-        """The decision's faults, and the prices of its cards, must have been computed."""
+        """Call `Batch.find_faults` and `compute_features` for the decision first."""
         self._in_play, self._batch, self._decision = in_play, in_play.batch, decision
         variant = in_play.batch.engine.variant
         self._game, self._vocabulary = ruleset_of(variant.game), vocabulary_of(variant.game)
@@ -106,14 +106,16 @@ class GamesInView:
 
     @functools.cached_property
     def legal(self) -> Numbers:
+        """For each game and option, whether it may be chosen."""
         return frozen(self._legal_among(np.arange(len(self.options))))
 
     @functools.cached_property
     def default(self) -> Numbers:
+        """The option that each game would get if the strategy left this decision alone."""
         return frozen(self._batch.proposed(self._decision))
 
     def random(self, count: int = 1) -> Numbers:
-        """Each game's first `count` numbers for this decision, from 0 up to 1."""
+        """Random numbers from 0 up to 1, `count` for each game, fixed by the seed and decision."""
         return (branches(self._keys[:, None], np.arange(1, count + 1)) >> 11) / 2.0**53
 
     def best(
@@ -187,7 +189,11 @@ def _features(game_name: str, scope: str) -> dict[str, Feature]:
 
 @functools.cache
 def _tie_orders(options: int) -> Numbers:
-    """For each option and shuffle, its rank from 1 in the high byte, and itself in the low."""
+    """Random orders of the options, for breaking ties, with the shape (options, orders).
+
+    An entry has the option's rank, from 1, in its high byte, and its number in the low byte. So
+    one `max` finds both the winner of a tie and its number.
+    """
     keys = branches(np.arange(options, dtype=np.uint64)[:, None] << 32, np.arange(_TIE_ORDERS))
     ranks = keys.argsort(axis=0) + 1
     return frozen((ranks * 256 + np.arange(options)[:, None]).astype(np.uint16))

@@ -145,10 +145,10 @@ class BotDriver(SingleGameDriver):
             "or a class `Bot` with a method `choose(self, game)`"
         )
 
-    def _answer(self, game: Game, stint: Stint, key: int, question: Question) -> object:
-        with self._loaded.entered(), _blamed(question):
+    def _answer(self, game: Game, stint: Stint, key: int, question: Question, moves: int) -> object:
+        with self._loaded.entered(), self._host.asking(question, moves), _blamed(question):
             if stint.memory is None:
-                if self._host.is_worker:  # In the user's own process, these are theirs.
+                if self._host.is_worker:  # The user's own process keeps its random state.
                     random.seed(key)
                     np.random.seed(key % 2**32)
                 stint.memory = self._fresh()

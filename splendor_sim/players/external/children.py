@@ -17,15 +17,24 @@ from typing import IO
 
 SECONDS_BETWEEN_CHECKS = 0.1
 SECONDS_TO_EXIT = 2.0
-_MOST_UNREAD = 64
+_MOST_UNREAD = 8
+
+_EXTENDED_LIMIT_INFORMATION = 9
+_KILL_ON_JOB_CLOSE = 0x2000
+_LIMITS = struct.pack("16xI124x", _KILL_ON_JOB_CLOSE)
+"""A 64-bit JOBOBJECT_EXTENDED_LIMIT_INFORMATION with only its `LimitFlags` set."""
+_SET_QUOTA_AND_TERMINATE = 0x0101
 
 
 class ChildEnded(Exception):
-    """Its message completes the sentence "The child ..."."""
+    """The child is gone. The message says how, as in "exited with status 1"."""
 
 
 class Child:
-    """What it writes to standard error goes to `sys.stderr`, and so shows in a notebook too."""
+    """A running process. Threads serve its three pipes, so that no call here blocks on one.
+
+    What it writes to standard error goes to `sys.stderr`, and so shows in a notebook too.
+    """
 
     def __init__(
         self,
@@ -36,8 +45,10 @@ class Child:
         environment: Mapping[str, str] | None = None,
         own_group: bool = True,
     ) -> None:
-        """`split` cuts its output into messages. In a group of its own, it is deaf to Ctrl-C, and
-        takes its own children with it when it is stopped."""
+        """Starts the command. `split` cuts its output into messages.
+
+        With `own_group`, Ctrl-C does not reach it, and stopping it stops its own children too.
+        """
         self._process = process = subprocess.Popen(
             command,
             stdin=subprocess.PIPE,
@@ -48,22 +59,23 @@ class Child:
             start_new_session=own_group,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0) if own_group else 0,
         )
-        end_job = put_in_job(process.pid)
-        assert process.stdin is not None
-        self._input = process.stdin
+        end_job = _put_in_job(process.pid)
+        self._unsent: queue.SimpleQueue[bytes | None] = queue.SimpleQueue()
         self._messages: queue.Queue[bytes | None] = queue.Queue(_MOST_UNREAD)
         stopped = threading.Event()
-        self._reader = _started(_read, process.stdout, split, self._messages, stopped)
+        _started(_write, process.stdin, self._unsent)
+        _started(_read, process.stdout, split, self._messages, stopped)
         self._relay = _started(_relay, process.stderr)
-        self.kill = weakref.finalize(self, _kill, process, own_group, end_job, os.getpid(), stopped)
+        self.kill = weakref.finalize(
+            self, _kill, process, own_group, end_job, os.getpid(), stopped, self._unsent
+        )
 
     def send(self, message: bytes) -> None:
-        with suppress(OSError, ValueError):  # If it has ended, `receive` says how.
-            self._input.write(message)
-            self._input.flush()
+        """Queues a message for its input. If it has ended, `receive` will say so."""
+        self._unsent.put(message)
 
     def receive(self, check: Callable[[], None]) -> bytes:
-        """The next message. `check` is called often, and may raise to end the wait."""
+        """Waits for the next message. `check` is called often, and may raise to end the wait."""
         has_ended = False
         while True:
             try:
@@ -79,9 +91,14 @@ class Child:
                 raise ChildEnded(self._ending())
             return message
 
+    def poll(self, seconds: float = 0) -> bytes | None:
+        """The next message, if one comes within so many seconds."""
+        with suppress(queue.Empty):
+            return self._messages.get(timeout=seconds)
+        return None
+
     def close_input(self) -> None:
-        with suppress(OSError):
-            self._input.close()
+        self._unsent.put(None)
 
     def stop(self, patience: float = SECONDS_TO_EXIT) -> None:
         """Closes its input, and kills it if it has not ended by itself after so many seconds."""
@@ -106,6 +123,13 @@ def _started(function: Callable[..., None], *arguments: object) -> threading.Thr
     thread = threading.Thread(target=function, args=arguments, daemon=True)
     thread.start()
     return thread
+
+
+def _write(stream: IO[bytes], unsent: queue.SimpleQueue[bytes | None]) -> None:
+    with suppress(OSError), stream:
+        for message in iter(unsent.get, None):
+            stream.write(message)
+            stream.flush()
 
 
 def _read(
@@ -142,6 +166,7 @@ def _kill(
     end_job: Callable[[], object],
     parent: int,
     stopped: threading.Event,
+    unsent: queue.SimpleQueue[bytes | None],
 ) -> None:
     if os.getpid() != parent:  # A fork of the parent is ending, and the child is not its own.
         return
@@ -152,22 +177,14 @@ def _kill(
         process.kill()
     end_job()
     process.wait()
-    with suppress(OSError):
-        assert process.stdin is not None
-        process.stdin.close()
+    unsent.put(None)
 
 
-_EXTENDED_LIMIT_INFORMATION = 9
-_KILL_ON_JOB_CLOSE = 0x2000
-_LIMITS = struct.pack("16xI124x", _KILL_ON_JOB_CLOSE)
-"""A 64-bit JOBOBJECT_EXTENDED_LIMIT_INFORMATION with only its `LimitFlags` set."""
-_SET_QUOTA_AND_TERMINATE = 0x0101
+def _put_in_job(pid: int) -> Callable[[], object]:
+    """Puts a process in a Windows job, which stands in for the process groups that Windows lacks.
 
-
-def put_in_job(pid: int) -> Callable[[], object]:
-    """The process and its children end when the result is called, or when this process dies.
-
-    On other systems, or if Windows refuses, the result does nothing.
+    The process and its children end when the returned function is called, or when this process
+    dies. On other systems, or if Windows refuses, that function does nothing.
     """
     if sys.platform != "win32":
         return lambda: None

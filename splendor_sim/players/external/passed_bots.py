@@ -23,11 +23,13 @@ from splendor_sim.players.external.hosting import is_users_file
 
 @runtime_checkable
 class Chooser(Protocol):
+    """A bot that is an object."""
+
     def choose(self, game: Game) -> int: ...
 
 
 class PassedBot:
-    """In this process it holds the bot itself. A worker gets a copy, which `bot` unpacks."""
+    """Carries a bot to where it plays: itself within this process, or a pickle to a worker."""
 
     def __init__(self, bot: object) -> None:
         self._bot, self._packed = bot, packed(bot)
@@ -48,7 +50,7 @@ def is_bot(given: object) -> bool:
 
 
 def passed_bot(bot: object, taken: Container[str]) -> Strategy:
-    """Its label is its `name`, or that of its function or class, with a number if that is taken."""
+    """Makes a strategy of a bot, labelled by its name, with a number added if that is `taken`."""
     named = bot.func if isinstance(bot, partial) else bot
     names = (getattr(named, key, None) for key in ("name", "__name__"))
     name = next((each for each in names if isinstance(each, str)), type(bot).__name__).strip("<>")
@@ -64,7 +66,10 @@ _NAME_IN_DIGESTS = "splendor_sim.players.bots.pickling"
 
 
 def packed(bot: object) -> bytes | None:
-    """With the code of its own module if possible, which a worker may be unable to import."""
+    """Pickles a bot, or returns None if that cannot be done.
+
+    The code of its own module is included if possible, as a worker may be unable to import it.
+    """
     module = _users_module(bot.func if isinstance(bot, partial) else bot)
     if module and module.__name__ not in cloudpickle.list_registry_pickle_by_value():
         cloudpickle.register_pickle_by_value(module)
@@ -77,7 +82,7 @@ def packed(bot: object) -> bytes | None:
 
 
 def digest(bot: object) -> str:
-    """The same for the same code and data, also in another process, so that its run is found."""
+    """Hashes a bot's code and data, alike in every process, so that its stored run is found."""
     described = _pickled(_Describer, bot)
     return hashlib.sha256(described).hexdigest()[:32] if described else uuid.uuid4().hex
 
@@ -91,7 +96,7 @@ def _pickled(pickler: type[pickle.Pickler], bot: object) -> bytes | None:
 
 
 def _users_module(value: object) -> types.ModuleType | None:
-    """The notebook, script or other module of the user's own that defines it."""
+    """The module that defines a value, if that is the user's own notebook, script or module."""
     name = value.__name__ if inspect.ismodule(value) else getattr(value, "__module__", "")
     module = sys.modules.get(name)
     file = getattr(module, "__file__", None)
@@ -100,7 +105,7 @@ def _users_module(value: object) -> types.ModuleType | None:
 
 class _Packer(cloudpickle.Pickler):  # type: ignore[misc]
     def reducer_override(self, value: Any) -> Any:
-        """A cached function would go by its name alone, which a worker cannot look up."""
+        """Pickles a cached function by its code, since a worker could not look up its name."""
         if isinstance(value, _CACHED_FUNCTION) and _users_module(value):
             return _cached, (value.__wrapped__, value.cache_parameters())
         return super().reducer_override(value)
@@ -111,13 +116,13 @@ def _cached(function: Any, parameters: dict[str, Any]) -> Any:
 
 
 class _Describer(pickle.Pickler):
-    """Writes what the user's code does, without the file names and ids of a real pickle.
+    """Writes a bot's code and data for hashing, without the file names and ids of a real pickle.
 
-    Nothing can load the result.
+    Nothing can load the result. This class's name is part of it, and so must not change.
     """
 
     def persistent_id(self, value: Any) -> Any:
-        """Pickle's own output depends on the order of a set, and on which strings are shared."""
+        """Writes strings and sets of them in one way, whatever their order and identity."""
         if type(value) is str:
             return (_NAME_IN_DIGESTS if value == __name__ else value).encode(errors="replace")
         if type(value) in (set, frozenset) and all(type(each) is str for each in value):
@@ -148,10 +153,11 @@ class _Describer(pickle.Pickler):
 
 
 def _names(code: types.CodeType) -> list[str]:
+    """The global and attribute names that some code uses, with those of its inner functions."""
     inner = (each for each in code.co_consts if isinstance(each, types.CodeType))
     return [*code.co_names, *itertools.chain.from_iterable(map(_names, inner))]
 
 
 def _matters(name: str, member: object) -> bool:
-    """Python and its libraries keep their own books in a class."""
+    """Whether a class's member is the user's own, and not one that Python has added."""
     return inspect.isfunction(member) or not name.startswith(("__", "_abc_"))

@@ -6,11 +6,11 @@ import os
 import shlex
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO, NamedTuple
 
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.values import refuse_typography, shown
@@ -22,40 +22,54 @@ from splendor_sim.players.contract import Kind, Player
 from splendor_sim.players.external.bots import BOT
 from splendor_sim.players.external.children import Child, ChildEnded
 from splendor_sim.players.external.hosting import Host, Question
-from splendor_sim.players.external.protocol import PROTOCOL, choose_message, start_message
+from splendor_sim.players.external.protocol import PROTOCOL, Json, choose_message, start_message
 from splendor_sim.players.external.single_games import SingleGameDriver, Stint
 from splendor_sim.variants.variant import Variant
 
 MOST_OTHER_LINES = 10_000
-"""Before one answer. A program that prints more is taken to be stuck in a loop."""
-_LONGEST_LINE = 1 << 16
+"""A program that prints more lines than this before an answer is taken to be stuck in a loop."""
+LONGEST_LINE = 16_000_000
+"""In bytes, with the line's end."""
+_SECONDS_FOR_AN_EXTRA_ANSWER = 1.0
+_HINT = ". An answer is one JSON object on a line of its own, and must be flushed"
 
 
 class Command(NamedTuple):
+    """What starts a program, and the folder that it runs in."""
+
     words: tuple[str, ...]
     folder: Path
 
 
 class ProgramDriver(SingleGameDriver):
+    """Asks a program for its actions."""
+
     def __init__(self, strategy: Strategy, variant: Variant) -> None:
         super().__init__(strategy.label, variant)
         self._program = self._host.loaded(strategy, partial(_Program, strategy.origin, self._host))
 
-    def _answer(self, game: Game, stint: Stint, key: int, question: Question) -> object:
+    def _answer(self, game: Game, stint: Stint, key: int, question: Question, moves: int) -> object:
+        question = question._replace(hint=_HINT)
         self._program.start(self._variant, question)
-        action = self._program.ask(choose_message(game, stint.serial, key), "action", question)
+        message = choose_message(game, stint.serial, key)
+        action = self._program.ask(message, "action", question, moves)["action"]
         # Some languages write every number with a decimal point.
         return int(action) if isinstance(action, float) and action.is_integer() else action
 
+    def _refusal(self, question: Question, problem: str) -> RunError:
+        return self._program.refusal(question, problem)
+
 
 class _Program:
+    """A program's process, which is started when first needed and kept for later games."""
+
     def __init__(self, command: Command, host: Host) -> None:
         self._command, self._host = command, host
         self._child: Child | None = None
         self._variant: Variant | None = None
 
     def start(self, variant: Variant, question: Question) -> None:
-        """The process is started when it is first needed, and told of each change of variant."""
+        """Starts the process unless it is running, and sends `start` if the variant is new."""
         if self._child is None:
             words, folder = self._command
             try:  # In a worker it joins the worker's group, so that it cannot outlive it.
@@ -65,47 +79,86 @@ class _Program:
             self._child, self._variant = child, None
             self._host.on_closing.callback(child.stop)
         if variant != self._variant:
-            spoken = self.ask(start_message(variant), "protocol", question)
+            spoken = self.ask(start_message(variant), "protocol", question)["protocol"]
             if spoken != PROTOCOL:
                 raise question.failure(
                     f"it speaks protocol {shown(spoken)}, and this version speaks {PROTOCOL}"
                 )
             self._variant = variant
 
-    def ask(self, message: dict[str, Any], key: str, question: Question) -> object:
-        child = self._child
+    def ask(self, message: Json, key: str, question: Question, moves: int | None = None) -> Json:
+        """Sends a message, and returns the program's answer, which must have `key`."""
+        child, line = self._child, json.dumps(message, separators=(",", ":")).encode() + b"\n"
         assert child is not None
         try:
-            child.send(json.dumps(message, separators=(",", ":")).encode() + b"\n")
-            reply = self._reply(child, question)
-            if key not in reply:
-                raise question.failure(f'its answer has no "{key}": {shown(reply)}')
+            with self._host.asking(question, moves):
+                if (extra := self._next_answer(child.poll, question)) is not None:
+                    raise question.failure(_extra_answer(extra))
+                child.send(line)
+                answer = self._next_answer(partial(child.receive, self._host.watch.check), question)
         except (RunError, KeyboardInterrupt):
-            self._child = None  # A late answer must not be taken for that to another question.
-            child.stop(0)
+            self._stop()
             raise
-        return reply[key]
+        if answer is None or key not in answer:
+            raise self.refusal(question, f'its answer has no "{key}": {shown(answer)}')
+        return answer
 
-    def _reply(self, child: Child, question: Question) -> dict[str, Any]:
-        """The next line that is a JSON object. The others are passed on to standard error."""
+    def refusal(self, question: Question, problem: str) -> RunError:
+        """Stops the program after a bad answer, and returns the error to raise.
+
+        If a further answer follows, the bad one was left over from an earlier message, and the
+        error says that instead.
+        """
+        assert self._child is not None
+        try:
+            extra = self._next_answer(
+                partial(self._child.poll, _SECONDS_FOR_AN_EXTRA_ANSWER), question
+            )
+        finally:
+            self._stop()
+        return question.failure(problem if extra is None else _extra_answer(extra))
+
+    def _stop(self) -> None:
+        """Ends the process, so that a late answer cannot be taken for that to another message."""
+        if self._child:
+            self._child.stop(0)
+        self._child = None
+
+    def _next_answer(self, read: Callable[[], bytes | None], question: Question) -> Json | None:
+        """The next line that is a JSON object, or None if `read` runs out of lines.
+
+        Other lines are passed on to standard error.
+        """
         for _ in range(MOST_OTHER_LINES):
             try:
-                line = child.receive(self._host.watch.check).decode("utf-8-sig", "replace")
+                line = read()
             except ChildEnded as ending:
                 raise question.failure(f"it {ending}") from None
+            if line is None:
+                return None
+            if len(line) > LONGEST_LINE:
+                raise question.failure(
+                    f"it printed a line past the limit of {LONGEST_LINE:,} bytes"
+                )
+            text = line.decode("utf-8-sig", "replace")
             with suppress(ValueError, RecursionError):
-                if isinstance(reply := json.loads(line), dict):
-                    return reply
-            print(line.rstrip("\r\n"), file=sys.stderr)
+                if isinstance(answer := json.loads(text), dict):
+                    return answer
+            print(text.rstrip("\r\n"), file=sys.stderr)
             self._host.watch.check()
         raise question.failure(f"it printed {MOST_OTHER_LINES:,} lines, and none was a JSON object")
 
 
+def _extra_answer(answer: Json) -> str:
+    return f"it gave an extra answer, {shown(answer)}; each message must get exactly one"
+
+
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
-    return iter(partial(stream.readline, _LONGEST_LINE), b"")
+    return iter(partial(stream.readline, LONGEST_LINE + 1), b"")
 
 
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
+    """Checks that the command can be run, without starting it."""
     folder = (spec.folder or Path()).absolute()
     program, *arguments = _words(spec)
     refuse_typography([program, *arguments], folder)
@@ -120,7 +173,7 @@ def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
 
 
 def _words(spec: Spec) -> list[str]:
-    """Split as a shell would, but no shell is run. On Windows a backslash is no escape."""
+    """Splits a command into words as a shell would. On Windows a backslash is no escape."""
     text = spec.command.replace("\\", "\\\\") if sys.platform == "win32" else spec.command
     try:
         words = shlex.split(text)
@@ -132,7 +185,7 @@ def _words(spec: Spec) -> list[str]:
 
 
 def _digests(words: list[str], folder: Path) -> Iterator[str]:
-    """A line for each file that the command names, so that a rebuilt program is a new strategy."""
+    """Hashes each file that the command names, so that a rebuilt program is a new strategy."""
     for word in words:
         with suppress(OSError, ValueError):
             if (folder / word).is_file():

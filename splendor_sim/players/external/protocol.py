@@ -8,6 +8,8 @@ from splendor_sim.interface.games import Game
 from splendor_sim.variants.catalogue import catalogue_of
 from splendor_sim.variants.variant import Variant
 
+Json = dict[str, Any]
+
 PROTOCOL = 1
 """Raised only by a change that could break a program. New keys do not."""
 

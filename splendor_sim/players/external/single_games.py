@@ -10,9 +10,9 @@ import numpy as np
 from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.stepping import SteppedGames
-from splendor_sim.errors import InputError
+from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.values import shown
-from splendor_sim.interface.games import Game, Games
+from splendor_sim.interface.games import Game, Games, single_integer
 from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.external.hosting import Question, current_host
 from splendor_sim.simd.layout import Numbers
@@ -29,6 +29,7 @@ class Stint:
     serial: int
     """Tells it from the others, and says nothing about its cards."""
     memory: Any = None
+    last_turn: int = -1
 
 
 class SingleGameDriver(ABC):
@@ -43,8 +44,12 @@ class SingleGameDriver(ABC):
         self._stints: dict[tuple[int, int], Stint] = {}
 
     @abstractmethod
-    def _answer(self, game: Game, stint: Stint, key: int, question: Question) -> object:
+    def _answer(self, game: Game, stint: Stint, key: int, question: Question, moves: int) -> object:
         """What the strategy says. `key` is a random number that is fixed for this decision."""
+
+    def _refusal(self, question: Question, problem: str) -> RunError:
+        """The error for an answer that is not a legal action."""
+        return question.failure(problem)
 
     def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
         batch, seat, lanes = in_play.batch, decision.seat, decision.lanes
@@ -56,16 +61,18 @@ class SingleGameDriver(ABC):
         ):
             question = Question(self._label, f"game {in_play.numbers[ticket]}, turn {turn}")
             game = self._disguised(in_play, lane, ticket, key)
-            with self._host.asking(question):
-                answer = self._answer(game, self._stint(in_play, lane, seat, ticket), key, question)
-            if isinstance(answer, bool) or not isinstance(answer, int | np.integer):
-                raise question.failure(f"it must answer with a legal action, not {shown(answer)}")
-            option = int(answer) - first_action
+            stint = self._stint(in_play, lane, seat, ticket)
+            moves, stint.last_turn = int(turn != stint.last_turn), turn
+            answer = self._answer(game, stint, key, question, moves)
+            if (action := single_integer(answer)) is None:
+                problem = f"it must answer with a legal action, not {shown(answer)}"
+                raise self._refusal(question, problem)
+            option = action - first_action
             if not 0 <= option < len(faults) or faults[option]:
                 try:  # On a new copy, since the strategy may have played on in its own.
-                    self._disguised(in_play, lane, ticket, key).step(int(answer))
+                    self._disguised(in_play, lane, ticket, key).step(action)
                 except InputError as refusal:
-                    raise question.failure(str(refusal)) from None
+                    raise self._refusal(question, str(refusal)) from None
             options.append(option)
         return np.array(options)
 
