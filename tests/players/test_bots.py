@@ -126,6 +126,27 @@ def test_a_function_is_shown_one_game_after_another():
     assert turns == [1, 2] * 4
 
 
+class Tensor:
+    """Like a PyTorch tensor of one element, it is no NumPy array."""
+
+    shape = (1,)
+
+    def __init__(self, value):
+        self.item = lambda: value
+
+
+@pytest.mark.parametrize("wrap", [np.array, np.uint8, np.atleast_1d, np.atleast_2d, Tensor])
+def test_an_action_may_be_any_array_of_one_integer(wrap):
+    def wrapped(game):
+        action = wrap(first(game))
+        assert game.describe(action) == game.describe(first(game))
+        game.step(action)
+        return action
+
+    ours, plain = (play("duel", [bot, "greedy"], 1, rules=SHORT) for bot in (wrapped, first))
+    assert ours.records[0]["turns"] == plain.records[0]["turns"]
+
+
 def test_a_ban_holds_for_a_bot_and_its_look_ahead():
     def reserve(game):
         wanted = (a for a in game.copy().legal() if game.describe(a).startswith("reserve"))
@@ -206,6 +227,8 @@ def test_passed_bots_are_labelled_and_known_by_their_code_and_data():
         ("pass", "it must answer with a legal action, not None"),
         ("return True", "not True"),
         ("return 30.0", "not 30.0"),
+        ("return game.view()['points']", "not array([0, 0]"),
+        ("return game.view()['unseen'][:1]", "it must answer with a legal action, not array("),
         ("return -1", "there is no action -1"),
         ("return 10**30", "there is no action"),
         ("return 0", "is illegal by rule S13"),

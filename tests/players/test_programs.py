@@ -13,6 +13,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import InputError, RunError
+from splendor_sim.players.external.children import Child
 from splendor_sim.players.external.hosting import Host, TimeLimit, Watch
 from splendor_sim.players.loading import load_strategies
 from tests.playing import assert_as_reference, play
@@ -86,11 +87,40 @@ def test_it_starts_once_for_a_worker_and_the_run_needs_it_no_more(cli, tmp_path)
         ("answer = {'action': '30'}", "it must answer with a legal action, not '30'"),
         ("answer = {'move': 30}", 'its answer has no "action"'),
         ("while True: print('stuck')", "it printed 10,000 lines, and none was a JSON object"),
+        ("answer['log'] = 'x' * 16_000_000", "it printed a line past the limit of 16,000,000 b"),
     ],
 )
 def test_a_fault_names_the_program_the_game_and_the_turn(tmp_path, fault, message):
     with pytest.raises(RunError, match=f"^mine: game 6, turn 1: {message}"):
         play("splendor", [program(tmp_path, fault), "greedy"], [3])
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        "print(json.dumps(answer))",
+        "print(json.dumps(answer), flush=True); time.sleep(0.1); answer['action'] = 0",
+        "print(json.dumps({'depth': 3}), flush=True); time.sleep(0.1)",
+    ],
+)
+def test_an_extra_answer_is_named_and_not_taken_for_a_bad_one(tmp_path, fault):
+    spec = program(tmp_path, f"if message['view']['turns'][0] == 1: {fault}")
+    with pytest.raises(RunError, match=r"^mine: game 0, turn \d: it gave an extra answer, \{"):
+        play("splendor", [spec, "greedy"], 1)
+
+
+def test_long_lines_are_read_whole(tmp_path):
+    spec = program(tmp_path, "answer['log'] = 'x' * 70_000")
+    assert_as_reference(play("splendor", [spec, "greedy"], 1, rules={"max_turns": 4}))
+
+
+def test_a_program_that_stops_reading_cannot_block_the_sender():
+    child = Child(
+        [sys.executable, "-S", "-c", "import time; print(1, flush=1); time.sleep(99)"], iter
+    )
+    child.send(bytes(1_000_000))
+    assert child.receive(lambda: None).strip() == b"1"
+    child.stop(0)
 
 
 def test_a_silent_program_is_ended_also_outside_a_worker(tmp_path):

@@ -13,6 +13,7 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.external.batched import BatchedDriver, function_names
+from splendor_sim.players.external.hosting import Host, Watch
 from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.variants.variant import make_variant
 from tests.playing import TABLES, assert_as_reference, assert_even, loaded, play, rule_list
@@ -168,6 +169,22 @@ def test_ties_and_random_numbers_are_even_and_new_at_each_move(spy):
     assert len(np.unique(np.concatenate(ties))) == 12
     assert len(np.unique(np.concatenate(numbers))) == 300 * 4 * 2
     assert_even(np.histogram(np.concatenate(numbers), 10, (0, 1))[0])
+
+
+def test_a_column_of_choices_is_an_answer_too():
+    column = everywhere("splendor", "  return games.legal.argmax(axis=1, keepdims=True)")
+    assert_as_reference(play("splendor", [column, "greedy"], 3, rules={"max_turns": 6}))
+
+
+def test_a_split_batch_is_shown_in_growing_pieces_and_plays_the_same_games(spy):
+    sizes, host = [], Host(Watch())
+    bot = spy(lambda games: sizes.append(len(games)) or games.best(games.random(61)))
+    options = {"seatings": [0], "rules": {"max_turns": 9}}
+    whole = play("splendor", [bot, "greedy"], 20, **options).records
+    host.split_labels.add("bot")
+    assert host.run(lambda: play("splendor", [bot, "greedy"], 20, **options)).records == whole
+    assert sizes[0] == 20 and sizes[sizes.index(1) :][:5] == [1, 2, 4, 8, 5]
+    assert host.take_times()["bot"].moves == 20 * 5 and not host.take_times()
 
 
 def test_a_ban_makes_its_card_illegal():

@@ -93,9 +93,13 @@ class Child:
 
     def poll(self, seconds: float = 0) -> bytes | None:
         """The next message, if one comes within so many seconds."""
-        with suppress(queue.Empty):
-            return self._messages.get(timeout=seconds)
-        return None
+        try:
+            message = self._messages.get(timeout=seconds)
+        except queue.Empty:
+            return None
+        if message is None:
+            self._messages.put(None)  # The end of its output is for `receive` to report.
+        return message
 
     def close_input(self) -> None:
         self._unsent.put(None)
