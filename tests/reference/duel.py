@@ -55,12 +55,9 @@ class Duel(Game):
     TOKENS = tuple(ALL_TOKENS)
     SLOTS: ClassVar = {1: 5, 2: 4, 3: 3}
     RULE: ClassVar = {
-        "deal": "D5",
         "card": "D7",
         "cells": "D7",
-        "reserve": "D13",
         "blind": "D13",
-        "buy": "D15",
         "paid": "D17",
         "revealed": "D18",
         "joker": "D19",
@@ -85,6 +82,8 @@ class Duel(Game):
         }
         players = [DuelPlayer(dict.fromkeys(self.TOKENS, 0)) for _ in range(2)]
         super().__init__(record, players, defaults)
+        self.cards = catalogue(record, "cards")
+        self.deal(self.cards, record["setup"].get("market"), self.SLOTS.values(), "D5")
         self.royals = catalogue(record, "royals")
         self.royals_waiting = list(self.royals)
         self.extra_turn = False
@@ -181,24 +180,79 @@ class Duel(Game):
         if taken.count(taken[0]) == 3 or taken.count("pearl") == 2:
             self.gain_privilege(self.opponent, self.player)
 
+    def take_from_market(self, card, turn):
+        """D18."""
+        row, deck = self.market[self.deck_of(card)], self.decks[self.deck_of(card)]
+        if deck:
+            revealed = turn.take("revealed")
+            require(is_among(revealed, deck), "D18", "no refill from the deck")
+            deck.remove(revealed)
+            row[row.index(card)] = revealed
+        else:
+            row.remove(card)
+
+    def can_reserve_a_card(self):
+        has_room = len(self.player.reserved) < self.rules["reserve_limit"]
+        return has_room and (any(self.market.values()) or any(self.decks.values()))
+
     def reserve(self, turn):
         """D13."""
         cells = turn.take_list("cells", "D13")
         require(len(cells) == 1, "D13", "a reserve takes one gold")
         self.pick_up(cells[0], ["gold"], "D13")
-        self.reserve_card(turn)
+        require(self.can_reserve_a_card(), "D13", "the reserve is full, or no card is left")
+        card = turn.take("card")
+        require(is_among(card, self.cards), "D13", "reserves no known card")
+        if turn.take("blind"):
+            deck = self.decks[self.deck_of(card)]
+            require(card in deck, "D13", "the card is not in its deck")
+            deck.remove(card)
+        else:
+            require(card in self.face_up(), "D13", "the card is not face up")
+            self.take_from_market(card, turn)
+        self.player.reserved.append(card)
+        self.player.reserves += 1
 
     def cards_on_offer(self):
         """D15: jokers are only for a player who has a bonus."""
-        cards = super().cards_on_offer()
+        cards = self.face_up() + self.player.reserved
         if any(self.player.bonuses.values()):
             return cards
         return [card for card in cards if self.cards[card]["bonus"] != "joker"]
 
+    def can_buy(self):
+        held = self.player.tokens
+        return any(
+            sum(max(0, count - held[kind]) for kind, count in self.need(card).items())
+            <= held["gold"]
+            for card in self.cards_on_offer()
+        )
+
+    def buy_card(self, turn):
+        """D15 to D17. Returns the card's row, whose bonus is not yet counted."""
+        player, card = self.player, turn.take("card")
+        require(is_among(card, self.cards_on_offer()), "D15", "the card is not on offer")
+
+        paid = turn.take_counts("paid", self.TOKENS, "D17")
+        unpaid = [count - paid.get(kind, 0) for kind, count in self.need(card).items()]
+        require(min(unpaid) >= 0, "D17", "overpays")
+        require(sum(unpaid) == paid.get("gold", 0), "D17", "the gold is not what is left to pay")
+        move_tokens(paid, player.tokens, self.bag, "D17")
+
+        if card in player.reserved:
+            player.reserved.remove(card)
+        else:
+            self.take_from_market(card, turn)
+        row = self.cards[card]
+        player.owned.append(card)
+        player.cards_by_level[row["level"]] += 1
+        player.points += row["points"]
+        return row
+
     def buy(self, turn):
         """D15 to D21."""
         player = self.player
-        card = self.buy_card(turn, self.bag)
+        card = self.buy_card(turn)
         colour = None if card["bonus"] == "none" else card["bonus"]
         if colour == "joker":
             colour = turn.take("joker")

@@ -1,15 +1,17 @@
-"""What the two games share: the market, reserving, paying and the token limit."""
+"""What the two games share: the market, the price of a card and the token limit."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import combinations_with_replacement
 from typing import ClassVar, NamedTuple
 
-from tests.reference.components import COLOURS, LEVELS, catalogue
+from tests.reference.components import COLOURS, LEVELS
 from tests.reference.faults import LAYOUT, require
 from tests.reference.turn import is_among
 
 
 class Prize(NamedTuple):
-    """A noble or royal card, with the player's own turn and the move that brought it, from 1."""
+    """A noble, post or royal card, with the player's turn and the move that brought it, from 1."""
 
     id: int
     turn: int
@@ -35,8 +37,19 @@ def move_tokens(counts, source, target, rule):
         target[kind] += count
 
 
+def handfuls(held, size):
+    """Every way to pick this many of the tokens held."""
+    kinds = [kind for kind, count in held.items() if count]
+    picks = map(Counter, combinations_with_replacement(kinds, size))
+    return [dict(pick) for pick in picks if all(pick[kind] <= held[kind] for kind in pick)]
+
+
 class Game:
-    """A position. `ending` is None until the game is over, and `moves` counts the turns played."""
+    """A position. `ending` is None until the game is over, and `moves` counts the turns played.
+
+    `decks` and `market` have the same keys: 1, 2 and 3, and with Orient "orient 1" and so on.
+    A record shows only the cards that were turned up, so a deck is a set.
+    """
 
     PRICED: ClassVar[tuple]  # The kinds of token that a cost can name.
     TOKENS: ClassVar[tuple]
@@ -51,34 +64,26 @@ class Game:
         require(house_rules.keys() <= defaults.keys(), LAYOUT, "an unknown house rule")
         self.rules = defaults | house_rules
         self.players = players
-        self.cards = catalogue(record, "cards")
         self.seat = 0
         self.moves = 0
         self.ending = None
         self.winners = []
-        self.deal(record["setup"].get("market"))
-
-    def slots(self, level):
-        """How many cards of this level lie face up."""
-        return self.SLOTS[level]
-
-    def deal(self, rows):
-        """A record shows only the cards that were turned up, so a deck is a set."""
-        rule = self.RULE["deal"]
-        require(isinstance(rows, list) and len(rows) == 3, rule, "the market has three levels")
-        self.decks = {level: set() for level in LEVELS}
-        for card in self.cards.values():
-            self.decks[card["level"]].add(card["id"])
+        self.decks = {}
         self.market = {}
-        for level, row in zip(LEVELS, rows, strict=True):
-            deck = self.decks[level]
+        self.discarded = []  # The cards that have left the game.
+
+    def deal(self, cards, rows, slots, rule, names=LEVELS):
+        """Make a deck of each level out of `cards`, and turn up `rows` from them."""
+        require(isinstance(rows, list) and len(rows) == 3, rule, "the market has three levels")
+        for level, name, row, width in zip(LEVELS, names, rows, slots, strict=True):
+            deck = {card for card in cards if cards[card]["level"] == level}
             dealt = [card for card in row if card is not None]
-            due = min(self.slots(level), len(deck))
+            due = min(width, len(deck))
             require(len(dealt) == due, rule, f"level {level} must show {due} cards")
             for card in dealt:
-                require(is_among(card, deck), rule, f"card {card} is not in deck {level}")
+                require(is_among(card, deck), rule, f"card {card} is not in deck {name}")
                 deck.remove(card)
-            self.market[level] = dealt
+            self.decks[name], self.market[name] = deck, dealt
 
     def give_handicaps(self, setup, supply, rule):
         """S5, D5. The gems come out of `supply`."""
@@ -94,83 +99,23 @@ class Game:
     def player(self):
         return self.players[self.seat]
 
+    def deck_of(self, card):
+        return self.cards[card]["level"]
+
     def face_up(self):
-        return self.market[1] + self.market[2] + self.market[3]
-
-    def take_from_market(self, card, turn):
-        """S14, D18."""
-        level = self.cards[card]["level"]
-        row, deck = self.market[level], self.decks[level]
-        if deck:
-            revealed = turn.take("revealed")
-            require(is_among(revealed, deck), self.RULE["revealed"], "no refill from the deck")
-            deck.remove(revealed)
-            row[row.index(card)] = revealed
-        else:
-            row.remove(card)
-
-    def can_reserve_a_card(self):
-        has_room = len(self.player.reserved) < self.rules["reserve_limit"]
-        return has_room and (any(self.market.values()) or any(self.decks.values()))
-
-    def reserve_card(self, turn):
-        """S9, D13, less the gold."""
-        rule = self.RULE["reserve"]
-        require(self.can_reserve_a_card(), rule, "the reserve is full, or no card is left")
-        card = turn.take("card")
-        require(is_among(card, self.cards), rule, "reserves no known card")
-        if turn.take("blind"):
-            deck = self.decks[self.cards[card]["level"]]
-            require(card in deck, rule, "the card is not in its deck")
-            deck.remove(card)
-        else:
-            require(card in self.face_up(), rule, "the card is not face up")
-            self.take_from_market(card, turn)
-        self.player.reserved.append(card)
-        self.player.reserves += 1
-
-    def cards_on_offer(self):
-        return self.face_up() + self.player.reserved
+        return [card for row in self.market.values() for card in row if card is not None]
 
     def need(self, card):
         """S12, D16."""
         cost, bonuses = self.cards[card], self.player.bonuses
         return {kind: max(0, cost[kind] - bonuses.get(kind, 0)) for kind in self.PRICED}
 
-    def can_buy(self):
-        held = self.player.tokens
-        return any(
-            sum(max(0, count - held[kind]) for kind, count in self.need(card).items())
-            <= held["gold"]
-            for card in self.cards_on_offer()
-        )
-
-    def buy_card(self, turn, till):
-        """S11 to S13, D15 to D17. Returns the card's row, whose bonus is not yet counted."""
-        player, card = self.player, turn.take("card")
-        require(is_among(card, self.cards_on_offer()), self.RULE["buy"], "the card is not on offer")
-
-        rule, need = self.RULE["paid"], self.need(card)
-        paid = turn.take_counts("paid", self.TOKENS, rule)
-        unpaid = [count - paid.get(kind, 0) for kind, count in need.items()]
-        require(min(unpaid) >= 0, rule, "overpays")
-        require(sum(unpaid) == paid.get("gold", 0), rule, "the gold is not what is left to pay")
-        move_tokens(paid, player.tokens, till, rule)
-
-        if card in player.reserved:
-            player.reserved.remove(card)
-        else:
-            self.take_from_market(card, turn)
-        row = self.cards[card]
-        player.owned.append(card)
-        player.cards_by_level[row["level"]] += 1
-        player.points += row["points"]
-        return row
-
     def keep_token_limit(self, turn, till):
         """S15, D23."""
         rule, held = self.RULE["returned"], self.player.tokens
         excess = max(0, sum(held.values()) - self.rules["token_limit"])
+        if excess:
+            turn.offer("returned", lambda: [{"returned": way} for way in handfuls(held, excess)])
         returned = turn.take_counts("returned", self.TOKENS, rule)
         require(sum(returned.values()) == excess, rule, f"must return exactly {excess}")
         move_tokens(returned, held, till, rule)
@@ -190,7 +135,7 @@ class Game:
             self.ending = "unfinished"
 
     def assert_cards_conserved(self):
-        cards = self.face_up()
+        cards = self.face_up() + self.discarded
         for deck in self.decks.values():
             cards += deck
         for player in self.players:

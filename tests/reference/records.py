@@ -6,6 +6,7 @@ from tests.reference.duel import Duel
 from tests.reference.faults import LAYOUT, IllegalGame, require
 from tests.reference.splendor import Splendor
 from tests.reference.turn import Turn
+from tests.reference.unseen import name_unseen_cards
 
 GAMES = {"splendor": Splendor, "duel": Duel}
 PARTS = {"game": str, "strategies": list, "rules": dict, "setup": dict, "turns": list}
@@ -19,7 +20,7 @@ def check_record(record):
 def final_state(record):
     """The position at the end, once the whole record has been checked."""
     game = set_up(record)
-    for index, entry in enumerate(record["turns"]):
+    for index, entry in enumerate(name_unseen_cards(game, record["turns"])):
         play_turn(game, index, entry)
     check_result(game, record.get("result"))
     return game
@@ -28,7 +29,7 @@ def final_state(record):
 def replay(record):
     """Yield a snapshot after each turn, then check the result. Slower than `final_state`."""
     game = set_up(record)
-    for index, entry in enumerate(record["turns"]):
+    for index, entry in enumerate(name_unseen_cards(game, record["turns"])):
         play_turn(game, index, entry)
         yield deepcopy(game)
     check_result(game, record.get("result"))
@@ -44,11 +45,12 @@ def set_up(record):
     return game
 
 
-def play_turn(game, index, entry):
+def play_turn(game, index, entry, ask=None):
+    """Play a turn that names all its cards. `ask` is shown each `Question` as it arises."""
     try:
         if game.ending:
             raise IllegalGame(game.RULE[game.ending], "the game is already over")
-        game.play(Turn(entry))
+        game.play(Turn(entry, ask))
     except IllegalGame as fault:
         fault.turn = index
         raise
@@ -56,7 +58,10 @@ def play_turn(game, index, entry):
 
 
 def check_result(game, result):
-    require(isinstance(result, dict), LAYOUT, "the result is missing")
+    if result is None:
+        require(not game.ending, LAYOUT, "the result is missing")
+        return
+    require(isinstance(result, dict), LAYOUT, "the result must be an object")
     claimed = result.get("ending")
     require(game.ending, game.RULE.get(claimed, LAYOUT), "the game is not over")
     rule = game.RULE[game.ending]

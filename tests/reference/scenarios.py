@@ -1,11 +1,14 @@
 """Hand-built game records for the rare rules, each a `Scenario` with a name of its own."""
 
-from tests.reference import scenarios_duel, scenarios_splendor
+from tests.reference import scenarios_duel, scenarios_expansions, scenarios_splendor
 
-ALL = [
-    scenario
-    for topic in (*scenarios_splendor.TOPICS, *scenarios_duel.TOPICS)
-    for scenario in topic()
-]
-LEGAL = [scenario for scenario in ALL if scenario.rule is None]
-ILLEGAL = [scenario for scenario in ALL if scenario.rule is not None]
+
+def scenarios_of(*modules):
+    return [scenario for module in modules for topic in module.TOPICS for scenario in topic()]
+
+
+ALL = scenarios_of(scenarios_splendor, scenarios_duel, scenarios_expansions)
+# Those that the product can play, and is tested on.
+PLAYED = scenarios_of(scenarios_splendor, scenarios_duel)
+LEGAL = [scenario for scenario in PLAYED if scenario.rule is None]
+ILLEGAL = [scenario for scenario in PLAYED if scenario.rule is not None]

@@ -46,9 +46,12 @@ SHORTHAND = {
 }
 
 
+def written(**keys):
+    return keys | {key: SHORTHAND[key](keys[key]) for key in keys if key in SHORTHAND}
+
+
 def turn(seat, action, **keys):
-    written = {key: SHORTHAND[key](keys[key]) for key in keys if key in SHORTHAND}
-    return {"seat": seat, "action": action, **keys, **written}
+    return written(seat=seat, action=action, **keys)
 
 
 def buy(seat, card, **keys):

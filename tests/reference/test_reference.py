@@ -5,7 +5,13 @@ import pytest
 from tests.reference import IllegalGame, check_record, final_state, replay
 from tests.reference.components import printed
 from tests.reference.duel import LINES, SPIRAL
-from tests.reference.scenarios import ALL, ILLEGAL, LEGAL
+from tests.reference.scenarios import ALL
+from tests.reference.turn import present
+
+LEGAL = [scenario for scenario in ALL if scenario.rule is None]
+ILLEGAL = [scenario for scenario in ALL if scenario.rule is not None]
+# The keys of the optional steps, and those that only narrow down an unseen card.
+OPTIONAL_KEYS = {"privileges", "replenished", "conquest", "orient"}
 
 
 def name_of(scenario):
@@ -41,7 +47,7 @@ def test_no_key_of_a_legal_turn_can_be_left_out():
     for scenario in LEGAL:
         turns = scenario.record["turns"]
         for index, turn in enumerate(turns):
-            for key in turn.keys() - {"privileges", "replenished"}:  # The optional steps.
+            for key in present(turn).keys() - OPTIONAL_KEYS:
                 cut = [*turns[:index], turn | {key: None}, *turns[index + 1 :]]
                 assert fault_in(scenario.record | {"turns": cut})[0] == index, scenario.name
 
