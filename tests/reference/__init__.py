@@ -2,6 +2,9 @@
 
 It shares nothing with the package but the CSV files of printed components. Keep it that way:
 a fault that the two have in common is one that no test can see.
+
+`records` checks a recorded game. For Splendor, `choosing` lists the legal options and plays random
+games, and `knowledge` says what each seat knows. `scenarios` has short games for the rare rules.
 """
 
 from tests.reference.faults import IllegalGame

@@ -110,9 +110,10 @@ def test_the_ways_to_pay_with_double_gold_and_a_gold_card():
     assert next_question(game, [action, {"gold_cards": [2]}, {"paid": {}}]) is None
 
 
-def test_unseen_reserves_leave_a_game_legal(records):
-    hidden = 0
-    for record in records:
+def test_unseen_reserves_leave_a_game_legal():
+    rules, hidden = {"modules": ["trading_posts", "orient"], "reserve_limit": 8}, 0
+    for seed in range(8):
+        record = random_record(2, rules | {"target_points": 40}, random_components(seed), seed)
         game, turns = set_up(record), deepcopy(record["turns"])
         for turn in turns:
             if turn.get("blind"):
