@@ -21,7 +21,7 @@ from splendor_sim.notation.records.writing import Record
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.rendering.numbers import figure, with_interval
-from splendor_sim.studies.advise.model import DEFAULT_EFFORT, Advice, RatedMove
+from splendor_sim.studies.advise.advice import DEFAULT_EFFORT, Advice, RatedMove
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 

@@ -19,16 +19,16 @@ if TYPE_CHECKING:
     from splendor_sim.experiments.running import run_experiment as run_experiment
     from splendor_sim.interface.games import Game as Game
     from splendor_sim.interface.games import Games as Games
-    from splendor_sim.studies.advise.command import Advice as Advice
-    from splendor_sim.studies.advise.command import advise as advise
-    from splendor_sim.studies.cards.command import CardValues as CardValues
-    from splendor_sim.studies.cards.command import card_values as card_values
-    from splendor_sim.studies.check.command import Check as Check
-    from splendor_sim.studies.check.command import check_strategy as check_strategy
-    from splendor_sim.studies.compare.command import Comparison as Comparison
-    from splendor_sim.studies.compare.command import compare as compare
-    from splendor_sim.studies.review.command import Review as Review
-    from splendor_sim.studies.review.command import review as review
+    from splendor_sim.studies.advise.study import Advice as Advice
+    from splendor_sim.studies.advise.study import advise as advise
+    from splendor_sim.studies.cards import CardValues as CardValues
+    from splendor_sim.studies.cards import card_values as card_values
+    from splendor_sim.studies.check import Check as Check
+    from splendor_sim.studies.check import check_strategy as check_strategy
+    from splendor_sim.studies.compare import Comparison as Comparison
+    from splendor_sim.studies.compare import compare as compare
+    from splendor_sim.studies.review.study import Review as Review
+    from splendor_sim.studies.review.study import review as review
     from splendor_sim.studies.run import Run as Run
     from splendor_sim.studies.run import load as load
     from splendor_sim.studies.simulate import simulate as simulate
@@ -39,31 +39,31 @@ if TYPE_CHECKING:
     from splendor_sim.studies.strategies import vocabulary as vocabulary
     from splendor_sim.studies.train.command import Training as Training
     from splendor_sim.studies.train.command import train as train
-    from splendor_sim.studies.tune.command import Tuning as Tuning
-    from splendor_sim.studies.tune.command import tune as tune
+    from splendor_sim.studies.tune.study import Tuning as Tuning
+    from splendor_sim.studies.tune.study import tune as tune
     from splendor_sim.variants.components import export_components as export_components
     from splendor_sim.viewer.replay import records as records
     from splendor_sim.viewer.replay import replay as replay
 
 _MODULE_OF = {
-    "Advice": "studies.advise.command",
+    "Advice": "studies.advise.study",
     "Answers": "experiments.running",
-    "CardValues": "studies.cards.command",
-    "Check": "studies.check.command",
-    "Comparison": "studies.compare.command",
+    "CardValues": "studies.cards",
+    "Check": "studies.check",
+    "Comparison": "studies.compare",
     "Game": "interface.games",
     "Games": "interface.games",
     "InputError": "errors",
-    "Review": "studies.review.command",
+    "Review": "studies.review.study",
     "Run": "studies.run",
     "RunError": "errors",
     "Training": "studies.train.command",
-    "Tuning": "studies.tune.command",
-    "advise": "studies.advise.command",
+    "Tuning": "studies.tune.study",
+    "advise": "studies.advise.study",
     "builtin_strategies": "studies.strategies",
-    "card_values": "studies.cards.command",
-    "check_strategy": "studies.check.command",
-    "compare": "studies.compare.command",
+    "card_values": "studies.cards",
+    "check_strategy": "studies.check",
+    "compare": "studies.compare",
     "export_components": "variants.components",
     "gymnasium_env": "environments.making",
     "gymnasium_vector_env": "environments.making",
@@ -75,13 +75,13 @@ _MODULE_OF = {
     "play": "app.play",
     "records": "viewer.replay",
     "replay": "viewer.replay",
-    "review": "studies.review.command",
+    "review": "studies.review.study",
     "run_experiment": "experiments.running",
     "simulate": "studies.simulate",
     "strategy_text": "studies.strategies",
     "tournament": "studies.simulate",
     "train": "studies.train.command",
-    "tune": "studies.tune.command",
+    "tune": "studies.tune.study",
     "vocabulary": "studies.strategies",
 }
 

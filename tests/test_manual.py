@@ -11,7 +11,7 @@ import splendor_sim
 from splendor_sim.cli.main import program
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.registry import pace_of
-from splendor_sim.studies.run_report.sections import SECTIONS
+from splendor_sim.studies.run_report.report import SECTIONS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

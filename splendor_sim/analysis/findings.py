@@ -3,9 +3,17 @@
 from collections.abc import Iterable
 
 from splendor_sim.analysis.deal_arrays import RunShape
-from splendor_sim.analysis.endings import Endings, Victories, count_endings, count_victories
-from splendor_sim.analysis.highlights import Highlight, count_highlights, highlights
-from splendor_sim.analysis.length import Length, count_length
+from splendor_sim.analysis.games import (
+    Endings,
+    Highlight,
+    Length,
+    Victories,
+    count_endings,
+    count_highlights,
+    count_length,
+    count_victories,
+    highlights,
+)
 from splendor_sim.analysis.tallies import Tallier, Tally, tally_parts
 from splendor_sim.analysis.timing import Timing, count_timing
 from splendor_sim.analysis.wins import Wins, count_wins

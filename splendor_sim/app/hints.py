@@ -9,7 +9,7 @@ from splendor_sim.interface.games import Game, Games
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.typed.writing import written_move
 from splendor_sim.players.registry import player_for
-from splendor_sim.studies.advise.model import RatedMove
+from splendor_sim.studies.advise.advice import RatedMove
 from splendor_sim.variants.variant import Variant
 
 MOVES_SHOWN = 3

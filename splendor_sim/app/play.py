@@ -28,7 +28,7 @@ from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers import count_jobs
-from splendor_sim.studies.advise.command import advise
+from splendor_sim.studies.advise.study import advise
 from splendor_sim.studies.options import OpponentOptions, as_list, host_of, variant_of
 
 FORMATS = ("json", "notation")

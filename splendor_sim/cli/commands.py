@@ -258,7 +258,7 @@ def check(strategy: str, **settings: Any) -> None:
 
     The opponents are by default greedy.
     """
-    from splendor_sim.studies.check.command import check_strategy
+    from splendor_sim.studies.check import check_strategy
 
     emit_study(check_strategy(strategy, progress=True, **settings), settings)
 
@@ -280,7 +280,7 @@ def compare_command(first: str, second: str, **settings: Any) -> None:
     Two players meet head to head. With --against, or at a larger table, each plays the same deals
     from the same seats against the same opponents, by default greedy.
     """
-    from splendor_sim.studies.compare.command import compare
+    from splendor_sim.studies.compare import compare
 
     emit_study(compare(first, second, progress=True, **settings), settings)
 
@@ -308,7 +308,7 @@ def tune_command(strategy: str, out: Path, **settings: Any) -> None:
     default. The file keeps its comments, and keeps its old values unless the new ones did better.
     """
     from splendor_sim.runs.progress import note
-    from splendor_sim.studies.tune.command import tune
+    from splendor_sim.studies.tune.study import tune
 
     tuning = tune(strategy, out, progress=True, **settings)
     note(f"Wrote {tuning.path}" + ("" if tuning.adopted else ", with the old values"))
@@ -355,7 +355,7 @@ def cards_command(strategy: str, **settings: Any) -> None:
     Nobles and royals are measured by cancelling their reward. The opponents are by default the
     strategy's unrestricted twins. -n is the number of games for each card.
     """
-    from splendor_sim.studies.cards.command import card_values
+    from splendor_sim.studies.cards import card_values
 
     emit_study(card_values(strategy, progress=True, **settings), settings)
 
@@ -403,7 +403,7 @@ def advise_command(source: Path, **settings: Any) -> None:
       splendor-sim advise game.json --move 12
       splendor-sim advise table.toml --assume expert
     """
-    from splendor_sim.studies.advise.command import advise
+    from splendor_sim.studies.advise.study import advise
 
     emit_study(advise(source, **settings), settings)
 
@@ -433,7 +433,7 @@ def review_command(source: Path, games: str | None, **settings: Any) -> None:
       splendor-sim review runs/first 17 -o game.html
       splendor-sim review game.txt --judge master:think=10000
     """
-    from splendor_sim.studies.review.command import review
+    from splendor_sim.studies.review.study import review
 
     emit_study(review(source, games, progress=True, **settings), settings)
 

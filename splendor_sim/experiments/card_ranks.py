@@ -14,7 +14,7 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import card_text, printed_name, prize_text
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.workers import Machines
-from splendor_sim.studies.cards.study import CardValues, ComponentValue, card_values
+from splendor_sim.studies.cards import CardValues, ComponentValue, measure_cards
 from splendor_sim.studies.field import Field
 from splendor_sim.variants.variant import Variant
 
@@ -47,7 +47,7 @@ def add_card_values(result: StudyResult, level: Level, machines: Machines) -> No
 
 def _measured(run: RunSettings, games: int, machines: Machines) -> Any:
     subject, *opponents = run.strategies
-    found = card_values(subject, Field.of([run.variant], opponents, run.seed, machines), games)
+    found = measure_cards(subject, Field.of([run.variant], opponents, run.seed, machines), games)
     effects = {key: _ranked(found, items) for key, items in _items(found).items()}
     return {"deals": found.deals, "games": found.games, "effects": effects}
 

@@ -108,4 +108,6 @@ def _tuned(
     games = max(games, tuning.fewest_games(field.games_per_deal, len(axes)))
     settings = [games, seed, SPREAD, [axis.name for axis in axes]]
     path = _fit_path(run, list(run.strategies), settings, ".json")
-    return dict(kept(path, lambda: tuning.tune(subject, field, axes, games, SPREAD).parameters))
+    return dict(
+        kept(path, lambda: tuning.fit_parameters(subject, field, axes, games, SPREAD).parameters)
+    )

@@ -1,29 +1,41 @@
-"""What all charts share: colours, type, axes and legends."""
+"""What all charts share: colours, type, axes, legends, and the wrapping of their words.
 
-from collections.abc import Sequence
+Lengths are in inches, as in Matplotlib.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
+from rich.cells import cell_len
 
-from splendor_sim.rendering.chart_text import FONT, FONT_SIZE, fitted, height_of, width_of, wrapped
+from splendor_sim.files.values import printable
 from splendor_sim.rendering.numbers import Unit, scale
 
+FONT, FONT_SIZE = "DejaVu Sans", 11
+LINE_HEIGHT = 0.185
+"""Inches, as are all lengths here."""
+MOST_LINES = 4
+_WORDS = re.compile(r".+?(?:[,:_] *|(?<=\w)[-/\\]| +|$)")
 WIDTH = 6.0
 """Inches. With the type below, a chart shrunk to a phone's width can still be read."""
 LABEL_WIDTH = 2.5
 INK, MUTED, FAINT, PAPER = "#1f2328", "#59636e", "#e3e6ea", "#ffffff"
 IN_THE_DARK = {INK: "#e6e9ed", MUTED: "#a3adb8", FAINT: "#353c44", PAPER: "#15191e"}
 """What each of those becomes for a reader whose theme is dark."""
-# Okabe and Ito's colours stay distinct under colour blindness; shapes repeat the difference.
 PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", INK)
 MARKERS = ("o", "s", "^", "D", "v", "P")
 LINE_STYLES = ("-", "--", "-.", ":")
 HATCHES = ("", "//", "\\\\", "xx", "||")
 REFERENCE: dict[str, Any] = {"color": MUTED, "linewidth": 1, "linestyle": (0, (4, 3))}
-
 STYLE: dict[str, Any] = {
     "text.parse_math": False,
     "svg.fonttype": "none",
@@ -46,6 +58,64 @@ STYLE: dict[str, Any] = {
     "hatch.linewidth": 0.6,
     "legend.frameon": False,
 }
+
+
+def width_of(text: str, size: float = FONT_SIZE, bold: bool = False) -> float:
+    """The width of the longest line."""
+    ems = max(sum(_letter_width(letter, bold) for letter in line) for line in text.split("\n"))
+    return ems * size / 72
+
+
+def height_of(text: str) -> float:
+    return LINE_HEIGHT * (text.count("\n") + 1)
+
+
+def wrapped(text: str, width: float, size: float = FONT_SIZE, bold: bool = False) -> str:
+    """Lines break after a space or punctuation, or else inside a word too long for a line."""
+
+    def fits(line: str) -> bool:
+        return width_of(line.rstrip(), size, bold) <= width
+
+    lines = [""]
+    for word in _WORDS.findall(printable(text)):
+        for piece in [word] if fits(word) else word:
+            if lines[-1] and not fits(lines[-1] + piece):
+                lines.append("")
+            lines[-1] += piece
+    return "\n".join(line.rstrip() for line in lines)
+
+
+def fitted(labels: Iterable[str], width: float, size: float = FONT_SIZE) -> list[str]:
+    """The labels, wrapped. A very long one loses its middle lines, unless it would then look
+    the same as another."""
+    whole = [wrapped(label, width, size) for label in labels]
+    cut = [_without_middle(label) for label in whole]
+    uses = Counter(cut)
+    return [short if uses[short] == 1 else label for short, label in zip(cut, whole, strict=True)]
+
+
+def _without_middle(label: str) -> str:
+    lines = label.split("\n")
+    if len(lines) <= MOST_LINES:
+        return label
+    return "\n".join([*lines[: MOST_LINES - 2], "…", lines[-1]])
+
+
+@cache
+def _letter_width(letter: str, bold: bool) -> float:
+    """In ems. The font lacks East Asian letters, which the reader's fonts draw about square."""
+    if cell_len(letter) == 2:
+        return 1.15
+    font = FontProperties(family=FONT, weight="bold" if bold else "normal", size=100)
+    # Between two bars, a letter's side bearings and a space are measured too.
+    both, bars = (
+        text_to_path.get_text_width_height_descent(text, font, False)[0]
+        for text in (f"|{letter}|", "||")
+    )
+    return (both - bars) / 100
+
+
+# Okabe and Ito's colours stay distinct under colour blindness; shapes repeat the difference.
 
 
 def dark_theme() -> str:

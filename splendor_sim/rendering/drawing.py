@@ -16,8 +16,17 @@ from matplotlib.lines import Line2D
 
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.rendering import chart_style as style
-from splendor_sim.rendering.chart_style import add_legend, caption, new_figure, nth_of, tick_in
-from splendor_sim.rendering.chart_text import fitted, height_of, width_of, wrapped
+from splendor_sim.rendering.chart_style import (
+    add_legend,
+    caption,
+    fitted,
+    height_of,
+    new_figure,
+    nth_of,
+    tick_in,
+    width_of,
+    wrapped,
+)
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Histogram, Intervals, Matrix, Shares
 from splendor_sim.rendering.numbers import adding_up, figure, rounded_together
 

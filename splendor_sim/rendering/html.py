@@ -1,13 +1,19 @@
-"""A document as a web page that needs no other file, or as the output of a notebook's cell."""
+"""Web pages and notebook output: reports that need no other file, and the templates behind them."""
 
 import base64
+import html
 import re
+from typing import Any
 
+from splendor_sim.notation.wording import LETTERS
 from splendor_sim.rendering.charts import Chart
 from splendor_sim.rendering.document import Document
-from splendor_sim.rendering.templates import fill
 
 PIXELS_PER_POINT = 1.45
+_FRAME = (
+    '<iframe sandbox="allow-scripts" srcdoc="{}" '
+    'style="width: 100%; height: 720px; border: 0"></iframe>'
+)
 
 
 def to_html(document: Document) -> str:
@@ -27,3 +33,38 @@ def _image(chart: Chart) -> dict[str, str | int]:
     width, height = (round(float(size) * PIXELS_PER_POINT) for size in sizes)
     source = "data:image/svg+xml;base64," + base64.b64encode(svg.encode(errors="replace")).decode()
     return {"src": source, "alt": chart.title, "width": width, "height": height}
+
+
+def fill(template: str, package: str = __package__, **values: Any) -> str:
+    """Templates are in the `assets` of `package`, and can use those of this package."""
+    import jinja2
+
+    loaders = [jinja2.PackageLoader(each, "assets") for each in (package, __package__)]
+    environment = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(loaders),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.globals["letters"] = LETTERS
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    page = environment.get_template(template).render(values)
+    # In ASCII, the page survives being piped through a terminal of any encoding.
+    return page.encode("ascii", "xmlcharrefreplace").decode("ascii")
+
+
+class _Lines(str):
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(str(self))
+
+
+class _Page(_Lines):
+    def _repr_html_(self) -> str:
+        """In a frame, so that its styles and keys stay its own."""
+        return _FRAME.format(html.escape(self))
+
+
+def showing_itself(text: str, format: str) -> str:
+    return _Page(text) if format == "html" else _Lines(text)

@@ -1,9 +1,13 @@
-"""The opponents against which a study measures a strategy."""
+"""The field: the opponents against which a study measures a strategy, and games against them.
+
+The strategy that is measured is called the subject.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +17,11 @@ from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.matches import distinct_seatings, log_match, play_match
 from splendor_sim.players.registry import caveats_of, pace_of
+from splendor_sim.rendering.labels import setting_of
 from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.workers import Machines, Workers, tick
 from splendor_sim.simd.layout import Numbers
@@ -184,7 +190,7 @@ def pieces(deals: range, size: int) -> Iterator[range]:
     return (deals[start : start + size] for start in range(0, len(deals), size))
 
 
-def yardstick(game: str) -> Strategy:
+def default_opponent(game: str) -> Strategy:
     """The opponent when none is named."""
     return load_strategies(["greedy"], game)[1][0]
 
@@ -201,3 +207,29 @@ def field_of(
 ) -> Field:
     variants = dict.fromkeys(variant_of(game, size, options) for size in players)
     return Field.of(variants, opponents, check_seed(options["seed"]), machines_of(options))
+
+
+def table_sizes(field: Field) -> list[int]:
+    return list(dict.fromkeys(lineup.variant.players for lineup in field.lineups))
+
+
+def opponents_text(field: Field) -> str:
+    return listed([each.label for each in field.opponents])
+
+
+def setting_text(field: Field) -> str:
+    return setting_of([lineup.variant for lineup in field.lineups], field.seed) + "."
+
+
+def setting_data(field: Field) -> dict[str, Any]:
+    return {
+        "game": field.variant.game,
+        "against": [each.label for each in field.opponents],
+        "seed": field.seed,
+    }
+
+
+def unfinished_notes(count: int) -> list[str]:
+    if not count:
+        return []
+    return [f"{counted(count, 'game')} reached max_turns unfinished, which is a win for nobody."]

@@ -24,7 +24,7 @@ from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers import Workers
 from splendor_sim.studies.field import Field
 
-SAVED_FORMAT = 1
+SAVED_FORMAT = 2
 """Part of the file's name. Raise it when a study's tasks come to give other arrays."""
 SECONDS_BETWEEN_SAVES = 1
 

@@ -12,8 +12,7 @@ from splendor_sim.errors import unknown
 from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
 from splendor_sim.files.saving import format_for
 from splendor_sim.rendering.document import Document
-from splendor_sim.rendering.html import to_notebook
-from splendor_sim.rendering.notebook import showing_itself
+from splendor_sim.rendering.html import showing_itself, to_notebook
 from splendor_sim.rendering.render import FORMATS, check_destination, publish, render
 
 

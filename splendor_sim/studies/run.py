@@ -11,8 +11,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.saving import format_for
 from splendor_sim.notation.records.selection import GameNumbers, select
 from splendor_sim.rendering.document import Document
-from splendor_sim.rendering.html import to_notebook
-from splendor_sim.rendering.notebook import showing_itself
+from splendor_sim.rendering.html import showing_itself, to_notebook
 from splendor_sim.rendering.render import FORMATS, publish, render
 from splendor_sim.runs.folder import StoredRun, open_run
 from splendor_sim.studies.results import check_report

@@ -11,7 +11,7 @@ from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import Position, cards_by_id, prizes_by_id
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.notation.wording import card_text, prize_text
-from splendor_sim.rendering.templates import fill
+from splendor_sim.rendering.html import fill
 from splendor_sim.variants.catalogue import LEVELS, Row
 from splendor_sim.viewer.story import Move, Story, story_of
 

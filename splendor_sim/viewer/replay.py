@@ -13,7 +13,7 @@ from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import format_for, save_bytes
 from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
 from splendor_sim.notation.records.selection import GameNumbers, select
-from splendor_sim.rendering.notebook import showing_itself
+from splendor_sim.rendering.html import showing_itself
 from splendor_sim.rendering.render import POSITION, RECORDS, check_destination
 from splendor_sim.runs.folder import open_run
 from splendor_sim.runs.manifest import MANIFEST

@@ -10,7 +10,7 @@ from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.records.following import follow_legal
 from splendor_sim.notation.records.writing import RESIGNED, Record
 from splendor_sim.notation.wording import Turn, counted, listed
-from splendor_sim.rendering.setting import played_with
+from splendor_sim.rendering.labels import played_with
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-from splendor_sim.analysis.stats.cycles import find_cycles
+from splendor_sim.analysis.stats.ratings import find_cycles
 
 
 def test_a_ladder_has_no_cycle():

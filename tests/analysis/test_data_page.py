@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.studies.run_report.sections import SECTIONS
+from splendor_sim.studies.run_report.report import SECTIONS
 from splendor_sim.variants import GAME_NAMES
 
 PAGE = (Path(__file__).parents[2] / "docs" / "data.md").read_text(encoding="utf-8")

@@ -61,7 +61,7 @@ def test_an_unfinished_game_is_nobodys_win_and_is_reported(tmp_path):
     document = run.document()
     assert [row["rate"] for row in document.data["win_rate"]] == [0.5, 0]
     assert document.data["unfinished"] == 1
-    assert document.notes[-1].startswith("1 game stopped unfinished at the limit of 200 turns")
+    assert document.cautions[-1].startswith("1 game stopped unfinished at the limit of 200 turns")
 
 
 def test_a_run_that_nobody_won_still_reports(tmp_path):

@@ -3,7 +3,7 @@ import pytest
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference
 from splendor_sim.analysis.stats.sequential import Differences
-from splendor_sim.studies.compare.study import verdict_of
+from splendor_sim.studies.compare import verdict_of
 
 LOOKS = np.diff(np.unique(np.geomspace(1, 20_000, 16).astype(int)), prepend=0)
 

@@ -10,7 +10,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.runs import manifest as partitioning
-from splendor_sim.studies.run_report.sections import SECTIONS
+from splendor_sim.studies.run_report.report import SECTIONS
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,7 @@ import matplotlib
 import pytest
 from matplotlib.text import Text
 
-from splendor_sim.rendering.chart_style import STYLE
-from splendor_sim.rendering.chart_text import MOST_LINES, fitted
+from splendor_sim.rendering.chart_style import MOST_LINES, STYLE, fitted
 from splendor_sim.rendering.charts import Curve, Curves, Dot, Histogram, Intervals, Matrix, Shares
 from splendor_sim.rendering.drawing import draw, to_svg
 

@@ -38,18 +38,18 @@ def test_it_improves_a_file_and_changes_only_the_values(cli, tmp_path, game):
 def test_jobs_do_not_change_the_result_but_the_seed_does(cli, tmp_path):
     command = ("tune", saved(tmp_path, WEIGHTS), "-o", tmp_path / "out.toml", *QUICK)
     alone = cli(*command, "-j", 1).json()
-    assert cli(*command, "-j", 3).json() == alone
-    assert cli(*command, "--seed", 2**63 - 1).json()["history"] != alone["history"]
+    assert cli(*command, "--force", "-j", 3).json() == alone
+    assert cli(*command, "--force", "--seed", 2**63 - 1).json()["history"] != alone["history"]
 
 
 def test_no_deal_is_used_at_two_stages_and_the_budget_is_what_is_played(tmp_path, monkeypatch):
-    played, scores = [], Field.scores
+    played, play = [], Field.play
 
     def spy(field, strategy, deals):
         played.append(deals)
-        return scores(field, strategy, deals)
+        return play(field, strategy, deals)
 
-    monkeypatch.setattr(Field, "scores", spy)
+    monkeypatch.setattr(Field, "play", spy)
     found = splendor_sim.tune(saved(tmp_path, WEIGHTS), against="greedy", num_games=4000, jobs=1)
     stages = list(dict.fromkeys(played))
     assert len(stages) == len(found.history) + 2
@@ -121,7 +121,8 @@ def test_bad_input_is_refused_before_playing(cli, tmp_path, monkeypatch, argumen
     files = {"mine.toml": WEIGHTS, "mine.py": PYTHON, "child.toml": 'extends = "mine.toml"'}
     for name, text in files.items():
         saved(tmp_path, text, name)
-    assert words in refusal(cli("tune", "-o", "new/out.toml", *arguments))
+    out = [] if "-o" in arguments else ["-o", "new/out.toml"]
+    assert words in refusal(cli("tune", *out, *arguments))
     assert {path.name: path.read_text(encoding="utf-8") for path in tmp_path.iterdir()} == files
 
 

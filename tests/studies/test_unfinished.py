@@ -25,6 +25,7 @@ def test_a_strategy_has_no_edge_over_itself(players):
         "compare greedy random -n 20",
         "strategies check greedy -n 20",
         "cards greedy -n 2",
+        "tune engine -n 400 -o tuned.toml",
     ],
 )
 def test_with_csv_the_caution_goes_to_standard_error(cli, tmp_path, monkeypatch, line):

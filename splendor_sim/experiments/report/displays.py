@@ -8,9 +8,9 @@ from splendor_sim.experiments.figures import Figure, StudyResult, ranked
 from splendor_sim.experiments.measures import Measure
 from splendor_sim.experiments.report.figures import capital, unit_of, verdict
 from splendor_sim.experiments.report.published_figures import estimate_of
-from splendor_sim.rendering.card_labels import card_label
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import Grid, GridColumn
+from splendor_sim.rendering.labels import card_label
 
 FEWEST_IN_A_CURVE = 5
 CHARTED_TOP, CHARTED_BOTTOM = 10, 4

@@ -17,11 +17,10 @@ from splendor_sim.experiments.report import (
 from splendor_sim.experiments.report.cautions import fitting_notes, left_out
 from splendor_sim.experiments.report.headlines import headline
 from splendor_sim.notation.wording import counted, listed
-from splendor_sim.rendering.card_labels import COST_KEY
 from splendor_sim.rendering.document import Document, Section
-from splendor_sim.rendering.setting import setting_of
+from splendor_sim.rendering.labels import COST_KEY, setting_of
 from splendor_sim.runs.command_line import path_word, shell_line
-from splendor_sim.studies.field_report import unfinished_notes
+from splendor_sim.studies.field import unfinished_notes
 from splendor_sim.studies.run_report.report import cautions, run_document
 
 QUICK = (

@@ -16,7 +16,7 @@ from splendor_sim.notation.records.planned import planned_turns
 from splendor_sim.players.master.memory import OPEN
 from splendor_sim.players.playouts.lookahead import Lookahead
 from splendor_sim.players.playouts.moves import Explorer, Move
-from splendor_sim.studies.advise.model import DescribedMove, Proof
+from splendor_sim.studies.advise.advice import DescribedMove, Proof
 from splendor_sim.variants import game_module
 
 _MOST_WAYS = 64

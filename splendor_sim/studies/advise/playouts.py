@@ -23,8 +23,8 @@ from splendor_sim.players.registry import pace_of, player_for
 from splendor_sim.runs.workers import Workers, count_jobs, tick, workers
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.streams import branches
+from splendor_sim.studies.advise.advice import DEFAULT_EFFORT, FEWEST_PLAYOUTS, Advice, RatedMove
 from splendor_sim.studies.advise.candidates import Candidates, is_purchase
-from splendor_sim.studies.advise.model import DEFAULT_EFFORT, FEWEST_PLAYOUTS, Advice, RatedMove
 
 _THINNING, _FINISHING, _SURVEYING, _CONFIRMING = 0.2, 0.1, 0.35, 0.35
 """Each stage's share of the playouts. Stages that have nothing to do play none."""

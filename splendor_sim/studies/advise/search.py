@@ -6,14 +6,19 @@ leader flatter it, so the leaders are searched afresh, and much further.
 
 import math
 import statistics
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.arithmetic import divide_up
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.menus import menu_for
+from splendor_sim.engine.stepping import NO_DEAL, SteppedGames
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.actions import action_text
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.players.master.kind import MAX_THINK
 from splendor_sim.players.master.memory import LOST, WON
@@ -21,9 +26,10 @@ from splendor_sim.players.master.opinions import Judge, Opinion, opinions
 from splendor_sim.players.playouts.moves import Move
 from splendor_sim.runs.workers import Workers, tick, workers
 from splendor_sim.simd.streams import branches
+from splendor_sim.studies.advise.advice import Advice, DescribedMove, ExpectedTurn, RatedMove
 from splendor_sim.studies.advise.candidates import Candidates, is_purchase
-from splendor_sim.studies.advise.line import expected_line
-from splendor_sim.studies.advise.model import Advice, DescribedMove, RatedMove
+from splendor_sim.variants import game_module
+from splendor_sim.variants.catalogue import LEVELS
 
 _SURVEYING, _CONFIRMING = 0.3, 0.65
 """Each stage's share of the positions. The rest go to choosing how to make each action."""
@@ -45,6 +51,7 @@ do not share. benchmarks/calibration.py checks both."""
 _DRIFT_AT, _DRIFT_DECAY = 10_000, 0.15
 """The positions at which they hold, and the power by which more positions shrink them."""
 _CERTAIN = {"win": 1.0, "loss": 0.0}
+MOST_TURNS = 6
 
 
 @dataclass(frozen=True)
@@ -167,3 +174,57 @@ def _lead(first: RatedMove, second: RatedMove) -> Estimate:
     less = math.hypot(first.rate - first.low, second.high - second.rate)
     more = math.hypot(first.high - first.rate, second.rate - second.low)
     return Estimate(lead, lead - less, lead + more)
+
+
+def expected_line(
+    position: Position, batch: Batch, lines: Sequence[Sequence[int]]
+) -> list[ExpectedTurn]:
+    """Each of `lines` is from a search with its own luck, and begins with the same move.
+
+    A turn that only one of them expects may be an answer to a card that only it drew.
+    """
+    agreed: list[ExpectedTurn] = []
+    alive = [list(_turns(position, batch, line))[1:] for line in lines]
+    for nth in range(MOST_TURNS):
+        votes = Counter(turns[nth] for turns in alive if turns[nth:])
+        if max(votes.values(), default=0) < 2:
+            break
+        agreed.append(votes.most_common(1)[0][0])
+        alive = [turns for turns in alive if turns[: nth + 1] == agreed]
+    return agreed
+
+
+def _turns(position: Position, batch: Batch, line: Sequence[int]) -> Iterator[ExpectedTurn]:
+    """Up to the first that names an unseen card, or that draws tokens."""
+    variant, engine = position.variant, batch.engine
+    unseen = {card for level in LEVELS for card in position.unseen(level)}
+    gambles = game_module("players.playouts.{}", variant.game).GAMBLES
+    game = SteppedGames(variant, 0, np.array([NO_DEAL])).take_up(batch, np.array([0]))
+    game.determinise(0)
+    left = list(line)
+    while left and not game.over[0]:
+        seat, move, words = int(game.read("progress.seat")[0]), game.read("progress.moves")[0], []
+        has_acted = is_gamble = False
+        while game.read("progress.moves")[0] == move and not (game.over[0] or is_gamble):
+            step, view = int(game.read("progress.step")[0]), game.view()
+            first, end = engine.first_actions[step : step + 2]
+            if left and first <= left[0] < end:
+                action = left.pop(0)
+            elif not has_acted:
+                return
+            elif left:
+                action = np.flatnonzero(game.faults[0] == 0)[-1]  # What the search took as read.
+            else:
+                break
+            meaning = menu_for(variant, step).meanings[action - first]
+            cards = engine.ruleset.seen["card_ids"](view)[0]
+            if game.faults[0, action] or (meaning.scope == "card" and cards[meaning.row] in unseen):
+                return
+            is_action, is_gamble = step == engine.ruleset.step("action"), meaning.kind in gambles
+            has_acted |= is_action
+            if is_action or meaning.kind != "pass":
+                words.append(action_text(view, 0, action))
+            game.step(game.lanes, np.array([action]))
+        yield ExpectedTurn(seat, "; ".join(words))
+        if is_gamble:
+            return

@@ -15,7 +15,7 @@ from splendor_sim.games.columns import ids_of
 from splendor_sim.games.splendor.state import GOLD
 from splendor_sim.games.state import MARKET
 from splendor_sim.notation.positions.model import Position, cards_by_id, prizes_by_id
-from splendor_sim.studies.advise.model import Proof
+from splendor_sim.studies.advise.advice import Proof
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
 
 Standing = tuple[int, int]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import asdict, fields
 from itertools import groupby
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.notation.wording import counted
@@ -13,15 +14,17 @@ from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.runs.command_line import command_on
 from splendor_sim.studies.review.blame import RuleLoss
 from splendor_sim.studies.review.rating import ReviewedMove
-from splendor_sim.studies.review.study import Review
 from splendor_sim.viewer.page import NOTABLE_LOSS, MoveRating, replay_page
 from splendor_sim.viewer.story import story_of
+
+if TYPE_CHECKING:
+    from splendor_sim.studies.review.study import Review
 
 _RULES_SHOWN, _RULES_WITH_CASES, _TURNING_POINTS = 8, 3, 8
 _MOVE_COLUMNS = (GridColumn("played", "Played"), GridColumn("better", "Better"))
 
 
-def document(review: Review, source: Path | None, left_out: list[str]) -> Document:
+def document(review: "Review", source: Path | None, left_out: list[str]) -> Document:
     """`source` is the run or file that the games came from, if they did."""
     moves, games = [asdict(move) for move in review.moves], len(review.records)
     notes = []
@@ -52,13 +55,13 @@ def document(review: Review, source: Path | None, left_out: list[str]) -> Docume
     return Document(title, notes, sections, data, cautions)
 
 
-def page(review: Review) -> str:
+def page(review: "Review") -> str:
     (record,) = review.records
     rated = {m.move: MoveRating(m.rate, m.best_rate, m.best_text) for m in review.moves}
     return replay_page([record], [[rated.get(n + 1) for n in range(len(record["turns"]))]])
 
 
-def _rules(review: Review) -> Section:
+def _rules(review: "Review") -> Section:
     has_intervals = len(review.records) > 1
     interval = INTERVAL if has_intervals else None
     columns = (
@@ -97,7 +100,7 @@ def _rules(review: Review) -> Section:
     )
 
 
-def _short_name(rule: RuleLoss, review: Review) -> str:
+def _short_name(rule: RuleLoss, review: "Review") -> str:
     """Without the rule's text, where its number tells it from the others."""
     if rule.rule is None:
         return rule.strategy
@@ -124,7 +127,7 @@ def _largest(parts: dict[str, float]) -> str:
     return max(parts, key=parts.__getitem__)
 
 
-def _first_rules(review: Review) -> list[RuleLoss]:
+def _first_rules(review: "Review") -> list[RuleLoss]:
     """Of each strategy."""
     return [next(own) for _, own in groupby(review.rules, lambda rule: rule.strategy)]
 
@@ -145,7 +148,7 @@ def _loss_text(rule: RuleLoss, has_interval: bool) -> str:
     return f"{rule.strategy} loses most, {loss} of win chance in a game, by {rule.rule}."
 
 
-def _worst_cases(review: Review, source: Path | None) -> Section:
+def _worst_cases(review: "Review", source: Path | None) -> Section:
     losing = [rule for rule in review.rules if rule.worst]
     if not losing:
         return Section("worst", "Worst cases", "No move lost anything.")
@@ -181,7 +184,7 @@ def _commands(source: Path | None, move: ReviewedMove) -> list[Grid]:
 
 
 def _turning_points(
-    review: Review, rows: Sequence[Row], names: list[str], source: Path | None
+    review: "Review", rows: Sequence[Row], names: list[str], source: Path | None
 ) -> Section:
     notable = sorted((m for m in review.moves if m.loss >= NOTABLE_LOSS), key=lambda m: -m.loss)
     shown = sorted(notable[:_TURNING_POINTS], key=lambda move: move.move)

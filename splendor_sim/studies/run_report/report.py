@@ -1,22 +1,40 @@
 """A run's report: its sections, under a heading that says what was played."""
 
-import importlib
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from splendor_sim.analysis.endings import count_endings
 from splendor_sim.analysis.findings import Findings
+from splendor_sim.analysis.games import (
+    count_endings,
+    count_highlights,
+    count_length,
+    count_victories,
+)
+from splendor_sim.analysis.timing import count_timing
+from splendor_sim.analysis.wins import count_wins
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document
-from splendor_sim.rendering.setting import played_with
+from splendor_sim.rendering.labels import played_with
 from splendor_sim.runs.command_line import command_on
-from splendor_sim.studies.run_report.sections import SECTIONS
+from splendor_sim.studies.run_report import games, timing, wins
 
+SECTIONS = {
+    "win-rate": (wins.win_rate_section, count_wins),
+    "first-player": (wins.first_player_section, count_wins),
+    "ratings": (wins.ratings_section, count_wins),
+    "head-to-head": (wins.head_to_head_section, count_wins),
+    "timing": (timing.timing_section, count_timing),
+    "length": (games.length_section, count_length),
+    "endings": (games.endings_section, count_victories),
+    "highlights": (games.highlights_section, count_highlights),
+}
+"""What builds each section, and the tally that it reads. All are counted in one pass."""
 MOST_NAMED = 4
+"""A title names the strategies of a tournament only if they are so few."""
 
 
 def run_document(findings: Findings, sections: Iterable[str] | None = None) -> Document:
@@ -27,11 +45,7 @@ def run_document(findings: Findings, sections: Iterable[str] | None = None) -> D
     names = section_names(sections) or usual
     for name in filter(barred.__contains__, names):
         raise InputError(f"{run.path} starts from a position, so it has no {name}: {barred[name]}")
-    modules = [
-        importlib.import_module(f"{__package__}.sections.{name.replace('-', '_')}")
-        for name in names
-    ]
-    findings.count([count_endings, *(counter for module in modules for counter in module.COUNTERS)])
+    findings.count([count_endings, *(SECTIONS[name][1] for name in names)])
     data: dict[str, Any] = {
         "games": run.games,
         "deals": run.deals,
@@ -41,8 +55,8 @@ def run_document(findings: Findings, sections: Iterable[str] | None = None) -> D
         "problems": list(run.problems),
     }
     built = []
-    for name, module in zip(names, modules, strict=True):
-        section, rows = module.build(findings)
+    for name in names:
+        section, rows = SECTIONS[name][0](findings)
         data |= rows
         command = f"{run.command}\n{command_on(run.path, 'report', name)}"
         built.append(replace(section, command=command))

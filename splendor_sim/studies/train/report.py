@@ -2,8 +2,8 @@
 
 from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
+from splendor_sim.rendering.labels import setting_of
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.rendering.setting import setting_of
 from splendor_sim.studies.train.study import Training
 
 _COLUMNS = (

@@ -5,22 +5,50 @@ generation's candidates play the same deals. The finalists are the search's mean
 three spans of generations, and its last three winners.
 """
 
+import itertools
+import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference, share
+from splendor_sim.arguments import PathName
 from splendor_sim.errors import InputError
+from splendor_sim.files.inputs import is_same_file, writing_to
+from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.language.model import Strategy
-from splendor_sim.rendering.numbers import figure
+from splendor_sim.language.rule_lists import rule_list
+from splendor_sim.language.specs import parse_spec
+from splendor_sim.language.strategy_files import base_from, check_file_name, edited
+from splendor_sim.notation.wording import counted
+from splendor_sim.rendering.charts import Curve, Curves
+from splendor_sim.rendering.document import Document, Grid, GridColumn, Section
+from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.progress import note_on_interrupt
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.studies.field import Field, pieces
+from splendor_sim.studies.field import (
+    Field,
+    count_unfinished,
+    default_opponent,
+    field_of,
+    opponents_text,
+    pieces,
+    setting_data,
+    setting_text,
+    table_sizes,
+    total,
+    unfinished_notes,
+    with_opponents,
+)
 from splendor_sim.studies.journal import Arrays, Journal, journal
-from splendor_sim.studies.tune.space import Axis, Optimiser, Values, population_for
+from splendor_sim.studies.options import FieldOptions, as_list, count_of
+from splendor_sim.studies.results import Reported, public_study
+from splendor_sim.studies.tune.space import Axis, Optimiser, Values, axes_of, population_for
 
 DEFAULT_SPREAD = 0.15
 BUDGET_IN_RUNS = 20
@@ -32,10 +60,11 @@ FINALISTS = 6
 FEWEST_GENERATIONS, MOST_GENERATIONS = 8, 200
 ENOUGH_GAMES, ENOUGH_DEALS = 3000, 128
 """With less for each candidate, compiling and idle lanes cost more than the games."""
+_TITLES = {"before": "Before", "found": "Found", "min": "Lowest", "max": "Highest"}
 
 
-@dataclass(frozen=True)
-class Tuning:
+@dataclass(frozen=True, repr=False)
+class Tuning(Reported):
     strategy: Strategy
     field: Field
     axes: tuple[Axis, ...]
@@ -49,6 +78,12 @@ class Tuning:
     """The mean win share of each generation's candidates."""
     games: int
     fresh_games: int
+    unfinished: int
+    """How many of the fresh games reached `max_turns`."""
+    text: str = ""
+    """The tuned strategy file."""
+    path: Path | None = None
+    """Where `text` was written."""
 
     @property
     def improved(self) -> bool:
@@ -65,6 +100,67 @@ class Tuning:
         """The value that each tuned parameter ends with."""
         pairs = zip(self.axes, self.found, strict=True)
         return {axis.name: value if self.adopted else axis.start for axis, value in pairs}
+
+    def document(self) -> Document:
+        return _document(self)
+
+
+@public_study
+def tune(
+    strategy: PathName,
+    out: PathName | None = None,
+    *,
+    players: int | Sequence[int] | None = 2,
+    only: str | Sequence[str] | None = (),
+    spread: float | None = None,
+    force: bool = False,
+    **options: Unpack[FieldOptions],
+) -> Tuning:
+    """Fits a rule list's `[parameters]` by CMA-ES, and writes the result to `out` if it is given.
+
+    The opponents are by default `greedy` and the untuned strategy. `num_games` is the whole budget.
+    The other arguments are the options of `splendor-sim tune`.
+    """
+    source = parse_spec(strategy).source
+    in_place = out is not None and isinstance(source, Path) and is_same_file(source, out)
+    with writing_to(None if in_place else out):
+        game, (subject, *pool) = with_opponents([strategy], options)
+    pool = pool or [default_opponent(game), subject]
+    if subject.kind != "rules":
+        raise InputError(f"{subject.label} is not a rule list, and only those can be tuned")
+    axes = axes_of(rule_list(subject, game).parameters, as_list(only, []), subject.label)
+    spread = DEFAULT_SPREAD if spread is None else spread
+    if not 0 < spread <= 1:
+        raise InputError(f"the spread must be above 0 and at most 1, not {spread!r}")
+    field = field_of(game, pool, as_list(players, [2]), options)
+    budget = count_of(options["num_games"])
+    base = None
+    if out is not None:
+        out = Path(out)
+        check_file_name(out)
+        check_writable(out)
+        was = _contents(out)
+        if was and not (in_place or force):
+            raise InputError(f"{out} already exists; choose another name, or add --force")
+        base = base_from(source, out)
+
+    found = fit_parameters(subject, field, axes, budget, spread)
+    values = dict(subject.parameters) | (found.parameters if found.adopted else {})
+    text = edited(subject.texts[0], values, extends=base)
+    if out is not None:
+        out = out if _contents(out) == was else _free_name_beside(out)
+        save_text(out, text)
+    return replace(found, text=text, path=out)
+
+
+def _contents(path: Path) -> bytes:
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _free_name_beside(path: Path) -> Path:
+    """Names a new file for the result, when `path` has been edited or made during the tuning."""
+    names = (path.with_stem(f"{path.stem}-{number}") for number in itertools.count(2))
+    return next(name for name in names if not os.path.lexists(name))
 
 
 @dataclass(frozen=True)
@@ -95,7 +191,7 @@ def _plan(budget: int, games_per_deal: int, dimensions: int) -> _Plan:
     return _Plan(generations, each // generations, final, fresh)
 
 
-def tune(
+def fit_parameters(
     strategy: Strategy,
     field: Field,
     axes: Sequence[Axis],
@@ -112,11 +208,12 @@ def tune(
         journal("tune", field, (strategy, axes, plan, spread), pool) as kept,
         note_on_interrupt(lambda: search.so_far(strategy)),
     ):
-        judge = _Judge(strategy, field, [axis.name for axis in axes], kept, advance)
-        found = search.run(judge)
+        evaluator = _Evaluator(strategy, field, [axis.name for axis in axes], kept, advance)
+        found = search.run(evaluator)
         old = tuple(axis.start for axis in axes)
         before, after, gain = Sums(), Sums(), Sums()
-        for was, now in judge.scores(
+        evaluator.unfinished = 0
+        for was, now in evaluator.scores(
             [old, found], range(FRESH_DEALS, FRESH_DEALS + plan.fresh_deals)
         ):
             before, after = before + Sums.of(was), after + Sums.of(now)
@@ -132,16 +229,18 @@ def tune(
         tuple(search.history),
         games,
         2 * plan.fresh_deals * field.games_per_deal,
+        evaluator.unfinished,
     )
 
 
-@dataclass(frozen=True)
-class _Judge:
+@dataclass
+class _Evaluator:
     strategy: Strategy
     field: Field
     names: Sequence[str]
     journal: Journal
     advance: Callable[[int], None]
+    unfinished: int = 0
 
     def scores(self, candidates: Sequence[Values], deals: range) -> Iterator[list[Numbers]]:
         """Every candidate's score in each of the same deals, a piece of them at a time."""
@@ -149,8 +248,9 @@ class _Judge:
         size = self.field.deals_per_task([self.strategy])
         tasks = ((each, piece) for piece in pieces(deals, size) for each in strategies)
         scored = []
-        for (scores,) in self.journal.map(partial(_score, self.field), tasks):
+        for scores, unfinished in self.journal.map(partial(_score, self.field), tasks):
             self.advance(len(scores) * self.field.games_per_deal)
+            self.unfinished += int(unfinished)
             scored.append(scores)
             if len(scored) == len(strategies):
                 yield scored
@@ -166,7 +266,8 @@ class _Judge:
 
 
 def _score(field: Field, task: tuple[Strategy, range]) -> Arrays:
-    return [field.scores(*task)]
+    played = field.play(*task)
+    return [total(played), np.array(count_unfinished(played, field.variant))]
 
 
 class _Search:
@@ -174,12 +275,12 @@ class _Search:
         self._axes, self._optimiser, self._plan = axes, optimiser, plan
         self.history: list[float] = []
 
-    def run(self, judge: _Judge) -> Values:
+    def run(self, evaluator: _Evaluator) -> Values:
         optimiser, plan = self._optimiser, self._plan
         winners, start = [], TRAINING_DEALS
         for _ in range(plan.generations):
             candidates = optimiser.ask()
-            rates = judge.rates(candidates, range(start, start + plan.deals))
+            rates = evaluator.rates(candidates, range(start, start + plan.deals))
             optimiser.tell(rates)
             self.history.append(sum(rates) / len(rates))
             winners.append(candidates[rates.index(max(rates))])
@@ -187,7 +288,7 @@ class _Search:
         # Rounding a mean can spoil it, so the last winners get their chance too.
         spans = plan.generations // 4, plan.generations // 10, 1
         finalists = [*map(optimiser.centre, spans), *(winners[::-1] * FINALISTS)][:FINALISTS]
-        rates = judge.rates(finalists, range(start, start + plan.final_deals))
+        rates = evaluator.rates(finalists, range(start, start + plan.final_deals))
         return finalists[rates.index(max(rates))]
 
     def so_far(self, strategy: Strategy) -> str:
@@ -201,3 +302,68 @@ class _Search:
             f"candidates' mean win rate has gone from {first} to {last}.\n"
             f"The best guess for {strategy.label}, not yet measured on fresh deals: {values}"
         )
+
+
+def _document(tuning: Tuning) -> Document:
+    label, field, ends = tuning.strategy.label, tuning.field, tuning.parameters
+    rows = [
+        {"name": axis.name, "before": axis.start, "found": found, "value": ends[axis.name]}
+        | {"min": axis.low, "max": axis.high}
+        for axis, found in zip(tuning.axes, tuning.found, strict=True)
+    ]
+    grid = Grid(
+        [
+            GridColumn("name", "Parameter"),
+            *(GridColumn(key, title) for key, title in _TITLES.items()),
+        ],
+        [{"name": row["name"], **{key: f"{row[key]:.12g}" for key in _TITLES}} for row in rows],
+    )
+    generations = range(1, len(tuning.history) + 1)
+    chart = Curves(
+        "The course of the search",
+        "Generation",
+        "Mean win rate of the candidates",
+        [Curve(label, generations, tuning.history)],
+        reference=tuning.before.value,
+        reference_label="Untuned",
+    )
+    notes = [
+        f"Against {opponents_text(field)}, the old values win {with_interval(tuning.before)} "
+        f"and those found {with_interval(tuning.after)}.",
+        f"{counted(tuning.games, 'game')} in all, over {counted(len(generations), 'generation')}.",
+    ]
+    section = Section("tune", "Result", _answer(tuning), [grid], [chart], notes, rows=rows)
+    data = {
+        "strategy": label,
+        **setting_data(field),
+        "table_sizes": table_sizes(field),
+        "games": tuning.games,
+        "fresh_games": tuning.fresh_games,
+        "unfinished": tuning.unfinished,
+        **tuning.gain.row("gain"),
+        "improved": tuning.improved,
+        "adopted": tuning.adopted,
+        "before": tuning.before.row("rate"),
+        "after": tuning.after.row("rate"),
+        "parameters": rows,
+        "history": tuning.history,
+    }
+    return Document(
+        f"Tuning {label}",
+        [setting_text(field)],
+        [section],
+        data,
+        unfinished_notes(tuning.unfinished),
+    )
+
+
+def _answer(tuning: Tuning) -> str:
+    gain = with_interval(tuning.gain, "points", "percentage points")
+    change = f"over {counted(tuning.fresh_games, 'game')} on fresh deals, its win rate moved {gain}"
+    if tuning.improved:
+        return f"Tuning made {tuning.strategy.label} stronger: {change}."
+    if tuning.adopted:
+        kept = "The values found are kept, as they scored higher, though that may be luck."
+        return f"No gain is shown: {change}. {kept}"
+    found = "did worse" if tuning.gain.high < 0 else "show no gain"
+    return f"The values found {found}: {change}. The old values are kept."

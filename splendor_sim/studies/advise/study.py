@@ -1,8 +1,8 @@
-"""Advice on a position."""
+"""`advise`: finds the position that the user means, and has its moves ranked."""
 
 import itertools
 import os
-from dataclasses import dataclass
+from dataclasses import replace
 from pathlib import Path
 
 from splendor_sim.arguments import PathName
@@ -14,25 +14,18 @@ from splendor_sim.notation.positions.sources import position_at, read_position
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import think_of
 from splendor_sim.players.registry import kind_of
-from splendor_sim.rendering.document import Document
-from splendor_sim.studies.advise import model, playouts, search
-from splendor_sim.studies.advise.report import document
+from splendor_sim.studies.advise import playouts, search
+from splendor_sim.studies.advise.advice import (
+    DEFAULT_EFFORT,
+    FEWEST_PLAYOUTS,
+    MOST_PLAYOUTS,
+    Advice,
+)
 from splendor_sim.studies.options import count_of, judge_of
-from splendor_sim.studies.results import Reported, public_study
+from splendor_sim.studies.results import public_study
 from splendor_sim.viewer.replay import RecordSource, is_run, records
 
 _MOST_SHOWN = 10_000
-
-
-@dataclass(frozen=True, repr=False)
-class Advice(Reported, model.Advice):
-    """What `advise` found. Each of `moves` has the attributes that are its keys in JSON."""
-
-    top: int
-    """How many moves a table shows."""
-
-    def document(self) -> Document:
-        return document(self, self.top)
 
 
 @public_study
@@ -61,14 +54,14 @@ def advise(
         raise InputError("--judge searches and --assume plays games out; give one or the other")
     if effort := count_of(num_games):
         what = "the number of playouts, or of positions to search,"
-        whole_number(effort, model.FEWEST_PLAYOUTS, model.MOST_PLAYOUTS, what)
+        whole_number(effort, FEWEST_PLAYOUTS, MOST_PLAYOUTS, what)
     top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
     position = _position(source, number, move, trust_code)
     if assume is None:
         strategy = judge_of(judge, position.variant.game)
         if think_of(strategy):
             raise InputError(f"{strategy.label}: leave out think, since -n sets how far it looks")
-        found = search.advise(position, strategy, effort or model.DEFAULT_EFFORT, seed, jobs)
+        found = search.advise(position, strategy, effort or DEFAULT_EFFORT, seed, jobs)
     else:
         (strategy,) = load_strategies([assume], position.variant.game)[1]
         if not kind_of(strategy).is_compiled:
@@ -77,7 +70,7 @@ def advise(
             )
         effort = effort or playouts.default_playouts(strategy)
         found = playouts.advise(position, strategy, effort, seed, jobs)
-    return Advice(**vars(found), top=top)
+    return replace(found, top=top)
 
 
 def _position(

@@ -1,14 +1,24 @@
-"""The moves of a position, best first."""
+"""Advice on a position, whether it comes from a search or from playouts, and its report."""
 
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
+from typing import Literal, NamedTuple
 
 from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.language.model import Strategy
+from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.wording import counted
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.studies.advise.model import Advice
+from splendor_sim.studies.results import Reported
 
+DEFAULT_EFFORT = 120_000
+"""Positions searched, or playouts of a rule list. They take about as long."""
+FEWEST_PLAYOUTS, MOST_PLAYOUTS = 1000, 10_000_000
+
+Proof = Literal["win", "loss"] | None
+"""The mover can force a whole win, or an opponent can leave them no share, whatever is drawn."""
 _LINE_COLUMNS = (GridColumn("player", "Player"), GridColumn("text", "Move"))
 _PROVEN = (
     "A proven win can be forced whatever the unseen cards are, and a proven loss can be forced by "
@@ -16,7 +26,59 @@ _PROVEN = (
 )
 
 
-def document(advice: Advice, top: int) -> Document:
+class DescribedMove(NamedTuple):
+    move: Json
+    text: str
+    proven: Proof
+
+
+@dataclass(frozen=True)
+class RatedMove:
+    move: Json
+    """The keys of a record's turn, as far as the player can know them."""
+    text: str
+    rate: float
+    low: float
+    high: float
+    playouts: int
+    """Or in a search, the positions behind its figure."""
+    proven: Proof
+
+    @classmethod
+    def of(cls, described: DescribedMove, rate: Estimate, playouts: int) -> "RatedMove":
+        move, text, proven = described
+        return cls(move, text, rate.value, rate.low, rate.high, playouts, proven)
+
+
+class ExpectedTurn(NamedTuple):
+    seat: int
+    text: str
+
+
+@dataclass(frozen=True, repr=False)
+class Advice(Reported):
+    position: Position
+    strategy: Strategy
+    """It searched, or it played on in every seat."""
+    moves: list[RatedMove]
+    """Best first."""
+    lead: Estimate | None
+    """The first move's win share less the second's."""
+    line: list[ExpectedTurn] | None
+    """What a search expects after the first move. Playouts have None."""
+    top: int = 10
+    """How many moves a table shows."""
+
+    @property
+    def assumed(self) -> str:
+        return self.strategy.label
+
+    def document(self) -> Document:
+        return _document(self)
+
+
+def _document(advice: Advice) -> Document:
+    top = advice.top
     position, moves = advice.position, [asdict(move) for move in advice.moves]
     rows = [
         {"rank": rank, **{key: value for key, value in move.items() if key != "move"}}

@@ -1,16 +1,14 @@
-"""When nobles or royals come, which come most, and how the first to get one fares."""
+"""The section of a run's report on when nobles or royals come, and who gets them."""
 
 from splendor_sim.analysis.deal_arrays import RunShape
 from splendor_sim.analysis.findings import Findings
-from splendor_sim.analysis.timing import PrizeArrival, Timing, count_timing
+from splendor_sim.analysis.timing import PrizeArrival, Timing
 from splendor_sim.notation.wording import ordinal, printed_name
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
-from splendor_sim.studies.run_report.sections import SectionResult
-from splendor_sim.studies.run_report.sections.columns import STRATEGY
+from splendor_sim.studies.run_report import STRATEGY, SectionResult
 
-COUNTERS = (count_timing,)
 MOST_OVERLAID = 4
 MOST_PANELS = 30
 SETTLED = 0.995
@@ -19,7 +17,7 @@ MEDIAN = GridColumn("median_turn", "Median turn", "number", 0)
 Arrivals = dict[tuple[str, int], PrizeArrival]
 
 
-def build(findings: Findings) -> SectionResult:
+def timing_section(findings: Findings) -> SectionResult:
     timing, shape = findings.timing(), findings.shape
     prize = shape.game.prize
     arrivals = {

@@ -1,10 +1,14 @@
-"""How reports name the game, house rules, components and seed that were played."""
+"""Short texts that several reports share: what was played, and the names of cards in charts."""
 
+import re
 from collections.abc import Sequence
 
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.wording import listed
+from splendor_sim.notation.wording import LETTERS, listed
 from splendor_sim.variants.variant import Variant
+
+COST_KEY = "In charts, costs are W white, B blue, G green, R red, K black and P pearl."
+_COST = re.compile(rf"(\d+) ({'|'.join(LETTERS)}),?")
 
 
 def changes(variant: Variant) -> list[str]:
@@ -25,3 +29,9 @@ def setting_of(variants: Sequence[Variant], seed: int) -> str:
     shared = [change for change in first if all(change in other for other in others)]
     game = ruleset_of(variants[0].game).title
     return ", ".join([f"{game} for {sizes} players", *shared, f"seed {seed}"])
+
+
+def card_label(name: str) -> str:
+    """`red 1: 2 white, 3 black` becomes `red 1: 2W 3K`, with no line break inside the cost."""
+    short = _COST.sub(lambda cost: cost[1] + LETTERS[cost[2]], name)
+    return re.sub(r"(?<=\d[A-Z]) ", "\N{NO-BREAK SPACE}", short)

@@ -1,1 +1,0 @@
-"""What each card, noble or royal is worth."""

@@ -1,1 +1,0 @@
-"""Which of a strategy's rules do the work."""
