@@ -131,7 +131,7 @@ def random_components(seed):
             "id": number,
             "level": level,
             "bonus": bonus,
-            "points": 0 if is_gold else chance.randint(0, level),
+            "points": chance.randint(0, level),
             **amounts(level + chance.randint(1, 4) if discard == "none" else 0),
             "bonus_count": {"none": 0, "copy": 1}.get(bonus, chance.choice((1, 1, 2))),
             "discard_two": discard,

@@ -360,14 +360,14 @@ class Splendor(Game):
     # Buying
 
     def cards_on_offer(self):
-        return self.open_cards() + self.player.reserved
+        return list(filter(self.can_be_coloured, self.open_cards() + self.player.reserved))
 
     def is_copy(self, card):
         return self.cards[card]["bonus"] == "copy"
 
-    def can_be_coloured(self, card, given_up=()):
-        """O6. A copy card needs a card with a colour that is still owned after paying."""
-        return not self.is_copy(card) or bool(self.player.coloured.keys() - given_up)
+    def can_be_coloured(self, card):
+        """O6. A copy card is only for a player who owns a card with a colour."""
+        return not self.is_copy(card) or bool(self.player.coloured)
 
     def gold_cards(self):
         return [card for card in self.player.owned if self.cards[card]["ability"] == "two_gold"]
@@ -383,9 +383,7 @@ class Splendor(Game):
         least, most = self.gold_for(need, held), self.gold_for(need, {})
         for count in range(len(owned) + 1):
             if least <= held["gold"] + 2 * count and 2 * count <= most + 1:
-                for cards in combinations(sorted(owned), count):
-                    if self.can_be_coloured(card, cards):
-                        yield list(cards)
+                yield from map(list, combinations(sorted(owned), count))
 
     def payments(self, card, gold_cards):
         """S13, T6, O5. Every set of tokens that pays for a card beside this many gold cards."""
@@ -403,7 +401,7 @@ class Splendor(Game):
         cards = sorted(self.player.cards_of(self.cards[card]["discard_two"]))
         copies = min(2, sum(map(self.is_copy, cards)))
         for pair in combinations(cards, 2):
-            if sum(map(self.is_copy, pair)) == copies and self.can_be_coloured(card, pair):
+            if sum(map(self.is_copy, pair)) == copies:
                 yield list(pair)
 
     def costs_cards(self, card):
@@ -453,7 +451,6 @@ class Splendor(Game):
         colour = self.cards[card]["discard_two"]
         cards = turn.take_cards("discarded", self.player.cards_of(colour), "O9")
         require(len(cards) == 2, "O9", f"two {colour} cards must be discarded")
-        require(self.can_be_coloured(card, cards), "O6", "no card would be left to copy")
         require(sorted(cards) in self.discard_choices(card), "O9", "copy cards must go first")
         paid = turn.take_counts("paid", self.TOKENS, "O9")
         require(not paid and not turn.take("gold_cards"), "O9", "the card costs no tokens")

@@ -112,7 +112,7 @@ def test_the_ways_to_pay_with_double_gold_and_a_gold_card():
 
 def test_unseen_reserves_leave_a_game_legal():
     rules, hidden = {"modules": ["trading_posts", "orient"], "reserve_limit": 8}, 0
-    for seed in range(8):
+    for seed in range(12):
         record = random_record(2, rules | {"target_points": 40}, random_components(seed), seed)
         game, turns = set_up(record), deepcopy(record["turns"])
         for turn in turns:
