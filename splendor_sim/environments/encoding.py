@@ -1,10 +1,11 @@
-"""Observations and rewards, as all the environments give them."""
+"""Turns games into what all the environments give: observations, rewards and text."""
 
 import itertools
 
 import numpy as np
 from gymnasium import spaces
 
+from splendor_sim.app.table import drawn_table
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.interface.games import Games
 from splendor_sim.simd.layout import Numbers
@@ -12,9 +13,15 @@ from splendor_sim.variants.variant import Variant
 
 Observation = dict[str, Numbers]
 ILLEGAL_REWARD = -1.0
+RENDER_MODES = ["ansi", "human"]
+RENDERING = {"render_modes": RENDER_MODES, "render_fps": 1}
+"""The entries of an environment's `metadata` that say how it is drawn."""
+NO_RENDER_MODE = 'render() draws nothing unless the environment is made with render_mode="ansi"'
 
 
 class Encoding:
+    """The sizes of a variant's observations and actions."""
+
     def __init__(self, variant: Variant) -> None:
         games = Games(SteppedGames(variant, 0, np.zeros(1)).deal())
         sizes = {name: values.size for name, values in games.view().items()}
@@ -41,8 +48,17 @@ def observed(stepped: SteppedGames, seat: int) -> Observation:
     }
 
 
+def drawn(stepped: SteppedGames, seat: int) -> list[str]:
+    """The table of each game in text, as one seat sees it."""
+    variant, readers = stepped.variant, stepped.batch.engine.ruleset.seen
+    seen, names = stepped.view_from(seat), [f"player_{n}" for n in range(variant.players)]
+    arrays = {name: read(seen).astype(np.int32) for name, read in readers.items()}
+    views = ({name: values[game] for name, values in arrays.items()} for game in stepped.lanes)
+    return ["\n".join(drawn_table(view, variant, names)) + "\n" for view in views]
+
+
 def rewards(stepped: SteppedGames) -> Numbers:
-    """For each game and seat. A sole winner gets 1, and a game's rewards add up to 0."""
+    """The reward for each game and seat. A sole winner gets 1, and a game's add up to 0."""
     shares, players = stepped.win_shares(), stepped.variant.players
     scaled: Numbers = (shares * players - shares.sum(axis=1, keepdims=True)) / (players - 1)
     return scaled

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
+from gymnasium import logger, spaces
 from pettingzoo import AECEnv
 
 from splendor_sim.engine.seeds import MAX_SEED, check_seed
-from splendor_sim.environments import encoding
-from splendor_sim.environments.encoding import Encoding, Observation
-from splendor_sim.interface.games import whole_numbers
+from splendor_sim.environments import IDS, encoding
+from splendor_sim.environments.encoding import RENDERING, Encoding, Observation
+from splendor_sim.interface.games import action_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.external.hosting import Host
 from splendor_sim.players.seating import SeatedGames
@@ -19,15 +19,25 @@ from splendor_sim.variants.variant import Variant
 
 
 class TableEnv(AECEnv):  # type: ignore[misc]
+    """One game, in which the agents `player_0`, `player_1` and so on take their turns."""
+
     terminations: dict[str, bool]
     truncations: dict[str, bool]
 
-    def __init__(self, variant: Variant, seats: Sequence[Strategy | None], host: Host) -> None:
+    def __init__(
+        self,
+        variant: Variant,
+        seats: Sequence[Strategy | None],
+        host: Host,
+        render_mode: str | None = None,
+    ) -> None:
+        """`seats` has None for each agent."""
         super().__init__()
-        self.metadata = {"name": variant.game, "render_modes": [], "is_parallelizable": False}
+        self.metadata = {"name": IDS[variant.game], "is_parallelizable": False, **RENDERING}
         self._table, self._host, shapes = SeatedGames(variant, seats, host), host, Encoding(variant)
         self._seats = {f"player_{seat}": seat for seat, held in enumerate(seats) if held is None}
-        self.possible_agents, self.fields, self.render_mode = list(self._seats), shapes.fields, None
+        self.possible_agents, self.fields = list(self._seats), shapes.fields
+        self.render_mode = render_mode
         self.observation_spaces = {agent: shapes.observation_space() for agent in self._seats}
         self.action_spaces = {agent: spaces.Discrete(shapes.actions) for agent in self._seats}
         self._seed, self._next_deal = secrets.randbelow(MAX_SEED), 0
@@ -39,7 +49,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
-        """With a seed, starts from its deal 0. Without, goes on to the next deal."""
+        """Deals a new game: deal 0 of `seed`, or without one the next deal."""
         if seed is not None:
             self._seed, self._next_deal = check_seed(seed), 0
         self._table.deal(self._seed, np.array([self._next_deal]))
@@ -59,7 +69,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         if self.terminations[agent] or self.truncations[agent]:
             self._was_dead_step(action)
             return
-        actions = whole_numbers(np.array([action]), 1)
+        actions = np.array([action_number(action)])
         if encoding.allowed(stepped, actions)[0]:
             stepped.step(stepped.lanes, actions)
             self._play_on()
@@ -68,10 +78,22 @@ class TableEnv(AECEnv):  # type: ignore[misc]
             self.terminations = dict.fromkeys(self.agents, True)
             self._accumulate_rewards()
 
+    def render(self) -> str | None:
+        """The table in text, as the agent whose turn it is sees it. The mode `human` prints it."""
+        if self.render_mode is None:
+            logger.warn(encoding.NO_RENDER_MODE)
+            return None
+        (text,) = encoding.drawn(self._table.stepped, self._seats[self.agent_selection])
+        if self.render_mode == "human":
+            print(text)
+            return None
+        return text
+
     def close(self) -> None:
         self._host.close()
 
     def _play_on(self) -> None:
+        """Lets the strategies move, then notes the rewards and which agent is due."""
         self._table.let_strategies_move()
         stepped = self._table.stepped
         rewards, truncated = encoding.rewards(stepped)[0], bool(encoding.cut_short(stepped)[0])
@@ -81,3 +103,5 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         self._accumulate_rewards()
         if not stepped.over[0]:
             self.agent_selection = f"player_{stepped.read('progress.seat')[0]}"
+        if self.render_mode == "human":
+            self.render()

@@ -77,9 +77,7 @@ class Games:
 
     def restart(self, games: ArrayLike) -> None:
         """Deals the next deals in the place of the games for which `games` is true."""
-        wanted = _array(games)
-        if wanted.shape != (len(self),) or wanted.dtype != bool:
-            raise InputError(f"give {len(self)} true or false values, such as `games.over`")
+        wanted = true_or_false(games, len(self))
         first = int(self._stepped.history.deals.max()) + 1
         self._stepped.restart(np.flatnonzero(wanted), first + np.arange(wanted.sum()))
 
@@ -94,7 +92,7 @@ class Games:
         }
 
     def describe(self, game: int, action: int) -> str:
-        number, lane = _action(action), self._lane(game)
+        number, lane = action_number(action), self._lane(game)
         if not 0 <= number < self.action_count:
             raise InputError(self._no_such_action(number))
         return action_text(self._stepped.batch.observe(np.array([lane])), 0, number)
@@ -188,7 +186,7 @@ class Game:
 
     def step(self, action: int) -> None:
         """An illegal action raises InputError, which names the rule, and changes nothing."""
-        self._games._step(self._stepped.lanes, np.array([_action(action)]), lambda game: "")
+        self._games._step(self._stepped.lanes, np.array([action_number(action)]), lambda game: "")
 
     def view(self) -> dict[str, Numbers]:
         """What the mover sees. Players are listed from the mover on, in the order of play."""
@@ -226,7 +224,8 @@ def single_integer(value: Any) -> int | None:
         return None
 
 
-def _action(action: object) -> int:
+def action_number(action: object) -> int:
+    """One action as an int. Raises InputError if it is no single integer."""
     if (number := single_integer(action)) is None:
         raise InputError(f"an action is a whole number, one of `legal()`, not {shown(action)}")
     return number
@@ -239,7 +238,16 @@ def _array(values: ArrayLike) -> Numbers:
         return np.array(None)
 
 
+def true_or_false(values: ArrayLike, count: int) -> Numbers:
+    """Checks that there is a truth value for each game, and returns them as an array."""
+    given = _array(values)
+    if given.shape != (count,) or given.dtype != bool:
+        raise InputError(f"give {count} true or false values, one for each game")
+    return given
+
+
 def whole_numbers(actions: ArrayLike, count: int) -> Numbers:
+    """Checks that there is an integer for each game, and returns them as an array."""
     given = _array(actions)
     if given.shape not in ((count,), (count, 1)) or given.dtype.kind not in "iu":
         raise InputError(f"give {count} whole numbers, an action for each game")

@@ -1,33 +1,45 @@
 """Stepped games in which strategies hold some of the seats, and the caller plays the others."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
+from splendor_sim.engine.history import History
+from splendor_sim.engine.snapshots import Snapshots
 from splendor_sim.engine.stepping import SteppedGames
+from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.external.hosting import Host
+from splendor_sim.players.external.passed_bots import PassedBot
 from splendor_sim.players.registry import player_for
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 
 class SeatedGames:
+    """Games in which the strategies move by themselves. They can be copied and pickled."""
+
     stepped: SteppedGames
     """Set by `deal` or `resume`."""
 
     def __init__(self, variant: Variant, seats: Sequence[Strategy | None], host: Host) -> None:
-        """The caller's seats are None. Foreign code runs in this process."""
-        self._variant = variant
+        """`seats` has None for each seat of the caller's. Foreign code runs in this process."""
+        self._variant, self._seats, self._host = variant, seats, host
         self._players = [
             host.run(partial(player_for, each, variant)) if each else None for each in seats
         ]
 
     def deal(self, seed: int, deals: Numbers) -> None:
-        proposers = [player.compiled if player else None for player in self._players]
-        self.resume(SteppedGames(self._variant, seed, deals, proposers).deal())
+        """Starts a new game for each deal, in the place of all earlier games."""
+        self.resume(self._unstarted(seed, deals).deal())
+
+    def restart(self, games: Numbers, deals: Numbers) -> None:
+        """Starts new games in the place of some, which must be in order and distinct."""
+        self.stepped.restart(games, deals)
 
     def resume(self, stepped: SteppedGames) -> None:
         """Goes on from a copy of `stepped` that was taken earlier. Bots take it for a new game."""
@@ -37,7 +49,7 @@ class SeatedGames:
         )
 
     def let_strategies_move(self) -> None:
-        """Until every game waits for the caller, or is over."""
+        """Plays the strategies' moves until every game waits for the caller, or is over."""
         batch = self.stepped.batch
         while chosen := [
             (decision, player.choose(self._in_play, decision))
@@ -51,3 +63,32 @@ class SeatedGames:
                 np.concatenate([decision.lanes for decision, _ in chosen]),
                 np.concatenate([firsts[decision.step] + options for decision, options in chosen]),
             )
+
+    def _unstarted(self, seed: int, deals: Numbers) -> SteppedGames:
+        proposers = [player.compiled if player else None for player in self._players]
+        return SteppedGames(self._variant, seed, deals, proposers)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Players hold addresses and processes, so a copy makes its own, and takes up the games."""
+        # A bot may have learned since it was last pickled.
+        seats = [
+            replace(each, origin=PassedBot(each.origin.bot()))
+            if each and isinstance(each.origin, PassedBot)
+            else each
+            for each in self._seats
+        ]
+        state = None
+        if hasattr(self, "stepped"):
+            stepped, engine = self.stepped, self.stepped.batch.engine
+            games = engine.snapshot(stepped.batch.blocks, stepped.lanes, engine.game_rows)
+            state = stepped.seed, stepped.history, games
+        return SeatedGames, (self._variant, seats, self._host), state
+
+    def __setstate__(self, state: tuple[int, History, Snapshots]) -> None:
+        seed, history, games = state
+        stepped = self._unstarted(seed, history.deals)
+        stepped.history, rows = history, stepped.batch.engine.game_rows
+        if not np.array_equal(games.row_list, rows):
+            raise InputError("these games were pickled by another version of splendor-sim")
+        # Joining copies the arrays to memory that is aligned as the engine needs it.
+        self.resume(stepped.resume(Snapshots.joined([replace(games, row_list=rows)])))

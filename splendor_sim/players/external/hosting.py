@@ -184,6 +184,10 @@ class Host:
         self._loaded.clear()
         self.on_closing.close()
 
+    def __reduce__(self) -> tuple[type["Host"], tuple[Watch]]:
+        """A copy has the same time limit, and loads its own bots and programs."""
+        return Host, (self.watch,)
+
 
 _current: ContextVar[Host] = ContextVar("host")
 

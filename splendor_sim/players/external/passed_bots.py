@@ -10,7 +10,7 @@ import types
 import uuid
 from collections.abc import Container
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -32,17 +32,27 @@ class PassedBot:
     """Carries a bot to where it plays: itself within this process, or a pickle to a worker."""
 
     def __init__(self, bot: object) -> None:
-        self._bot, self._packed = bot, packed(bot)
+        self._bot = bot
+
+    @cached_property
+    def _packed(self) -> bytes | None:
+        return packed(self._bot)
 
     @property
     def can_travel(self) -> bool:
+        """Whether the bot can be pickled."""
         return self._packed is not None
 
     def bot(self) -> object:
         return pickle.loads(self._packed or b"") if self._bot is None else self._bot
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_bot": None}
+        if not self.can_travel:
+            raise pickle.PicklingError(f"the bot {self._bot!r} cannot be pickled")
+        return {"_bot": None, "_packed": self._packed}
+
+    def __deepcopy__(self, memo: object) -> "PassedBot":
+        return self
 
 
 def is_bot(given: object) -> bool:
