@@ -1,39 +1,41 @@
-"""Workers on a Dask cluster, which is either started here or found at a scheduler's address."""
+"""Sets joblib up for a Dask cluster, which is started here or found at a scheduler's address."""
 
+import importlib.metadata
 import logging
-import signal
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError, Future
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, suppress
 from functools import partial
-from multiprocessing import resource_tracker
 from typing import Any
 
 import cloudpickle
 import dask.config
 import distributed
+import joblib
+from joblib._dask import DaskDistributedBackend
 
-import splendor_sim
-from splendor_sim import engine
+from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.players.external.hosting import TimeLimit
+from splendor_sim.runs.backends import interrupts_held, jobs_of
 from splendor_sim.runs.progress import note
-from splendor_sim.runs.supervised import ONE_THREAD, Processes
+from splendor_sim.runs.supervised import ONE_THREAD, Supervisor
+from splendor_sim.runs.tasks import Answer, Call, attempt
 
 SECONDS_TO_CONNECT = 5
 SECONDS_TO_ANSWER = 60
 SECONDS_WITHOUT_WORKERS = 30
 SECONDS_BETWEEN_HEAD_COUNTS = 1
 
-_processes: dict[str, Processes] = {}
-"""On a Dask worker: the processes in which it plays foreign code, for each pool that sent some."""
+_supervisors: dict[str, Supervisor] = {}
+"""On a Dask worker: a supervisor for each command that has sent it foreign code."""
 
 
 def version() -> str:
-    return f"splendor-sim {splendor_sim.__version__} (engine {engine.ENGINE_VERSION})"
+    return f"splendor-sim {importlib.metadata.version('splendor-sim')} (engine {ENGINE_VERSION})"
 
 
 def _require_version(worker: str, found: str, wanted: str) -> None:
@@ -44,75 +46,104 @@ def _require_version(worker: str, found: str, wanted: str) -> None:
         )
 
 
-def _run_checked(call: Callable[[], Any], wanted: str) -> Any:
-    """A worker can join at any time, so each task checks the one that it lands on."""
+def _answer_on_worker(
+    wanted: str, command: str, time_limit: TimeLimit | None, call: bytes
+) -> Answer:
+    """A worker can join at any time, so each task checks the version of the one that it gets."""
     _require_version(distributed.get_worker().address, version(), wanted)
-    return call()
+    if time_limit is None:
+        return attempt(cloudpickle.loads(call)).for_another_process()
+    return _supervisors.setdefault(command, Supervisor(time_limit)).answer_pickled(call)
 
 
-def _run_apart(pool: str, time_limit: TimeLimit, task: bytes) -> Any:
-    return _processes.setdefault(pool, Processes(time_limit)).run(task)
+def _end_supervisor(command: str) -> None:
+    if supervisor := _supervisors.get(command):
+        supervisor.close()  # It stays listed, to refuse the tasks that are still on their way.
 
 
-def _end_processes(pool: str) -> None:
-    if processes := _processes.get(pool):
-        processes.close()  # It stays listed, to refuse the tasks that are still on their way.
+class _DaskBackend(DaskDistributedBackend):  # type: ignore[misc]
+    """joblib's Dask backend, with two corrections.
+
+    With one thread in the cluster, it would play on this machine. And it would wait for ever
+    for a task that Dask has given up.
+    """
+
+    def __init__(self, client: Any, size: int, fail: Callable[[BaseException], None]) -> None:
+        super().__init__(client=client)
+        self._size, self._fail = size, fail
+
+    def effective_n_jobs(self, n_jobs: int) -> int:
+        return max(self._size, 2)
+
+    def submit(self, func: Any, callback: Any = None) -> Future[Any]:
+        def inspect(done: Future[Any]) -> None:
+            if isinstance(outcome := done.exception() or done.result(), BaseException):
+                self._fail(outcome)
+
+        future: Future[Any] = super().submit(func, callback)
+        future.add_done_callback(inspect)
+        return future
 
 
-class ClusterPool:
-    def __init__(
-        self, jobs: int, scheduler: str | None, time_limit: TimeLimit | None = None
-    ) -> None:
+class Cluster:
+    def __init__(self, jobs: int, scheduler: str | None, time_limit: TimeLimit | None) -> None:
         """`time_limit` is given if the tasks run foreign code."""
         self._name, self._time_limit = uuid.uuid4().hex, time_limit
         self._address = scheduler or "on this machine"
-        self._version = version()
-        self._threads = 0
-        self._counted = self._last_staffed = time.monotonic()
+        self._last_staffed, self.size = time.monotonic(), 1
         with ExitStack() as stack:
             _quieten_dask(stack)
             self._client = stack.enter_context(self._connect(scheduler or _local(stack, jobs)))
-            self._executor = self._client.get_executor(pure=False)
             self._wait_for_workers()
             self._check_versions()
             self._resources = stack.pop_all()
 
-    @property
-    def size(self) -> int:
-        if time.monotonic() - self._counted > SECONDS_BETWEEN_HEAD_COUNTS:
-            self._count_threads()
-        return max(self._threads, 1)
+    def run(self, calls: Iterator[Call], count: int) -> Generator[Answer, None, None]:
+        failures: list[BaseException] = []
+        finished = threading.Event()
 
-    def submit(self, call: Callable[[], Any]) -> Future[Any]:
-        if self._time_limit is not None:
-            call = partial(_run_apart, self._name, self._time_limit, cloudpickle.dumps(call))
+        def fail(error: BaseException) -> None:
+            failures.append(error)
+            parallel.timeout = 0  # Ends joblib's wait.
+
+        def watch() -> None:
+            try:
+                while not finished.wait(SECONDS_BETWEEN_HEAD_COUNTS):
+                    self._count_threads()
+            except RunError as error:
+                fail(error)
+
+        self._require_scheduler()
+        self._last_staffed = time.monotonic()
+        backend = _DaskBackend(self._client, self.size, fail)
+        parallel = joblib.Parallel(backend=backend, return_as="generator", batch_size=1)
+        send = partial(partial, _answer_on_worker, version(), self._name, self._time_limit)
+        threading.Thread(target=watch, daemon=True).start()
         try:
-            future: Future[Any] = self._executor.submit(_run_checked, call, self._version)
-        except Exception:
-            self._require_scheduler()
-            raise
-        return future
-
-    def check(self, error: BaseException | None) -> None:
-        if isinstance(error, distributed.KilledWorker):
-            raise RunError("one chunk was tried on several Dask workers, and each died") from error
-        if isinstance(error, CancelledError):
-            raise self._lost() from error
-        if error is not None and not isinstance(error, InputError | RunError):
-            self._require_scheduler()
-            self._check_versions()
-        if time.monotonic() - self._counted > SECONDS_BETWEEN_HEAD_COUNTS:
-            self._count_threads()
-
-    def abandon(self) -> None:
-        """Dask drops a task when it finishes or when the client leaves, and few were sent."""
+            with closing(parallel(jobs_of(map(send, map(cloudpickle.dumps, calls))))) as answers:
+                yield from answers
+        except Exception as error:
+            raise self._explained(failures[0] if failures else error) from error
+        finally:
+            finished.set()
 
     def close(self) -> None:
         if self._time_limit is not None and self._client.status == "running":
             with suppress(OSError):
-                end = partial(self._client.run, _end_processes, self._name, on_error="ignore")
+                end = partial(self._client.run, _end_supervisor, self._name, on_error="ignore")
                 _within(SECONDS_TO_CONNECT, end)
         self._resources.close()
+
+    def _explained(self, error: BaseException) -> BaseException:
+        """The error to report for a failure of the cluster itself."""
+        if isinstance(error, distributed.KilledWorker):
+            return RunError("one chunk was tried on several Dask workers, and each died")
+        if isinstance(error, CancelledError):
+            return self._lost()
+        if not isinstance(error, RunError):
+            self._require_scheduler()
+            self._check_versions()
+        return error
 
     def _connect(self, cluster: Any) -> Any:
         join = partial(
@@ -131,35 +162,32 @@ class ClusterPool:
             ) from error
 
     def _wait_for_workers(self) -> None:
-        self._count_threads()
-        if not self._threads:
+        if not self._count_threads():
             note(f"Waiting for a worker to join the Dask scheduler {self._address}.")
-        while not self._threads:
-            time.sleep(0.1)
-            self._count_threads()
+            while not self._count_threads():
+                time.sleep(0.1)
 
-    def _count_threads(self) -> None:
+    def _count_threads(self) -> int:
+        """Updates `size`. Raises RunError if the scheduler is lost, or long without workers."""
         self._require_scheduler()
         try:
-            threads = _within(SECONDS_TO_ANSWER, self._client.nthreads)
-        except OSError as error:
+            threads: int = sum(_within(SECONDS_TO_ANSWER, self._client.nthreads).values())
+        except Exception as error:
             raise self._lost() from error
-        self._threads, self._counted = sum(threads.values()), time.monotonic()
-        if self._threads:
-            self._last_staffed = self._counted
-        elif self._counted - self._last_staffed > SECONDS_WITHOUT_WORKERS:
+        if threads:
+            self.size, self._last_staffed = threads, time.monotonic()
+        elif time.monotonic() - self._last_staffed > SECONDS_WITHOUT_WORKERS:
             raise RunError(
                 f"the Dask scheduler {self._address} has had no workers for "
                 f"{SECONDS_WITHOUT_WORKERS} s; start some with `dask worker`"
             )
+        return threads
 
     def _check_versions(self) -> None:
         for worker, found in self._client.run(version, on_error="return").items():
             if not isinstance(found, OSError):  # A worker that has just died needs no version.
                 usable = isinstance(found, str)
-                _require_version(
-                    worker, found if usable else "no usable splendor-sim", self._version
-                )
+                _require_version(worker, found if usable else "no usable splendor-sim", version())
 
     def _require_scheduler(self) -> None:
         if self._client.status != "running":
@@ -170,7 +198,7 @@ class ClusterPool:
 
 
 def _within(seconds: float, call: Callable[[], Any]) -> Any:
-    """Dask's own time limits miss a port that accepts and then says nothing, like a dashboard's."""
+    """Makes a call with a time limit. Dask's own limits miss a port that accepts and is mute."""
     answer: Future[Any] = Future()
 
     def ask() -> None:
@@ -184,7 +212,7 @@ def _within(seconds: float, call: Callable[[], Any]) -> Any:
 
 
 def _quieten_dask(stack: ExitStack) -> None:
-    """Dask logs a traceback for each failure that we report in a line."""
+    """Stops Dask from logging a traceback for each failure that we report in a line."""
     for name in ("distributed", "distributed.client", "tornado", "asyncio"):
         logger = logging.getLogger(name)
         stack.callback(logger.setLevel, logger.level)
@@ -193,7 +221,7 @@ def _quieten_dask(stack: ExitStack) -> None:
 
 def _local(stack: ExitStack, jobs: int) -> Any:
     stack.enter_context(dask.config.set({"distributed.worker.profile.enabled": False}))
-    with _interrupts_held():
+    with interrupts_held():
         cluster = distributed.LocalCluster(
             n_workers=jobs,
             threads_per_worker=1,
@@ -204,17 +232,3 @@ def _local(stack: ExitStack, jobs: int) -> Any:
             env=ONE_THREAD,
         )
     return stack.enter_context(cluster)
-
-
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Processes started in this block are deaf to Ctrl-C even while they are still importing."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    resource_tracker.ensure_running()  # Started later, it would lift the hold.
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)

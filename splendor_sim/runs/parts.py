@@ -22,7 +22,7 @@ from splendor_sim.runs.parquet import columns
 from splendor_sim.runs.parquet.file import parquet_file
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.survey import KEY, Stamp, seal
-from splendor_sim.runs.workers import tick
+from splendor_sim.runs.tasks import tick
 
 KEPT_ACTIONS = "actions"
 """The last column of a run that has a plain bot or a program, and of no other."""

@@ -14,6 +14,7 @@ from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import Selection
+from splendor_sim.players.external.hosting import NO_TIME_LIMIT
 from splendor_sim.players.external.stored_actions import KeptActions
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.players.registry import any_foreign, keeps_actions, kind_of, pace_of
@@ -67,7 +68,7 @@ class RunReplay:
 
     def batches(self, watched: Sequence[Column] = ()) -> Iterator[list[Replayed]]:
         """The games of each batch come before those of the next. The logs also have `watched`."""
-        with workers(1, "processes") as apart:  # It starts only if stored code is executed.
+        with workers(1, time_limit=NO_TIME_LIMIT) as apart:  # Started only for stored code.
             for numbers in self._numbers():
                 batch = []
                 for seated, play in self._matches(numbers, watched):

@@ -1,6 +1,7 @@
 """A real Dask scheduler and workers, on loopback."""
 
 import json
+import os
 import shutil
 import socket
 import subprocess
@@ -62,6 +63,17 @@ def test_a_worker_killed_in_mid_run_costs_no_rows(cluster, tmp_path, monkeypatch
         assert run.result(PATIENCE).complete
     assert contents(tmp_path / "remote") == contents(tmp_path / "local")
     assert [path.name for path in cluster.folder.iterdir()] == ["scheduler.json"]
+
+
+def test_one_worker_does_the_work_and_a_task_that_kills_each_is_an_error(cluster):
+    [worker] = cluster.add_workers(1)
+    with workers(scheduler=cluster.address) as pool:
+        assert set(pool.map(lambda _: os.getpid(), range(20))) == {worker.pid}
+        cluster.client.run_on_scheduler(
+            lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0)
+        )
+        with pytest.raises(splendor_sim.RunError, match="each died"):
+            list(pool.map(os._exit, [1]))
 
 
 def test_weights_travel_to_the_workers(cluster, tmp_path, monkeypatch):

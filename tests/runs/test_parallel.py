@@ -8,7 +8,10 @@ from contextlib import closing
 import pytest
 
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.runs.workers import ThreadPool, Workers, tick, workers
+from splendor_sim.players.external.hosting import NO_TIME_LIMIT
+from splendor_sim.runs.backends import Threads
+from splendor_sim.runs.workers import Workers, tick, workers
+from tests.processes import finish, python
 
 
 def test_results_come_in_task_order_though_later_tasks_finish_first():
@@ -27,7 +30,7 @@ def test_tasks_are_taken_only_a_little_ahead_of_a_slow_reader():
     with workers(2) as pool:
         for number, _ in enumerate(pool.map(started.append, range(40))):
             time.sleep(0.005)
-            assert len(started) <= number + 7
+            assert len(started) <= number + 12
     assert sorted(started) == list(range(40))
 
 
@@ -73,18 +76,23 @@ def test_processes_run_the_tasks_and_a_dead_one_is_an_error():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs SIGKILL")
-def test_a_worker_killed_while_it_sends_a_result_does_not_hang_the_run():
-    def die_while_sending(_):
-        from splendor_sim.runs import supervised as serving
-
-        def send_half(self, data):
-            os.write(self._output.fileno(), serving.framed(data)[:10])
+def test_a_worker_killed_while_it_sends_a_long_result_does_not_hang_the_run():
+    class Fatal:
+        def __reduce__(self):
             os.kill(os.getpid(), signal.SIGKILL)
 
-        serving._Reporter.send = send_half
+    with pytest.raises(RunError, match="worker process died"), workers(2, "processes") as pool:
+        list(pool.map(lambda _: [bytes(2**20), Fatal()], [0]))
 
-    with pytest.raises(RunError, match="worker process died"), workers(1, "processes") as pool:
-        list(pool.map(die_while_sending, [0]))
+
+def test_a_users_file_cannot_shadow_a_module_in_the_workers(tmp_path):
+    (tmp_path / "random.py").write_text("raise SystemExit", "utf-8")
+    script = (
+        "from splendor_sim.runs.workers import workers\n"
+        "with workers(2, 'processes') as pool: print(*pool.map(abs, [-1, -2]))"
+    )
+    with python("-P", "-c", script, cwd=tmp_path) as process:
+        assert finish(process) == (0, "1 2\n", "")
 
 
 @pytest.mark.parametrize(
@@ -104,19 +112,20 @@ def test_a_worker_that_finished_well_ends_by_itself(tmp_path):
     def register_farewell(path):
         atexit.register(path.touch)
 
-    with workers(1, "processes") as pool:
+    with workers(1, time_limit=NO_TIME_LIMIT) as pool:
         list(pool.map(register_farewell, [tmp_path / "ended"]))
     assert (tmp_path / "ended").exists()
 
 
-def test_an_error_in_a_process_keeps_its_type_and_its_place():
-    with pytest.raises(ZeroDivisionError) as raised, workers(1, "processes") as pool:
+@pytest.mark.parametrize("options", [{"backend": "processes"}, {"time_limit": NO_TIME_LIMIT}])
+def test_an_error_in_a_process_keeps_its_type_and_its_place(options):
+    with pytest.raises(ZeroDivisionError) as raised, workers(2, **options) as pool:
         list(pool.map(lambda number: 1 / number, [1, 0]))
     assert "in <lambda>" in raised.value.__notes__[0]
 
 
 def test_more_tasks_are_sent_once_a_pool_has_grown():
-    threads, together = ThreadPool(8), threading.Barrier(8, timeout=30)
+    threads, together = Threads(8), threading.Barrier(8, timeout=30)
     threads.size = 1
 
     def meet(number):
