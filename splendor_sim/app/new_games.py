@@ -1,7 +1,7 @@
 """Starting games that are played one decision at a time."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from splendor_sim.files.values import whole_number
 from splendor_sim.interface.games import Game, Games
 from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.variants import DEFAULT_GAME
-from splendor_sim.variants.components import ComponentSource
+from splendor_sim.variants.components import ComponentOptions, components_of
 from splendor_sim.variants.variant import make_variant
 
 MOST_GAMES_AT_ONCE = 2**18
@@ -26,16 +26,12 @@ def new_games(
     seed: int = 0,
     deal: int = 0,
     rules: Mapping[str, Any] | None = None,
-    cards: ComponentSource | None = None,
-    nobles: ComponentSource | None = None,
-    royals: ComponentSource | None = None,
+    **components: Unpack[ComponentOptions],
 ) -> Games:
     """So many games, from `deal` on. A seed and a deal give the cards that they give in a run."""
     count = whole_number(count, 1, MOST_GAMES_AT_ONCE, "the number of games")
     deals = whole_number(deal, 0, MAX_GAMES, "the deal") + np.arange(count)
-    variant = make_variant(
-        game, players, rules, {"cards": cards, "nobles": nobles, "royals": royals}
-    )
+    variant = make_variant(game, players, rules, components_of(components))
     return Games(SteppedGames(variant, check_seed(seed), deals).deal())
 
 
@@ -46,9 +42,7 @@ def new_game(
     seed: int = 0,
     deal: int = 0,
     rules: Mapping[str, Any] | None = None,
-    cards: ComponentSource | None = None,
-    nobles: ComponentSource | None = None,
-    royals: ComponentSource | None = None,
+    **components: Unpack[ComponentOptions],
 ) -> Game:
     """One game. A seed and a deal give the cards that they give in a run."""
-    return Game(new_games(1, game, players, seed, deal, rules, cards, nobles, royals))
+    return Game(new_games(1, game, players, seed, deal, rules, **components))

@@ -10,7 +10,7 @@ from splendor_sim.games.state import MARKET
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.boards import legend
 from splendor_sim.notation.positions.model import cards_by_id, prizes_by_id
-from splendor_sim.notation.wording import printed_name
+from splendor_sim.notation.wording import shown_name
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
 from splendor_sim.variants.variant import Variant
@@ -25,7 +25,7 @@ def drawn_table(view: View, variant: Variant, names: Sequence[str]) -> list[str]
     """`view` is the mover's, so nothing hidden can be drawn. `names` go by seat."""
     ruleset, seat = ruleset_of(variant.game), int(view["seat"])
     prizes = [prizes_by_id(variant)[each] for each in view[f"{ruleset.prize}_ids"] if each >= 0]
-    lines = _beside([ruleset.prizes.title()], list(map(printed_name, prizes)) or ["none"])
+    lines = _beside([ruleset.prizes.title()], list(map(shown_name, prizes)) or ["none"])
     offers = _offers(view, variant)
     for level in reversed(LEVELS):
         cards = [offers[slot] for slot in np.flatnonzero(view["card_levels"][:MARKET] == level)]
@@ -49,7 +49,7 @@ def _beside(heading: Sequence[str], items: Sequence[str]) -> list[str]:
 def _offers(view: View, variant: Variant) -> list[str]:
     """Each slot's card, with how many tokens the person lacks for it. An empty slot is blank."""
     cards, kinds = cards_by_id(variant), view["costs"].shape[1]
-    names = [f"#{n:<3}{printed_name(cards[n])}" if n >= 0 else "" for n in view["card_ids"]]
+    names = [f"#{n:<3}{shown_name(cards[n])}" if n >= 0 else "" for n in view["card_ids"]]
     means, gold = view["bonuses"][0] + view["tokens"][0, :kinds], view["tokens"][0, -1]
     lacking = (view["costs"] - means).clip(0).sum(axis=1) - gold
     width = max(map(len, names))
@@ -82,7 +82,7 @@ def _holdings(view: View, variant: Variant, names: Sequence[str]) -> Iterator[st
             yield row("  Points", view["colour_points"][player])
         slots = zip(view["reserved_ids"][player], view["reserved_levels"][player], strict=True)
         reserved = [
-            printed_name(cards[card]) if card >= 0 else f"a level {level} card, face down"
+            shown_name(cards[card]) if card >= 0 else f"a level {level} card, face down"
             for card, level in slots
             if level and player
         ]

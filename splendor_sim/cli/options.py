@@ -20,6 +20,7 @@ from splendor_sim.players.external.hosting import DEFAULT_TIME_LIMIT
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.catalogue import component_kinds
 
 
 class Command(click.Command):
@@ -163,14 +164,17 @@ components = together(
     *(
         click.option(
             f"--{kind}",
-            type=PATH,
+            type=os.path.expanduser,
             metavar="FILE",
-            help=f"Your own {kind}: CSV, JSON, or a workbook as FILE[:SHEET].",
+            multiple=True,
+            callback=lambda context, option, sources: list(sources) or None,
+            help=f"Your own {kind}: CSV, JSON, a workbook as FILE[:SHEET], or `printed`. "
+            "Repeat it to join them.",
         )
-        for kind in ("cards", "nobles", "royals")
+        for kind in component_kinds()
     )
 )
-"""Gives `cards`, `nobles` and `royals`, each a path or None."""
+"""Gives a keyword for each kind of component, such as `cards`: a list of sources, or None."""
 
 time_limit = click.option(
     "--time-limit",

@@ -19,12 +19,14 @@ from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.runs.limits import MAX_STRATEGIES
 from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
+from splendor_sim.variants.catalogue import component_kinds
+from splendor_sim.variants.components import ComponentSource, file_names, located_sources
 from splendor_sim.variants.variant import Variant, make_variant
 
-COMPONENTS = ("cards", "nobles", "royals")
+COMPONENTS = component_kinds()
+MAX_SOURCES = 20
 GROUPS = ("rules", "parameters")
 SETTINGS = ("strategy", "against", "players", "forbid", *GROUPS, *COMPONENTS)
-PRINTED = "printed"
 
 Layer = dict[str, Entry]
 """Settings by dotted name, such as `rules.gold`."""
@@ -129,7 +131,7 @@ class RunPlanner:
 
     def _settings(self, variant: Variant, strategies: list[Strategy], layer: Layer) -> RunSettings:
         lineups = tournament_lineups(len(strategies), variant.players)
-        files = {kind: str(self._component(layer[kind])) for kind in variant.custom}
+        files = file_names({kind: self._component(layer[kind]) for kind in variant.custom})
         return RunSettings(
             variant, tuple(strategies), lineups, self._seed, dict(self._specs), files
         )
@@ -204,11 +206,11 @@ class RunPlanner:
                 variant = make_variant(self._game, players, rules, variant.custom)
         return variant
 
-    def _component(self, entry: Entry) -> Path | None:
+    def _component(self, entry: Entry) -> ComponentSource:
         if isinstance(entry.value, int) and entry.name == "nobles":
             raise entry.error("nobles names a file; the number dealt is rules.nobles")
-        text = self._text(entry)
-        return None if text == PRINTED else located(text, self._loader.folder)
+        texts = [self._text(each) for each in entry.items(MAX_SOURCES)]
+        return [located_sources(text, self._loader.folder) for text in texts]
 
 
 def _group(layer: Layer, group: str) -> dict[str, Entry]:

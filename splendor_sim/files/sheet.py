@@ -36,6 +36,10 @@ class SheetRow:
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 
+    def cell(self, position: int) -> str:
+        """The text in a column, which is empty if the row stops short of it."""
+        return self.cells[position] if position < len(self.cells) else ""
+
 
 @dataclass(frozen=True)
 class Sheet:

@@ -64,13 +64,22 @@ def printed_name(row: Row) -> str:
     return f"{', '.join([head, *marks_on(row)])}: {cost or 'free'}"
 
 
+def shown_name(row: Row) -> str:
+    """A card or prize as lists show it: `printed_name`, after any name that the user gave it."""
+    return f"{row['name']} ({printed_name(row)})" if row.get("name") else printed_name(row)
+
+
+def _with_name(row: Row, text: str) -> str:
+    return f"{row['name']}, {text}" if row.get("name") else text
+
+
 def card_text(card: Row) -> str:
     kinds = {"joker": "joker", "none": "colourless card"}
     kind = kinds.get(card["bonus"], f"{card['bonus']} card")
     shows = [counted(card["points"], "point")] * bool(card["points"]) + marks_on(card)
     cost = ", ".join(counts_in(card)) or "nothing"
     details = "; ".join(filter(None, [", ".join(shows), f"costs {cost}"]))
-    return f"the level {card['level']} {kind} ({details})"
+    return _with_name(card, f"the level {card['level']} {kind} ({details})")
 
 
 @lru_cache(maxsize=32)
@@ -79,7 +88,7 @@ def card_texts(variant: Variant) -> Mapping[int, str]:
 
 
 def prize_text(prize: Row, noun: str) -> str:
-    return f"the {noun} ({printed_name(prize)})"
+    return _with_name(prize, f"the {noun} ({printed_name(prize)})")
 
 
 class Wording(ABC):

@@ -52,7 +52,8 @@ def _game_options(settings: RunSettings) -> list[str]:
     for rule, value in variant.changed_rules:
         options += ["--rule", f"{rule}={value}"]
     for kind in variant.custom:
-        options += [f"--{kind}", settings.files.get(kind, f"{kind}.csv")]
+        paths = [path for key, path in settings.files.items() if key.partition(".")[0] == kind]
+        options += [word for path in paths or [f"{kind}.csv"] for word in (f"--{kind}", path)]
     return options
 
 

@@ -174,13 +174,14 @@ def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
         )
     manifest = read_manifest(folder)
     settings = settings.continuing(manifest.settings)
-    if manifest.settings != settings:
-        differences = "; ".join(manifest.settings.differences(settings))
+    if manifest.settings.unnamed != settings.unnamed:
+        differences = "; ".join(manifest.settings.unnamed.differences(settings.unnamed))
         raise InputError(
             f"{folder} holds a run with other settings: {differences}; choose another folder"
         )
-    # The strategies are equal, but only those that were just given know where their code is.
-    return replace(manifest, settings=replace(manifest.settings, strategies=settings.strategies))
+    # These play alike, but know where the strategies' code is, and the components' present names.
+    held = manifest.settings
+    return replace(manifest, settings=replace(settings, specs=held.specs, files=held.files))
 
 
 class RunWriter:

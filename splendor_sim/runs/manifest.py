@@ -158,6 +158,7 @@ class Manifest:
             "finished_laps": self.finished_laps,
             "specs": dict(self.settings.specs),
             "files": dict(self.settings.files),
+            **({"names": names} if (names := self.settings.variant.names) else {}),
             **self.identity,
         }
         text = json.dumps(data, indent=1, ensure_ascii=False) + "\n"

@@ -87,6 +87,13 @@ class RunSettings:
             **({"position": position_text(self.position, stored=True)} if self.position else {}),
         }
 
+    @property
+    def unnamed(self) -> "RunSettings":
+        """These settings without the names of components, which never affect play."""
+        variant = self.variant.unnamed
+        position = self.position and replace(self.position, variant=variant)
+        return replace(self, variant=variant, position=position)
+
     def continuing(self, held: "RunSettings") -> "RunSettings":
         """These settings, with the held run's text for each file that only renames its base."""
         strategies = (

@@ -20,7 +20,7 @@ from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.wording import counted, printed_name
+from splendor_sim.notation.wording import counted, shown_name
 from splendor_sim.players.loading import StrategyLike
 from splendor_sim.players.registry import pace_of
 from splendor_sim.rendering.charts import Dot, Intervals
@@ -335,7 +335,7 @@ def _effect(effect: BanEffect, name: str = "effect", prefix: str = "") -> dict[s
 def _row(worth: ComponentValue, got: str) -> Row:
     printed = worth.component
     return (
-        {"id": printed["id"], "text": printed_name(printed)}
+        {"id": printed["id"], "text": shown_name(printed)}
         | {key: printed[key] for key in ("level", "bonus", "points") if key in printed}
         | _effect(worth.effect)
         | (_effect(worth.face_up, "face_up", "face_up_") if worth.face_up else _UNKNOWN)

@@ -16,7 +16,7 @@ from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.registry import kind_of
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.workers import Machines
-from splendor_sim.variants.components import ComponentSource
+from splendor_sim.variants.components import ComponentOptions, components_of
 from splendor_sim.variants.variant import Variant, make_variant
 
 
@@ -28,12 +28,9 @@ class MachineOptions(TypedDict, total=False):
     time_limit: float | None
 
 
-class VariantOptions(TypedDict, total=False):
+class VariantOptions(ComponentOptions, total=False):
     game: str | None
     rules: Mapping[str, int | str | Sequence[int]] | None
-    cards: ComponentSource | None
-    nobles: ComponentSource | None
-    royals: ComponentSource | None
 
 
 class OpponentOptions(VariantOptions, total=False):
@@ -61,10 +58,6 @@ def machines_of(options: MachineOptions) -> Machines:
 
 def host_of(options: OpponentOptions) -> Host:
     return Host(Watch(time_limit_of(options["time_limit"])))
-
-
-def components_of(options: VariantOptions) -> dict[str, ComponentSource | None]:
-    return {"cards": options["cards"], "nobles": options["nobles"], "royals": options["royals"]}
 
 
 def variant_of(game: str, players: int, options: VariantOptions) -> Variant:

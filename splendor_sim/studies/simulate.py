@@ -20,13 +20,13 @@ from splendor_sim.runs.progress import note
 from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
 from splendor_sim.studies.options import (
     PlayOptions,
-    components_of,
     count_of,
     machines_of,
     variant_of,
 )
 from splendor_sim.studies.results import check_report
 from splendor_sim.studies.run import Run
+from splendor_sim.variants.components import components_of, file_names
 
 
 @public
@@ -99,7 +99,7 @@ def _settings(
         tournament_lineups(len(strategies), variant.players),
         check_seed(options["seed"]),
         specs=_typed({each.label: spec for each, spec in zip(strategies, specs, strict=True)}),
-        files=_typed({kind: components_of(options)[kind] for kind in variant.custom}),
+        files=file_names(components_of(options)),
     )
 
 

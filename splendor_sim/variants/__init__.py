@@ -10,7 +10,7 @@ DEFAULT_GAME = GAME_NAMES[0]
 
 
 def game_module(path: str, game: str) -> ModuleType:
-    """A game's own part of some layer. `path` is a module's name, with `{}` for the game."""
+    """Imports a game's own part of some layer. `path` is a module's name, with `{}` for it."""
     if game not in GAME_NAMES:
         raise unknown("game", str(game), GAME_NAMES)
     return importlib.import_module(f"splendor_sim.{path.format(game)}")

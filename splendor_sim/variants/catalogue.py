@@ -8,7 +8,7 @@ from typing import Any
 from splendor_sim.variants import GAME_NAMES, game_module
 
 Row = Mapping[str, Any]
-"""One component. Each value is an int, or a word such as a colour."""
+"""One component: an int or a word for each column, and a `name` if its set has names."""
 
 COLOURS = ("white", "blue", "green", "red", "black")
 LEVELS = (1, 2, 3)
@@ -51,9 +51,9 @@ class HouseRule:
 
 @dataclass(frozen=True)
 class Attribute:
-    """Something that every component of a kind has, such as its points, and so a column of a file.
+    """A property of every component of a kind, such as its points, and so a column of a file.
 
-    It is one of `words` if there are any, else a whole number from `low` to `high`.
+    Its value is one of `words` if there are any, else a whole number from `low` to `high`.
     """
 
     name: str
@@ -63,23 +63,38 @@ class Attribute:
     blank: int | str | None = None
     """What an empty cell means. None if it must be filled, unless the column is optional."""
     optional: bool = False
-    """The column may be left out, and its values are then worked out."""
+    """Whether a value may be missing, for the kind's `finish_row` to work out."""
     usual: int | None = None
-    """What every component has if a file has no such column, though the column is expected."""
+    """What every component has, with a note, if a file lacks this expected column."""
+    default: int | str | None = None
+    """The value where none is given or worked out. The column may be left out.
+
+    It is stored only if some row differs, so adding such a column keeps the identity of old runs.
+    """
+
+    @property
+    def may_be_left_out(self) -> bool:
+        return self.optional or self.default is not None
 
 
 @dataclass(frozen=True)
 class ComponentKind:
+    """A kind of component, such as cards or nobles: its columns, printed set and limits."""
+
     name: str
     columns: tuple[Attribute, ...]
     printed: Path
     """The CSV file of the printed components."""
     most: int
+    """The most rows that a set may have."""
+    first_new_id: int = 0
+    """The id of the first joined row without one, or further copy. It follows the published ids."""
     finish_row: Callable[[Row, str], Row] = lambda row, place: row
     """Checks a row's cells against each other, and fills in those that are optional."""
     tidy_cells: Callable[[dict[str, str]], dict[str, str]] = lambda cells: cells
-    """Undoes the ways of writing a row that are peculiar to this kind, before it is checked."""
+    """Rewrites the unusual ways in which people give a row of this kind, before it is checked."""
     check_all: Callable[[tuple[Row, ...], str], None] = lambda rows, place: None
+    """Checks a whole set."""
 
     @property
     def column_names(self) -> tuple[str, ...]:
@@ -88,6 +103,8 @@ class ComponentKind:
 
 @dataclass(frozen=True)
 class Catalogue:
+    """All that can be set in one game."""
+
     title: str
     players: tuple[int, ...]
     house_rules: tuple[HouseRule, ...]
@@ -110,6 +127,11 @@ def catalogue_of(game: str) -> Catalogue:
     """A game's catalogue, without the cost of importing its engine."""
     catalogue: Catalogue = game_module("variants.{}.catalogue", game).CATALOGUE
     return catalogue
+
+
+def component_kinds() -> tuple[str, ...]:
+    """The name of every kind of component in any game. Each is also an option and a keyword."""
+    return tuple(dict.fromkeys(kind for game in GAME_NAMES for kind in catalogue_of(game).kinds))
 
 
 def title_of_game_with(has: Callable[[Catalogue], bool]) -> str | None:

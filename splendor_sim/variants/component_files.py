@@ -1,4 +1,4 @@
-"""From the sheets of a file to a row of cells for each component, in the usual spellings."""
+"""Turns the sheets of a file into a row of text for each component, in the usual spellings."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,15 +8,21 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.sheet import Sheet, SheetRow
 from splendor_sim.files.values import is_number, plain_words, shown
 from splendor_sim.variants.catalogue import Attribute, ComponentKind
-from splendor_sim.variants.columns import find_columns, listed_headings
+from splendor_sim.variants.columns import (
+    NO,
+    YES,
+    columns_possible,
+    find_columns,
+    find_general_columns,
+    listed_headings,
+    refuse_unplayable,
+)
 from splendor_sim.variants.spellings import level_meant, possible_columns, possible_words, settled
-
-_YES, _NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
 
 
 @dataclass
 class Cells:
-    """Text that is not checked yet. A blank cell is empty."""
+    """The unchecked text of each component, by column, with its place in the file."""
 
     places: list[str] = field(default_factory=list)
     rows: list[dict[str, str]] = field(default_factory=list)
@@ -28,6 +34,7 @@ class Cells:
 
 
 def cells_of(kind: ComponentKind, sheets: Sequence[Sheet], name: str) -> Cells:
+    """Picks the sheets that hold a kind of component, and reads their rows."""
     cells, letters = Cells(), list[str]()
     chosen = _chosen(kind, list(map(_with_level_of_title, sheets)), name)
     if len(chosen) < sum(bool(sheet.rows) for sheet in sheets):
@@ -51,7 +58,7 @@ def _level_of(sheet: Sheet) -> str | None:
 
 
 def _with_level_of_title(sheet: Sheet) -> Sheet:
-    """A sheet with a title such as `Level 2` needs no column to say so again."""
+    """Adds a `level` column to a sheet of cards whose title, such as `Level 2`, gives it."""
     level = _level_of(sheet)
     if not level or any("level" in possible_columns(each) for each in sheet.header.cells):
         return sheet
@@ -62,7 +69,7 @@ def _with_level_of_title(sheet: Sheet) -> Sheet:
 
 
 def _chosen(kind: ComponentKind, sheets: list[Sheet], name: str) -> list[Sheet]:
-    """The one sheet that has the kind's columns, or one for each level."""
+    """Picks the one sheet that has the kind's columns, or one sheet for each level."""
     fitting, refusals = [], []
     sheets = [sheet for sheet in sheets if sheet.header.cells]
     for sheet in sheets:
@@ -72,7 +79,9 @@ def _chosen(kind: ComponentKind, sheets: list[Sheet], name: str) -> list[Sheet]:
         except InputError as error:
             if _level_of(sheet) and "level" in kind.column_names:
                 raise
-            known = {each for heading in sheet.header.cells for each in possible_columns(heading)}
+            known = {
+                each for heading in sheet.header.cells for each in columns_possible(kind, heading)
+            }
             refusals.append((len(known ^ set(kind.column_names)), str(error)))
     if not fitting:
         raise InputError(
@@ -88,14 +97,18 @@ def _chosen(kind: ComponentKind, sheets: list[Sheet], name: str) -> list[Sheet]:
 
 
 def _add_sheet(cells: Cells, kind: ComponentKind, sheet: Sheet) -> None:
+    """Adds a sheet's rows to `cells`, with notes on what was filled in or left out."""
     positions, headings = find_columns(kind, sheet), sheet.header.cells
     sheet.check_widths(max(positions.values()) + 1)
+    general = find_general_columns(sheet)
+    unused = [at for at in range(len(headings)) if at not in (positions | general).values()]
+    refuse_unplayable(kind, sheet, unused)
     rows = []
     for whole in sheet.rows:
         own = {name: whole.cells[at] for name, at in positions.items()}
         if any(own.values()) or sheet.is_list:
             cells.places.append(sheet.place(whole))
-            rows.append(own)
+            rows.append(own | {name: whole.cell(at) for name, at in general.items()})
     cells.rows += rows
 
     def respell(name: str, meant: Callable[[str], str | None]) -> None:
@@ -106,7 +119,7 @@ def _add_sheet(cells: Cells, kind: ComponentKind, sheet: Sheet) -> None:
     if "bonus_count" in positions and "double" in headings[positions["bonus_count"]].lower():
         for row in rows:
             answer = plain_words(row["bonus_count"])
-            row["bonus_count"] = "2" if answer in _YES else "" if answer in _NO else answer
+            row["bonus_count"] = "2" if answer in YES else "" if answer in NO else answer
     if not sheet.is_list and (merged := _carry_down(kind, rows)):
         cells.notes.append(
             f"{sheet.name}: the cells of {' and '.join(merged)} look merged, "
@@ -119,13 +132,12 @@ def _add_sheet(cells: Cells, kind: ComponentKind, sheet: Sheet) -> None:
             )
             for row in rows:
                 row[attribute.name] = str(attribute.usual)
-    unused = [at for at in range(len(headings)) if at not in positions.values()]
     if ignored := [headings[at] or f"column {at + 1}" for at in unused if any(sheet.column(at))]:
         cells.notes.append(f"{sheet.name}: these columns are not used: {listed_headings(ignored)}")
 
 
 def _carry_down(kind: ComponentKind, rows: list[dict[str, str]]) -> list[str]:
-    """Fills in what merged cells leave empty when they are saved as CSV. Gives the columns."""
+    """Fills the gaps that merged cells leave in a CSV file, and returns their columns."""
     merged = [each.name for each in kind.columns if _looks_merged(each, rows)]
     for above, row in pairwise(rows):
         for name in ["level"] if row.get("level") and "level" in merged else merged:
@@ -134,8 +146,11 @@ def _carry_down(kind: ComponentKind, rows: list[dict[str, str]]) -> list[str]:
 
 
 def _looks_merged(attribute: Attribute, rows: list[dict[str, str]]) -> bool:
-    """Many cells are empty and none repeats its neighbour, so no cell was merely forgotten."""
-    if attribute.blank is not None or attribute.optional:
+    """Whether a column's empty cells come from merging, and were not merely forgotten.
+
+    They do if there are many, and no cell repeats the one above.
+    """
+    if attribute.blank is not None or attribute.may_be_left_out:
         return False
     cells = [row[attribute.name] for row in rows]
     if "none" in attribute.words and not any(possible_words(c) == {"none"} for c in cells):
@@ -145,9 +160,15 @@ def _looks_merged(attribute: Attribute, rows: list[dict[str, str]]) -> bool:
 
 
 def _respell_words(cells: Cells, attribute: Attribute, letters: Sequence[str]) -> None:
-    """`letters` are the short headings: `b` means in a cell what it means there."""
+    """Gives each word of a column its usual spelling.
+
+    `letters` are the short headings, since `b` means in a cell what it means in the header.
+    """
     name = attribute.name
-    possible = {cell: possible_words(cell) for cell in (*cells.column(name), *letters)}
+    possible = {
+        cell: frozenset([plain_words(cell)]).intersection(attribute.words) or possible_words(cell)
+        for cell in (*cells.column(name), *letters)
+    }
     meant = settled({cell: each.intersection(attribute.words) for cell, each in possible.items()})
     for place, row in zip(cells.places, cells.rows, strict=True):
         cell = row.get(name, "")

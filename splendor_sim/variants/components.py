@@ -1,34 +1,57 @@
-"""Cards, nobles and royal cards: the printed ones, and checked custom ones."""
+"""Reads, joins and checks sets of components, such as cards, and exports the printed ones."""
 
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
+from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
+from typing import Any, TypedDict
 
 from splendor_sim.arguments import public
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.tables import read_sheets, sheet_of_records
 from splendor_sim.files.text import read_text
-from splendor_sim.files.values import note_once, shown, whole_number
+from splendor_sim.files.values import note_once, printable, shown, whole_number
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import (
     Attribute,
     ComponentKind,
     Row,
     catalogue_of,
+    component_kinds,
     title_of_game_with,
 )
+from splendor_sim.variants.columns import columns_possible
 from splendor_sim.variants.component_files import cells_of
 from splendor_sim.variants.differences import differences
-from splendor_sim.variants.spellings import possible_columns
 
-ComponentSource = str | PathLike[str] | Iterable[Row]
-"""The path of a file, or the rows themselves, which may be in a DataFrame."""
+PRINTED = "printed"
+"""The source that stands for the printed set."""
+LONGEST_NAME = 80
+
+_Source = str | PathLike[str] | Iterable[Row]
+ComponentSource = _Source | Sequence[_Source | Row]
+"""A file's path, `"printed"`, rows, which may be in a DataFrame, or a list of these to join."""
+
+
+class ComponentOptions(TypedDict, total=False):
+    """A keyword for each of `component_kinds()`, spelt out for type checkers."""
+
+    cards: ComponentSource | None
+    nobles: ComponentSource | None
+    royals: ComponentSource | None
+
+
+def components_of(options: Mapping[str, Any]) -> dict[str, ComponentSource | None]:
+    """Picks the sources of components out of a public function's keywords."""
+    return {kind: options.get(kind) for kind in component_kinds()}
 
 
 def component_kind(game: str, name: str) -> ComponentKind:
+    """Looks up a kind of component in a game's catalogue."""
     catalogue = catalogue_of(game)
     if name in catalogue.kinds:
         return catalogue.kinds[name]
@@ -36,8 +59,7 @@ def component_kind(game: str, name: str) -> ComponentKind:
         raise InputError(
             f"{name} belong to {owner}; {catalogue.title} has {' and '.join(catalogue.kinds)}"
         )
-    every_kind = {kind for each in GAME_NAMES for kind in catalogue_of(each).kinds}
-    raise unknown("kind of component", str(name), every_kind)
+    raise unknown("kind of component", str(name), component_kinds())
 
 
 @public
@@ -48,7 +70,7 @@ def export_components(
     out: str | PathLike[str] | None = None,
     force: bool = False,
 ) -> str:
-    """The printed cards, nobles or royals as CSV text, written to `out` if that is given.
+    """Returns the printed components of a kind as CSV text, and writes it to `out` if given.
 
     The default game is the first that has this kind of component.
     """
@@ -74,36 +96,111 @@ def printed_components(kind: ComponentKind) -> tuple[Row, ...]:
     return read_components(kind, kind.printed)
 
 
-def read_components(kind: ComponentKind, source: ComponentSource) -> tuple[Row, ...]:
-    """Checked, read-only rows with all of the kind's columns, sorted by id."""
+def located_sources(given: Any, folder: Path) -> Any:
+    """Takes each path among the components that a TOML file gives from that file's folder."""
+    if isinstance(given, list):
+        return [located_sources(each, folder) if isinstance(each, str) else each for each in given]
+    if not isinstance(given, str) or _is_printed(given):
+        return given
+    # A file written on Windows must find its paths on other systems too.
+    return folder / os.path.expanduser(given.replace("\\", "/"))  # noqa: PTH111 (never raises)
+
+
+def file_names(components: Mapping[str, ComponentSource | None]) -> dict[str, str]:
+    """The files that each set came from, for a run to show: under `cards`, `cards.2` and so on."""
+    names = {}
+    for kind, given in components.items():
+        sources = _sources(given)
+        paths = [os.fspath(each) for each in sources if isinstance(each, str | PathLike)]
+        if len(paths) == len(sources):
+            names |= {f"{kind}.{n}" if n > 1 else kind: path for n, path in enumerate(paths, 1)}
+    return names
+
+
+def read_components(kind: ComponentKind, given: ComponentSource) -> tuple[Row, ...]:
+    """Reads and checks a set of components, joined from all its sources.
+
+    The rows are read-only and sorted by id. They have all of the kind's columns, and also `name`
+    if any of them has a name.
+    """
+    sources, notes = _sources(given), list[str]()
+    name = " and ".join(_name_of(kind, source) for source in sources)
+    placed: list[tuple[str, Row]] = []
+    for source in sources:
+        own = [(place, row) for place, row in _read_source(kind, source, notes) if row["copies"]]
+        if len(sources) == 1 and not any("id" in row for _, row in own):
+            own = [(place, {**row, "id": number}) for number, (place, row) in enumerate(own)]
+        placed += own
+        if sum(row["copies"] for _, row in placed) > kind.most:
+            raise InputError(
+                f"{name}: there are more than {kind.most} {kind.name}, which is the limit"
+            )
+    placed = _with_new_ids(kind, placed)
+    if not placed:
+        raise InputError(f"{name}: every row has 0 copies")
+    columns = (*kind.column_names, *["name"] * any(row["name"] for _, row in placed))
+    rows = tuple(
+        MappingProxyType({column: row[column] for column in columns})
+        for _, row in sorted(placed, key=lambda pair: pair[1]["id"])
+    )
+    kind.check_all(rows, name)
+    if len(sources) == 1 and isinstance(sources[0], str | PathLike) and sources[0] != kind.printed:
+        within = [(place.removeprefix(name).lstrip(":, "), row) for place, row in placed]
+        if changes := differences(kind, within, printed_components(kind)):
+            notes.append(f"{name}: {changes}")
+    for note in notes:
+        note_once(note)
+    return rows
+
+
+def _is_printed(source: object) -> bool:
+    return isinstance(source, str) and source.strip().lower() == PRINTED
+
+
+def _sources(given: object) -> list[object]:
+    """Splits what a user gave into the sources to join. Loose rows in a list make one source."""
+    if not isinstance(given, list | tuple) or not any(map(_is_source, given)):
+        return [given]
+    sources: list[object] = []
+    for are_sources, items in groupby(given, _is_source):
+        group = list(items)
+        sources += group if are_sources else [group]
+    return sources
+
+
+def _is_source(item: object) -> bool:
+    if isinstance(item, list | tuple):
+        return any(isinstance(row, Mapping) for row in item)
+    return isinstance(item, str | PathLike) or hasattr(item, "columns")
+
+
+def _name_of(kind: ComponentKind, source: object) -> str:
+    if _is_printed(source):
+        return f"the printed {kind.name}"
+    return str(source) if isinstance(source, str | PathLike) else f"custom {kind.name}"
+
+
+def _read_source(kind: ComponentKind, source: object, notes: list[str]) -> list[tuple[str, Row]]:
+    """Reads one file or list, and returns each checked row with its place. It adds to `notes`."""
+    name = _name_of(kind, source)
+    if _is_printed(source):
+        return [(name, {"name": "", "copies": 1, **row}) for row in printed_components(kind)]
     if isinstance(source, str | PathLike):
-        name = str(source)
-        sheets = read_sheets(source, lambda heading: bool(possible_columns(heading)))
+        sheets = read_sheets(source, lambda heading: bool(columns_possible(kind, heading)))
     else:
-        name = f"custom {kind.name}"
         sheets = [sheet_of_records(_given_rows(source, name), name)]
     cells = cells_of(kind, sheets, name)
     if not cells.rows:
         raise InputError(f"{name}: there are no rows of {kind.name}")
-    if len(cells.rows) > kind.most:
-        raise InputError(f"{name}: there are more than {kind.most} {kind.name}, which is the limit")
+    notes += cells.notes
     placed = [
         (place, _checked_row(kind, row, place))
         for place, row in zip(cells.places, cells.rows, strict=True)
     ]
-    rows = _with_ids(placed)
-    ordered = tuple(
-        MappingProxyType({column: row[column] for column in kind.column_names})
-        for row in sorted(rows, key=lambda row: row["id"])
-    )
-    kind.check_all(ordered, name)
-    if isinstance(source, str | PathLike) and source != kind.printed:
-        within = [(place.removeprefix(name).lstrip(":, "), row) for place, row in placed]
-        if changes := differences(kind, within, printed_components(kind)):
-            cells.notes.append(f"{name}: {changes}")
-    for note in cells.notes:
-        note_once(note)
-    return ordered
+    without_id = [place for place, row in placed if "id" not in row]
+    if 0 < len(without_id) < len(placed):
+        raise InputError(f"{without_id[0]}: id is empty; give every row an id, or none")
+    return placed
 
 
 def _given_rows(rows: object, name: str) -> Iterable[object]:
@@ -123,10 +220,19 @@ def _checked_row(kind: ComponentKind, cells: Mapping[str, str], place: str) -> R
             row[column.name] = _checked_cell(column, cell, place)
         elif column.blank is not None:
             row[column.name] = column.blank
+        elif column.default is not None and not column.optional:
+            row[column.name] = column.default
         elif not column.optional:
             hint = f"; write one of {', '.join(column.words)}" if column.words else ""
             raise InputError(f"{place}: {column.name} is empty{hint}")
-    return kind.finish_row(row, place)
+    defaults = {each.name: each.default for each in kind.columns if each.default is not None}
+    name = printable(cells.get("name", "")).encode(errors="replace").decode()
+    return {
+        **defaults,
+        **kind.finish_row(row, place),
+        "name": " ".join(name[:LONGEST_NAME].split()),
+        "copies": whole_number(cells.get("copies") or 1, 0, kind.most, f"{place}: copies"),
+    }
 
 
 def _checked_cell(column: Attribute, cell: str, place: str) -> int | str:
@@ -137,14 +243,27 @@ def _checked_cell(column: Attribute, cell: str, place: str) -> int | str:
     return cell
 
 
-def _with_ids(placed: list[tuple[str, Row]]) -> list[Row]:
-    if not any("id" in row for _, row in placed):
-        return [{**row, "id": index} for index, (_, row) in enumerate(placed)]
-    first_use: dict[int, str] = {}
+def _with_new_ids(kind: ComponentKind, placed: list[tuple[str, Row]]) -> list[tuple[str, Row]]:
+    """Makes a row of each copy, and numbers the further copies and the rows that have no id."""
+    used: dict[int, str] = {}
     for place, row in placed:
         if "id" not in row:
-            raise InputError(f"{place}: id is empty; give every row an id, or none")
-        if row["id"] in first_use:
-            raise InputError(f"{place}: id {row['id']} is already used in {first_use[row['id']]}")
-        first_use[row["id"]] = place.rpartition(", ")[2]
-    return [row for _, row in placed]
+            continue
+        if first := used.get(row["id"]):
+            file, _, line = first.rpartition(", ")
+            where = line if file == place.rpartition(", ")[0] and first != place else first
+            raise InputError(f"{place}: id {row['id']} is already used in {where}")
+        used[row["id"]] = place
+    highest = next(column.high for column in kind.columns if column.name == "id")
+    free = (number for number in range(kind.first_new_id, highest + 1) if number not in used)
+    numbered: list[tuple[str, Row]] = []
+    for place, row in placed:
+        for copy in range(row["copies"]):
+            number = next(free, None) if copy or "id" not in row else row["id"]
+            if number is None:
+                raise InputError(
+                    f"{place}: there is no id left from {kind.first_new_id} to {highest}; "
+                    "give each its own row and id"
+                )
+            numbered.append((place, {**row, "id": number}))
+    return numbered

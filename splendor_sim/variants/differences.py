@@ -1,4 +1,4 @@
-"""How custom components differ from the printed ones, when so little that it may be a slip."""
+"""Says how custom components differ from the printed ones, if so little that it may be a slip."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,13 +7,16 @@ from splendor_sim.variants.catalogue import ComponentKind, Row
 
 _MOST_SHOWN = 5
 _NEAR = 1 / 2
-"""The share of the printed components that may differ."""
+"""If more than this share of the printed set differs, the user meant it."""
 
 
 def differences(
     kind: ComponentKind, placed: Sequence[tuple[str, Row]], printed: Sequence[Row]
 ) -> str | None:
-    """Ids and order don't count. `placed` gives each custom row with its place in the file."""
+    """Lists the differences, or returns None if there are none or very many.
+
+    `placed` gives each custom row with its place in the file. Ids and order do not count.
+    """
     names = [name for name in kind.column_names if name != "id"]
     rows = [row for _, row in placed]
     added, missing = _unmatched(rows, printed, names), _unmatched(printed, rows, names)

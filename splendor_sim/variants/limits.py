@@ -19,7 +19,7 @@ def check_deck(cards: tuple[Row, ...], place: str) -> None:
     for level in LEVELS:
         count = sum(card["level"] == level for card in cards)
         if not 1 <= count <= MAX_CARDS_OF_A_LEVEL:
-            advice = "" if count else ", so put all three levels in one file"
+            advice = "" if count else " (to add to the printed cards, also give --cards printed)"
             raise InputError(
                 f"{place}: level {level} has {count} cards; "
                 f"each level needs from 1 to {MAX_CARDS_OF_A_LEVEL}{advice}"

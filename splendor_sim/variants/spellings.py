@@ -1,6 +1,6 @@
-"""What people call the columns and cells of component files, in five languages.
+"""Recognises what people call the columns and cells of component files, in five languages.
 
-Some spellings, such as the letter `b`, have two possible meanings. `settled` gives one of them
+Some spellings, such as the letter `b`, have two possible meanings. `settled` picks one of them
 only when the rest of the file has taken the other.
 """
 
@@ -82,6 +82,15 @@ _FILLERS = _USUAL_FILLERS | {
 }
 _BESIDE_A_COLOUR = frozenset({"gem", "colour", "color", "count", "gema", "gemme"})
 
+_NAME_HEADINGS = ("name", "title", "nombre", "nome", "nom")
+_COPIES_HEADINGS = ("copies", "quantity", "qty", "copias", "exemplaires", "exemplare", "kopien")
+_OTHER_COLOURS = frozenset(
+    {"purple", "violet", "yellow", "orange", "pink", "grey", "gray", "cyan", "teal", "magenta"}
+    | {"gold", "silver", "amethyst", "topaz", "opal", "amber", "jade", "quartz", "garnet"}
+    | {"morado", "amarillo", "naranja", "rosa", "oro", "roxo", "amarelo", "laranja", "ouro"}
+    | {"jaune", "rose", "lila", "violett", "gelb"}
+)
+
 _USUAL_WORDS = {
     "joker": "wild wildcard comodin curinga coringa",
     "none": "no n_a na null ninguno ninguna nenhum nenhuma aucun aucune keine",
@@ -134,7 +143,7 @@ def column_meant(heading: str) -> str:
 
 
 def word_meant(cell: str) -> str:
-    """The word that a cell such as `Ruby` or `Extra turn` stands for, else the cell's own."""
+    """The word that a cell such as `Ruby` or `Extra turn` stands for, or else its plain text."""
     plain = plain_words(cell)
     return min(_meanings(plain.split("_"), _USUAL_WORD), default=plain)
 
@@ -159,8 +168,28 @@ def possible_words(cell: str) -> Meanings:
     return _WORD.get("_".join(parts)) or _meanings(telling, _WORD)
 
 
+def general_column(heading: str) -> str | None:
+    """`name` or `copies`, if a heading means one of these columns, which every kind may have."""
+    telling = "_".join(part for part in _words(heading) if part not in {*_FILLERS, "number"})
+    return (
+        "name" if telling in _NAME_HEADINGS else "copies" if telling in _COPIES_HEADINGS else None
+    )
+
+
+def is_other_colour(heading: str) -> bool:
+    """Whether a heading names a cost that no game has, such as `purple` or `cost.mana`."""
+    fillers = _FILLERS | _BESIDE_A_COLOUR
+    telling = [part for part in _words(heading) if part not in fillers]
+    if len(telling) != 1 or possible_columns(heading):
+        return False
+    group, dot, _ = heading.partition(".")
+    is_nested_cost = bool(dot) and plain_words(group) in ("cost", "costs", "price", "requires")
+    word = re.sub("^cost|cost$", "", telling[0]).removesuffix("s")
+    return word in _OTHER_COLOURS or (is_nested_cost and word not in ("total", "sum"))
+
+
 def level_meant(text: str) -> str | None:
-    """`2` for `II`, `two`, `Tier 2` or `L2`."""
+    """Reads a level such as `II`, `two`, `Tier 2` or `L2` as its digit, if it is one."""
     if re.search(r"(?<!\w)[-\u2013\u2212]\s*\d", text):
         return None
     parts = _words(re.sub(r"(?<=[^\W\d])(?=\d)", " ", text))
@@ -169,19 +198,20 @@ def level_meant(text: str) -> str | None:
 
 
 def settled(possible: Mapping[str, Meanings]) -> dict[str, str]:
-    """The meaning of each spelling that has only one, or only one that no other spelling has."""
+    """Picks the meaning of each spelling that has only one, or only one not yet taken."""
     sure = {spelling: min(names) for spelling, names in possible.items() if len(names) == 1}
     left = {spelling: names - set(sure.values()) for spelling, names in possible.items()}
     return sure | {spelling: min(names) for spelling, names in left.items() if len(names) == 1}
 
 
 def _words(text: str) -> list[str]:
+    """Splits text into plain words, also between the parts of `costRed`."""
     text = re.sub(r"(?<=\w)\((\w)\)|\((\w)\)(?=\w)", r"\1\2", text)  # bl(u)e
     return plain_words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text)).split("_")
 
 
 def _unglued(word: str) -> Sequence[str]:
-    """`costred` is `costRed` after a database or a spreadsheet has changed its case."""
+    """Splits a word such as `costred` into two known words, if that is possible."""
     if word in _GLUABLE:
         return [word]
     pairs = ([head, word.removeprefix(head)] for head in _GLUABLE if word.startswith(head))
@@ -189,6 +219,6 @@ def _unglued(word: str) -> Sequence[str]:
 
 
 def _meanings(parts: Sequence[str], table: Mapping[str, Meanings]) -> Meanings:
-    """Those of the whole phrase, else those on which all its words agree."""
+    """The meanings of a whole phrase, or else those on which all its words agree."""
     each = [table.get(part, frozenset()) for part in parts] or [frozenset()]
     return table.get("_".join(parts)) or frozenset.intersection(*each)

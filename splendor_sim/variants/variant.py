@@ -1,7 +1,7 @@
 """One game as it is played: its table size, house rules and components."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from types import MappingProxyType
 from typing import Any
@@ -25,12 +25,15 @@ from splendor_sim.variants.components import (
 from splendor_sim.variants.house_rules import check_handicaps, checked_rules, default_value
 
 _Cells = tuple[tuple[int | str, ...], ...]
+"""The values of each row in the order of its columns, and then any name."""
 
 
 @dataclass(frozen=True)
 class Variant:
-    """Made by `make_variant`. It holds only what differs from the printed game,
-    so variants that play alike are equal."""
+    """One setting of a game, made by `make_variant`.
+
+    It holds only what differs from the printed game, so equal settings compare equal.
+    """
 
     game: str
     players: int
@@ -55,38 +58,66 @@ class Variant:
         return catalogue_of(self.game).stock(_rules_in_force(self))
 
     def components(self, kind: str) -> tuple[Row, ...]:
-        """The cards, nobles or royals in play, sorted by id."""
+        """The components of one kind that are in play, sorted by id."""
         described = component_kind(self.game, kind)
         cells = dict(self.changed_components).get(kind)
         return _rows(described, cells) if cells else printed_components(described)
 
     @property
     def custom(self) -> dict[str, list[dict[str, Any]]]:
-        """The rows of each kind of component that differs from the printed one."""
+        """The rows of each kind of component that is not the printed set, as they are stored."""
         return {
-            kind: [dict(row) for row in self.components(kind)]
+            kind: _without_defaults(component_kind(self.game, kind), self.components(kind))
             for kind, _ in self.changed_components
         }
 
+    @property
+    def unnamed(self) -> "Variant":
+        """This variant without the names of custom components, which never affect play."""
+        changed = []
+        for name, cells in self.changed_components:
+            kind = component_kind(self.game, name)
+            plain = tuple(row[: len(kind.columns)] for row in cells)
+            if plain != tuple(row[: len(kind.columns)] for row in _cells(printed_components(kind))):
+                changed.append((name, plain))
+        return replace(self, changed_components=tuple(changed))
+
+    @property
+    def names(self) -> dict[str, list[str]]:
+        """For each custom set that has names, those of its rows in order."""
+        return {
+            kind: [row["name"] for row in rows]
+            for kind, rows in self.custom.items()
+            if "name" in rows[0]
+        }
+
     def to_json(self) -> dict[str, Any]:
+        """All that decides play. To keep the names too, store `names` under that key beside it."""
         return {
             "game": self.game,
             "players": self.players,
             "rules": self.house_rules,
-            "components": self.custom,
+            "components": self.unnamed.custom,
         }
 
     @staticmethod
     def from_json(data: object) -> "Variant":
+        """Checks and reads stored settings. It never opens a file that they name."""
         if not isinstance(data, Mapping) or not {"game", "players"} <= data.keys():
             raise InputError("the settings must give the game and the number of players")
         components = _mapping(data.get("components"), "components")
         # Stored settings come from other people, and must not make us open files.
-        if not all(isinstance(rows, list) for rows in components.values()):
-            raise InputError("stored components must be lists of rows")
         for rows in components.values():
-            if len({frozenset(row) for row in rows if isinstance(row, Mapping)}) > 1:
+            if not isinstance(rows, list) or not all(isinstance(row, Mapping) for row in rows):
+                raise InputError("stored components must be lists of rows")
+            if len(set(map(frozenset, rows))) > 1:
                 raise InputError("stored components must have the same columns in every row")
+        for kind, names in _mapping(data.get("names"), "names").items():
+            rows = components.get(kind) or printed_components(component_kind(data["game"], kind))
+            if not isinstance(names, list) or len(names) != len(rows):
+                raise InputError(f"the stored names must list one for each of the {kind}")
+            named = [{**row, "name": name} for row, name in zip(rows, names, strict=True)]
+            components = {**components, kind: named}
         return make_variant(data["game"], data["players"], data.get("rules"), components)
 
 
@@ -96,7 +127,7 @@ def make_variant(
     rules: Mapping[str, object] | None = None,
     components: Mapping[str, ComponentSource | None] | None = None,
 ) -> Variant:
-    """Check a user's settings. Each kind of component is a file's path or a list of rows."""
+    """Checks a user's settings, reads their component files, and makes the variant."""
     catalogue = catalogue_of(game)
     _check_players(catalogue, players)
     players = int(players)
@@ -144,7 +175,7 @@ def _changed_components(
             kind = component_kind(game, name)
             rows = read_components(kind, source)
             if rows != printed_components(kind):
-                changed.append((name, tuple(tuple(row.values()) for row in rows)))
+                changed.append((name, _cells(rows)))
     return tuple(sorted(changed))
 
 
@@ -154,4 +185,17 @@ def _counts(variant: Variant) -> dict[str, int]:
 
 @lru_cache(maxsize=32)
 def _rows(kind: ComponentKind, cells: _Cells) -> tuple[Row, ...]:
-    return tuple(MappingProxyType(dict(zip(kind.column_names, row, strict=True))) for row in cells)
+    columns = (*kind.column_names, "name")
+    return tuple(MappingProxyType(dict(zip(columns, row, strict=False))) for row in cells)
+
+
+def _cells(rows: Iterable[Row]) -> _Cells:
+    return tuple(tuple(row.values()) for row in rows)
+
+
+def _without_defaults(kind: ComponentKind, rows: tuple[Row, ...]) -> list[dict[str, Any]]:
+    """Copies rows, leaving out each column that has only its default."""
+    idle = {
+        each.name for each in kind.columns if all(row[each.name] == each.default for row in rows)
+    }
+    return [{key: value for key, value in row.items() if key not in idle} for row in rows]

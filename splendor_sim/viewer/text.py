@@ -12,7 +12,7 @@ from splendor_sim.notation.wording import (
     cell_name,
     counted,
     listed,
-    printed_name,
+    shown_name,
     tokens_text,
 )
 from splendor_sim.rendering.markdown import escape
@@ -94,7 +94,7 @@ def _set_up(story: Story) -> Facts:
     start, cards = story.start, cards_by_id(story.start.variant)
     facts = [_prizes(story, start.prizes)]
     for level in reversed(LEVELS):
-        facts.append((f"Level {level}", [printed_name(cards[n]) for n in start.market[level - 1]]))
+        facts.append((f"Level {level}", [shown_name(cards[n]) for n in start.market[level - 1]]))
     privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
     spare = notation_of(story.game.name).positions.spare.title(), [tokens_text(start.spare)]
     if start.moves:
@@ -114,7 +114,7 @@ def _head_start(story: Story, seat: int) -> list[str]:
 
 def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:
     rows = prizes_by_id(story.start.variant)
-    return story.game.prizes.title(), [printed_name(rows[prize]) for prize in prizes]
+    return story.game.prizes.title(), [shown_name(rows[prize]) for prize in prizes]
 
 
 def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
@@ -129,7 +129,7 @@ def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
 def _holdings(story: Story, table: Position, seat: int) -> Facts:
     player, totals, cards = table.players[seat], table.totals(seat), cards_by_id(table.variant)
     reserved = [
-        f"level {level}" if card is None else printed_name(cards[card])
+        f"level {level}" if card is None else shown_name(cards[card])
         for level, card, _ in player.reserved
     ]
     return [

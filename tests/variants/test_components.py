@@ -69,7 +69,7 @@ HABITS = {
     "capitals": cells(str.upper),
     "padding": cells(lambda cell: f" {cell}\xa0"),
     "columns shuffled": lambda rows: [shuffled(row) for row in rows],
-    "notes": lambda rows: [["Name", *rows[0]], *(['André; "a",\nb', *row] for row in rows[1:])],
+    "notes": lambda rows: [["Artist", *rows[0]], *(['André; "a",\nb', *row] for row in rows[1:])],
     "margin": lambda rows: [["", *row, ""] for row in rows],
     "header again": lambda rows: [*rows[:3], rows[0], *rows[3:]],
     "ruled off": lambda rows: [rows[0], ["-"] * len(rows[0]), *rows[1:]],
@@ -203,7 +203,7 @@ def test_the_largest_deck():
 @pytest.mark.parametrize(
     ("groups", "message"),
     [
-        ([(1, 1, "red"), (1, 2, "red")], "level 3 has 0 cards.*levels in one file"),
+        ([(1, 1, "red"), (1, 2, "red")], "level 3 has 0 cards.*--cards printed"),
         ([(101, 1, "red"), (1, 2, "red"), (1, 3, "red")], "level 1 has 101 cards"),
         ([(100, 1, "red"), (100, 2, "blue"), (51, 3, "none")], "more than 250 cards"),
         ([(100, 1, "red"), (1, 2, "red"), (20, 3, "joker")], "121 red bonuses"),

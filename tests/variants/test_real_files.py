@@ -80,8 +80,8 @@ def test_levels_as_words(read, levels):
 
 def test_a_plain_heading_wins_and_the_rest_are_named(read, capsys):
     rows = [f"{row},9,x,7" for row in ROWS.split()]
-    assert read("\n".join([HEADER + ",row,ability,w", *rows])) == CARDS
-    assert "not used: 'row', 'ability', 'w'\n" in capsys.readouterr().err
+    assert read("\n".join([HEADER + ",row,artist,w", *rows])) == CARDS
+    assert "not used: 'row', 'artist', 'w'\n" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(
@@ -286,9 +286,8 @@ def test_a_damaged_workbook(tmp_path):
 
 def test_the_workbook_of_a_named_sheet_is_not_written_over(cli, tmp_path):
     path = xlsx(tmp_path / "a.xlsx", {"A": TABLE})
-    status, _, error = cli("compare", "greedy", "engine", "--cards", f"{path}:A", "-o", path)
-    assert status == 2
-    assert "would damage an input" in error
+    status, _, _ = cli("compare", "greedy", "engine", "--cards", f"{path}:A", "-o", path)
+    assert (status, load(path)) == (2, CARDS)
 
 
 @pytest.mark.parametrize(

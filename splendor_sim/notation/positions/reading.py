@@ -30,6 +30,7 @@ from splendor_sim.notation.positions.names import Shelf, counts_text, read_count
 from splendor_sim.notation.positions.sections import check_keys, player_keys, table_keys
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
+from splendor_sim.variants.components import located_sources
 from splendor_sim.variants.variant import Variant, make_variant
 
 FORMAT = 1
@@ -71,10 +72,7 @@ class _Reader:
         top, name, seats = self.top, self.game.name, len(self.players)
         components = top["components"].value
         if isinstance(components, Mapping):
-            components = {
-                kind: folder / source if isinstance(source, str) else source
-                for kind, source in components.items()
-            }
+            components = {kind: located_sources(each, folder) for kind, each in components.items()}
         # Each is added in turn, so that a refusal names the right place.
         for key, given in (
             ("player", (None, None)),

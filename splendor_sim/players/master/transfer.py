@@ -29,7 +29,7 @@ def check_fit(weights: Weights, game: str, players: int | None, label: str) -> N
 
 def untrained_for(weights: Weights, variant: Variant) -> list[str]:
     """Each way in which a variant is not the one that they were trained for, in words."""
-    trained = weights.variant
+    trained, variant = weights.variant.unnamed, variant.unnamed
     rules = sorted(dict(trained.changed_rules + variant.changed_rules).keys() - {"max_turns"})
     return [
         *(
@@ -47,8 +47,8 @@ def untrained_for(weights: Weights, variant: Variant) -> list[str]:
 
 def embeddings_for(weights: Weights, variant: Variant) -> Numbers:
     """Each of the variant's cards takes the rows of the most similar card that was trained."""
-    embeddings, known = weights.arrays["embeddings"], weights.variant.components("cards")
-    cards = variant.components("cards")
+    embeddings, known = weights.arrays["embeddings"], weights.variant.unnamed.components("cards")
+    cards = variant.unnamed.components("cards")
     if cards == known:
         return embeddings
     first = tables_of(variant.game).size + LEVEL_COUNT * ROWS_OF_A_CARD

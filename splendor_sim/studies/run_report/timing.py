@@ -3,7 +3,7 @@
 from splendor_sim.analysis.deal_arrays import RunShape
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.timing import PrizeArrival, Timing
-from splendor_sim.notation.wording import ordinal, printed_name
+from splendor_sim.notation.wording import ordinal, shown_name
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import with_interval
@@ -79,7 +79,7 @@ def _by_prize(timing: Timing, shape: RunShape) -> list[Row]:
     for prize in shape.prizes:
         uptake = timing.uptake(prize["id"])
         rows.append(
-            {"id": prize["id"], "text": printed_name(prize), "games": uptake.games}
+            {"id": prize["id"], "text": shown_name(prize), "games": uptake.games}
             | (uptake.taken.row("share") if uptake.games else dict.fromkeys(("share", *INTERVAL)))
             | {"median_turn": uptake.median_turn}
         )

@@ -67,6 +67,7 @@ CATALOGUE = Catalogue(
             ),
             DATA / "cards.csv",
             limits.MAX_CARDS,
+            first_new_id=120,
             check_all=limits.check_deck,
         ),
         ComponentKind(
@@ -78,6 +79,7 @@ CATALOGUE = Catalogue(
             ),
             DATA / "nobles.csv",
             MAX_NOBLES,
+            first_new_id=12,
             finish_row=_check_noble,
         ),
     ),
