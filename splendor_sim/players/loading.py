@@ -1,4 +1,4 @@
-"""From what users type to checked strategies."""
+"""Turns what users give, such as names, files, commands and bots, into checked strategies."""
 
 from collections.abc import Callable, Sequence
 from os import PathLike
@@ -23,7 +23,7 @@ from splendor_sim.variants import DEFAULT_GAME
 from splendor_sim.variants.catalogue import catalogue_of
 
 StrategyLike = str | PathLike[str] | Strategy | Callable[[Game], int] | Chooser | type[Chooser]
-"""What can stand for a strategy."""
+"""Anything that a public function takes as a strategy."""
 
 
 def load_strategies(
@@ -31,7 +31,7 @@ def load_strategies(
     game: str | None = None,
     folder: Path | None = None,
 ) -> tuple[str, list[Strategy]]:
-    """The game, given or inferred, and one strategy for each spec.
+    """Loads a strategy for each spec. Also returns the game, which is inferred if not given.
 
     Relative paths are taken from `folder`.
     """
@@ -47,7 +47,7 @@ def load_strategies(
 
 
 def _parsed(specs: Sequence[Any], folder: Path | None) -> list[Spec | Strategy]:
-    """Bots that were passed in Python come last, to take the labels that are left."""
+    """Parses each spec. Bots passed in Python are labelled last, with labels that are still free."""
     found: dict[int, Spec | Strategy] = {}
     specs = list(specs)
     for spec in sorted(specs, key=is_bot):
@@ -59,6 +59,7 @@ def _parsed(specs: Sequence[Any], folder: Path | None) -> list[Spec | Strategy]:
 
 
 def _chain(spec: Spec | Strategy, folder: Path | None) -> Chain:
+    """The strategy files and the built-in that a spec leads to, through `extends`."""
     if isinstance(spec, Strategy):
         return Chain(tuple(files_of(spec)) if kind_of(spec).suffix == ".toml" else ())
     if isinstance(spec.source, Path):
@@ -73,7 +74,7 @@ def _chain(spec: Spec | Strategy, folder: Path | None) -> Chain:
 
 
 def _game_named_by(specs: Sequence[Spec | Strategy], chains: Sequence[Chain]) -> str:
-    """The first game that anything insists on. What disagrees is refused as it is loaded."""
+    """Infers the game from the first strategy that can play only one. Loading checks the rest."""
     named = [game for chain in chains for file in chain.files if (game := game_of(file))]
     for spec, chain in zip(specs, chains, strict=True):
         if isinstance(spec, Spec) and (game := _kind_for(spec, chain).game_of(spec, chain)):
@@ -101,6 +102,7 @@ def _loaded(spec: Spec | Strategy, chain: Chain, game: str) -> Strategy:
 
 
 def refuse_shared_labels(strategies: Sequence[Strategy]) -> None:
+    """Raises InputError if two different strategies have one label."""
     first: dict[str, Strategy] = {}
     for strategy in strategies:
         if first.setdefault(strategy.label, strategy) != strategy:

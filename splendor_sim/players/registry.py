@@ -1,4 +1,4 @@
-"""The kinds of player. A new one is a folder with a `kind.py`, and a line here."""
+"""Lists the kinds of player, and answers questions about strategies by asking their kinds."""
 
 from collections.abc import Iterable
 from dataclasses import astuple
@@ -16,7 +16,7 @@ from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.variants.variant import Variant
 
 KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, MASTER, PROGRAM, BOT, BATCHED, RULES)}
-"""The first that recognises what a user typed gets it."""
+"""By name. What a user typed is loaded by the first kind that recognises it."""
 
 
 def kind_of(strategy: Strategy) -> Kind:
@@ -28,11 +28,13 @@ def player_for(strategy: Strategy, variant: Variant) -> Player:
 
 
 def caveats_of(strategies: Iterable[Strategy], variant: Variant) -> list[str]:
+    """What a report should say about how well these strategies suit the variant."""
     found = (kind_of(each).caveats(each, variant) for each in dict.fromkeys(strategies))
     return [caveat for caveats in found for caveat in caveats]
 
 
 def any_foreign(strategies: Iterable[Strategy]) -> bool:
+    """Whether any of these strategies runs a user's own code."""
     return any(kind_of(strategy).runs_foreign_code for strategy in strategies)
 
 
@@ -42,7 +44,7 @@ def keeps_actions(strategies: Iterable[Strategy]) -> bool:
 
 
 def pace_of(strategies: Iterable[Strategy]) -> Pace:
-    """That of the slowest."""
+    """The numbers of games that suit the slowest of some strategies."""
     paces = (astuple(kind_of(strategy).pace(strategy)) for strategy in strategies)
     return Pace(*map(min, zip(*paces, strict=True)))
 

@@ -35,7 +35,7 @@ _NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 def is_plain_bot(path: Path) -> bool:
-    """A batched strategy may have a helper called `choose`, so its functions count for more."""
+    """Whether a file defines `Bot` or `choose`, and none of a batched strategy's functions."""
     source, names = read_text(path), set[str]()
     with suppress(*_NOT_PYTHON), warnings.catch_warnings(action="ignore"):
         symbols = symtable.symtable(source, path.name, "exec").get_symbols()
@@ -46,7 +46,7 @@ def is_plain_bot(path: Path) -> bool:
 
 
 def neighbour_digests(source: str, path: Path) -> list[str]:
-    """A line for each file that it imports from its folder, so that editing one makes a new bot."""
+    """Hashes each file that a bot imports from its folder, so that editing one makes a new bot."""
     folder, digests, wanted = path.parent, {}, set(_imported(source))
     seen = {path.stem}
     while wanted := wanted - seen:
@@ -60,6 +60,7 @@ def neighbour_digests(source: str, path: Path) -> list[str]:
 
 
 def _imported(source: str | bytes) -> Iterator[str]:
+    """The top-level modules that some source code imports."""
     nodes: list[ast.AST] = []
     with suppress(*_NOT_PYTHON), warnings.catch_warnings(action="ignore"):
         nodes = list(ast.walk(ast.parse(source)))
@@ -70,14 +71,17 @@ def _imported(source: str | bytes) -> Iterator[str]:
             yield node.module.partition(".")[0]
 
 
-class Neighbourhood:
-    """A bot's folder. Its modules are kept apart, since two bots may each have a `utils.py`."""
+class BotFolder:
+    """Lets a bot import from its own folder, and keeps those modules from other bots.
+
+    Two bots may each have a `utils.py`.
+    """
 
     def __init__(self, path: Path) -> None:
         self._path, self._modules = path, dict[str, types.ModuleType]()
 
     def run(self, source: str) -> types.ModuleType:
-        """Call this inside `entered`."""
+        """Runs the bot's source as a new module. Call this inside `entered`."""
         module = types.ModuleType(f"bot_{uuid.uuid4().hex}")
         module.__file__, sys.modules[module.__name__] = str(self._path), module
         exec(compile(source, self._path, "exec"), vars(module))
@@ -85,7 +89,7 @@ class Neighbourhood:
 
     @contextmanager
     def entered(self) -> Iterator[None]:
-        """Needed for each call too, as a function may import a neighbour when it first runs."""
+        """Puts the folder and its modules in place. Any call of the bot may import, so needs it."""
         folder, cached = str(self._path.parent), sys.dont_write_bytecode
         hidden = {name: sys.modules[name] for name in self._modules if name in sys.modules}
         sys.modules.update(self._modules)
@@ -118,6 +122,8 @@ class _Loaded(NamedTuple):
 
 
 class BotDriver(SingleGameDriver):
+    """Loads a plain bot, and asks it for its actions."""
+
     def __init__(self, strategy: Strategy, variant: Variant) -> None:
         super().__init__(strategy.label, variant)
         self._parameters = {
@@ -131,7 +137,7 @@ class BotDriver(SingleGameDriver):
         entered: Callable[[], AbstractContextManager[None]] = nullcontext
         with self._host.asking(question), _blamed(question):
             if isinstance(origin, Path):
-                folder = Neighbourhood(origin)
+                folder = BotFolder(origin)
                 with folder.entered():
                     defined = vars(folder.run(strategy.texts[0]))
                 found, entered = [defined.get(name) for name in ENTRY_NAMES], folder.entered
@@ -155,7 +161,7 @@ class BotDriver(SingleGameDriver):
             return stint.memory(game)
 
     def _fresh(self) -> Any:
-        """Its `choose` for a new game, with no memory of any other."""
+        """Makes the bot for a new game, with no memory of any other, and returns its `choose`."""
         bot = self._loaded.bot
         if isinstance(bot, type):
             return bot(**self._parameters).choose
@@ -168,6 +174,7 @@ class BotDriver(SingleGameDriver):
 
 @contextmanager
 def _blamed(question: Question) -> Iterator[None]:
+    """Turns whatever a bot raises, but for Ctrl-C, into an error that names the bot."""
     try:
         yield
     except KeyboardInterrupt:
@@ -177,6 +184,7 @@ def _blamed(question: Question) -> Iterator[None]:
 
 
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
+    """Reads a bot's file without running it."""
     source, path = read_text(Path(spec.source)), Path(spec.source).resolve()
     texts = (source, *neighbour_digests(source, path))
     return Strategy(spec.label, "bot", texts, spec.parameters, origin=path)
