@@ -47,7 +47,7 @@ def load_strategies(
 
 
 def _parsed(specs: Sequence[Any], folder: Path | None) -> list[Spec | Strategy]:
-    """Parses each spec. Bots passed in Python are labelled last, with labels that are still free."""
+    """Parses each spec. Bots passed in Python come last, to take labels that are still free."""
     found: dict[int, Spec | Strategy] = {}
     specs = list(specs)
     for spec in sorted(specs, key=is_bot):
