@@ -37,8 +37,8 @@ if TYPE_CHECKING:
     from splendor_sim.studies.strategies import new_strategy as new_strategy
     from splendor_sim.studies.strategies import strategy_text as strategy_text
     from splendor_sim.studies.strategies import vocabulary as vocabulary
-    from splendor_sim.studies.train.command import Training as Training
-    from splendor_sim.studies.train.command import train as train
+    from splendor_sim.studies.train import Training as Training
+    from splendor_sim.studies.train import train as train
     from splendor_sim.studies.tune.study import Tuning as Tuning
     from splendor_sim.studies.tune.study import tune as tune
     from splendor_sim.variants.components import export_components as export_components
@@ -57,7 +57,7 @@ _MODULE_OF = {
     "Review": "studies.review.study",
     "Run": "studies.run",
     "RunError": "errors",
-    "Training": "studies.train.command",
+    "Training": "studies.train",
     "Tuning": "studies.tune.study",
     "advise": "studies.advise.study",
     "builtin_strategies": "studies.strategies",
@@ -80,7 +80,7 @@ _MODULE_OF = {
     "simulate": "studies.simulate",
     "strategy_text": "studies.strategies",
     "tournament": "studies.simulate",
-    "train": "studies.train.command",
+    "train": "studies.train",
     "tune": "studies.tune.study",
     "vocabulary": "studies.strategies",
 }

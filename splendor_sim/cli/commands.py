@@ -339,7 +339,7 @@ def train_command(strategy: str, out: Path, **settings: Any) -> None:
       splendor-sim simulate long.npz master --rule target_points=21
     """
     from splendor_sim.runs.progress import note
-    from splendor_sim.studies.train.command import train
+    from splendor_sim.studies.train import train
 
     training = train(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")

@@ -14,8 +14,7 @@ from splendor_sim.games.views import Meaning
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.blocks import batch_holding
 from splendor_sim.players.contract import GamesInPlay
-from splendor_sim.players.master.kind import MASTER, thinker_for
-from splendor_sim.players.master.opinions import opinions
+from splendor_sim.players.master.kind import MASTER, searcher_for
 from splendor_sim.players.registry import player_for
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.workers import tick
@@ -103,10 +102,10 @@ class _Table:
 def _values(run: RunSettings, batch: Batch, decision: Decision, wanted: Numbers) -> Numbers:
     """The mover's chance after some options. Rule lists rank no moves, so master is the judge."""
     subject, first = run.strategies[0], batch.engine.first_actions[decision.step]
-    judge = thinker_for(Strategy(subject.label, MASTER.name, weights=subject.weights), run.variant)
+    judge = searcher_for(Strategy(subject.label, MASTER.name, weights=subject.weights), run.variant)
     questions = [(lane, [first + option]) for lane, option in np.argwhere(wanted).tolist()]
     values = np.zeros(wanted.shape)
-    values[wanted] = [each.shares[decision.seat] for each in opinions(judge, batch, questions)]
+    values[wanted] = [each.shares[decision.seat] for each in judge.analyse(batch, questions)]
     return values
 
 

@@ -16,14 +16,15 @@ from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import MAX_LABEL, parse_spec
 from splendor_sim.players import stored
-from splendor_sim.players.master.kind import MASTER
-from splendor_sim.players.master.weights import MAX_BYTES
+from splendor_sim.players.master.kind import MASTER, without_think
+from splendor_sim.players.master.net.weights import MAX_BYTES
 from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.counts import default_games
+from splendor_sim.runs.progress import note
 from splendor_sim.runs.settings import RunSettings, digest
 from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.field import Field
-from splendor_sim.studies.train import study as training
+from splendor_sim.studies.train import DEFAULT_GAMES, Fit
 from splendor_sim.studies.tune import study as tuning
 from splendor_sim.studies.tune.space import Axis, axes_of
 
@@ -44,7 +45,7 @@ def effort(run: RunSettings, refit: Refit) -> int:
     if refit.quick or refit.games:
         return QUICK_GAMES if refit.quick else refit.games
     if run.strategies[0].kind == MASTER.name:
-        return training.DEFAULT_GAMES[run.variant.game, run.variant.players] // SHARE_OF_A_TRAINING
+        return DEFAULT_GAMES[run.variant.game, run.variant.players] // SHARE_OF_A_TRAINING
     return tuning.BUDGET_IN_RUNS * default_games(run.strategies)
 
 
@@ -56,7 +57,7 @@ def refitted(run: RunSettings, refit: Refit, nth: int, machines: Machines) -> Ru
     seed, games = (run.seed + nth) % (MAX_SEED + 1), effort(run, refit)
     source: str | Path
     if subject.kind == MASTER.name:
-        source = _trained(run, games, seed, machines)
+        source = _trained(run, games, seed, machines, refit.quick)
         fit = replace(subject, weights=WeightsFile.of(read_bytes(source, MAX_BYTES)))
     else:
         axes = _free_axes(run)[: 1 if refit.quick else None]
@@ -90,13 +91,17 @@ def _fit_path(run: RunSettings, players: list[Strategy], settings: object, suffi
     return FITS_FOLDER / f"{run.variant.game}-{name}{suffix}"
 
 
-def _trained(run: RunSettings, games: int, seed: int, machines: Machines) -> Path:
-    """Training is self-play without look-ahead, so one fit serves any opponents and any `think`."""
-    subject = run.strategies[0]
-    start = replace(subject, parameters=tuple(p for p in subject.parameters if p[0] != "think"))
+def _trained(run: RunSettings, games: int, seed: int, machines: Machines, quick: bool) -> Path:
+    """Trains the run's first strategy, and returns the file of the weights to play.
+
+    Training is self-play without look-ahead, so one fit serves any opponents and any `think`.
+    """
+    start = without_think(run.strategies[0])
     path = _fit_path(run, [start], [games, seed], ".npz")
-    here = Machines(machines.jobs, progress=machines.progress)
-    training.fit(start, run.variant, path, games, seed, here)
+    fit = Fit(start, run.variant, path, seed, Machines(machines.jobs, progress=machines.progress))
+    training = fit.run(games, QUICK_GAMES if quick else None, waits=True)
+    if machines.progress and not training.adopted:
+        note(f"The refit of {start.label} scored lower on fresh deals, so it plays as it began.")
     return path
 
 

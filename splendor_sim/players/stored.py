@@ -12,7 +12,7 @@ from splendor_sim.files.values import shown
 from splendor_sim.language.expressions import checked_number
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.specs import check_label
-from splendor_sim.players.master.weights import MAX_BYTES
+from splendor_sim.players.master.net.weights import MAX_BYTES
 from splendor_sim.players.registry import KINDS
 
 

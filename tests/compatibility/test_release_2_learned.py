@@ -9,7 +9,6 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.studies.train import study
 
 STORED = Path(__file__).parent / "release-2" / "learned"
 (LIMITED,) = (STORED / "splendor-2" / "weights").iterdir()
@@ -58,7 +57,7 @@ def test_a_file_that_extends_master_plays_its_stored_games(tmp_path):
 
 
 def test_a_stored_training_carries_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(study, "_GAMES_MEASURED", (2, 2))
+    monkeypatch.setattr("splendor_sim.studies.train._FEWEST_FRESH_GAMES", 2)
     folder = STORED / "duel-trained"
     path = shutil.copy(*(folder / "run" / "weights").iterdir(), tmp_path / "trained.npz")
     components = {kind: folder / f"{kind}.csv" for kind in ("cards", "royals")}

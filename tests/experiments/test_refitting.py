@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.players.master.weights import parse_weights
+from splendor_sim.players.master.net.weights import parse_weights
 from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.studies.field import Opponents
 
@@ -90,12 +90,20 @@ def test_master_is_trained_as_long_on_each_side_and_under_its_limits(study):
         'parameters."master:think=1".see_nobles = 0'
     )
     fits = [parse_weights(path.read_bytes(), "") for path in Path("runs/fits").glob("*.npz")]
-    assert sorted(each.variant.rule("target_points") for each in fits) == [8, 15]
+    assert len({each.training["key"] for each in fits}) == 2
     assert {(each.training["games"], each.ignored) for each in fits} == {(64, ("see_nobles",))}
     tables = [seated(folder) for folder in found["runs"][:4]]
     assert len({subject["weights"] for subject, _ in tables}) == 2
     assert len({each["weights"] for table in tables for each in table}) == 3
     assert "not refitted for the house rules in random play" in found["answer"]
+
+
+def test_a_short_refit_for_a_longer_race_leaves_master_as_strong(study):
+    lines = 'strategy = "master"\nagainst = "expert"\nrules.target_points = 21\ngames = 400\n'
+    [unfitted], [fitted] = (
+        study(lines + refit)["rows"] for refit in ("", "refit = true\nrefit_games = 256")
+    )
+    assert fitted["value"] > unfitted["low"]
 
 
 def test_an_interrupted_refit_carries_on_to_the_same_answer(study, monkeypatch):

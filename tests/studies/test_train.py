@@ -1,15 +1,18 @@
 """`train`, on a game short enough to learn in a few seconds."""
 
+import shutil
+import threading
+
 import pytest
 
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import InputError
-from splendor_sim.players.master.kind import ignored_by
-from splendor_sim.players.master.training import Trainer
-from splendor_sim.players.master.weights import parse_weights
-from splendor_sim.studies.train import study
-from splendor_sim.studies.train.report import document
+from splendor_sim.players.master.kind import ignored_by, weights_of
+from splendor_sim.players.master.net.transfer import arrays_to_train
+from splendor_sim.players.master.net.weights import Weights, parse_weights
+from splendor_sim.players.master.training.sgd import Optimizer
+from splendor_sim.players.master.training.train import Trainer
 from splendor_sim.variants.variant import make_variant
 from tests.playing import loaded, play
 
@@ -18,7 +21,7 @@ SHORT = {"target_points": 3, "max_turns": 80}
 
 @pytest.fixture(autouse=True)
 def short_measurement(monkeypatch):
-    monkeypatch.setattr(study, "_GAMES_MEASURED", (200, 200))
+    monkeypatch.setattr("splendor_sim.studies.train._FEWEST_FRESH_GAMES", 200)
 
 
 def weights_in(path):
@@ -40,30 +43,119 @@ def test_the_weights_depend_on_the_seed_and_not_on_the_jobs(game, tmp_path):
     files = []
     for seed, jobs in ((0, 1), (0, 3), (1, 3)):
         path, rules = tmp_path / f"{seed}-{jobs}.npz", SHORT | {"max_turns": 30}
-        splendor_sim.train(out=path, game=game, rules=rules, num_games=300, seed=seed, jobs=jobs)
-        files.append(weights_in(path).arrays["hidden"].tobytes())
+        found = splendor_sim.train(
+            out=path, game=game, rules=rules, num_games=300, seed=seed, jobs=jobs
+        )
+        files.append((weights_in(path).arrays["hidden"].tobytes(), found.gain))
     assert files[0] == files[1] != files[2]
 
 
-def test_it_carries_on_after_ctrl_c_and_trains_on_when_asked_for_more(tmp_path, monkeypatch):
-    path, played, play_round = tmp_path / "mine.npz", [], Trainer.round
+def starting_weights(game, rules, path):
+    """Writes the net from which a training for these rules starts."""
+    variant = make_variant(game, 2, rules)
+    arrays = arrays_to_train(weights_of(loaded("master", game), variant), variant)
+    path.write_bytes(Weights(variant, arrays).to_bytes())
+    return path
 
-    def interrupted(trainer, games, *arguments):
-        if len(played) == 3:
-            played.append(None)
+
+def turns_of(game, members, rules):
+    return [record["turns"] for record in play(game, members, 4, rules=rules).records]
+
+
+@pytest.mark.parametrize("target", [10, 16, 21, 24])
+def test_training_for_another_target_starts_from_the_very_same_play(target, tmp_path):
+    rules = {"target_points": target}
+    path = starting_weights("splendor", rules, tmp_path / "start.npz")
+    started, master = (turns_of("splendor", [each, "greedy"], rules) for each in (path, "master"))
+    assert started == master
+
+
+@pytest.mark.parametrize(("game", "target"), [("splendor", 40), ("duel", 24), ("duel", 30)])
+def test_where_scores_share_rows_it_starts_as_strong(game, target, tmp_path):
+    rules = {"target_points": target}
+    path = starting_weights(game, rules, tmp_path / "start.npz")
+    outcomes = play(game, [path, "master"], 100, rules=rules).log.outcomes
+    assert outcomes.of(0, outcomes.twelfths).mean() / 12 > 0.42
+
+
+def test_a_fit_that_does_worse_gives_way_to_the_start(cli, tmp_path, monkeypatch):
+    path, rules = tmp_path / "long.npz", {"target_points": 26}
+    command = "train", "--rule", "target_points=26", "-o", path, "--format", "json"
+    with monkeypatch.context() as patch:
+        patch.setattr(Optimizer, "fit", lambda optimizer, *_: optimizer.embeddings[::2].fill(0))
+        done = cli(*command, "-n", 64)
+    assert done.exit_code == 0 and "holds the weights that the training began with" in done.stderr
+    assert done.json()["high"] < 0 and not done.json()["adopted"]
+    kept, master = (turns_of("splendor", [each, "greedy"], rules) for each in (path, "master"))
+    assert kept == master
+    assert cli(*command, "-n", 64).json() == done.json()
+    longer = cli(*command, "-n", 128).json()
+    assert longer["games"] == 128 and longer["low"] > done.json()["high"]
+
+
+def test_unfinished_games_are_not_losses(tmp_path, monkeypatch):
+    monkeypatch.setattr(Optimizer, "fit", lambda *_: None)
+    found = splendor_sim.train(out=tmp_path / "same.npz", rules={"max_turns": 54}, num_games=1)
+    assert found.gain.value == 0 and found.adopted
+
+
+@pytest.mark.parametrize("stop", [0, 2, 4])
+def test_an_interrupted_or_killed_training_ends_as_an_undisturbed_one(stop, tmp_path, monkeypatch):
+    monkeypatch.setattr("splendor_sim.players.master.training.train._ROUNDS_PER_EPOCH", 2)
+    whole, stopped, killed = (tmp_path / f"{name}.npz" for name in ("whole", "stopped", "killed"))
+    start = tmp_path / "start.toml"
+    start.write_text('extends = "master"\n[[forbid]]\ndo = "buy"\nwhen = "turn < 6"\n')
+    settings = {"strategy": start, "rules": SHORT, "num_games": 700}
+    assert splendor_sim.train(out=whole, **settings).adopted
+    epoch, rounds = Trainer.epoch, iter(range(stop))
+
+    def interrupt(games):
+        if next(rounds, None) is None:
+            if stopped.exists():
+                shutil.copy(stopped, killed)
             raise KeyboardInterrupt
-        played.append(games)
-        play_round(trainer, games, *arguments)
 
-    monkeypatch.setattr(Trainer, "round", interrupted)
-    with pytest.raises(KeyboardInterrupt, match=r"after 256 games\. The same command carries on"):
-        splendor_sim.train(out=path, rules=SHORT, num_games=600)
-    assert splendor_sim.train(out=path, rules=SHORT, num_games=600).games == 600
-    assert played[4].start == 256
+    with monkeypatch.context() as patch:
+        patch.setattr(Trainer, "epoch", lambda *given: epoch(*given[:3], interrupt))
+        with pytest.raises(KeyboardInterrupt, match=r"games\. The same command carries on"):
+            splendor_sim.train(out=stopped, **settings)
+    assert (weights_in(stopped).training["games"] > 0) == killed.exists() == (stop > 0)
+    for path in (stopped, killed):
+        splendor_sim.train(out=path, **settings)
+        assert path.read_bytes() == whole.read_bytes()
+
+
+def test_it_trains_on_only_when_asked_for_more(tmp_path):
+    path = tmp_path / "mine.npz"
+    first = splendor_sim.train(out=path, rules=SHORT, num_games=100)
     finished = path.read_bytes()
-    splendor_sim.train(out=path, rules=SHORT, num_games=600)
+    assert splendor_sim.train(out=path, rules=SHORT, num_games=64) == first
     assert path.read_bytes() == finished
-    assert splendor_sim.train(out=path, rules=SHORT, num_games=700).games == 700
+    assert splendor_sim.train(out=path, rules=SHORT, num_games=200).games == 200
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_second_training_of_one_file_is_refused(tmp_path, monkeypatch):
+    path, link, fit = tmp_path / "mine.npz", tmp_path / "link.npz", Optimizer.fit
+    link.symlink_to(path)
+    refusals = []
+
+    def second(name):
+        with pytest.raises(InputError) as refusal:
+            splendor_sim.train(out=name, rules=SHORT, num_games=64, seed=1)
+        refusals.append(str(refusal.value))
+
+    def fit_while_others_try(*arguments):
+        for name in (path, link):
+            other = threading.Thread(target=second, args=[name])
+            other.start()
+            other.join()
+        fit(*arguments)
+
+    monkeypatch.setattr(Optimizer, "fit", fit_while_others_try)
+    splendor_sim.train(out=path, rules=SHORT, num_games=64)
+    assert len(refusals) == 2 and "another command is training it" in refusals[0]
+    assert weights_in(path).training["seed"] == 0
 
 
 def test_weights_trained_under_limits_keep_to_them(tmp_path):
@@ -72,13 +164,13 @@ def test_weights_trained_under_limits_keep_to_them(tmp_path):
         'extends = "master"\n[parameters]\nafter = 99\n'
         '[[forbid]]\ndo = "reserve"\nwhen = "turn > after"\n'
     )
-    splendor_sim.train(f"{start}:after=0,see_nobles=0", path, rules=SHORT, num_games=128)
+    splendor_sim.train(f"{start}:after=0,see_nobles=0", path, num_games=128)
     start.unlink()
-    played = play("splendor", [path, path], 20, rules=SHORT)
+    played = play("splendor", [path, path], 4)
     assert ("see_nobles", 0) in played.strategies[0].parameters
     turns = [turn for record in played.records for turn in record["turns"]]
     assert not any(turn["action"] == "reserve" and not turn.get("blind") for turn in turns)
-    run = splendor_sim.simulate([path, "greedy"], 2, rules=SHORT, out=tmp_path / "run")
+    run = splendor_sim.simulate([path, "greedy"], 2, out=tmp_path / "run")
     assert "not trained" not in run.report()
 
 
@@ -120,6 +212,6 @@ def test_it_replaces_no_file_but_its_own(tmp_path):
 )
 def test_only_a_gain_that_the_fresh_deals_show_is_claimed(low, high, opening, tmp_path):
     gain = Estimate((low + high) / 2, low, high)
-    found = study.Training(make_variant("splendor", 2), 0, "master", tmp_path, 10, 10, gain)
-    assert document(found).sections[0].answer.startswith(opening)
+    found = splendor_sim.Training(make_variant("splendor", 2), 0, "master", tmp_path, 10, 10, gain)
+    assert found.document().sections[0].answer.startswith(opening)
     assert found.improved == (low > 0)

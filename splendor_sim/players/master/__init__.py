@@ -1,16 +1,13 @@
-"""`master`: a value net that learns by self-play, and a search that uses it.
+"""`master`, the learned player: a value net, a search that uses it, and training by self-play.
 
-1. Afterstates (`trial.py`, `deepening.py`). A position is copied into all 64 lanes of a block, and
-   each lane makes a different choice by the real rules. Cards drawn there are face-down stand-ins,
-   so a move is judged before its luck. Where the best choice leaves more to decide, such as tokens
-   to return, it is followed up.
-2. The net (`net.py`) rates them all. From lane to lane, only the features that differ are added
-   again.
-3. Looking ahead (`solver.py`, `search.py`). The solver keeps the choices that win at once, or else
-   those that don't lose at once, and the tree search weighs the best few at each decision. Refills,
-   blind cards and Duel's bag are sampled, more of them as visits grow. The net's view of how lucky
-   each sample was is taken out of its result, so a few samples go far.
-4. Learning (`learning.py`, `training.py`). A position's target is the lambda-return, cut at the
-   moves that explore, and shrunk a little at each move so that nobody dawdles. Each position is
-   studied twice, by gradient descent, with larger steps for rare features.
+    net/               Gives each seat's chance of winning a position. Also the weights file.
+    search/            Chooses a move, by asking the net where each option leads.
+    training/          Improves the net, from games that it plays against itself.
+    splendor/, duel/   What it knows about each game; see `hooks.py`.
+    entries.py         The compiled functions that the engine and Python call.
+    player.py          Sets a search up, to play games or to analyse positions.
+    kind.py            Loads what users type: `master`, a weights file, or a file that extends one.
+
+Stored runs may be played again from their seed, so weights of format 1 must always choose the same
+moves. That fixes the features, the search's constants and the order of every sum of floats.
 """

@@ -1,37 +1,53 @@
-"""The kernels that each game supplies to the learned player, in its own `kernels` module."""
+"""What each game supplies to `master`, in two modules of its own folder.
+
+`features.py` has the hook `encode`, and the layout of the embeddings:
+
+    RESTRICTION      The table that marks a seat as limited. Those after it are seldom met.
+    FIRST_CARD_ROW   Where the tables end, and the rows of single cards begin.
+    SCORE_ROWS       For each table that a score indexes: its rows, with the score on the last
+                     axis, and how many scores share a row. Training for a longer race moves them.
+
+`prospects.py` has the other hooks, the game's own `SearchState` and `Actor`, and:
+
+    initialise             Fills in the constant tables of a new `SearchState`.
+    MINOR_STEPS            As `SearchState.minor_steps`, by name.
+    HARMLESS_STEPS         As `SearchState.harmless_steps`, by name.
+    HIDDEN_BY              The fields of the state that a parameter such as `see_nobles=0` hides.
+    STEPS_WITH_FULL_VIEW   Where nothing is hidden, since the choice is among the hidden things.
+"""
 # mypy: disable-error-code="empty-body"
 
 from splendor_sim.games.state import Block
-from splendor_sim.players.master.memory import Mind
+from splendor_sim.players.master.search.state import SearchState
 from splendor_sim.simd.kernels import hook
 from splendor_sim.simd.values import Mask
 
 
 @hook
-def appraise(block: Block, mind: Mind) -> None:
+def find_prospects(block: Block, search: SearchState) -> None:
     """Works out what each seat could buy, and what that would bring, for the next three hooks."""
 
 
 @hook
-def describe(block: Block, mind: Mind) -> None:
-    """Lists each seat's features in `mind.net`."""
+def encode(block: Block, search: SearchState) -> None:
+    """Lists each seat's features in `search.net.features`."""
 
 
 @hook
-def decider_wins(block: Block, mind: Mind) -> Mask:
-    """Whoever decides next has yet to act, and is certain to be able to win in this turn."""
+def decider_wins(block: Block, search: SearchState) -> Mask:
+    """Whether the seat that decides next has yet to act, and can surely win in this turn."""
 
 
 @hook
-def is_winning(block: Block, mind: Mind, seat: int) -> Mask:
-    """This seat wins with the turn that it has just had or has next, as far as seen cards go."""
+def is_winning(block: Block, search: SearchState, seat: int) -> Mask:
+    """Whether this seat wins with its last or next turn, going by the cards that are face up."""
 
 
 @hook
 def awaits_tokens(block: Block) -> Mask:
-    """The last choice laid out tokens at random, and the mover has not yet seen how."""
+    """Whether the last choice laid out tokens at random, and the mover has not yet seen how."""
 
 
 @hook
-def drop_needless_options(block: Block, mind: Mind, step: int) -> None:
-    """Takes out of `mind.options` any that another is sure to be about as good as."""
+def prune_options(block: Block, search: SearchState, step: int) -> None:
+    """Removes from `search.options` each option that another is sure to be about as good as."""

@@ -1,6 +1,7 @@
-"""`master`, weights files, and strategy files that extend either to forbid moves."""
+"""`master` as a kind of player: loads it, a weights file, or a strategy file that extends one."""
 
 import functools
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,15 +13,15 @@ from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.contract import Kind, Pace, Player
-from splendor_sim.players.master.limits import SIGHTS, Limits
-from splendor_sim.players.master.thinker import LoadedNet, Thinker
-from splendor_sim.players.master.transfer import (
+from splendor_sim.players.master.net.network import PackedNet
+from splendor_sim.players.master.net.transfer import (
+    arrays_to_play,
     check_fit,
-    embeddings_for,
-    squeeze_for,
+    score_scale,
     untrained_for,
 )
-from splendor_sim.players.master.weights import MAX_BYTES, Weights, parse_weights
+from splendor_sim.players.master.net.weights import MAX_BYTES, SIGHTS, Weights, parse_weights
+from splendor_sim.players.master.player import Limits, Searcher
 from splendor_sim.players.rule_list.forbidding import check_restriction, restriction_of
 from splendor_sim.variants.variant import Variant
 
@@ -29,9 +30,9 @@ MAX_THINK = 50_000
 """A tree of this size takes about 80 MB for each thread."""
 SHIPPED = Path(__file__).parent / "shipped"
 _LARGEST = {"think": MAX_THINK, **dict.fromkeys(SIGHTS, 1)}
-"""Its own parameters."""
+"""Its own parameters, and the largest value of each."""
 _GAMES_AND_LEAST = ((4096, 24), (1024, 2), (256, 2), (1024, 4))
-"""For each field of `Pace`: without a search, and however long the search."""
+"""For each field of `Pace`, the games at `think=0`, and the fewest at any `think`."""
 
 
 @functools.cache
@@ -45,6 +46,7 @@ def _parsed(content: bytes, name: str) -> Weights:
 
 
 def weights_of(strategy: Strategy, variant: Variant) -> Weights:
+    """The strategy's own weights, or else those that are shipped for this game and table."""
     file = strategy.weights or _shipped(variant.game, variant.players)
     if file.content is None:
         raise InputError(
@@ -57,24 +59,25 @@ def weights_of(strategy: Strategy, variant: Variant) -> Weights:
 
 
 def trained_players(strategy: Strategy) -> int:
-    """The table size of its own weights, or else 2."""
+    """The table size that the strategy's own weights were trained for, or 2 if it has none."""
     content = strategy.weights.content if strategy.weights else None
     return _parsed(content, strategy.label).variant.players if content else 2
 
 
 def limits_of(strategy: Strategy, variant: Variant) -> Limits:
-    """For one thread."""
+    """Makes the strategy's forbids, and what it is not shown, ready for one thread."""
     texts, values = strategy.texts, file_parameters(strategy)
     restriction = restriction_of(texts, values, variant, strategy.label) if texts else None
     return Limits(restriction, ignored_by(strategy))
 
 
 def ignored_by(strategy: Strategy) -> tuple[str, ...]:
+    """Those of SIGHTS that the strategy sets to 0."""
     return tuple(sight for sight in SIGHTS if (sight, 0) in strategy.parameters)
 
 
 def file_parameters(strategy: Strategy) -> dict[str, float]:
-    """The values given after its name for the `[parameters]` of its files."""
+    """The values typed after the strategy's name for the `[parameters]` of its files."""
     return {name: value for name, value in strategy.parameters if name not in _LARGEST}
 
 
@@ -82,17 +85,34 @@ def think_of(strategy: Strategy) -> int:
     return int(dict(strategy.parameters).get("think", 0))
 
 
-def thinker_for(strategy: Strategy, variant: Variant, think: int | None = None) -> Thinker:
-    """`think` is by default the strategy's own."""
+def without_think(strategy: Strategy) -> Strategy:
+    """The same strategy, looking no further than its own turn."""
+    return replace(strategy, parameters=tuple(p for p in strategy.parameters if p[0] != "think"))
+
+
+def searcher_for(strategy: Strategy, variant: Variant, think: int | None = None) -> Searcher:
+    """Sets up a strategy's search, for one thread. `think` is by default the strategy's own."""
     think = think_of(strategy) if think is None else think
-    net = _loaded_net(weights_of(strategy, variant), variant)
-    return Thinker(variant, net, think, limits_of(strategy, variant))
+    net = _packed_net(weights_of(strategy, variant), variant)
+    return Searcher(variant, net, think, limits_of(strategy, variant))
 
 
 @functools.lru_cache(maxsize=16)
-def _loaded_net(weights: Weights, variant: Variant) -> LoadedNet:
-    arrays = {**weights.arrays, "embeddings": embeddings_for(weights, variant)}
-    return LoadedNet.of(arrays, squeeze_for(weights.variant, variant))
+def _packed_net(weights: Weights, variant: Variant) -> PackedNet:
+    return PackedNet.of(arrays_to_play(weights, variant), score_scale(weights.variant, variant))
+
+
+class Judge(threading.local):
+    """A strategy that analyses positions. Threads can share it, as each gets its own searchers."""
+
+    def __init__(self, strategy: Strategy, variant: Variant) -> None:
+        self.strategy, self._variant = strategy, variant
+        self._searchers: dict[int, Searcher] = {}
+
+    def searcher(self, think: int) -> Searcher:
+        if think not in self._searchers:
+            self._searchers[think] = searcher_for(self.strategy, self._variant, think)
+        return self._searchers[think]
 
 
 def _path(spec: Spec, chain: Chain) -> Path | None:
@@ -122,7 +142,7 @@ def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
 
 
 def _check(strategy: Strategy, game: str) -> Strategy:
-    """Its own parameters can be given after its name, or under `[parameters]` in its files."""
+    """Checks `think` and the sights, which are typed after its name or set in its files."""
     values, label, own = file_parameters(strategy), strategy.label, {"think": 0.0}
     if strategy.texts:
         declared = check_restriction(strategy.texts, values, game, label).parameters
@@ -144,10 +164,12 @@ def _pace(strategy: Strategy) -> Pace:
 
 
 def _pinned(strategy: Strategy, variant: Variant) -> Strategy:
+    """The strategy with its weights attached, so that a run outlives a change of `master`."""
     return replace(strategy, weights=strategy.weights or _shipped(variant.game, variant.players))
 
 
 def _caveats(strategy: Strategy, variant: Variant) -> list[str]:
+    """Says which of the rules, components and limits its weights were not trained for."""
     try:
         weights = weights_of(strategy, variant)
         untrained = untrained_for(weights, variant)
@@ -176,7 +198,7 @@ MASTER = Kind(
     recognises=lambda spec, chain: chain.builtin == NAME or _path(spec, chain) is not None,
     load=_load,
     check=_check,
-    player=lambda strategy, variant: Player(thinker_for(strategy, variant).player),
+    player=lambda strategy, variant: Player(searcher_for(strategy, variant).player),
     pace=_pace,
     builtin="Has learned by playing itself; master:think=N also looks ahead, N positions a turn.",
     suffix=".npz",

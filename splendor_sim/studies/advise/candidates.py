@@ -13,7 +13,7 @@ from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.sources import batch_at
 from splendor_sim.notation.records.planned import planned_turns
-from splendor_sim.players.master.memory import OPEN
+from splendor_sim.players.master.search.state import OPEN
 from splendor_sim.players.playouts.lookahead import Lookahead
 from splendor_sim.players.playouts.moves import Explorer, Move
 from splendor_sim.studies.advise.advice import DescribedMove, Proof

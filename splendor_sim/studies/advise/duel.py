@@ -2,7 +2,7 @@
 
 from splendor_sim.engine.batch import Batch
 from splendor_sim.notation.positions.model import Position
-from splendor_sim.players.master.memory import LOST, WON
+from splendor_sim.players.master.search.state import LOST, WON
 from splendor_sim.studies.advise.advice import Proof
 
 

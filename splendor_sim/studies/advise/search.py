@@ -20,9 +20,9 @@ from splendor_sim.engine.stepping import NO_DEAL, SteppedGames
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.actions import action_text
 from splendor_sim.notation.positions.model import Position
-from splendor_sim.players.master.kind import MAX_THINK
-from splendor_sim.players.master.memory import LOST, WON
-from splendor_sim.players.master.opinions import Judge, Opinion, opinions
+from splendor_sim.players.master.kind import MAX_THINK, Judge
+from splendor_sim.players.master.player import Analysis
+from splendor_sim.players.master.search.state import LOST, WON
 from splendor_sim.players.playouts.moves import Move
 from splendor_sim.runs.workers import Workers, tick, workers
 from splendor_sim.simd.streams import branches
@@ -96,7 +96,7 @@ class _Adviser:
         self._judge = Judge(strategy, position.variant)
         count = 1 + _SURVEYS + _CONFIRMATIONS
         self._seeds = branches(np.array([seed], np.uint64), np.arange(count)).tolist()
-        self._candidates = Candidates(position, self._judge.thinker(0).player, self._seeds[0])
+        self._candidates = Candidates(position, self._judge.searcher(0).player, self._seeds[0])
 
     def advice(self, positions: int) -> Advice:
         candidates = self._candidates
@@ -144,11 +144,11 @@ class _Adviser:
         think = min(max(int(positions / len(seeds)), _LEAST_THINK), MAX_THINK)
         size = divide_up(_POSITIONS_IN_A_TASK, think)
 
-        def ask(task: tuple[int, int]) -> list[Opinion]:
+        def ask(task: tuple[int, int]) -> list[Analysis]:
             tick()
             seed, start = task
             questions = [(0, script) for script in scripts[start : start + size]]
-            return opinions(self._judge.thinker(think), self._candidates.batch, questions, seed)
+            return self._judge.searcher(think).analyse(self._candidates.batch, questions, seed)
 
         tasks = [(seed, start) for seed in seeds for start in range(0, len(moves), size)]
         answers = self._pool.map(ask, tasks) if tasks[1:] else map(ask, tasks)

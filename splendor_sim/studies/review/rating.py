@@ -23,7 +23,7 @@ from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.records.decisions import decisions_of
 from splendor_sim.notation.records.planned import planned_turns
 from splendor_sim.notation.records.writing import Record
-from splendor_sim.players.master.opinions import Judge, opinions
+from splendor_sim.players.master.kind import Judge
 from splendor_sim.players.playouts.lookahead import TURN_OVER
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.streams import branches
@@ -101,7 +101,7 @@ def rate_turns(
         scripts = [stretch.script, script][: 1 + (script != stretch.script)]
         questions, seat = [(stretch.lane, each) for each in scripts], pick["seat"]
         for luck in seeds[1:]:
-            heard = opinions(judge.thinker(think), game.batch, questions, luck)
+            heard = judge.searcher(think).analyse(game.batch, questions, luck)
             rate, best_rate = heard[0].shares[seat], heard[-1].shares[seat]
             if best_rate - rate < (LEAST_LEAD if luck == seeds[1] else 0):
                 best_rate = rate
@@ -131,7 +131,7 @@ def _picks(
     while len(going):
         tick()
         questions = [(lane, ()) for lane in going.tolist()]
-        heard = opinions(judge.thinker(think), copies, questions, seed)
+        heard = judge.searcher(think).analyse(copies, questions, seed)
         steps = copies.read("progress.step", going).tolist()
         for lane, step, opinion in zip(going.tolist(), steps, heard, strict=True):
             scripts[lane].append(opinion.line[0])

@@ -17,8 +17,7 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.notation.records.selection import GameNumbers
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.players.loading import StrategyLike
-from splendor_sim.players.master.kind import think_of
-from splendor_sim.players.master.opinions import Judge
+from splendor_sim.players.master.kind import Judge, think_of
 from splendor_sim.players.registry import caveats_of, pace_of
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.render import FORMATS, check_destination

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 from splendor_sim.engine.stepping import SteppedGames
-from splendor_sim.players.master.learner import Learner, Lessons
-from splendor_sim.players.master.limits import NO_LIMITS
-from splendor_sim.players.master.net import SCALE
-from splendor_sim.players.master.opinions import opinions
-from splendor_sim.players.master.self_play import SelfPlay
-from splendor_sim.players.master.thinker import LoadedNet, Thinker
+from splendor_sim.players.master.net.network import SCALE, PackedNet
+from splendor_sim.players.master.player import NO_LIMITS, Searcher
+from splendor_sim.players.master.training.replay_buffer import Experience
+from splendor_sim.players.master.training.sgd import Optimizer
+from splendor_sim.players.master.training.train import SelfPlay
 from tests.players.master.nets import random_weights
 from tests.playing import TABLES
 
@@ -38,15 +37,15 @@ def busy_arrays(game, players):
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_each_lane_gets_the_value_of_its_own_features(game, players):
     variant, arrays = random_weights(game, players).variant, busy_arrays(game, players)
-    thinker, floats = Thinker(variant, LoadedNet.of(arrays, 1)), in_floats(arrays)
+    searcher, floats = Searcher(variant, PackedNet.of(arrays, 1)), in_floats(arrays)
     games, chance = SteppedGames(variant, 0, np.arange(1)).deal(), np.random.default_rng(0)
-    net, values = thinker.mind["net"][0], []
+    net, values = searcher.state["net"][0], []
     for _ in range(30):
-        opinions(thinker, games.batch, [(0, ())])
-        for lane in range(thinker.mind["described_count"][0]):
+        searcher.analyse(games.batch, [(0, ())])
+        for lane in range(searcher.state["encoded_count"][0]):
             seats = (net["decider"][lane] + np.arange(players)) % players
             features = net["features"]["rows"][seats, : net["features"]["count"][0], lane]
-            values.append(net["shares"][seats, lane])
+            values.append(net["values"][seats, lane])
             assert values[-1] == pytest.approx(guess(floats, features), abs=0.01)
         games.step(games.lanes, chance.choice(np.flatnonzero(games.faults[0] == 0), 1))
     assert len(values) > 100 and np.std([each[0] for each in values]) > 0.02
@@ -55,15 +54,15 @@ def test_each_lane_gets_the_value_of_its_own_features(game, players):
 @pytest.mark.parametrize(("game", "players"), [("splendor", 3), ("duel", 2)])
 def test_a_step_follows_the_gradient_found_by_finite_differences(game, players):
     variant, arrays = random_weights(game, players).variant, busy_arrays(game, players)
-    net = LoadedNet.of(arrays, 1)
-    played = SelfPlay(variant, net, NO_LIMITS).lessons(net, 0, np.arange(1), age=0)
-    lesson, features = played.lessons[20:21].copy(), played.features[20:21].copy()
-    lesson["target"][0, :players] = np.arange(players) / sum(range(players))
-    target = np.roll(lesson["target"][0, :players], -int(lesson["decider"][0]))
-    lesson["target"] *= 0.9  # Rounding can leave a target short of a whole, which must not matter.
-    learner, floats, rate = Learner(arrays), in_floats(arrays), 0.1
-    learner.step(Lessons(lesson, features), 1, rate)
-    after = in_floats(learner.arrays()) | {"embeddings": learner.embeddings}
+    net = PackedNet.of(arrays, 1)
+    played = SelfPlay(variant, net, NO_LIMITS).play(net, 0, np.arange(1), age=0)
+    sample, features = played.samples[20:21].copy(), played.features[20:21].copy()
+    sample["target"][0, :players] = np.arange(players) / sum(range(players))
+    target = np.roll(sample["target"][0, :players], -int(sample["decider"][0]))
+    sample["target"] *= 0.9  # Rounding can leave a target short of a whole, which must not matter.
+    optimizer, floats, rate = Optimizer(arrays), in_floats(arrays), 0.1
+    optimizer.step(Experience(sample, features), 1, rate)
+    after = in_floats(optimizer.arrays()) | {"embeddings": optimizer.embeddings}
     chance = np.random.default_rng(1)
     for name, array in floats.items():
         direction, nudge = chance.normal(size=array.shape), 1e-6

@@ -10,7 +10,6 @@ from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.players.master import kind
-from splendor_sim.players.master.opinions import opinions
 from splendor_sim.variants.variant import make_variant
 from tests.players.master.nets import random_weights
 from tests.playing import TABLES, assert_as_reference, loaded, play
@@ -32,8 +31,8 @@ def midgames(variant):
 
 
 def asked(name, games):
-    thinker = kind.thinker_for(loaded(name, games.variant.game), games.variant)
-    return opinions(thinker, games.batch, [(lane, ()) for lane in games.lanes])
+    searcher = kind.searcher_for(loaded(name, games.variant.game), games.variant)
+    return searcher.analyse(games.batch, [(lane, ()) for lane in games.lanes])
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)

@@ -9,9 +9,8 @@ import pytest
 from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.games.state import BUY, PASS
-from splendor_sim.players.master.kind import thinker_for
-from splendor_sim.players.master.memory import LOST, WON
-from splendor_sim.players.master.opinions import opinions
+from splendor_sim.players.master.kind import searcher_for
+from splendor_sim.players.master.search.state import LOST, WON
 from splendor_sim.players.registry import player_for
 from splendor_sim.variants.variant import make_variant
 from tests.players.master.nets import playing, random_weights
@@ -89,29 +88,29 @@ def is_lost(games, seat, seen):
     return lost
 
 
-def after_turn(position, thinker):
+def after_turn(position, searcher):
     games = position.select(position.lanes)
     while not games.over[0] and games.read("progress.moves") == position.read("progress.moves"):
-        games.step(games.lanes, np.array(opinions(thinker, games.batch, [(0, ())])[0].line[:1]))
+        games.step(games.lanes, np.array(searcher.analyse(games.batch, [(0, ())])[0].line[:1]))
     return games
 
 
 @pytest.mark.parametrize(("game", "players", "rules"), VARIANTS)
 def test_it_takes_every_win_and_prevents_every_loss_that_it_can(game, players, rules):
     variant = make_variant(game, players, rules)
-    thinker = thinker_for(playing(random_weights(game, players), think=1), variant)
+    searcher = searcher_for(playing(random_weights(game, players), think=1), variant)
     won = saved = 0
     for position in late_positions(variant, deals=25):
         seat, unseen = position.read("progress.seat")[0], position.view().unseen[0]
         if game == "duel" and position.read("players.*.privileges").max() > 1:
             continue  # There would be too many ways to try.
         seen = 1 + np.flatnonzero(~unseen)
-        verdict = opinions(thinker, position.batch, [(0, ())])[0].verdict
-        played = after_turn(position, thinker)
+        verdict = searcher.analyse(position.batch, [(0, ())])[0].verdict
+        played = after_turn(position, searcher)
         if can_win(position, seen)[0]:
             assert verdict == WON
             if played.read("progress.seat")[0] == seat and not played.over[0]:
-                played = after_turn(played, thinker)  # An extra turn.
+                played = after_turn(played, searcher)  # An extra turn.
             won += 1
             assert played.win_shares()[0, seat] == 1
             continue

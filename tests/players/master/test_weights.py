@@ -1,6 +1,8 @@
 """Weights files: what is refused, and why."""
 
 import io
+import struct
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -9,7 +11,7 @@ import pytest
 from splendor_sim.errors import InputError
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.master.kind import SHIPPED
-from splendor_sim.players.master.weights import parse_weights
+from splendor_sim.players.master.net.weights import parse_weights
 from splendor_sim.variants.variant import make_variant
 from tests.players.master.nets import random_weights
 from tests.playing import play
@@ -32,6 +34,17 @@ def claiming_a_terabyte():
     return file.getvalue()
 
 
+def zipped(member, method=zipfile.ZIP_DEFLATED):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", method) as archive:
+        archive.writestr("embeddings.npy", member)
+    return file.getvalue()
+
+
+def with_header(text):
+    return zipped(b"\x93NUMPY\x01\x00" + struct.pack("<H", len(text)) + text)
+
+
 REFUSED = {
     "empty": (b"", "damaged, or is not a weights file"),
     "cut short": (GOOD[: len(GOOD) // 2], "damaged"),
@@ -45,6 +58,13 @@ REFUSED = {
     "no settings": (changed(about=np.frombuffer(b"{}", np.uint8)), "trained for"),
     "a bomb": (changed(extra=np.zeros(9_000_000, np.uint8)), "unpacks to more than"),
     "a false size": (claiming_a_terabyte(), "size that it states"),
+    "an open bracket": (with_header(b"{'descr': '<i2', 'shape': (("), "header of the array"),
+    "an empty type": (
+        with_header(b"{'descr': (), 'fortran_order': False, 'shape': ()}"),
+        "header of the array",
+    ),
+    "a deep header": (with_header(b"-" * 9000 + b"1"), "header of the array"),
+    "no array": (zipped(b"text"), "header of the array embeddings"),
 }
 
 
@@ -54,6 +74,29 @@ def test_a_bad_file_is_refused_by_name(fault, tmp_path):
     (tmp_path / "mine.npz").write_bytes(content)
     with pytest.raises(InputError, match=rf"mine\.npz.*{cause}"):
         load_strategies([tmp_path / "mine.npz"])
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2])
+def test_a_zip_that_understates_its_size_is_refused_without_being_unpacked(method):
+    size = 20_000_000
+    content = zipped(bytes(size), method).replace(struct.pack("<I", size), struct.pack("<I", 200))
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match=r"mine\.npz is (damaged|compressed by another)"):
+            parse_weights(content, "mine.npz")
+        assert tracemalloc.get_traced_memory()[1] < size / 20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("version", [(2, 0), (3, 0)])
+def test_arrays_in_later_versions_of_npy_are_read(version):
+    file, held = io.BytesIO(), np.load(io.BytesIO(GOOD))
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, array in held.items():
+            with archive.open(f"{name}.npy", "w") as member:
+                np.lib.format.write_array(member, array, version)
+    assert parse_weights(file.getvalue(), "mine.npz").to_bytes() == GOOD
 
 
 def test_weights_name_their_game_and_fit_no_other_table(tmp_path):

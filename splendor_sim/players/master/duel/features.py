@@ -1,4 +1,4 @@
-"""What the net is told about a position of Duel. Changing it needs a new weights format."""
+"""Turns a position of Duel into the net's features. A change needs a new weights format."""
 
 from splendor_sim.games.duel.state import (
     GOLD,
@@ -13,10 +13,17 @@ from splendor_sim.games.duel.state import (
 from splendor_sim.games.duel.tokens import plain_count
 from splendor_sim.games.rules import card_for, gold, of_colour, total
 from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_STEPS
-from splendor_sim.players.master.duel.lines import MOST_WANT, awaits_tokens, survey_lines, want
-from splendor_sim.players.master.duel.memory import Mind
-from splendor_sim.players.master.duel.prospects import COLOUR, CROWNS, POINTS
-from splendor_sim.players.master.features import (
+from splendor_sim.players.master.duel.prospects import (
+    COLOUR,
+    CROWNS,
+    MOST_WANT,
+    POINTS,
+    SearchState,
+    awaits_tokens,
+    survey_lines,
+    want,
+)
+from splendor_sim.players.master.net.features import (
     CONTESTED_NOW,
     CONTESTED_SOON,
     RESERVED,
@@ -27,6 +34,7 @@ from splendor_sim.players.master.features import (
     add_card,
     add_if,
     add_restriction,
+    rows_of,
     score,
 )
 from splendor_sim.simd.kernels import kernel, routine
@@ -34,64 +42,73 @@ from splendor_sim.simd.values import Lanes, masked, maximum, minimum, small, whe
 
 _BEST_LINE = 3 * (MOST_WANT + 1)
 _MOST_OWED = 4
+"""The most tokens that a hand can be over the limit."""
 _NO_ROYAL = 4
 _AFFORDABLE = 3
 _WINS = 5
+_SCORES_IN_A_STAGE = 3
 
-TABLES = Tables()
-SCORE = TABLES.add("score", SCORES)
-CROWN_RACE = TABLES.add("crown_race", 11, 8)
-COLOUR_RACE = TABLES.add("colour_race", 11, 6)
-REACH = TABLES.add("reach", 3, 2, SCORES)
-THREATS = TABLES.add("threats", 3, 3, 3)
-HAND = TABLES.add("hand", 4, 4, 15)
-RESERVES = TABLES.add("reserves", 4, 4, 4)
-HOLDING = TABLES.add("holding", PLAIN, 7, 5)
-SUPPLY = TABLES.add("supply", 2, 5, 5, MOST_WANT + 1)
-LINES = TABLES.add("lines", _BEST_LINE + 2, 4, 4)
-POOL = TABLES.add("pool", 12, 8, 4)
-STEP = TABLES.add("step", MOST_STEPS, 2, 2, 4)
-ROYAL = TABLES.add("royal", 5, 4, _NO_ROYAL + 1)
-RESTRICTION = TABLES.add("restriction", 32)
-CARD = TABLES.add("card", RESERVED + 1, 6, _AFFORDABLE + 1, 3, _WINS + 1)
-FIRST_CARD_ROW = TABLES.size
+_TABLES = Tables()
+SCORE = _TABLES.add(SCORES)
+CROWN_RACE = _TABLES.add(11, 8)
+COLOUR_RACE = _TABLES.add(11, 6)
+REACH = _TABLES.add(3, 2, SCORES)
+THREATS = _TABLES.add(3, 3, 3)
+HAND = _TABLES.add(4, 4, 15)
+RESERVES = _TABLES.add(4, 4, 4)
+HOLDING = _TABLES.add(PLAIN, 7, 5)
+SUPPLY = _TABLES.add(2, 5, 5, MOST_WANT + 1)
+LINES = _TABLES.add(_BEST_LINE + 2, 4, 4)
+POOL = _TABLES.add(12, 8, 4)
+STEP = _TABLES.add(MOST_STEPS, 2, 2, 4)
+ROYAL = _TABLES.add(5, 4, _NO_ROYAL + 1)
+RESTRICTION = _TABLES.add(32)
+CARD = _TABLES.add(RESERVED + 1, 6, _AFFORDABLE + 1, 3, _WINS + 1)
+FIRST_CARD_ROW = _TABLES.size
+SCORE_ROWS = (
+    (rows_of(SCORE), 1),
+    (rows_of(CROWN_RACE), _SCORES_IN_A_STAGE),
+    (rows_of(REACH)[POINTS], 1),
+)
 
 
 @routine
-def describe(block: Block, mind: Mind) -> None:
-    survey_lines(block, mind)
+def encode(block: Block, search: SearchState) -> None:
+    survey_lines(block, search)
     for seat in range(SEATS):
-        mind.net.features[seat].count = 0
-        _describe_races(block, mind, seat)
-        _describe_reach(block, mind, seat)
-        _describe_tokens(block, mind, seat)
-        _describe_cards(block, mind, seat)
-        _describe_step(block, mind, seat)
-        _describe_royals(block, mind, seat)
-        add_restriction(block, mind, seat, RESTRICTION)
+        search.net.features[seat].count = 0
+        _encode_races(block, search, seat)
+        _encode_reach(block, search, seat)
+        _encode_tokens(block, search, seat)
+        _encode_cards(block, search, seat)
+        _encode_step(block, search, seat)
+        _encode_royals(block, search, seat)
+        is_limited = search.limited_seats >> seat & 1
+        add_restriction(search.net.features[seat], RESTRICTION, block.players[seat], is_limited)
 
 
 @kernel
-def _describe_races(block: Block, mind: Mind, seat: int) -> None:
-    """How far the seat is from each of the three ways to win."""
-    player, features, house = block.players[seat], mind.net.features[seat], block.house
-    scored = score(block, mind, player.points)
+def _encode_races(block: Block, search: SearchState, seat: int) -> None:
+    """Adds how far the seat is from each of the three ways to win."""
+    player, features, house = block.players[seat], search.net.features[seat], block.house
+    scored = score(block, search.net, player.points)
     add(features, SCORE, (scored,))
-    add(features, CROWN_RACE, (house.target_crowns - player.crowns, maximum(scored, 0) // 3))
+    stage = maximum(scored, 0) // _SCORES_IN_A_STAGE
+    add(features, CROWN_RACE, (house.target_crowns - player.crowns, stage))
     for colour in range(COLOUR_COUNT):
         needed = house.target_colour_points - player.colour_points[colour]
         add(features, COLOUR_RACE, (needed, player.bonus[colour]))
 
 
 @kernel
-def _describe_reach(block: Block, mind: Mind, seat: int) -> None:
-    """How far one purchase would leave it: in its next turn, and after one more line."""
-    player, features, house = block.players[seat], mind.net.features[seat], block.house
+def _encode_reach(block: Block, search: SearchState, seat: int) -> None:
+    """Adds how far from a win one purchase would leave it: next turn, and after one more line."""
+    player, features, house = block.players[seat], search.net.features[seat], block.house
     wins_now = wins_soon = wins_from_reserve = small(0)
     for horizon in range(2):
         points, crowns, in_colour = player.points, player.crowns, small(0)
         for slot in range(MARKET + house.reserve_limit):
-            prospect = mind.prospects[seat].cards[slot]
+            prospect = search.prospects[seat].cards[slot]
             reached = prospect.soon if horizon else prospect.affordable
             points = maximum(points, masked(reached, prospect.after[POINTS]))
             crowns = maximum(crowns, masked(reached, prospect.after[CROWNS]))
@@ -104,16 +121,17 @@ def _describe_reach(block: Block, mind: Mind, seat: int) -> None:
                 wins_from_reserve += reached & prospect.wins
         crowns_short = minimum(house.target_crowns - crowns, 10)
         colour_short = minimum(house.target_colour_points - in_colour, 10)
-        add(features, REACH, (small(POINTS), small(horizon), score(block, mind, points)))
+        add(features, REACH, (small(POINTS), small(horizon), score(block, search.net, points)))
         add(features, REACH, (small(CROWNS), small(horizon), crowns_short))
         add(features, REACH, (small(COLOUR), small(horizon), colour_short))
     add(features, THREATS, (wins_now, wins_soon, wins_from_reserve))
 
 
 @kernel
-def _describe_tokens(block: Block, mind: Mind, seat: int) -> None:
-    player, features, house = block.players[seat], mind.net.features[seat], block.house
-    prospects, room = mind.prospects[seat], house.token_limit - total(player.tokens)
+def _encode_tokens(block: Block, search: SearchState, seat: int) -> None:
+    """Adds the seat's hand and reserve, and what the board and the bag hold for it."""
+    player, features, house = block.players[seat], search.net.features[seat], block.house
+    prospects, room = search.prospects[seat], house.token_limit - total(player.tokens)
     add(features, HAND, (gold(player), player.privileges, room + _MOST_OWED))
     free = house.reserve_limit - player.reserved
     add(features, RESERVES, (free, player.reserved, block.supply[GOLD]))
@@ -121,7 +139,7 @@ def _describe_tokens(block: Block, mind: Mind, seat: int) -> None:
         add(features, HOLDING, (small(kind), player.bonus[kind], player.tokens[kind]))
         wanted = want(prospects.wanted[kind])
         add(features, SUPPLY, (small(kind == PEARL), block.supply[kind], block.bag[kind], wanted))
-    unknown, triples = awaits_tokens(block), mind.triples
+    unknown, triples = awaits_tokens(block), search.triples
     plenty = masked(~unknown, small(triples > 0) + (triples > 2) + (triples > 7))
     add(features, LINES, (where(unknown, _BEST_LINE + 1, prospects.best_line), plenty, room))
     on_board, in_bag = plain_count(block.supply), total(block.bag)
@@ -129,12 +147,13 @@ def _describe_tokens(block: Block, mind: Mind, seat: int) -> None:
 
 
 @kernel
-def _describe_cards(block: Block, mind: Mind, seat: int) -> None:
-    features, prospects = mind.net.features[seat], mind.prospects[seat]
+def _encode_cards(block: Block, search: SearchState, seat: int) -> None:
+    """Adds two features for each card on offer: which card it is, and what it is like."""
+    features, prospects = search.net.features[seat], search.prospects[seat]
     for slot in range(MARKET + block.house.reserve_limit):
         card, prospect = card_for(block, seat, slot), prospects.cards[slot]
         add_card(features, FIRST_CARD_ROW, card, slot, prospect.missing)
-        place = _contest(mind, seat, slot) if slot < MARKET else small(RESERVED)
+        place = _contest(search, seat, slot) if slot < MARKET else small(RESERVED)
         reach = where(prospect.affordable, _AFFORDABLE, prospect.in_one_line)
         demand = of_colour(prospects.demand, card.colour)
         use = where(card.colour == JOKER, 2, small(demand > 6) + (demand > 14))
@@ -144,22 +163,24 @@ def _describe_cards(block: Block, mind: Mind, seat: int) -> None:
 
 
 @kernel
-def _contest(mind: Mind, seat: int, slot: int) -> Lanes:
-    theirs = mind.prospects[1 - seat].cards[slot]
+def _contest(search: SearchState, seat: int, slot: int) -> Lanes:
+    """How close the rival is to buying a card in the market."""
+    theirs = search.prospects[1 - seat].cards[slot]
     return where(theirs.affordable, CONTESTED_NOW, where(theirs.soon, CONTESTED_SOON, UNCONTESTED))
 
 
 @kernel
-def _describe_step(block: Block, mind: Mind, seat: int) -> None:
-    """What is still to come in the turn, if the seat is in the middle of one."""
+def _encode_step(block: Block, search: SearchState, seat: int) -> None:
+    """Adds what is still to come in the turn, if the seat is in the middle of one."""
     progress, turn = block.progress, block.turn
     on_joker = masked(turn.colour == JOKER, turn.points)
     numbers = (progress.step, small(turn.plays_again), turn.royals_owed, on_joker)
-    add_if(mind.net.features[seat], (progress.seat == seat) & (progress.step > 0), STEP, numbers)
+    add_if(search.net.features[seat], (progress.seat == seat) & (progress.step > 0), STEP, numbers)
 
 
 @kernel
-def _describe_royals(block: Block, mind: Mind, seat: int) -> None:
+def _encode_royals(block: Block, search: SearchState, seat: int) -> None:
+    """Adds, for each royal that is left, its reward and the crowns that the seat lacks for it."""
     crowns, house = block.players[seat].crowns, block.house
     short = small(_NO_ROYAL)
     for needed in ROYAL_CROWNS:
@@ -168,4 +189,4 @@ def _describe_royals(block: Block, mind: Mind, seat: int) -> None:
     for royal in range(house.royals):
         ability, points = house.royal_abilities[royal] - NONE, house.royal_points[royal]
         numbers = (ability, points, masked(~owed, short))
-        add_if(mind.net.features[seat], block.royal_waiting[royal], ROYAL, numbers)
+        add_if(search.net.features[seat], block.royal_waiting[royal], ROYAL, numbers)

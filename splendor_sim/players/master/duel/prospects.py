@@ -1,20 +1,27 @@
-"""How close each seat is to each card, and who is about to win."""
+"""Works out how close each seat is to each card, what the board offers, and who can win."""
 
+from splendor_sim.games.duel.board import CELLS, FIRST_TRIPLE, LINE_COUNT, LINES
 from splendor_sim.games.duel.rules import may_own, royals_earned
 from splendor_sim.games.duel.state import (
+    ACTION_STEP,
     JOKER,
+    PEARL,
     PLAIN,
     PRIVILEGE_STEP,
     SEATS,
+    VICTORIES,
     Block,
     Card,
     Player,
 )
+from splendor_sim.games.duel.tokens import fewest_for_privilege
 from splendor_sim.games.rules import card_for, gold, lack, need, of_colour
-from splendor_sim.games.state import COLOUR_COUNT, MARKET
-from splendor_sim.players.master.duel.memory import Mind, Prospect, Prospects
-from splendor_sim.players.master.features import is_for_sale
+from splendor_sim.games.state import COLOUR_COUNT, MARKET, SLOTS, TAKE
+from splendor_sim.players.master.net.features import is_for_sale
+from splendor_sim.players.master.search import state
+from splendor_sim.players.master.training import self_play
 from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import Array, Byte, Layout, Numbers, Pointer, array, one
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
@@ -27,14 +34,86 @@ from splendor_sim.simd.values import (
     where,
 )
 
+MINOR_STEPS = ("gold", "keep", "take_token")
+HARMLESS_STEPS = (*MINOR_STEPS, "return")
+HIDDEN_BY = {"see_nobles": ("royal_waiting",)}
+STEPS_WITH_FULL_VIEW = ("royal",)
+
 POINTS, CROWNS, COLOUR = range(3)
 MOST_DEMAND = 60
+MOST_WANT = 3
+_TAILS = [LINES.index(cells[1:] or cells) for cells in LINES]
+
+
+class Prospect(Layout):
+    """How close one seat is to one card, and what the card would bring it."""
+
+    for_sale: Mask
+    missing: Lanes
+    """The tokens that the seat still lacks, after gold."""
+    lacking: Lanes
+    """A bit for each kind of token that it lacks."""
+    lacking_two: Lanes
+    """A bit for each kind of which it lacks two or more."""
+    on_board: Lanes
+    """How many of the tokens that it lacks are on the board."""
+    affordable: Mask
+    """It can be bought in this turn, with privileges if need be."""
+    in_one_line: Lanes
+    """How many of the tokens that it lacks one line has, up to two."""
+    soon: Mask
+    """One line and the seat's privileges would pay for it."""
+    after: Array[Lanes] = array(len(VICTORIES))
+    """The seat's points, crowns and points of the card's colour, once it has bought it."""
+    wins: Mask
+
+
+class Prospects(Layout):
+    """One seat's prospects, for the cards on offer to it and for the board."""
+
+    cards: Array[Prospect] = array(SLOTS)
+    privileges: Lanes
+    """The privileges that it can still spend in its next or present turn."""
+    demand: Array[Lanes] = array(PLAIN)
+    """How much the cards within reach cost this kind, after bonuses."""
+    wanted: Array[Lanes] = array(PLAIN)
+    """As `demand`, but after the seat's tokens too."""
+    can_win: Mask
+    kind_worths: Array[Lanes] = array(PLAIN)
+    cell_worths: Array[Lanes] = array(CELLS)
+    best_line: Lanes
+    """These three say how much it wants each kind, each cell's token, and its best line."""
+
+
+class SearchState(state.SearchState):
+    simulator: Pointer[Block]  # type: ignore[assignment]
+    prospects: Array[Prospects] = array(SEATS)
+    cell_bits: Array[Lanes] = array(CELLS)
+    """The bit of each cell's plain token, or 0."""
+    in_line_with: Array[Lanes] = array(CELLS)
+    """For each cell, the bits of the tokens at the far ends of the lines that start there."""
+    partners: Array[Lanes] = array(PLAIN)
+    """For each kind, the bits of the kinds that some line has along with it."""
+    triples: Lanes
+    """How many lines of three can be taken."""
+    tails: Array[Byte] = array(LINE_COUNT)
+    """Each line without its first cell."""
+    is_covered: Array[Byte] = array(LINE_COUNT)
+    """For each line, whether `prune_options` has found a longer one to be as good."""
+
+
+class Actor(self_play.Actor):
+    search: Pointer[SearchState]  # type: ignore[assignment]
+
+
+def initialise(search: Numbers) -> None:
+    search["tails"] = _TAILS
 
 
 @routine
-def appraise(block: Block, mind: Mind) -> None:
+def find_prospects(block: Block, search: SearchState) -> None:
     for seat in range(SEATS):
-        player, prospects = block.players[seat], mind.prospects[seat]
+        player, prospects = block.players[seat], search.prospects[seat]
         too_late = (block.progress.seat == seat) & (block.progress.step > PRIVILEGE_STEP)
         prospects.privileges = masked(~too_late, player.privileges)
         royal_points, joker_points = _best_royals(block, seat), _best_for_joker(player)
@@ -44,8 +123,8 @@ def appraise(block: Block, mind: Mind) -> None:
         for slot in range(MARKET + block.house.reserve_limit):
             card, prospect = card_for(block, seat, slot), prospects.cards[slot]
             prospect.for_sale = is_for_sale(block, seat, card)
-            _appraise_cost(block, player, card, prospects, prospect)
-            _appraise_reward(block, player, card, prospect, royal_points, joker_points)
+            _assess_cost(block, player, card, prospects, prospect)
+            _assess_reward(block, player, card, prospect, royal_points, joker_points)
             can_win |= prospect.affordable & prospect.wins
         prospects.can_win = can_win
 
@@ -71,9 +150,10 @@ def _best_for_joker(player: Player) -> Lanes:
 
 
 @kernel
-def _appraise_cost(
+def _assess_cost(
     block: Block, player: Player, card: Card, prospects: Prospects, prospect: Prospect
 ) -> None:
+    """Fills in what a seat lacks for a card, and adds that to its demand for each kind."""
     short = on_board = lacking = lacking_two = small(0)
     for kind in range(PLAIN):
         lacked = lack(card.cost, player, kind)
@@ -96,7 +176,7 @@ def _appraise_cost(
 
 
 @kernel
-def _appraise_reward(
+def _assess_reward(
     block: Block,
     player: Player,
     card: Card,
@@ -104,17 +184,14 @@ def _appraise_reward(
     royal_points: tuple[Lanes, Lanes],
     joker_points: Lanes,
 ) -> None:
-    """D21, D24."""
+    """D21, D24: fills in how the seat would stand after buying a card, and whether it wins."""
     house, royals = block.house, royals_earned(player, card)
     from_royals = masked(royals > 0, royal_points[0]) + masked(royals > 1, royal_points[1])
     points, crowns = player.points + card.points + from_royals, player.crowns + card.crowns
     owned = where(card.colour == JOKER, joker_points, of_colour(player.colour_points, card.colour))
     in_colour = masked(card.colour <= JOKER, owned + card.points)
-    prospect.after[POINTS], prospect.after[CROWNS], prospect.after[COLOUR] = (
-        points,
-        crowns,
-        in_colour,
-    )
+    prospect.after[POINTS], prospect.after[CROWNS] = points, crowns
+    prospect.after[COLOUR] = in_colour
     prospect.wins = (
         (points >= house.target_points)
         | (crowns >= house.target_crowns)
@@ -123,13 +200,136 @@ def _appraise_reward(
 
 
 @kernel
-def is_winning(block: Block, mind: Mind, seat: int) -> Mask:
-    """For the mover's rival, also in the middle of the mover's turn."""
-    return mind.prospects[seat].can_win & (seat != block.seat)
+def is_winning(block: Block, search: SearchState, seat: int) -> Mask:
+    """Whether the mover's rival can win in its next turn. The mover's own wins end the game."""
+    return search.prospects[seat].can_win & (seat != block.seat)
 
 
 @kernel
-def decider_wins(block: Block, mind: Mind) -> Mask:
-    progress, prospects = block.progress, mind.prospects
+def decider_wins(block: Block, search: SearchState) -> Mask:
+    progress, prospects = block.progress, search.prospects
     can_win = where(progress.seat == 0, prospects[0].can_win, prospects[1].can_win)
-    return can_win & (progress.step <= mind.action_step)
+    return can_win & (progress.step <= search.action_step)
+
+
+@kernel
+def awaits_tokens(block: Block) -> Mask:
+    return (block.turn.tokens_drawn > 0) & (block.progress.step == ACTION_STEP)
+
+
+@kernel
+def want(wanted: Lanes) -> Lanes:
+    """Grades a value of `Prospects.wanted` from 0 to MOST_WANT."""
+    return small(wanted > 0) + (wanted > 4) + (wanted > 10)
+
+
+@routine
+def survey_lines(block: Block, search: SearchState) -> None:
+    """Works out what the board's lines offer each seat, and which cards they bring in reach.
+
+    A board that the mover has not seen counts as having every pair that its tokens allow.
+    """
+    _survey_cells(block, search)
+    _survey_pairs_and_triples(block, search)
+    unknown = awaits_tokens(block)
+    for kind in range(PLAIN):
+        partners = small(0)
+        for cell in range(CELLS):
+            partners |= masked(search.cell_bits[cell] == 1 << kind, search.in_line_with[cell])
+        search.partners[kind] = where(unknown, -1, partners)
+    for seat in range(SEATS):
+        prospects = search.prospects[seat]
+        for slot in range(MARKET + block.house.reserve_limit):
+            prospect = prospects.cards[slot]
+            prospect.in_one_line = in_one_line = _in_one_line(search, prospect)
+            reach = minimum(in_one_line + block.players[seat].privileges, prospect.on_board)
+            prospect.soon = prospect.for_sale & (prospect.missing <= reach)
+
+
+@kernel
+def _survey_cells(block: Block, search: SearchState) -> None:
+    """Notes each cell's token, and its worth to each seat."""
+    first, second = search.prospects[0], search.prospects[1]
+    for kind in range(PLAIN):
+        first.kind_worths[kind] = want(first.wanted[kind]) + 1
+        second.kind_worths[kind] = want(second.wanted[kind]) + 1
+    for cell in range(CELLS):
+        bit = to_first = to_second = small(0)
+        for kind in range(PLAIN):
+            here = block.board[cell] == kind + 1
+            bit = where(here, 1 << kind, bit)
+            to_first = where(here, first.kind_worths[kind], to_first)
+            to_second = where(here, second.kind_worths[kind], to_second)
+        search.cell_bits[cell], search.in_line_with[cell] = bit, 0
+        first.cell_worths[cell], second.cell_worths[cell] = to_first, to_second
+
+
+@kernel
+def _survey_pairs_and_triples(block: Block, search: SearchState) -> None:
+    """Finds each seat's best line, and which tokens share a line."""
+    first, second, bits = search.prospects[0], search.prospects[1], search.cell_bits
+    best_first = best_second = triples = small(0)
+    for cell in range(CELLS):
+        best_first = maximum(best_first, first.cell_worths[cell])
+        best_second = maximum(best_second, second.cell_worths[cell])
+    for number in range(CELLS, LINE_COUNT):
+        line = block.house.lines[number]
+        start, middle, end = line.cells[0], line.cells[1], line.cells[line.size - 1]
+        full = minimum(minimum(bits[start], bits[middle]), bits[end]) > 0
+        to_first = first.cell_worths[start] + first.cell_worths[end]
+        to_second = second.cell_worths[start] + second.cell_worths[end]
+        if number >= FIRST_TRIPLE:
+            to_first += first.cell_worths[middle]
+            to_second += second.cell_worths[middle]
+            triples += full
+        best_first = maximum(best_first, masked(full, to_first))
+        best_second = maximum(best_second, masked(full, to_second))
+        # Each pair is noted at one end only: whoever asks looks at both kinds.
+        search.in_line_with[start] |= masked(full, bits[end])
+    first.best_line, second.best_line, search.triples = best_first, best_second, triples
+
+
+@kernel
+def _in_one_line(search: SearchState, prospect: Prospect) -> Lanes:
+    """How many of the tokens lacking for a card one line can give, up to two."""
+    pairs = small(0)
+    for kind in range(PLAIN):
+        others = (prospect.lacking & ~(1 << kind)) | (prospect.lacking_two & (1 << kind))
+        pairs |= masked((prospect.lacking & (1 << kind)) != 0, search.partners[kind] & others)
+    return minimum(prospect.on_board, where(pairs != 0, 2, 1))
+
+
+@kernel
+def prune_options(block: Block, search: SearchState, step: int) -> None:
+    """Removes each line that is part of a longer one which fits the hand and gives no privilege."""
+    if step != ACTION_STEP:
+        return
+    game, listed = one(block, 0), block.house.option_lists[step]
+    room = block.house.token_limit
+    for kind in range(len(game.supply)):
+        room -= game.players[block.seat].tokens[kind]
+    for number in range(LINE_COUNT):
+        search.is_covered[number] = 0
+    for nth in range(search.option_count):
+        option = listed.options[search.options[nth]]
+        if option.kind == TAKE and 1 < block.house.lines[option.index].size <= room:
+            covers = not _gives_privilege(block, option.index)
+            search.is_covered[block.house.lines[option.index].shorter] |= covers
+            search.is_covered[search.tails[option.index]] |= covers
+    kept = 0
+    for nth in range(search.option_count):
+        option = listed.options[search.options[nth]]
+        search.options[kept] = search.options[nth]
+        kept += not (option.kind == TAKE and search.is_covered[option.index])
+    search.option_count = kept
+
+
+@kernel
+def _gives_privilege(block: Block, number: int) -> bool:
+    """Whether taking this line, in lane 0, gives the rival a privilege."""
+    board, line = one(block.board, 0), block.house.lines[number]
+    first, alike, pearls = board[line.cells[0]] - 1, 0, 0
+    for place in range(line.size):
+        alike += board[line.cells[place]] == first + 1
+        pearls += board[line.cells[place]] == PEARL + 1
+    return alike >= fewest_for_privilege(first) or pearls >= fewest_for_privilege(PEARL)

@@ -1,9 +1,9 @@
-"""What the net is told about a position of Splendor. Changing it needs a new weights format."""
+"""Turns a position of Splendor into the net's features. A change needs a new weights format."""
 
 from splendor_sim.games.rules import card_for, gold, need, of_colour, total
 from splendor_sim.games.splendor.state import GOLD, Block
 from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_SEATS
-from splendor_sim.players.master.features import (
+from splendor_sim.players.master.net.features import (
     CONTESTED_NOW,
     CONTESTED_SOON,
     RESERVED,
@@ -14,45 +14,49 @@ from splendor_sim.players.master.features import (
     add_card,
     add_if,
     add_restriction,
+    rows_of,
     score,
 )
-from splendor_sim.players.master.splendor.memory import Mind
-from splendor_sim.players.master.splendor.prospects import FAR
+from splendor_sim.players.master.splendor.prospects import FAR, SearchState
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.values import Lanes, excess, masked, maximum, minimum, small, where
 
-TABLES = Tables()
-SCORE = TABLES.add("score", MOST_SEATS, SCORES)
-REACH = TABLES.add("reach", 4, MOST_SEATS, SCORES)
-CARDS_OWNED = TABLES.add("cards_owned", 26)
-HAND = TABLES.add("hand", 6, 14)
-RESERVES = TABLES.add("reserves", 4, 4, 3)
-HOLDING = TABLES.add("holding", COLOUR_COUNT, 8, 5)
-BANK = TABLES.add("bank", COLOUR_COUNT, 5, 8)
-OUTLOOK = TABLES.add("outlook", COLOUR_COUNT, FAR + 1, 10)
-NOBLE = TABLES.add("noble", 10, 8, 5)
-RESTRICTION = TABLES.add("restriction", 32)
-CARD = TABLES.add("card", RESERVED + 1, 7, 7, 2, 6)
-FIRST_CARD_ROW = TABLES.size
+_TABLES = Tables()
+SCORE = _TABLES.add(MOST_SEATS, SCORES)
+REACH = _TABLES.add(4, MOST_SEATS, SCORES)
+CARDS_OWNED = _TABLES.add(26)
+HAND = _TABLES.add(6, 14)
+RESERVES = _TABLES.add(4, 4, 3)
+HOLDING = _TABLES.add(COLOUR_COUNT, 8, 5)
+BANK = _TABLES.add(COLOUR_COUNT, 5, 8)
+OUTLOOK = _TABLES.add(COLOUR_COUNT, FAR + 1, 10)
+NOBLE = _TABLES.add(10, 8, 5)
+RESTRICTION = _TABLES.add(32)
+CARD = _TABLES.add(RESERVED + 1, 7, 7, 2, 6)
+FIRST_CARD_ROW = _TABLES.size
+SCORE_ROWS = ((rows_of(SCORE), 1), (rows_of(REACH), 1))
 _MOST_OWED = 3
+"""The most tokens that a hand can be over the limit."""
 
 
 @routine
-def describe(block: Block, mind: Mind) -> None:
+def encode(block: Block, search: SearchState) -> None:
     for seat in range(block.house.players):
-        mind.net.features[seat].count = 0
-        _describe_player(block, mind, seat)
-        _describe_reach(block, mind, seat)
-        _describe_colours(block, mind, seat)
-        _describe_cards(block, mind, seat)
-        _describe_nobles(block, mind, seat)
-        add_restriction(block, mind, seat, RESTRICTION)
+        search.net.features[seat].count = 0
+        _encode_player(block, search, seat)
+        _encode_reach(block, search, seat)
+        _encode_colours(block, search, seat)
+        _encode_cards(block, search, seat)
+        _encode_nobles(block, search, seat)
+        is_limited = search.limited_seats >> seat & 1
+        add_restriction(search.net.features[seat], RESTRICTION, block.players[seat], is_limited)
 
 
 @kernel
-def _describe_player(block: Block, mind: Mind, seat: int) -> None:
-    player, features, house = block.players[seat], mind.net.features[seat], block.house
-    add(features, SCORE, (small(seat), score(block, mind, player.points)))
+def _encode_player(block: Block, search: SearchState, seat: int) -> None:
+    """Adds the seat's score, its number of cards, and the room in its hand and its reserve."""
+    player, features, house = block.players[seat], search.net.features[seat], block.house
+    add(features, SCORE, (small(seat), score(block, search.net, player.points)))
     add(features, CARDS_OWNED, (small(minimum(player.cards, 100)),))
     add(features, HAND, (gold(player), house.token_limit + _MOST_OWED - total(player.tokens)))
     free = house.reserve_limit - player.reserved
@@ -60,11 +64,13 @@ def _describe_player(block: Block, mind: Mind, seat: int) -> None:
 
 
 @kernel
-def _describe_reach(block: Block, mind: Mind, seat: int) -> None:
-    """The best score after one purchase: now, soon, later, and now if the best card is taken."""
+def _encode_reach(block: Block, search: SearchState, seat: int) -> None:
+    """Adds its best score after one purchase: now, in one or two turns, and now if a rival
+    first takes the best card in the market.
+    """
     now = soon = later = in_market = second = in_reserve = small(0)
     for slot in range(MARKET + block.house.reserve_limit):
-        prospect = mind.prospects[seat].cards[slot]
+        prospect = search.prospects[seat].cards[slot]
         gain = masked(prospect.for_sale & ~prospect.blocked, prospect.gain)
         at_once = masked(prospect.missing == 0, gain)
         now = maximum(now, at_once)
@@ -77,13 +83,15 @@ def _describe_reach(block: Block, mind: Mind, seat: int) -> None:
             in_reserve = maximum(in_reserve, at_once)
     gains = (now, soon, later, maximum(second, in_reserve))
     for horizon in range(len(gains)):
-        reached = score(block, mind, block.players[seat].points + gains[horizon])
-        add(mind.net.features[seat], REACH, (small(horizon), small(seat), reached))
+        reached = score(block, search.net, block.players[seat].points + gains[horizon])
+        add(search.net.features[seat], REACH, (small(horizon), small(seat), reached))
 
 
 @kernel
-def _describe_colours(block: Block, mind: Mind, seat: int) -> None:
-    player, features, prospects = block.players[seat], mind.net.features[seat], mind.prospects[seat]
+def _encode_colours(block: Block, search: SearchState, seat: int) -> None:
+    """Adds, for each colour, what the seat holds, what the bank has, and how much it is needed."""
+    player, features = block.players[seat], search.net.features[seat]
+    prospects = search.prospects[seat]
     for colour in range(COLOUR_COUNT):
         bonus, tokens = minimum(player.bonus[colour], 20), player.tokens[colour]
         nearest, demand = prospects.nearest_noble[colour], prospects.demand[colour]
@@ -94,43 +102,47 @@ def _describe_colours(block: Block, mind: Mind, seat: int) -> None:
 
 
 @kernel
-def _describe_cards(block: Block, mind: Mind, seat: int) -> None:
-    features, prospects = mind.net.features[seat], mind.prospects[seat]
+def _encode_cards(block: Block, search: SearchState, seat: int) -> None:
+    """Adds two features for each card on offer: which card it is, and what it is like."""
+    features, prospects = search.net.features[seat], search.prospects[seat]
     for slot in range(MARKET + block.house.reserve_limit):
         card, prospect = card_for(block, seat, slot), prospects.cards[slot]
         add_card(features, FIRST_CARD_ROW, card, slot, prospect.missing)
         # A cheap card matters for its bonus, and a dear one for what its points cost.
         is_cheap = card.level == 1
         merit = where(is_cheap, of_colour(prospects.use, card.colour), _dearness(prospect.price))
-        place = _contest(block, mind, seat, slot) if slot < MARKET else small(RESERVED)
+        place = _contest(block, search, seat, slot) if slot < MARKET else small(RESERVED)
         numbers = (place, card.points + ~is_cheap, prospect.turns, small(prospect.blocked), merit)
         add_if(features, prospect.for_sale, CARD, numbers)
 
 
 @kernel
 def _dearness(price: Lanes) -> Lanes:
+    """Grades a price from 0 to 5."""
     return small(price > 3) + (price > 5) + (price > 6) + (price > 7) + (price > 9)
 
 
 @kernel
-def _contest(block: Block, mind: Mind, seat: int, slot: int) -> Lanes:
+def _contest(block: Block, search: SearchState, seat: int, slot: int) -> Lanes:
+    """How close the nearest rival is to buying a card in the market."""
     contest = small(UNCONTESTED)
     for rival in range(block.house.players):
         if rival != seat:
-            prospect = mind.prospects[rival].cards[slot]
+            prospect = search.prospects[rival].cards[slot]
             soon = where((prospect.turns == 1) & ~prospect.blocked, CONTESTED_SOON, UNCONTESTED)
             contest = minimum(contest, where(prospect.missing == 0, CONTESTED_NOW, soon))
     return contest
 
 
 @kernel
-def _describe_nobles(block: Block, mind: Mind, seat: int) -> None:
+def _encode_nobles(block: Block, search: SearchState, seat: int) -> None:
+    """Adds, for each noble, how far the seat and its nearest rival are from it."""
     for slot in range(block.house.nobles):
         noble, nearest_rival, largest = block.nobles[slot], small(FAR), small(0)
         for rival in range(block.house.players):
             if rival != seat:
-                nearest_rival = minimum(nearest_rival, mind.prospects[rival].noble_distance[slot])
+                nearest_rival = minimum(nearest_rival, search.prospects[rival].noble_distance[slot])
         for colour in range(COLOUR_COUNT):
             largest = maximum(largest, need(noble.needs, block.players[seat], colour))
-        numbers = (mind.prospects[seat].noble_distance[slot], nearest_rival, largest)
-        add_if(mind.net.features[seat], noble.waiting, NOBLE, numbers)
+        numbers = (search.prospects[seat].noble_distance[slot], nearest_rival, largest)
+        add_if(search.net.features[seat], noble.waiting, NOBLE, numbers)

@@ -1,12 +1,14 @@
-"""How close each seat is to each card and noble, and who is about to win."""
+"""Works out how close each seat is to each card and noble, and who is about to win."""
 
 from splendor_sim.games.rules import card_for, gold, need, of_colour
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, standing
-from splendor_sim.games.splendor.state import Block, Card, Player
-from splendor_sim.games.state import COLOUR_COUNT, MARKET
-from splendor_sim.players.master.features import is_for_sale
-from splendor_sim.players.master.splendor.memory import Mind, Prospect, Prospects
+from splendor_sim.games.splendor.state import MOST_NOBLES, Block, Card, Player
+from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_SEATS, SLOTS
+from splendor_sim.players.master.net.features import is_for_sale
+from splendor_sim.players.master.search import state
+from splendor_sim.players.master.training import self_play
 from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import Array, Layout, Numbers, Pointer, array
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
@@ -20,15 +22,68 @@ from splendor_sim.simd.values import (
     where,
 )
 
+MINOR_STEPS = ("keep", "noble")
+HARMLESS_STEPS = ("keep", "return")
+HIDDEN_BY = {"see_nobles": ("nobles.*.waiting",)}
+STEPS_WITH_FULL_VIEW = ("noble",)
+
 FAR = 9
+"""The distance to a noble, in bonuses, where there is none."""
 MOST_DEMAND = 60
 
 
+class Prospect(Layout):
+    """How close one seat is to one card, and what the card would bring it."""
+
+    for_sale: Mask
+    price: Lanes
+    """Its cost after bonuses."""
+    missing: Lanes
+    """The tokens that the seat still lacks, after gold."""
+    turns: Lanes
+    """The fewest turns of taking tokens before it can be bought."""
+    blocked: Mask
+    """The bank lacks tokens that it needs."""
+    gain: Lanes
+    """Its points, and those of a noble that it would bring."""
+
+
+class Prospects(Layout):
+    """One seat's prospects, for the cards on offer to it and for the nobles."""
+
+    cards: Array[Prospect] = array(SLOTS)
+    noble_distance: Array[Lanes] = array(MOST_NOBLES)
+    """The bonuses that it lacks for each noble."""
+    nearest_noble: Array[Lanes] = array(COLOUR_COUNT)
+    """The distance to the nearest noble that needs more of this colour."""
+    noble_gain: Array[Lanes] = array(COLOUR_COUNT)
+    """The points of the best noble that one more bonus of this colour would bring."""
+    demand: Array[Lanes] = array(COLOUR_COUNT)
+    """How much the cards with points that are within reach need this colour."""
+    use: Array[Lanes] = array(COLOUR_COUNT)
+    """How useful one more bonus of this colour is, for cards and nobles."""
+    best_standing: Wide
+    """Its rank by S19, as one number, after the best turn that it could take next."""
+
+
+class SearchState(state.SearchState):
+    simulator: Pointer[Block]  # type: ignore[assignment]
+    prospects: Array[Prospects] = array(MOST_SEATS)
+
+
+class Actor(self_play.Actor):
+    search: Pointer[SearchState]  # type: ignore[assignment]
+
+
+def initialise(search: Numbers) -> None:
+    """Does nothing, since Splendor's search has no constant tables."""
+
+
 @routine
-def appraise(block: Block, mind: Mind) -> None:
+def find_prospects(block: Block, search: SearchState) -> None:
     for seat in range(block.house.players):
-        player, prospects = block.players[seat], mind.prospects[seat]
-        without_buying = _appraise_nobles(block, seat, prospects)
+        player, prospects = block.players[seat], search.prospects[seat]
+        without_buying = _assess_nobles(block, seat, prospects)
         best = standing(player.points + without_buying, player.cards)
         most = small(-1)
         for colour in range(COLOUR_COUNT):
@@ -36,15 +91,15 @@ def appraise(block: Block, mind: Mind) -> None:
         for slot in range(MARKET + block.house.reserve_limit):
             card, prospect = card_for(block, seat, slot), prospects.cards[slot]
             prospect.for_sale = is_for_sale(block, seat, card)
-            _appraise_card(block, player, card, prospects, prospect)
+            _assess_card(block, player, card, prospects, prospect)
             affordable = prospect.for_sale & (prospect.missing == 0)
             most = maximum(most, where(affordable, prospect.gain, -1))
         prospects.best_standing = maximum(best, standing(player.points + most, player.cards + 1))
 
 
 @kernel
-def _appraise_nobles(block: Block, seat: int, prospects: Prospects) -> Lanes:
-    """Returns the points of a noble who would come even without a purchase."""
+def _assess_nobles(block: Block, seat: int, prospects: Prospects) -> Lanes:
+    """Fills in a seat's distances to the nobles. Returns the points of one that is due already."""
     player, waiting = block.players[seat], small(0)
     for colour in range(COLOUR_COUNT):
         prospects.nearest_noble[colour], prospects.noble_gain[colour] = FAR, 0
@@ -66,9 +121,10 @@ def _appraise_nobles(block: Block, seat: int, prospects: Prospects) -> Lanes:
 
 
 @kernel
-def _appraise_card(
+def _assess_card(
     block: Block, player: Player, card: Card, prospects: Prospects, prospect: Prospect
 ) -> None:
+    """Fills in one card's prospect, and adds its costs to the seat's demand for each colour."""
     price = short = largest = beyond_bank = small(0)
     for colour in range(COLOUR_COUNT):
         needed = need(card.cost, player, colour)
@@ -89,29 +145,30 @@ def _appraise_card(
 
 
 @kernel
-def _standing_at_round_end(block: Block, mind: Mind, seat: int) -> Wide:
+def _standing_at_round_end(block: Block, search: SearchState, seat: int) -> Wide:
+    """The best standing that a seat can have when this round ends."""
     player = block.players[seat]
     has_turn = block.progress.seat <= seat
-    best = mind.prospects[seat].best_standing
+    best = search.prospects[seat].best_standing
     return where(has_turn, best, standing(player.points, player.cards))
 
 
 @routine
-def is_winning(block: Block, mind: Mind, seat: int) -> Mask:
-    """S18: the round is the last, and no seat that still has a turn in it can catch up."""
-    mine = _standing_at_round_end(block, mind, seat)
+def is_winning(block: Block, search: SearchState, seat: int) -> Mask:
+    """S18: whether the round is the last, and no seat with a turn left in it can catch up."""
+    mine = _standing_at_round_end(block, search, seat)
     winning = block.last_round | (mine >= block.house.target_points * 256)
     for rival in range(block.house.players):
         if rival != seat:
-            winning &= mine > _standing_at_round_end(block, mind, rival)
+            winning &= mine > _standing_at_round_end(block, search, rival)
     return winning & (block.progress.step == 0) & (block.progress.seat >= seat)
 
 
 @kernel
-def decider_wins(block: Block, mind: Mind) -> Mask:
-    """Only the last seat can be certain, since the others' turns uncover cards."""
+def decider_wins(block: Block, search: SearchState) -> Mask:
+    """Whether the last seat is to move and wins. Earlier seats' turns uncover unseen cards."""
     last = block.house.players - 1
-    return is_winning(block, mind, last) & (block.progress.seat == last)
+    return is_winning(block, search, last) & (block.progress.seat == last)
 
 
 @kernel
@@ -120,5 +177,5 @@ def awaits_tokens(block: Block) -> Mask:
 
 
 @kernel
-def drop_needless_options(block: Block, mind: Mind, step: int) -> None:
-    """Splendor has few enough options to try them all."""
+def prune_options(block: Block, search: SearchState, step: int) -> None:
+    """Removes nothing, since Splendor has few enough options to try them all."""

@@ -1,0 +1,1 @@
+"""The value net: its arithmetic, the features that it reads, and its weights."""

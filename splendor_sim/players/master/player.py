@@ -1,0 +1,160 @@
+"""Sets a search up in Python, to play games or to analyse positions."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.seats import CompiledPlayer
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.games.state import COST_ROW, LEVEL_COUNT, LEVEL_ROW, MOST_OPTIONS, NUMBER_ROW
+from splendor_sim.players.master import entries
+from splendor_sim.players.master.net.features import FACE_DOWN
+from splendor_sim.players.master.net.network import PackedNet
+from splendor_sim.players.master.net.weights import features_of
+from splendor_sim.players.master.search.puct import EDGES_KEPT
+from splendor_sim.players.master.search.state import MOST_CHOICES, Edge, Node, Query
+from splendor_sim.simd import layout, library
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants import game_module
+from splendor_sim.variants.limits import MAX_COST
+from splendor_sim.variants.variant import Variant
+
+_SPARE_NODES = 2 * MOST_CHOICES
+"""Room for the solver and the greedy search, whose nodes keep all their edges."""
+_NODES_BETWEEN_RETURNS = 64
+"""After about so many for each game, the engine returns to Python, which can attend to Ctrl-C."""
+Prefix = Sequence[int]
+"""Legal actions to begin with. They lie within one turn, and stop where tokens are drawn."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """What a player may not do or see, for measuring what a habit is worth."""
+
+    action_mask: CompiledPlayer | None = None
+    """Made from `[[forbid]]` by `restriction_of`."""
+    ignored: tuple[str, ...] = ()
+    """Some of `weights.SIGHTS`."""
+
+
+NO_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What a search makes of a position, if the mover begins with a prefix."""
+
+    shares: tuple[float, ...]
+    """Each seat's chance of winning, if all play well after the prefix."""
+    verdict: int
+    """The solver's, as in `search/state.py`. With `think=0` it is always OPEN."""
+    line: tuple[int, ...]
+    """The prefix and the best actions after it. Where it skips a decision, the last legal action
+    is meant. Past the first card or token that is drawn, it follows one sample of the luck."""
+
+
+class Searcher:
+    """A `SearchState` for one variant and one thread, with all the memory that it points to."""
+
+    def __init__(
+        self, variant: Variant, net: PackedNet, think: int = 0, limits: Limits = NO_LIMITS
+    ) -> None:
+        ruleset = ruleset_of(variant.game)
+        own = game_module("players.master.{}.prospects", variant.game)
+        modules = (
+            entries.__name__,
+            ruleset.kernels,
+            own.__name__,
+            features_of(variant.game).__name__,
+        )
+        self.library = library.load(modules, f"master for {ruleset.title}")
+        self.state = state = layout.allocate(own.SearchState)
+        self._limits = limits
+        row_list, nodes = compiled_variant(variant).state_rows, think + _SPARE_NODES
+        hidden = [field for sight in limits.ignored for field in own.HIDDEN_BY[sight]]
+        self._arrays = {
+            "simulator": _simulator_block(variant, limits.action_mask),
+            "observation_mask": _observation_mask(ruleset, hidden),
+            "row_list": row_list,
+            "snapshots": np.zeros((nodes, int(row_list["size"][0])), np.uint8),
+            "nodes": layout.allocate(Node, nodes),
+            "edges": layout.allocate(Edge, think * EDGES_KEPT + _SPARE_NODES * MOST_OPTIONS),
+        }
+        for field, array in self._arrays.items():
+            state[field] = array.ctypes.data
+        state["think"], state["lane_numbers"] = think, np.arange(WIDTH)
+        state["action_step"] = ruleset.step("action")
+        state["minor_steps"] = _bits(ruleset, own.MINOR_STEPS)
+        state["harmless_steps"] = _bits(ruleset, own.HARMLESS_STEPS)
+        state["masked_steps"] = ~_bits(ruleset, own.STEPS_WITH_FULL_VIEW) if hidden else 0
+        if limits.action_mask:
+            state["action_mask"] = limits.action_mask.choose
+            state["action_mask_settings"] = limits.action_mask.settings.ctypes.data
+        own.initialise(state)
+        self.use(net)
+
+    def use(self, net: PackedNet) -> None:
+        """Searches with this net from now on."""
+        self._net, fields = net, self.state["net"]
+        fields["embeddings"], fields["head"] = net.embeddings.ctypes.data, net.head.ctypes.data
+        fields["score_scale"] = net.score_scale
+
+    @property
+    def player(self) -> CompiledPlayer:
+        """This search as a player that the engine can seat."""
+        rounds = max(_NODES_BETWEEN_RETURNS // (1 + int(self.state["think"][0])), 1)
+        return CompiledPlayer(self.library.address("choose"), self.state, self, rounds=rounds)
+
+    def analyse(
+        self, batch: Batch, queries: Sequence[tuple[int, Prefix]], seed: int = 0
+    ) -> list[Analysis]:
+        """Searches games that wait at a decision. Each query is a lane and a prefix.
+
+        `seed` is for the cards and tokens that the search samples.
+        """
+        asked, state = layout.allocate(Query, len(queries)), self.state
+        for query, (lane, prefix) in zip(asked, queries, strict=True):
+            prefix = prefix[: MOST_CHOICES - 1]
+            query["lane"], query["prefix_length"] = lane, len(prefix)
+            query["prefix"][: len(prefix)] = prefix
+        state["queries"], state["query_count"], state["seed"] = asked.ctypes.data, len(asked), seed
+        self.library.function("analyse")(batch.blocks.ctypes.data, state.ctypes.data)
+        state["seed"], seats = 0, batch.engine.variant.players
+        return [
+            Analysis(
+                tuple(each["values"][:seats].tolist()),
+                int(each["verdict"]),
+                tuple(each["line"][: each["line_length"]].tolist()),
+            )
+            for each in asked
+        ]
+
+
+def _bits(ruleset: Ruleset, steps: Iterable[str]) -> int:
+    return sum(1 << ruleset.step(name) for name in steps)
+
+
+def _observation_mask(ruleset: Ruleset, hidden: Iterable[str]) -> Numbers:
+    """A mask for the bytes of a snapshot, which is 0 at these fields of the state."""
+    state = layout.single_dtype(ruleset.state)
+    mask = np.full(state.itemsize, 0xFF, np.uint8)
+    for field in hidden:
+        layout.view(mask.view(state), field)[:] = 0
+    return mask
+
+
+def _simulator_block(variant: Variant, action_mask: CompiledPlayer | None) -> Numbers:
+    """A block whose decks hold only face-down stand-ins, which nobody can afford."""
+    block = compiled_variant(variant, action_mask.extension if action_mask else None).new_blocks(1)
+    printed, levels = block["house"]["printed"]["rows"][0], np.arange(LEVEL_COUNT)
+    costs = slice(COST_ROW, COST_ROW + block["supply"].shape[1] - 1)
+    printed[FACE_DOWN + levels, NUMBER_ROW] = FACE_DOWN + levels
+    printed[FACE_DOWN + levels, LEVEL_ROW] = 1 + levels
+    printed[FACE_DOWN + levels, costs] = MAX_COST
+    deck = sorted(card["level"] for card in variant.components("cards"))
+    block["secrets"]["cards"][..., : len(deck)] = np.array(deck) + (FACE_DOWN - 1)
+    return block

@@ -1,0 +1,193 @@
+"""Plays moves for the search, by the real rules, in a block of its own.
+
+That block's decks hold only face-down stand-ins, so no move that is tried can show a hidden card.
+Where the search looks past its own turn, stand-ins are replaced by samples of the cards that the
+mover has not seen. The samples follow from the mover's view, so a view always gives the same move.
+"""
+
+import numpy as np
+
+from splendor_sim.engine.forking import mark_unseen, unpack
+from splendor_sim.engine.loop import apply_step, due_at
+from splendor_sim.games import hooks as rules
+from splendor_sim.games.decks import lay
+from splendor_sim.games.rules import card_for, find_faults, set_choice, take_seat
+from splendor_sim.games.state import LEVEL_COUNT, LEVEL_ROW, MARKET, MOST_CARDS, Block
+from splendor_sim.players.master import hooks
+from splendor_sim.players.master.net.features import FACE_DOWN, is_face_down
+from splendor_sim.players.master.search.state import Node, SearchState
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import Array, Byte, at, call, one
+from splendor_sim.simd.streams import below, branch
+from splendor_sim.simd.values import Mask, flags, some, where
+
+
+@kernel
+def snapshot_of(search: SearchState, node: int) -> Array[Byte]:
+    return at(search.snapshots, node * search.row_list[0].size, Byte)
+
+
+@kernel
+def has_limits(search: SearchState) -> bool:
+    """Whether the player has an action mask or an observation mask."""
+    return search.action_mask != 0 or search.masked_steps != 0
+
+
+@kernel
+def first_lanes(search: SearchState, count: int) -> Mask:
+    return search.lane_numbers < count
+
+
+@routine
+def broadcast(search: SearchState, node: int) -> None:
+    """Puts a node's position in every lane."""
+    unpack(search.simulator[0], search.row_list[0], snapshot_of(search, node))
+    seat_mover(search.simulator[0], search.nodes[node].seat)
+
+
+@routine
+def seat_mover(block: Block, seat: int) -> None:
+    """Makes this seat the mover. As a routine, the rules' kernel is compiled only once."""
+    take_seat(block, seat)
+
+
+@routine
+def list_options(search: SearchState, node: Node) -> None:
+    """Fills `search.options` for the position that has been broadcast.
+
+    They are the prefix's next action if it has one, or else all that are legal and not forbidden.
+    """
+    block = search.simulator[0]
+    listed, faults = block.house.option_lists[node.step], one(block.faults, 0)
+    find_faults(block, node.step)
+    if node.depth < search.prefix_length:
+        forced = search.prefix[node.depth] - listed.first_action
+        if 0 <= forced < listed.count and faults[forced] == 0:
+            search.options[0], search.option_count = forced, 1
+            return
+    if search.action_mask and search.limited_seats >> node.seat & 1:
+        block.step, block.deciding = node.step, first_lanes(search, 1)
+        call(search.action_mask, block, search.action_mask_settings)
+    count = 0
+    for option in range(listed.count):
+        search.options[count] = option
+        count += faults[option] == 0
+    search.option_count = count
+
+
+@routine
+def try_options(
+    search: SearchState, node: Node, first_edge: int, count: int, by_default: int
+) -> None:
+    """Takes one edge's option in each of the first lanes, and plays on to the next decision.
+
+    `by_default` has a bit for each step that is not to count as a decision. It is ignored while
+    the prefix has more choices to come.
+    """
+    block = search.simulator[0]
+    listed, games = block.house.option_lists[node.step], first_lanes(search, count)
+    for lane in range(count):
+        progress = one(block.progress, lane)
+        option = listed.options[search.edges[first_edge + lane].option]
+        progress.kind, progress.index = option.kind, option.index
+    _apply(block, node.step, games)
+    search.inexact = hooks.awaits_tokens(block)
+    play_on(search, games, 0 if node.depth + 1 < search.prefix_length else by_default)
+
+
+@routine
+def _apply(block: Block, step: int, games: Mask) -> None:
+    """Carries out a step. As a routine, the code of all the steps is compiled only once."""
+    apply_step(block, step, games)
+
+
+@routine
+def play_on(search: SearchState, games: Mask, by_default: int) -> None:
+    """Plays until each game is at a decision that is not taken by default, or its turn is over."""
+    block = search.simulator[0]
+    progress, steps = block.progress, block.house.steps
+    while some(games & (progress.step < steps)):
+        for step in range(steps):
+            due = due_at(block, step, games)
+            if not some(due):
+                continue
+            if block.house.option_lists[step].count > 0:
+                if not by_default >> step & 1:
+                    games &= ~due
+                    continue
+                _choose_by_default(block, step, due)
+            search.inexact |= due
+            _apply(block, step, due)
+    if some(games):
+        rules.end_turn(block, games)
+        progress.step = where(games, 0, progress.step)
+
+
+@kernel
+def _choose_by_default(block: Block, step: int, games: Mask) -> None:
+    """Chooses the last legal option. Where a step can be declined, that declines it."""
+    listed = block.house.option_lists[step]
+    find_faults(block, step)
+    for number in range(listed.count):
+        option = listed.options[number]
+        set_choice(block, games & (block.faults[number] == 0), option.kind, option.index)
+
+
+@routine
+def shuffle_unseen(block: Block, lane: int, search: SearchState) -> None:
+    """Makes `search.key` from the view of a real game, and with it shuffles the unseen cards."""
+    game, key = one(block, lane), np.uint64(search.seed)
+    for slot in range(MARKET):
+        key = branch(key, game.cards[slot].number & 0xFF)
+    search.key = key = branch(key, game.progress.moves)
+    for number in range(len(search.is_unseen)):
+        search.is_unseen[number] = 0
+    mark_unseen(block, lane, search.is_unseen)
+    for level in range(LEVEL_COUNT):
+        search.unseen[level].count = 0
+    for number in range(1, MOST_CARDS + 1):
+        if search.is_unseen[number]:
+            unseen = search.unseen[block.house.printed[number].rows[LEVEL_ROW] - 1]
+            place = below(key, -number, unseen.count + 1)
+            unseen.cards[unseen.count] = unseen.cards[place]
+            unseen.cards[place] = number
+            unseen.count += 1
+
+
+@kernel
+def shows_cards(block: Block) -> Mask:
+    """Whether the next turn begins with a stand-in among the cards on offer."""
+    shown = flags(False)
+    for slot in range(MARKET):
+        shown |= is_face_down(block.cards[slot])
+    for seat in range(block.house.players):
+        for slot in range(block.house.reserve_limit):
+            shown |= is_face_down(block.players[seat].reserve[slot]) & (block.progress.seat == seat)
+    return shown & (block.progress.step == 0)
+
+
+@kernel
+def turn_up_cards(search: SearchState, node: Node, nth_child: int) -> None:
+    """In lane 0, replaces the stand-ins on offer to the next mover with sampled cards."""
+    block = search.simulator[0]
+    for slot in range(MARKET + block.house.reserve_limit):
+        card = one(card_for(block, one(block, 0).progress.seat, slot), 0)
+        if card.number & 0xFF >= FACE_DOWN:
+            lay(block, _draw(search, node, card.level, nth_child), card)
+
+
+@kernel
+def _draw(search: SearchState, node: Node, level: int, nth_child: int) -> int:
+    """Samples an unseen card that has not been drawn since the root, or 0 if none is left.
+
+    All the edges of a node meet the same cards in the same order (common random numbers), so that
+    they compare fairly.
+    """
+    unseen = search.unseen[level - 1]
+    start = below(search.key, node.parent, unseen.count) + nth_child
+    for skipped in range(unseen.count):
+        number: int = unseen.cards[(start + skipped) % unseen.count]
+        if not node.drawn[number >> 6] >> (number & 63) & 1:
+            node.drawn[number >> 6] |= 1 << (number & 63)
+            return number
+    return 0

@@ -1,0 +1,157 @@
+"""The memory of a search: its tree, its settings and its scratch space."""
+
+from splendor_sim.engine.forking import CARD_NUMBERS
+from splendor_sim.engine.job import RowList
+from splendor_sim.games.state import LEVEL_COUNT, MOST_CARDS, MOST_OPTIONS, MOST_SEATS, Block
+from splendor_sim.players.master.net.network import Net
+from splendor_sim.simd.layout import Address, Array, Byte, Index, Key, Layout, Pointer, Short, array
+from splendor_sim.simd.values import WIDTH, Lanes, Mask
+
+MOST_CHOICES = 32
+"""The most choices in one plan, prefix or line."""
+NONE = -1
+ROOT = 0
+
+LOST, LOSING, AT_RISK, OPEN, WINNING, WON, UNSETTLED = range(7)
+"""The solver's verdicts on a choice: how the mover stands by the end of the next turn. LOST and WON
+are certain. LOSING and WINNING hold unless an unseen card changes them. AT_RISK depends on how
+tokens are drawn. UNSETTLED means that the turn has more choices, which have yet to be tried."""
+
+
+class Edge(Layout):
+    """One option at a node. It leads to an afterstate, and chance leads from there to a child."""
+
+    values: Array[float] = array(MOST_SEATS)
+    """Each seat's chance of winning, as the search now estimates it."""
+    net_values: Array[float] = array(MOST_SEATS)
+    """Each seat's chance of winning, as the net rates the afterstate."""
+    prior: float
+    """Its share of the node's exploration."""
+    visits: Index
+    child: Index
+    """The newest of its children, or NONE. `Node.sibling` leads to the others."""
+    child_count: Index
+    option: Byte
+    next_step: Byte
+    """Where the mover decides again, or 0 if the turn is over."""
+    ends_game: Byte
+    is_chance: Byte
+    """Cards or tokens are drawn before the next decision, so its children differ."""
+    is_exact: Byte
+    """Nothing is drawn or chosen by default before the next decision."""
+    verdict: Byte
+
+
+class Node(Layout):
+    """A position in which a seat must choose. The position is the snapshot of the same number."""
+
+    values: Array[float] = array(MOST_SEATS)
+    luck: Array[float] = array(MOST_SEATS)
+    """How far the cards or tokens drawn on the way here moved the net's values."""
+    drawn: Array[int] = array(4)
+    """A bit for each card that has been turned up since the root."""
+    seat: Index
+    step: Index
+    depth: Index
+    visits: Index
+    first_edge: Index
+    edge_count: Index
+    best: Index
+    """The edge to play."""
+    parent: Index
+    parent_edge: Index
+    sibling: Index
+
+
+class Plan(Layout):
+    """The choices that one search settled for a turn, kept until the engine asks for each."""
+
+    key: Key
+    moves: Index
+    choices: Index
+    """These three identify the game, and the moment at which the next choice is due."""
+    kind: Byte
+    index: Byte
+    """The last choice made, to notice if somebody has overruled it."""
+    played: Index
+    length: Index
+    steps: Array[Byte] = array(MOST_CHOICES)
+    options: Array[Byte] = array(MOST_CHOICES)
+
+
+class UnseenCards(Layout):
+    """The cards of one level that the mover has not seen, shuffled."""
+
+    count: Index
+    cards: Array[Byte] = array(MOST_CARDS)
+
+
+class Query(Layout):
+    """A game to analyse and the actions to begin with, then the fields of `player.Analysis`."""
+
+    lane: int
+    prefix_length: Index
+    prefix: Array[Short] = array(MOST_CHOICES)
+    values: Array[float] = array(MOST_SEATS)
+    verdict: Index
+    line_length: Index
+    line: Array[Short] = array(MOST_CHOICES)
+
+
+class SearchState(Layout):
+    """All that one thread's search reads and writes. Each game extends it with its own scratch."""
+
+    # Set by Python.
+    simulator: Pointer[Block]
+    """The block in which moves are tried, a different one in each lane."""
+    row_list: Pointer[RowList]
+    """Which rows of a block make up a snapshot."""
+    snapshots: Pointer[Byte]
+    nodes: Pointer[Node]
+    edges: Pointer[Edge]
+    think: int
+    """How many nodes to add for a turn, or 0 for the greedy search."""
+    seed: Key
+    action_step: int
+    minor_steps: int
+    """A bit for each step that a look-ahead takes by default, and weighs only once it is due."""
+    harmless_steps: int
+    """Likewise for the solver: the steps that cannot change who wins by the end of next turn."""
+    noise: float
+    """The most that the greedy search adds at random to a value, so that self-play varies."""
+    action_mask: Address
+    """An entry that marks the options of `[[forbid]]` as faults, or 0."""
+    action_mask_settings: Address
+    observation_mask: Pointer[Byte]
+    """For each byte of a snapshot, 0 if the mover is not shown it."""
+    masked_steps: int
+    """A bit for each step at which the observation mask applies."""
+    queries: Pointer[Query]
+    query_count: int
+    lane_numbers: Lanes
+
+    # Set by the kernels.
+    limited_seats: int
+    """A bit for each seat to which the two masks apply."""
+    key: Key
+    """All the luck of this search follows from it."""
+    node_count: int
+    edge_count: int
+    prefix_length: int
+    prefix: Array[Short] = array(MOST_CHOICES)
+    """Actions that the search must begin with."""
+    option_count: int
+    options: Array[Byte] = array(MOST_OPTIONS)
+    """The options of the node that is being expanded."""
+    first_encoded: int
+    encoded_count: int
+    """The edges whose afterstates are in `net.features`, from lane 0 on."""
+    inexact: Mask
+    is_chance: Mask
+    verdicts: Lanes
+    """These three hold each lane's results, on their way to its edge."""
+    unseen: Array[UnseenCards] = array(LEVEL_COUNT)
+    is_unseen: Array[Byte] = array(CARD_NUMBERS)
+    plans: Array[Plan] = array(WIDTH)
+    """One for each lane of the real block."""
+    net: Net
