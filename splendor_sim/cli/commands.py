@@ -475,7 +475,7 @@ def play_command(strategies: tuple[str, ...], **settings: Any) -> None:
 @click.option("--seed", type=check_seed, metavar="N", help="In place of the file's seed.")
 @options.jobs
 @options.backend
-@options.formats("table", "json", "markdown", "html")
+@options.formats("table", "json", "markdown", "csv", "html")
 @options.out("Write to this file, with Markdown's charts and further pages beside it.")
 def run_command(files: tuple[Path, ...], **settings: Any) -> None:
     """Check experiment files, play their games, and answer their questions.

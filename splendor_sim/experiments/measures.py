@@ -21,9 +21,10 @@ from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 Rows = Callable[[str], Numbers]
-"""A result column in the shape (deals, seatings, seats). The subject's `strategy` is 0."""
+"""Gives a result column by name, shaped (deals, seatings, seats). In the column `strategy`, the
+strategy under study is 0."""
 Count = Callable[[Rows], tuple[Numbers | int, Numbers | int]]
-"""What each seat adds to the numerator and to the denominator."""
+"""Gives what each seat adds to a ratio's numerator, and what it adds to the denominator."""
 
 _VERBS = {"turns": "takes", "cards": "buys", "points": "scores", "reserves": "makes"}
 _NOT_COUNTS = re.compile(r"won_by_.*|.*_in_play")
@@ -31,21 +32,29 @@ _NOT_COUNTS = re.compile(r"won_by_.*|.*_in_play")
 
 @dataclass(frozen=True)
 class Measure:
+    """How to work out one kind of figure from a run's rows, and how to word it."""
+
     key: str
     noun: str
-    """As in "it raises the win rate"."""
+    """Its name in a sentence, such as "the win rate"."""
     opening: str
     units: str
-    """A statement is the opening, a figure, then the units: "the winner buys 13 cards"."""
+    """The words before and after a value, as in "the winner buys" 13 "cards"."""
     scale: Literal["share", "edge", "count"]
     """An edge is a difference of shares."""
     parts: tuple[tuple[str, Count], ...] = ()
-    """One with no name, or one for each noble or royal. A spread has one for each seat."""
+    """Its ratios, with their names. Most measures have one, unnamed. `each_noble` has a named one
+    for each noble, and `seat_spread` an unnamed one for each seat."""
     fair: Count | None = None
-    """What equals would get in the same games, if that makes it a claim to be tested."""
+    """The ratio that equal players would get in the same games, if it is tested against that."""
     association: bool = False
+    """Whether the player is picked by what happened in the game, so that it shows no cause."""
     is_spread: bool = False
-    """It is the highest of its parts, less the lowest."""
+    """Whether its value is the highest of its parts less the lowest."""
+    of_wins: bool = False
+    """Whether it is a win rate, or a difference between win rates."""
+    of_subject: bool = False
+    """Whether it is about the strategy under study, which its noun does not say."""
 
     @property
     def has_own_cases(self) -> bool:
@@ -54,14 +63,17 @@ class Measure:
 
 @dataclass(frozen=True)
 class _Who:
+    """The player that a measure's prefix picks, such as `winner`."""
+
     name: str
     owned: str
-    """A template for something of theirs."""
+    """A template for something of that player's, such as "the winner's {}"."""
     weight: Callable[[Rows], Numbers | int]
+    """How much each seat counts as that player."""
 
 
 def measure_named(key: str, variant: Variant, subject: str) -> Measure:
-    """`subject` is what sentences call the strategy under study."""
+    """The measure of a match with this key. Sentences call the strategy under study `subject`."""
     game = ruleset_of(variant.game)
     seats, _, name = key.rpartition(".")
     people = _people(game, variant.players, subject)
@@ -83,8 +95,15 @@ def measure_named(key: str, variant: Variant, subject: str) -> Measure:
         key=key,
         parts=(("", partial(_weighted, measure.parts[0][1], who.weight)),),
         association=seats.startswith("first_to_"),
+        of_subject=not seats,
         fair=partial(_weighted, fair, who.weight) if fair else None,
     )
+
+
+def wins_over_fair_share(rows: Rows) -> tuple[Numbers, int]:
+    """The studied strategy's win share less the table's mean, times the number of seats."""
+    wins = rows("win_share").astype(np.int32)
+    return (wins * wins.shape[2] - wins.sum(axis=2, keepdims=True)) * (rows("strategy") == 0), 1
 
 
 def _weighted(
@@ -120,12 +139,14 @@ def _whole(count: Count) -> tuple[tuple[str, Count], ...]:
 
 
 def _of_seats(game: Ruleset, variant: Variant, who: _Who) -> Iterator[Measure]:
+    """The measures of one player, worded for `who` but not yet limited to that player's seats."""
+
     def share(key: str, noun: str, verb: str, count: Count) -> Measure:
         words = who.owned.format(noun), f"{who.name} {verb}", "of games"
         return Measure(key, *words, "share", _whole(count))
 
     wins = share("win_rate", "win rate", "wins", lambda rows: (rows("win_share"), WHOLE_WIN))
-    yield replace(wins, fair=_fair_share)
+    yield replace(wins, fair=_fair_share, of_wins=True)
     prize = game.prize
     yield share(
         f"first_to_{prize}",
@@ -157,7 +178,7 @@ def _of_seats(game: Ruleset, variant: Variant, who: _Who) -> Iterator[Measure]:
 
 
 def _fair_share(rows: Rows) -> tuple[Numbers, int]:
-    """The table's mean share, which is less than 1 / players if games go unwon."""
+    """The mean win share of all seats. A game that nobody wins lowers it, and so is no loss."""
     wins = rows("win_share")
     return wins.sum(axis=2, keepdims=True), WHOLE_WIN * wins.shape[2]
 
@@ -175,9 +196,10 @@ def _when_present(column: str, rows: Rows) -> tuple[Numbers, Numbers]:
 
 
 def _of_games(game: Ruleset, variant: Variant) -> Iterator[Measure]:
+    """The measures of a whole game, which take no prefix."""
     noun = "the first seat's edge over a fair share of wins"
     edge = Measure("seat_advantage", noun, f"{noun} is", "", "edge", _whole(_seat_advantage))
-    yield replace(edge, fair=lambda rows: (0, 1))
+    yield replace(edge, fair=lambda rows: (0, 1), of_wins=True)
     noun = "the gap between the best and the worst seat's win rate"
     seats = tuple(("", partial(_wins_of_seat, seat)) for seat in range(MOST_SEATS))
     yield Measure("seat_spread", noun, f"{noun} is", "", "edge", seats, is_spread=True)
@@ -195,7 +217,7 @@ def _of_games(game: Ruleset, variant: Variant) -> Iterator[Measure]:
 
 
 def _seat_advantage(rows: Rows) -> tuple[Numbers, int]:
-    """A game that nobody wins favours no seat."""
+    """The first seat's win share less each seat's, so a game that nobody wins favours none."""
     wins = rows("win_share")
     return wins[:, :, :1] - wins, WHOLE_WIN
 

@@ -1,37 +1,65 @@
-"""The classes that hold an experiment file, once it has been read and checked."""
+"""An experiment file after it has been read and checked: its studies, and the runs they need."""
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
 
+from splendor_sim.analysis.stats.intervals import Estimate, wilson
 from splendor_sim.experiments.measures import Measure
 from splendor_sim.runs.settings import RunSettings
+
+Value = str | int | float
+"""One value of a varied setting. A list with a value for each seat is text, such as `0,1`."""
+_FILE_SUFFIXES = (".csv", ".json", ".xlsx", ".ods", ".toml", ".py")
+
+
+def short_value(value: Value) -> str:
+    """A varied value as reports show it: a file loses its folder and its suffix."""
+    path = PurePosixPath(str(value).replace("\\", "/"))
+    return path.stem if path.suffix.lower() in _FILE_SUFFIXES else str(value)
+
+
+@dataclass(frozen=True)
+class Overrides:
+    """What the command line changes in every file."""
+
+    quick: bool = False
+    seed: int | None = None
 
 
 @dataclass(frozen=True)
 class Case:
-    """One set of settings at one level. The strategy under study is the first of each run."""
+    """One of the settings that a study compares, such as one value of `vary`."""
 
-    key: str | int | float
-    """As the file has it: a varied value, or a name."""
+    key: str
+    """What placeholders and published figures call it: its name, or its values joined by commas."""
     label: str
+    """What reports call it. It is empty if the study has only this case."""
     arms: tuple[RunSettings, ...]
-    """One run, or two for a paired test: with, then without."""
+    """One run, or the two of a paired test: with, then without. In each, the strategy under study
+    comes first."""
+    settings: Mapping[str, Value] = field(default_factory=dict)
+    """The value of each varied setting, by its dotted name."""
 
 
 @dataclass(frozen=True)
 class Refit:
+    """How the strategy under study is fitted again before it plays."""
+
     games: int
-    """For each fit. 0 leaves it to the kind of player."""
+    """The games of each fit, or 0 for the default of the kind of player."""
     fits: int
     whole_table: bool
-    """Every run has one strategy in all its seats, so all of them play the fit."""
+    """Whether every seat plays the fit, because every run has one strategy in all its seats."""
     quick: bool
 
 
 @dataclass(frozen=True)
 class Level:
+    """A study's cases at one strength of play."""
+
     name: str
-    """Empty if the study has no levels."""
+    """Empty if the study names no levels."""
     cases: tuple[Case, ...]
     games: int
     refit: Refit | None = None
@@ -52,10 +80,17 @@ class PublishedFigure:
     games: int | None
     source: str
 
+    @property
+    def estimate(self) -> Estimate:
+        """Its value, with an interval if it is a share of a known number of games."""
+        if self.measure.scale == "share" and self.games:
+            return wilson(self.value * self.games, self.games)
+        return Estimate(self.value, self.value, self.value)
+
 
 @dataclass(frozen=True)
-class Reference:
-    """The figure that a placeholder stands for."""
+class Placeholder:
+    """A `{placeholder}` of an answer or a claim, resolved to the figure that it stands for."""
 
     text: str
     written_at: str
@@ -64,13 +99,15 @@ class Reference:
     measure: Measure
     case: str = ""
     place: str = ""
-    """In the ranking: best, second or worst. With neither this nor a case, it is the first case."""
+    """`best`, `second` or `worst`, to pick the case by rank. The default is the first case."""
     side: str = ""
-    """with, without or published, in place of the figure itself."""
+    """`with`, `without` or `published`, to pick that in place of the figure itself."""
     who: str = ""
     form: str = ""
+    """`name`, `range` or `loss`, to print something other than the bare value."""
 
     def published_in(self, study: "Study") -> PublishedFigure | None:
+        """The study's published figure for this measure and case, if it has one."""
         wanted = self.measure, self.case or study.levels[0].cases[0].label
         alike = (each for each in study.published if (each.measure, each.case) == wanted)
         return next((each for each in alike if self.who in ("", each.who)), None)
@@ -78,31 +115,44 @@ class Reference:
 
 @dataclass(frozen=True)
 class Claim:
+    """One comparison that the data must support, such as `{win_rate} > 5%`."""
+
     text: str
     written_at: str
-    left: Reference
+    left: Placeholder
     relation: str
-    right: Reference | float
+    right: Placeholder | float
+
+    @property
+    def placeholders(self) -> list[Placeholder]:
+        return [side for side in (self.left, self.right) if isinstance(side, Placeholder)]
 
 
 @dataclass(frozen=True)
 class Statement:
-    """What the author says of a study."""
+    """What the file's author says of a study: its `answer`, `claims` and `yes_if`."""
 
-    words: tuple[str, ...] = ("",)
-    """The answer, cut at its placeholders."""
-    placeholders: tuple[Reference, ...] = ()
+    answer: tuple[str | Placeholder, ...] = ()
+    """Words and placeholders in turn. It is empty if the answer is to be generated."""
     claims: tuple[Claim, ...] = ()
     yes_if: tuple[Claim, ...] = ()
 
     @property
-    def references(self) -> list[Reference]:
-        sides = [side for each in self.claims + self.yes_if for side in (each.left, each.right)]
-        return [*self.placeholders, *(side for side in sides if isinstance(side, Reference))]
+    def quoted(self) -> list[Placeholder]:
+        """The placeholders of the answer."""
+        return [piece for piece in self.answer if isinstance(piece, Placeholder)]
+
+    @property
+    def cited_studies(self) -> set[str]:
+        """The names of the studies whose figures are quoted or compared."""
+        compared = [each for claim in self.claims + self.yes_if for each in claim.placeholders]
+        return {each.study for each in self.quoted + compared}
 
 
 @dataclass(frozen=True)
 class Study:
+    """One question, with the runs that answer it at each level."""
+
     name: str
     kind: str
     question: str
@@ -110,10 +160,10 @@ class Study:
     levels: tuple[Level, ...]
     measures: tuple[Measure, ...] = ()
     change: str = ""
-    """What a paired test changes, in words. Other studies have none."""
+    """What a paired test changes, in words. It is empty in other studies."""
     seek: str = ""
-    varied: str = ""
-    """The setting that a sweep varies."""
+    varied: Mapping[str, str] = field(default_factory=dict)
+    """For the dotted name of each setting of `vary`, the short name that reports use."""
     published: tuple[PublishedFigure, ...] = ()
     statement: Statement = Statement()
     in_index: bool = True
@@ -122,6 +172,14 @@ class Study:
     @property
     def runs(self) -> list[RunSettings]:
         return [run for level in self.levels for run in level.runs]
+
+    @property
+    def is_grid(self) -> bool:
+        return len(self.varied) > 1
+
+    def settings_of(self, label: str) -> Mapping[str, Value]:
+        """The values of the varied settings in the case with this label."""
+        return next((case.settings for case in self.levels[0].cases if case.label == label), {})
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Taking experiment files from games to report."""
+"""`run_experiment`: checks experiment files, plays their games, and reports their answers."""
 
 import os
 from collections.abc import Sequence
@@ -9,25 +9,36 @@ from typing import Unpack
 from splendor_sim.arguments import PathName
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, RunError, SeveralFaults, unknown
-from splendor_sim.experiments.model import Experiment
-from splendor_sim.experiments.playing import play_study
-from splendor_sim.experiments.reading import Overrides, read_experiment
-from splendor_sim.experiments.report.authored import unsupported
-from splendor_sim.experiments.report.index import page_paths, write_index
-from splendor_sim.experiments.report.pages import Page, document
+from splendor_sim.experiments.cards import add_card_values
+from splendor_sim.experiments.claims import unsupported
+from splendor_sim.experiments.estimates import Results, StudyResult, add_verdicts
+from splendor_sim.experiments.index import page_paths, write_index
+from splendor_sim.experiments.matches import add_matches, add_tournament
+from splendor_sim.experiments.model import Experiment, Overrides
+from splendor_sim.experiments.openings import add_openings
+from splendor_sim.experiments.pages import CSV_COLUMNS, Page, csv_rows, document, page_of
+from splendor_sim.experiments.reading import read_experiment
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import format_for
-from splendor_sim.rendering.document import Document
+from splendor_sim.rendering.document import Document, Section
+from splendor_sim.rendering.render import FORMATS, publish
 from splendor_sim.runs.progress import note
+from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.options import MachineOptions, as_list, machines_of
 from splendor_sim.studies.results import Reported, public_study
 
 MAX_FILES = 100
-FORMATS = ("table", "json", "markdown", "html")
+_PLAY = {
+    "match": add_matches,
+    "tournament": add_tournament,
+    "cards": add_card_values,
+    "openings": add_openings,
+}
+"""For each kind of study, the function that plays one level and adds it to the result."""
 
 
 class UnsupportedAnswers(RunError, SeveralFaults):
-    """It has a line for each claim that does not hold, and one on what to do."""
+    """Raised when written answers fail their claims. It has a line for each, and one of advice."""
 
     def __init__(self, faults: list[str]) -> None:
         advice = (
@@ -48,8 +59,12 @@ class Answers(Reported):
         return document(self._pages, self._options)
 
     def _publish(self, format: str | None, out: PathName | None) -> str:
-        """Markdown of several experiments has only the answers in `out`, and pages beside it."""
-        format = _checked_format(format, out)
+        """As for any study, but CSV holds every study, and Markdown of several files an index."""
+        format = format_for(format, out, FORMATS)
+        if format == "csv":
+            rows, columns = list(csv_rows(self._pages)), dict.fromkeys(CSV_COLUMNS, str)
+            figures = Section("figures", "", "", rows=rows, empty_columns=columns)
+            return publish(Document("", sections=[figures]), format, out)
         if out is not None and _has_index(len(self._pages), format):
             return write_index(self._pages, self._sources, self._options, Path(out))
         return super()._publish(format, out)
@@ -71,7 +86,7 @@ def run_experiment(
     With `out`, the report is written there in `format`. The other arguments are the options of
     `splendor-sim run`.
     """
-    format = _checked_format(format, out)
+    format = format_for(format, out, FORMATS)
     sources = [Path(file) for file in as_list(files, [])]
     overrides = Overrides(quick, None if seed is None else check_seed(seed))
     with writing_to(out):
@@ -79,32 +94,23 @@ def run_experiment(
     experiments = _only(experiments, [str(name) for name in as_list(study, [])])
     if out is not None and _has_index(len(experiments), format):
         page_paths(experiments, Path(out))  # Refuses pages that cannot be written.
-    machines, pages = machines_of(options), []
-    for experiment in experiments:
-        results = []
-        for each in experiment.studies:
-            if machines.progress:
-                note(f"{experiment.path}: {each.name}")
-            results.append(play_study(each, machines))
-        pages.append(Page(experiment, results))
-    if not quick:
-        _check_claims(pages)
-    return Answers(pages, sources, overrides)
-
-
-def _check_claims(pages: Sequence[Page]) -> None:
-    faults = [
-        line for page in pages for each in page.results for line in unsupported(each, page.by_name)
-    ]
-    if faults:
+    machines = machines_of(options)
+    played = [(experiment, _play(experiment, machines)) for experiment in experiments]
+    if not quick and (faults := [line for _, results in played for line in unsupported(results)]):
         raise UnsupportedAnswers(faults)
+    return Answers([page_of(*each, overrides) for each in played], sources, overrides)
 
 
-def _checked_format(format: str | None, out: PathName | None) -> str:
-    format = format_for(format, out, FORMATS)
-    if format not in FORMATS:
-        raise unknown("format", format, FORMATS)
-    return format
+def _play(experiment: Experiment, machines: Machines) -> Results:
+    """Plays whatever games a file's studies still lack, and tests their figures."""
+    results = {study.name: StudyResult(study) for study in experiment.studies}
+    for name, result in results.items():
+        if machines.progress:
+            note(f"{experiment.path}: {name}")
+        for level in result.study.levels:
+            _PLAY[result.study.kind](result, level, machines)
+    add_verdicts(list(results.values()))
+    return results
 
 
 def _has_index(experiments: int, format: str) -> bool:
@@ -112,6 +118,7 @@ def _has_index(experiments: int, format: str) -> bool:
 
 
 def _files(sources: Sequence[Path]) -> list[Path]:
+    """The experiment files, each once. A folder stands for its `.toml` files."""
     files = []
     for source in sources:
         found = [source]
@@ -126,6 +133,7 @@ def _files(sources: Sequence[Path]) -> list[Path]:
 
 
 def _only(experiments: list[Experiment], names: Sequence[str]) -> list[Experiment]:
+    """Keeps only the named studies, or all of them if none is named."""
     known = {study.name for experiment in experiments for study in experiment.studies}
     for name in names:
         if name not in known:
@@ -135,9 +143,9 @@ def _only(experiments: list[Experiment], names: Sequence[str]) -> list[Experimen
 
 
 def _with_those_cited(experiment: Experiment, names: set[str]) -> Experiment:
-    """An answer can use the figures of other studies, so those are needed too."""
+    """Keeps the named studies, and any others whose figures their answers or claims use."""
     studies = tuple(study for study in experiment.studies if study.name in names)
-    cited = {each.study for study in studies for each in study.statement.references}
+    cited = {name for study in studies for name in study.statement.cited_studies}
     if cited <= names:
         return replace(experiment, studies=studies)
     return _with_those_cited(experiment, names | cited)

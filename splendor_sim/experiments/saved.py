@@ -1,4 +1,4 @@
-"""Keeps results whose games are not stored, so that a report is rebuilt without playing them."""
+"""Saves results that have no run folder, so that a report can be rebuilt without playing."""
 
 import json
 from collections.abc import Callable
@@ -12,16 +12,17 @@ from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.settings import RunSettings, digest
 
 SAVED_FORMAT = 2
-"""It is part of each file's name."""
+"""Goes into each file's name. Raise it when saved values change their meaning."""
 
 
 def results_path(study: str, run: RunSettings, size: int) -> Path:
+    """The file for a kind of study's results, named from everything that decides them."""
     name = digest([run.to_json(), size, ENGINE_VERSION, SAVED_FORMAT])
     return RUNS_FOLDER / f"{study}-{run.variant.game}-{name[:8]}.json"
 
 
 def kept(path: Path, work_out: Callable[[], Any]) -> Any:
-    """What the file holds, if that is just as it was saved. Otherwise it is made and saved."""
+    """The values saved in `path`. If it is missing or damaged, works them out and saves them."""
     with suppress(OSError, ValueError, TypeError, KeyError):
         saved = json.loads(path.read_text(encoding="utf-8"))
         if saved["digest"] == digest(saved["values"]):

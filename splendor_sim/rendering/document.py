@@ -98,6 +98,8 @@ class Document:
     """What JSON prints."""
     cautions: Sequence[str] = ()
     """Warnings about the whole result, such as that games were unfinished. They follow `notes`."""
+    parent: tuple[str, str] | None = None
+    """The title and file name of an index that this page belongs to. Markdown links back to it."""
 
     def all_cautions(self) -> list[str]:
         """Lists the warnings of the document and its sections, which CSV has no place for."""

@@ -12,6 +12,7 @@ from splendor_sim.rendering.document import Document, Grid
 MARKUP = re.compile(r"[\\`*\[\]|$~#]|(?<![^\W_])_|_(?![^\W_])|:(?=[a-z_]+:|//)")
 LIST_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=](?:[ =-]|$)))")
 ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+FEWEST_WITH_CONTENTS = 4
 
 
 def escape(text: str) -> str:
@@ -23,6 +24,16 @@ def escape(text: str) -> str:
 def to_markdown(document: Document, stem: str | None = None) -> str:
     """Given the `stem` of a file name, the text links to the charts of `chart_files`."""
     blocks = [f"# {escape(document.title)}", *map(escape, [*document.notes, *document.cautions])]
+    ways_back = []
+    if document.parent:
+        title, name = document.parent
+        ways_back.append(f"[{escape(title)}]({quote(name)})")
+        blocks.insert(1, f"Back to {ways_back[0]}")
+    if len(document.sections) >= FEWEST_WITH_CONTENTS:
+        links = zip(document.sections, heading_anchors(document), strict=True)
+        contents = (f"- [{escape(each.title)}](#{quote(anchor)})" for each, anchor in links)
+        blocks += ["## Contents", "\n".join(contents)]
+        ways_back.insert(0, "[Contents](#contents)")
     for section, charts in zip(document.sections, named_charts(document, stem), strict=True):
         blocks += [f"## {escape(section.title)}", escape(section.answer)]
         blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
@@ -31,7 +42,24 @@ def to_markdown(document: Document, stem: str | None = None) -> str:
         blocks += map(escape, [*section.notes, *section.cautions])
         if section.command:
             blocks.append(code_block(section.command))
+        if ways_back:
+            blocks.append(f"Back to {' or '.join(ways_back)}")
     return "\n\n".join(filter(None, blocks)) + "\n"
+
+
+def heading_anchors(document: Document) -> list[str]:
+    """The anchor that GitHub gives each section's heading, such as `does-it-pay`."""
+    has_contents = len(document.sections) >= FEWEST_WITH_CONTENTS
+    before = [document.title, *["Contents"] * has_contents]
+    anchors: list[str] = []
+    for title in [*before, *(section.title for section in document.sections)]:
+        slug = re.sub(r"[^\w\- ]", "", printable(title).strip().lower()).replace(" ", "-")
+        anchor, repeats = slug, 0
+        while anchor in anchors:
+            repeats += 1
+            anchor = f"{slug}-{repeats}"
+        anchors.append(anchor)
+    return anchors[len(before) :]
 
 
 def code_block(command: str) -> str:

@@ -25,7 +25,8 @@ def test_levels_agree_or_differ(study):
         'measure = ["win_rate", "turns"]'
     )
     assert found["agreement"] == {"twin=expert": "same", "random": "different"}
-    lead, twin, weak = found["answer"].split(". In ")
+    lead, weak, twin = found["answer"].split(". In ")
+    assert found["headline"] == f"{lead}. In {weak}."
     assert "clearly above a fair share" in lead
     assert "the verdict is the same" in twin
     assert "the result differs" in weak
@@ -115,7 +116,7 @@ def test_the_best_of_some_losing_cases_is_not_judged_by_a_fair_share(study):
     )
     assert found["rows"][1]["high"] < 0.5
     assert "fair share" not in found["answer"]
-    assert found["headline"].startswith("Greedy: the win rate is highest there")
+    assert found["headline"].startswith("The win rate is highest with greedy")
 
 
 @pytest.mark.parametrize("twin", ["expert", "same.toml"])

@@ -22,18 +22,18 @@ def test_placeholders_are_filled_from_the_figures(study):
     rate, cards = found["rows"][0], found["rows"][5]
     value, low, high = (100 * rate[key] for key in ("value", "low", "high"))
     assert found["headline"] == (
-        f"Random buys {cards['value']:.1f}; {value:.0f}% or {value:.1f}% "
+        f"Random buys {cards['value']:.1f}; {value:.1f}% or {value:.1f}% "
         f"({low:.1f} to {high:.1f}%), "
         "25.0%."
     )
-    assert found["answer"].startswith(found["headline"])
+    assert found["answer"] == found["headline"]
 
 
 def test_a_minus_is_never_dropped(study):
     found = study(PAIRED + 'answer = "{win_rate} {loss} {with} {without}"')
     [row] = found["rows"]
-    size = f"{-100 * row['value']:.0f}"
-    assert found["headline"].split() == [f"-{size}", size, "50%", f"{100 * row['without']:.0f}%"]
+    size = f"{-100 * row['value']:.1f}"
+    assert found["headline"].split() == [f"-{size}", size, "50.0%", f"{100 * row['without']:.1f}%"]
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_each_noble_matches_the_report(study):
 
 def test_a_paired_interval_comes_from_each_deal_s_difference(study, small_parts, monkeypatch):
     """The two runs have different table sizes, so their parts end at different deals."""
-    monkeypatch.setattr("splendor_sim.experiments.moments.DEALS_PER_BLOCK", 70)
+    monkeypatch.setattr("splendor_sim.experiments.matches.DEALS_PER_BLOCK", 70)
     found = study(PAIR + "with.players = 3")
     gaps = np.subtract(*(by_deal(folder, "engine") for folder in found["runs"]))
     reach = Z * gaps.std() / len(gaps) ** 0.5
@@ -166,7 +166,7 @@ def test_card_values_are_those_of_the_cards_command_and_are_kept(study, monkeypa
     effects = [each.effect for each in direct.cards] + list(direct.levels.values())
     assert [row["value"] for row in found["rows"]] == [each.estimate.value for each in effects]
     with monkeypatch.context() as patch:
-        patch.delattr("splendor_sim.experiments.card_ranks.card_values")
+        patch.delattr("splendor_sim.experiments.cards.card_values")
         assert study(lines) == found
     [saved] = Path("runs").glob("cards-*.json")
     saved.write_bytes(saved.read_bytes().replace(b"0.0", b"0.9"))

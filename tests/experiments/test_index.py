@@ -14,7 +14,7 @@ def index_of(cli, first, second):
     return Path("out/README.md").read_text(encoding="utf-8"), error
 
 
-def test_answers_open_with_yes_no_or_the_number(cli):
+def test_yes_no_or_the_number_is_in_bold(cli):
     index, error = index_of(
         cli,
         '[[study]]\nyes_if = "{win_rate} < 50%"\n'
@@ -26,9 +26,9 @@ def test_answers_open_with_yes_no_or_the_number(cli):
     )
     answers = re.findall(r"^### .*\n\n(.*)", index, re.MULTILINE)
     patterns = (
-        r"\*\*No\*\*\. \d",
-        r"\*\*[\d.]+%\*\* of games",
-        r"\*\*\+[\d.]+ percentage points\*\*.*†",
+        r"\*\*No\*\*\. expert wins \d",
+        r"expert wins \*\*[\d.]+%\*\* of games",
+        r"The change .* by \*\*\+?[\d.]+\*\* percentage points.*†",
     )
     assert all(map(re.match, patterns, answers))
     assert answers[3].startswith(r"**Yes**, &lt;b&gt; \*wins\* ")

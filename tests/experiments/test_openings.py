@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 import splendor_sim
-from splendor_sim.experiments.first_moves import KINDS, play_openings
-from splendor_sim.experiments.reading import Overrides, read_experiment
+from splendor_sim.experiments.model import Overrides
+from splendor_sim.experiments.openings import KINDS, play_openings
+from splendor_sim.experiments.reading import read_experiment
 
 OPENINGS = 'kind = "openings"\nmeasure = ["win_rate", "chosen", "possible"]\n'
 POSITION = """game = "splendor"

@@ -30,7 +30,13 @@ PUBLISHED = 'published = {who = "a", source = "b", '
         ("vary.rules.gold = [1, 1]", "given twice"),
         ("vary.rules.gold = []", "takes 1 to 50 entries"),
         (f"vary.players = {[2] * 51}", "takes 1 to 50 entries"),
-        ("vary = {players = [2], rules.gold = [1]}", "vary takes one setting"),
+        ("vary = {}", "vary needs a setting"),
+        ("vary.player = [2]", "did you mean 'players'?"),
+        ("vary.rules = [2]", "rules must be a table"),
+        ("vary.strategy = [2]", "strategy must be text"),
+        ("vary.forbid = [{}]", "numbers or of words"),
+        (f"vary.rules = {{gold = {[*range(15)]}, gems = {[*range(15)]}}}", "225 cases, and the"),
+        ('label = "{gold}"\nvary.rules = {gold = [1], gems = [4]}', "lacks {gems}"),
         ("vary.parameters.swich_turn = [3]", "did you mean 'switch_turn'?"),
         ('parameters.switch_turn = "soon"', "switch_turn"),
         ('label = "{valu}"\nvary.players = [2]', "did you mean 'value'?"),
@@ -112,7 +118,7 @@ def test_a_fault_in_a_later_study_is_placed(cli, line, message):
         (GOOD + 'name = "long"', ["--study", "lung"], "did you mean 'long'?"),
         (GOOD, ["gone.toml"], "gone.toml"),
         (GOOD, ["-o", "."], "it is a folder"),
-        (GOOD, ["-o", "e.toml"], "a report cannot go in a .toml file"),
+        (GOOD, ["-o", "e.toml"], "cannot go in a .toml file"),
     ],
 )
 def test_other_faults(cli, text, arguments, message):

@@ -1,4 +1,4 @@
-"""Card values as figures of an experiment. Their games are not stored, so their results are."""
+"""Card studies in an experiment: the results of the `cards` command, as ranked figures."""
 
 import math
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import unknown
-from splendor_sim.experiments.figures import Figure, StudyResult, rank
+from splendor_sim.experiments.estimates import Figure, StudyResult, rank
 from splendor_sim.experiments.measures import Measure
 from splendor_sim.experiments.model import Level
 from splendor_sim.experiments.saved import kept, results_path
@@ -20,43 +20,53 @@ from splendor_sim.variants.variant import Variant
 
 
 def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
+    """The measure of a card study with this key. `subject` is not needed for its words."""
     game = ruleset_of(variant.game)
     nouns = {
         "cards": "the win rate that a card adds",
-        "colours": "the win rate that an average card adds",
-        "levels": "the win rate that an average card adds",
+        "colours": "the win rate that an average card of a colour adds",
+        "levels": "the win rate that an average card of a level adds",
         game.prizes: f"the win rate that a {game.prize} in play adds",
     }
     if key not in nouns:
         raise unknown("measure", key, nouns)
-    return Measure(key, nouns[key], f"{nouns[key]} is", "", "edge")
+    return Measure(key, nouns[key], f"{nouns[key]} is", "", "edge", of_wins=True, of_subject=True)
 
 
 def add_card_values(result: StudyResult, level: Level, machines: Machines) -> None:
+    """Adds the figures of one level, from their saved file if they were measured before."""
     [run] = level.runs
     path = results_path("cards", run, level.games)
     saved = kept(path, lambda: _measured(run, level.games, machines))
     result.deals[level.name] = saved["deals"]
     result.games += saved["games"]
+    result.unfinished += saved.get("unfinished", 0)
     for measure in result.study.measures:
         for case, phrase, estimate, place, contender in saved["effects"][measure.key]:
-            figure = Figure(level.name, measure, case, Estimate(*estimate), 0.0)
-            figure.phrase, figure.rank, figure.contender = f"for {phrase}", place, contender
+            source = run, "cards", measure.key, case
+            figure = Figure(level.name, measure, case, f"for {phrase}", saved["deals"], source)
+            figure.estimate, figure.null = Estimate(*estimate), 0.0
+            figure.rank, figure.contender = place, contender
             result.figures.append(figure)
 
 
 def _measured(run: RunSettings, games: int, machines: Machines) -> Any:
+    """Plays the study, and returns the effects of every measure in a form that JSON can hold."""
     subject, *opponents = run.strategies
     found = measure_cards(subject, Field.of([run.variant], opponents, run.seed, machines), games)
     effects = {key: _ranked(found, items) for key, items in _items(found).items()}
-    return {"deals": found.deals, "games": found.games, "effects": effects}
+    counts = {"deals": found.deals, "games": found.games, "unfinished": found.unfinished}
+    return counts | {"effects": effects}
 
 
 class _Item(NamedTuple):
+    """A card, a noble, a royal or a group of cards, with its effect on the win rate."""
+
     case: str
     phrase: str
     estimate: Estimate
     cards: Sequence[int] = ()
+    """The places of its cards in the study's list."""
 
 
 def _items(found: CardValues) -> dict[str, list[_Item]]:
@@ -91,11 +101,13 @@ def _items(found: CardValues) -> dict[str, list[_Item]]:
 
 
 def _ranked(found: CardValues, items: Sequence[_Item]) -> list[list[Any]]:
+    """For each item: its case, phrase, estimate and rank, and whether it may be the leader."""
+
     def gap(first: int, second: int, sign: int) -> Estimate:
         one, other = items[first], items[second]
         if one.cards:
             return found.gap(one.cards, other.cards)
-        # Prizes are measured in the deals that have them, which mostly differ.
+        # Each noble is measured in the deals that have it, so two count as independent.
         value = one.estimate.value - other.estimate.value
         reach = math.hypot(*(each.estimate.high - each.estimate.low for each in (one, other))) / 2
         return Estimate(value, value - reach, value + reach)

@@ -1,1 +1,0 @@
-"""The results of experiment files, in words, tables and charts."""
