@@ -11,8 +11,8 @@ from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.files.values import whole_number
 from splendor_sim.interface.games import Game, Games
 from splendor_sim.runs.limits import MAX_GAMES
-from splendor_sim.variants import DEFAULT_GAME
-from splendor_sim.variants.components import ComponentOptions, components_of
+from splendor_sim.variants import DEFAULT_GAME, ComponentOptions
+from splendor_sim.variants.components import components_of
 from splendor_sim.variants.variant import make_variant
 
 MOST_GAMES_AT_ONCE = 2**18

@@ -19,8 +19,7 @@ from splendor_sim.files.values import whole_number
 from splendor_sim.players.external.hosting import DEFAULT_TIME_LIMIT
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.counts import parse_count
-from splendor_sim.variants import GAME_NAMES
-from splendor_sim.variants.catalogue import component_kinds
+from splendor_sim.variants import GAME_NAMES, ComponentOptions
 
 
 class Command(click.Command):
@@ -171,7 +170,7 @@ components = together(
             help=f"Your own {kind}: CSV, JSON, a workbook as FILE[:SHEET], or `printed`. "
             "Repeat it to join them.",
         )
-        for kind in component_kinds()
+        for kind in ComponentOptions.__annotations__
     )
 )
 """Gives a keyword for each kind of component, such as `cards`: a list of sources, or None."""

@@ -19,7 +19,8 @@ from splendor_sim.notation.positions.writing import position_text
 from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
-from splendor_sim.variants.components import ComponentSource, file_names, located_sources
+from splendor_sim.variants import ComponentSource
+from splendor_sim.variants.components import file_names, located_sources
 from splendor_sim.variants.variant import Variant, make_variant
 
 

@@ -1,37 +1,37 @@
 """Keeps track of the files that a command reads, so that its output never overwrites one."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextvars import ContextVar
-from functools import partial
 from os import PathLike
 from pathlib import Path
 
 from splendor_sim.errors import InputError
 
-Listener = Callable[[Path], None]
-
-_listeners: ContextVar[tuple[Listener, ...]] = ContextVar("listeners", default=())
-
-
-def announce_reading(path: Path) -> None:
-    for listener in _listeners.get():
-        listener(path)
+_Guard = tuple[str | PathLike[str] | None, list[Path]]
+_guards: ContextVar[tuple[_Guard, ...]] = ContextVar("guards", default=())
+"""The output of each open `writing_to` block, and the files read in it so far."""
 
 
 @contextlib.contextmanager
-def on_reading(listener: Listener) -> Iterator[None]:
-    """Calls `listener` with each file that is about to be read in the block."""
-    token = _listeners.set((*_listeners.get(), listener))
+def writing_to(out: str | PathLike[str] | None) -> Iterator[list[Path]]:
+    """Raises an InputError as soon as the block reads `out`. Gives the list of files that it reads.
+
+    Inputs name further inputs, such as a strategy's base, so they cannot be listed beforehand.
+    """
+    inputs: list[Path] = []
+    token = _guards.set((*_guards.get(), (out, inputs)))
     try:
-        yield
+        yield inputs
     finally:
-        _listeners.reset(token)
+        _guards.reset(token)
 
 
-def writing_to(out: str | PathLike[str] | None) -> contextlib.AbstractContextManager[None]:
-    """Refuses `out` as soon as it turns out to be one of the block's inputs."""
-    return on_reading(partial(refuse_overwriting, out))
+def announce_reading(path: Path) -> None:
+    """Tells each open `writing_to` block that a file is about to be read."""
+    for out, inputs in _guards.get():
+        refuse_overwriting(out, path)
+        inputs.append(path.absolute())
 
 
 def refuse_overwriting(out: str | PathLike[str] | None, source: Path) -> None:
@@ -40,7 +40,7 @@ def refuse_overwriting(out: str | PathLike[str] | None, source: Path) -> None:
 
 
 def is_same_file(one: str | PathLike[str], other: str | PathLike[str]) -> bool:
-    """By any name or link. A terminal that is both read and written does not count."""
+    """Whether two paths lead to one regular file, by any name or link. A terminal is none."""
     with contextlib.suppress(OSError, ValueError):
         return Path(one).is_file() and Path(one).samefile(other)
     return False

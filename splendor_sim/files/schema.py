@@ -50,7 +50,7 @@ _IN_WORDS = {
 }
 
 
-class Table(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+class Table(msgspec.Struct, forbid_unknown_fields=True):
     """The base class of a table whose keys are fixed: each field is a key."""
 
     any_spelling: ClassVar[bool] = False
@@ -113,7 +113,9 @@ def _fields(table: type[Table]) -> dict[str, msgspec.structs.FieldInfo]:
 
 
 def _table_in(hint: Any) -> type[Table] | None:
-    tables = (form.kind for form in _forms(hint) if isinstance(form.kind, msgspec.StructMeta))
+    tables = (
+        kind for kind, *_ in _forms(hint) if isinstance(kind, type) and issubclass(kind, Table)
+    )
     return next(tables, None)
 
 

@@ -226,6 +226,7 @@ def setting_data(field: Field) -> dict[str, Any]:
         "game": field.variant.game,
         "against": [each.label for each in field.opponents],
         "seed": field.seed,
+        "custom": list(field.variant.custom),
     }
 
 

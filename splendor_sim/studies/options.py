@@ -16,7 +16,8 @@ from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.registry import kind_of
 from splendor_sim.runs.counts import parse_count
 from splendor_sim.runs.workers import Machines
-from splendor_sim.variants.components import ComponentOptions, components_of
+from splendor_sim.variants import ComponentOptions
+from splendor_sim.variants.components import components_of
 from splendor_sim.variants.variant import Variant, make_variant
 
 

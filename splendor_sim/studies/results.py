@@ -9,7 +9,7 @@ from typing import Any, ParamSpec, TypeVar
 
 from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import unknown
-from splendor_sim.files.inputs import on_reading, refuse_overwriting, writing_to
+from splendor_sim.files.inputs import refuse_overwriting, writing_to
 from splendor_sim.files.saving import format_for
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import showing_itself, to_notebook
@@ -73,8 +73,7 @@ def public_study(study: Callable[Arguments, Found]) -> Callable[Arguments, Found
         # The `out` of `tune` and `train` is no report, and is among the positional arguments.
         format, out = given["format"], given.get("out")
         check_report(format, out)
-        inputs: list[Path] = []
-        with writing_to(out), on_reading(lambda path: inputs.append(path.absolute())):
+        with writing_to(out) as inputs:
             found = study(*arguments, **options)
         vars(found).update(_inputs=inputs, _format=format)  # Results are frozen.
         if out is not None:

@@ -14,6 +14,7 @@ FIXED_RULES = {"gold_payment": "free", "reserve_visibility": "remembered"}
 
 
 def common_rules(players: tuple[int, ...], target_points: int) -> tuple[HouseRule, ...]:
+    """The house rules that every game has, for its table sizes and printed target."""
     turns = ByPlayers({count: TURNS_FOR_EACH_PLAYER * count for count in players})
     return (
         HouseRule(
@@ -28,4 +29,5 @@ def common_rules(players: tuple[int, ...], target_points: int) -> tuple[HouseRul
 
 
 def handicap(name: str, meaning: str, most: int) -> HouseRule:
+    """A house rule that gives each seat a number of its own, 0 by default."""
     return HouseRule(name, meaning, 0, 0, most, for_each_seat=True)

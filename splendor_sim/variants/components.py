@@ -1,13 +1,13 @@
 """Reads, joins and checks sets of components, such as cards, and exports the printed ones."""
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cache
 from itertools import groupby
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, TypedDict
+from typing import Any
 
 from splendor_sim.arguments import public
 from splendor_sim.errors import InputError, unknown
@@ -15,7 +15,7 @@ from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.tables import read_sheets, sheet_of_records
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import note_once, printable, shown, whole_number
-from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
+from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES, ComponentSource
 from splendor_sim.variants.catalogue import (
     Attribute,
     ComponentKind,
@@ -31,18 +31,6 @@ from splendor_sim.variants.differences import differences
 PRINTED = "printed"
 """The source that stands for the printed set."""
 LONGEST_NAME = 80
-
-_Source = str | PathLike[str] | Iterable[Row]
-ComponentSource = _Source | Sequence[_Source | Row]
-"""A file's path, `"printed"`, rows, which may be in a DataFrame, or a list of these to join."""
-
-
-class ComponentOptions(TypedDict, total=False):
-    """A keyword for each of `component_kinds()`, spelt out for type checkers."""
-
-    cards: ComponentSource | None
-    nobles: ComponentSource | None
-    royals: ComponentSource | None
 
 
 def components_of(options: Mapping[str, Any]) -> dict[str, ComponentSource | None]:
@@ -108,7 +96,7 @@ def located_sources(given: Any, folder: Path) -> Any:
 
 def file_names(components: Mapping[str, ComponentSource | None]) -> dict[str, str]:
     """The files that each set came from, for a run to show: under `cards`, `cards.2` and so on."""
-    names = {}
+    names: dict[str, str] = {}
     for kind, given in components.items():
         sources = _sources(given)
         paths = [os.fspath(each) for each in sources if isinstance(each, str | PathLike)]
@@ -214,6 +202,7 @@ def _given_rows(rows: object, name: str) -> Iterable[object]:
 
 
 def _checked_row(kind: ComponentKind, cells: Mapping[str, str], place: str) -> Row:
+    """Checks one component's cells, and fills in what is left out."""
     row = {}
     for column in kind.columns:
         if cell := cells.get(column.name):

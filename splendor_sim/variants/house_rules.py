@@ -1,4 +1,4 @@
-"""Checking the house rules that a user gives."""
+"""Parses and checks the house rules that a user gives."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -20,7 +20,7 @@ from splendor_sim.variants.catalogue import (
 
 
 def parse_rules(settings: Iterable[str]) -> dict[str, int | str]:
-    """`KEY=VALUE` texts as a mapping. `make_variant` checks the keys and values."""
+    """Parses `KEY=VALUE` texts into a mapping. `make_variant` checks the keys and values."""
     rules: dict[str, int | str] = {}
     for setting in settings:
         key, _, text = (part.strip() for part in setting.partition("="))
@@ -36,7 +36,7 @@ def parse_rules(settings: Iterable[str]) -> dict[str, int | str]:
 
 
 def default_value(rule: HouseRule, players: int, counts: Mapping[str, int]) -> RuleValue:
-    """`counts` is the number of components of each kind."""
+    """A rule's value in the printed game. `counts` is the number of components of each kind."""
     if rule.for_each_seat:
         return BySeat([0] * players)
     value = rule.default.values[players] if isinstance(rule.default, ByPlayers) else rule.default
@@ -46,7 +46,7 @@ def default_value(rule: HouseRule, players: int, counts: Mapping[str, int]) -> R
 def checked_rules(
     catalogue: Catalogue, given: Mapping[str, object], players: int, counts: Mapping[str, int]
 ) -> dict[str, RuleValue]:
-    """The given rules under their proper names, each value within its limits."""
+    """Checks the given rules against their limits, and returns them under their proper names."""
     rules: dict[str, RuleValue] = {}
     for key, raw in given.items():
         name = plain_words(str(key)).replace("color", "colour")
@@ -112,7 +112,7 @@ def _one_for_each_seat(value: Any, players: int, subject: str) -> list[object]:
 
 
 def check_handicaps(rules: Mapping[str, Any], stock: Mapping[str, int]) -> None:
-    """`rules` has the value in force of every house rule."""
+    """Refuses a start that the bank, the token limit or the target does not allow."""
     points, gems = rules["starting_points"], rules["starting_gems"]
     gold = rules.get("starting_gold", [0] * len(gems))
     if max(points) >= rules["target_points"]:

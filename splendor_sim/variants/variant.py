@@ -8,6 +8,7 @@ from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
+from splendor_sim.variants import ComponentSource
 from splendor_sim.variants.catalogue import (
     BySeat,
     Catalogue,
@@ -16,12 +17,7 @@ from splendor_sim.variants.catalogue import (
     RuleValue,
     catalogue_of,
 )
-from splendor_sim.variants.components import (
-    ComponentSource,
-    component_kind,
-    printed_components,
-    read_components,
-)
+from splendor_sim.variants.components import component_kind, printed_components, read_components
 from splendor_sim.variants.house_rules import check_handicaps, checked_rules, default_value
 
 _Cells = tuple[tuple[int | str, ...], ...]

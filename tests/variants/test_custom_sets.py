@@ -10,8 +10,9 @@ import pytest
 import splendor_sim
 from splendor_sim import InputError
 from splendor_sim.runs.folder import open_run
+from splendor_sim.variants import ComponentOptions
 from splendor_sim.variants.catalogue import Attribute, catalogue_of, component_kinds
-from splendor_sim.variants.components import ComponentOptions, export_components
+from splendor_sim.variants.components import export_components
 from splendor_sim.variants.splendor import catalogue
 from splendor_sim.variants.variant import Variant, make_variant
 
@@ -117,6 +118,9 @@ def test_a_run_keeps_its_joined_and_named_cards(cli):
     joined = ["--cards", "printed", "--cards", "new.csv"]
     said = cli("simulate", "greedy", "greedy", *joined, "-n", 20, "-o", "run", "-j", 1)
     assert "custom cards" in said.stdout
+    assert cli("report", "run", "--format", "json").json()["custom"] == ["cards"]
+    advice = cli("advise", "run", "--number", 0, "--move", 3, "--assume", "greedy", "-n", 1000)
+    assert "custom cards" in advice.stdout
     assert shlex.join(joined) in open_run(Path("run")).command
     Path("new.csv").unlink()
     assert cli("replay", "run", "0-19", "-o", "games.jsonl").exit_code == 0

@@ -10,6 +10,7 @@ from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.wording import counted
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
+from splendor_sim.rendering.labels import played_with
 from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.studies.results import Reported
 
@@ -106,7 +107,8 @@ def _document(advice: Advice) -> Document:
         "moves": moves,
         "line": line,
     }
-    return Document(f"Advice for {position.players[position.seat].name}", (), [section], data)
+    header = list(filter(None, [played_with(position.variant)]))
+    return Document(f"Advice for {position.players[position.seat].name}", header, [section], data)
 
 
 def _columns(advice: Advice, has_proofs: bool) -> list[GridColumn]:

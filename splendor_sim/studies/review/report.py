@@ -7,9 +7,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.notation.records.header import variant_of
 from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.charts import Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
+from splendor_sim.rendering.labels import played_with
 from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.runs.command_line import command_on
 from splendor_sim.studies.review.blame import RuleLoss
@@ -37,8 +39,10 @@ def document(review: "Review", source: Path | None, left_out: list[str]) -> Docu
         notes = [story.result]
         sections = [_turning_points(review, moves, names, source)]
         sections += [_rules(review)] * any(rule.rule for rule in review.rules)
+    settings = dict.fromkeys(played_with(variant_of(record)) for record in review.records)
     notes = [
         *notes,
+        *filter(None, settings),
         f"Each chance of winning is the estimate of the judge, {review.judge.label}, from what the "
         f"mover could see, after a search of {review.think:,} positions. A move's loss is how far "
         "it falls short of the judge's own move.",

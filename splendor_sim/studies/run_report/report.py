@@ -53,6 +53,7 @@ def run_document(findings: Findings, sections: Iterable[str] | None = None) -> D
         "unfinished": findings.endings().unfinished,
         "planned_games": run.planned_games,
         "problems": list(run.problems),
+        "custom": list(run.settings.variant.custom),
     }
     built = []
     for name in names:
