@@ -179,6 +179,8 @@ class StudyResult:
     """The deals that each run played, by level."""
     games: int = 0
     unfinished: int = 0
+    dropped_fits: int = 0
+    """How many fits scored no better than their start, which then played in their place."""
     folders: list[Path] = field(default_factory=list)
     corrected_with: list[str] = field(default_factory=list)
     """The other studies whose stricter correction decided one of these verdicts."""

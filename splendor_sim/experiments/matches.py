@@ -55,9 +55,11 @@ def add_matches(result: StudyResult, level: Level, machines: Machines) -> None:
     """Refits and plays every run of one level on the same deals, and adds their figures."""
     fits = [level.runs]
     if refit := level.refit:
-        fits = [
+        made = [
             [refitted(run, refit, n, machines) for run in level.runs] for n in range(refit.fits)
         ]
+        fits = [[run for run, _ in fit] for fit in made]
+        result.dropped_fits += sum(is_dropped for fit in made for _, is_dropped in fit)
     deals = divide_up(level.games, max(run.seatings for run in fits[0]))
     stored = {
         run: play_run(run, max(deals, _laps_held(run)) * run.games_per_lap, None, machines)

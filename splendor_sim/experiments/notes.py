@@ -80,6 +80,9 @@ def notes_of(result: StudyResult, results: Results) -> Iterator[str]:
     yield from _other_studies(result, results)
     yield _what_was_played(result)
     yield from _fits(study)
+    if result.dropped_fits:
+        fits = counted(result.dropped_fits, "fit")
+        yield f"For {fits}, fresh deals showed no gain, so the player played as it began."
     if (tests := sum(each.p_holm is not None for each in result.figures)) > 1:
         yield (
             "Each interval stands alone, but a verdict is clear only after Holm's correction for "

@@ -20,28 +20,28 @@ from splendor_sim.players.master.kind import MASTER, without_think
 from splendor_sim.players.master.net.weights import MAX_BYTES
 from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.settings import RunSettings, digest
 from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.field import Field
-from splendor_sim.studies.train import DEFAULT_GAMES, Fit
+from splendor_sim.studies.train import DEFAULT_GAMES, Fit, Training
 from splendor_sim.studies.tune import study as tuning
 from splendor_sim.studies.tune.space import Axis, axes_of
 
 FITS_FOLDER = RUNS_FOLDER / "fits"
 SPREAD = 0.07
-"""Less than `tune`'s usual spread, since a refit starts from values that were good."""
+"""How far the first trials stray: less than in `tune`, since a refit starts near the best."""
 SHARE_OF_A_TRAINING = 5
 """A refit trains for `train`'s usual games divided by this."""
 QUICK_GAMES = 16
 
 
 def can_refit(run: RunSettings) -> bool:
+    """Whether the strategy under study has weights or free parameters to fit."""
     return run.strategies[0].kind == MASTER.name or bool(_free_axes(run))
 
 
 def effort(run: RunSettings, refit: Refit) -> int:
-    """The games of one fit."""
+    """The number of games that one fit plays."""
     if refit.quick or refit.games:
         return QUICK_GAMES if refit.quick else refit.games
     if run.strategies[0].kind == MASTER.name:
@@ -49,65 +49,71 @@ def effort(run: RunSettings, refit: Refit) -> int:
     return tuning.BUDGET_IN_RUNS * default_games(run.strategies)
 
 
-def refitted(run: RunSettings, refit: Refit, nth: int, machines: Machines) -> RunSettings:
-    """The same run with its nth fit. A strategy that has nothing to fit stays as it is."""
+def refitted(
+    run: RunSettings, refit: Refit, nth: int, machines: Machines
+) -> tuple[RunSettings, bool]:
+    """The same run with its nth fit, and whether that fit was dropped for scoring no better.
+
+    A strategy that has nothing to fit stays as it is.
+    """
     if not can_refit(run):
-        return run
+        return run, False
     subject, *opponents = run.strategies
     seed, games = (run.seed + nth) % (MAX_SEED + 1), effort(run, refit)
-    source: str | Path
+    typed, name = run.specs.get(subject.label), subject.label.partition(":")[0]
+    fit, source = subject, parse_spec(typed).source if typed else name
     if subject.kind == MASTER.name:
-        source = _trained(run, games, seed, machines, refit.quick)
-        fit = replace(subject, weights=WeightsFile.of(read_bytes(source, MAX_BYTES)))
+        training = _trained(run, games, seed, machines, refit.quick)
+        is_dropped = not training.adopted
+        if training.adopted:
+            source = training.path
+            fit = replace(subject, weights=WeightsFile.of(read_bytes(source, MAX_BYTES)))
     else:
         axes = _free_axes(run)[: 1 if refit.quick else None]
-        values = dict(subject.parameters) | _tuned(run, axes, games, seed, machines)
-        fit = replace(subject, parameters=tuple(sorted(values.items())))
-        typed = run.specs.get(subject.label)
-        source = parse_spec(typed).source if typed else subject.label.partition(":")[0]
-    fit = replace(fit, label=f"refitted {subject.label.partition(':')[0]}"[:MAX_LABEL])
+        tuned = _tuned(run, axes, games, seed, machines)
+        is_dropped = all(tuned[axis.name] == axis.start for axis in axes)
+        fit = replace(subject, parameters=tuple(sorted((dict(subject.parameters) | tuned).items())))
+    fit = replace(fit, label=f"refitted {name}"[:MAX_LABEL])
     typed_values = ",".join(f"{name}={value:.15g}" for name, value in fit.parameters)
     specs = {**run.specs, fit.label: f"{fit.label}={source}:{typed_values}".removesuffix(":")}
     others = [fit] * len(opponents) if refit.whole_table else opponents
-    return replace(run, strategies=(fit, *others), specs=specs)
+    return replace(run, strategies=(fit, *others), specs=specs), is_dropped
 
 
 def _free_axes(run: RunSettings) -> list[Axis]:
-    """The parameters that the experiment sets are what it is about, so they are held."""
+    """The parameters that a refit may move. Those that the experiment sets are held."""
     subject = run.strategies[0]
     if subject.kind != "rules":
         return []
     parameters, held = rule_list(subject, run.variant.game).parameters, dict(subject.parameters)
     try:
         return axes_of({name: parameters[name] for name in parameters if name not in held}, (), "")
-    except InputError:  # None can move.
+    except InputError:  # No parameter can move.
         return []
 
 
 def _fit_path(run: RunSettings, players: list[Strategy], settings: object, suffix: str) -> Path:
-    """Labels are left out, so studies that call a player by different names share its fit."""
+    """The file for a fit. Its name leaves out labels, so that a renamed player shares the fit."""
     described = [stored.to_json(replace(each, label="")) for each in players]
     name = digest([described, run.variant.to_json(), settings, ENGINE_VERSION])
     return FITS_FOLDER / f"{run.variant.game}-{name}{suffix}"
 
 
-def _trained(run: RunSettings, games: int, seed: int, machines: Machines, quick: bool) -> Path:
-    """Trains the run's first strategy, and returns the file of the weights to play.
+def _trained(run: RunSettings, games: int, seed: int, machines: Machines, quick: bool) -> Training:
+    """Trains the weights of the strategy under study, unless that was done before.
 
     Training is self-play without look-ahead, so one fit serves any opponents and any `think`.
     """
     start = without_think(run.strategies[0])
     path = _fit_path(run, [start], [games, seed], ".npz")
     fit = Fit(start, run.variant, path, seed, Machines(machines.jobs, progress=machines.progress))
-    training = fit.run(games, QUICK_GAMES if quick else None, waits=True)
-    if machines.progress and not training.adopted:
-        note(f"The refit of {start.label} scored lower on fresh deals, so it plays as it began.")
-    return path
+    return fit.run(games, QUICK_GAMES if quick else None, waits=True)
 
 
 def _tuned(
     run: RunSettings, axes: list[Axis], games: int, seed: int, machines: Machines
 ) -> dict[str, float]:
+    """Tunes these parameters against the run's opponents, unless that was done before."""
     subject, *opponents = run.strategies
     field = Field.of([run.variant], opponents, seed, machines)
     games = max(games, tuning.fewest_games(field.games_per_deal, len(axes)))
