@@ -139,6 +139,8 @@ class Figure:
     """What it is tested against, if anything: a fair share, or 0 for no effect."""
     even_share: float | None = None
     """If `null` is a fair share, what that would be if every game had a winner."""
+    unwon: float = 0.0
+    """How much games without a winner lower the fair share: in a paired test, more on one side."""
     arms: tuple[Estimate | None, ...] = ()
     """The two sides of a paired test."""
     fits: tuple[Estimate | None, ...] = ()

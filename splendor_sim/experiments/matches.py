@@ -117,10 +117,13 @@ def _cells(
             phrase = f"for the {prize} ({name})" if name else case.label and f"with {case.label}"
             source = case.arms, level.refit, _SAME_TEST.get(measure.key, measure.key), name
             figure = Figure(level.name, measure, name or case.label, phrase, deals, source)
-            if fair and len(runs) == 1:
+            if fair:
                 figure.null = fmean(fit.value(runs[0]) for fit in fair)
-                if measure.scale == "share":
-                    figure.even_share = 1 / case.arms[0].variant.players
+            if fair and measure.scale == "share":
+                even = [1 / arm.variant.players for arm in case.arms]
+                lost = [even[n] - fmean(f.value(run) for f in fair) for n, run in enumerate(runs)]
+                figure.unwon = abs(lost[0] - sum(lost[1:]))
+                figure.even_share = None if lost[1:] else even[0]
             yield Cell(figure, [weights(run, part) for run in runs])
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from splendor_sim.experiments.claims import filled_in
-from splendor_sim.experiments.estimates import Results, StudyResult
+from splendor_sim.experiments.estimates import NEGLIGIBLE, Results, StudyResult
 from splendor_sim.experiments.model import Level, Study
 from splendor_sim.experiments.refitting import can_refit, effort
 from splendor_sim.experiments.tables import VISIBLE, sources_of
@@ -11,6 +11,7 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.rendering.labels import setting_of
+from splendor_sim.rendering.numbers import figure
 from splendor_sim.runs.settings import RunSettings
 
 UPPER_BOUND = "a loss is an upper bound, since a player who adapted would lose less"
@@ -25,8 +26,15 @@ def cautions_of(result: StudyResult) -> Iterator[str]:
         opening = "This" if study.measures[0].association else f"The figure for {noun}"
         yield f"{opening} {what}: the player who gets there first may have been ahead already."
     yield from not_refitted(study)
-    if any(f.even_share and f.even_share - (f.null or 0) >= VISIBLE for f in result.figures):
+    unwon = max((each.unwon for each in result.figures if each.estimate), default=0)
+    if unwon >= VISIBLE and not study.change:
         yield "Games that nobody won are no losses: they lower the fair share, as the table shows."
+    elif unwon >= NEGLIGIBLE:
+        size = figure(unwon, "points").removeprefix("+")
+        yield (
+            "One side has more games that nobody won. They are no losses, yet they move every "
+            f"player's win rate there, by up to {size} percentage points on average."
+        )
 
 
 def not_refitted(study: Study) -> Iterator[str]:

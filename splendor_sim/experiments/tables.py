@@ -59,24 +59,23 @@ def title_of(study: Study, measure: Measure) -> str:
     noun, runs = measure.noun, study.runs
     if not measure.of_subject:
         return noun
-    subjects = {run.strategies[0].label for run in runs}
+    names = {_unaltered(run.strategies[0].label) for run in runs}
+    who = names.pop() if len(names) == 1 else "the player under study"
     opponents = {each.label for run in runs for each in run.strategies[1:]}
-    names = {label.partition(":")[0].removeprefix("restricted ") for label in subjects}
-    who = names.pop() if len(names) == 1 else "the player"
     if all(len(set(run.strategies)) == 1 for run in runs):
         against = "its own play"
     elif len(opponents) == 1:
         against = "the unchanged " * (who in opponents) + opponents.pop()
-    elif all(
-        each.label == level.name
-        for level in study.levels
-        for run in level.runs
-        for each in run.strategies[1:]
-    ):
-        against = "the unchanged player of its level"
+    elif all(len({_unaltered(each.label) for each in run.strategies}) == 1 for run in runs):
+        against = "its unchanged self"
     else:
         against = "its opponents"
     return f"{noun}, for {who} against {against}"
+
+
+def _unaltered(label: str) -> str:
+    """A strategy's label without what an experiment's parameters and forbids add to it."""
+    return label.partition(":")[0].removeprefix("restricted ")
 
 
 class _FigureColumn(GridColumn):
@@ -102,7 +101,7 @@ def figure_grids(result: StudyResult) -> Iterator[Grid]:
             names = dict(study.varied)
         numbers = {"with": "With", "without": "Without", "value": value}
         numbers |= {f"fit {n}": f"Fit {n}" for n in range(1, max(len(f.fits) for f in figures) + 1)}
-        if any(f.even_share and f.even_share - (f.null or 0) >= VISIBLE for f in figures):
+        if any(f.unwon >= VISIBLE and not f.arms for f in figures):
             numbers["fair"] = "Fair share"
         columns = [GridColumn(*pair) for pair in (*names.items(), ("level", "Level"))]
         columns += [_FigureColumn(key, title, unit) for key, title in numbers.items()]

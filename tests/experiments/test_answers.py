@@ -1,5 +1,6 @@
 """The words follow the figures."""
 
+import re
 from importlib.resources import files
 from pathlib import Path
 
@@ -145,3 +146,72 @@ def test_a_change_without_refit_says_what_that_leaves_out(study, change, caution
     assert (
         "refitted" not in study('strategy = "engine"\ngames = 20\nvary.players = [2, 3]')["answer"]
     )
+
+
+def test_unfinished_games_are_no_losses_in_a_claim_or_for_a_twin(study):
+    lines = 'against = "greedy"\ngames = 600\nrules.max_turns = 52\n'
+    found = study(lines + 'strategy = "engine"\nyes_if = "{win_rate} > 50%"')
+    [row] = found["rows"]
+    assert row["null"] < row["low"] and row["high"] < 0.5
+    assert found["headline"].startswith("Yes.") and "no losses" in found["answer"]
+    table = splendor_sim.run_experiment("e.toml").report(format="markdown")
+    assert f"| {row['null']:.1%} | clearly above a fair share |" in table
+    Path("twin.toml").write_text('extends = "greedy"', encoding="utf-8")
+    assert "meets its own play" in study(lines + 'strategy = "twin.toml"')["headline"]
+    paired = study('strategy = "greedy"\ngames = 600\nwith.rules.max_turns = 52')
+    assert f"by up to {-100 * paired['rows'][0]['value']:.1f} percentage" in paired["answer"]
+
+
+def test_both_sides_of_a_paired_test_have_the_intervals_that_they_have_alone(study):
+    [alone] = study('strategy = "engine"\nagainst = "greedy"\ngames = 400')["rows"]
+    [row] = study(f'{TEST}with.strategy = "engine"\nwithout.strategy = "points"')["rows"]
+    assert [row[f"with{end}"] for end in ("", "_low", "_high")] == [
+        alone[key] for key in ("value", "low", "high")
+    ]
+    page = splendor_sim.run_experiment("e.toml").report(format="markdown")
+    for side in ("with", "without"):
+        value, low, high = (100 * row[f"{side}{end}"] for end in ("", "_low", "_high"))
+        assert f"| {value:.1f}% ({low:.1f} to {high:.1f}%) |" in page
+
+
+def test_a_narrow_interval_is_the_same_in_the_answer_and_the_table(study):
+    found = study(
+        'strategy = "greedy"\ngames = 20000\nwith.strategy = "twin=greedy"\n'
+        "cases.same = {}\ncases.other = {rules.gold = 4}"
+    )
+    [interval] = set(re.findall(r"\(-0.0\d+ to \+0.0\d+\)", found["answer"]))
+    table = splendor_sim.run_experiment("e.toml").document().sections[0].grids[0]
+    assert all(interval in cells[3] for cells in table.cells())
+
+
+def test_a_tiny_effect_is_never_called_clear(study):
+    found = study(
+        'strategy = "greedy"\ngames = 40000\n'
+        'with.forbid = {do = "buy", when = "wins and turn < 25"}'
+    )
+    [row] = found["rows"]
+    assert -0.0025 < row["low"] < row["high"] < 0 and row["p_holm"] < 0.05
+    assert not row["significant"] and "too small to matter" in found["headline"]
+
+
+def test_a_figure_that_two_studies_share_has_one_verdict():
+    alone = 'strategy = "expert"\ngames = 1000\n[[study]]\nmeasure = "seat_0.win_rate"\n'
+    among_many = '[[study]]\nmeasure = "seat_advantage"\ncases.usual = {}\n'
+    among_many += "".join(f"cases.stop{n}.rules.max_turns = {n}\n" for n in range(2, 13))
+
+    def first_rows(text):
+        Path("e.toml").write_text(text, encoding="utf-8")
+        found = splendor_sim.run_experiment("e.toml", jobs=1).document()
+        return [each["rows"][0] for each in found.data["experiments"][0]["studies"]], found
+
+    [row], _ = first_rows(alone)
+    assert row["significant"]
+    rows, page = first_rows(alone + among_many)
+    assert [row["significant"] for row in rows] == [False, False]
+    assert page.sections[0].command.endswith("--study 1 --study 2")
+
+
+def test_a_chart_of_cards_has_its_key(study):
+    study('kind = "cards"\nstrategy = "greedy"\ngames = 2\nmeasure = ["cards", "colours"]')
+    cards, colours = splendor_sim.run_experiment("e.toml").document().sections[0].charts
+    assert "K black" in cards.axis and "K black" not in colours.axis

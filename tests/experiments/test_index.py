@@ -48,3 +48,18 @@ def test_a_long_index_leaves_answers_to_their_pages(cli):
     assert index.count("###") == 6
     assert "[Method and figures, and 4 more questions](a.md)" in index
     assert "4 of the answers are only on their own pages" in error
+
+
+def test_each_answer_links_to_its_heading_and_the_page_leads_back(cli):
+    questions = ["Who wins, é?", "Same", "Same", "Contents"]
+    first = "".join(f'[[study]]\nquestion = "{each}"\n' for each in questions)
+    index, _ = index_of(
+        cli, first, '[[study]]\nanswer = "{@2|turns}."\n[[study]]\nmeasure = "turns"'
+    )
+    anchors = ["who-wins-%C3%A9", "same", "same-1", "contents-1"]
+    assert re.findall(r"\(a\.md#(.*)\)", index) == anchors
+    long, short = (Path("out", name).read_text(encoding="utf-8") for name in ("a.md", "b.md"))
+    assert re.findall(r"^- \[.*\]\(#(.*)\)", long, re.MULTILINE) == anchors
+    assert long.count("[Contents](#contents) or [Questions and answers](README.md)") == 4
+    assert "Contents" not in short and "(README.md)" in short
+    assert re.search(r'The answer takes [\d.]+ \([\d.]+ to [\d.]+\) from "Study 2"', short)

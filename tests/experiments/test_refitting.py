@@ -94,7 +94,7 @@ def test_master_is_trained_as_long_on_each_side_and_under_its_limits(study):
     assert {(each.training["games"], each.ignored) for each in fits} == {(64, ("see_nobles",))}
     tables = [seated(folder) for folder in found["runs"][:4]]
     assert len({subject["weights"] for subject, _ in tables}) == 2
-    assert len({each["weights"] for table in tables for each in table}) == 3
+    assert len({opponent["weights"] for _, opponent in tables}) == 1
     assert "not refitted for the house rules in random play" in found["answer"]
 
 
