@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.turn_log import TurnLog
+from splendor_sim.engine.recording import TurnLog
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy

@@ -1,16 +1,15 @@
 """Python's handle on some blocks of games in progress."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.compiled import Snapshots, compiled_variant, empty_states
 from splendor_sim.engine.forking import CARD_NUMBERS
-from splendor_sim.engine.job import DEALT, EXACT, MOST_CHOICES, REDRAWN, FaultRequest, Job
+from splendor_sim.engine.job import DEALT, EXACT, MOST_CHOICES, REDRAWN, Job, SeatRequest
 from splendor_sim.engine.recording import Recording
 from splendor_sim.engine.seats import MOST_ROUNDS, Ban, SeatConfig, extension_of
-from splendor_sim.engine.snapshots import Snapshots, empty_states
 from splendor_sim.games.columns import Column, column, ids_of
 from splendor_sim.games.state import DECIDED, MOST_SEATS, WAITING
 from splendor_sim.games.views import SeatView
@@ -47,7 +46,7 @@ class Batch:
     def __init__(self, variant: Variant, seats: Sequence[SeatConfig], blocks: int = 1) -> None:
         self.engine = compiled_variant(variant, extension_of(seats))
         self.blocks = self.engine.new_blocks(blocks)
-        self._jobs, self._fault_request = layout.allocate(Job), layout.allocate(FaultRequest)
+        self._jobs, self._seat_request = layout.allocate(Job), layout.allocate(SeatRequest)
         self._job = self._jobs[0]
         self._job["blocks"] = blocks
         self._addresses = self.blocks.ctypes.data, self._jobs.ctypes.data
@@ -61,6 +60,7 @@ class Batch:
         self._referenced[field] = array, owner
 
     def seat(self, seats: Sequence[SeatConfig]) -> None:
+        """Says who sits in each seat from now on."""
         if extension_of(seats) not in (None, self.engine.extension):
             raise ValueError("these blocks have no room for this player")
         self.seats, house, engine = seats, self.blocks["house"], self.engine
@@ -70,8 +70,8 @@ class Batch:
         for number, seat in enumerate(seats):
             player, ban = seat.player, seat.ban or Ban()
             entry = (player.choose, player.settings.ctypes.data) if player else (0, 0)
-            pauses = sum(1 << step for step in seat.pauses)
-            self._job["seats"][number] = *entry, pauses, seat.logs_choices
+            steps = _bits(seat.pauses), _bits(player.checked_steps if player else ())
+            self._job["seats"][number] = *entry, *steps, seat.logs_choices
             if seat.logs_choices and not self._job["choice_limit"]:
                 self._start_choice_log()
             for field, kind, banned in (
@@ -85,19 +85,19 @@ class Batch:
         return Recording(self.engine.block, columns, rows)
 
     def record_results(self, results: Recording, first_row: int, row_step: int) -> None:
-        """Game n's seat s goes to row `first_row + n * row_step + s`."""
+        """Records finished games: game n's seat s goes to row `first_row + n * row_step + s`."""
         self._point("results", results.recorder, results)
         self._job["first_row"], self._job["row_step"] = first_row, row_step
         self._job["recycles"] = True
 
     def deal(self, seed: int, deals: Numbers) -> None:
-        """New games for the idle lanes, which are filled in order."""
+        """Starts new games in the idle lanes, which are filled in order."""
         self._start(DEALT, self.engine.new_game, seed, deals)
 
     def fork(
         self, source: "Batch", lanes: Numbers, seed: int = 0, samples: Numbers | None = None
     ) -> None:
-        """Copies of some games for the idle lanes. Without `samples` they have the same luck.
+        """Starts copies of some games in the idle lanes. Without `samples` they have the same luck.
 
         With them, each has the luck of its sample, and draws the cards that `conceal` put back.
         """
@@ -116,7 +116,7 @@ class Batch:
             self.field(field)[:] = source.field(field)[0]
 
     def resume(self, snapshots: Snapshots) -> None:
-        """Each of these games, just as it was, for the idle lanes."""
+        """Starts each of these games, just as it was, in an idle lane."""
         games = np.arange(len(snapshots.states), dtype=np.int64)
         self._start(EXACT, snapshots, 0, games)
         self._point("origins", games)
@@ -142,6 +142,7 @@ class Batch:
         self.engine.request("determinise", self.blocks, lanes, seed, samples=samples)
 
     def observe(self, lanes: Numbers) -> SeatView:
+        """What each of these games' movers can see."""
         engine = self.engine
         rows, unseen = engine.state_rows, np.zeros((len(lanes), CARD_NUMBERS), bool)
         states = empty_states(rows, len(lanes))
@@ -172,7 +173,7 @@ class Batch:
         return setups
 
     def drain_log(self) -> dict[str, Numbers]:
-        """The turns played since the last call, with the `ticket` and `seat` of each."""
+        """Takes the turns logged since the last call, with the `ticket` and `seat` of each."""
         count, self._job["logged"] = int(self._job["logged"]), 0
         tickets, seats = np.divmod(self._turn_games[:count], MOST_SEATS)
         turns = {name: values.copy() for name, values in self._turns.read(count).items()}
@@ -201,9 +202,11 @@ class Batch:
         return bool(self._job["finished"] == self._job["games"])
 
     def advance(self) -> None:
+        """Plays on until every game is over or waits for Python, or for a moment at most."""
         self.engine.entries["play"](*self._addresses)
 
     def decisions(self) -> Iterator[Decision]:
+        """The games that wait for Python, grouped by seat and step."""
         lanes = np.flatnonzero(self.field("progress.status") == WAITING)
         seats, steps = self.read("progress.seat", lanes), self.read("progress.step", lanes)
         places = steps.astype(np.int64) * MOST_SEATS + seats
@@ -212,7 +215,7 @@ class Batch:
             yield Decision(seat, step, lanes[places == place])
 
     def field(self, path: str) -> Numbers:
-        """A writable view. Axes: block, one for each array on the path, lane."""
+        """A writable view of a dotted path. Axes: block, one for each array on the path, lane."""
         if path not in self._views:
             self._views[path] = layout.view(self.blocks, path)
         return self._views[path]
@@ -233,11 +236,11 @@ class Batch:
 
     def find_faults(self, decision: Decision) -> None:
         """Fills the field `faults`: for each option, the rule that it would break, or 0."""
-        self._fault_request[0] = len(self.blocks), decision.seat, decision.step, 0, 0
-        self.engine.entries["faults_at"](self._addresses[0], self._fault_request.ctypes.data)
+        self._seat_request[0] = len(self.blocks), decision.seat, decision.step, 0, 0
+        self.engine.entries["faults_at"](self._addresses[0], self._seat_request.ctypes.data)
 
     def faults(self, decision: Decision) -> Numbers:
-        """Those faults, for each lane and option."""
+        """The rule that each option would break in each of the lanes, or 0."""
         self.find_faults(decision)
         blocks, places = np.divmod(decision.lanes, WIDTH)
         options = len(self.engine.options[decision.step])
@@ -246,10 +249,13 @@ class Batch:
 
     def write_faults(self, faults: Numbers) -> None:
         """For each waiting lane, writes those of its step's actions into its row of bytes."""
-        self._fault_request[0] = len(self.blocks), 0, 0, faults.shape[1], faults.ctypes.data
-        self.engine.entries["faults_of_actions"](
-            self._addresses[0], self._fault_request.ctypes.data
-        )
+        self._seat_request[0] = len(self.blocks), 0, 0, faults.shape[1], faults.ctypes.data
+        self.engine.entries["faults_of_actions"](self._addresses[0], self._seat_request.ctypes.data)
+
+    def appraise(self, seat: int) -> None:
+        """Fills `scratch.appraisal` with what the card in the first slot would mean to a seat."""
+        self._seat_request[0] = len(self.blocks), seat, 0, 0, 0
+        self.engine.entries["appraise"](self._addresses[0], self._seat_request.ctypes.data)
 
     def proposed(self, decision: Decision) -> Numbers:
         """The option that the seat's player would choose in each lane."""
@@ -271,3 +277,7 @@ class Batch:
         chosen = self.engine.option_rows[decision.step][options]
         self.write("progress.kind", lanes, chosen[:, 0])
         self.write("progress.index", lanes, chosen[:, 1])
+
+
+def _bits(steps: Iterable[int]) -> int:
+    return sum(1 << step for step in steps)

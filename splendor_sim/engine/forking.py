@@ -18,12 +18,13 @@ _DETERMINISING_STREAM = 3
 
 @kernel
 def nth_block(blocks: AnyBlock, number: int) -> AnyBlock:
-    """Entries are given the first of their blocks, which lie one after another."""
+    """Finds a block from the first of an entry's blocks, which lie one after another."""
     return beyond(blocks, number * blocks.house.block_bytes)
 
 
 @kernel
 def pack(block: Block, lane: int, listed: RowList, state: Array[Byte]) -> None:
+    """Copies one game out of its lane into a snapshot."""
     game = one(block, lane)
     for number in range(listed.small_spans):
         span = listed.spans[number]
@@ -35,7 +36,7 @@ def pack(block: Block, lane: int, listed: RowList, state: Array[Byte]) -> None:
 
 @kernel
 def unpack(game: Block, listed: RowList, state: Array[Byte]) -> None:
-    """Into one lane, or into every lane if `game` is the whole block."""
+    """Copies a snapshot into one lane, or into every lane if `game` is the whole block."""
     for number in range(listed.small_spans):
         span = listed.spans[number]
         _copy(at(game, span.offset, Lanes), at(state, span.start, Byte), span.rows)

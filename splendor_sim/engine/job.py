@@ -52,6 +52,8 @@ class Seat(Layout):
     settings: Address
     pauses: int
     """Bit n is set if Python wants to be asked at step n."""
+    checked: int
+    """Bit n is set if the player's choices at step n may be illegal, and must then be replaced."""
     logs_choices: int
 
 
@@ -106,11 +108,12 @@ class Request(Layout):
     samples: Pointer[int]
 
 
-class FaultRequest(Layout):
+class SeatRequest(Layout):
+    """Something to work out for one seat, or for each mover, in all the games of some blocks."""
+
     blocks: int
     seat: int
     step: int
-    """For `faults_at`."""
     actions: int
     faults: Pointer[Byte]
     """For `faults_of_actions`: a row of `actions` rule numbers for each lane."""

@@ -1,15 +1,32 @@
-"""The loop that plays every game. It knows a player only as a function to call for a seat."""
+"""The compiled loop that plays every game, and the functions of it that Python calls.
 
-from splendor_sim.engine.forking import copy_secrets, nth_block, unpack
-from splendor_sim.engine.harvest import harvest, log_choice, log_turns, record
-from splendor_sim.engine.job import DEALT, EXACT, Job
+It knows a player only as a function to call for a seat.
+"""
+
+from splendor_sim.engine.forking import (
+    conceal,
+    copy_secrets,
+    determinise,
+    nth_block,
+    observe,
+    snapshot,
+    unpack,
+)
+from splendor_sim.engine.job import DEALT, EXACT, Job, Probe, Recorder, SeatRequest
 from splendor_sim.games import decks, hooks
-from splendor_sim.games.rules import hand_out_gems, take_seat
-from splendor_sim.games.state import DECIDED, IDLE, PLAYING, WAITING, Block
+from splendor_sim.games.rules import (
+    find_faults,
+    hand_out_gems,
+    may_own,
+    missing,
+    replace_illegal_choices,
+    take_seat,
+)
+from splendor_sim.games.state import DECIDED, IDLE, MOST_SEATS, OVER, PLAYING, WAITING, Block
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Byte, at, call, one
+from splendor_sim.simd.layout import Byte, Element, at, call, one
 from splendor_sim.simd.streams import branch
-from splendor_sim.simd.values import WIDTH, Mask, each, some, where
+from splendor_sim.simd.values import WIDTH, Lanes, Mask, Wide, each, some, where
 
 _DEALING_STREAM = 1
 
@@ -67,6 +84,7 @@ def _moving(block: Block) -> Mask:
 
 @kernel
 def _play_turn(block: Block, job: Job, games: Mask) -> None:
+    """Takes the mover's games through each step of the turn, as far as they need not wait."""
     progress, steps = block.progress, block.house.steps
     # A second pass is needed only where a step has sent a game back to an earlier one.
     while some(games & (progress.step < steps)):
@@ -92,6 +110,8 @@ def _take_step(block: Block, job: Job, step: int, games: Mask) -> Mask:
         if seat.choose and is_asked and some(undecided):
             block.step, block.deciding = step, undecided
             call(seat.choose, block, seat.settings)
+            if seat.checked >> step & 1:
+                replace_illegal_choices(block, step, undecided)
         if seat.pauses >> step & 1:
             progress.status = where(undecided, WAITING, progress.status)
             games, due = games & ~undecided, due & ~undecided
@@ -115,6 +135,94 @@ def due_at(block: Block, step: int, games: Mask) -> Mask:
 
 @kernel
 def apply_step(block: Block, step: int, games: Mask) -> None:
+    """Carries out a step, with the choice in `progress`, and moves the games on to the next."""
     block.progress.step += games
     block.turn.choices += games
     hooks.apply(step, block, games)
+
+
+@routine
+def record(block: Block, lane: int, recorder: Recorder, seat: int, row: int) -> None:
+    """Copies one seat of one game into a row of a recorder's columns."""
+    game, out, length = one(block, lane), recorder.out, recorder.column_length
+    for number in range(recorder.small_probes):
+        out[number * length + row] = _probe(game, recorder.probes[number], seat, Lanes)
+    for number in range(recorder.small_probes, recorder.all_probes):
+        out[number * length + row] = _probe(game, recorder.probes[number], seat, Wide)
+
+
+@kernel
+def _probe(game: Block, probe: Probe, seat: int, element: Element) -> int:
+    value: int = at(game, probe.offset + seat * probe.seat_step, element)[0]
+    return value
+
+
+@kernel
+def log_turns(block: Block, job: Job, games: Mask) -> None:
+    for lane in each(games):
+        record(block, lane, job.turns[0], block.seat, job.logged)
+        job.turn_games[job.logged] = block.tickets[lane] * MOST_SEATS + block.seat
+        job.logged += 1
+
+
+@routine
+def log_choice(block: Block, job: Job, lane: int) -> None:
+    record(block, lane, job.choices[0], block.seat, job.choices_logged)
+    job.choice_games[job.choices_logged] = block.tickets[lane] * MOST_SEATS + block.seat
+    job.choices_logged += 1
+
+
+@kernel
+def harvest(block: Block, job: Job, games: Mask) -> None:
+    """Records the games that have just ended, and frees their lanes unless they are to be kept."""
+    for lane in each(games):
+        first_row = job.first_row + block.tickets[lane] * job.row_step
+        for seat in range(block.house.players if job.recycles else 0):
+            record(block, lane, job.results[0], seat, first_row + seat)
+        one(block, lane).progress.status = IDLE if job.recycles else OVER
+        job.finished += 1
+
+
+@routine
+def faults_at(blocks: Block, request: SeatRequest) -> None:
+    """Fills each block's `faults` for one seat and step."""
+    for number in range(request.blocks):
+        take_seat(nth_block(blocks, number), request.seat)
+        find_faults(nth_block(blocks, number), request.step)
+
+
+@routine
+def faults_of_actions(blocks: Block, request: SeatRequest) -> None:
+    """Writes each waiting game's faults for the actions of its own step, and leaves the others."""
+    for number in range(request.blocks):
+        block = nth_block(blocks, number)
+        for seat in range(block.house.players):
+            waiting = (block.progress.status == WAITING) & (block.progress.seat == seat)
+            if not some(waiting):
+                continue
+            take_seat(block, seat)
+            for step in range(block.house.steps):
+                games, listed = (
+                    waiting & (block.progress.step == step),
+                    block.house.option_lists[step],
+                )
+                if some(games):
+                    find_faults(block, step)
+                for lane in each(games):
+                    first = (number * WIDTH + lane) * request.actions + listed.first_action
+                    for option in range(listed.count):
+                        request.faults[first + option] = one(block, lane).faults[option]
+
+
+@routine
+def appraise(blocks: Block, request: SeatRequest) -> None:
+    """Works out what buying the card in each game's first slot would mean to a seat."""
+    for number in range(request.blocks):
+        block, seat = nth_block(blocks, number), request.seat
+        card, player, found = block.cards[0], block.players[seat], block.scratch.appraisal
+        hooks.weigh_rewards(block, seat)
+        found.gain, _, found.wins = hooks.reward(block, seat, card)
+        found.affordable = may_own(player, card) & (missing(card.cost, player) == 0)
+
+
+ENTRIES = (play, faults_at, faults_of_actions, appraise, snapshot, observe, conceal, determinise)

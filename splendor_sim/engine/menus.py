@@ -12,7 +12,7 @@ from splendor_sim.variants.variant import Variant
 
 
 class Menu:
-    """Read-only, so threads share it. Each array has an entry for each option."""
+    """The meaning of each option of one step, as arrays. It is read-only, so threads share it."""
 
     def __init__(self, variant: Variant, step: int) -> None:
         game = ruleset_of(variant.game)
@@ -28,7 +28,7 @@ class Menu:
         self.cells = _padded([each.cells for each in self.meanings])
 
     def total(self, batch: Batch, lanes: Numbers, by_kind: Numbers) -> Numbers:
-        """From a value for each game and kind of token, the sum over each option's tokens."""
+        """Adds up, for each game and option, a value for each of the tokens that it takes."""
         values, places = _with_zero(by_kind.T), self._tokens
         if self.cells.size:
             games = len(by_kind)
@@ -49,7 +49,7 @@ def _with_zero(values: Numbers) -> Numbers:
 
 
 def _span(marks: Numbers) -> slice:
-    """From the first that is true to the last."""
+    """The slice from the first true mark to the last."""
     return slice(marks.argmax(), len(marks) - marks[::-1].argmax())
 
 

@@ -26,6 +26,8 @@ class Extension:
 
 @dataclass(frozen=True)
 class CompiledPlayer:
+    """A player that the loop calls without leaving machine code."""
+
     choose: int
     """The address of an entry `(block, settings)`. For the games in `block.deciding`, it sets a
     legal choice for `block.step`. It is also called at step 0, as each of its turns begins."""
@@ -36,9 +38,13 @@ class CompiledPlayer:
     overrule: Callable[[Any, Any], None] | None = None
     """Is given the batch and the `Decision` in which Python has chosen otherwise."""
     rounds: int = MOST_ROUNDS
-    """How many it plays in a moment. After so many the loop returns, and Ctrl-C is attended to."""
+    """How many rounds the loop plays before it returns, so that Python can attend to Ctrl-C."""
     expect: Callable[[int], None] | None = None
     """Is told how many games are about to start, for each of its seats, and may get ready."""
+    checked_steps: frozenset[int] = frozenset()
+    """The steps whose rules it may not know. The engine replaces its illegal choices at them."""
+    hide_memory: Callable[[Any, Numbers, int], None] | None = None
+    """Is given a batch, lanes and a seat, and clears what it remembers for the other seats."""
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,76 @@
 """Games that wait at every decision, and refuse whatever the rules do not allow."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from splendor_sim.engine.batch import Batch
-from splendor_sim.engine.compiled import blocks_for, compiled_variant
-from splendor_sim.engine.history import History
+from splendor_sim.engine.compiled import Snapshots, blocks_for, compiled_variant
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
-from splendor_sim.engine.snapshots import Snapshots
 from splendor_sim.games.state import DECIDED, IDLE, OVER, WHOLE_WIN
 from splendor_sim.games.views import SeatView
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
+_FIRST_ROOM = 128
+
+
+class Redraw(NamedTuple):
+    """Says that a game was determinised after so many actions, and with which luck."""
+
+    after: int
+    seed: int
+    sample: int
+
+
+@dataclass
+class History:
+    """What is needed to play some stepped games again: each one's deal, actions and redraws."""
+
+    deals: Numbers
+    """-1 for a game that was taken up in the middle, and so has no record."""
+    lengths: Numbers
+    actions: Numbers
+    redraws: list[tuple[Redraw, ...]]
+    is_secret: bool = False
+    """A bot holds these games, so their records must not give away their deals' numbers."""
+
+    @classmethod
+    def of(cls, deals: Numbers) -> "History":
+        count = len(deals)
+        actions = np.zeros((count, _FIRST_ROOM), np.int16)
+        return cls(np.array(deals, np.int64), np.zeros(count, np.int64), actions, [()] * count)
+
+    def select(self, games: Numbers) -> "History":
+        redraws = [self.redraws[game] for game in games.tolist()]
+        deals, lengths = self.deals[games], self.lengths[games]
+        return History(deals, lengths, self.actions[games], redraws, self.is_secret)
+
+    def add(self, games: Numbers, actions: Numbers) -> None:
+        lengths = self.lengths[games]
+        if lengths.max(initial=0) == self.actions.shape[1]:
+            self.actions = np.hstack([self.actions, np.zeros_like(self.actions)])
+        self.actions[games, lengths] = actions
+        self.lengths[games] = lengths + 1
+
+    def redraw(self, seed: int) -> None:
+        for game, length in enumerate(self.lengths.tolist()):
+            self.redraws[game] += (Redraw(length, seed, game),)
+
+    def restart(self, games: Numbers, deals: Numbers) -> None:
+        self.deals[games], self.lengths[games] = deals, 0
+        for game in games.tolist():
+            self.redraws[game] = ()
+
+
 NO_DEAL = -1
 
 
 class IllegalAction(Exception):
-    """`rule` is the number of the rule that it breaks, or None if there is no such action."""
+    """An action that breaks the rule numbered `rule`, or that does not exist if that is None."""
 
     def __init__(self, game: int, action: int, rule: int | None) -> None:
         super().__init__(game, action, rule)
@@ -27,7 +78,10 @@ class IllegalAction(Exception):
 
 
 class SteppedGames:
-    """Game n is in lane n. An action is a step of the turn and an option at it, as one number."""
+    """Games that are played one action at a time. Game n is in lane n.
+
+    An action is a step of the turn and an option at it, as one number.
+    """
 
     def __init__(
         self,
@@ -59,7 +113,7 @@ class SteppedGames:
         return self._started()
 
     def snapshot(self, games: Numbers) -> Snapshots:
-        """For `resume`. It leaves out whatever a proposer remembers."""
+        """Copies some games for `resume`, without whatever a proposer remembers."""
         return self.batch.engine.snapshot(self.batch.blocks, games, self.batch.engine.state_rows)
 
     def resume(self, snapshots: Snapshots) -> "SteppedGames":
@@ -74,13 +128,13 @@ class SteppedGames:
         self._started()
 
     def select(self, games: Numbers) -> "SteppedGames":
-        """Independent copies."""
+        """Makes independent copies of some games."""
         copies = SteppedGames(self.variant, self.seed, games, self._proposers)
         copies.history = self.history.select(games)
         return copies.take_up(self.batch, games)
 
     def determinise(self, seed: int) -> None:
-        """Changes no mover's legal actions, so the faults stay right."""
+        """Draws afresh all that each mover cannot see, which leaves their legal actions alone."""
         self.history.redraw(seed)
         going = self.lanes[~self.over]
         self.batch.determinise(going, seed, going)
@@ -93,7 +147,7 @@ class SteppedGames:
         return self.batch.observe(self.lanes)
 
     def view_from(self, seat: int) -> SeatView:
-        """As that seat would see each game if it were the mover."""
+        """What a seat would see of each game if it were the mover."""
         movers = self.read("progress.seat")
         try:
             self.batch.write("progress.seat", self.lanes, seat)
@@ -105,7 +159,7 @@ class SteppedGames:
         return self.read("players.*.twelfths")[:, : self.variant.players] / WHOLE_WIN
 
     def step(self, games: Numbers, actions: Numbers) -> None:
-        """An action in each of some distinct games. If any is illegal, no game changes."""
+        """Plays an action in each of some distinct games. If any is illegal, no game changes."""
         exists = (actions >= 0) & (actions < len(self._choices))
         if not exists.all():
             first = exists.argmin()
@@ -132,3 +186,58 @@ class SteppedGames:
         self.batch.advance()
         self.batch.write_faults(self.faults)
         self.over = self.batch.field("progress.status")[self._places] == OVER
+
+
+class StackedGames(SteppedGames):
+    """Stepped games in which nothing is shuffled, so that the caller can say what each draw is.
+
+    Cards come from the end of their deck, and Duel's tokens in the order of the field `drawn`. Call
+    `reconsider` after changing anything that can make an action legal or illegal.
+    """
+
+    def __init__(self, variant: Variant, count: int) -> None:
+        super().__init__(variant, 0, np.full(count, NO_DEAL))
+        self._unsigned: dict[str, Numbers] = {}
+        self._slots: dict[str, Numbers] = {}
+        self.deck_starts: list[int] = self.batch.field("house.deck_starts")[0].tolist()
+
+    def start(self, snapshots: Snapshots | None) -> None:
+        """Starts from snapshots or, without them, from any deal, for the caller to replace."""
+        if snapshots:
+            self.resume(snapshots)
+        else:
+            self.deal()
+        self.batch.field("house.stacked")[:] = 1
+
+    def rows(self, field: str) -> Numbers:
+        """As `Batch.field`, with bytes from 0 to 255."""
+        if field not in self._unsigned:
+            rows = self.batch.field(field)
+            self._unsigned[field] = rows.view(np.uint8) if rows.dtype == np.int8 else rows
+        return self._unsigned[field]
+
+    def decks(self, game: int) -> tuple[memoryview, memoryview]:
+        """Live views of its `Secrets.cards`, which may be written, and `Secrets.sizes`."""
+        place = divmod(game, WIDTH)
+        return self.rows("secrets.cards")[place].data, self.rows("secrets.sizes")[place].data
+
+    def lay(self, game: int, slot: str, printed: str) -> None:
+        """Puts one of the house's printed components in a slot."""
+        if slot not in self._slots:
+            self._slots[slot] = _bytes_of(self.batch.field(slot))
+        (block, lane), rows = divmod(game, WIDTH), self._slots[slot]
+        rows[block, :, lane] = self.batch.field(f"house.{printed}.rows")[0, : rows.shape[1]]
+
+    def reconsider(self) -> None:
+        self._advance()
+
+
+def lay(slot: Numbers, printed: Numbers) -> None:
+    """Puts a printed card or noble in the first lane of one slot."""
+    (rows,) = _bytes_of(slot)
+    rows[:, 0] = printed["rows"][: len(rows)]
+
+
+def _bytes_of(slots: Numbers) -> Numbers:
+    """Views slots as bytes, with the axes slot, row and lane."""
+    return slots[:, None].view(np.uint8).reshape(len(slots), -1, WIDTH)

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.games.state import BLIND, MARKET
+from splendor_sim.games.state import BLIND
 from splendor_sim.games.steps import Step
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS
@@ -18,7 +18,7 @@ _ACTION_OF_KIND = (0, 1, 2, 2, 3, 3)
 
 @dataclass(frozen=True)
 class Column:
-    """Rows of a block that are copied out, and how they become one column."""
+    """A column of a log or of results: the rows of a block that it is made from, and how."""
 
     name: str
     fields: tuple[str, ...]
@@ -34,12 +34,12 @@ def column(name: str, field: str, **details: Any) -> Column:
 
 
 def of_seat(field: str, seat: int) -> str:
-    """A dotted path, with that seat for `mover`."""
+    """Puts a seat in the place of `mover` in a dotted path."""
     return field.replace("mover.", f"players.{seat}.", 1)
 
 
 def lookup(values: Sequence[int], kind: type = np.int16) -> Callable[[Numbers], Numbers]:
-    """Decodes a row of unsigned bytes by a table."""
+    """Makes a function that decodes a row of unsigned bytes by a table."""
     table: Numbers = np.zeros(256, kind)
     table[: len(values)] = values
     # A byte above 127 arrives as a negative number, which indexes the same entry from the end.
@@ -47,7 +47,7 @@ def lookup(values: Sequence[int], kind: type = np.int16) -> Callable[[Numbers], 
 
 
 def ids_of(variant: Variant, kind: str) -> list[int]:
-    """The id for each component's number. Number 0 is none at all: -1."""
+    """Lists the id for each number of a kind of component. Number 0 is none, which has -1."""
     return [-1, *(row["id"] for row in variant.components(kind))]
 
 
@@ -114,12 +114,12 @@ def turn_columns(variant: Variant, tokens: Sequence[str]) -> list[Column]:
 def _market(variant: Variant) -> list[Column]:
     return [
         id_column(f"market_{slot}", f"cards.{slot}.number", variant, "cards")
-        for slot in range(MARKET)
+        for slot in range(sum(variant.market))
     ]
 
 
 def setup_columns(variant: Variant) -> list[Column]:
-    """The market, and the gems that each seat starts with."""
+    """The columns for how a game starts: the market, and each seat's gems."""
     found = _market(variant)
     for seat in range(variant.players):
         found += counts(f"gems_{seat}", f"players.{seat}.tokens", COLOURS)

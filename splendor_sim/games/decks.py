@@ -1,6 +1,6 @@
 """Decks and the market. A deck is shuffled lazily, one draw at a time.
 
-Which card comes next depends only on the game's key, the level and the size of that deck. So no
+Which card comes next depends only on the game's key, the deck and that deck's size. So no
 deck disturbs another, and nothing that a player does or thinks changes their order.
 """
 
@@ -9,16 +9,14 @@ from typing import Any
 import numpy as np
 
 from splendor_sim.games.state import (
-    BLIND,
     HIDDEN_ROW,
     LEVEL_COUNT,
-    MARKET,
     NO_PLACE,
     Block,
     Card,
     Secrets,
 )
-from splendor_sim.simd.kernels import kernel
+from splendor_sim.simd.kernels import hook, kernel
 from splendor_sim.simd.layout import Key, Word, at, one, rows
 from splendor_sim.simd.streams import below, branch, lanes_below
 from splendor_sim.simd.values import (
@@ -40,6 +38,7 @@ _COUNTS_PER_DECK = 128
 
 @kernel
 def set_key(block: Block, lane: int, key: Key) -> None:
+    """Gives one game the random key from which all its luck follows."""
     halves, whole = one(block.draw_key, lane), branch(key, DRAW_STREAM)
     halves[0], halves[1] = whole, whole >> np.uint64(32)
     block.secrets[lane].key = key
@@ -47,7 +46,9 @@ def set_key(block: Block, lane: int, key: Key) -> None:
 
 @kernel
 def roll(block: Block, salt: Operand, limit: Operand) -> Lanes:
-    """For players: a random number below `limit` for this move and salt, unrelated to the decks."""
+    """Draws a random number below `limit` for a player. It depends on the move and on `salt`, and
+    tells nothing of the decks.
+    """
     counts = words(block.progress.moves) * 0x10000 + salt  # Decks use the counts of move 0.
     return small(lanes_below(block.draw_key, counts, limit))
 
@@ -74,39 +75,51 @@ def lay(block: Block, number: int, slot: Card) -> None:
 
 @kernel
 def clear(block: Block, slot: Any) -> None:
+    """Empties a slot of one game."""
     lay(block, 0, slot)
     slot.hidden = False
 
 
 @kernel
-def pick_next_cards(block: Block, games: Mask) -> None:
-    """Finds the top card of the deck that this turn's action draws from, for `take_picked`."""
-    turn, starts = block.turn, block.house.level_starts
-    level = where(
-        turn.action == BLIND, turn.slot, (turn.slot >= starts[1]) + (turn.slot >= starts[2])
-    )
+def deck_of_slot(block: Block, slot: Lanes) -> Lanes:
+    """The deck that fills a slot of the market."""
+    deck = small(0)
+    for later in range(1, len(block.deck_sizes)):
+        deck += slot >= block.house.first_slots[later]
+    return deck
+
+
+@hook
+def shuffled_cards(block: Block, deck: int) -> Lanes:
+    """How many of a deck's cards lie in random order."""
+    return block.deck_sizes[deck]
+
+
+@kernel
+def pick_next_cards(block: Block, games: Mask, decks: Lanes) -> None:
+    """Finds the top card of one deck in each game, for `take_picked` to take."""
     size = start = small(0)
-    for deck in range(LEVEL_COUNT):
-        drawing = games & (level == deck)
-        size |= masked(drawing, block.deck_sizes[deck])
+    for deck in range(len(block.deck_sizes)):
+        drawing = games & (decks == deck)
+        size |= masked(drawing, shuffled_cards(block, deck))
         start |= masked(drawing, small(block.house.deck_starts[deck]))
         block.deck_sizes[deck] = excess(block.deck_sizes[deck], drawing)
     place = size - 1
     if not block.house.stacked:
-        place = small(lanes_below(block.draw_key, wide(level) * _COUNTS_PER_DECK + size, size))
+        place = small(lanes_below(block.draw_key, wide(decks) * _COUNTS_PER_DECK + size, size))
     pick = block.scratch.pick
-    pick.level, pick.left = level, excess(size, 1)
+    pick.deck, pick.left = decks, excess(size, 1)
     pick.place = where(size > 0, start + place, NO_PLACE)
     pick.top = where(size > 0, start + size - 1, NO_PLACE)
 
 
 @kernel
 def take_picked(block: Block, lane: int) -> int:
-    """The card's number, or 0 if the deck was empty."""
+    """Takes the picked card out of its deck. Returns its number, or 0 if the deck was empty."""
     pick, secrets = one(block.scratch.pick, lane), block.secrets[lane]
-    level, left = pick.level, pick.left
+    deck, left = pick.deck, pick.left
     number = _pull(secrets, pick.place & 0xFF, pick.top & 0xFF)
-    secrets.sizes[level] = left
+    secrets.sizes[deck] = left
     return number
 
 
@@ -122,22 +135,23 @@ def refill(block: Block, games: Mask) -> None:
 
 @kernel
 def deal_market(block: Block, lane: int, key: Key) -> None:
+    """S3, D3: fills the market of a new game."""
     house, picks, stream = block.house, block.scratch.picks, branch(key, MARKET_STREAM)
     secrets = block.secrets[lane]
     # Made first, the picks do not wait for one another, and the processor overlaps them.
-    for slot in range(MARKET):
+    for slot in range(block.house.market):
         size = house.sizes_when_dealt[slot]
         picks[slot] = house.tops_when_dealt[slot] - max(size - 1, 0) + below(stream, slot, size)
-    for slot in range(MARKET):
+    for slot in range(block.house.market):
         number = _pull(secrets, picks[slot], house.tops_when_dealt[slot])
         lay(block, number, one(block.cards[slot], lane))
-    for level in range(LEVEL_COUNT):
-        one(block, lane).deck_sizes[level] = secrets.sizes[level] = house.sizes_after_deal[level]
+    for deck in range(len(block.deck_sizes)):
+        one(block, lane).deck_sizes[deck] = secrets.sizes[deck] = house.sizes_after_deal[deck]
 
 
 @kernel
 def conceal(block: Block, lane: int, viewer: int) -> None:
-    """Leaves no trace of what a seat cannot see, but for the game's key.
+    """Removes every trace of what a seat cannot see, but for the game's key.
 
     Other players' blind cards go back into their decks, and the decks are sorted.
     """

@@ -1,7 +1,7 @@
 """The kernels that every game supplies, under these names, in its own `turn` module."""
 # mypy: disable-error-code="empty-body"
 
-from splendor_sim.games.state import Block
+from splendor_sim.games.state import Block, Card
 from splendor_sim.simd.kernels import hook
 from splendor_sim.simd.layout import Array, Key
 from splendor_sim.simd.values import Lanes, Mask
@@ -38,4 +38,15 @@ def spent_tokens(block: Block) -> Array[Lanes]:
 
 
 @hook
-def may_reserve(block: Block) -> Mask: ...
+def may_reserve(block: Block) -> Mask:
+    """Where the mover could reserve, if there were a card to take."""
+
+
+@hook
+def weigh_rewards(block: Block, seat: int) -> None:
+    """Works out what `reward` needs for a seat, once for all the cards."""
+
+
+@hook
+def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
+    """What buying the card would bring a seat: the points, whether a prize, whether a victory."""

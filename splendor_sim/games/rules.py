@@ -8,14 +8,14 @@ from splendor_sim.games.state import (
     BUY,
     COLOUR_COUNT,
     LEVEL_COUNT,
-    MARKET,
     PASS,
     RESERVE,
     TAKE,
     Block,
+    Card,
     Player,
 )
-from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.kernels import hook, kernel, routine
 from splendor_sim.simd.layout import Array, Key, copy, one, rows
 from splendor_sim.simd.streams import below, branch
 from splendor_sim.simd.values import (
@@ -37,6 +37,7 @@ _AT_ONCE = 6
 
 @kernel
 def mover(block: Block) -> Player:
+    """The player whose turn it is."""
     player: Player = block.players[block.seat]
     return player
 
@@ -56,7 +57,7 @@ def total(counts: Array[Lanes]) -> Lanes:
 
 @kernel
 def of_colour(values: Array[Lanes], colour: Lanes) -> Lanes:
-    """Each lane's value for its colour, or 0 where that is none of the five."""
+    """Looks up each lane's colour in five values. Anything but the five colours gives 0."""
     found = small(0)
     for each_colour in range(COLOUR_COUNT):
         found = where(colour == each_colour, values[each_colour], found)
@@ -65,42 +66,80 @@ def of_colour(values: Array[Lanes], colour: Lanes) -> Lanes:
 
 @kernel
 def card_for(block: Block, seat: int, slot: int) -> Any:
-    """The cards on offer to a seat: the market, then its own reserve."""
-    return block.cards[slot] if slot < MARKET else block.players[seat].reserve[slot - MARKET]
+    """One of the cards on offer to a seat, whose slots are the market and then its reserve."""
+    market = block.house.market
+    return block.cards[slot] if slot < market else block.players[seat].reserve[slot - market]
 
 
 @kernel
 def need(cost: Array[Lanes], player: Player, kind: int) -> Lanes:
-    """S12, D16: the cost after bonuses."""
+    """S12, D16: a cost in one kind of token, after the player's bonuses."""
     return excess(cost[kind], player.bonus[kind])
 
 
 @kernel
 def means(player: Player, kind: int) -> Lanes:
-    """The most that the player could pay of a kind without gold. Unsigned."""
+    """The most that the player could pay in one kind of token without gold. Unsigned."""
     return player.bonus[kind] + player.tokens[kind]
 
 
 @kernel
 def lack(cost: Array[Lanes], player: Player, kind: int) -> Lanes:
+    """How many tokens of one kind the player is short of for a cost, before gold is counted."""
     return excess(cost[kind], means(player, kind))
 
 
 @kernel
-def missing(cost: Array[Lanes], player: Player) -> Lanes:
-    """S13, D17: the tokens that the player still lacks, after spending gold."""
-    short = small(0)
+def price(cost: Array[Lanes], player: Player) -> Lanes:
+    """S12, D16: how many tokens a cost comes to, after the player's bonuses."""
+    tokens = small(0)
     for kind in range(len(cost)):
-        short += lack(cost, player, kind)
-    return excess(short, gold(player))
+        tokens += need(cost, player, kind)
+    return tokens
+
+
+@kernel
+def lacking(cost: Array[Lanes], player: Player) -> Lanes:
+    """How many of those tokens the player does not hold, before gold is counted."""
+    tokens = small(0)
+    for kind in range(len(cost)):
+        tokens += lack(cost, player, kind)
+    return tokens
+
+
+@hook
+def missing(cost: Array[Lanes], player: Player) -> Lanes:
+    """S13, D17: how many tokens the player still lacks after spending gold.
+
+    This alone decides who can pay for what, for the rules and for every player.
+    """
+    return excess(lacking(cost, player), gold(player))
+
+
+@hook
+def gold_cover(player: Player) -> Lanes:
+    """The most tokens that the player's gold can stand in for."""
+    return gold(player)
+
+
+@hook
+def may_own(player: Player, card: Card) -> Mask:
+    """Where the player has whatever the card asks for besides tokens."""
+    return flags(True)
+
+
+@hook
+def is_open_to(block: Block, seat: int, slot: int) -> Mask:
+    """Where no rival has closed this slot to the seat."""
+    return flags(True)
 
 
 @kernel
 def on_offer(block: Block, slot: int) -> Mask:
-    """There is a card in the slot, and no ban forbids it to the mover."""
+    """Where the slot holds a card that is neither banned to the mover nor closed to them."""
     card = block.cards[slot]
     offered: Mask = (card.level > 0) & (card.number != block.house.banned_card[block.seat])
-    return offered
+    return offered & is_open_to(block, block.seat, slot)
 
 
 @kernel
@@ -110,8 +149,10 @@ def has_room_to_reserve(block: Block) -> Mask:
 
 @kernel
 def any_card_to_reserve(block: Block) -> Mask:
-    found = (block.deck_sizes[0] | block.deck_sizes[1] | block.deck_sizes[2]) > 0
-    for slot in range(MARKET):
+    found = flags(False)
+    for deck in range(len(block.deck_sizes)):
+        found |= block.deck_sizes[deck] > 0
+    for slot in range(block.house.market):
         found |= on_offer(block, slot)
     return found
 
@@ -129,17 +170,18 @@ def kinds_in_supply(block: Block) -> Lanes:
 def take_seat(block: Block, seat: int) -> None:
     """Makes this seat the mover, and lays its reserve beside the market."""
     block.seat = seat
-    slots = MARKET
+    slots = market = block.house.market
     for slot in range(block.house.reserve_limit):
         card = block.players[seat].reserve[slot]
-        if some((card.level | block.cards[MARKET + slot].level) > 0):
-            copy(block.cards[MARKET + slot], card)
-            slots = MARKET + slot + 1
+        if some((card.level | block.cards[market + slot].level) > 0):
+            copy(block.cards[market + slot], card)
+            slots = market + slot + 1
     block.slots = slots
 
 
 @kernel
 def broken(rule: int, allowed: Mask) -> Lanes:
+    """A fault: 0 where something is allowed, and elsewhere the number of the rule against it."""
     return where(allowed, 0, rule)
 
 
@@ -155,6 +197,7 @@ def no_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def repeat_step(block: Block, games: Mask) -> None:
+    """Keeps these games at the step that is being applied, so that it can come again."""
     block.progress.step -= games
 
 
@@ -177,6 +220,7 @@ def hand_out_gems(block: Block, lane: int, key: Key) -> None:
 
 @kernel
 def start_turn(block: Block, games: Mask) -> None:
+    """Forgets what happened in the last turn, and counts this one."""
     happened = rows(block.turn)
     for field in range(len(happened)):
         happened[field] = masked(~games, happened[field])
@@ -186,6 +230,7 @@ def start_turn(block: Block, games: Mask) -> None:
 
 @kernel
 def record_action(block: Block, games: Mask) -> None:
+    """Keeps the chosen action, for the later steps of the turn and for its log."""
     block.turn.action = where(games, block.progress.kind, block.turn.action)
     block.turn.slot = where(games, block.progress.index, block.turn.slot)
 
@@ -207,10 +252,10 @@ def buy_card(block: Block, games: Mask) -> None:
     for level in range(LEVEL_COUNT):
         player.by_level[level] += card.level == level + 1
     turn.card |= card.number
-    for lane in each(games & (turn.slot >= MARKET)):
+    for lane in each(games & (turn.slot >= block.house.market)):
         holder, slot = one(player, lane), one(turn, lane).slot
         decks.clear(block, one(block.cards[slot], lane))
-        decks.clear(block, holder.reserve[slot - MARKET])
+        decks.clear(block, holder.reserve[slot - block.house.market])
         holder.reserved -= 1
 
 
@@ -226,7 +271,10 @@ def _pick_up(block: Block, slots: Lanes) -> None:
 
 @kernel
 def gather(block: Block, slots: Lanes, first: int) -> tuple[Lanes, ...]:
-    """Six rows of each game's card, which is as many as stay in the processor's registers."""
+    """Fetches six rows, from row `first` on, of the card in each game's slot.
+
+    Six is as many as stay in the processor's registers.
+    """
     a = b = c = d = e = f = small(0)
     for slot in range(block.slots):
         card, picked = rows(block.cards[slot]), slots == block.house.counting[slot]
@@ -254,7 +302,7 @@ def add_bonus(player: Player, colour: Lanes, count: Lanes) -> None:
 
 @kernel
 def could_keep(block: Block) -> Mask:
-    """S13, D17: gold may stand in for a token that the buyer does hold."""
+    """S13, D17: where the buyer has gold left that could stand in for a token just paid."""
     paid = block.turn.paid
     due: Mask = (gold(mover(block)) > 0) & (total(paid) > paid[len(paid) - 1])
     return due
@@ -262,6 +310,7 @@ def could_keep(block: Block) -> Mask:
 
 @kernel
 def keep_token(block: Block, games: Mask) -> None:
+    """Takes back one token of the payment, and pays a gold in its place."""
     progress = block.progress
     swapping = games & (progress.kind == TAKE)
     if some(swapping):
@@ -280,9 +329,12 @@ def may_keep(block: Block, kind: int, index: int) -> Mask:
 
 @kernel
 def card_moves(block: Block) -> Mask:
+    """Where this turn's action takes a card from the market or a deck."""
     action = block.turn.action
     due: Mask = (
-        (action == RESERVE) | (action == BLIND) | ((action == BUY) & (block.turn.slot < MARKET))
+        (action == RESERVE)
+        | (action == BLIND)
+        | ((action == BUY) & (block.turn.slot < block.house.market))
     )
     return due
 
@@ -291,7 +343,8 @@ def card_moves(block: Block) -> Mask:
 def move_cards(block: Block, games: Mask) -> None:
     """S9, S14, D13, D18: a reserved card goes to its holder, and the market is refilled."""
     turn = block.turn
-    decks.pick_next_cards(block, games)
+    deck = where(turn.action == BLIND, turn.slot, decks.deck_of_slot(block, turn.slot))
+    decks.pick_next_cards(block, games, deck)
     reserving = games & (turn.action != BUY)
     if some(reserving):
         _reserve(block, reserving)
@@ -335,6 +388,7 @@ def return_token(block: Block, games: Mask) -> None:
 
 @kernel
 def record_prize(block: Block, lane: int, number: int) -> None:
+    """Notes in one game that the mover has got this noble or royal, and on which turn."""
     player = one(mover(block), lane)
     player.prize_ids[player.prizes] = block.house.prize_ids[number]
     player.prize_turns[player.prizes] = player.turns
@@ -343,14 +397,31 @@ def record_prize(block: Block, lane: int, number: int) -> None:
 
 @kernel
 def set_choice(block: Block, games: Mask, kind: Operand, index: Operand) -> None:
+    """Makes an option the choice of these games at their present step."""
     block.progress.kind = where(games, kind, block.progress.kind)
     block.progress.index = where(games, index, block.progress.index)
 
 
 @routine
 def find_faults(block: Block, step: int) -> None:
-    """Fills `block.faults` for the mover."""
+    """Fills `block.faults` with the rule that each option of a step would break for the mover."""
     listed = block.house.option_lists[step]
     for number in range(listed.count):
         option = listed.options[number]
         block.faults[number] = hooks.fault(step, block, option.kind, option.index)
+
+
+@routine
+def replace_illegal_choices(block: Block, step: int, games: Mask) -> None:
+    """Replaces an illegal choice by the step's default or, failing that, the first legal option."""
+    listed, progress = block.house.option_lists[step], block.progress
+    find_faults(block, step)
+    for number in range(listed.count):
+        option = listed.options[number]
+        chosen = (progress.kind == option.kind) & (progress.index == option.index)
+        games &= ~(chosen & (block.faults[number] == 0))
+    for tried in range(-1, listed.count):
+        number = tried if tried >= 0 else listed.default
+        option, legal = listed.options[number], block.faults[number] == 0
+        set_choice(block, games & legal, option.kind, option.index)
+        games &= ~legal

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from splendor_sim.games.columns import Column
 from splendor_sim.games.state import PAIR, TAKE, Block, State
@@ -12,17 +13,19 @@ from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ruleset:
+    """The steps, the memory and the columns of one game."""
+
     name: str
+    folders: tuple[str, ...]
+    """Its folder under `games` and under each player, after those of any that it builds on."""
     title: str
     rule_letter: str
     """With the number that a step's `fault` gives, it names a rule."""
     sequence_rule: int
     """The rule that gives the order of a turn's steps."""
     tokens: tuple[str, ...]
-    market: tuple[int, ...]
-    """How many slots each level has."""
     prize: str
     """`noble` or `royal`."""
     endings: tuple[str, ...]
@@ -53,15 +56,22 @@ class Ruleset:
     state_log: Callable[[Variant], Sequence[Column]]
     """How a game stands between turns. Columns of the `mover` are what each seat has."""
 
+    gambles: frozenset[str] = frozenset()
+    """The steps before the action whose outcome is left to chance."""
+
     @property
     def prizes(self) -> str:
         """The kind of component that prizes are."""
         return f"{self.prize}s"
 
     @property
-    def kernels(self) -> str:
-        """The module that has the game's layouts, and a kernel for each of `games.hooks`."""
-        return f"{__package__}.{self.name}.turn"
+    def kernels(self) -> tuple[str, ...]:
+        """The modules that have the game's layouts, and its kernels for the hooks."""
+        return tuple(f"{__package__}.{folder}.turn" for folder in self.folders)
+
+    def module(self, path: str) -> Any:
+        """Imports its own module of a package, given as in `players.playouts.{}`."""
+        return game_module(path, self.folders[-1])
 
     def step(self, name: str) -> int:
         return [step.name for step in self.steps].index(name)

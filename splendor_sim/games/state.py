@@ -9,17 +9,20 @@ from splendor_sim.variants import catalogue, limits
 COLOUR_COUNT = len(catalogue.COLOURS)
 LEVEL_COUNT = len(catalogue.LEVELS)
 MARKET = 12
+MOST_DECKS = 2 * LEVEL_COUNT
+MOST_FACE_UP = 24
 MOST_RESERVED = limits.MAX_RESERVED
-SLOTS = MARKET + MOST_RESERVED
-"""The cards on offer to a player: the market, then their own reserve."""
+SLOTS = MOST_FACE_UP + MOST_RESERVED + 1
+"""Room for the cards on offer to a player: the market, then their own reserve. The number is odd,
+so that arrays of this length do not compete for the same lines of the processor's cache."""
 HIDDEN_ROW, NUMBER_ROW, LEVEL_ROW, COST_ROW = 0, 1, 2, 5
 """Where these fields are among the rows of a `Card`."""
 MOST_CARDS = limits.MAX_CARDS
 NO_PLACE = MOST_CARDS
 """What an empty deck draws from: a place in `Secrets.cards` that always holds 0."""
 MOST_SEATS = 4
-MOST_STEPS = 16
-MOST_OPTIONS = 192
+MOST_STEPS = 20
+MOST_OPTIONS = 255
 WHOLE_WIN = 12
 """Win shares are counted in twelfths, so that sums of them are exact."""
 
@@ -39,11 +42,11 @@ class Memory(Layout):
 
 
 class Card(Layout):
-    """All zeros is an empty slot."""
+    """A slot for a card, in the market or a reserve. All zeros is an empty slot."""
 
     hidden: Mask
     number: Lanes
-    """From 1, in the order of the cards' ids; unsigned."""
+    """Which card it is: its place, from 1, in the order of the cards' ids. Unsigned."""
     level: Lanes
     points: Lanes
     colour: Lanes
@@ -51,13 +54,17 @@ class Card(Layout):
 
 
 class Player(Layout):
+    """What one player has."""
+
     tokens: Array[Lanes]
-    """One more than a cost has: gold comes last."""
+    """How many of each kind. They are in the order of a cost, and then comes gold."""
     bonus: Array[Lanes]
     points: Lanes
     reserved: Lanes
     prizes: Lanes
+    """How many nobles or royals the player has."""
     twelfths: Lanes
+    """The player's share of the win, once the game is over."""
     by_level: Array[Lanes] = array(LEVEL_COUNT)
     cards: Wide
     turns: Wide
@@ -68,11 +75,13 @@ class Player(Layout):
 
 
 class Progress(Layout):
+    """Where a game stands: whose turn it is, at which step, and whether it is over."""
+
     status: Lanes
     seat: Lanes
     step: Lanes
     ending: Lanes
-    """From 1, in the order of the game's endings; 0 while it goes on."""
+    """How the game ended: a place, from 1, in the ruleset's `endings`. 0 while it goes on."""
     moves: Wide
     kind: Lanes
     index: Lanes
@@ -108,35 +117,43 @@ class Secrets(WholeRows):
     """What no player knows about one game."""
 
     key: Key
-    """All its luck follows from this."""
-    sizes: Array[Byte] = array(LEVEL_COUNT)
+    """The random key from which all of the game's luck follows."""
+    sizes: Array[Byte] = array(MOST_DECKS)
     cards: Array[Byte] = array(MOST_CARDS + 1)
-    """The undrawn cards of each level, from `house.deck_starts` on, in no order."""
+    """The undrawn cards of each deck, from `house.deck_starts` on, in no order."""
 
 
 class Pick(Layout):
     """The card about to be drawn. Places are in `Secrets.cards`, and unsigned."""
 
-    level: Lanes
+    deck: Lanes
     left: Lanes
     place: Lanes
     top: Lanes
 
 
 class PrintedCard(Layout):
+    """A card or tile as the bytes that are written into a slot, one for each row."""
+
     rows: Array[Byte] = array(16)
 
 
 class ListedOption(Layout):
+    """A `steps.Option`, for kernels."""
+
     kind: Byte
     index: Byte
     group: Byte
 
 
 class OptionList(Layout):
+    """The options of one step."""
+
     first_action: Index
     """Actions number the options of all the steps, one step after another."""
     count: Index
+    default: Index
+    """The place among them of the step's default, or of the first if it has none."""
     options: Array[ListedOption] = array(MOST_OPTIONS)
 
 
@@ -144,32 +161,46 @@ class House(Settings):
     """The house rules and components in force."""
 
     printed: Array[PrintedCard] = array(256)
-    """By number. Those above MOST_CARDS are free for a player's own stand-ins."""
+    """Every card, by number. Those above MOST_CARDS are free for a player's own stand-ins."""
     block_bytes: int
-    """From one block to the next: more than a `Block`, if a player has extended it."""
+    """The distance from one block to the next, with any fields that a player has added."""
     players: int
     max_turns: int
     target_points: int
     token_limit: int
     reserve_limit: int
+    market: int
+    """How many slots the market has."""
+    slots: int
+    """How many cards can be on offer to a player: those slots, then their reserve."""
     steps: int
     secret_rows: int
-    """How much of `Secrets` these decks fill."""
+    """How many rows of `Secrets` these decks fill, and so must be copied."""
     stacked: int
     """If set, nothing is shuffled: Python puts each card or token where it will be drawn."""
     banned_card: Array[Index] = array(MOST_SEATS)
     void_prize: Array[Index] = array(MOST_SEATS)
     """Each seat's ban, by number; 0 for none."""
     starting_gems: Array[Byte] = array(MOST_SEATS)
-    deck_starts: Array[Index] = array(LEVEL_COUNT)
-    level_starts: Array[Byte] = array(LEVEL_COUNT)
-    sizes_when_dealt: Array[Byte] = array(MARKET)
-    tops_when_dealt: Array[Byte] = array(MARKET)
-    sizes_after_deal: Array[Byte] = array(LEVEL_COUNT)
+    deck_starts: Array[Index] = array(MOST_DECKS)
+    """Where each deck begins in `Secrets.cards`."""
+    first_slots: Array[Byte] = array(MOST_DECKS)
+    """Where each deck's slots begin in the market."""
+    sizes_when_dealt: Array[Byte] = array(MOST_FACE_UP)
+    tops_when_dealt: Array[Byte] = array(MOST_FACE_UP)
+    sizes_after_deal: Array[Byte] = array(MOST_DECKS)
     prize_ids: Array[Short] = array(64)
     option_lists: Array[OptionList] = array(MOST_STEPS)
     counting: Array[Lanes] = array(SLOTS)
-    """Row n holds n."""
+    """Constants to compare with: row n holds n in every lane."""
+
+
+class Appraisal(Layout):
+    """What buying one card would mean to a seat."""
+
+    affordable: Mask
+    gain: Lanes
+    wins: Mask
 
 
 class Scratch(Layout):
@@ -178,11 +209,14 @@ class Scratch(Layout):
     bought: Card
     free_slot: Lanes
     """The first gap in the mover's reserve."""
-    picks: Array[Byte] = array(MARKET)
+    picks: Array[Byte] = array(MOST_FACE_UP)
     pick: Pick
+    appraisal: Appraisal
 
 
 class Block(State):
+    """64 games, with their settings and the scratch memory that the rules work in."""
+
     seat: Index
     """Whose turn is being played. Lanes in which another seat is to move are left alone."""
     slots: int

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Literal, NamedTuple
 
 from splendor_sim.games import rules
-from splendor_sim.games.state import BLIND, BUY, LEVEL_COUNT, MARKET, PASS, RESERVE, TAKE
+from splendor_sim.games.state import BLIND, BUY, PASS, RESERVE, TAKE
 from splendor_sim.variants.variant import Variant
 
 Kernel = Callable[..., Any]
@@ -147,8 +147,9 @@ def return_step(fault: Kernel, kinds: int, rule: int) -> Step:
 
 def card_options(variant: Variant) -> list[Option]:
     """The options to buy each card on offer, and to reserve from each market slot and deck."""
+    market = sum(variant.market)
     return [
-        *(Option(BUY, slot, 1) for slot in range(MARKET + variant.rule("reserve_limit"))),
-        *(Option(RESERVE, slot, 2) for slot in range(MARKET)),
-        *(Option(BLIND, level, 2) for level in range(LEVEL_COUNT)),
+        *(Option(BUY, slot, 1) for slot in range(market + variant.rule("reserve_limit"))),
+        *(Option(RESERVE, slot, 2) for slot in range(market)),
+        *(Option(BLIND, deck, 2) for deck in range(len(variant.market))),
     ]

@@ -1,11 +1,11 @@
 """The settings and the starting state that both games have."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.games.state import LEVEL_COUNT, NO_PLACE, Card, Secrets
+from splendor_sim.games.state import MOST_DECKS, NO_PLACE, Card, Secrets
 from splendor_sim.simd.layout import Numbers, locate, view
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.catalogue import Row
@@ -15,13 +15,18 @@ from splendor_sim.variants.variant import Variant
 def fill_template(
     block: Numbers,
     variant: Variant,
-    market: Sequence[int],
     layout: type[Card],
     describe: Callable[[Row], Mapping[str, int]],
 ) -> None:
-    """`describe` gives the fields of a card that are the game's own."""
+    """Fills in the house rules, the cards and the undealt decks of one block.
+
+    `describe` gives the fields of a card that are the game's own.
+    """
     house, secrets = block["house"], block["secrets"]
-    house["players"] = variant.players
+    market = np.zeros(MOST_DECKS, int)
+    market[: len(variant.market)] = variant.market
+    house["players"], house["market"] = variant.players, market.sum()
+    house["slots"] = market.sum() + variant.rule("reserve_limit")
     for name in ("max_turns", "target_points", "token_limit", "reserve_limit"):
         house[name] = variant.rule(name)
     house["starting_gems"][0, : variant.players] = variant.rule("starting_gems")
@@ -34,16 +39,16 @@ def fill_template(
         for field, value in {**fields, **describe(card)}.items():
             house["printed"]["rows"][0, number, locate(layout, field).offset // WIDTH] = value
     levels = np.array([card["level"] for card in cards])
-    sizes = np.bincount(levels - 1, minlength=LEVEL_COUNT)
+    sizes = np.bincount(levels - 1, minlength=MOST_DECKS)
     house["deck_starts"] = np.cumsum(sizes) - sizes
     dealt = np.concatenate(
         [size - np.arange(slots) for size, slots in zip(sizes, market, strict=True)]
     )
-    house["sizes_when_dealt"] = np.maximum(dealt, 0)
+    house["sizes_when_dealt"][0, : len(dealt)] = np.maximum(dealt, 0)
     tops = np.repeat(house["deck_starts"][0], market) + dealt - 1
-    house["tops_when_dealt"] = np.where(dealt > 0, tops, NO_PLACE)
+    house["tops_when_dealt"][0, : len(dealt)] = np.where(dealt > 0, tops, NO_PLACE)
     house["sizes_after_deal"] = np.maximum(sizes - market, 0)
-    house["level_starts"] = np.cumsum(market) - market
+    house["first_slots"] = np.cumsum(market) - market
     house["secret_rows"] = divide_up(locate(Secrets, f"cards.{len(cards)}").offset, WIDTH)
     secrets["sizes"] = sizes
     secrets["cards"][..., : len(cards)] = np.argsort(levels, kind="stable") + 1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor_sim.games.columns import ids_of, lookup
-from splendor_sim.games.state import BLIND, BUY, MARKET, PASS, RESERVE
+from splendor_sim.games.state import BLIND, BUY, PASS, RESERVE
 from splendor_sim.games.steps import Option, Step
 from splendor_sim.simd import layout
 from splendor_sim.simd.layout import Numbers
@@ -42,7 +42,7 @@ class SeatView:
         return layout.view(self.states, path)
 
     def of_players(self, field: str) -> Numbers:
-        """For the mover, then the others in the order of play."""
+        """A field of each player: the mover's first, then the others' in the order of play."""
         values: Numbers = self.read(f"players.*.{field}")[self._from_the_mover]
         return values
 
@@ -57,8 +57,8 @@ class SeatView:
         return int(self.variant.rule("reserve_limit"))
 
     def on_offer(self, field: str) -> Numbers:
-        market, own = self.read(f"cards.*.{field}")[:, :MARKET], self.in_reserves(field)[:, 0]
-        return np.concatenate([market, own], axis=1)
+        market = self.read(f"cards.*.{field}")[:, : sum(self.variant.market)]
+        return np.concatenate([market, self.in_reserves(field)[:, 0]], axis=1)
 
     def in_reserves(self, field: str) -> Numbers:
         return self.of_players(f"reserve.*.{field}")[:, :, : self._reserve_limit]

@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 
 from splendor_sim.engine.batch import Batch, Decision
-from splendor_sim.engine.history import History
 from splendor_sim.engine.seats import Ban, CompiledPlayer, SeatConfig
+from splendor_sim.engine.stepping import History
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain

@@ -8,11 +8,9 @@ import numpy as np
 
 from splendor_sim.engine.batch import VERDICT, Batch
 from splendor_sim.engine.compiled import blocks_for, compiled_variant
-from splendor_sim.engine.history import History
-from splendor_sim.engine.outcomes import Outcomes
+from splendor_sim.engine.recording import Outcomes, TurnLog, TurnLogger
 from splendor_sim.engine.seats import Ban
-from splendor_sim.engine.stepping import NO_DEAL
-from splendor_sim.engine.turn_log import TurnLog, TurnLogger
+from splendor_sim.engine.stepping import NO_DEAL, History
 from splendor_sim.games.columns import Column
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.blocks import batch_holding, blind_card_columns

@@ -7,9 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.engine.history import History
-from splendor_sim.engine.snapshots import Snapshots
-from splendor_sim.engine.stepping import SteppedGames
+from splendor_sim.engine.compiled import Snapshots
+from splendor_sim.engine.stepping import History, SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.contract import GamesInPlay

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from splendor_sim.engine.outcomes import Outcomes
+from splendor_sim.engine.recording import Outcomes
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.players.external.stored_actions import KeptActions

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.turn_log import TurnLog
+from splendor_sim.engine.recording import TurnLog
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of

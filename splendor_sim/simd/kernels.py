@@ -12,25 +12,31 @@ SWITCHES: dict[Callable[..., Any], tuple[Callable[..., Any], ...]] = {}
 
 
 def kernel(function: F) -> F:
-    """Compiled for each set of argument types, so it serves any layout with the fields it uses."""
+    """Marks a function that is compiled, and copied into its callers.
+
+    It is compiled for each set of argument types, so it serves any layout with the fields it uses.
+    """
     INLINED[function] = True
     return function
 
 
 def routine(function: F) -> F:
-    """A kernel too large to copy into each of its callers."""
+    """Marks a kernel that is called, since it is too large to copy into each of its callers."""
     INLINED[function] = False
     return function
 
 
 def hook(function: F) -> F:
-    """A kernel that each game supplies, under the same name."""
+    """Marks a kernel that a game may replace with its own of the same name.
+
+    Its body is what runs otherwise. Every game must replace a hook that has only a docstring.
+    """
     HOOKS.append(function)
     return function
 
 
 def switch(cases: Iterable[Callable[..., Any]]) -> Callable[..., Any]:
-    """A kernel `(number, *arguments)` that calls the case with that number."""
+    """Makes a kernel `(number, *arguments)` that calls the case with that number."""
     numbered = tuple(cases)
 
     def call(number: int, *arguments: Any) -> Any:

@@ -31,7 +31,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 
 def cached(function: F) -> F:
-    """As `functools.cache`, whose own types do not accept a class as an argument."""
+    """Caches a function, as `functools.cache` does, but with types that accept a class."""
     return typing.cast(F, functools.cache(function))
 
 
@@ -62,7 +62,7 @@ class _Extent:
 
 
 def array(count: int, used: str | None = None) -> Any:
-    """`used` names the setting that says how many of the elements a game really needs."""
+    """Declares an array. `used` names the setting that says how many elements a game needs."""
     return _Extent(count, used)
 
 
@@ -178,7 +178,7 @@ def dtype(shape: Shape) -> np.dtype[Any]:
 
 @cached
 def single_dtype(shape: Shape) -> np.dtype[Any]:
-    """One lane of a shape that holds only rows: each offset is that of the rows, over WIDTH."""
+    """The dtype of one lane of a shape that holds only rows, as snapshots keep it."""
     if isinstance(shape, ArrayShape):
         inner = single_dtype(shape.element)
         return np.dtype((inner.base, (shape.count, *inner.shape)))
@@ -209,7 +209,7 @@ def _round_up(size: int, multiple: int) -> int:
 
 
 def allocate(layout: type[Layout], count: int = 1) -> NDArray[Any]:
-    """Zeroed instances, aligned for vector loads."""
+    """Allocates instances of a layout, zeroed and aligned for vector loads."""
     size = dtype(layout).itemsize * count
     raw = np.zeros(size + WIDTH, np.uint8)
     start = -raw.ctypes.data % WIDTH
@@ -243,7 +243,7 @@ def locate(layout: type[Layout], path: str) -> Location:
 
 
 def view(instances: NDArray[Any], path: str) -> NDArray[Any]:
-    """A dotted path in an array of instances. Axes: instance, one for each array, lane."""
+    """Views a dotted path in an array of instances. Axes: instance, one for each array, lane."""
     axis = instances.ndim
     for part in path.split("."):
         if part == "*":

@@ -35,7 +35,7 @@ _loading = threading.Lock()
 
 
 class Library:
-    """Its functions take two addresses, and release the GIL."""
+    """Loaded machine code, whose functions take two addresses and release the GIL."""
 
     def __init__(self, object_code: bytes) -> None:
         machine = processor().target_machine()
@@ -54,7 +54,10 @@ class Library:
 
 
 def load(modules: tuple[str, ...], title: str) -> Library:
-    """The library made from these modules; see `backend.build`. `title` says what it is."""
+    """Loads the library made from these modules, compiling it if need be.
+
+    `title` names it to the user who waits. See `backend.build` for the order of the modules.
+    """
     with _loading:
         return _load(modules, title)
 
@@ -85,7 +88,7 @@ def _build_and_keep(path: Path, modules: tuple[str, ...], title: str) -> bytes:
 
 
 def _fingerprint(modules: tuple[str, ...]) -> str:
-    """Covers every source that a kernel can come from, so that no edit leaves a stale engine."""
+    """Hashes the processor and every source of a kernel, so that no edit leaves a stale engine."""
     versions = llvmlite.__version__, importlib.metadata.version("numba")
     digest = hashlib.sha256(
         repr((modules, processor(), llvm.get_process_triple(), versions)).encode()

@@ -54,7 +54,10 @@ def processor() -> Processor:
 
 
 def _register_bytes_of(name: str) -> int:
-    """LLVM lists the features of the host only, so this looks at how it would add bytes."""
+    """Finds how wide a named processor's registers are, from how LLVM would add bytes on it.
+
+    LLVM lists the features of the host only.
+    """
     code = Processor(name, "", 16).target_machine().emit_assembly(llvm.parse_assembly(_DOUBLING))
     register = re.search(r"paddb\s+%([xyz])mm", code)
     return _X86_REGISTER_BYTES[register[1]] if register else 16

@@ -13,7 +13,7 @@ _SECOND = np.uint64(0x94D049BB133111EB)
 
 @kernel
 def branch(key: Key, count: int) -> Key:
-    """SplitMix64's output number `count` from this key. It serves as a key in turn.
+    """Derives a new key from a key and a count, as SplitMix64's output of that number.
 
     Unlike other kernels it also runs as Python, on arrays.
     """
@@ -25,7 +25,7 @@ def branch(key: Key, count: int) -> Key:
 
 @kernel
 def below(key: Key, count: int, limit: int) -> int:
-    """A uniform whole number from 0 up to `limit`, exclusive."""
+    """Draws a whole number from 0 up to `limit`, exclusive, each as likely."""
     return int(
         np.int64(((branch(key, count) >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
     )

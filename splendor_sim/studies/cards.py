@@ -15,8 +15,8 @@ import numpy as np
 
 from splendor_sim.analysis.stats.intervals import ALPHA, Estimate, Sums, difference, holm, share
 from splendor_sim.arithmetic import divide_up
+from splendor_sim.engine.recording import TurnLog
 from splendor_sim.engine.seats import Ban
-from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.language.model import Strategy

@@ -11,11 +11,11 @@ from typing import Any
 
 import numpy as np
 
-from splendor_sim.engine.outcomes import WHOLE_WIN, Outcomes
+from splendor_sim.engine.recording import Outcomes, TurnLog
 from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.seeds import check_seed
-from splendor_sim.engine.turn_log import TurnLog
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.loading import StrategyLike, load_strategies

@@ -30,4 +30,4 @@ def common_rules(players: tuple[int, ...], target_points: int) -> tuple[HouseRul
 
 def handicap(name: str, meaning: str, most: int) -> HouseRule:
     """A house rule that gives each seat a number of its own, 0 by default."""
-    return HouseRule(name, meaning, 0, 0, most, for_each_seat=True)
+    return HouseRule(name, meaning, 0, 0, most, for_each="seat")

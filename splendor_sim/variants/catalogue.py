@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from splendor_sim.variants import GAME_NAMES, game_module
 
@@ -24,14 +24,14 @@ class ByPlayers:
         return ", ".join(f"{value} for {players}" for players, value in self.values.items())
 
 
-class BySeat(tuple[int, ...]):
-    """The value of a house rule that has a number for each seat."""
+class NumberList(tuple[int, ...]):
+    """The value of a house rule that has a number for each seat, or for each level."""
 
     def __str__(self) -> str:
         return ",".join(map(str, self))
 
 
-RuleValue = int | str | BySeat
+RuleValue = int | str | NumberList
 
 
 @dataclass(frozen=True)
@@ -40,13 +40,14 @@ class HouseRule:
 
     name: str
     meaning: str
-    default: int | str | ByPlayers
+    default: int | str | ByPlayers | NumberList
     low: int = 0
     high: int = 0
     words: tuple[str, ...] = ()
     deals: str | None = None
     """The kind of component that it counts out, and so cannot exceed."""
-    for_each_seat: bool = False
+    for_each: Literal["seat", "level"] | None = None
+    """If set, its value is a list of numbers, with one for each of these."""
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,8 @@ class Catalogue:
     components: tuple[ComponentKind, ...]
     stock: Callable[[Mapping[str, Any]], dict[str, int]]
     """How many tokens there are of each kind, given the house rules."""
+    market: Callable[[Mapping[str, Any]], tuple[int, ...]]
+    """How many cards each deck shows face up, given the house rules."""
     fixed_rules: Mapping[str, str] = field(default_factory=dict)
     """Points on which rulebooks differ and only one reading is played, with that reading."""
 

@@ -10,10 +10,11 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import plain_words, shown, whole_number
 from splendor_sim.variants.catalogue import (
     COLOURS,
+    LEVELS,
     ByPlayers,
-    BySeat,
     Catalogue,
     HouseRule,
+    NumberList,
     RuleValue,
     title_of_game_with,
 )
@@ -37,10 +38,10 @@ def parse_rules(settings: Iterable[str]) -> dict[str, int | str]:
 
 def default_value(rule: HouseRule, players: int, counts: Mapping[str, int]) -> RuleValue:
     """A rule's value in the printed game. `counts` is the number of components of each kind."""
-    if rule.for_each_seat:
-        return BySeat([0] * players)
+    if rule.for_each == "seat":
+        return NumberList([0] * players)
     value = rule.default.values[players] if isinstance(rule.default, ByPlayers) else rule.default
-    return min(int(value), counts[rule.deals]) if rule.deals else value
+    return min(value, counts[rule.deals]) if rule.deals and isinstance(value, int) else value
 
 
 def checked_rules(
@@ -79,9 +80,9 @@ def _checked_value(
     rule: HouseRule, value: object, players: int, counts: Mapping[str, int]
 ) -> RuleValue:
     subject = f"house rule {rule.name}"
-    if rule.for_each_seat:
-        numbers = _one_for_each_seat(value, players, subject)
-        return BySeat(whole_number(each, rule.low, rule.high, subject) for each in numbers)
+    if rule.for_each:
+        numbers = _one_for_each(rule, value, players)
+        return NumberList(whole_number(each, rule.low, rule.high, subject) for each in numbers)
     if rule.words:
         word = plain_words(str(value))
         if word not in rule.words:
@@ -95,18 +96,20 @@ def _checked_value(
     return number
 
 
-def _one_for_each_seat(value: Any, players: int, subject: str) -> list[object]:
-    """From a list, or from text such as `0,1` or `[0, 1]`."""
+def _one_for_each(rule: HouseRule, value: Any, players: int) -> list[object]:
+    """Reads a number for each seat or level, from a list or from text such as `0,1` or `[0, 1]`."""
+    by_seat = rule.for_each == "seat"
+    count = players if by_seat else len(LEVELS)
     listed = re.split(r"\s*[,;\s]\s*", value.strip("[]() ")) if isinstance(value, str) else value
     numbers = []
     if not isinstance(listed, Mapping | set | bytes):
         with suppress(TypeError):
-            numbers = list(islice(listed, players + 1))
-    if len(numbers) != players:
-        example = BySeat([0] * (players - 1) + [1])
+            numbers = list(islice(listed, count + 1))
+    if len(numbers) != count:
+        example = NumberList([0] * (players - 1) + [1]) if by_seat else rule.default
         raise InputError(
-            f"{subject} takes a number for each of the {players} seats, such as {example}, "
-            f"not {shown(value)}"
+            f"house rule {rule.name} takes a number for each of the {count} {rule.for_each}s, "
+            f"such as {example}, not {shown(value)}"
         )
     return numbers
 

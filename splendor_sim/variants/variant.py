@@ -10,9 +10,9 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.variants import ComponentSource
 from splendor_sim.variants.catalogue import (
-    BySeat,
     Catalogue,
     ComponentKind,
+    NumberList,
     Row,
     RuleValue,
     catalogue_of,
@@ -44,7 +44,7 @@ class Variant:
     def house_rules(self) -> dict[str, Any]:
         """As JSON, the rules that differ from their defaults, and always `max_turns`."""
         return {"max_turns": self.rule("max_turns")} | {
-            name: list(value) if isinstance(value, BySeat) else value
+            name: list(value) if isinstance(value, NumberList) else value
             for name, value in self.changed_rules
         }
 
@@ -52,6 +52,11 @@ class Variant:
     def stock(self) -> dict[str, int]:
         """How many tokens there are of each kind."""
         return catalogue_of(self.game).stock(_rules_in_force(self))
+
+    @property
+    def market(self) -> tuple[int, ...]:
+        """How many cards each deck shows face up. The market's slots are in this order."""
+        return catalogue_of(self.game).market(_rules_in_force(self))
 
     def components(self, kind: str) -> tuple[Row, ...]:
         """The components of one kind that are in play, sorted by id."""

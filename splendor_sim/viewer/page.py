@@ -92,7 +92,7 @@ def _game(story: Story, ratings: Ratings, faces: _Faces) -> Json:
         "winners": story.winners,
         "names": [player.name for player in story.start.players],
         "tokens": game.tokens,
-        "slots": game.market,
+        "slots": variant.market,
         "goals": notation_of(game.name).positions.goals(variant),
         "privileges": notation_of(game.name).positions.privileges,
         "spareName": notation_of(game.name).positions.spare,

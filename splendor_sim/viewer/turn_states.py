@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from splendor_sim.engine.turn_log import TurnLog
+from splendor_sim.engine.recording import TurnLog
 from splendor_sim.games.columns import Column, of_seat
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.simd.layout import Numbers

@@ -18,7 +18,7 @@ def odd_rules(chance, game, prizes):
     for rule in catalogue_of(game).house_rules:
         high = len(prizes) if rule.deals and len(prizes) < rule.high else rule.high
         values = rule.words or (rule.low, high, chance.randint(rule.low, high))
-        if not rule.for_each_seat and chance.random() < 0.6:
+        if not rule.for_each and chance.random() < 0.6:
             rules[rule.name] = chance.choice(values)
     return rules | {"max_turns": chance.choice((7, 80, 160))}
 

@@ -5,7 +5,6 @@ import functools
 import numpy as np
 import pytest
 
-from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests.playing import assert_even, play, rule_list
@@ -33,7 +32,7 @@ def markets(log):
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_each_card_is_as_likely_in_each_slot(game):
     cards = make_variant(game, 2).components("cards")
-    levels = np.repeat([1, 2, 3], ruleset_of(game).market)
+    levels = np.repeat([1, 2, 3], make_variant(game, 2).market)
     for level, dealt in zip(levels, markets(openings(game)).T, strict=True):
         assert set(dealt.tolist()) == {card["id"] for card in cards if card["level"] == level}
         assert_even(counted(dealt))

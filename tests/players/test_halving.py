@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from splendor_sim.players.playouts.evaluation import Outlook
 from splendor_sim.players.playouts.halving import most_moves, ranking, scores
+from splendor_sim.players.playouts.playouts import Outlook
 
 
 @pytest.mark.parametrize("rollouts", [16, 100, 2000])

@@ -1,7 +1,7 @@
 import numpy as np
 
+from splendor_sim.engine.moves import ROOT, Lookahead
 from splendor_sim.engine.seats import Ban
-from splendor_sim.players.playouts.lookahead import ROOT, Lookahead
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import pauses_at, seated
 from tests.playing import loaded

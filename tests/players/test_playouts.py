@@ -7,8 +7,8 @@ from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.matches import Ban
-from splendor_sim.players.playouts.evaluation import Outlook, Playouts
-from splendor_sim.players.playouts.player import Searcher
+from splendor_sim.players.playouts.kind import Searcher
+from splendor_sim.players.playouts.playouts import Outlook, Playouts
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import seated
 from tests.playing import TABLES, assert_as_reference, loaded, play, rule_list

@@ -43,7 +43,7 @@ def choose_action(games):
     time.sleep(1000)
 """
 
-MODULES = "splendor_sim.engine.entries", "splendor_sim.games.splendor.turn"
+MODULES = "splendor_sim.engine.loop", "splendor_sim.games.splendor.turn"
 
 WRITER = """
 import pathlib, sys, time

@@ -10,7 +10,7 @@ import pytest
 from splendor_sim.simd import library
 from splendor_sim.simd.processor import CPU_VARIABLE, Processor
 
-MODULES = "splendor_sim.engine.entries", "splendor_sim.games.splendor.turn"
+MODULES = "splendor_sim.engine.loop", "splendor_sim.games.splendor.turn"
 PLAY = """
 import hashlib, sys
 from splendor_sim.players.rule_list.interpreter import native

@@ -119,7 +119,7 @@ def test_house_rules_keep_to_the_limits_in_the_manual(game):
         if rule.words:
             assert all(f"`{word}`" in row for word in rule.words)
             continue
-        if rule.for_each_seat:
+        if rule.for_each:
             assert "| One for each seat |" in row
             continue
         assert f"| {rule.low} to {rule.high} |" in row

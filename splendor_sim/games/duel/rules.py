@@ -26,7 +26,6 @@ from splendor_sim.games.state import (
     BLIND,
     BUY,
     COLOUR_COUNT,
-    MARKET,
     PASS,
     RESERVE,
     TAKE,
@@ -39,7 +38,7 @@ from splendor_sim.simd.values import Lanes, Mask, each, flags, maximum, small, w
 
 @kernel
 def may_reserve(block: Block) -> Mask:
-    """D13."""
+    """D13: a reserve needs room, and a gold on the board."""
     return rules.has_room_to_reserve(block) & (block.supply[GOLD] > 0)
 
 
@@ -67,18 +66,20 @@ def _buy_fault(block: Block, slot: int) -> Lanes:
 @routine
 def _has_no_action(block: Block) -> Mask:
     can_act = plain_count(block.supply) > 0
-    for slot in range(MARKET + block.house.reserve_limit):
+    for slot in range(block.house.slots):
         can_act |= _buy_fault(block, slot) == 0
     return ~(can_act | (rules.any_card_to_reserve(block) & may_reserve(block)))
 
 
 @kernel
 def replenish_fault(block: Block, kind: int, index: int) -> Lanes:
+    """D10: a player who has no action must replenish."""
     return where(_has_no_action(block), 10, 0) if kind == PASS else small(0)
 
 
 @kernel
 def action_fault(block: Block, kind: int, index: int) -> Lanes:
+    """The rule that a main action would break, or 0."""
     if kind == TAKE:
         return broken(11, tokens.line_is_full(block, index))
     if kind == RESERVE:
@@ -92,6 +93,7 @@ def action_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def act(block: Block, games: Mask) -> None:
+    """Carries out each game's main action, but for moving a reserved card and refilling."""
     rules.record_action(block, games)
     tokens.take_line(block, games & (block.progress.kind == TAKE))
     buying = games & (block.progress.kind == BUY)
@@ -115,7 +117,7 @@ def _add_to_colour(player: Player, colour: Lanes, bonus: Lanes, points: Lanes) -
 
 @kernel
 def royals_earned(player: Player, card: Card) -> Lanes:
-    """D21: the thresholds that buying the card would cross."""
+    """D21: how many royals the card's crowns would earn the player."""
     crossed = small(0)
     for crowns in ROYAL_CROWNS:
         crossed += (player.crowns < crowns) & (player.crowns + card.crowns >= crowns)
@@ -124,7 +126,7 @@ def royals_earned(player: Player, card: Card) -> Lanes:
 
 @kernel
 def _use_ability(block: Block, ability: Lanes) -> None:
-    """D20, for the abilities that jewel cards and royals share."""
+    """D20: starts one of the abilities that jewel cards and royals share."""
     block.turn.plays_again |= ability == EXTRA_TURN
     block.turn.may_steal |= ability == STEAL_TOKEN
     tokens.gain_privilege(block, mover(block), rival(block), ability == PRIVILEGE)
@@ -147,7 +149,7 @@ def joker_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def colour_joker(block: Block, games: Mask) -> None:
-    """D19."""
+    """D19: gives the joker just bought its chosen colour."""
     turn, colour = block.turn, block.progress.index
     _add_to_colour(mover(block), where(games, colour, JOKER), small(1), turn.points)
     turn.colour = where(games, colour, turn.colour)
@@ -211,7 +213,7 @@ def royal_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def take_royal(block: Block, games: Mask) -> None:
-    """D21. Its ability is finished before another royal is chosen."""
+    """D21: the mover gets the chosen royal, whose ability is finished before another is chosen."""
     house, progress, ability = block.house, block.progress, small(0)
     for royal in range(house.royals):
         taken = games & (progress.index == royal)
@@ -241,6 +243,7 @@ def return_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def top_colour_points(player: Player) -> Lanes:
+    """The player's points in their best colour."""
     most = small(0)
     for colour in range(COLOUR_COUNT):
         most = maximum(most, player.colour_points[colour])
@@ -248,12 +251,31 @@ def top_colour_points(player: Player) -> Lanes:
 
 
 @kernel
+def victories(block: Block, points: Lanes, crowns: Lanes, in_colour: Lanes) -> tuple[Mask, ...]:
+    """D24: where so many points, crowns, and points in one colour would each win.
+
+    This alone decides it, for the rules and for every player.
+    """
+    house = block.house
+    return (
+        points >= house.target_points,
+        crowns >= house.target_crowns,
+        in_colour >= house.target_colour_points,
+    )
+
+
+@kernel
+def would_win(block: Block, points: Lanes, crowns: Lanes, in_colour: Lanes) -> Mask:
+    by_points, by_crowns, by_colour = victories(block, points, crowns, in_colour)
+    return by_points | by_crowns | by_colour
+
+
+@kernel
 def end_turn(block: Block, games: Mask) -> None:
-    """D22, D24, D26."""
+    """D22, D24, D26: ends the games that are over, and passes the turn unless it is repeated."""
     house, progress, player = block.house, block.progress, mover(block)
-    by_points = games & (player.points >= house.target_points)
-    by_crowns = games & (player.crowns >= house.target_crowns)
-    by_colour = games & (top_colour_points(player) >= house.target_colour_points)
+    won = victories(block, player.points, player.crowns, top_colour_points(player))
+    by_points, by_crowns, by_colour = games & won[0], games & won[1], games & won[2]
     player.won_by[BY_POINTS - 1] += by_points
     player.won_by[BY_CROWNS - 1] += by_crowns
     player.won_by[BY_COLOUR - 1] += by_colour

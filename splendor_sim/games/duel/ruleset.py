@@ -9,7 +9,6 @@ from splendor_sim.games.duel.board import CELLS, LINES, SPIRAL
 from splendor_sim.games.duel.state import TOKEN_NAMES, WORDS
 from splendor_sim.games.duel.views import SEEN, take_meaning
 from splendor_sim.games.ruleset import Ruleset
-from splendor_sim.games.state import MARKET
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.duel.catalogue import CATALOGUE
@@ -27,7 +26,7 @@ def _card_fields(card: Row) -> dict[str, int]:
 
 
 def _fill_template(block: Numbers, variant: Variant) -> None:
-    template.fill_template(block, variant, state.MARKET_SLOTS, state.Card, _card_fields)
+    template.fill_template(block, variant, state.Card, _card_fields)
     house, royals = block["house"], variant.components("royals")
     for name in ("target_crowns", "target_colour_points"):
         house[name] = variant.rule(name)
@@ -124,11 +123,11 @@ def _state_log(variant: Variant) -> list[Column]:
 
 RULESET = Ruleset(
     name="duel",
+    folders=("duel",),
     title=CATALOGUE.title,
     rule_letter="D",
     sequence_rule=7,
     tokens=TOKEN_NAMES,
-    market=state.MARKET_SLOTS,
     prize="royal",
     endings=state.ENDINGS,
     victories=state.VICTORIES,
@@ -139,7 +138,7 @@ RULESET = Ruleset(
     state=state.State,
     block=state.Block,
     extents=lambda variant: {
-        "market": MARKET,
+        "market": sum(variant.market),
         "reserve_limit": variant.rule("reserve_limit"),
         "royals": len(variant.components("royals")),
     },
@@ -149,4 +148,5 @@ RULESET = Ruleset(
     turn_log=_turn_log,
     setup_log=_setup_log,
     state_log=_state_log,
+    gambles=frozenset({"replenish"}),
 )

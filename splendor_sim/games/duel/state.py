@@ -26,7 +26,6 @@ MOST_ROYALS = catalogue.MAX_ROYALS
 ROYAL_CROWNS = (3, 6)
 ROYALS_EACH = len(ROYAL_CROWNS)
 MOST_STEALS = 1 + ROYALS_EACH
-MARKET_SLOTS = (5, 4, 3)
 VICTORIES = ("points", "crowns", "colour")
 ENDINGS = (*VICTORIES, "unfinished")
 BY_POINTS, BY_CROWNS, BY_COLOUR, UNFINISHED = range(1, 5)
@@ -111,8 +110,17 @@ class State(shared.State):
     """The kinds of token of the last replenish, in order."""
 
 
+class Outlook(Layout):
+    """What `rewards.reward` needs to know about one seat."""
+
+    crowns_to_royal: Lanes
+    royal_points: Lanes
+    top_colour_points: Lanes
+
+
 class Scratch(shared.Scratch):
     bought: Card
+    outlooks: Array[Outlook] = array(SEATS)
     line_tokens: Array[Lanes] = array(LONGEST_LINE)
     bag_list: Array[Byte] = array(CELLS + MOST_OF_A_KIND)
     bag_picks: Array[Byte] = array(CELLS)

@@ -39,6 +39,7 @@ def spent_tokens(block: Block) -> Array[Lanes]:
 
 @kernel
 def plain_count(tokens: Array[Lanes]) -> Lanes:
+    """How many of these tokens are gems or pearls."""
     count = small(0)
     for kind in range(PLAIN):
         count += tokens[kind]
@@ -47,12 +48,13 @@ def plain_count(tokens: Array[Lanes]) -> Lanes:
 
 @kernel
 def holds_plain(block: Block, cell: int) -> Mask:
+    """Where the cell holds a gem or a pearl."""
     return (block.board[cell] != EMPTY) & (block.board[cell] != GOLD + 1)
 
 
 @kernel
 def gain_privilege(block: Block, gainer: Player, other: Player, games: Mask) -> None:
-    """D6."""
+    """D6: a player gains a privilege from the supply or, if that is empty, from the other."""
     from_supply = games & (block.spare_privileges > 0)
     from_other = games & ~from_supply & (other.privileges > 0)
     block.spare_privileges -= from_supply
@@ -91,7 +93,10 @@ def _lay_out_bag(block: Block, lane: int) -> int:
 
 @kernel
 def _shuffle_bag(block: Block, lane: int, count: int) -> None:
-    """Fisher and Yates, with the picks made first so that the processor can overlap them."""
+    """Draws the bag's tokens in random order into `drawn`, by Fisher and Yates's shuffle.
+
+    The picks are made first, so that the processor can overlap them.
+    """
     game, bag, picks = one(block, lane), block.scratch.bag_list, block.scratch.bag_picks
     listed = 0
     for kind in range(TOKENS):
@@ -108,7 +113,7 @@ def _shuffle_bag(block: Block, lane: int, count: int) -> None:
 
 @kernel
 def set_up(block: Block, lane: int, key: Key) -> None:
-    """D5."""
+    """D5: fills the board from the bag."""
     game = one(block, lane)
     _lay_out_bag(block, lane)
     for kind in range(TOKENS):
@@ -127,7 +132,7 @@ def privilege_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def spend_privilege(block: Block, games: Mask) -> None:
-    """D8."""
+    """D8: the mover gives up a privilege for the token in the chosen cell."""
     spending = games & (block.progress.kind == TAKE)
     for lane in each(spending):
         turn, cell = one(block.turn, lane), one(block.progress, lane).index
@@ -146,7 +151,7 @@ def could_replenish(block: Block) -> Mask:
 
 @kernel
 def replenish(block: Block, games: Mask) -> None:
-    """D9."""
+    """D9: empties the bag onto the board, which gives the opponent a privilege."""
     replenishing = games & (block.progress.kind == TAKE)
     for lane in each(replenishing):
         one(block.turn, lane).tokens_drawn = _lay_out_bag(block, lane)
@@ -159,7 +164,7 @@ def replenish(block: Block, games: Mask) -> None:
 
 @kernel
 def line_is_full(block: Block, number: int) -> Mask:
-    """D11."""
+    """D11: where every cell of the line holds a gem or a pearl."""
     line, full = block.house.lines[number], flags(True)
     for place in range(line.size):
         full &= holds_plain(block, line.cells[place])
@@ -168,7 +173,7 @@ def line_is_full(block: Block, number: int) -> Mask:
 
 @kernel
 def take_line(block: Block, games: Mask) -> None:
-    """D11, D12."""
+    """D11, D12: the mover takes the chosen line, which may give the opponent a privilege."""
     taken = block.scratch.line_tokens
     for lane in each(games):
         game = one(block, lane)
@@ -209,7 +214,7 @@ def gold_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def take_gold(block: Block, games: Mask) -> None:
-    """D13."""
+    """D13: the mover takes the gold in the chosen cell."""
     for lane in each(games):
         cell = one(block.progress, lane).index
         take_cell(block, lane, cell)

@@ -4,7 +4,8 @@
 from splendor_sim.games import steps
 from splendor_sim.games.duel import rules, tokens
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT
-from splendor_sim.games.duel.rules import end_turn, may_reserve
+from splendor_sim.games.duel.rewards import reward, weigh_rewards
+from splendor_sim.games.duel.rules import end_turn, may_own, may_reserve
 from splendor_sim.games.duel.state import (
     LONGEST_LINE,
     MOST_STEALS,

@@ -8,6 +8,7 @@ from splendor_sim.games.splendor.state import (
     BY_STALEMATE,
     FREE,
     GOLD,
+    NO_COLOUR,
     UNFINISHED,
     WHEN_SHORT,
     Block,
@@ -18,20 +19,20 @@ from splendor_sim.games.state import (
     BLIND,
     BUY,
     COLOUR_COUNT,
-    MARKET,
     PAIR,
     PASS,
     RESERVE,
     TAKE,
     WHOLE_WIN,
 )
-from splendor_sim.simd.kernels import kernel
+from splendor_sim.simd.kernels import hook, kernel
 from splendor_sim.simd.layout import Array, Key, copy, one, rows
 from splendor_sim.simd.streams import below, branch
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
     each,
+    excess,
     flags,
     maximum,
     minimum,
@@ -43,11 +44,13 @@ from splendor_sim.simd.values import (
 
 GEMS_TAKEN = 3
 PAIR_NEEDS = 4
+Colours = tuple[Lanes, Lanes]
+"""The colours of two cards. NO_COLOUR stands for a card that has none, and for no card."""
 
 
 @kernel
 def set_up(block: Block, lane: int, key: Key) -> None:
-    """S4."""
+    """S4: deals the nobles."""
     house, order, stream = block.house, block.scratch.shuffled_nobles, branch(key, SETUP_STREAM)
     copy(order, house.noble_order)
     for slot in range(house.nobles):
@@ -69,8 +72,8 @@ def may_reserve(block: Block) -> Mask:
 
 
 @kernel
-def _may_take(block: Block, colours: int) -> Mask:
-    """S7. Bit c of `colours` stands for colour c."""
+def may_take(block: Block, colours: int) -> Mask:
+    """S7: where one gem each of these colours may be taken. Bit c stands for colour c."""
     stocked, count = flags(True), 0
     for colour in range(COLOUR_COUNT):
         if colours >> colour & 1:
@@ -86,22 +89,24 @@ def _may_take(block: Block, colours: int) -> Mask:
 
 @kernel
 def _may_buy(block: Block, slot: int) -> Mask:
-    return on_offer(block, slot) & (missing(block.cards[slot].cost, mover(block)) == 0)
+    card, player = block.cards[slot], mover(block)
+    return on_offer(block, slot) & rules.may_own(player, card) & (missing(card.cost, player) == 0)
 
 
 @kernel
 def _must_pass(block: Block) -> Mask:
-    """S17."""
+    """S17: where the mover has no legal action."""
     can_act = rules.kinds_in_supply(block) > 0
-    for slot in range(MARKET + block.house.reserve_limit):
+    for slot in range(block.house.slots):
         can_act |= _may_buy(block, slot)
     return ~(can_act | (rules.any_card_to_reserve(block) & may_reserve(block)))
 
 
 @kernel
 def action_fault(block: Block, kind: int, index: int) -> Lanes:
+    """The rule that a main action would break, or 0."""
     if kind == TAKE:
-        return broken(7, _may_take(block, index))
+        return broken(7, may_take(block, index))
     if kind == PAIR:
         return broken(8, block.supply[index] >= PAIR_NEEDS)
     if kind == RESERVE:
@@ -115,6 +120,7 @@ def action_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def act(block: Block, games: Mask) -> None:
+    """Carries out each game's main action, but for moving a reserved card and refilling."""
     player, kind, index = mover(block), block.progress.kind, block.progress.index
     rules.record_action(block, games)
     taking, pairing = games & (kind == TAKE), games & (kind == PAIR)
@@ -141,13 +147,28 @@ def return_fault(block: Block, kind: int, index: int) -> Lanes:
     return broken(15, mover(block).tokens[index] > 0)
 
 
+@hook
+def cards_of(player: Player, colour: int) -> Lanes:
+    """How many cards of a colour the player owns."""
+    return player.bonus[colour]
+
+
 @kernel
 def qualifies(player: Player, noble: Noble) -> Mask:
-    """S16."""
+    """S16: where the noble is still waiting, and the player has the cards that it requires."""
     met = noble.waiting
     for colour in range(COLOUR_COUNT):
-        met &= player.bonus[colour] >= noble.needs[colour]
+        met &= cards_of(player, colour) >= noble.needs[colour]
     return met
+
+
+@kernel
+def cards_short(player: Player, needs: Array[Lanes]) -> Lanes:
+    """How many more cards the player must own to have so many of each colour."""
+    cards = small(0)
+    for colour in range(COLOUR_COUNT):
+        cards += excess(needs[colour], cards_of(player, colour))
+    return cards
 
 
 @kernel
@@ -165,6 +186,7 @@ def noble_fault(block: Block, kind: int, index: int) -> Lanes:
 
 @kernel
 def receive_noble(block: Block, games: Mask) -> None:
+    """S16: the chosen noble joins the mover."""
     for lane in each(games):
         game = one(block, lane)
         noble = game.nobles[game.progress.index]
@@ -176,10 +198,24 @@ def receive_noble(block: Block, games: Mask) -> None:
 
 
 @kernel
+def no_cards() -> Colours:
+    return small(NO_COLOUR), small(NO_COLOUR)
+
+
+@hook
+def reaches_target(block: Block, seat: int, gain: Lanes, gained: Colours) -> Mask:
+    """S18: where the seat would end the game with `gain` more points and up to two more cards.
+
+    This alone decides it, for the rules and for every player.
+    """
+    return gain >= block.house.target_points - block.players[seat].points
+
+
+@kernel
 def end_turn(block: Block, games: Mask) -> None:
-    """S18, S20, S21."""
+    """S18, S20, S21: ends the games that are over, and passes the turn in the others."""
     house, progress = block.house, block.progress
-    block.last_round |= games & (mover(block).points >= house.target_points)
+    block.last_round |= games & reaches_target(block, block.seat, small(0), no_cards())
     stuck = (block.turn.action == PASS) & (block.turn.noble == 0)
     block.passes = where(games, where(stuck, block.passes + 1, 0), block.passes)
     round_over = block.seat == house.players - 1
@@ -216,5 +252,5 @@ def _standing(player: Player) -> Lanes:
 
 @kernel
 def standing(points: Lanes, cards: Lanes) -> Lanes:
-    """S19 as one number: the higher wins."""
+    """S19: a player's rank as one number, of which the highest wins."""
     return wide(points) * 256 + (255 - cards)

@@ -11,7 +11,6 @@ from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.splendor import state, turn
 from splendor_sim.games.splendor.state import TOKEN_NAMES
 from splendor_sim.games.splendor.views import SEEN, take_meaning
-from splendor_sim.games.state import MARKET
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.splendor.catalogue import CATALOGUE
@@ -27,7 +26,7 @@ def _card_fields(card: Row) -> dict[str, int]:
 
 
 def _fill_template(block: Numbers, variant: Variant) -> None:
-    template.fill_template(block, variant, state.MARKET_SLOTS, state.Card, _card_fields)
+    template.fill_template(block, variant, state.Card, _card_fields)
     block["supply"][:] = variant.rule("gems")
     block["supply"][:, state.GOLD] = variant.rule("gold") - sum(variant.rule("starting_gold"))
     for seat, gold in enumerate(variant.rule("starting_gold")):
@@ -96,11 +95,11 @@ def _state_log(variant: Variant) -> list[Column]:
 
 RULESET = Ruleset(
     name="splendor",
+    folders=("splendor",),
     title=CATALOGUE.title,
     rule_letter="S",
     sequence_rule=6,
     tokens=TOKEN_NAMES,
-    market=state.MARKET_SLOTS,
     prize="noble",
     endings=state.ENDINGS,
     victories=(),
@@ -112,7 +111,7 @@ RULESET = Ruleset(
     block=state.Block,
     extents=lambda variant: {
         "players": variant.players,
-        "market": MARKET,
+        "market": sum(variant.market),
         "reserve_limit": variant.rule("reserve_limit"),
         "nobles": variant.rule("nobles"),
         "noble_columns": _noble_columns(variant),

@@ -10,9 +10,9 @@ from splendor_sim.variants.splendor import catalogue
 TOKEN_NAMES = (*COLOURS, "gold")
 TOKENS = len(TOKEN_NAMES)
 GOLD = COLOUR_COUNT
+NO_COLOUR = TOKENS + 1
 MOST_NOBLES = catalogue.MAX_NOBLES_DEALT
 NOBLES_IN_A_SET = catalogue.MAX_NOBLES
-MARKET_SLOTS = (4, 4, 4)
 ENDINGS = ("points", "stalemate", "unfinished")
 BY_POINTS, BY_STALEMATE, UNFINISHED = range(1, 4)
 SHORT_TAKES = ("most", "when_short", "free")
@@ -65,8 +65,17 @@ class State(shared.State):
     last_round: Mask
 
 
+class Visits(Layout):
+    """The best noble that could come to one seat: 1 + its points, or 0 if none could."""
+
+    anyhow: Lanes
+    by_colour: Array[Lanes] = array(COLOUR_COUNT)
+    """With one more card of each colour."""
+
+
 class Scratch(shared.Scratch):
     bought: Card
+    visits: Array[Visits] = array(MOST_SEATS)
     shuffled_nobles: Array[Byte] = array(NOBLES_IN_A_SET + 1)
 
 

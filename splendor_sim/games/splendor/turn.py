@@ -3,6 +3,7 @@
 
 from splendor_sim.games import steps
 from splendor_sim.games.splendor import rules
+from splendor_sim.games.splendor.rewards import reward, weigh_rewards
 from splendor_sim.games.splendor.rules import end_turn, may_reserve, set_up, spent_tokens
 from splendor_sim.games.splendor.state import TOKENS, Block
 from splendor_sim.games.state import COLOUR_COUNT, PAIR, TAKE

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from splendor_sim.games.state import LEVEL_COUNT, MARKET, SLOTS
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
@@ -181,8 +180,8 @@ def _token_features(feature_list: FeatureList, supply: str) -> None:
 
 
 def shared_scopes(variant: Variant, tokens: Sequence[str]) -> dict[str, int]:
-    cards = MARKET + variant.rule("reserve_limit")
-    return {TABLE: 1, "card": cards, "deck": LEVEL_COUNT, "token": len(tokens)}
+    cards = sum(variant.market) + variant.rule("reserve_limit")
+    return {TABLE: 1, "card": cards, "deck": len(variant.market), "token": len(tokens)}
 
 
 def shared_ranges(
@@ -203,7 +202,7 @@ def shared_ranges(
         "few": (0, 10),
         "colour": (-1, len(COLOURS) - 1),
         "up to 3": (0, 3),
-        "slots": (0, SLOTS),
+        "slots": (0, shared_scopes(variant, tokens)["card"]),
         "far": (0, FAR),
         "byte": (-127, 127),
         "turns": (0, variant.rule("max_turns")),

@@ -130,7 +130,7 @@ def _own_sums(position: Position, seat: int, stated: Stated, picks: Sequence[_Pi
 def _shared_sums(position: Position, picks: Sequence[_Pick], decks_count: bool) -> list[_Sum]:
     things = [(pick.card and pick.card.card, pick.prize) for pick in picks]
     sums = [_Sum([each == thing for each in things], 0, 1) for thing in dict.fromkeys(things)]
-    slots = ruleset_of(position.variant.game).market
+    slots = position.variant.market
     for index, level in enumerate(LEVELS if decks_count else ()):
         size, is_short = position.deck_size(level), len(position.market[index]) < slots[index]
         sums.append(_Sum([pick.level == level for pick in picks], size * is_short, size))

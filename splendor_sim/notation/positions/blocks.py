@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.compiled import Snapshots
 from splendor_sim.engine.seats import SeatConfig
-from splendor_sim.engine.snapshots import Snapshots
-from splendor_sim.engine.stacked import lay
+from splendor_sim.engine.stepping import lay
 from splendor_sim.games.columns import Column, id_column, ids_of
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import PLAYING
@@ -71,7 +71,7 @@ def write_block(blocks: Numbers, position: Position) -> None:
     lane["progress.moves"] = position.moves
     house, secrets = blocks["house"][0], blocks["secrets"][0, 0]
     for index, level in enumerate(LEVELS):
-        first_slot = sum(game.market[:index])
+        first_slot = sum(position.variant.market[:index])
         for slot, card in enumerate(position.market[index], first_slot):
             lay(blocks["cards"][0, slot : slot + 1], house["printed"][numbers[card]])
         unseen, start = position.unseen(level), house["deck_starts"][index]

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.contract import Fault
 from splendor_sim.notation.positions.model import Position, cards_by_id
@@ -29,7 +28,7 @@ def _market_faults(position: Position) -> Iterator[Fault]:
             if card["level"] != level:
                 reason = f'"{printed_name(card)}" is of level {card["level"]}, not {level}'
                 yield Fault(("market", f"level_{level}"), reason)
-    all_slots = ruleset_of(position.variant.game).market
+    all_slots = position.variant.market
     for level, row, slots in zip(LEVELS, position.market, all_slots, strict=True):
         keys, deck = ("market", f"level_{level}"), position.deck_size(level)
         shows = f"level {level} shows {counted(len(row), 'card')}"

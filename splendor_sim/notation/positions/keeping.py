@@ -83,7 +83,7 @@ class PositionKeeper(Follower):
 
     def _read_market(self) -> Market:
         id_of, slots = self.game.ids["cards"].__getitem__, iter(self.game.market())
-        rows = [filter(None, islice(slots, size)) for size in self.game.ruleset.market]
+        rows = [filter(None, islice(slots, size)) for size in self.game.variant.market]
         return tuple([tuple(map(id_of, row)) for row in rows])
 
     def _reserved(self, seat: int) -> tuple[Reserved, ...]:

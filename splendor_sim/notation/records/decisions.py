@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor_sim.engine.snapshots import Snapshots
+from splendor_sim.engine.compiled import Snapshots
 from splendor_sim.engine.stepping import NO_DEAL, SteppedGames
 from splendor_sim.notation.records.following import Follower, follow_legal
 from splendor_sim.notation.records.writing import Record

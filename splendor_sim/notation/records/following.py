@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from splendor_sim.engine.snapshots import Snapshots
-from splendor_sim.engine.stacked import StackedGames
+from splendor_sim.engine.compiled import Snapshots
+from splendor_sim.engine.stepping import StackedGames
 from splendor_sim.errors import InputError
 from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.notation import notation_of

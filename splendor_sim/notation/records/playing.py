@@ -22,7 +22,7 @@ def deal_market(game: Referee, listed: object, rule: int) -> None:
     if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVEL_COUNT:
         raise Foul(f"the market must be {LEVEL_COUNT} lists of cards, from level 1", rule)
     slot = 0
-    for level, (cards, slots) in enumerate(zip(listed, game.ruleset.market, strict=True)):
+    for level, (cards, slots) in enumerate(zip(listed, game.variant.market, strict=True)):
         deck = bytearray(game.full_decks[level])
         dealt, due = [card for card in cards if card is not None], min(slots, len(deck))
         require(len(dealt) == due, f"level {level + 1} must show {due} cards", rule)

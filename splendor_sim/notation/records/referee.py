@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from splendor_sim.engine.compiled import compiled_variant
-from splendor_sim.engine.stacked import StackedGames
+from splendor_sim.engine.stepping import StackedGames
 from splendor_sim.files.values import shown
 from splendor_sim.games.columns import ids_of
 from splendor_sim.games.state import LEVEL_COUNT, MARKET, MOST_SEATS

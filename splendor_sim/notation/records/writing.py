@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from splendor_sim.engine.turn_log import TurnLog
+from splendor_sim.engine.recording import TurnLog
 from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.notation import notation_of
@@ -75,7 +75,7 @@ def record_so_far(
         "strategies": list(names),
         "rules": variant.house_rules,
         **({"components": variant.custom} if variant.changed_components else {}),
-        "setup": {"market": _market(game, setup), **own_setup},
+        "setup": {"market": _market(variant, setup), **own_setup},
         "turns": [turn_of(game, row, reasons[row["seat"]]) for row in turns],
     }
 
@@ -93,9 +93,11 @@ def rows_of(columns: Mapping[str, Numbers], start: int, stop: int) -> list[Logge
     return [dict(zip(columns, row, strict=True)) for row in rows]
 
 
-def _market(game: Ruleset, setup: Logged) -> list[list[int]]:
+def _market(variant: Variant, setup: Logged) -> list[list[int]]:
     cards = (setup[f"market_{slot}"] for slot in itertools.count())
-    return [[card for card in itertools.islice(cards, slots) if card >= 0] for slots in game.market]
+    return [
+        [card for card in itertools.islice(cards, slots) if card >= 0] for slots in variant.market
+    ]
 
 
 def turn_of(game: Ruleset, row: Logged, reasons: Mapping[int, str]) -> Json:

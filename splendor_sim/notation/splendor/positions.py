@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from itertools import compress
 
-from splendor_sim.engine.stacked import lay
+from splendor_sim.engine.stepping import lay
 from splendor_sim.games.columns import ids_of
 from splendor_sim.notation.positions.blocks import TRUE
 from splendor_sim.notation.positions.contract import Fault, FirstLane, OwnParts, Positions

@@ -91,7 +91,7 @@ def _row(game: TypedGame, variant: Variant, level: int) -> list[int]:
     ruleset, names, place = ruleset_of(variant.game), names_of(variant, "cards"), f"level {level}"
     deck = [card["id"] for card in variant.components("cards") if card["level"] == level]
     rule = f"(rule {ruleset.rule_letter}{notation_of(variant.game).records.rules['market']})"
-    row, due = [], min(len(deck), ruleset.market[level - 1])
+    row, due = [], min(len(deck), variant.market[level - 1])
     for line, text in game.headings.get(place, ()):
         with on_line(line):
             for card in (names.read(item, place, deck) for item in items_in(text)):

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from splendor_sim.engine.stacked import StackedGames
-from splendor_sim.engine.stepping import SteppedGames
+from splendor_sim.engine.stepping import StackedGames, SteppedGames
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import shown
 from splendor_sim.games.state import LEVEL_COUNT

@@ -7,7 +7,7 @@ import numpy as np
 
 from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.compiled import compiled_variant
-from splendor_sim.engine.history import History
+from splendor_sim.engine.stepping import History
 from splendor_sim.errors import RunError
 from splendor_sim.games.state import OVER
 from splendor_sim.players.contract import GamesInPlay, Player

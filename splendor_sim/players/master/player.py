@@ -67,7 +67,7 @@ class Searcher:
         own = game_module("players.master.{}.prospects", variant.game)
         modules = (
             entries.__name__,
-            ruleset.kernels,
+            *ruleset.kernels,
             own.__name__,
             features_of(variant.game).__name__,
         )

@@ -7,7 +7,6 @@ from splendor_sim.games.state import COLOUR_COUNT
 from splendor_sim.variants.variant import Variant
 
 ROLLOUTS = 1000
-GAMBLES = frozenset({"replenish"})
 
 
 def closeness(variant: Variant) -> Column:

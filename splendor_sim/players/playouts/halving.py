@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from splendor_sim.players.playouts.evaluation import Outlook
+from splendor_sim.players.playouts.playouts import Outlook
 from splendor_sim.simd.layout import Numbers
 
 LEAD_WEIGHT = 0.5
@@ -18,7 +18,10 @@ MOST_MOVES = 1000
 
 
 def scores(outlook: Outlook, players: int) -> Numbers:
-    """Mostly the win share. The lead steadies it, and haste keeps a winner from dawdling."""
+    """Scores playouts, mostly by the win share.
+
+    The lead makes the score less noisy, and haste keeps a winner from dawdling.
+    """
     share, lead, moves = outlook
     lead = lead.clip(-1, 1)
     # No margin makes up for missing a win in this round, or for allowing one in the next.
@@ -30,7 +33,7 @@ def scores(outlook: Outlook, players: int) -> Numbers:
 
 @functools.cache
 def most_moves(rollouts: int) -> int:
-    """As many as can each have a playout in every round."""
+    """The most moves that can each have a playout in every round."""
     affordable = (count for count in range(2, MOST_MOVES) if count * _rounds(count) <= rollouts)
     return max(affordable, default=2)
 
@@ -40,7 +43,7 @@ def _rounds(count: int) -> int:
 
 
 def ranking(count: int, rollouts: int, score: Callable[[Numbers, Numbers], Numbers]) -> list[int]:
-    """The moves, best first. `score` takes moves and samples, pair by pair.
+    """Ranks moves, best first, by a `score` that takes moves and samples pair by pair.
 
     Move 0 is the proposed one: it stays to the last round, and has the benefit of the doubt.
     """

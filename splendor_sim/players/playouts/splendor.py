@@ -5,11 +5,9 @@ from splendor_sim.variants.variant import Variant
 
 ROLLOUTS = 2000
 """The playouts for a move that `search` makes by default: about 10 ms' worth."""
-GAMBLES: frozenset[str] = frozenset()
-"""The kinds of option before the action whose outcome is left to chance."""
 
 
 def closeness(variant: Variant) -> Column:
-    """How far a seat has come towards its nearest victory, where 1 is all the way."""
+    """A column for how far a seat has come towards its nearest victory, where 1 is all the way."""
     target = variant.rule("target_points")
     return column("closeness", "mover.points", decode=lambda points: points / target)

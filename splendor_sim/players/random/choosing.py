@@ -1,4 +1,7 @@
-"""Chooses at random: first a sort of move, so that 145 lines don't drown one card, then a move."""
+"""Chooses at random: first a sort of move, then a move of that sort.
+
+Otherwise Duel's 145 lines would drown the few cards that can be bought.
+"""
 
 from splendor_sim.games.decks import roll
 from splendor_sim.games.rules import find_faults, set_choice

@@ -1,4 +1,4 @@
-"""`random`."""
+"""The `random` strategy."""
 
 from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.errors import InputError
@@ -18,7 +18,7 @@ def _check(strategy: Strategy, game: str) -> Strategy:
 
 def _player(strategy: Strategy, variant: Variant) -> Player:
     ruleset = ruleset_of(variant.game)
-    loaded = library.load((choosing.__name__, ruleset.kernels), f"random for {ruleset.title}")
+    loaded = library.load((choosing.__name__, *ruleset.kernels), f"random for {ruleset.title}")
     return Player(CompiledPlayer(loaded.address("choose"), layout.allocate(choosing.GroupSizes)))
 
 

@@ -2,7 +2,7 @@
 
 from splendor_sim.engine.forking import nth_block
 from splendor_sim.games.rules import take_seat
-from splendor_sim.games.state import MARKET, PLAYING
+from splendor_sim.games.state import PLAYING
 from splendor_sim.players.rule_list import hooks
 from splendor_sim.players.rule_list.interpreter.instructions import Formula
 from splendor_sim.players.rule_list.interpreter.machine import evaluate, run_features
@@ -22,6 +22,7 @@ class FeatureRequest(Layout):
 
 @routine
 def choose(block: Block, program: Program) -> None:
+    """Makes a rule list's choice for `block.step`, planning its turn first if need be."""
     progress, plan = block.progress, block.plan
     block.constants.scope_sizes[CARD_SCOPE] = block.slots
     # Planning costs the same for one lane as for all, so lanes at later steps are planned now too.
@@ -39,14 +40,14 @@ def features(blocks: Block, request: FeatureRequest) -> None:
     for number in range(request.blocks):
         block = nth_block(blocks, number)
         take_seat(block, request.seat)
-        block.slots = MARKET + block.house.reserve_limit
+        block.slots = block.house.slots
         price_cards(block)
         run_features(block, request.kernels)
 
 
 @routine
 def judge(block: Block, formula: Formula) -> None:
-    """Lends the interpreter to the extra library. The cards must have been priced."""
+    """Evaluates a formula for the extra library. The cards must have been priced."""
     block.constants.scope_sizes[CARD_SCOPE] = block.slots
     evaluate(block, formula)
 

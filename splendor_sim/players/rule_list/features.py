@@ -4,9 +4,11 @@ None reads `block.secrets` or another player's hidden card, which keeps strategi
 """
 
 from splendor_sim.games.decks import roll
+from splendor_sim.games.hooks import reward, weigh_rewards
 from splendor_sim.games.rules import (
     card_for,
-    gold,
+    gold_cover,
+    is_open_to,
     kinds_in_supply,
     lack,
     means,
@@ -16,7 +18,7 @@ from splendor_sim.games.rules import (
     of_colour,
     total,
 )
-from splendor_sim.games.state import COLOUR_COUNT, MARKET, Card, Player
+from splendor_sim.games.state import COLOUR_COUNT, Card, Player
 from splendor_sim.language.words.shared import FAR, NEAR
 from splendor_sim.players.rule_list import hooks
 from splendor_sim.players.rule_list.memory import FIRST_EXTRA_KERNEL, Block
@@ -41,8 +43,16 @@ FIRST_CHANCE_SALT = 1
 
 @kernel
 def opponent(block: Block, places_after: int) -> int:
+    """The seat that plays so many places after the mover."""
     seat: int = block.seat + places_after
     return seat if seat < block.house.players else seat - int(block.house.players)
+
+
+@kernel
+def opponent_short(block: Block, seat: int, slot: int) -> Lanes:
+    """The tokens that an opponent lacks for a card on offer, or FAR if it is closed to them."""
+    short = hooks.opponent_lacks(block, seat, card_for(block, seat, slot))
+    return where(is_open_to(block, seat, slot), short, FAR)
 
 
 @routine
@@ -64,6 +74,7 @@ def holdings(block: Block) -> None:
 
 @kernel
 def best_colour(block: Block, counts: Array[Lanes]) -> Lanes:
+    """The colour with the highest count. Ties break at random."""
     ties = block.plan.ties
     best, most, tie = small(0), counts[0], ties[0]
     for colour in range(1, COLOUR_COUNT):
@@ -109,7 +120,7 @@ def distances(block: Block) -> None:
         cost, largest = block.cards[slot].cost, small(0)
         for kind in range(len(cost)):
             largest = maximum(largest, lack(cost, player, kind))
-        largest = excess(largest, gold(player))
+        largest = excess(largest, gold_cover(player))
         features.largest_missing[slot] = largest
         features.turns_away[slot] = maximum((features.missing[slot] + 2) // 3, largest)
 
@@ -121,11 +132,13 @@ def shortages(block: Block) -> None:
         cost, beyond = block.cards[slot].cost, small(0)
         for kind in range(len(cost)):
             beyond += excess(cost[kind], means(player, kind) + hooks.obtainable(block, kind))
-        block.features.unavailable[slot] = excess(beyond, gold(player))
+        in_cards = hooks.cards_as_tokens(player, block.cards[slot])[1]
+        block.features.unavailable[slot] = excess(beyond, gold_cover(player)) + in_cards
 
 
 @kernel
 def cards_needing(block: Block, first_slot: int, colour: int, by_points: bool) -> Lanes:
+    """Counts the cards on offer, or their points, that one more bonus would make cheaper."""
     bonus, count = mover(block).bonus[colour], small(0)
     for slot in range(first_slot, block.slots):
         card = block.cards[slot]
@@ -153,15 +166,15 @@ def point_demand(block: Block) -> None:
 
 @kernel
 def reserved_demand(block: Block) -> None:
-    _spread_demand(block, MARKET, False, block.features.reserved_demand)
+    _spread_demand(block, block.house.market, False, block.features.reserved_demand)
 
 
 @kernel
 def rewards(block: Block) -> None:
     features = block.features
-    hooks.weigh_prizes(block, block.seat)
+    weigh_rewards(block, block.seat)
     for slot in range(block.slots):
-        gain, prize, wins = hooks.reward(block, block.seat, block.cards[slot])
+        gain, prize, wins = reward(block, block.seat, block.cards[slot])
         features.gain[slot], features.brings_prize[slot], features.wins[slot] = gain, prize, wins
 
 
@@ -172,8 +185,8 @@ def competition(block: Block) -> None:
         fewest[slot], can_buy[slot] = FAR, 0
     for place in range(1, block.house.players):
         seat = opponent(block, place)
-        for slot in range(MARKET):
-            short = minimum(fewest[slot], hooks.opponent_lacks(block, seat, block.cards[slot]))
+        for slot in range(block.house.market):
+            short = minimum(fewest[slot], opponent_short(block, seat, slot))
             fewest[slot], can_buy[slot] = short, short == 0
 
 
@@ -189,11 +202,11 @@ def threats(block: Block) -> None:
         most[slot] = any_prize[slot] = any_win[slot] = 0
     for place in range(1, block.house.players):
         seat = opponent(block, place)
-        hooks.weigh_prizes(block, seat)
-        for slot in range(MARKET):
+        weigh_rewards(block, seat)
+        for slot in range(block.house.market):
             card = block.cards[slot]
-            can_buy = (card.level > 0) & (hooks.opponent_lacks(block, seat, card) == 0)
-            gain, prize, wins = hooks.reward(block, seat, card)
+            can_buy = (card.level > 0) & (opponent_short(block, seat, slot) == 0)
+            gain, prize, wins = reward(block, seat, card)
             most[slot] = maximum(most[slot], masked(can_buy, gain))
             any_prize[slot] |= can_buy & prize
             any_win[slot] |= can_buy & wins
@@ -201,7 +214,7 @@ def threats(block: Block) -> None:
 
 @kernel
 def known_card(block: Block, seat: int, slot: int) -> tuple[Card, Mask]:
-    """A card that an opponent could buy, in the market or their reserve, if the mover knows it."""
+    """A card on offer to an opponent, and where the mover knows which it is."""
     card = card_for(block, seat, slot)
     return card, (card.level > 0) & ~card.hidden
 
@@ -211,16 +224,17 @@ def danger(block: Block) -> None:
     any_win = flags(False)
     for place in range(1, block.house.players):
         seat = opponent(block, place)
-        hooks.weigh_prizes(block, seat)
-        for slot in range(MARKET + block.house.reserve_limit):
+        weigh_rewards(block, seat)
+        for slot in range(block.house.slots):
             card, known = known_card(block, seat, slot)
-            wins = hooks.reward(block, seat, card)[2]
-            any_win |= known & wins & (hooks.opponent_lacks(block, seat, card) == 0)
+            wins = reward(block, seat, card)[2]
+            any_win |= known & wins & (opponent_short(block, seat, slot) == 0)
     block.features.opponent_can_win = any_win
 
 
 @kernel
 def help_towards(block: Block, aim: Array[Lanes], helps: Array[Lanes]) -> None:
+    """For each card on offer, the price of the aim in that card's colour."""
     for colour in range(COLOUR_COUNT):
         block.features.by_colour[colour] = need(aim, mover(block), colour)
     spread(block, block.features.by_colour, helps)
@@ -228,7 +242,10 @@ def help_towards(block: Block, aim: Array[Lanes], helps: Array[Lanes]) -> None:
 
 @routine
 def spending_from(block: Block, aim: Array[Lanes], spends: Array[Lanes]) -> None:
-    """Each card is paid for with spare tokens first, and then with those saved for the aim."""
+    """For each card on offer, how many of the tokens saved for the aim would go to pay for it.
+
+    Spare tokens are spent first.
+    """
     player = mover(block)
     for slot in range(block.slots):
         cost, spent = block.cards[slot].cost, small(0)
@@ -263,6 +280,7 @@ def chance(block: Block) -> None:
 
 @kernel
 def want(block: Block, cost: Array[Lanes], wanted: Array[Lanes]) -> None:
+    """How many more tokens of each kind a cost needs; negative where some are spare."""
     player, taken = mover(block), block.features.taken_already
     for kind in range(len(cost)):
         wanted[kind] = need(cost, player, kind) - player.tokens[kind] - taken
@@ -349,16 +367,17 @@ def opponent_wants(block: Block) -> None:
         other = block.players[seat]
         for kind in range(len(block.supply)):
             held[kind] += other.tokens[kind]
-        for slot in range(MARKET + block.house.reserve_limit):
+        for slot in range(block.house.slots):
             card = card_for(block, seat, slot)
             short = missing(card.cost, other)
             is_near = ~card.hidden & (short != 0) & (short <= NEAR)
             block.features.nearness[slot] = masked(is_near, card.points + 1)
-        _add_near_demand(block, seat, MARKET + block.house.reserve_limit, 0, wanted)
+        _add_near_demand(block, seat, block.house.slots, 0, wanted)
 
 
 @kernel
 def compute_features(group: int, block: Block) -> None:
+    """Runs the feature kernel with this number, which may be in the extra library."""
     if group < FIRST_EXTRA_KERNEL:
         hooks.compute_common_features(group, block)
     else:

@@ -5,13 +5,17 @@ from collections.abc import Mapping, Sequence
 from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.errors import InputError
 from splendor_sim.files.toml import TomlFile
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.expressions import names_in
 from splendor_sim.language.model import RuleList, Strategy
 from splendor_sim.language.rule_lists import build_rule_list
 from splendor_sim.language.strategy_files import files_of, refuse_rules
 from splendor_sim.language.vocabulary import vocabulary_of
-from splendor_sim.players.rule_list.extras.settings import extra_library, extras_for
-from splendor_sim.players.rule_list.player import extension, rule_list_library
+from splendor_sim.players.rule_list.player import (
+    extension,
+    extra_library,
+    extras_for,
+)
 from splendor_sim.players.rule_list.program import compile_rules, plan_reading_kernels
 from splendor_sim.variants.variant import Variant
 
@@ -32,7 +36,7 @@ def check_restriction(
     parsed = parsed or files_of(Strategy(label, "rules", texts))
     refuse_rules(parsed)
     listed = build_rule_list(parsed, game, dict(parameters), label)
-    unknowable = {*plan_reading_kernels(game), "chance"}
+    unknowable = {*plan_reading_kernels(ruleset_of(game)), "chance"}
     words = {each.name for each in vocabulary_of(game).features if each.kernel in unknowable}
     for forbid in listed.forbids:
         for name in sorted(names_in(forbid.when) & words):
@@ -46,15 +50,17 @@ def check_restriction(
 def restriction_of(
     files: Files, parameters: Values, variant: Variant, label: str = "the strategy"
 ) -> CompiledPlayer | None:
-    """None if nothing is forbidden. Its `choose` is no choice, but adds to `block.faults`.
+    """Compiles the forbids as a player whose `choose` only adds to `block.faults`, or gives None.
 
-    It is called after `take_seat` and `find_faults`, with `block.step` and `block.deciding` set.
-    It reads only the game's state, changes none of it, and always leaves a legal option open.
+    It is called after `take_seat` and `find_faults`, with `block.step` and `block.deciding` set. It
+    reads only the game's state, changes none of it, and always leaves a legal option open.
     """
-    game = variant.game
-    listed = check_restriction(files, parameters, game, label)
+    ruleset = ruleset_of(variant.game)
+    listed = check_restriction(files, parameters, variant.game, label)
     if not listed.forbids:
         return None
     program = compile_rules(listed, variant, label)
-    extras = extras_for(program, game, rule_list_library(game))
-    return CompiledPlayer(extra_library(game).address("restrict"), extras, program, extension(game))
+    extras = extras_for(program, ruleset)
+    return CompiledPlayer(
+        extra_library(ruleset).address("restrict"), extras, program, extension(ruleset)
+    )

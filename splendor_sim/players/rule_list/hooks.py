@@ -1,10 +1,14 @@
-"""The kernels that a rule list needs for each game, from the game's `kernels` module here."""
+"""The kernels in which rule lists differ from game to game.
+
+A game supplies its own in the `features` and `choosing` modules of its folder here.
+"""
 # mypy: disable-error-code="empty-body"
 
-from splendor_sim.games.state import Card
-from splendor_sim.players.rule_list.memory import Block, Program, Rule
+from splendor_sim.games.rules import gold_cover, may_own, missing, mover
+from splendor_sim.games.state import Card, Player
+from splendor_sim.players.rule_list.memory import Block, Extras, Program, Rule
 from splendor_sim.simd.kernels import hook
-from splendor_sim.simd.values import Lanes, Mask
+from splendor_sim.simd.values import Lanes, Mask, flags, small
 
 
 @hook
@@ -18,35 +22,68 @@ def choose_option(step: int, block: Block, program: Program, games: Mask) -> Non
 
 
 @hook
-def compute_common_features(kernel: int, block: Block) -> None:
-    """Runs the kernel that has this place in the game's `KERNELS`."""
-
-
-@hook
-def within_reach(block: Block, slot: int) -> Mask:
-    """Where the mover could pay for this card in this turn."""
-
-
-@hook
-def obtainable(block: Block, kind: int) -> Lanes:
-    """How many of these tokens the mover could still get at in this turn."""
-
-
-@hook
 def best_take(block: Block, rule: Rule) -> Lanes:
     """The index of the TAKE that a `take` rule picks, or NOTHING."""
 
 
 @hook
-def weigh_prizes(block: Block, seat: int) -> None:
-    """Works out what `reward` needs for this seat, once for all the cards."""
+def compute_common_features(kernel: int, block: Block) -> None:
+    """Runs the kernel that has this place in the game's `KERNELS`."""
 
 
 @hook
-def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
-    """If that seat bought the card: its points gained, whether a prize comes, whether it wins."""
+def compute_extra_features(kernel: int, block: Block) -> None:
+    """Runs the kernel that has this place in the game's `EXTRA_KERNELS`."""
+
+
+@hook
+def weigh_card(block: Block, seat: int, slot: int) -> None:
+    """Works out whatever `wins_with_both` needs to know about one card on offer to a seat."""
+
+
+@hook
+def wins_with_both(block: Block, seat: int, gain: Lanes, first: int, second: int) -> Mask:
+    """Where the cards in two slots, which bring `gain` points, would reach a winning target."""
+
+
+@hook
+def within_reach(block: Block, slot: int) -> Mask:
+    """Where the mover could buy this card in this turn."""
+    return (block.features.missing[slot] == 0) & may_own(mover(block), block.cards[slot])
+
+
+@hook
+def obtainable(block: Block, kind: int) -> Lanes:
+    """How many of these tokens the mover could still get at in this turn."""
+    return block.supply[kind]
+
+
+@hook
+def cards_as_tokens(player: Player, card: Card) -> tuple[Lanes, Lanes]:
+    """What the cards that a card asks for add to its `price`, and to what is `missing`."""
+    return small(0), small(0)
 
 
 @hook
 def opponent_lacks(block: Block, seat: int, card: Card) -> Lanes:
     """The tokens that an opponent would lack for the card in their next turn."""
+    player = block.players[seat]
+    return missing(card.cost, player) + cards_as_tokens(player, card)[1]
+
+
+@hook
+def bonus_from(card: Card, kind: int) -> Lanes:
+    """The bonus that the card is sure to give in this kind of token."""
+    return small(card.colour == kind)
+
+
+@hook
+def wild_tokens(player: Player) -> Lanes:
+    """How many tokens the player could make up for, of whichever kinds they lack."""
+    return gold_cover(player)
+
+
+@hook
+def declining_corners(block: Block, extras: Extras) -> Mask:
+    """Where declining this step would leave only forbidden actions, and taking it would not."""
+    return flags(False)

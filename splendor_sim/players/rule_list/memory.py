@@ -1,9 +1,9 @@
 """What a rule list adds to a block: its plans, its features and its interpreter's memory."""
 
 from splendor_sim.games import state
-from splendor_sim.games.state import LEVEL_COUNT, MOST_SEATS, PAIR, SLOTS, Memory, Settings
+from splendor_sim.games.state import MOST_DECKS, MOST_SEATS, PAIR, SLOTS, Memory, Settings
 from splendor_sim.players.rule_list.interpreter.instructions import Formula, Machine
-from splendor_sim.simd.layout import Address, Array, Index, Layout, array
+from splendor_sim.simd.layout import Address, Array, Index, Layout, Pointer, array
 from splendor_sim.simd.values import Lanes, Mask, Wide
 
 COLLECT, AIM, SECOND_AIM = range(PAIR + 1, PAIR + 4)
@@ -59,6 +59,8 @@ class Prospect(Layout):
 
 
 class Features(Layout):
+    """Where each computed feature is kept. `language.words` says what they mean."""
+
     price: Array[Lanes] = array(SLOTS)
     missing: Array[Lanes] = array(SLOTS)
     owned: Array[Lanes] = array(SLOTS)
@@ -152,7 +154,7 @@ class ExtraCall(Layout):
 class Constants(Settings):
     """Features that never change, and the sizes of the scopes."""
 
-    levels: Array[Lanes] = array(LEVEL_COUNT)
+    levels: Array[Lanes] = array(MOST_DECKS)
     in_reserve: Array[Lanes] = array(SLOTS)
     is_gold: Array[Lanes] = array(8)
     seats: Lanes
@@ -185,3 +187,32 @@ class Block(state.Block):
     extra_call: ExtraCall
     constants: Constants
     machine: Machine
+
+
+MOST_FORBIDS = 5
+"""One for each kind of move that can be forbidden."""
+
+
+class Forbid(Layout):
+    """The options of one kind at one step are forbidden where their row of `when` is true."""
+
+    step: Index
+    kind: Index
+    when: Pointer[Formula]
+
+
+class Extras(Layout):
+    """The settings that the extra library is called with, for one strategy."""
+
+    choose: Address
+    judge: Address
+    """Two entries of the rule lists' own library."""
+    features: Address
+    """An entry of the extra library."""
+    program: Address
+    remembers_aims: int
+    action_step: int
+    forbidden_steps: int
+    """Bit n is set if an option of step n can be forbidden."""
+    forbid_count: int
+    forbids: Array[Forbid] = array(MOST_FORBIDS)

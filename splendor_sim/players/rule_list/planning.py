@@ -4,11 +4,13 @@ from splendor_sim.games import hooks as game_hooks
 from splendor_sim.games.decks import roll
 from splendor_sim.games.rules import (
     gather,
-    gold,
     lack,
+    lacking,
+    missing,
     mover,
     need,
     on_offer,
+    price,
     set_choice,
     total,
 )
@@ -17,8 +19,6 @@ from splendor_sim.games.state import (
     BUY,
     COLOUR_COUNT,
     COST_ROW,
-    LEVEL_COUNT,
-    MARKET,
     PASS,
     RESERVE,
     TAKE,
@@ -48,7 +48,6 @@ from splendor_sim.simd.values import (
     Mask,
     flags,
     masked,
-    minimum,
     small,
     some,
     where,
@@ -57,11 +56,29 @@ from splendor_sim.simd.values import (
 KEEP_CHOICE, RETURN_CHOICE = range(2)
 """The choices that every game's vocabulary begins with."""
 TIES_SALT = 0
+SHARED_RULES = frozenset(
+    {
+        "max_turns",
+        "reserve_limit",
+        "starting_gems",
+        "starting_points",
+        "target_points",
+        "token_limit",
+    }
+)
+"""The house rules that these kernels are known to obey. Each game adds its own, in `KNOWN_RULES`.
+
+For speed a rule list does not ask the rules what is legal. Under any other house rule, the engine
+checks each of its choices.
+"""
 
 
 @kernel
 def follow_rules(block: Block, program: Program, games: Mask) -> None:
-    """Sets the plan, and the target: the card of the first `collect` rule that has one."""
+    """Tries the rules in order, and sets the plan by the first that matches a legal move.
+
+    It also sets the target, which is the card of the first `collect` rule that has one.
+    """
     plan = block.plan
     _begin(block, games)
     undecided = without_target = games
@@ -116,7 +133,10 @@ def _begin(block: Block, games: Mask) -> None:
 
 @kernel
 def _shuffle_ties(block: Block, games: Mask) -> None:
-    """A random order of the colours, by inserting each at a random place among those before."""
+    """Draws the order of colours that breaks this turn's ties.
+
+    Each colour is inserted at a random place among those before it.
+    """
     ties, order = block.plan.ties, block.machine.ranks
     digits = roll(block, TIES_SALT, 120)
     for colour in range(COLOUR_COUNT):
@@ -131,21 +151,20 @@ def _shuffle_ties(block: Block, games: Mask) -> None:
 
 @kernel
 def price_cards(block: Block) -> None:
+    """Works out what each card on offer costs the mover, and which could be bought or collected
+    for.
+    """
     player, features = mover(block), block.features
     for slot in range(block.slots):
-        cost = block.cards[slot].cost
-        price = short = small(0)
-        for kind in range(len(cost)):
-            price += need(cost, player, kind)
-            short += lack(cost, player, kind)
-        in_gold = minimum(short, gold(player))
-        short -= in_gold
-        features.price[slot], features.gold_spent[slot] = price, in_gold
-        features.missing[slot] = short
+        card = block.cards[slot]
+        short, in_cards = missing(card.cost, player), hooks.cards_as_tokens(player, card)
+        features.gold_spent[slot] = lacking(card.cost, player) - short
+        features.price[slot] = price(card.cost, player) + in_cards[0]
+        features.missing[slot] = short + in_cards[1]
         offered = on_offer(block, slot)
         block.offered[slot] = offered
         block.affordable[slot] = offered & hooks.within_reach(block, slot)
-        block.unaffordable[slot] = offered & (short != 0)
+        block.unaffordable[slot] = offered & (short != 0) & (in_cards[1] == 0)
 
 
 @kernel
@@ -161,11 +180,12 @@ def _best_match(block: Block, rule: Rule, games: Mask) -> Lanes:
     elif rule.kind == SECOND_AIM:
         legal = _all_but(block, block.offered, block.plan.aim_slot)
     elif rule.kind == RESERVE:
-        count, games = MARKET, games & game_hooks.may_reserve(block)
+        count, games = block.house.market, games & game_hooks.may_reserve(block)
     elif rule.kind == BLIND:
-        legal, count, games = block.marked, LEVEL_COUNT, games & game_hooks.may_reserve(block)
-        for level in range(LEVEL_COUNT):
-            legal[level] = block.deck_sizes[level] > 0
+        legal, count = block.marked, len(block.deck_sizes)
+        games &= game_hooks.may_reserve(block)
+        for deck in range(count):
+            legal[deck] = block.deck_sizes[deck] > 0
     return _best_meeting(block, rule, legal, count, games)
 
 
@@ -178,7 +198,7 @@ def _all_but(block: Block, cards: Array[Mask], slots: Lanes) -> Array[Mask]:
 
 @routine
 def _best_meeting(block: Block, rule: Rule, legal: Array[Mask], count: int, games: Mask) -> Lanes:
-    """NOTHING outside `games`. The scores are compared only if some game has a candidate."""
+    """The best legal row that meets the rule's condition, or NOTHING, as outside `games`."""
     if rule.when.value.step == 0:
         games &= holds(block, rule.when, 0)
     else:
@@ -226,7 +246,7 @@ def _target(block: Block, program: Program, rule: Rule, best: Lanes, games: Mask
 
 @kernel
 def _leave_out(block: Block, games: Mask, slots: Lanes) -> None:
-    """A card about to be bought with the help of privileges is no target."""
+    """Keeps a card that is about to be bought with privileges from being the target too."""
     leaving = where(games, slots, NOTHING)
     for slot in range(block.slots):
         block.unaffordable[slot] &= ~(leaving == block.house.counting[slot])
@@ -234,7 +254,10 @@ def _leave_out(block: Block, games: Mask, slots: Lanes) -> None:
 
 @kernel
 def _collecting_helps(block: Block) -> Mask:
-    """With a full hand, only trading a spare token for one that the target needs is progress."""
+    """Where taking tokens would be progress.
+
+    With a full hand, only trading a spare token for one that the target needs is.
+    """
     player, target = mover(block), block.plan.target
     any_token = useful = spare = flags(False)
     for kind in range(len(target)):
@@ -263,6 +286,12 @@ def forget_plan(block: Block, program: Program, games: Mask) -> None:
 
 
 @kernel
+def leave_open(block: Block, program: Program, games: Mask) -> None:
+    """Chooses nothing, at a step that rule lists do not know. The engine then takes its default."""
+    set_choice(block, games, NOTHING, 0)
+
+
+@kernel
 def choose_keep(block: Block, program: Program, games: Mask) -> None:
     formula, paid = program.choices[KEEP_CHOICE], block.turn.paid
     evaluate(block, formula)
@@ -281,3 +310,7 @@ def choose_return(block: Block, program: Program, games: Mask) -> None:
     for kind in range(len(tokens)):
         block.machine.allowed[kind] = tokens[kind] > 0
     set_choice(block, games, TAKE, best_token(block, formula))
+
+
+SHARED_CHOOSERS = {"start": forget_plan, "keep": choose_keep, "return": choose_return}
+"""The kernel that chooses at each step that every game has."""

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from splendor_sim.engine.recording import find
 from splendor_sim.errors import InputError
 from splendor_sim.games import state
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.language.expressions import Name, Tree
 from splendor_sim.language.model import AIMS, Rule, RuleList, Strategy
 from splendor_sim.language.rule_lists import conditions_of, rule_list
@@ -23,7 +24,6 @@ from splendor_sim.players.rule_list.interpreter.graph import Graph, Node, Source
 from splendor_sim.players.rule_list.interpreter.native import Assembled, NativeCode
 from splendor_sim.simd import layout
 from splendor_sim.simd.values import WIDTH
-from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
 
 RULE_KINDS = {
@@ -39,6 +39,8 @@ RULE_KINDS = {
 
 @dataclasses.dataclass(frozen=True)
 class Compiled:
+    """A rule list as instructions for one variant."""
+
     program: NDArray[Any]
     """One `Program`. Its formulas point into `instructions`, which must stay alive."""
     instructions: tuple[NDArray[Any], ...]
@@ -64,33 +66,33 @@ def compile_rules(rules: RuleList, variant: Variant, label: str) -> Compiled:
 
 
 @functools.cache
-def kernel_numbers(game: str) -> dict[str, int]:
-    """Of the kernels that compute features, by name."""
-    common = game_module("players.rule_list.{}.features", game).KERNELS
-    extra = game_module("players.rule_list.{}.extras", game).EXTRA_KERNELS
-    assert len(common) <= memory.FIRST_EXTRA_KERNEL
-    numbered = *enumerate(common), *enumerate(extra, memory.FIRST_EXTRA_KERNEL)
+def kernel_numbers(ruleset: Ruleset) -> dict[str, int]:
+    """The number of each kernel that computes features, by its name."""
+    own = ruleset.module("players.rule_list.{}.features")
+    assert len(own.KERNELS) <= memory.FIRST_EXTRA_KERNEL
+    numbered = *enumerate(own.KERNELS), *enumerate(own.EXTRA_KERNELS, memory.FIRST_EXTRA_KERNEL)
     return {kernel.__name__: number for number, kernel in numbered}
 
 
-def plan_reading_kernels(game: str) -> set[str]:
-    """The names of those whose features depend on the target or an aim."""
-    common = game_module("players.rule_list.{}.features", game).READING_THE_PLAN
-    extra = game_module("players.rule_list.{}.extras", game).READING_THE_PLAN
-    return {kernel.__name__ for kernel in (*common, *extra)}
+def plan_reading_kernels(ruleset: Ruleset) -> set[str]:
+    """The names of the kernels whose features depend on the target or an aim."""
+    own = ruleset.module("players.rule_list.{}.features")
+    return {kernel.__name__ for kernel in own.READING_THE_PLAN}
 
 
-def block_type(game: str) -> type[memory.Block]:
-    block: type[memory.Block] = game_module("players.rule_list.{}.memory", game).Block
+def block_type(ruleset: Ruleset) -> type[memory.Block]:
+    block: type[memory.Block] = ruleset.module("players.rule_list.{}.features").Block
     return block
 
 
 @functools.lru_cache(maxsize=32)
 def _sources(variant: Variant) -> dict[Feature, Source]:
-    vocabulary, numbers = vocabulary_of(variant.game), kernel_numbers(variant.game)
+    """Where a block holds each feature, and the range of its values."""
+    ruleset = ruleset_of(variant.game)
+    vocabulary, numbers = vocabulary_of(variant.game), kernel_numbers(ruleset)
     ranges, sources = vocabulary.ranges(variant), {}
     for feature in vocabulary.features:
-        offset, step, seat_step, size = find(block_type(variant.game), feature.field)
+        offset, step, seat_step, size = find(block_type(ruleset), feature.field)
         kind, group = code.BYTES.index(size // WIDTH), numbers.get(feature.kernel or "")
         sources[feature] = Source(
             offset, step, seat_step, kind, feature.scope, group, *ranges[feature.bound]
@@ -100,11 +102,15 @@ def _sources(variant: Variant) -> dict[Feature, Source]:
 
 class _Compiler:
     def __init__(self, variant: Variant) -> None:
-        game, block = variant.game, block_type(variant.game)
+        game, ruleset = variant.game, ruleset_of(variant.game)
+        block = block_type(ruleset)
         self._vocabulary, self._sources = vocabulary_of(game), _sources(variant)
         self._scopes = self._vocabulary.scopes(variant)
         self._scope_of = {action.name: action.scope for action in self._vocabulary.actions}
-        self._reading_the_plan, self._numbers = plan_reading_kernels(game), kernel_numbers(game)
+        self._reading_the_plan, self._numbers = (
+            plan_reading_kernels(ruleset),
+            kernel_numbers(ruleset),
+        )
         self._scratch = find(block, "machine.scratch.0").offset
         counting = find(block, "house.counting")
         self._constants = range(counting.offset, counting.offset + counting.size, WIDTH)
@@ -116,7 +122,10 @@ class _Compiler:
         self._graph = Graph()
 
     def compile(self, rules: RuleList, sharing: bool) -> Compiled:
-        """With `sharing`, what one rule has computed is kept for the later rules that need it."""
+        """Compiles every rule, choice and forbid.
+
+        With `sharing`, what one rule has computed is kept for the later rules that need it.
+        """
         every_rule = (*rules.rules, *rules.fallback)
         self._program["rule_count"] = len(every_rule)
         pairs = self._rule_values(every_rule)

@@ -94,13 +94,13 @@ def _compile(function: Callable[..., Any], arguments: tuple[Any, ...]) -> Any:
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False
     flags.error_model = "numpy"
-    flags.forceinline = kernels.INLINED[function]
+    flags.forceinline = kernels.INLINED.get(function, True)
     contexts = cpu_target.typing_context, cpu_target.target_context
     return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, None, _Pipeline)
 
 
 def _call(builder: Any, compiled: Any, arguments: Any) -> Any:
-    """Kernels raise nothing, so the status that Numba returns is ignored."""
+    """Emits a call to a kernel. Kernels raise nothing, so Numba's status is ignored."""
     context, typed = cpu_target.target_context, compiled.signature
     callee = context.declare_function(builder.module, compiled.fndesc)
     call = context.call_conv.call_function
@@ -140,7 +140,7 @@ def _declare_switch(name: Callable[..., Any], cases: tuple[Callable[..., Any], .
 
 
 def _argument(annotation: Any, names: Mapping[str, Any]) -> Shape:
-    """An entry is written for the shared layouts, and compiled for one game's of the same names."""
+    """Finds a game's own layout for an entry's argument, which names a shared layout."""
     layout: Shape = names.get(annotation.__name__, annotation)
     return layout
 
@@ -169,9 +169,17 @@ def _link(sources: list[str], exported: set[str]) -> Any:
 
 
 def build(modules: Sequence[ModuleType]) -> bytes:
-    """Exports the first module's `ENTRIES`. The others supply hooks and layouts; the last wins."""
+    """Compiles the first module's `ENTRIES` to object code.
+
+    The other modules supply hooks and layouts by name, and the last to have a name wins.
+    """
     entries = modules[0].ENTRIES
-    names = {name: value for module in modules[1:] for name, value in vars(module).items()}
+    names = {
+        name: value
+        for module in modules[1:]
+        for name, value in vars(module).items()
+        if not any(value is hook for hook in kernels.HOOKS)
+    }
     cpu_target.target_context.refresh()
     codegen.JITCPUCodegen._library_class = _Collector
     codegen.JITCPUCodegen.set_env = lambda *_: None
@@ -182,10 +190,10 @@ def build(modules: Sequence[ModuleType]) -> bytes:
     for function, cases in kernels.SWITCHES.items():
         _declare_switch(function, cases)
     for hook in kernels.HOOKS:
-        supplied = names.get(hook.__name__)
+        supplied = names.get(hook.__name__, hook)
         if supplied in kernels.SWITCHES:
             _declare_switch(hook, kernels.SWITCHES[supplied])
-        elif supplied:
+        else:
             _declare_kernel(hook, supplied)
     try_declared_first(cpu_target.typing_context)
     with global_compiler_lock:
@@ -202,7 +210,7 @@ def build(modules: Sequence[ModuleType]) -> bytes:
 
 
 def _exit_when_unwanted() -> None:
-    """A command that is killed cannot stop its compiler, but its end of the pipe is closed."""
+    """Ends this process when the command that started it has gone, and so closed the pipe."""
     watcher = select.poll()
     watcher.register(sys.stdout, select.POLLERR)
     watcher.poll()

@@ -17,7 +17,10 @@ def declare(
     emit: Emit,
     patterns: Iterable[tuple[Any, ...]] = ((types.VarArg(types.Any),),),
 ) -> None:
-    """`result` maps argument types to a type, or to None if they are not for this function."""
+    """Teaches Numba a function.
+
+    `result` maps argument types to the result's type, or to None if they are not for this function.
+    """
 
     class Template(AbstractTemplate):  # type: ignore[misc]
         def generic(self, arguments: tuple[Any, ...], _: object) -> Any:
@@ -33,7 +36,10 @@ def declare(
 
 
 def try_declared_first(typing_context: Any) -> None:
-    """Or Numba would try each `+` on all its kinds of array, which takes a tenth of a build."""
+    """Has Numba try our declarations before its own.
+
+    It would otherwise try each `+` on all its kinds of array, which takes a tenth of a build.
+    """
     typing_context.refresh()
     for template in _TEMPLATES:
         known = typing_context.resolve_value_type(template.key)

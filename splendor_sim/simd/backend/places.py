@@ -21,7 +21,10 @@ _PLACE = ir.LiteralStructType([ADDRESS, _INTEGER])
 
 
 class Place(types.Type):  # type: ignore[misc]
-    """It is `recast` if it shows memory as something other than what its layout declares."""
+    """Numba's type for an address that holds a shape.
+
+    It is `recast` if it shows memory as something other than what its layout declares.
+    """
 
     def __init__(self, shape: Shape, single: bool = False, recast: bool = False) -> None:
         self.shape, self.single, self.recast = shape, single, recast

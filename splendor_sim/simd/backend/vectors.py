@@ -137,7 +137,10 @@ def _instruction(whole: str, real: str = "") -> Callable[[Any, Any, Any], Any]:
 
 
 class _Harmless(ir.instructions.CallInstrAttributes):  # type: ignore[misc]
-    """llvmlite does not know `willreturn`, without which no read is moved ahead of a call."""
+    """The attributes of a call that has no effect, so that reads can be moved ahead of it.
+
+    llvmlite's own do not include `willreturn`.
+    """
 
     _known = frozenset({"readnone", "nounwind", "willreturn"})
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.moves import Explorer, Lookahead, Move
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.notation import notation_of
@@ -14,8 +15,6 @@ from splendor_sim.notation.positions.model import Position
 from splendor_sim.notation.positions.sources import batch_at
 from splendor_sim.notation.records.planned import planned_turns
 from splendor_sim.players.master.search.state import OPEN
-from splendor_sim.players.playouts.lookahead import Lookahead
-from splendor_sim.players.playouts.moves import Explorer, Move
 from splendor_sim.studies.advise.advice import DescribedMove, Proof
 from splendor_sim.variants import game_module
 

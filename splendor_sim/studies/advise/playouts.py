@@ -10,15 +10,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import Estimate, Sums, difference, share
+from splendor_sim.engine.moves import Move
 from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.positions.model import Position
 from splendor_sim.players.contract import Pace
 from splendor_sim.players.playouts import halving
-from splendor_sim.players.playouts.evaluation import Outlook, Playouts
-from splendor_sim.players.playouts.moves import Move
-from splendor_sim.players.playouts.trials import Trials
+from splendor_sim.players.playouts.playouts import Outlook, Playouts, Trials
 from splendor_sim.players.registry import pace_of, player_for
 from splendor_sim.runs.workers import Workers, count_jobs, tick, workers
 from splendor_sim.simd.layout import Numbers

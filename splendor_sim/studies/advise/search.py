@@ -16,6 +16,7 @@ from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.menus import menu_for
+from splendor_sim.engine.moves import Move
 from splendor_sim.engine.stepping import NO_DEAL, SteppedGames
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.actions import action_text
@@ -23,12 +24,10 @@ from splendor_sim.notation.positions.model import Position
 from splendor_sim.players.master.kind import MAX_THINK, Judge
 from splendor_sim.players.master.player import Analysis
 from splendor_sim.players.master.search.state import LOST, WON
-from splendor_sim.players.playouts.moves import Move
 from splendor_sim.runs.workers import Workers, tick, workers
 from splendor_sim.simd.streams import branches
 from splendor_sim.studies.advise.advice import Advice, DescribedMove, ExpectedTurn, RatedMove
 from splendor_sim.studies.advise.candidates import Candidates, is_purchase
-from splendor_sim.variants import game_module
 from splendor_sim.variants.catalogue import LEVELS
 
 _SURVEYING, _CONFIRMING = 0.3, 0.65
@@ -198,7 +197,7 @@ def _turns(position: Position, batch: Batch, line: Sequence[int]) -> Iterator[Ex
     """Up to the first that names an unseen card, or that draws tokens."""
     variant, engine = position.variant, batch.engine
     unseen = {card for level in LEVELS for card in position.unseen(level)}
-    gambles = game_module("players.playouts.{}", variant.game).GAMBLES
+    gambles = batch.engine.ruleset.gambles
     game = SteppedGames(variant, 0, np.array([NO_DEAL])).take_up(batch, np.array([0]))
     game.determinise(0)
     left = list(line)

@@ -2,54 +2,35 @@
 
 A seat has at most one turn left in the round, and nobody can touch its tokens or its reserve. So
 it can do no worse than with the cards that cannot be taken from it, and no better than with the
-best of all the cards, seen or not, that it might be offered.
+best of all the cards, seen or not, that it might be offered. The engine says what each would bring.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from splendor_sim.engine.batch import Batch
+from splendor_sim.engine.compiled import blocks_for
+from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.games.columns import ids_of
-from splendor_sim.games.splendor.state import GOLD
-from splendor_sim.games.state import MARKET
-from splendor_sim.notation.positions.model import Position, cards_by_id, prizes_by_id
+from splendor_sim.games.splendor.state import NO_COLOUR
+from splendor_sim.notation.positions.model import Position, cards_by_id
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.advise.advice import Proof
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
 
-Standing = tuple[int, int]
-"""S19: points, and minus the cards owned. The higher wins."""
 
+class _Standing(NamedTuple):
+    """How a seat ends the round. The higher wins (S19)."""
 
-class _Seat(NamedTuple):
     points: int
-    cards: int
-    tokens: list[int]
-    bonus: list[int]
-    reserve: list[Row]
-
-    def short_of(self, cost: Row, bought: Row | None = None) -> Iterator[int]:
-        """For each colour, by how much its bonuses fall short, counting a card just bought."""
-        for colour, bonus in zip(COLOURS, self.bonus, strict=True):
-            yield max(cost[colour] - bonus - bool(bought and bought["bonus"] == colour), 0)
-
-    def can_afford(self, card: Row) -> bool:
-        needs = zip(self.short_of(card), self.tokens, strict=False)
-        return sum(max(need - held, 0) for need, held in needs) <= self.tokens[GOLD]
-
-    def points_with(self, card: Row | None, nobles: Iterable[Row]) -> int:
-        """After a turn in which it buys this card or none, and receives its best noble."""
-        earned = (noble["points"] for noble in nobles if not any(self.short_of(noble, card)))
-        return self.points + (card["points"] if card else 0) + max(earned, default=0)
-
-    def purchases(self, cards: Iterable[Row], nobles: list[Row]) -> list[Standing]:
-        affordable = filter(self.can_afford, cards)
-        return [(self.points_with(card, nobles), -self.cards - 1) for card in affordable]
+    fewness_of_cards: int
+    ends_game: bool = False
 
 
 def proof(before: Position, batch: Batch, lane: int, verdict: int) -> Proof:
-    """The lane holds the game just after the move. The solver's verdict adds nothing to this."""
+    """Whether the move just made in a lane is sure to win or lose. `verdict` adds nothing here."""
     table = _Round(before, batch, lane)
     if table.may_be_cut_short:
         return None
@@ -58,8 +39,8 @@ def proof(before: Position, batch: Batch, lane: int, verdict: int) -> Proof:
 
     def beats(seat: int, others: list[int]) -> bool:
         least = table.least(seat)
-        ends = table.is_last or least[0] >= before.variant.rule("target_points")
-        return ends and all(least > table.most(other) for other in others)
+        ends = table.is_last or least.ends_game
+        return ends and all(least[:2] > table.most(other)[:2] for other in others)
 
     if beats(mover, rivals):
         return "win"
@@ -70,58 +51,77 @@ class _Round:
     """The rest of the round. Cards that the mover had not seen count only by their level."""
 
     def __init__(self, before: Position, batch: Batch, lane: int) -> None:
-        variant = before.variant
-
-        def read(field: str) -> Any:
-            return batch.read(field, np.array(lane)).tolist()
-
-        def rows(kind: str, numbers: list[int]) -> list[Row]:
-            printed = cards_by_id(variant) if kind == "cards" else prizes_by_id(variant)
-            return [printed[ids_of(variant, kind)[number & 0xFF]] for number in numbers if number]
-
-        self._next, self.is_last = read("progress.seat"), bool(read("last_round"))
+        self._variant, self._batch, self._lane = before.variant, batch, lane
+        variant, read = self._variant, self._read
+        self._next, self.is_last = int(read("progress.seat")), bool(read("last_round"))
         last_move = read("progress.moves") + variant.players - self._next
         may_stall = read("passes") > 0 and not self.is_last
         self.may_be_cut_short = may_stall or last_move > variant.rule("max_turns")
         """S20, S21."""
         unseen = (card for level in LEVELS for card in before.unseen(level))
         self._unseen = {card: cards_by_id(variant)[card] for card in unseen}
-        self._market = rows("cards", read("cards.*.number")[:MARKET])
-        dealt = zip(read("nobles.*.number"), read("nobles.*.waiting"), strict=True)
-        self._nobles = rows("nobles", [number for number, waiting in dealt if waiting])
-        self._seats = [
-            _Seat(
-                read(f"players.{seat}.points"),
-                read(f"players.{seat}.cards"),
-                read(f"players.{seat}.tokens"),
-                read(f"players.{seat}.bonus"),
-                rows("cards", read(f"players.{seat}.reserve.*.number")),
-            )
-            for seat in range(variant.players)
-        ]
+        self._market = self._cards(read("cards.*.number")[: sum(variant.market)])
 
-    def least(self, seat: int) -> Standing:
-        """What it can make sure of. Each earlier seat may take a card, and any noble in reach."""
-        player, earlier = self._seats[seat], self._seats[self._next : seat]
+    def least(self, seat: int) -> _Standing:
+        """What a seat can be sure of. Each earlier one may take a card, and any noble in reach."""
         if seat < self._next:
-            return player.points, -player.cards
-        nobles = [n for n in self._nobles if all(sum(each.short_of(n)) > 1 for each in earlier)]
-        market = sorted(player.purchases(self._seen(self._market), nobles), reverse=True)
+            return self._standing(seat)
+        needs = self._read("nobles.*.needs")
+        earlier = self._read("players.*.bonus")[self._next : seat, None]
+        safe_nobles = (np.maximum(needs - earlier, 0).sum(axis=2) > 1).all(axis=0)
+        idle, *market = self._outcomes(seat, self._seen(self._market), safe_nobles)
+        _, *reserved = self._outcomes(seat, self._seen(self._reserve(seat)), safe_nobles)
         # Its only legal move may be to buy a card that brings nothing.
-        anyhow = player.points_with(None, nobles), -player.cards - 1
-        reserved = player.purchases(self._seen(player.reserve), nobles)
-        return max([anyhow, *market[len(earlier) :], *reserved])
+        anyhow = idle._replace(fewness_of_cards=idle.fewness_of_cards - 1)
+        return max([anyhow, *sorted(market, reverse=True)[len(earlier) :], *reserved])
 
-    def most(self, seat: int) -> Standing:
-        """What it could reach with any luck. Each earlier seat may turn up a card of any level."""
-        player = self._seats[seat]
+    def most(self, seat: int) -> _Standing:
+        """What a seat could reach with any luck. Each earlier one may turn up any card."""
         if seat < self._next:
-            return player.points, -player.cards
-        offered = self._market + player.reserve
+            return self._standing(seat)
+        offered = self._market + self._reserve(seat)
         levels = {card["level"] for card in offered if card["id"] in self._unseen}
         unseen = (c for c in self._unseen.values() if seat > self._next or c["level"] in levels)
-        purchases = player.purchases([*self._seen(offered), *unseen], self._nobles)
-        return max([(player.points_with(None, self._nobles), -player.cards), *purchases])
+        return max(self._outcomes(seat, [*self._seen(offered), *unseen]))
+
+    def _outcomes(
+        self, seat: int, cards: Sequence[Row], nobles: Numbers | bool = True
+    ) -> list[_Standing]:
+        """How a seat stands after a turn with no purchase, and after each that it can afford."""
+        variant, lanes = self._variant, np.arange(1 + len(cards))
+        trials = Batch(
+            variant, [SeatConfig(None, frozenset({0}))] * variant.players, blocks_for(len(lanes))
+        )
+        trials.fork(self._batch, np.full_like(lanes, self._lane))
+        trials.advance()
+        trials.write("nobles.*.waiting", lanes, self._read("nobles.*.waiting") * nobles)
+        for field, blank, values in (
+            ("points", 0, [card["points"] for card in cards]),
+            ("colour", NO_COLOUR, [COLOURS.index(card["bonus"]) for card in cards]),
+            ("cost", [0] * len(COLOURS), [[card[each] for each in COLOURS] for card in cards]),
+        ):
+            trials.write(f"cards.0.{field}", lanes, np.array([blank, *values]))
+        trials.appraise(seat)
+        found, now = trials.field("scratch.appraisal"), self._standing(seat)
+        gains, wins = found["gain"].ravel().tolist(), found["wins"].ravel().tolist()
+        return [
+            _Standing(now.points + gains[lane], now.fewness_of_cards - (lane > 0), bool(wins[lane]))
+            for lane in np.flatnonzero(found["affordable"].ravel()[lanes]).tolist()
+        ]
+
+    def _standing(self, seat: int) -> _Standing:
+        points, cards = (int(self._read(f"players.{seat}.{each}")) for each in ("points", "cards"))
+        return _Standing(points, -cards)
+
+    def _read(self, field: str) -> Numbers:
+        return self._batch.read(field, np.array(self._lane))
+
+    def _reserve(self, seat: int) -> list[Row]:
+        return self._cards(self._read(f"players.{seat}.reserve.*.number"))
+
+    def _cards(self, numbers: Numbers) -> list[Row]:
+        ids, printed = ids_of(self._variant, "cards"), cards_by_id(self._variant)
+        return [printed[ids[number & 0xFF]] for number in numbers.tolist() if number]
 
     def _seen(self, cards: list[Row]) -> list[Row]:
         return [card for card in cards if card["id"] not in self._unseen]

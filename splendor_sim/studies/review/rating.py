@@ -15,6 +15,7 @@ import numpy as np
 from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.compiled import blocks_for
 from splendor_sim.engine.menus import menu_for
+from splendor_sim.engine.moves import TURN_OVER
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.model import Position
@@ -24,10 +25,8 @@ from splendor_sim.notation.records.decisions import decisions_of
 from splendor_sim.notation.records.planned import planned_turns
 from splendor_sim.notation.records.writing import Record
 from splendor_sim.players.master.kind import Judge
-from splendor_sim.players.playouts.lookahead import TURN_OVER
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.streams import branches
-from splendor_sim.variants import game_module
 
 LEAST_LEAD = 0.01
 """A move that is behind by less than this is as good as the best."""
@@ -70,7 +69,7 @@ class GameUnderReview:
         decisions = decisions_of(record)
         self.record, self.batch = decisions.record, decisions.games.batch
         self.positions, self.variant = positions_of(self.record), decisions.games.variant
-        gambles = game_module("players.playouts.{}", self.variant.game).GAMBLES
+        gambles = self.batch.engine.ruleset.gambles
         menus = (menu_for(self.variant, step) for step in range(len(self.batch.engine.options)))
         self.is_gamble = [kind in gambles for menu in menus for kind in menu.kinds]
         """For each action."""

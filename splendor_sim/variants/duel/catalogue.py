@@ -107,6 +107,7 @@ CATALOGUE = Catalogue(
         ),
     ),
     stock=lambda rules: dict(STOCK),
+    market=lambda rules: (5, 4, 3),
     fixed_rules={
         **base.FIXED_RULES,
         "refill_timing": "immediate",

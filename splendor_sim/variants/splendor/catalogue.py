@@ -13,6 +13,7 @@ from splendor_sim.variants.catalogue import (
     Catalogue,
     ComponentKind,
     HouseRule,
+    NumberList,
     Row,
 )
 
@@ -44,6 +45,14 @@ CATALOGUE = Catalogue(
             0,
             MAX_NOBLES_DEALT,
             deals="nobles",
+        ),
+        HouseRule(
+            "face_up",
+            "Cards shown of levels 1 to 3 (S3).",
+            NumberList((4, 4, 4)),
+            1,
+            limits.MAX_FACE_UP,
+            for_each="level",
         ),
         HouseRule(
             "short_take",
@@ -84,5 +93,6 @@ CATALOGUE = Catalogue(
         ),
     ),
     stock=lambda rules: {**dict.fromkeys(COLOURS, rules["gems"]), "gold": rules["gold"]},
+    market=lambda rules: tuple(rules["face_up"]),
     fixed_rules=base.FIXED_RULES,
 )

@@ -1,7 +1,7 @@
 """How a rule list makes Duel's choices."""
 
 from splendor_sim.games.duel.board import CELLS
-from splendor_sim.games.duel.rules import may_own
+from splendor_sim.games.duel.rules import action_fault, may_own
 from splendor_sim.games.duel.state import (
     GOLD,
     LONGEST_LINE,
@@ -11,12 +11,14 @@ from splendor_sim.games.duel.state import (
     TOKENS,
 )
 from splendor_sim.games.duel.tokens import mover, plain_count, rival
-from splendor_sim.games.rules import lack, missing, set_choice
-from splendor_sim.games.state import BUY, COLOUR_COUNT, PASS, TAKE
+from splendor_sim.games.duel.turn import STEPS
+from splendor_sim.games.rules import has_room_to_reserve, lack, missing, on_offer, set_choice
+from splendor_sim.games.state import BLIND, BUY, COLOUR_COUNT, PASS, RESERVE, TAKE
 from splendor_sim.language.words.duel import TOKEN_WORTH_LIMIT
 from splendor_sim.players.rule_list.duel import lines
 from splendor_sim.players.rule_list.duel.features import is_collecting, off_board
 from splendor_sim.players.rule_list.duel.memory import Block
+from splendor_sim.players.rule_list.extras import permit_options
 from splendor_sim.players.rule_list.interpreter.instructions import Formula
 from splendor_sim.players.rule_list.interpreter.machine import evaluate
 from splendor_sim.players.rule_list.interpreter.picking import (
@@ -25,15 +27,18 @@ from splendor_sim.players.rule_list.interpreter.picking import (
     holds,
     whole_values,
 )
-from splendor_sim.players.rule_list.memory import Program, Rule
+from splendor_sim.players.rule_list.memory import Extras, Program, Rule
 from splendor_sim.players.rule_list.planning import (
     RETURN_CHOICE,
+    SHARED_CHOOSERS,
+    SHARED_RULES,
     best_token,
     choose_or_decline,
     copy_cost,
     follow_rules,
+    leave_open,
 )
-from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.kernels import kernel, routine, switch
 from splendor_sim.simd.values import Lanes, Mask, flags, masked, small, some, where
 
 (
@@ -64,7 +69,7 @@ def obtainable(block: Block, kind: int) -> Lanes:
 
 @kernel
 def best_take(block: Block, rule: Rule) -> Lanes:
-    """The line itself is chosen later, once the board is as it will be."""
+    """Matches wherever there is a token to take. The line is chosen later, after any replenish."""
     any_token = flags(False)
     for kind in range(PLAIN):
         any_token |= obtainable(block, kind) > 0
@@ -89,7 +94,7 @@ def _best_cell(block: Block, formula: Formula, kinds: Lanes) -> Lanes:
 
 @kernel
 def choose_privilege(block: Block, program: Program, games: Mask) -> None:
-    """A purchase gets the privileges that it needs. Otherwise the `privilege` choice decides."""
+    """Spends the privileges that a purchase needs, or else follows the `privilege` choice."""
     player, formula, cost = mover(block), program.choices[PRIVILEGE_CHOICE], block.plan.buying
     evaluate(block, formula)
     must_spend, spending = missing(cost, player) > 0, flags(False)
@@ -110,7 +115,7 @@ def choose_privilege(block: Block, program: Program, games: Mask) -> None:
 
 @kernel
 def _needs_a_line(block: Block) -> Mask:
-    """The plan is to take tokens, or nothing was legal, and the board has none to take."""
+    """Where the plan is to take tokens, or nothing was legal, and the board has none to take."""
     return (is_collecting(block) | (block.plan.kind == PASS)) & (plain_count(block.supply) == 0)
 
 
@@ -193,3 +198,40 @@ def choose_royal(block: Block, program: Program, games: Mask) -> None:
     for royal in range(block.house.royals):
         block.machine.allowed[royal] = block.royal_waiting[royal]
     set_choice(block, games, TAKE, best_allowed(block, formula))
+
+
+@kernel
+def declining_corners(block: Block, extras: Extras) -> Mask:
+    """Taking a line is never forbidden, so only a board with no line can corner a player."""
+    bare = block.deciding & (plain_count(block.supply) == 0)
+    if block.step != REPLENISH_STEP or not some(bare):
+        return flags(False)
+    permit_options(block, extras, extras.action_step)
+    actions = block.house.option_lists[extras.action_step]
+    can_act = would_reserve = flags(False)
+    for number in range(actions.count):
+        option, permitted = actions.options[number], block.machine.allowed[number]
+        if option.kind == RESERVE:
+            would_reserve |= permitted & on_offer(block, option.index)
+        elif option.kind == BLIND:
+            would_reserve |= permitted & (block.deck_sizes[option.index] > 0)
+        elif option.kind != BUY:
+            continue
+        can_act |= permitted & (action_fault(block, option.kind, option.index) == 0)
+    gold_helps = (block.bag[GOLD] > 0) & would_reserve & has_room_to_reserve(block)
+    return bare & ~can_act & ((plain_count(block.bag) > 0) | gold_helps)
+
+
+CHOOSERS = {
+    **SHARED_CHOOSERS,
+    "privilege": choose_privilege,
+    "replenish": choose_replenish,
+    "action": choose_action,
+    "gold": choose_gold,
+    "joker": choose_joker,
+    "take_token": choose_token_cell,
+    "steal": choose_steal,
+    "royal": choose_royal,
+}
+KNOWN_RULES = SHARED_RULES | {"target_crowns", "target_colour_points", "starting_privileges"}
+choose_option = switch(CHOOSERS.get(step.name, leave_open) for step in STEPS)

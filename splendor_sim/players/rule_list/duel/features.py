@@ -1,17 +1,36 @@
-"""Kernels for the features that only Duel has."""
+"""Kernels for the features that only Duel has, and for the ways in which it changes the others."""
 
-from splendor_sim.games.duel.rules import may_own, top_colour_points
-from splendor_sim.games.duel.state import JOKER, NONE, PLAIN, ROYAL_CROWNS, Card, Player
+import numpy as np
+
+from splendor_sim.games.duel.board import CELLS, LINES, SIDE, SPIRAL
+from splendor_sim.games.duel.rewards import colour_points_with, crowns_to_royal, royal_points
+from splendor_sim.games.duel.rules import may_own, top_colour_points, would_win
+from splendor_sim.games.duel.state import (
+    JOKER,
+    PEARL,
+    PLAIN,
+    Card,
+    Player,
+)
 from splendor_sim.games.duel.tokens import mover, plain_count, rival
-from splendor_sim.games.rules import gold, lack, means, missing, of_colour, total
+from splendor_sim.games.rules import (
+    card_for,
+    gold,
+    lack,
+    means,
+    missing,
+    need,
+    total,
+)
 from splendor_sim.games.state import COLOUR_COUNT, TAKE
-from splendor_sim.language.words.shared import FAR
+from splendor_sim.players.rule_list import extra_features
 from splendor_sim.players.rule_list import features as shared
 from splendor_sim.players.rule_list.duel import lines
 from splendor_sim.players.rule_list.duel.memory import Block
-from splendor_sim.players.rule_list.features import best_colour, spread
+from splendor_sim.players.rule_list.features import best_colour, cards_needing, spread
 from splendor_sim.players.rule_list.memory import COLLECT
-from splendor_sim.simd.kernels import kernel
+from splendor_sim.simd.kernels import kernel, switch
+from splendor_sim.simd.layout import Array, Numbers
 from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
 
 
@@ -22,13 +41,6 @@ def off_board(block: Block, player: Player, card: Card) -> Lanes:
     for kind in range(PLAIN):
         beyond += excess(card.cost[kind], means(player, kind) + block.supply[kind])
     return excess(beyond, gold(player))
-
-
-@kernel
-def _crowns_to_royal(player: Player) -> Lanes:
-    """D21. After the second royal it is FAR, which is more than any card has."""
-    (first, second), crowns = ROYAL_CROWNS, player.crowns
-    return where(crowns < first, first - crowns, where(crowns < second, second - crowns, FAR))
 
 
 @kernel
@@ -43,7 +55,7 @@ def races(block: Block) -> None:
     features.opponent_points_needed = house.target_points - other.points
     features.opponent_crowns_needed = house.target_crowns - other.crowns
     features.opponent_colour_needed = house.target_colour_points - features.opponent_colour_points
-    features.next_royal = _crowns_to_royal(player)
+    features.next_royal = crowns_to_royal(player)
     features.royals_left = house.royals - player.prizes - other.prizes
 
 
@@ -94,58 +106,74 @@ def prospects(block: Block) -> None:
 
 
 @kernel
-def _royal_reward(block: Block, seat: int, royal: int) -> Lanes:
-    counts = block.royal_waiting[royal] & (block.house.void_prize[seat] != royal + 1)
-    return where(counts, block.house.royal_points[royal], 0)
-
-
-@kernel
 def winning_royals(block: Block) -> None:
     for royal in range(block.house.royals):
-        points = mover(block).points + _royal_reward(block, block.seat, royal)
-        block.features.royal_wins[royal] = points >= block.house.target_points
-
-
-@kernel
-def weigh_prizes(block: Block, seat: int) -> None:
-    most = small(0)
-    for royal in range(block.house.royals):
-        most = maximum(most, _royal_reward(block, seat, royal))
-    royals_left = block.players[0].prizes + block.players[1].prizes < block.house.royals
-    block.features.crowns_to_royal[seat] = where(
-        royals_left, _crowns_to_royal(block.players[seat]), FAR
-    )
-    block.features.royal_gain[seat] = most
-    block.features.top_colour_points[seat] = top_colour_points(block.players[seat])
-
-
-@kernel
-def points_in_colour(block: Block, seat: int, card: Card) -> Lanes:
-    """Those that the seat holds in the card's colour; for a joker, in its best colour."""
-    held = of_colour(block.players[seat].colour_points, card.colour)
-    return where(card.colour == JOKER, block.features.top_colour_points[seat], held)
-
-
-@kernel
-def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
-    house, features, player = block.house, block.features, block.players[seat]
-    brings_royal = card.crowns >= features.crowns_to_royal[seat]
-    gain = card.points + masked(brings_royal, features.royal_gain[seat])
-    in_colour = points_in_colour(block, seat, card) + card.points
-    wins = (
-        (gain >= house.target_points - player.points)
-        | (card.crowns >= house.target_crowns - player.crowns)
-        | ((in_colour >= house.target_colour_points) & (card.colour != NONE))
-    )
-    return gain, brings_royal, wins
+        points = mover(block).points + royal_points(block, block.seat, royal)
+        block.features.royal_wins[royal] = would_win(block, points, small(0), small(0))
 
 
 @kernel
 def opponent_lacks(block: Block, seat: int, card: Card) -> Lanes:
-    """Their privileges count, as far as the board has the tokens."""
+    """Counts the opponent's privileges too, as far as the board has the tokens."""
     player = block.players[seat]
     short = maximum(missing(card.cost, player) - player.privileges, off_board(block, player, card))
     return maximum(short, ~may_own(player, card))
+
+
+@kernel
+def bonus_from(card: Card, kind: int) -> Lanes:
+    return masked(card.colour == kind, card.bonus_count)
+
+
+@kernel
+def wild_tokens(player: Player) -> Lanes:
+    return gold(player) + player.privileges
+
+
+@kernel
+def weigh_card(block: Block, seat: int, slot: int) -> None:
+    card = card_for(block, seat, slot)
+    block.features.colour_points_with[slot] = colour_points_with(block, seat, card)
+
+
+@kernel
+def wins_with_both(block: Block, seat: int, gain: Lanes, first: int, second: int) -> Mask:
+    player, in_colour = block.players[seat], block.features.colour_points_with
+    one, other = card_for(block, seat, first), card_for(block, seat, second)
+    joins = (other.colour == one.colour) | (other.colour == JOKER)
+    by_colour = maximum(
+        masked(joins, in_colour[first] + other.points),
+        masked(one.colour == JOKER, in_colour[second] + one.points),
+    )
+    crowns = player.crowns + one.crowns + other.crowns
+    return would_win(block, player.points + gain, crowns, by_colour)
+
+
+@kernel
+def _best_for_a_joker(block: Block, by_colour: Array[Lanes]) -> Lanes:
+    """D19: the highest of five values, among the colours that the mover could give a joker."""
+    most = small(0)
+    for colour in range(COLOUR_COUNT):
+        most = maximum(most, masked(mover(block).bonus[colour] > 0, by_colour[colour]))
+    return most
+
+
+@kernel
+def joker_demands(block: Block) -> None:
+    features = block.features
+    for colour in range(COLOUR_COUNT):
+        features.bonus_demand[colour] = cards_needing(block, 0, colour, False)
+        features.token_point_demand[colour] = cards_needing(block, 0, colour, True)
+    features.joker_demand = _best_for_a_joker(block, features.bonus_demand)
+    features.joker_point_demand = _best_for_a_joker(block, features.token_point_demand)
+
+
+@kernel
+def joker_help(block: Block) -> None:
+    prices = block.features.by_colour
+    for colour in range(COLOUR_COUNT):
+        prices[colour] = need(block.plan.aim, mover(block), colour)
+    block.features.joker_helps_aim = _best_for_a_joker(block, prices)
 
 
 KERNELS = (
@@ -162,4 +190,20 @@ KERNELS = (
     lines.pearl_counts,
     lines.neighbourhoods,
 )
-READING_THE_PLAN = (*shared.READING_THE_PLAN, prospects)
+EXTRA_KERNELS = (*extra_features.KERNELS, joker_demands, joker_help)
+READING_THE_PLAN = (
+    *shared.READING_THE_PLAN,
+    *extra_features.READING_THE_PLAN,
+    prospects,
+    joker_help,
+)
+compute_common_features = switch(KERNELS)
+compute_extra_features = switch(EXTRA_KERNELS)
+
+
+def fill_constants(constants: Numbers) -> None:
+    constants["has_privileges"] = True
+    constants["is_pearl"][0, PEARL] = 1
+    constants["cell_steps"] = np.argsort(SPIRAL)[:, None]
+    constants["cell_rows"], constants["cell_columns"] = np.divmod(np.arange(CELLS)[:, None], SIDE)
+    constants["line_sizes"] = [[len(line)] for line in LINES]

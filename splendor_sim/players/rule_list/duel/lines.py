@@ -56,7 +56,7 @@ def _pair(block: Block, line: Line) -> tuple[Lanes, Mask]:
 
 @kernel
 def _third(block: Block, line: Line) -> tuple[Lanes, Mask]:
-    """What the last cell of a line of three adds to each of those."""
+    """What the last cell of a line of three adds to its worth, and whether it gives a privilege."""
     token, end = block.board[line.cells[2]], block.features.cells[line.cells[2]]
     as_start, as_middle = block.board[line.cells[0]] == token, block.board[line.cells[1]] == token
     twice, thrice = as_start | as_middle, as_start & as_middle
@@ -66,7 +66,7 @@ def _third(block: Block, line: Line) -> tuple[Lanes, Mask]:
 
 @routine
 def _sum_lines(block: Block, by_kind: Array[Worths], sums: Array[Lanes]) -> None:
-    """It finds the lines that give a privilege on the way."""
+    """Adds up the worths of each line's tokens, and marks the lines that give a privilege."""
     gives = block.features.gives_privilege
     _weigh_cells(block, by_kind, 0)
     for cell in range(CELLS):

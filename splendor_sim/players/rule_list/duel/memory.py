@@ -1,13 +1,11 @@
 """What a rule list adds to a block of Duel."""
 
-import numpy as np
-
 from splendor_sim.games.duel import state
-from splendor_sim.games.duel.board import CELLS, LINE_COUNT, LINES, SIDE, SPIRAL
-from splendor_sim.games.duel.state import LONGEST_LINE, MOST_ROYALS, PEARL, PLAIN, SEATS, TOKENS
+from splendor_sim.games.duel.board import CELLS, LINE_COUNT
+from splendor_sim.games.duel.state import LONGEST_LINE, MOST_ROYALS, PLAIN, TOKENS
 from splendor_sim.games.state import SLOTS
 from splendor_sim.players.rule_list import memory
-from splendor_sim.simd.layout import Array, Layout, Numbers, array
+from splendor_sim.simd.layout import Array, Layout, array
 from splendor_sim.simd.values import Lanes
 
 
@@ -50,9 +48,6 @@ class Features(memory.Features):
     bag_wanted: Lanes
     collecting: Lanes
     royal_wins: Array[Lanes] = array(MOST_ROYALS)
-    crowns_to_royal: Array[Lanes] = array(SEATS)
-    royal_gain: Array[Lanes] = array(SEATS)
-    top_colour_points: Array[Lanes] = array(SEATS)
     neighbours: Array[Lanes] = array(CELLS)
     same_neighbours: Array[Lanes] = array(CELLS)
     token_worths: Array[Worths] = array(PLAIN)
@@ -62,8 +57,8 @@ class Features(memory.Features):
     gives_privilege: Array[Lanes] = array(LINE_COUNT)
     useful: Array[Lanes] = array(LINE_COUNT)
     pearls: Array[Lanes] = array(LINE_COUNT)
-    colour_points_left: Array[Lanes] = array(SLOTS)
-    """What a seat would still lack for a win in each card's colour, once it had bought that."""
+    colour_points_with: Array[Lanes] = array(SLOTS)
+    """A seat's points in each card's colour, once it had bought that card."""
     bonus_demand: Array[Lanes] = array(TOKENS)
     token_point_demand: Array[Lanes] = array(TOKENS)
     joker_demand: Lanes
@@ -83,11 +78,3 @@ class Block(state.Block, memory.Block):
     plan: Plan
     features: Features
     constants: Constants
-
-
-def fill_constants(constants: Numbers) -> None:
-    constants["has_privileges"] = True
-    constants["is_pearl"][0, PEARL] = 1
-    constants["cell_steps"] = np.argsort(SPIRAL)[:, None]
-    constants["cell_rows"], constants["cell_columns"] = np.divmod(np.arange(CELLS)[:, None], SIDE)
-    constants["line_sizes"] = [[len(line)] for line in LINES]

@@ -63,7 +63,7 @@ class Assembler:
                 self._count(operand)
 
     def assemble(self, node: Node) -> Listing:
-        """The value stays in place until it is released."""
+        """Lists the instructions for a value, which then stays in place until it is released."""
         listing = Listing(self._all_readers)
         listing.value = self._place(node, listing)
         listing.kept = {
@@ -128,7 +128,10 @@ class Assembler:
                 self._free_if_spent(node)
 
     def _allocate(self, size: int) -> int:
-        """The first gap that fits. It never starts after, yet overlaps, an operand just freed."""
+        """Takes the first gap in scratch memory that fits.
+
+        It never starts after, yet overlaps, an operand just freed.
+        """
         start = self._scratch
         for taken, length in sorted(self._taken.items()):
             if taken - start >= size:

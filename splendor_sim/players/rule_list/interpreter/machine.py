@@ -20,7 +20,8 @@ Rows = tuple[int, int]
 
 
 @hook
-def compute_features(group: int, block: Host) -> None: ...
+def compute_features(group: int, block: Host) -> None:
+    """Runs the feature kernel with this number."""
 
 
 @kernel
@@ -36,6 +37,7 @@ def read(block: Host, rows: Rows, row: int, element: Element) -> Lanes:
 
 @routine
 def evaluate(block: Host, formula: Formula) -> None:
+    """Computes a formula's features and then its value, which stays in the block."""
     if formula.kernels:
         run_features(block, formula.kernels)
     if formula.native:
@@ -132,7 +134,7 @@ def _combine(
 
 @kernel
 def _add_multiple(block: Host, instruction: Instruction, element: Element, weight: float) -> None:
-    """One term of a weighted sum, read straight from its 8-bit rows."""
+    """Adds one term of a weighted sum, read straight from its 8-bit rows."""
     total, term = rows_of(block, instruction.first), rows_of(block, instruction.second)
     target = at(block, instruction.target, element)
     for row in range(block.constants.scope_sizes[instruction.scope]):

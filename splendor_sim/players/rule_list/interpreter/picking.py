@@ -22,7 +22,7 @@ NOTHING = -1
 
 @kernel
 def holds(block: Host, condition: Formula, row: int) -> Mask:
-    """The compiler leaves every condition as 0 or 1."""
+    """Where a condition is true in one row. The compiler leaves every condition as 0 or 1."""
     return read(block, rows_of(block, condition.value), row, Lanes) > 0
 
 
@@ -35,7 +35,7 @@ def best_allowed(block: Host, formula: Formula) -> Lanes:
 
 @kernel
 def best_of(block: Host, formula: Formula, legal: Array[Mask], count: int) -> Lanes:
-    """The same among the first `count` rows that are legal."""
+    """The first of the highest-scoring legal rows among the first `count`, or NOTHING."""
     if formula.kind == code.SMALL:
         return _highest(block, formula, at(legal, 0, Mask), count, Lanes)
     if formula.kind == code.WIDE:

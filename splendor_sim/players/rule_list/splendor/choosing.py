@@ -3,31 +3,28 @@
 from splendor_sim.games.rules import set_choice
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS, qualifies
 from splendor_sim.games.splendor.state import TOKENS
+from splendor_sim.games.splendor.turn import STEPS
 from splendor_sim.games.state import COLOUR_COUNT, PAIR, TAKE
 from splendor_sim.players.rule_list.interpreter.machine import evaluate
 from splendor_sim.players.rule_list.interpreter.picking import NOTHING, best_allowed, holds, rank
 from splendor_sim.players.rule_list.memory import COLLECT, Program, Rule
-from splendor_sim.players.rule_list.planning import RETURN_CHOICE, follow_rules
-from splendor_sim.players.rule_list.splendor.memory import Block
-from splendor_sim.simd.kernels import kernel
+from splendor_sim.players.rule_list.planning import (
+    RETURN_CHOICE,
+    SHARED_CHOOSERS,
+    SHARED_RULES,
+    follow_rules,
+    leave_open,
+)
+from splendor_sim.players.rule_list.splendor.features import Block
+from splendor_sim.simd.kernels import kernel, switch
 from splendor_sim.simd.values import Lanes, Mask, flags, masked, small, some, where
 
 TAKE_CHOICE, PAIR_CHOICE, NOBLE_CHOICE = range(RETURN_CHOICE + 1, RETURN_CHOICE + 4)
 
 
 @kernel
-def within_reach(block: Block, slot: int) -> Mask:
-    return block.features.missing[slot] == 0
-
-
-@kernel
-def obtainable(block: Block, kind: int) -> Lanes:
-    return block.supply[kind]
-
-
-@kernel
 def _best_three(block: Block) -> Lanes:
-    """The bits of the highest-ranked colours that the bank has."""
+    """The three highest-ranked colours that the bank has, as bits."""
     ranks, colours = block.machine.ranks, small(0)
     for colour in range(COLOUR_COUNT):
         ranks[colour] = where(block.supply[colour] > 0, ranks[colour], NOTHING)
@@ -41,7 +38,7 @@ def _best_three(block: Block) -> Lanes:
 
 @kernel
 def best_take(block: Block, rule: Rule) -> Lanes:
-    """Three colours must be taken, so those that fail `when` fill up what the others leave."""
+    """Picks three colours. Those that fail the rule's `when` fill up what the others leave."""
     rank(block, rule.best, block.plan.ties)
     matched = flags(False)
     for colour in range(COLOUR_COUNT):
@@ -61,6 +58,7 @@ def make_plan(block: Block, program: Program, games: Mask) -> None:
 
 @kernel
 def _plan_tokens(block: Block, program: Program, games: Mask) -> None:
+    """Turns a plan to collect into three colours or a pair, by the `take` and `pair` choices."""
     plan, preference, pairs = block.plan, program.choices[TAKE_CHOICE], program.choices[PAIR_CHOICE]
     evaluate(block, preference)
     rank(block, preference, plan.ties)
@@ -92,3 +90,10 @@ def choose_noble(block: Block, program: Program, games: Mask) -> None:
         evaluate(block, program.choices[NOBLE_CHOICE])
         only = best_allowed(block, program.choices[NOBLE_CHOICE])
     set_choice(block, games, TAKE, only)
+
+
+CHOOSERS = {**SHARED_CHOOSERS, "action": choose_action, "noble": choose_noble}
+KNOWN_RULES = SHARED_RULES | {
+    *("face_up", "gems", "gold", "nobles", "short_take", "stalemate", "starting_gold")
+}
+choose_option = switch(CHOOSERS.get(step.name, leave_open) for step in STEPS)

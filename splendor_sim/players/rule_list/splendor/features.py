@@ -1,32 +1,69 @@
-"""Kernels for the features that only Splendor has, all to do with nobles."""
+"""What a rule list adds to a block of Splendor, and the features that only Splendor has."""
 
-from splendor_sim.games.rules import missing
-from splendor_sim.games.splendor.state import Card, Noble, Player
-from splendor_sim.games.state import COLOUR_COUNT
+from splendor_sim.games.rules import card_for
+from splendor_sim.games.splendor import state
+from splendor_sim.games.splendor.rules import cards_of, cards_short, reaches_target
+from splendor_sim.games.splendor.state import MOST_NOBLES, TOKENS, Noble, Player
+from splendor_sim.games.state import COLOUR_COUNT, SLOTS
 from splendor_sim.language.words.shared import FAR
 from splendor_sim.language.words.splendor import PULL_RANGE
+from splendor_sim.players.rule_list import extra_features, memory
 from splendor_sim.players.rule_list import features as shared
 from splendor_sim.players.rule_list.features import opponent, spread
-from splendor_sim.players.rule_list.splendor.memory import Block
-from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
+from splendor_sim.simd.kernels import kernel, routine, switch
+from splendor_sim.simd.layout import Array, Numbers, array
+from splendor_sim.simd.values import (
+    Lanes,
+    Mask,
+    excess,
+    minimum,
+    small,
+    where,
+)
+
+
+class Plan(memory.Plan):
+    ties: Array[Lanes] = array(TOKENS)
+    target: Array[Lanes] = array(COLOUR_COUNT)
+    runner_up: Array[Lanes] = array(COLOUR_COUNT)
+    aim: Array[Lanes] = array(COLOUR_COUNT)
+    second_aim: Array[Lanes] = array(COLOUR_COUNT)
+
+
+class Features(memory.Features):
+    noble_want: Array[Lanes] = array(SLOTS)
+    noble_distance: Array[Lanes] = array(SLOTS)
+    noble_pull: Array[Lanes] = array(SLOTS)
+    colour_want: Array[Lanes] = array(TOKENS)
+    colour_distance: Array[Lanes] = array(TOKENS)
+    colour_pull: Array[Lanes] = array(TOKENS)
+    opponent_distance: Array[Lanes] = array(MOST_NOBLES)
+    nearest_noble: Lanes
+    nobles_left: Lanes
+    last_round: Lanes
+    opponent_noble_distance: Array[Lanes] = array(SLOTS)
+    opponent_nearest_noble: Lanes
+
+
+class Block(state.Block, memory.Block):
+    plan: Plan
+    features: Features
 
 
 @kernel
 def distance_to(player: Player, noble: Noble) -> Lanes:
-    cards = small(0)
-    for colour in range(COLOUR_COUNT):
-        cards += excess(noble.needs[colour], player.bonus[colour])
-    return where(noble.waiting, minimum(cards, FAR), FAR)
+    """How many cards the player lacks for a noble, or FAR if it has gone."""
+    return where(noble.waiting, minimum(cards_short(player, noble.needs), FAR), FAR)
 
 
 @routine
 def colour_wants(block: Block) -> None:
-    bonus = block.players[block.seat].bonus
+    player = block.players[block.seat]
     for colour in range(COLOUR_COUNT):
         count = small(0)
         for slot in range(block.house.nobles):
-            count += block.nobles[slot].waiting & (block.nobles[slot].needs[colour] > bonus[colour])
+            noble = block.nobles[slot]
+            count += noble.waiting & (noble.needs[colour] > cards_of(player, colour))
         block.features.colour_want[colour] = count
 
 
@@ -47,7 +84,7 @@ def colour_distances(block: Block) -> None:
         away = distance_to(player, noble)
         nearest, left = minimum(nearest, away), left + noble.waiting
         for colour in range(COLOUR_COUNT):
-            through = where(noble.needs[colour] > player.bonus[colour], away, FAR)
+            through = where(noble.needs[colour] > cards_of(player, colour), away, FAR)
             features.colour_distance[colour] = minimum(features.colour_distance[colour], through)
             features.colour_pull[colour] += excess(PULL_RANGE, through)
     features.nearest_noble, features.nobles_left = nearest, left
@@ -76,33 +113,28 @@ def rivals_for_nobles(block: Block) -> None:
         block.features.opponent_distance[slot] = nearest
 
 
-@routine
-def weigh_prizes(block: Block, seat: int) -> None:
-    player, visits = block.players[seat], block.features.visits
-    for colour in range(COLOUR_COUNT):
-        visits[seat * COLOUR_COUNT + colour] = 0
-    for slot in range(block.house.nobles):
-        noble = block.nobles[slot]
-        away = distance_to(player, noble)
-        visit = where(noble.number == block.house.void_prize[seat], 0, noble.points) + 1
-        for colour in range(COLOUR_COUNT):
-            comes = away - (noble.needs[colour] > player.bonus[colour]) == 0
-            best = visits[seat * COLOUR_COUNT + colour]
-            visits[seat * COLOUR_COUNT + colour] = maximum(best, masked(comes, visit))
+@kernel
+def wins_with_both(block: Block, seat: int, gain: Lanes, first: int, second: int) -> Mask:
+    colours = card_for(block, seat, first).colour, card_for(block, seat, second).colour
+    return reaches_target(block, seat, gain, colours)
 
 
 @kernel
-def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
-    visits, visit = block.features.visits, small(0)
+def opponent_nobles(block: Block) -> None:
+    features, nearest = block.features, small(FAR)
     for colour in range(COLOUR_COUNT):
-        visit = where(card.colour == colour, visits[seat * COLOUR_COUNT + colour], visit)
-    gain = card.points + excess(visit, 1)
-    return gain, visit > 0, gain >= block.house.target_points - block.players[seat].points
-
-
-@kernel
-def opponent_lacks(block: Block, seat: int, card: Card) -> Lanes:
-    return missing(card.cost, block.players[seat])
+        features.by_colour[colour] = FAR
+    for place in range(1, block.house.players):
+        other = block.players[opponent(block, place)]
+        for slot in range(block.house.nobles):
+            noble = block.nobles[slot]
+            away = distance_to(other, noble)
+            nearest = minimum(nearest, away)
+            for colour in range(COLOUR_COUNT):
+                through = where(noble.needs[colour] > cards_of(other, colour), away, FAR)
+                features.by_colour[colour] = minimum(features.by_colour[colour], through)
+    features.opponent_nearest_noble = nearest
+    spread(block, features.by_colour, features.opponent_noble_distance)
 
 
 KERNELS = (
@@ -114,4 +146,11 @@ KERNELS = (
     noble_pulls,
     rivals_for_nobles,
 )
-READING_THE_PLAN = shared.READING_THE_PLAN
+EXTRA_KERNELS = (*extra_features.KERNELS, opponent_nobles)
+READING_THE_PLAN = (*shared.READING_THE_PLAN, *extra_features.READING_THE_PLAN)
+compute_common_features = switch(KERNELS)
+compute_extra_features = switch(EXTRA_KERNELS)
+
+
+def fill_constants(constants: Numbers) -> None:
+    """Splendor has only the constants that the games share."""

@@ -1,12 +1,15 @@
-"""The functions of the extra library that the loop and other players call."""
+"""The extra library: forbidding options, remembering aims, and the rarer features.
+
+Only some strategies need it, so it is compiled apart, on first use.
+"""
 
 from splendor_sim.games.rules import find_faults, mover, set_choice
 from splendor_sim.games.state import COLOUR_COUNT, PASS, TAKE
-from splendor_sim.players.rule_list.extras import hooks
-from splendor_sim.players.rule_list.extras.aims import forget_aims, remember_aims
-from splendor_sim.players.rule_list.extras.memory import Extras
-from splendor_sim.players.rule_list.extras.permitting import permit_options
-from splendor_sim.players.rule_list.memory import Block, ExtraCall
+from splendor_sim.players.rule_list import hooks
+from splendor_sim.players.rule_list.extra_features import forget_aims, remember_aims
+from splendor_sim.players.rule_list.interpreter.picking import holds
+from splendor_sim.players.rule_list.memory import Block, ExtraCall, Extras
+from splendor_sim.players.rule_list.planning import price_cards
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import call
 from splendor_sim.simd.values import Mask, flags, some, where
@@ -19,7 +22,7 @@ FORBIDDEN = 127
 
 @routine
 def choose(block: Block, extras: Extras) -> None:
-    """A rule list's choice, with what only some lists need done around it."""
+    """Makes a rule list's choice, then applies its forbids and remembers its aims."""
     block.extra_call.entry = extras.features
     call(extras.choose, block, extras.program)
     # The rules obey the forbids as they plan, which is enough if no choice comes before the action.
@@ -70,7 +73,7 @@ def _has_a_way_out(block: Block) -> Mask:
 
 @kernel
 def _obey_forbids(block: Block, extras: Extras) -> None:
-    """The rules planned a permitted action, but the steps before it can change what is forbidden.
+    """Replaces a forbidden choice. A step before the action can change what is forbidden.
 
     Those steps can only be taken or declined, so a forbidden choice there becomes the other.
     """
@@ -99,3 +102,24 @@ def _chose_forbidden(block: Block) -> Mask:
 
 
 ENTRIES = (choose, features, restrict)
+
+
+@routine
+def permit_options(block: Block, extras: Extras, step: int) -> None:
+    """Marks in `machine.allowed` the options of a step that are not forbidden, legal or not."""
+    listed, permitted = block.house.option_lists[step], block.machine.allowed
+    for number in range(listed.count):
+        permitted[number] = True
+    priced = False
+    for nth in range(extras.forbid_count):
+        forbid = extras.forbids[nth]
+        if forbid.step != step:
+            continue
+        if not priced:
+            price_cards(block)
+            priced = True
+        call(extras.judge, block, forbid.when)
+        for number in range(listed.count):
+            option = listed.options[number]
+            if option.kind == forbid.kind:
+                permitted[number] = ~holds(block, forbid.when[0], option.index)

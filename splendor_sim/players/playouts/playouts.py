@@ -1,11 +1,12 @@
-"""How good a position is for a seat. Playouts are one way to tell."""
+"""Rates moves by playing the game out after each, many times over."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.moves import ROOT, Lookahead, Move
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
 from splendor_sim.games.columns import column
 from splendor_sim.games.state import WHOLE_WIN
@@ -17,7 +18,7 @@ MOST_AT_ONCE = 8192
 
 
 class Outlook(NamedTuple):
-    """One estimate for each position. It may be noisy, since many are averaged."""
+    """How each of some positions turned out. It may be noisy, since many are averaged."""
 
     share: Numbers
     """The seat's win share, from 0 to 1."""
@@ -69,3 +70,53 @@ class Playouts:
             closeness[seat::players] - np.maximum.reduce(rivals),
             results["moves"][seat::players] - positions.read("progress.moves", lanes[:1]),
         )
+
+
+Trial = Callable[[Numbers, Numbers], Outlook]
+"""Takes the numbers of moves and of samples, pair by pair."""
+_REMADE_AT_ONCE = 1024
+
+
+class Trials:
+    """Tries moves in one position, and has an evaluator judge what follows each."""
+
+    def __init__(self, variant: Variant, player: CompiledPlayer, evaluator: Evaluator) -> None:
+        self.lookahead, self._spare = Lookahead(variant, player), Lookahead(variant, player)
+        self._evaluator, self._seed = evaluator, 0
+
+    def load(self, source: Batch, lane: int, seed: int) -> None:
+        self.lookahead.load(source, lane, seed)
+        self._seed = seed
+
+    def of(self, moves: Sequence[Move]) -> Trial:
+        """Makes a trial of these moves, which is valid until the lookahead is used again."""
+        lookahead, scripts = self.lookahead, [move.choices for move in moves]
+        lanes = lookahead.follow(scripts, np.arange(len(moves)), np.zeros(len(moves)))
+        decks = lookahead.batch.read("deck_sizes", np.append(ROOT, lanes))
+        # A move that goes on after a card is drawn must be made afresh for each sample.
+        draws = (decks[1:] != decks[0]).any(axis=1)
+        if not draws.all():
+            lookahead.batch.conceal(lanes[~draws])
+
+        def kept(which: Numbers, samples: Numbers) -> Outlook:
+            return self._evaluate(lookahead, lanes[which], samples)
+
+        def remade(which: Numbers, samples: Numbers) -> Outlook:
+            self._spare.load(lookahead.batch, ROOT, self._seed)
+            return self._evaluate(self._spare, self._spare.follow(scripts, which, samples), samples)
+
+        def trial(which: Numbers, samples: Numbers) -> Outlook:
+            outlook = np.empty((len(Outlook._fields), len(which)))
+            for evaluate, places, size in (
+                (kept, np.flatnonzero(~draws[which]), MOST_AT_ONCE),
+                (remade, np.flatnonzero(draws[which]), _REMADE_AT_ONCE),
+            ):
+                for start in range(0, len(places), size):
+                    batch = places[start : start + size]
+                    outlook[:, batch] = evaluate(which[batch], samples[batch])
+            return Outlook(*outlook)
+
+        return trial
+
+    def _evaluate(self, lookahead: Lookahead, lanes: Numbers, samples: Numbers) -> Outlook:
+        return self._evaluator.evaluate(lookahead.batch, lanes, lookahead.seat, self._seed, samples)

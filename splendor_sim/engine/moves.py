@@ -1,15 +1,109 @@
-"""The moves worth weighing in a position. A move is a series of choices within one turn."""
+"""Whole moves: trying them out on copies of a position, and finding those worth weighing.
+
+A move is a series of choices within one turn. Playouts and advice both start from these.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.batch import Decision
+from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.menus import menu_for
-from splendor_sim.players.playouts.lookahead import ROOT, TURN_OVER, Lookahead, StepOption
+from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
+from splendor_sim.games.state import IDLE
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.variants import game_module
+from splendor_sim.simd.values import WIDTH
+from splendor_sim.variants.variant import Variant
+
+StepOption = tuple[int, int]
+"""A step, and an option at it."""
+ROOT = 0
+TURN_OVER = 0
+"""The step at which a lane waits between turns, or after its game."""
+
+
+class Lookahead:
+    """Copies of one position in the lanes of a batch, in which moves are tried.
+
+    Every lane waits at every decision. Lane `ROOT` holds what the mover knows, and no more.
+    """
+
+    def __init__(self, variant: Variant, proposer: CompiledPlayer) -> None:
+        seat = SeatConfig(proposer, compiled_variant(variant).decisions | {TURN_OVER})
+        self.batch = Batch(variant, [seat] * variant.players)
+        self._used = self._seed = self.seat = 0
+        self._hide_memory = proposer.hide_memory
+
+    def load(self, source: Batch, lane: int, seed: int) -> None:
+        """Takes up a game that waits at a decision. `seed` seeds the cards drawn after it."""
+        self._seed = seed
+        self._keep(0)
+        root = self._fork(source, np.array([lane]), np.zeros(1))
+        self.seat = int(self.batch.read("progress.seat", root)[0])
+        self.batch.conceal(root)
+        if self._hide_memory:
+            self._hide_memory(self.batch, root, self.seat)
+
+    def copy(self, lanes: Numbers, samples: Numbers | None = None) -> Numbers:
+        """Copies some lanes to new ones. Each sample has its own hidden cards and its own luck."""
+        old, needed = self.batch, self._used + len(lanes)
+        if needed > len(old.blocks) * WIDTH:
+            self.batch = Batch(old.engine.variant, old.seats, blocks_for(needed))
+            self.batch.blocks[: len(old.blocks)] = old.blocks
+        return self._fork(old, lanes, np.zeros(len(lanes)) if samples is None else samples)
+
+    def step(self, lanes: Numbers, choices: Numbers) -> None:
+        """Makes a choice in each lane, and takes it to its next decision or the end of the turn."""
+        self._decide(lanes, choices)
+        self.batch.advance()
+
+    def follow(
+        self, scripts: Sequence[Sequence[StepOption]], which: Numbers, samples: Numbers
+    ) -> Numbers:
+        """Drops all copies, and gives lanes that are about to apply the last choice of a script."""
+        self._keep(1)
+        lanes = self.copy(np.full(len(which), ROOT), samples)
+        lengths = np.array([len(script) for script in scripts])
+        longest = lengths.max()
+        padded = [[*[(0, 0)] * (longest - len(script)), *script] for script in scripts]
+        choices, starts = np.array(padded)[which], (longest - lengths)[which]
+        for nth in range(starts.min(), longest - 1):
+            self.step(lanes[starts <= nth], choices[starts <= nth, nth])
+        self._decide(lanes, choices[:, -1])
+        return lanes
+
+    def played(self, scripts: Sequence[Sequence[StepOption]]) -> Numbers:
+        """As `follow`, with a lane for each script, and its last choice applied."""
+        lanes = self.follow(scripts, np.arange(len(scripts)), np.zeros(len(scripts)))
+        self.batch.advance()
+        return lanes
+
+    def decisions(self, lanes: Numbers) -> Iterator[tuple[Decision, Numbers]]:
+        """These lanes by the step that they wait at, each time with their places in `lanes`."""
+        yield from self._by_step(lanes, self.batch.read("progress.step", lanes))
+
+    def _by_step(self, lanes: Numbers, steps: Numbers) -> Iterator[tuple[Decision, Numbers]]:
+        for step in np.flatnonzero(np.bincount(steps)):
+            places = np.flatnonzero(steps == step)
+            yield Decision(self.seat, int(step), lanes[places]), places
+
+    def _decide(self, lanes: Numbers, choices: Numbers) -> None:
+        for decision, places in self._by_step(lanes, choices[:, 0]):
+            self.batch.decide(decision, choices[places, 1])
+
+    def _fork(self, source: Batch, lanes: Numbers, samples: Numbers) -> Numbers:
+        # Idle lanes are filled in order, and a copy of a waiting lane goes on waiting.
+        self.batch.fork(source, lanes, self._seed, samples)
+        self.batch.advance()
+        self._used += len(lanes)
+        return np.arange(self._used - len(lanes), self._used)
+
+    def _keep(self, lanes: int) -> None:
+        self.batch.write("progress.status", np.arange(lanes, self._used), IDLE)
+        self._used = lanes
+
 
 _BITS_PER_KIND = 2
 
@@ -33,13 +127,13 @@ class Move(NamedTuple):
     effects: tuple[Effect, ...] = ()
     """Of its choices, apart from those that decline something before or after the action."""
     proposed: bool = True
-    """Every choice is the one that the rule list would make."""
+    """Every choice is the one that the proposer would make."""
     opening: int = 0
     """Among completions, the number of the opening that it continues."""
 
 
 Branches = Callable[[Move, Sequence[Effect]], Iterator[tuple[Effect, bool]]]
-"""Of the effects open after a move, the rule list's first: those to try, and if each ends it."""
+"""Of the effects open after a move, the proposer's first: those to try, and if each ends it."""
 
 
 class Explorer:
@@ -48,13 +142,13 @@ class Explorer:
     def __init__(self, lookahead: Lookahead) -> None:
         self._lookahead, self._variant = lookahead, lookahead.batch.engine.variant
         self._action = lookahead.batch.engine.ruleset.step("action")
-        self._gambles = game_module("players.playouts.{}", self._variant.game).GAMBLES
+        self._gambles = lookahead.batch.engine.ruleset.gambles
 
     def openings(self, breadth: int) -> list[Move]:
         """Moves up to the action or a gamble, or else one later choice. The proposal is first.
 
         Up to `breadth` optional choices are tried before every action. More are tried only before
-        purchases that need them, and one more before whatever the rule list would do next.
+        purchases that need them, and one more before whatever the proposer would do next.
         """
 
         def branches(move: Move, effects: Sequence[Effect]) -> Iterator[tuple[Effect, bool]]:
@@ -69,7 +163,7 @@ class Explorer:
         return _proposed_first(_without_waste(moves, breadth))
 
     def completions(self, openings: Sequence[Move], most: Sequence[int]) -> list[list[Move]]:
-        """For each opening, up to so many ways to finish the turn, the rule list's first.
+        """For each opening, up to so many ways to finish the turn, the proposer's first.
 
         A gamble is left as it is.
         """
@@ -92,7 +186,7 @@ class Explorer:
         return ways
 
     def _grow(self, moves: list[Move], lanes: Numbers, branches: Branches) -> list[Move]:
-        """Each of `moves` has led to its lane. All advance together, a decision at a time."""
+        """Extends moves, each in its own lane, by a decision at a time until they end."""
         finished: list[Move] = []
         while True:
             children: dict[object, tuple[Move, int]] = {}
