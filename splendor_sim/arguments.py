@@ -1,13 +1,28 @@
-"""Checks the arguments of a public function against the types in its signature."""
+"""Checks the arguments of a public function against the types in its signature.
+
+It is done by hand because the types mix paths, bots and lists. msgspec cannot read such unions,
+typeguard refuses a bot whose parameter has another name, and pydantic is slow to import.
+"""
 
 import inspect
 import numbers
+import operator
 import os
 from collections import abc
 from collections.abc import Callable
-from functools import wraps
+from functools import reduce, wraps
 from types import UnionType
-from typing import IO, Any, ParamSpec, TypeVar, Union, Unpack, get_args, get_origin
+from typing import (
+    Any,
+    ParamSpec,
+    Protocol,
+    TypeVar,
+    Union,
+    Unpack,
+    get_args,
+    get_origin,
+    runtime_checkable,
+)
 
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import shown
@@ -15,7 +30,7 @@ from splendor_sim.files.values import shown
 PathName = str | os.PathLike[str]
 
 DEFAULTS = {"seed": 0, "progress": False, "against": ()}
-"""Every other shared option is None by default."""
+"""The defaults of the options in `studies.options`. All the others are None by default."""
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -31,11 +46,21 @@ _IN_WORDS = {
     abc.Sequence: "a list",
     abc.Iterable: "a list",
 }
-_LISTS = (abc.Sequence, abc.Iterable)
+
+
+@runtime_checkable
+class TextStream(Protocol):
+    """An open file, or anything else that text can be written to."""
+
+    def writelines(self, lines: abc.Iterable[str], /) -> None: ...
 
 
 def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """Spells out `**options` for `help`, fills in their defaults, and refuses wrong arguments."""
+    """Makes a function public: checks each argument against its type, with a plain error.
+
+    A group of shared options, `**options: Unpack[Group]`, is listed one by one for `help`, and the
+    function receives all of them, with their defaults filled in.
+    """
     signature = inspect.signature(function)
     parameters = [each for given in signature.parameters.values() for each in _spelt_out(given)]
     signature = signature.replace(parameters=parameters)
@@ -50,7 +75,8 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
         except TypeError as error:
             raise TypeError(f"{place}: {error}") from None
         for name, value in bound.arguments.items():
-            bound.arguments[name] = _checked(name, value, signature.parameters[name].annotation)
+            if (hint := signature.parameters[name].annotation) is not signature.empty:
+                bound.arguments[name] = _checked(name, value, hint)
         bound.apply_defaults()
         return function(*bound.args, **bound.kwargs)
 
@@ -59,6 +85,7 @@ def public(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 def _spelt_out(given: inspect.Parameter) -> list[inspect.Parameter]:
+    """Replaces `**options: Unpack[Group]` by a keyword parameter for each option of the group."""
     if get_origin(given.annotation) is not Unpack:
         return [given]
     return [
@@ -68,36 +95,34 @@ def _spelt_out(given: inspect.Parameter) -> list[inspect.Parameter]:
 
 
 def _checked(name: str, value: Any, hint: Any) -> Any:
-    """The value, with a number such as `1e6` or NumPy's 2 made a plain int where one is wanted."""
-    kinds = _alternatives(hint)
-    if _fits(value, hint):
-        return int(value) if int in kinds and _fits(value, int) else value
-    for kind in kinds:
-        if get_origin(kind) in _LISTS and isinstance(value, list | tuple | set):
-            for item in value:
-                _checked(f"each of {name}", item, get_args(kind)[0])
+    """Returns the value in its plain form, or raises an InputError if it is not of the type."""
+    kinds = get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+    lists = [kind for kind in kinds if get_origin(kind) in (abc.Sequence, abc.Iterable)]
+    if any(_is_list(value, get_origin(kind)) for kind in lists):
+        items = reduce(operator.or_, (get_args(kind)[0] for kind in lists))
+        return [_checked(f"each of {name}", item, items) for item in value]
+    plain, classes = _plain(value, kinds), tuple(get_origin(kind) or kind for kind in kinds)
+    # To Python, bytes are a list of numbers and True is a number, but nobody means them so.
+    is_lookalike = isinstance(plain, bytes if bool in kinds else bytes | bool)
+    if Any in kinds or (isinstance(plain, classes) and not is_lookalike):
+        return plain
     words = dict.fromkeys(filter(None, (_IN_WORDS.get(get_origin(k) or k) for k in kinds)))
     raise InputError(f"{name} must be {' or '.join(words)}, not {shown(value)}")
 
 
-def _alternatives(hint: Any) -> tuple[Any, ...]:
-    return get_args(hint) if get_origin(hint) in (Union, UnionType) else (hint,)
+def _is_list(value: object, wanted: object) -> bool:
+    """Whether to read a value's items now. A stream of records, say, is left to its reader."""
+    if wanted is abc.Iterable:
+        return isinstance(value, list | tuple | set)
+    return isinstance(value, abc.Iterable) and not isinstance(value, str | bytes)
 
 
-def _fits(value: Any, hint: Any) -> bool:
-    """As leniently as a notebook needs: any number or iterable will do for another of its sort."""
-    if len(kinds := _alternatives(hint)) > 1:
-        return any(_fits(value, kind) for kind in kinds)
-    kind = get_origin(hint) or hint
-    if kind is bool:
-        return not isinstance(value, abc.Iterable) and value in (True, False, None)
-    if kind in (int, float):
-        is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
-        return is_number and (kind is float or value % 1 == 0)
-    if kind in _LISTS:
-        if isinstance(value, list | tuple | set):
-            return all(_fits(item, get_args(hint)[0]) for item in value)
-        return isinstance(value, abc.Iterable) and not isinstance(value, bytes)
-    if kind is IO:
-        return hasattr(value, "writelines")
-    return kind in (inspect.Parameter.empty, Any) or isinstance(value, kind)
+def _plain(value: Any, kinds: tuple[Any, ...]) -> Any:
+    """Turns a number such as `1e6` or NumPy's 2 into the int, float or bool that is wanted."""
+    if bool in kinds and not isinstance(value, abc.Iterable) and value in (True, False, None):
+        return bool(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        if int in kinds and value % 1 == 0:
+            return int(value)  # type: ignore[call-overload]
+        return float(value) if float in kinds else value
+    return value

@@ -12,11 +12,9 @@ import numpy as np
 from splendor_sim.analysis.deal_arrays import DealArrays, RunShape, per_deal
 from splendor_sim.analysis.stats.intervals import (
     ALPHA,
-    FEW_DEALS,
     Estimate,
     RatioSums,
     Sums,
-    difference,
     holm,
     ratio_share,
     share,
@@ -65,28 +63,13 @@ class Wins:
     def games(self, strategy: int) -> int:
         return self._rate_sums(strategy).deals * self._shape.seatings
 
-    def lead(self, first: int, second: int) -> Estimate:
-        """One win rate less another, allowing for the deals that they share."""
-        gap, influence = 0.0, np.zeros(self._moments.shape[:2])
-        for sign, strategy in ((1, first), (-1, second)):
-            sums, (top, bottom) = self._rate_sums(strategy), self._rate_weights(strategy)
-            rate = sums.top / sums.bottom
-            gap += sign * rate
-            influence += sign * (top - rate * bottom) * self._deals / sums.bottom
-        deals = self._moments[:, 0, 0]
-        if deals.min() >= FEW_DEALS:
-            # Who sits at which table is not left to chance, so only the spread within each counts.
-            influence[:, 0] -= (influence * self._moments[:, 0]).sum(axis=1) / deals
-        squares = self._deals * gap**2 + self._product(influence, influence)
-        return difference(Sums(self._deals, self._deals * gap, squares))
-
     def seat_rate(self, seat: int) -> Estimate:
         return share(self._seat_sums(np.eye(self._shape.players, dtype=int)[seat]), self._whole)
 
-    def first_seat_lead(self) -> Estimate:
-        """The first seat's win rate less the mean of the others'."""
-        others = self._shape.players - 1
-        return difference(self._seat_sums(np.array([others] + [-1] * others)), self._whole * others)
+    def fair_share(self) -> float:
+        """The mean win rate of all seats: 1 / players, less the games that nobody won."""
+        players = self._shape.players
+        return self._seat_sums(np.ones(players, int)).total / (self._deals * self._whole * players)
 
     def ratings(self) -> Ratings:
         """In the order of `strategies`. A game that nobody won counts as a draw."""
@@ -97,9 +80,9 @@ class Wins:
         lineups = np.searchsorted(self.strategies, self._lineups)
         return fit_ratings(lineups, in_games @ self._moments @ in_games.T)
 
-    def meetings(self) -> dict[tuple[int, int], HeadToHead]:
+    def head_to_head(self) -> dict[tuple[int, int], HeadToHead]:
         """Both orders of every pair that sat together and won anything."""
-        sums = self._meeting_sums()
+        sums = self._pair_sums()
         pairs = [(first, second) for first, second in np.argwhere(sums[:, :, 2]).tolist()]
         shares = {}
         for pair in pairs:
@@ -119,7 +102,11 @@ class Wins:
             for pair in pairs
         }
 
-    def _meeting_sums(self) -> Numbers:
+    def clearly_beats(self, one: int, other: int) -> bool:
+        pair = self.head_to_head().get((one, other))
+        return pair is not None and pair.clear and pair.share.value > 0.5
+
+    def _pair_sums(self) -> Numbers:
         """For each pair, the fields of `RatioSums` and then the games that either won."""
         count, moments = len(self._shape.labels), self._moments
         sums = np.zeros((count, count, 7), np.int64)

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from splendor_sim import __version__
 from splendor_sim.cli import options
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
 @click.group(
     "splendor-sim", cls=options.Group, context_settings={"help_option_names": ["-h", "--help"]}
 )
-@click.version_option(package_name="splendor-sim", message="%(prog)s %(version)s")
+@click.version_option(__version__, message="%(prog)s %(version)s")
 def program() -> None:
     """Monte Carlo studies of Splendor and Splendor Duel.
 

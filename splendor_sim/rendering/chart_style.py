@@ -22,12 +22,11 @@ from splendor_sim.rendering.numbers import Unit, scale
 
 FONT, FONT_SIZE = "DejaVu Sans", 11
 LINE_HEIGHT = 0.185
-"""Inches, as are all lengths here."""
-MOST_LINES = 4
+MOST_LINES = 5
 _WORDS = re.compile(r".+?(?:[,:_] *|(?<=\w)[-/\\]| +|$)")
-WIDTH = 6.0
-"""Inches. With the type below, a chart shrunk to a phone's width can still be read."""
-LABEL_WIDTH = 2.5
+WIDTH = 4.6
+"""So narrow that a phone 360 pixels wide still shows the type at 11 pixels."""
+LABEL_WIDTH = 1.95
 INK, MUTED, FAINT, PAPER = "#1f2328", "#59636e", "#e3e6ea", "#ffffff"
 IN_THE_DARK = {INK: "#e6e9ed", MUTED: "#a3adb8", FAINT: "#353c44", PAPER: "#15191e"}
 """What each of those becomes for a reader whose theme is dark."""

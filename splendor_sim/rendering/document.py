@@ -86,7 +86,7 @@ class Section:
     empty_columns: Mapping[str, type] = field(default_factory=dict)
     """The keys and types of `rows`, where there may be none to show them."""
     cautions: Sequence[str] = ()
-    """Warnings about this section's result. They are shown after its notes."""
+    """Warnings about this section's result. They follow `answer`."""
 
 
 @dataclass(frozen=True)

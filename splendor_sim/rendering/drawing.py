@@ -104,7 +104,7 @@ def _intervals(chart: Intervals) -> Figure:
         values.tick_params(length=0, pad=8, labelcolor=style.MUTED)
         values.spines["right"].set_visible(False)
     axes.grid()
-    axes.set_xlabel(caption(page, chart.axis, style.WIDTH - rows.width - 0.2))
+    axes.set_xlabel(caption(page, chart.axis, style.WIDTH - rows.width - 0.5))
     tick_in(axes.xaxis, chart.unit, 5 if rows.width < 1.5 else 4)
     add_legend(page, entries)
     return page
@@ -114,10 +114,10 @@ def _intervals(chart: Intervals) -> Figure:
 def _curves(chart: Curves) -> Figure:
     panels = list(dict.fromkeys(curve.panel for curve in chart.curves)) or [""]
     labels = list(dict.fromkeys(curve.label for curve in chart.curves))
-    across = len(panels) if len(panels) <= 3 else 2 if len(panels) == 4 else 3
+    across = 1 if len(panels) <= 3 else 2
     down = -(-len(panels) // across)
-    room, size = (style.WIDTH - 1) / across - 0.1, 11 if down == 1 else 9.5
-    titles = fitted(panels, room, size)
+    room = (style.WIDTH - 1) / across - 0.1
+    titles = fitted(panels, room)
     height = (3 if down == 1 else 0.6 + 1.27 * down) + down * max(map(height_of, titles))
     page = new_figure(chart.title, height)
     grid = page.subplots(down, across, sharex=True, sharey=True, squeeze=False).ravel()
@@ -127,10 +127,10 @@ def _curves(chart: Curves) -> Figure:
         entries[curve.label] = _plot_curve(axes, curve, labels.index(curve.label))
     whole = all(float(x).is_integer() for curve in chart.curves for x in curve.x)
     for title, axes in zip(titles, grid, strict=False):
-        axes.set_title(title, size=size)
+        axes.set_title(title)
         axes.grid(axis="y")
         tick_in(axes.yaxis, chart.unit, 5 if down == 1 else 3)
-        tick_in(axes.xaxis, "count" if whole else "number", max(9 // across, 4))
+        tick_in(axes.xaxis, "count" if whole else "number", 8 // across)
         if chart.reference is not None:
             entries[chart.reference_label] = axes.axhline(chart.reference, **style.REFERENCE)
     for index in range(len(panels), len(grid)):
@@ -166,7 +166,7 @@ def _histogram(chart: Histogram) -> Figure:
     axes.set_ylabel(wrapped(chart.y_axis, 2.2))
     axes.grid(axis="y")
     axes.set_xlim(min(chart.values) - 1.5, max(chart.values) + 1.5)
-    tick_in(axes.xaxis, "count", 10)
+    tick_in(axes.xaxis, "count", 8)
     tick_in(axes.yaxis, "percent", 5)
     if chart.reference is not None:
         line = axes.axvline(chart.reference, color=style.PALETTE[1], linewidth=2)
@@ -190,7 +190,7 @@ def _shares(chart: Shares) -> Figure:
         )
         for bar in bars:
             bar.set_hatch(nth_of(style.HATCHES, index))
-        for row in np.flatnonzero(shares >= 0.12).tolist():
+        for row in np.flatnonzero(shares >= 0.2).tolist():
             axes.text(
                 starts[row] + shares[row] / 2,
                 rows.middles[row],
@@ -199,14 +199,13 @@ def _shares(chart: Shares) -> Figure:
                 bbox={"facecolor": colour, "linewidth": 0, "pad": 2},
                 ha="center",
                 va="center",
-                size=10,
             )
         starts += shares
         entries.append((bars[0], part))
     rows.label(axes)
     axes.set_xlabel(caption(page, chart.axis, style.WIDTH - rows.width - 0.2))
     axes.set_xlim(0, max(1, starts.max()))
-    tick_in(axes.xaxis, "percent", 5)
+    tick_in(axes.xaxis, "percent", 4)
     add_legend(page, entries)
     return page
 
@@ -220,7 +219,7 @@ def _matrix(chart: Matrix) -> Figure:
         heads = [str(place) for place in range(1, columns + 1)]
         numbered = [f"{head}. {name}" for head, name in zip(heads, chart.names, strict=True)]
         rows = _Rows(numbered, 0.45 if columns < 9 else 0.3)
-    width = max(style.WIDTH, rows.width + columns * (0.62 if columns <= 6 else 0.3))
+    width = max(style.WIDTH, rows.width + columns * 0.3)
     page = new_figure(chart.title, rows.height + max(map(height_of, heads)) + 1, width)
     axes = page.add_subplot()
     reach = float(np.abs(values[np.isfinite(values)] - 0.5).max(initial=0)) or 0.5
@@ -234,11 +233,11 @@ def _matrix(chart: Matrix) -> Figure:
         edgecolor=style.PAPER,
         linewidth=1,
     )
-    digits, size = (1, 11) if columns <= 6 else (0, 10 if columns <= 12 else 8.5)
+    is_roomy = columns * 0.62 <= width - rows.width
     for row, column in np.argwhere(np.isfinite(values)):
-        text = figure(values[row, column], "percent", digits)
-        text = text if columns <= 6 else text.removesuffix("%")
-        axes.text(column, rows.middles[row], text, ha="center", va="center", size=size)
+        text = figure(values[row, column], "percent", int(is_roomy))
+        text = text if is_roomy else text.removesuffix("%")
+        axes.text(column, rows.middles[row], text, ha="center", va="center")
     rows.label(axes)
     axes.set_xticks(range(columns), heads)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)

@@ -7,7 +7,7 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import LETTERS, listed
 from splendor_sim.variants.variant import Variant
 
-COST_KEY = "In charts, costs are W white, B blue, G green, R red, K black and P pearl."
+COST_KEY = "In costs, W is white, B blue, G green, R red, K black and P pearl."
 _COST = re.compile(rf"(\d+) ({'|'.join(LETTERS)}),?")
 
 

@@ -36,10 +36,11 @@ def to_markdown(document: Document, stem: str | None = None) -> str:
         ways_back.insert(0, "[Contents](#contents)")
     for section, charts in zip(document.sections, named_charts(document, stem), strict=True):
         blocks += [f"## {escape(section.title)}", escape(section.answer)]
+        blocks += map(escape, section.cautions)
         blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
         for grid in section.grids:
             blocks += grid_blocks(grid)
-        blocks += map(escape, [*section.notes, *section.cautions])
+        blocks += map(escape, section.notes)
         if section.command:
             blocks.append(code_block(section.command))
         if ways_back:

@@ -289,19 +289,22 @@ def _document(found: CardValues) -> Document:
     prizes = [_row(worth, "taken") for worth in found.prizes]
     colours = [{"colour": key, **_effect(each)} for key, each in found.colours.items()]
     levels = [{"level": key, **_effect(each)} for key, each in found.levels.items()]
+    against = opponents_text(found.field)
+    if not found.field.is_mirror_of(found.strategy):
+        against += f". With nothing forbidden, {label} wins {with_interval(found.rate)}"
     notes = [
-        f"{setting_text(found.field)} {counted(found.games_each, 'game')} for each card, against "
-        f"{opponents_text(found.field)}. With nothing forbidden, {label} wins "
-        f"{with_interval(found.rate)}.",
+        f"{setting_text(found.field)} {counted(found.games_each, 'game')} for each card, "
+        f"against {against}.",
         "An effect is the win rate when allowed a card, less that when forbidden to buy or reserve "
         "it, in percentage points. Each interval stands alone; an effect is clear if it differs "
         f"from 0 after Holm's correction for all {found.claims} of them.",
+        COST_KEY,
     ]
     sections = [
-        _cards(cards, found.cards),
-        _groups("colour", colours),
-        _groups("level", levels),
-        *([_prizes(prizes, found.prizes, game)] if prizes else []),
+        _cards(cards, found.cards, label),
+        _groups("colour", colours, label),
+        _groups("level", levels, label),
+        *([_prizes(prizes, found.prizes, game, label)] if prizes else []),
     ]
     data = {
         "strategy": label,
@@ -379,16 +382,16 @@ def _face_up_columns(title: str) -> list[GridColumn]:
     ]
 
 
-def _chart(title: str, rows: Sequence[Row], name: str) -> Intervals:
+def _chart(title: str, rows: Sequence[Row], name: str, strategy: str) -> Intervals:
     """`name` is a template for a row's label."""
     dots = [
         Dot(card_label(name.format(**row)), row["effect"], row["low"], row["high"]) for row in rows
     ]
-    axis = "Effect on the win rate in percentage points, with its 95% interval"
+    axis = f"Effect on the win rate of {strategy}, in percentage points (95% interval)"
     return Intervals(title, axis, dots, "points", reference=0, reference_label="No effect")
 
 
-def _cards(rows: Sequence[Row], worths: Sequence[ComponentValue]) -> Section:
+def _cards(rows: Sequence[Row], worths: Sequence[ComponentValue], strategy: str) -> Section:
     columns = [
         GridColumn("id", "Id", "count"),
         GridColumn("text", "Card", drawn_from="printed"),
@@ -403,20 +406,22 @@ def _cards(rows: Sequence[Row], worths: Sequence[ComponentValue]) -> Section:
     notes = [
         "A card is named by its colour and points, then its cost. Bought is the share of games in "
         "which the unrestricted strategy bought it, and On turn is the mean turn of that purchase.",
-        COST_KEY,
     ]
     return Section(
         "cards",
         "Cards",
         _answer(rows, "card"),
         [Grid(columns, each, title) for title, each in by_level.items()],
-        [_chart(f"{title} cards", each, "{id}. {text}") for title, each in by_level.items()],
+        [
+            _chart(f"{title} cards", each, "{id}. {text}", strategy)
+            for title, each in by_level.items()
+        ],
         notes,
         rows=rows,
     )
 
 
-def _groups(key: str, rows: Sequence[Row]) -> Section:
+def _groups(key: str, rows: Sequence[Row], strategy: str) -> Section:
     best, *others = _ranked(rows)
     worth = f"Cards of {key} {best[key]} are worth"
     if others and best["low"] <= others[0]["high"]:
@@ -428,11 +433,13 @@ def _groups(key: str, rows: Sequence[Row]) -> Section:
         f"By {key}",
         answer,
         [Grid([GridColumn(key, key.capitalize()), *_EFFECT], rows)],
-        [_chart(f"The mean effect of one card, by {key}", rows, f"{{{key}}}")],
+        [_chart(f"The mean effect of one card, by {key}", rows, f"{{{key}}}", strategy)],
     )
 
 
-def _prizes(rows: Sequence[Row], worths: Sequence[ComponentValue], game: Ruleset) -> Section:
+def _prizes(
+    rows: Sequence[Row], worths: Sequence[ComponentValue], game: Ruleset, strategy: str
+) -> Section:
     prize, title = game.prize, game.prizes.capitalize()
     columns = [
         GridColumn("id", "Id", "count"),
@@ -447,6 +454,6 @@ def _prizes(rows: Sequence[Row], worths: Sequence[ComponentValue], game: Ruleset
         title,
         _answer(rows, prize),
         [Grid(columns, _shown(rows, worths))],
-        [_chart(title, _ranked(rows), "{id}: {text}")],
+        [_chart(title, _ranked(rows), "{id}: {text}", strategy)],
         [f"A {prize} cannot be declined, so it still comes, but gives that player no reward."],
     )

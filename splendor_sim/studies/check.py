@@ -163,11 +163,12 @@ def _document(found: Check) -> Document:
         sections.insert(0, _rules(rules, fallback, never, fell_back))
         data |= {"rules": rules, "never_fired": never}
         data["fallback"] = {"fired": fell_back, "share": fell_back / turns, "rules": fallback}
-    rate = with_interval(found.rate, noun="of " + counted(found.games, "game"))
-    notes = [
-        setting_text(found.field),
-        f"{label} is valid. Against {opponents_text(found.field)}, it wins {rate}.",
-    ]
+    games = counted(found.games, "game")
+    rate = with_interval(found.rate, noun=f"of {games}")
+    outcome = f"Against {opponents_text(found.field)}, it wins {rate}"
+    if found.field.is_mirror_of(found.strategy):
+        outcome = f"It played {games} against itself"
+    notes = [setting_text(found.field), f"{label} is valid. {outcome}."]
     return Document(f"Checking {label}", notes, sections, data, unfinished_notes(found.unfinished))
 
 

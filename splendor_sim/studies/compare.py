@@ -245,12 +245,12 @@ def _document(found: Comparison) -> Document:
 
 
 def _verdict(found: Comparison, rates: list[dict[str, Any]], summary: Row) -> Section:
-    first, second = found.first.label, found.second.label
+    first, second, lead = _better_first(found)
     columns = [GridColumn("strategy", "Strategy"), GridColumn("rate", "Win rate", "percent")]
     chart = Intervals(
         f"The win rate of {first}, less that of {second}",
         "Percentage points, with the 95% interval",
-        [Dot("Difference", *found.difference)],
+        [Dot("Difference", *lead)],
         unit="points",
         reference=0,
         reference_label="No difference",
@@ -279,10 +279,16 @@ def _answer(found: Comparison) -> str:
     return f"{_finding(found)} But {figure(unfinished, 'percent')} of the games were unfinished."
 
 
-def _finding(found: Comparison) -> str:
+def _better_first(found: Comparison) -> tuple[str, str, Estimate]:
+    """Gives the two labels, the winner's first, and its lead. Sentence and chart both use this."""
     first, second, lead = found.first.label, found.second.label, found.difference
     if found.verdict == "second":
-        first, second, lead = second, first, Estimate(-lead.value, -lead.high, -lead.low)
+        return second, first, Estimate(-lead.value, -lead.high, -lead.low)
+    return first, second, lead
+
+
+def _finding(found: Comparison) -> str:
+    first, second, lead = _better_first(found)
     gap, games = with_interval(lead, "points", "percentage points"), counted(found.games, "game")
     if found.verdict == "undecided":
         return (

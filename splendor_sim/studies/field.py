@@ -121,6 +121,10 @@ class Field:
             with progress_bar(games, title, self.machines.progress) as advance:
                 yield pool, advance
 
+    def is_mirror_of(self, subject: Strategy) -> bool:
+        """Whether the subject meets only itself, so that its win rate says nothing about it."""
+        return self.opponents == [subject]
+
     def caveats(self, subjects: Sequence[Strategy]) -> list[str]:
         found = (caveats_of([*subjects, *each.strategies], each.variant) for each in self.lineups)
         return list(dict.fromkeys(caveat for caveats in found for caveat in caveats))

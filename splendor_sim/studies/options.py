@@ -31,7 +31,7 @@ class MachineOptions(TypedDict, total=False):
 
 class VariantOptions(ComponentOptions, total=False):
     game: str | None
-    rules: Mapping[str, int | str | Sequence[int]] | None
+    rules: Mapping[str, Any] | None
 
 
 class OpponentOptions(VariantOptions, total=False):

@@ -5,9 +5,9 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
-from splendor_sim.arguments import PathName, public
+from splendor_sim.arguments import PathName, TextStream, public
 from splendor_sim.errors import InputError, SeveralFaults, unknown
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import format_for, save_bytes
@@ -63,7 +63,7 @@ def replay(
     games: GameNumbers | None = None,
     *,
     format: str | None = None,
-    out: PathName | IO[str] | None = None,
+    out: PathName | TextStream | None = None,
     move: int | None = None,
     check: bool = False,
     trust_code: bool = False,

@@ -188,3 +188,26 @@ def test_highlights_pick_the_earliest_of_equal_games(tmp_path):
         "stalemate": 0,
         "unfinished": 3,
     }
+
+
+def test_games_that_nobody_won_lower_the_fair_share_and_not_the_first_seat(tmp_path):
+    unwon = [game(order, [], ending="unfinished") for order in (AB, BA)] * 100
+    run = handmade(tmp_path, duels("a", "b", [2, 0] * 50) + unwon)
+    by_strategy, by_seat = run.document(["win-rate", "first-player"]).sections
+    assert by_strategy.charts[0].reference == by_seat.charts[0].reference == 0.25
+    assert "a fair share is 25.0%" in by_strategy.notes[-1]
+    assert "too close to call" in by_seat.answer
+
+
+def test_a_mirror_match_has_no_win_rate_to_show(tmp_path):
+    run = handmade(tmp_path, [game("aa")] * 999 + [game("aa", [], ending="unfinished")])
+    assert "%" not in run.report(["win-rate"]).partition("=====")[2]
+    assert run.win_rate()["rate"].to_list() == [0.4995]
+
+
+@pytest.mark.parametrize(("deals", "wins"), [(4, 4), (5, 5), (20, 15), (100, 60), (100, 59)])
+def test_a_close_case_has_one_verdict_and_it_is_that_of_the_interval(tmp_path, deals, wins):
+    run = handmade(tmp_path, duels("a", "b", [2] * wins + [0] * (deals - wins)))
+    sections = ("win-rate", "ratings", "head-to-head")
+    verdicts = {"too close to call" not in answer(run, section) for section in sections}
+    assert verdicts == {run.win_rate()["low"][0] > 0.5}

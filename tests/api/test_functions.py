@@ -4,6 +4,7 @@ import inspect
 import json
 import pickle
 import pydoc
+import tempfile
 
 import click
 import numpy as np
@@ -76,6 +77,7 @@ def test_a_misspelt_keyword_is_refused_with_the_right_one():
         ("simulate", [["greedy", 3]], {}, "each of strategies must be text .* bot, not 3"),
         ("simulate", [PAIR], {"out": 3}, "out must be text or a path, not 3"),
         ("simulate", [PAIR], {"seed": 1.5}, "seed must be a whole number"),
+        ("simulate", [PAIR], {"seed": True}, "seed must be a whole number"),
         ("simulate", [PAIR], {"game": ["duel"]}, "game must be text"),
         ("simulate", [PAIR], {"format": "jsn"}, "did you mean 'json'"),
         ("tournament", [PAIR], {"players": "2"}, "players must be a whole number"),
@@ -97,6 +99,13 @@ def test_numbers_and_lists_may_be_of_any_sort():
     assert json.loads(run.report())["games"] == 10
     verdict = splendor_sim.replay(run, np.arange(4), check=True, jobs=1)
     assert verdict == "4 games checked: all as stored.\n"
+
+
+def test_any_text_stream_will_do(tmp_path):
+    with tempfile.NamedTemporaryFile("w+", dir=tmp_path) as stream:
+        splendor_sim.replay(splendor_sim.simulate(PAIR, 2), 1, format="json", out=stream)
+        stream.seek(0)
+        assert json.load(stream)["number"] == 1
 
 
 def test_out_writes_the_report(tmp_path):

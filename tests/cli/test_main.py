@@ -76,7 +76,7 @@ def test_the_run_is_played_though_nobody_reads_either_stream(tmp_path):
 
 def test_a_terminal_without_utf8_and_one_job(tmp_path):
     script = (
-        "import atexit; from splendor_sim.cli.main import main;"
+        "import atexit, concurrent.futures.thread; from splendor_sim.cli.main import main;"
         "atexit.register(lambda: print('pools', __import__('polars').thread_pool_size(),"
         "__import__('pyarrow').cpu_count())); main()"
     )

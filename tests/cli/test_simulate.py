@@ -105,7 +105,9 @@ def test_the_default_folder_follows_the_settings_and_nothing_else(tmp_path):
 
 def replayed_command(cli, folder):
     """The rows that the command of a run gives in another folder."""
-    assert cli(*shlex.split(open_run(folder).command)[1:], "-o", "again").exit_code == 0
+    words = shlex.split(open_run(folder).command)[1:]
+    words[words.index("-o") + 1] = "again"
+    assert cli(*words).exit_code == 0
     return rows(folder.with_name("again"))
 
 

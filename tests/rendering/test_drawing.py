@@ -37,7 +37,8 @@ each_kind = {"ids": lambda chart: type(chart).__name__}
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("chart", CHARTS, **each_kind)
 def test_names_stay_text(chart):
-    assert set(NAMES) <= set(ElementTree.fromstring(to_svg(chart)).itertext())
+    texts = list(ElementTree.fromstring(to_svg(chart)).itertext())
+    assert all(any(text.endswith(name) for text in texts) for name in NAMES)
 
 
 def test_a_chart_is_small_and_the_same_whatever_the_users_settings():

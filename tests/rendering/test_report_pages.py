@@ -1,13 +1,14 @@
 """Reports in a real browser: as pages, and as the outputs of a notebook."""
 
 import io
+import re
 
 import pytest
 from matplotlib.image import imread
 
 import splendor_sim
 from splendor_sim.rendering.charts import Curve, Curves, Dot, Histogram, Intervals, Matrix, Shares
-from splendor_sim.rendering.document import Document, Section
+from splendor_sim.rendering.document import Document, Grid, GridColumn, Section
 from splendor_sim.rendering.drawing import to_svg
 from splendor_sim.rendering.html import to_html
 
@@ -77,3 +78,16 @@ def test_results_show_themselves_in_a_notebook_and_leave_its_styles_alone(visit,
     assert brightness(output.locator("img")) > 0.8
     page.evaluate("document.body.dataset.jpThemeLight = false")
     assert brightness(output.locator("img")) < 0.2
+
+
+def test_on_a_phone_chart_text_can_be_read_and_only_a_wide_table_says_that_it_scrolls(visit):
+    columns = [GridColumn("x", f"Column {number}", "count") for number in range(12)]
+    grids = [Grid(columns[:2], [{"x": 1}]), Grid(columns, [{"x": 10**6}])]
+    page = visit(to_html(Document("T", [], [Section("s", "S", "", grids, CHARTS)])), (360, 640))
+    hints = page.locator(".more").evaluate_all("all => all.map((each) => each.offsetHeight > 0)")
+    assert hints == [False] * (len(CHARTS) + 1) + [True]
+    for chart, image in zip(CHARTS, page.locator("img").all(), strict=True):
+        svg = to_svg(chart)
+        points = float(re.search(r'width="([\d.]+)pt"', svg)[1])
+        smallest = min(map(float, re.findall(r"([\d.]+)px", svg)))
+        assert smallest * image.bounding_box()["width"] / points >= 11

@@ -23,6 +23,13 @@ def test_the_sentence_leads_with_the_winner(cli):
     assert "fewer cards" in text
 
 
+def test_so_does_the_chart():
+    verdict = splendor_sim.compare("random", "greedy").document().sections[0]
+    (chart,) = verdict.charts
+    assert chart.title == "The win rate of greedy, less that of random"
+    assert f"leads by {100 * chart.dots[0].value:.1f}" in verdict.answer
+
+
 def test_a_rout_ends_at_the_first_look(tmp_path):
     found = splendor_sim.compare("greedy", saved(tmp_path, NEVER_BUYS), rules={"target_points": 1})
     assert (found.verdict, found.games) == ("first", 2000)

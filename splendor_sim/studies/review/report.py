@@ -207,6 +207,14 @@ def _turning_points(
         for name, moves in zip(names, own, strict=True)
         if moves
     ]
+    chart = Curves(
+        "Each player's win chance after their own moves",
+        "Move",
+        "Win chance",
+        curves,
+        reference=1 / len(names),
+        reference_label="A fair share",
+    )
     totals = (
         f"{name} {sum(m.loss for m in moves):.0%}" for name, moves in zip(names, own, strict=True)
     )
@@ -215,8 +223,7 @@ def _turning_points(
         "Turning points",
         answer,
         [grid, *_commands(source, notable[0])] if notable else [],
-        [Curves("Win chance after each player's moves", "Move", "Win chance", curves)]
-        * bool(curves),
+        [chart] * bool(curves),
         [f"Win chance lost over all moves: {', '.join(totals)}."],
         rows=rows,
         empty_columns={field.name: object for field in fields(ReviewedMove)},

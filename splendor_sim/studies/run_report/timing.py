@@ -129,4 +129,4 @@ def _curves(arrivals: Arrivals, prize: str) -> Chart:
             turns = range(start + 1, start + 1 + len(shares))
             curves.append(Curve(line, turns, shares, lows, highs, panel))
     shown = f" (the first {MOST_PANELS} strategies)" if len(labels) > MOST_PANELS else ""
-    return Curves(f"When {prize}s come{shown}", "Turn", "Seats that have it", curves)
+    return Curves(f"When {prize}s come{shown}", "Turn", "Share of its games", curves)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from splendor_sim.analysis.deal_arrays import RunShape
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.analysis.stats.ratings import find_cycles
@@ -35,37 +36,46 @@ def win_rate_section(findings: Findings) -> SectionResult:
         "Win rate of each strategy",
         "Win rate, with its 95% interval",
         [Dot(shape.labels[who], *rate) for who, rate in ranked.items()],
-        reference=1 / shape.players,
-        reference_label="An even share",
+        reference=wins.fair_share(),
+        reference_label="A fair share",
     )
-    repeats = any(len(set(lineup)) < shape.players for lineup in shape.lineups.tolist())
     rows = list(by_strategy.values())
-    section = Section(
-        "win-rate",
-        "Win rate",
-        _win_rate_answer(wins, shape.labels, ranked),
-        [Grid(columns, [by_strategy[who] for who in ranked])],
-        [chart],
-        ["A strategy with several seats has the mean win rate of its seats."] if repeats else [],
-        rows=rows,
-    )
+    if len(shape.labels) == 1:
+        answer = f"Every seat plays {shape.labels[0]}, so there are no win rates to compare."
+        return Section("win-rate", "Win rate", answer, rows=rows), {"win_rate": rows}
+    notes = []
+    if any(len(set(lineup)) < shape.players for lineup in shape.lineups.tolist()):
+        notes.append("A strategy with several seats has the mean win rate of its seats.")
+    if (fair := figure(wins.fair_share(), "percent")) != figure(1 / shape.players, "percent"):
+        notes.append(f"Nobody won some of the games, so a fair share is {fair}.")
+    grid = Grid(columns, [by_strategy[who] for who in ranked])
+    answer = _win_rate_answer(wins, shape, ranked)
+    section = Section("win-rate", "Win rate", answer, [grid], [chart], notes, rows=rows)
     return section, {"win_rate": rows}
 
 
-def _win_rate_answer(wins: Wins, labels: tuple[str, ...], ranked: dict[int, Estimate]) -> str:
-    best, *others = ranked
+def _win_rate_answer(wins: Wins, shape: RunShape, ranked: dict[int, Estimate]) -> str:
+    (best, second, *others), labels = ranked, shape.labels
     shown, digits = rounded_together(list(ranked.values()))
     rate = with_interval(shown[0], "percent", "of its games", digits, digits)
-    if not others:
-        return f"Every seat plays {labels[best]}, which wins {rate}."
-    second = others[0]
     rival = f"{labels[second]} wins {with_interval(shown[1], digits=digits, most_digits=digits)}"
-    if wins.lead(best, second).low <= 0:
-        lead = "The lead is" if others[1:] else "It is"
+    if _is_tournament(shape):
+        return f"In these games, {labels[best]} wins {rate}. Next, {rival}."
+    if not wins.clearly_beats(best, second):
+        lead = "The lead is" if others else "It is"
         return f"{lead} too close to call: {labels[best]} wins {rate}, and {rival}."
-    if others[1:]:
+    if others:
         return f"{labels[best]} wins most often: {rate}. Next, {rival}."
     return f"{labels[best]} beats {labels[second]}: it wins {rate}."
+
+
+def _is_tournament(shape: RunShape) -> bool:
+    """Whether the strategies meet at several tables, so that opponents have to be allowed for.
+
+    Only one test says who is best, or a close case could get two verdicts: that of the ratings
+    in a tournament, and otherwise that of the top two head to head.
+    """
+    return len(shape.lineups) > 1
 
 
 def first_player_section(findings: Findings) -> SectionResult:
@@ -73,7 +83,7 @@ def first_player_section(findings: Findings) -> SectionResult:
     rates = [wins.seat_rate(seat) for seat in range(players)]
     rows: list[Row] = [{"seat": seat, **rate.row("rate")} for seat, rate in enumerate(rates)]
     names = [f"{ordinal(seat + 1)} (seat {seat})" for seat in range(players)]
-    title, answer = "First player", _first_player_answer(rates, wins.first_seat_lead())
+    title, answer = "First player", _first_player_answer(rates, wins.fair_share())
     if position := findings.run.settings.position:
         names = [f"{player.name} (seat {seat})" for seat, player in enumerate(position.players)]
         title, answer = "Seats", _chances(names, rates)
@@ -84,13 +94,12 @@ def first_player_section(findings: Findings) -> SectionResult:
         ],
         [{"order": name, **row} for name, row in zip(names, rows, strict=True)],
     )
-    even = sum(rate.value for rate in rates) / players
     chart = Intervals(
-        "Win rate by order of play",
+        "Win rate of each player" if position else "Win rate of each seat, whoever sits there",
         "Win rate, with its 95% interval",
         [Dot(name, *rate) for name, rate in zip(names, rates, strict=True)],
-        reference=even,
-        reference_label="An even share",
+        reference=wins.fair_share(),
+        reference_label="A fair share",
     )
     section = Section("first-player", title, answer, [grid], [chart], rows=rows)
     return section, {"first_player": rows}
@@ -105,11 +114,11 @@ def _chances(names: list[str], rates: list[Estimate]) -> str:
     return f"From this position, {listed(chances)}."
 
 
-def _first_player_answer(rates: list[Estimate], lead: Estimate) -> str:
-    if not lead.excludes(0):
+def _first_player_answer(rates: list[Estimate], fair: float) -> str:
+    if not rates[0].excludes(fair):
         verdict = "Whether going first helps is too close to call"
     else:
-        verdict = f"Going first {'helps' if lead.value > 0 else 'hurts'}"
+        verdict = f"Going first {'helps' if rates[0].value > fair else 'hurts'}"
     (first, *others), digits = rounded_together(rates)
     rest = listed([figure(rate.value, "percent", digits) for rate in others])
     who = "the others" if others[1:] else "the second"
@@ -139,29 +148,34 @@ def ratings_section(findings: Findings) -> SectionResult:
         reference_label="The mean",
     )
     notes = [SCALE]
-    winless = [findings.shape.labels[who] for who in wins.strategies if not wins.rate(who).value]
-    unbeaten = [findings.shape.labels[who] for who in wins.strategies if wins.rate(who).value == 1]
-    if (extremes := unbeaten + winless) and len(winless) < len(labels):
+    extremes = [
+        findings.shape.labels[who] for who in wins.strategies if wins.rate(who).value in (0, 1)
+    ]
+    if extremes and wins.fair_share():
         notes.append(
             f"The games set no limit to the rating of {listed(extremes)}, having only wins or "
             "only losses. A small penalty keeps it finite, and the true gap may be wider."
         )
     grid = Grid([STRATEGY, GridColumn("elo", "Elo", "signed", 0, INTERVAL)], rows)
-    answer = _ratings_answer(elos, ratings.gap(ranked[0], ranked[1]))
+    best, second, *_ = ranked
+    gap, pair = ratings.gap(best, second), (wins.strategies[best], wins.strategies[second])
+    is_clear = gap.low > 0 if _is_tournament(findings.shape) else wins.clearly_beats(*pair)
+    answer = _ratings_answer(labels[best], labels[second], gap, is_clear)
     return Section("ratings", "Ratings", answer, [grid], [chart], notes), {"ratings": rows}
 
 
-def _ratings_answer(elos: dict[str, Estimate], gap: Estimate) -> str:
-    best, second, *_ = elos
+def _ratings_answer(best: str, second: str, gap: Estimate, is_clear: bool) -> str:
     lead = with_interval(gap, "number", "Elo", digits=0)
-    if gap.low <= 0:
-        return f"The top place is too close to call: {best} leads {second} by {lead}."
-    return f"{best} is the strongest, ahead of {second} by {lead}."
+    if gap.excludes(0) != is_clear:  # A close case, which the head-to-head test has decided.
+        lead = f"{figure(gap.value, digits=0)} Elo"
+    if is_clear:
+        return f"{best} is the strongest, ahead of {second} by {lead}."
+    return f"The top place is too close to call: {best} leads {second} by {lead}."
 
 
 def head_to_head_section(findings: Findings) -> SectionResult:
     wins, labels = findings.wins(), findings.shape.labels
-    meetings = wins.meetings()
+    meetings = wins.head_to_head()
     if not meetings:
         answer = "There is nothing to compare: no game was won at a table of different strategies."
         columns = {"strategy": str, "opponent": str, "rate": float, "low": float, "high": float}

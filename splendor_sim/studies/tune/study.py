@@ -320,9 +320,9 @@ def _document(tuning: Tuning) -> Document:
     )
     generations = range(1, len(tuning.history) + 1)
     chart = Curves(
-        "The course of the search",
+        f"The search, against {opponents_text(field)}",
         "Generation",
-        "Mean win rate of the candidates",
+        f"Mean win rate of the candidates for {label}",
         [Curve(label, generations, tuning.history)],
         reference=tuning.before.value,
         reference_label="Untuned",
