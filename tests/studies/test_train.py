@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -13,6 +14,8 @@ from splendor_sim.players.master.net.transfer import arrays_to_train
 from splendor_sim.players.master.net.weights import Weights, parse_weights
 from splendor_sim.players.master.training.sgd import Optimizer
 from splendor_sim.players.master.training.train import Trainer
+from splendor_sim.runs.workers import Machines
+from splendor_sim.studies.train import Fit
 from splendor_sim.variants.variant import make_variant
 from tests.playing import loaded, play
 
@@ -99,27 +102,30 @@ def test_unfinished_games_are_not_losses(tmp_path, monkeypatch):
     assert found.gain.value == 0 and found.adopted
 
 
-@pytest.mark.parametrize("stop", [0, 2, 4])
-def test_an_interrupted_or_killed_training_ends_as_an_undisturbed_one(stop, tmp_path, monkeypatch):
+def test_an_interrupted_or_killed_training_ends_as_an_undisturbed_one(tmp_path, monkeypatch):
     monkeypatch.setattr("splendor_sim.players.master.training.train._ROUNDS_PER_EPOCH", 2)
+    settings = {"rules": SHORT, "num_games": 600, "jobs": 2}
     whole, stopped, killed = (tmp_path / f"{name}.npz" for name in ("whole", "stopped", "killed"))
-    start = tmp_path / "start.toml"
-    start.write_text('extends = "master"\n[[forbid]]\ndo = "buy"\nwhen = "turn < 6"\n')
-    settings = {"strategy": start, "rules": SHORT, "num_games": 700}
     assert splendor_sim.train(out=whole, **settings).adopted
-    epoch, rounds = Trainer.epoch, iter(range(stop))
+    epoch = Trainer.epoch
 
-    def interrupt(games):
-        if next(rounds, None) is None:
-            if stopped.exists():
-                shutil.copy(stopped, killed)
-            raise KeyboardInterrupt
+    def interrupted(rounds):
+        """Trains until the end of so many rounds. Returns the games that were saved."""
 
-    with monkeypatch.context() as patch:
-        patch.setattr(Trainer, "epoch", lambda *given: epoch(*given[:3], interrupt))
-        with pytest.raises(KeyboardInterrupt, match=r"games\. The same command carries on"):
-            splendor_sim.train(out=stopped, **settings)
-    assert (weights_in(stopped).training["games"] > 0) == killed.exists() == (stop > 0)
+        def count(games):
+            if next(left, None) is None:
+                if stopped.exists():
+                    shutil.copy(stopped, killed)  # What a kill would leave.
+                raise KeyboardInterrupt
+
+        left = iter(range(rounds - 1))
+        with monkeypatch.context() as patch:
+            patch.setattr(Trainer, "epoch", lambda *given: epoch(*given[:3], count))
+            with pytest.raises(KeyboardInterrupt, match=r"games\. The same command carries on"):
+                splendor_sim.train(out=stopped, **settings)
+        return weights_in(stopped).training["games"]
+
+    assert [interrupted(rounds) for rounds in (1, 4, 3)] == [0, 256, 512]
     for path in (stopped, killed):
         splendor_sim.train(out=path, **settings)
         assert path.read_bytes() == whole.read_bytes()
@@ -156,6 +162,22 @@ def test_a_second_training_of_one_file_is_refused(tmp_path, monkeypatch):
     splendor_sim.train(out=path, rules=SHORT, num_games=64)
     assert len(refusals) == 2 and "another command is training it" in refusals[0]
     assert weights_in(path).training["seed"] == 0
+
+
+def test_a_refit_waits_for_the_command_that_is_making_it(tmp_path, monkeypatch):
+    start, variant = loaded("master", "splendor"), make_variant("splendor", 2, SHORT)
+    fit = Fit(start, variant, tmp_path / "fit.npz", 0, Machines(1))
+    is_waiting, waited = threading.Event(), []
+    monkeypatch.setattr("splendor_sim.studies.train.note", lambda text: is_waiting.set())
+    with ThreadPoolExecutor(1) as other:
+
+        def start_another(*_):
+            waited.append(other.submit(fit.run, 64, waits=True))
+            assert is_waiting.wait(60)
+
+        monkeypatch.setattr(Optimizer, "fit", start_another)
+        first = fit.run(64)
+    assert [each.result() for each in waited] == [first]
 
 
 def test_weights_trained_under_limits_keep_to_them(tmp_path):
