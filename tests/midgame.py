@@ -18,7 +18,7 @@ def seated(strategy, variant, pauses=(), ban=None):
 
 def pauses_at(variant, strategy, step):
     """Yields the batch and each decision of 64 games at one step."""
-    seat = seated(strategy, variant, {ruleset_of(variant.game).step(step)})
+    seat = seated(strategy, variant, {ruleset_of(variant).step(step)})
     batch = Batch(variant, [seat] * variant.players)
     batch.deal(0, np.arange(GAMES))
     while not batch.done:

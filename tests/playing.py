@@ -121,7 +121,7 @@ def _result_row(played, nth, seat):
         **{name: None for name in outcomes.nullable if row[name] == -1},
         "seat": seat,
         "win_share": outcomes.twelfths[place] / WHOLE_WIN,
-        "ending": ruleset_of(played.variant.game).endings[outcomes.ending[place]],
+        "ending": ruleset_of(played.variant).endings[outcomes.ending[place]],
     }
 
 

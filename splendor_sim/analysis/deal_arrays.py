@@ -32,7 +32,7 @@ class RunShape:
         names = [strategy.label for strategy in settings.strategies]
         labels = tuple(dict.fromkeys(names))
         lineups = np.array([labels.index(name) for name in names])[np.array(settings.lineups)]
-        game = ruleset_of(settings.variant.game)
+        game = ruleset_of(settings.variant)
         prizes = tuple(settings.variant.components(game.prizes))
         return cls(game, labels, lineups, settings.seatings, prizes)
 

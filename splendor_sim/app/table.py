@@ -23,7 +23,7 @@ _GOALS = {"points": "points", "crowns": "crowns", "colour_points": "in one colou
 
 def drawn_table(view: View, variant: Variant, names: Sequence[str]) -> list[str]:
     """`view` is the mover's, so nothing hidden can be drawn. `names` go by seat."""
-    ruleset, seat = ruleset_of(variant.game), int(view["seat"])
+    ruleset, seat = ruleset_of(variant), int(view["seat"])
     prizes = [prizes_by_id(variant)[each] for each in view[f"{ruleset.prize}_ids"] if each >= 0]
     lines = _beside([ruleset.prizes.title()], list(map(shown_name, prizes)) or ["none"])
     offers = _offers(view, variant)
@@ -60,7 +60,7 @@ def _offers(view: View, variant: Variant) -> list[str]:
 
 
 def _holdings(view: View, variant: Variant, names: Sequence[str]) -> Iterator[str]:
-    tokens, positions = ruleset_of(variant.game).tokens, notation_of(variant.game).positions
+    tokens, positions = ruleset_of(variant).tokens, notation_of(variant.game).positions
 
     def row(label: str, values: Sequence[object] | Numbers) -> str:
         return f"{label:<{_MARGIN}}" + "".join(f"{value or '.':>6}" for value in values)

@@ -85,7 +85,7 @@ class CompiledVariant:
 
     def __init__(self, variant: Variant, extension: Extension | None) -> None:
         self.variant, self.extension = variant, extension
-        self.ruleset = ruleset = ruleset_of(variant.game)
+        self.ruleset = ruleset = ruleset_of(variant)
         self.block = extension.block if extension else ruleset.block
         loaded = library.load((loop.__name__, *ruleset.kernels), f"the {ruleset.title} engine")
         self.entries = {each.__name__: loaded.function(each.__name__) for each in loop.ENTRIES}

@@ -15,7 +15,7 @@ class Menu:
     """The meaning of each option of one step, as arrays. It is read-only, so threads share it."""
 
     def __init__(self, variant: Variant, step: int) -> None:
-        game = ruleset_of(variant.game)
+        game = ruleset_of(variant)
         self.name = game.steps[step].name
         self.meanings = [
             game.meaning(self.name, option) for option in compiled_variant(variant).options[step]

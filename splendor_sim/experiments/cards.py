@@ -21,7 +21,7 @@ from splendor_sim.variants.variant import Variant
 
 def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
     """The measure of a card study with this key. `subject` is not needed for its words."""
-    game = ruleset_of(variant.game)
+    game = ruleset_of(variant)
     nouns = {
         "cards": "the win rate that a card adds",
         "colours": "the win rate that an average card of a colour adds",
@@ -70,7 +70,7 @@ class _Item(NamedTuple):
 
 
 def _items(found: CardValues) -> dict[str, list[_Item]]:
-    game = ruleset_of(found.field.variant.game)
+    game = ruleset_of(found.field.variant)
 
     def name(worth: ComponentValue) -> str:
         return f"{worth.component['id']}. {printed_name(worth.component)}"

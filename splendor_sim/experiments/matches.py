@@ -22,7 +22,7 @@ from splendor_sim.experiments.estimates import (
 from splendor_sim.experiments.measures import Count, Measure, measure_named, wins_over_fair_share
 from splendor_sim.experiments.model import Level
 from splendor_sim.experiments.refitting import refitted
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset, ruleset_of
 from splendor_sim.runs.command_line import default_folder
 from splendor_sim.runs.folder import StoredRun, existing_manifest
 from splendor_sim.runs.parts import Part
@@ -71,7 +71,7 @@ def add_matches(result: StudyResult, level: Level, machines: Machines) -> None:
 
     # One pass over the rows counts the measures, their fair shares, and two things of our own.
     study, variant = result.study, level.runs[0].variant
-    stopped = measure_named(f"ending_{ruleset_of(variant.game).endings[-1]}", variant, "")
+    stopped = measure_named(f"ending_{ruleset_of(variant).endings[-1]}", variant, "")
     wanted = {each.key: each for each in study.measures}
     wanted |= {f"fair {m.key}": replace(m, parts=(("", m.fair),)) for m in study.measures if m.fair}
     wanted |= {"stopped": stopped, "lead": replace(stopped, parts=(("", wins_over_fair_share),))}
@@ -110,7 +110,7 @@ def _cells(
         worst, *_, best = sorted(seats, key=lambda seat: sum(fit.value(seat) for fit in fits))
         return {best: 1, worst: -1}
 
-    prize = ruleset_of(level.runs[0].variant.game).prize
+    prize = base_ruleset(level.runs[0].variant.game).prize
     for number, case in enumerate(level.cases):
         runs = range(number * len(case.arms), (number + 1) * len(case.arms))
         for part, (name, _) in enumerate(measure.parts[: 1 if measure.is_spread else None]):
@@ -158,7 +158,7 @@ def _parts(run: StoredRun, counts: Sequence[Count]) -> Iterator[Numbers]:
     settings = run.settings
     words = {
         "strategy": [strategy.label for strategy in settings.strategies],
-        "ending": ruleset_of(settings.variant.game).endings,
+        "ending": ruleset_of(settings.variant).endings,
     }
     for path in run.parts:
         with path.open("rb") as file:

@@ -74,7 +74,7 @@ class _Who:
 
 def measure_named(key: str, variant: Variant, subject: str) -> Measure:
     """The measure of a match with this key. Sentences call the strategy under study `subject`."""
-    game = ruleset_of(variant.game)
+    game = ruleset_of(variant)
     seats, _, name = key.rpartition(".")
     people = _people(game, variant.players, subject)
     if seats and seats not in people:

@@ -8,7 +8,7 @@ from splendor_sim.experiments.estimates import Figure, StudyResult, overlap, ran
 from splendor_sim.experiments.measures import Measure
 from splendor_sim.experiments.model import PublishedFigure, Study, short_value
 from splendor_sim.experiments.wording import bare, capital, ranged, stated, unit_of, verdict
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.document import Grid, GridColumn, Row
 from splendor_sim.rendering.numbers import Unit, figure
@@ -174,7 +174,7 @@ def sources_of(study: Study) -> dict[str, int]:
 
 
 def _what(study: Study, cases: str, measure: Measure) -> str:
-    game = ruleset_of(study.runs[0].variant.game).title
+    game = base_ruleset(study.runs[0].variant.game).title
     return f"{', '.join(filter(None, [game, cases]))}: {measure.noun}"
 
 

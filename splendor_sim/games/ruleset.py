@@ -21,8 +21,8 @@ class Ruleset:
     folders: tuple[str, ...]
     """Its folder under `games` and under each player, after those of any that it builds on."""
     title: str
-    rule_letter: str
-    """With the number that a step's `fault` gives, it names a rule."""
+    rule_letters: Mapping[int, str]
+    """The letter of each series of rules, by the number from which its faults count."""
     sequence_rule: int
     """The rule that gives the order of a turn's steps."""
     tokens: tuple[str, ...]
@@ -73,6 +73,11 @@ class Ruleset:
         """Imports its own module of a package, given as in `players.playouts.{}`."""
         return game_module(path, self.folders[-1])
 
+    def cite(self, fault: int) -> str:
+        """Names the rule that a fault's number stands for, such as `S13`."""
+        start = max(each for each in self.rule_letters if each <= fault)
+        return f"{self.rule_letters[start]}{fault - start}"
+
     def step(self, name: str) -> int:
         return [step.name for step in self.steps].index(name)
 
@@ -83,6 +88,12 @@ class Ruleset:
         return shared_meaning(self.steps[self.step(step)], option)
 
 
-def ruleset_of(game: str) -> Ruleset:
+def ruleset_of(variant: Variant) -> Ruleset:
+    """The ruleset that plays a variant: its game's own, or one that builds on that."""
+    return base_ruleset(variant.ruleset)
+
+
+def base_ruleset(game: str) -> Ruleset:
+    """The ruleset of a game as printed, without expansions."""
     ruleset: Ruleset = game_module("games.{}.ruleset", game).RULESET
     return ruleset

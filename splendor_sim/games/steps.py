@@ -5,11 +5,13 @@ record and its words. The turn log, records, the short notation, prompts and pag
 """
 
 from collections.abc import Callable, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from splendor_sim.games import rules
 from splendor_sim.games.state import BLIND, BUY, PASS, RESERVE, TAKE
-from splendor_sim.variants.variant import Variant
+
+if TYPE_CHECKING:  # Or every edit to the readers of variants would compile the engine again.
+    from splendor_sim.variants.variant import Variant
 
 Kernel = Callable[..., Any]
 
@@ -24,7 +26,7 @@ class Option(NamedTuple):
     """Options of one sort share a group: passing, buying, reserving or taking."""
 
 
-OptionsOf = Callable[[Variant], Sequence[Option]]
+OptionsOf = Callable[["Variant"], Sequence[Option]]
 DECLINE = Option(PASS, 0)
 
 
@@ -145,7 +147,7 @@ def return_step(fault: Kernel, kinds: int, rule: int) -> Step:
     )
 
 
-def card_options(variant: Variant) -> list[Option]:
+def card_options(variant: "Variant") -> list[Option]:
     """The options to buy each card on offer, and to reserve from each market slot and deck."""
     market = sum(variant.market)
     return [

@@ -141,7 +141,7 @@ class Games:
         )
         return (
             f"action {illegal.action} ({self.describe(game, illegal.action)}) is illegal{due} "
-            f"by rule {ruleset.rule_letter}{illegal.rule}"
+            f"by rule {ruleset.cite(illegal.rule)}"
         )
 
     def _no_such_action(self, action: int) -> str:

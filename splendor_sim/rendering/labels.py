@@ -27,7 +27,7 @@ def setting_of(variants: Sequence[Variant], seed: int) -> str:
     sizes = listed([str(size) for size in sorted({each.players for each in variants})])
     first, *others = map(changes, variants)
     shared = [change for change in first if all(change in other for other in others)]
-    game = ruleset_of(variants[0].game).title
+    game = ruleset_of(variants[0]).title
     return ", ".join([f"{game} for {sizes} players", *shared, f"seed {seed}"])
 
 

@@ -171,7 +171,7 @@ class Manifest:
 
 
 def _columns_of(settings: RunSettings) -> list[str]:
-    results = ruleset_of(settings.variant.game).results(settings.variant)
+    results = ruleset_of(settings.variant).results(settings.variant)
     return [column.name for column in results]
 
 

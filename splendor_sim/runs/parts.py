@@ -42,7 +42,7 @@ def encode_part(
     outcomes: Sequence[Outcomes],
 ) -> bytearray:
     """`outcomes` has an item for each line-up of the chunk, and `names` picks from its columns."""
-    endings = ruleset_of(settings.variant.game).endings
+    endings = ruleset_of(settings.variant).endings
     part = {
         **_who_sat_where(settings, chunk, outcomes),
         "win_share": columns.fractions(_rows([each.twelfths for each in outcomes]), WHOLE_WIN),

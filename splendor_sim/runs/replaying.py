@@ -176,7 +176,7 @@ class RunReplay:
         """The rows of these games in one part. Polars would hang here in a forked process."""
         from splendor_sim.runs.parts import Part
 
-        endings = ruleset_of(self.settings.variant.game).endings
+        endings = ruleset_of(self.settings.variant).endings
         with self._run.part(index).open("rb") as file:
             part = Part(file, {"ending": endings})
             rows = np.flatnonzero(np.isin(part["game"], numbers))

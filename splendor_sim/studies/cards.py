@@ -155,13 +155,13 @@ class _Baseline(NamedTuple):
 
 def _components(field: Field) -> tuple[tuple[Row, ...], tuple[Row, ...]]:
     variant = field.variant
-    prizes = ruleset_of(variant.game).prizes
+    prizes = ruleset_of(variant).prizes
     return variant.components("cards"), variant.components(prizes)
 
 
 def _baseline(field: Field, logs: Sequence[TurnLog]) -> _Baseline:
     cards, prizes = _components(field)
-    prize, deals = ruleset_of(field.variant.game).prize, len(logs[0].numbers)
+    prize, deals = ruleset_of(field.variant).prize, len(logs[0].numbers)
     face_up = np.zeros((len(cards) + len(prizes), deals), bool)
     taken, turns = np.zeros(face_up.shape, np.int64), np.zeros(len(face_up), np.int64)
 
@@ -284,7 +284,7 @@ def _play(field: Field, strategy: Strategy, task: tuple[range, Ban]) -> Arrays:
 
 
 def _document(found: CardValues) -> Document:
-    game, label = ruleset_of(found.field.variant.game), found.strategy.label
+    game, label = ruleset_of(found.field.variant), found.strategy.label
     cards = [_row(worth, "bought") for worth in found.cards]
     prizes = [_row(worth, "taken") for worth in found.prizes]
     colours = [{"colour": key, **_effect(each)} for key, each in found.colours.items()]

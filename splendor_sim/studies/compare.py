@@ -127,7 +127,7 @@ def _play_until_decided(
     most = divide_up(limit, per_deal)
     columns = (
         "cards",
-        ruleset_of(field.variant.game).prizes,
+        ruleset_of(field.variant).prizes,
         "reserves",
         "turns",
         "points",

@@ -173,7 +173,7 @@ def total(played: Sequence[Outcomes], column: str | None = None, member: int = S
 
 
 def count_unfinished(played: Iterable[Outcomes], variant: Variant) -> int:
-    unfinished = len(ruleset_of(variant.game).endings) - 1
+    unfinished = len(ruleset_of(variant).endings) - 1
     return sum(int(np.count_nonzero(each.ending[..., 0] == unfinished)) for each in played)
 
 

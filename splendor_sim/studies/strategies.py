@@ -10,7 +10,7 @@ from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.files.text import read_text
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
 from splendor_sim.language.strategy_files import (
@@ -127,7 +127,7 @@ def _builtins_document(rows: Sequence[Row]) -> Document:
         Grid(
             [_NAME, GridColumn("description", "Plays")],
             [row for row in rows if row["game"] == game],
-            f"{ruleset_of(game).title} (--game {game})",
+            f"{base_ruleset(game).title} (--game {game})",
         )
         for game in dict.fromkeys(row["game"] for row in rows)
     ]
@@ -231,7 +231,7 @@ def _vocabulary_document(words: Mapping[str, list[Row]]) -> Document:
     ]
     options = "" if len(games) > 1 else f" --game {games[0]}"
     return Document(
-        f"The words of strategy files: {listed([ruleset_of(game).title for game in games])}",
+        f"The words of strategy files: {listed([base_ruleset(game).title for game in games])}",
         [f"Written by: splendor-sim strategies features{options}. A true feature is 1, a false 0."],
         sections,
         words,

@@ -54,6 +54,11 @@ class Variant:
         return catalogue_of(self.game).stock(_rules_in_force(self))
 
     @property
+    def ruleset(self) -> str:
+        """The folder, under `games`, of the ruleset that plays it."""
+        return self.game
+
+    @property
     def market(self) -> tuple[int, ...]:
         """How many cards each deck shows face up. The market's slots are in this order."""
         return catalogue_of(self.game).market(_rules_in_force(self))

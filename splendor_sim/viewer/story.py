@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.games.ruleset import Ruleset, base_ruleset
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.keeping import PositionKeeper
 from splendor_sim.notation.positions.model import Position
@@ -56,7 +56,7 @@ def stories_of(records: Iterable[Record]) -> Iterator[Story]:
 
 
 def _story(record: Record, positions: list[Position]) -> Story:
-    start, game = positions[0], ruleset_of(record["game"])
+    start, game = positions[0], base_ruleset(record["game"])
     moves = tuple(
         Move(
             number,

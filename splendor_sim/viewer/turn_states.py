@@ -15,7 +15,7 @@ class TurnStates:
     """The engine logs the state after each turn, by seat. The table has it before, by mover."""
 
     def __init__(self, variant: Variant) -> None:
-        described = ruleset_of(variant.game).state_log(variant)
+        described = ruleset_of(variant).state_log(variant)
         self._of_player = [each for each in described if each.fields[0].startswith("mover.")]
         self._shared = [each for each in described if each not in self._of_player]
         self._players = ["own", *(f"opponent_{nth}" for nth in range(1, variant.players))]

@@ -67,7 +67,7 @@ class Turns:
 
 def _columns(variant: Variant) -> list[Column]:
     """The rules that made a move stand between the move and the totals that it left."""
-    log = ruleset_of(variant.game).turn_log(variant)
+    log = ruleset_of(variant).turn_log(variant)
     totals = [column.name for column in log].index("points")
     return [*log[:totals], *RULE_COLUMNS, *log[totals:]]
 

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import polars as pl
 
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.language.model import Strategy
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.studies.run import Run
@@ -35,13 +35,13 @@ def handmade(folder, games, tables=None, name="splendor", components=None):
         tuple(tuple(map(labels.index, table)) for table in tables),
     )
     rows = [
-        _defaults(ruleset_of(name), number, seat)
+        _defaults(base_ruleset(name), number, seat)
         | {key: value[seat] if isinstance(value, list) else value for key, value in each.items()}
         for number, each in enumerate(games)
         for seat in range(len(tables[0]))
     ]
     frame = pl.DataFrame(rows, infer_schema_length=None).cast({pl.Null: pl.Int16})
-    prize = ruleset_of(name).prize
+    prize = base_ruleset(name).prize
     count = pl.sum_horizontal(pl.col(f"{prize}_1", f"{prize}_2").is_not_null())
     frame = frame.with_columns(count.cast(pl.Int16).alias(f"{prize}s"))
     part = folder / "part.parquet"

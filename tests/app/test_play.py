@@ -9,7 +9,7 @@ import pytest
 import splendor_sim
 from splendor_sim.app.prompts import PROMPTS
 from splendor_sim.errors import RunError
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.notation.positions.model import cards_by_id
 from splendor_sim.notation.typed.writing import written_games
 from splendor_sim.notation.wording import printed_name
@@ -71,7 +71,7 @@ def test_a_typed_game_is_the_game_of_a_run(typing, capsys, game, against, seat, 
 
 @pytest.mark.parametrize("game", ["splendor", "duel"])
 def test_there_is_a_prompt_for_each_decision(game):
-    steps = ruleset_of(game).steps
+    steps = base_ruleset(game).steps
     assert {steps[step].name for step in function_names(game).values()} <= PROMPTS.keys()
 
 

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import catalogue_of
 from splendor_sim.variants.variant import make_variant
@@ -83,7 +83,7 @@ def needs(chance):
 @pytest.mark.parametrize("seed", range(24))
 @pytest.mark.parametrize("game", GAME_NAMES)
 def test_odd_games(game, seed):
-    chance, described = random.Random(seed), ruleset_of(game)
+    chance, described = random.Random(seed), base_ruleset(game)
     prizes = odd_prizes(chance, game)
     components = {"cards": odd_cards(chance, game), described.prizes: prizes}
     rules, players = odd_rules(chance, game, prizes), chance.choice(catalogue_of(game).players)
@@ -135,7 +135,7 @@ def test_the_fewest_cards_win_a_tie_beyond_127():
 
 @pytest.mark.parametrize(("game", "highest"), [("splendor", 96), ("duel", 79)])
 def test_the_largest_scores(game, highest):
-    described = ruleset_of(game)
+    described = base_ruleset(game)
     prize = {"ability": "none"} if game == "duel" else dict.fromkeys(COLOURS, 0) | {"white": 4}
     cards = free_deck(game, 19, **{"crowns": 2} if game == "duel" else {})
     cards = [card | {"bonus": "white"} for card in cards[::3]]

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import splendor_sim
 from splendor_sim import InputError, new_game, new_games
 from splendor_sim.engine.menus import menu_for
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.notation.records.decisions import decisions_of
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
@@ -97,7 +97,7 @@ def test_views_legal_actions_and_records_agree_with_the_reference(name, players,
         shares = [end.result_columns(seat)["win_share"] for seat in range(players)]
         assert games.win_shares[number].tolist() == shares
 
-    record, ruleset = games.record(0), ruleset_of(name)
+    record, ruleset = games.record(0), base_ruleset(name)
     variant, state = make_variant(name, players, rules), reference.set_up(record)
     menus = [menu_for(variant, step).meanings for step in range(ruleset.step("action") + 1)]
     first = sum(map(len, menus[:-1]))

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import splendor_sim
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.strategy_files import rule_list_names
@@ -41,7 +41,7 @@ def win_rate(outcomes):
 
 
 def unfinished(game, outcomes):
-    return outcomes.ending[..., 0].ravel() == ruleset_of(game).endings.index("unfinished")
+    return outcomes.ending[..., 0].ravel() == base_ruleset(game).endings.index("unfinished")
 
 
 def test_each_game_has_its_rule_lists():

@@ -8,7 +8,7 @@ import pytest
 import splendor_sim
 from splendor_sim.engine.moves import ROOT, Lookahead
 from splendor_sim.errors import InputError
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.games.state import BUY, RESERVE
 from splendor_sim.language.rule_lists import rule_list as resolved
 from splendor_sim.players.registry import player_for
@@ -177,5 +177,7 @@ def test_a_files_own_name_hides_a_new_word(game):
 @each_game
 def test_only_strategies_that_use_them_load_the_extra_kernels(game):
     variant = make_variant(game, 2)
-    assert not needs_extras(compiled(loaded("greedy", game), variant), ruleset_of(game))
-    assert needs_extras(compiled(loaded(EXAMPLES / "racer.toml", game), variant), ruleset_of(game))
+    assert not needs_extras(compiled(loaded("greedy", game), variant), base_ruleset(game))
+    assert needs_extras(
+        compiled(loaded(EXAMPLES / "racer.toml", game), variant), base_ruleset(game)
+    )

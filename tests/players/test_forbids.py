@@ -9,7 +9,7 @@ import pytest
 
 from splendor_sim.engine.batch import Batch
 from splendor_sim.errors import InputError
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.games.state import BLIND, BUY, PASS, RESERVE, TAKE
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.rule_list.forbidding import check_restriction, restriction_of
@@ -93,7 +93,7 @@ class Oracle:
 
 def decisions_and_open_options(game, strategy, forbids):
     """Each decision of some games up to the action, with what is legal and what is left open."""
-    variant, ruleset = make_variant(game, 2, {"max_turns": 70}), ruleset_of(game)
+    variant, ruleset = make_variant(game, 2, {"max_turns": 70}), base_ruleset(game)
     action = ruleset.step("action")
     batch = Batch(variant, [seated(strategy, variant, range(1, action + 1))] * 2)
     batch.deal(0, np.arange(6))
@@ -127,7 +127,7 @@ def test_a_restriction_faults_just_what_is_forbidden(game, forbids):
     variant, narrowed = make_variant(game, 2), 0
     restriction = restriction_of(['extends = "master"\n' + text_of(forbids)], {}, variant)
     restrict = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)(restriction.choose)
-    state_bytes = layout.dtype(ruleset_of(game).state).itemsize
+    state_bytes = layout.dtype(base_ruleset(game).state).itemsize
     strategy = expert_with(game, text_of(forbids[1:]))
     for batch, decision, legal, left in decisions_and_open_options(game, strategy, forbids):
         blocks, before = batch.blocks, batch.blocks.view(np.uint8)[:state_bytes].copy()
@@ -230,7 +230,7 @@ def test_a_restriction_reads_nothing_but_the_state(game):
     batch.blocks["step"], batch.blocks["deciding"] = decision.step, -1
     scratch, before = batch.engine.new_blocks(1), batch.blocks["faults"].copy()
     for name in (
-        *layout.fields(ruleset_of(game).state),
+        *layout.fields(base_ruleset(game).state),
         "seat",
         "slots",
         "step",

@@ -9,7 +9,7 @@ import pytest
 
 from splendor_sim.engine.seats import Ban
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.external.batched import BatchedDriver, function_names
@@ -135,7 +135,7 @@ def test_an_options_tokens_are_those_that_it_takes(game, spy):
         return choice
 
     log = play(game, [spy(take), "greedy"], 1, seatings=[0], rules={"max_turns": 1}).log
-    held = [log.turns[f"held_{kind}"][0] for kind in ruleset_of(game).tokens]
+    held = [log.turns[f"held_{kind}"][0] for kind in base_ruleset(game).tokens]
     assert taken == [held] and sum(held) > 0
 
 

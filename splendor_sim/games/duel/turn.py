@@ -1,6 +1,8 @@
 """A turn of Duel as a list of steps (D7), and the game's kernel for each hook."""
 # ruff: noqa: F401
 
+from typing import TYPE_CHECKING
+
 from splendor_sim.games import steps
 from splendor_sim.games.duel import rules, tokens
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT
@@ -19,10 +21,12 @@ from splendor_sim.games.duel.tokens import set_up, spent_tokens
 from splendor_sim.games.state import COLOUR_COUNT, TAKE
 from splendor_sim.games.steps import Option, RecordKey, Step, Words
 from splendor_sim.simd.kernels import switch
-from splendor_sim.variants.variant import Variant
+
+if TYPE_CHECKING:
+    from splendor_sim.variants.variant import Variant
 
 
-def _actions(variant: Variant) -> list[Option]:
+def _actions(variant: "Variant") -> list[Option]:
     lines = (Option(TAKE, line, 3) for line in range(LINE_COUNT))
     return [*steps.card_options(variant), *lines, steps.DECLINE]
 

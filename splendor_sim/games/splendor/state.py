@@ -15,6 +15,8 @@ MOST_NOBLES = catalogue.MAX_NOBLES_DEALT
 NOBLES_IN_A_SET = catalogue.MAX_NOBLES
 ENDINGS = ("points", "stalemate", "unfinished")
 BY_POINTS, BY_STALEMATE, UNFINISHED = range(1, 4)
+EXPANSION_RULES = {30: "E", 50: "C", 60: "T", 70: "O", 80: "H"}
+"""Faults number the rules of the expansions from these on: 76 is O6."""
 SHORT_TAKES = ("most", "when_short", "free")
 MOST, WHEN_SHORT, FREE = range(3)
 

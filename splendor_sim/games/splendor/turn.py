@@ -1,6 +1,8 @@
 """A turn of Splendor as a list of steps (S6), and the game's kernel for each hook."""
 # ruff: noqa: F401
 
+from typing import TYPE_CHECKING
+
 from splendor_sim.games import steps
 from splendor_sim.games.splendor import rules
 from splendor_sim.games.splendor.rewards import reward, weigh_rewards
@@ -9,10 +11,12 @@ from splendor_sim.games.splendor.state import TOKENS, Block
 from splendor_sim.games.state import COLOUR_COUNT, PAIR, TAKE
 from splendor_sim.games.steps import Option, RecordKey, Step, Words
 from splendor_sim.simd.kernels import switch
-from splendor_sim.variants.variant import Variant
+
+if TYPE_CHECKING:
+    from splendor_sim.variants.variant import Variant
 
 
-def _actions(variant: Variant) -> list[Option]:
+def _actions(variant: "Variant") -> list[Option]:
     colour_sets = [
         bits for bits in range(1, 1 << COLOUR_COUNT) if bits.bit_count() <= rules.GEMS_TAKEN
     ]

@@ -169,7 +169,7 @@ def _solve(
 
 def _with(position: Position, made: Sequence[_Pick]) -> Position:
     players, notes = list(position.players), []
-    noun = ruleset_of(position.variant.game).prize
+    noun = ruleset_of(position.variant).prize
     for seat, player in enumerate(players):
         own = [pick for pick in made if pick.seat == seat]
         cards = [pick.card for pick in own if pick.card]
@@ -195,7 +195,7 @@ def _fault_alone(position: Position, seat: int, stated: Stated) -> Fault | None:
     if _solve(picks, [*own, *once]) is not None:
         return None
     if _solve(picks, [own[0], *once]) is None:
-        noun = ruleset_of(position.variant.game).prize
+        noun = ruleset_of(position.variant).prize
         wanted = counted(stated.unnamed_prizes, noun)
         reason = f"{name}'s bonuses don't earn {wanted} of those that are not elsewhere"
         return Fault(("player", seat, f"{noun}s"), reason)

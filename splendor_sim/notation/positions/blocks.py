@@ -65,7 +65,7 @@ def with_blind_cards(position: Position, setup: Mapping[str, int]) -> Position:
 
 def write_block(blocks: Numbers, position: Position) -> None:
     """The block must hold what a new game starts with, as in `CompiledVariant.template`."""
-    game, lane = ruleset_of(position.variant.game), FirstLane(blocks)
+    game, lane = ruleset_of(position.variant), FirstLane(blocks)
     numbers = {card: number for number, card in enumerate(ids_of(position.variant, "cards"))}
     lane["progress.status"], lane["progress.seat"] = PLAYING, position.seat
     lane["progress.moves"] = position.moves

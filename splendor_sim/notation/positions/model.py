@@ -126,7 +126,7 @@ def cards_by_id(variant: Variant) -> Mapping[int, Row]:
 
 @lru_cache(maxsize=32)
 def prizes_by_id(variant: Variant) -> Mapping[int, Row]:
-    kind = ruleset_of(variant.game).prizes
+    kind = ruleset_of(variant).prizes
     return {prize["id"]: prize for prize in variant.components(kind)}
 
 

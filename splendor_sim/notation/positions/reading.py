@@ -12,7 +12,7 @@ from splendor_sim.files.entries import Entry, top_of
 from splendor_sim.files.text import MAX_BYTES
 from splendor_sim.files.toml import TomlFile, parse_toml
 from splendor_sim.files.values import plain_words, shown, whole_number
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.positions.assuming import Stated, completed
 from splendor_sim.notation.positions.boards import read_board
@@ -54,7 +54,7 @@ def stored_position(text: object, variant: Variant) -> Position:
 class _Reader:
     def __init__(self, file: TomlFile, setting: Path | Variant) -> None:
         self.top = top = top_of(file, FORMAT, any_spelling=True)
-        self.game = game = ruleset_of(_game_in(top["game"]))
+        self.game = game = base_ruleset(_game_in(top["game"]))
         check_keys(top, game, table_keys(game))
         self.players = top["player"].tables()
         if not self.players:
@@ -254,6 +254,6 @@ def _names(entry: Entry) -> list[Any]:
 def _game_in(entry: Entry) -> str:
     typed = entry.text() if entry else DEFAULT_GAME
     for name in GAME_NAMES:
-        if plain_words(typed) in (name, plain_words(ruleset_of(name).title)):
+        if plain_words(typed) in (name, plain_words(base_ruleset(name).title)):
             return name
     raise unknown("game", typed, GAME_NAMES, entry.place)

@@ -19,7 +19,7 @@ _LONGEST_LINE = 90
 
 def position_text(position: Position, stored: bool = False) -> str:
     """A `stored` one leaves the house rules and components to the run or record that holds it."""
-    variant, game = position.variant, ruleset_of(position.variant.game)
+    variant, game = position.variant, ruleset_of(position.variant)
     prizes, turn = _names(prizes_by_id(variant)), position.players[position.seat].turns + 1
     cards = _names(cards_by_id(variant))
     top = {"format": FORMAT, "game": game.name, "turn": turn, "passes": position.passes}

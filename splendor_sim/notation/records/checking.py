@@ -5,7 +5,7 @@ from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.notation.records import playing
 from splendor_sim.notation.records.claims import Claims, Foul, Json, require
 from splendor_sim.notation.records.contract import RecordKeys
@@ -25,7 +25,7 @@ class IllegalRecord(InputError):
         where = place if self.turn is None else f"move {self.turn + 1} (turns[{self.turn}])"
         self.rule = None
         if isinstance(fault, Foul) and fault.rule:
-            self.rule = f"{ruleset_of(record['game']).rule_letter}{fault.rule}"
+            self.rule = f"{base_ruleset(record['game']).cite(fault.rule)}"
         self.reason = f"{fault} (rule {self.rule})" if self.rule else str(fault)
         super().__init__(f"{game}{where}: {self.reason}")
 

@@ -64,7 +64,7 @@ def record_so_far(
     reasons: Sequence[Mapping[int, str]],
 ) -> Json:
     """A record without its `result`. `names` and `reasons` have an entry for each seat."""
-    game = ruleset_of(variant.game)
+    game = ruleset_of(variant)
     own_setup = notation_of(variant.game).records.write_setup(setup, variant)
     if any(variant.rule("starting_gems")):
         own_setup["gems"] = [token_counts(setup, f"gems_{n}", COLOURS) for n in range(len(names))]
@@ -82,7 +82,7 @@ def record_so_far(
 
 def result_of(variant: Variant, ending: int, points: Numbers, twelfths: Numbers) -> Json:
     return {
-        "ending": ruleset_of(variant.game).endings[ending],
+        "ending": ruleset_of(variant).endings[ending],
         "points": points.tolist(),
         "winners": twelfths.nonzero()[0].tolist(),
     }

@@ -7,7 +7,7 @@ from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import check_format, plain_words, shown, whole_number
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset, ruleset_of
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.records.claims import Json
 from splendor_sim.notation.records.writing import RECORD_FORMAT
@@ -58,7 +58,7 @@ def _game_name(game: TypedGame) -> str:
         name = named[-1] if named else text or next(iter(shown_by), DEFAULT_GAME)
         make_variant(name, 2)
     for heading in (_own_heading(each) for each in shown_by if each != name):
-        raise Misread(game.first_line(heading), f"{ruleset_of(name).title} has no `{heading}`")
+        raise Misread(game.first_line(heading), f"{base_ruleset(name).title} has no `{heading}`")
     return name
 
 
@@ -88,9 +88,9 @@ def _setup(game: TypedGame, variant: Variant) -> Json:
 
 
 def _row(game: TypedGame, variant: Variant, level: int) -> list[int]:
-    ruleset, names, place = ruleset_of(variant.game), names_of(variant, "cards"), f"level {level}"
+    ruleset, names, place = ruleset_of(variant), names_of(variant, "cards"), f"level {level}"
     deck = [card["id"] for card in variant.components("cards") if card["level"] == level]
-    rule = f"(rule {ruleset.rule_letter}{notation_of(variant.game).records.rules['market']})"
+    rule = f"(rule {ruleset.cite(notation_of(variant.game).records.rules['market'])})"
     row, due = [], min(len(deck), variant.market[level - 1])
     for line, text in game.headings.get(place, ()):
         with on_line(line):

@@ -176,7 +176,7 @@ def typed_actions(games: SteppedGames, game: int, text: str) -> list[int]:
                 raise
         turn.refuse_the_rest(keys.rules)
     except Foul as foul:
-        cited = f" (rule {referee.ruleset.rule_letter}{foul.rule})" if foul.rule else ""
+        cited = f" (rule {referee.ruleset.cite(foul.rule)})" if foul.rule else ""
         raise InputError(f"{foul}{cited}") from None
     return actions
 

@@ -106,7 +106,7 @@ def _headings(record: Record, variant: Variant) -> Iterator[str]:
     players = (name if _is_plain(name) else _json(name) for name in record["strategies"])
     yield f"players: {', '.join(players)}"
     rules = dict(variant.changed_rules)
-    if record.get("result", {}).get("ending") == ruleset_of(variant.game).endings[-1]:
+    if record.get("result", {}).get("ending") == ruleset_of(variant).endings[-1]:
         rules["max_turns"] = variant.rule("max_turns")
     if rules:
         yield f"rules: {'; '.join(f'{name}={value}' for name, value in rules.items())}"

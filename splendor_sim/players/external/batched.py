@@ -19,7 +19,7 @@ from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.menus import menu_for
 from splendor_sim.errors import InputError, RunError, unknown
 from splendor_sim.files.text import read_text
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.language.expressions import checked_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
@@ -55,7 +55,7 @@ class Script:
 @functools.cache
 def function_names(game: str) -> dict[str, int]:
     """Maps the name of each function that a strategy may define to the number of its step."""
-    steps, printed = enumerate(ruleset_of(game).steps), make_variant(game, 2)
+    steps, printed = enumerate(base_ruleset(game).steps), make_variant(game, 2)
     return {_PREFIX + step.name: number for number, step in steps if step.options(printed)}
 
 
@@ -214,7 +214,7 @@ class BatchedDriver:
             return options
         first = wrong[in_play.batch.tickets(decision.lanes[wrong]).argmin()]
         if exists[first]:
-            rule = f"{in_play.batch.engine.ruleset.rule_letter}{broken[first]}"
+            rule = f"{in_play.batch.engine.ruleset.cite(broken[first])}"
             problem = f"({menu.kinds[options[first]]}), which is illegal by rule {rule}"
         else:
             problem = f"where the options are 0 to {len(menu.kinds) - 1}"

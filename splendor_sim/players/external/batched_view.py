@@ -90,7 +90,7 @@ class GamesInView:
         """Call `Batch.find_faults` and `compute_features` for the decision first."""
         self._in_play, self._batch, self._decision = in_play, in_play.batch, decision
         variant = in_play.batch.engine.variant
-        self._game, self._vocabulary = ruleset_of(variant.game), vocabulary_of(variant.game)
+        self._game, self._vocabulary = ruleset_of(variant), vocabulary_of(variant.game)
         self._sizes = self._vocabulary.scopes(variant)
         self._computed: set[str] = set()
         self.parameters = MappingProxyType(parameters)

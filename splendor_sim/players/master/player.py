@@ -63,7 +63,7 @@ class Searcher:
     def __init__(
         self, variant: Variant, net: PackedNet, think: int = 0, limits: Limits = NO_LIMITS
     ) -> None:
-        ruleset = ruleset_of(variant.game)
+        ruleset = ruleset_of(variant)
         own = game_module("players.master.{}.prospects", variant.game)
         modules = (
             entries.__name__,

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.errors import InputError
 from splendor_sim.files.toml import TomlFile
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import base_ruleset, ruleset_of
 from splendor_sim.language.expressions import names_in
 from splendor_sim.language.model import RuleList, Strategy
 from splendor_sim.language.rule_lists import build_rule_list
@@ -36,7 +36,7 @@ def check_restriction(
     parsed = parsed or files_of(Strategy(label, "rules", texts))
     refuse_rules(parsed)
     listed = build_rule_list(parsed, game, dict(parameters), label)
-    unknowable = {*plan_reading_kernels(ruleset_of(game)), "chance"}
+    unknowable = {*plan_reading_kernels(base_ruleset(game)), "chance"}
     words = {each.name for each in vocabulary_of(game).features if each.kernel in unknowable}
     for forbid in listed.forbids:
         for name in sorted(names_in(forbid.when) & words):
@@ -55,7 +55,7 @@ def restriction_of(
     It is called after `take_seat` and `find_faults`, with `block.step` and `block.deciding` set. It
     reads only the game's state, changes none of it, and always leaves a legal option open.
     """
-    ruleset = ruleset_of(variant.game)
+    ruleset = ruleset_of(variant)
     listed = check_restriction(files, parameters, variant.game, label)
     if not listed.forbids:
         return None

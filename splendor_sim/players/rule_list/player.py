@@ -36,7 +36,7 @@ RULE_COLUMNS = tuple(
 
 def rule_list_player(strategy: Strategy, variant: Variant) -> CompiledPlayer:
     """Compiles a rule list for a variant, ready to be seated."""
-    ruleset, program = ruleset_of(variant.game), compiled(strategy, variant)
+    ruleset, program = ruleset_of(variant), compiled(strategy, variant)
     chooser, settings = rule_list_library(ruleset), program.program
     if needs_extras(program, ruleset):
         chooser, settings = extra_library(ruleset), extras_for(program, ruleset)
@@ -113,7 +113,7 @@ def extension(ruleset: Ruleset) -> Extension:
 
 
 def _fill_constants(template: Numbers, variant: Variant) -> None:
-    constants, ruleset = template["constants"], ruleset_of(variant.game)
+    constants, ruleset = template["constants"], ruleset_of(variant)
     constants["seats"] = variant.players
     constants["levels"] = np.resize(LEVELS, MOST_DECKS)[:, None]
     constants["in_reserve"][:, sum(variant.market) :] = 1

@@ -88,7 +88,7 @@ def block_type(ruleset: Ruleset) -> type[memory.Block]:
 @functools.lru_cache(maxsize=32)
 def _sources(variant: Variant) -> dict[Feature, Source]:
     """Where a block holds each feature, and the range of its values."""
-    ruleset = ruleset_of(variant.game)
+    ruleset = ruleset_of(variant)
     vocabulary, numbers = vocabulary_of(variant.game), kernel_numbers(ruleset)
     ranges, sources = vocabulary.ranges(variant), {}
     for feature in vocabulary.features:
@@ -102,7 +102,7 @@ def _sources(variant: Variant) -> dict[Feature, Source]:
 
 class _Compiler:
     def __init__(self, variant: Variant) -> None:
-        game, ruleset = variant.game, ruleset_of(variant.game)
+        game, ruleset = variant.game, ruleset_of(variant)
         block = block_type(ruleset)
         self._vocabulary, self._sources = vocabulary_of(game), _sources(variant)
         self._scopes = self._vocabulary.scopes(variant)

@@ -103,7 +103,7 @@ def _barred_sections(position: Position | None) -> dict[str, str]:
     """Those that would mislead, each with the reason."""
     barred = {"ratings": "the strategies never change seats"} if position else {}
     if position and any(player.prizes for player in position.players):
-        prizes = ruleset_of(position.variant.game).prizes
+        prizes = ruleset_of(position.variant).prizes
         barred["timing"] = f"some {prizes} were taken before it, at turns that are not known"
     return barred
 
