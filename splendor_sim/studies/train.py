@@ -210,7 +210,7 @@ class Fit:
         check_writable(self._path)
         with _locked(self._path, waits):
             weights = self._stored()  # The last holder of the lock may have changed it.
-            result = weights and self._result(weights)
+            result = self._result(weights) if weights else None
             if result and result.games >= games:
                 return result
             if not weights or (result and not result.adopted):

@@ -31,6 +31,8 @@ FIRST_DEAL = 2**40
 """Self-play's deals start far past those of any run, so that no run meets one that was learned."""
 _GAMES_PER_TASK = WIDTH
 _FEWEST_TASKS_PER_ROUND, _MOST_TASKS_PER_ROUND = 2, 16
+_GROWTH_OF_ROUNDS = 16
+"""Between those, a round is the games played so far divided by this."""
 _ROUNDS_PER_EPOCH = 16
 _MOST_SAMPLES_PER_GAME = 1024
 _NOISE = 0.012
@@ -163,5 +165,5 @@ class Trainer:
 
 def _round_size(played: int) -> int:
     """The games of the next round: few while the net changes fast, and later more, for variety."""
-    tasks = played // (_ROUNDS_PER_EPOCH * _GAMES_PER_TASK)
+    tasks = played // (_GROWTH_OF_ROUNDS * _GAMES_PER_TASK)
     return min(max(tasks, _FEWEST_TASKS_PER_ROUND), _MOST_TASKS_PER_ROUND) * _GAMES_PER_TASK
