@@ -17,7 +17,7 @@ from measuring import heading, show
 
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import RatioSums, ratio_share, wilson
-from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.records import Record
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.rendering.numbers import figure, with_interval

@@ -11,7 +11,7 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
-from splendor_sim.notation.records.following import Follower, follow_legal
+from splendor_sim.notation.checking import Follower, follow_legal
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.variants.variant import Variant, make_variant

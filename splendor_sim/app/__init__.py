@@ -1,1 +1,1 @@
-"""A person at the table, in the terminal."""
+"""Games that people play: a game in progress, and the terminal in which it is shown."""

@@ -1,34 +1,24 @@
-"""Playing a game in person."""
+"""`play`: a person against some strategies, in the terminal."""
 
-import itertools
-import json
-import os
 import secrets
 from collections.abc import Sequence
 from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
-import numpy as np
-
-from splendor_sim.app import hints
-from splendor_sim.app.session import Session
+from splendor_sim.app.live_game import LiveGame, RecordSaver
+from splendor_sim.app.terminal import Terminal
 from splendor_sim.arguments import PathName, public
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.files.saving import check_writable, format_named_by, save_text
+from splendor_sim.files.saving import check_writable, format_named_by
 from splendor_sim.files.values import shown, whole_number
 from splendor_sim.language.specs import MAX_LABEL
-from splendor_sim.notation.typed.writing import written_games
 from splendor_sim.players.loading import StrategyLike, load_strategies
-from splendor_sim.players.master.kind import MASTER
-from splendor_sim.players.seating import SeatedGames
 from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers import count_jobs
-from splendor_sim.studies.advise.study import advise
 from splendor_sim.studies.options import OpponentOptions, as_list, host_of, variant_of
 
 FORMATS = ("json", "notation")
@@ -58,47 +48,35 @@ def play(
     variant = variant_of(game, len(opponents) + 1, options)
     seat = whole_number(seat, 0, len(opponents), "the seat")
     seed = secrets.randbelow(_SEEDS_TO_DRAW_FROM) if seed is None else check_seed(seed)
-    deals = np.array([whole_number(deal, 0, MAX_GAMES, "the deal")])
+    deal = whole_number(deal, 0, MAX_GAMES, "the deal")
     count_jobs(jobs)
     if not (name.strip() and name.isprintable() and len(name) <= MAX_LABEL):
         raise InputError(f"a name is one line of 1 to {MAX_LABEL} characters, not {shown(name)}")
     format = format or ("notation" if str(out).lower().endswith(".txt") else "json")
-    path = _record_file(out, game, format, force)
+    saver = _saver(out, game, format, force)
     seats = [*opponents[:seat], None, *opponents[seat:]]
     with closing(host_of(options)) as host:
-        table = SeatedGames(variant, seats, host)
-        table.deal(seed, deals)
-        session = Session(
-            table,
-            [each.label if each else name for each in seats],
-            seat,
-            save=partial(_save, path, format),
-            hint=lambda record: hints.rated_moves(advise(record, jobs=jobs).moves, variant),
-            late_hint=partial(hints.next_choice, load_strategies([MASTER.name], game)[1][0]),
-        )
+        live = LiveGame.dealt(variant, seats, name, host, seed, deal)
+        terminal = Terminal(live, jobs)
+        terminal.introduce(f"The seed is {seed}. Type `help` for how to move.")
         try:
-            session.play(f"The seed is {seed}. Type `help` for how to move.")
+            live.begin(saver)
+            terminal.play()
         finally:
-            if path.exists():
-                note(f"Wrote {path}")
-    return session.record()
+            live.save()  # Another game may have taken the file since the last move.
+            note(f"Wrote {saver.path}")
+    return live.record()
 
 
-def _record_file(out: PathName | None, game: str, format: str, force: bool) -> Path:
+def _saver(out: PathName | None, game: str, format: str, force: bool) -> RecordSaver:
+    """Checks where the record is to go, before the game begins."""
     if format not in FORMATS:
         raise unknown("format", format, FORMATS)
     suffix = ".json" if format == "json" else ".txt"
-    free = (RUNS_FOLDER / f"{game}-played-{number}{suffix}" for number in itertools.count(1))
-    path = next(each for each in free if not os.path.lexists(each)) if out is None else Path(out)
+    path = RUNS_FOLDER / f"{game}-played{suffix}" if out is None else Path(out)
     if format_named_by(path) not in (None, "json") or path.suffix.lower() == ".py":
         raise InputError(f"{path}: a record cannot go in a {path.suffix} file; try .json or .txt")
     check_writable(path)
-    if path.is_file() and path.stat().st_size and not force:
+    if out is not None and path.is_file() and path.stat().st_size and not force:
         raise InputError(f"{path} already exists; choose another name, or add --force")
-    return path
-
-
-def _save(path: Path, format: str, record: dict[str, Any]) -> None:
-    save_text(
-        path, json.dumps(record) + "\n" if format == "json" else next(written_games([record]))
-    )
+    return RecordSaver(path, format, is_numbered=out is None)

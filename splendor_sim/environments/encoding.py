@@ -5,11 +5,11 @@ import itertools
 import numpy as np
 from gymnasium import spaces
 
-from splendor_sim.app.table import drawn_table
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.interface.games import Games
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
+from splendor_sim.viewer.table import drawn_table
 
 Observation = dict[str, Numbers]
 ILLEGAL_REWARD = -1.0

@@ -21,7 +21,7 @@ from splendor_sim.experiments.saved import kept, results_path
 from splendor_sim.games.state import OVER, WHOLE_WIN
 from splendor_sim.games.views import Meaning
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.positions.blocks import batch_holding
+from splendor_sim.notation.lanes import batch_holding
 from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.master.kind import MASTER, searcher_for
 from splendor_sim.players.registry import player_for

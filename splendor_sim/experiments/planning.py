@@ -13,9 +13,7 @@ from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.language.expressions import checked_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import located, parse_spec
-from splendor_sim.notation.positions.reading import stored_position
-from splendor_sim.notation.positions.sources import read_position
-from splendor_sim.notation.positions.writing import position_text
+from splendor_sim.notation.position_files import position_text, read_position, stored_position
 from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups

@@ -12,8 +12,8 @@ from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.stepping import IllegalAction, SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
-from splendor_sim.notation.actions import action_text
-from splendor_sim.notation.records.stepped import stepped_record
+from splendor_sim.notation.game_notation import action_text
+from splendor_sim.notation.recorded_game import stepped_record
 from splendor_sim.notation.wording import counted
 from splendor_sim.simd.layout import Numbers
 

@@ -1,25 +1,25 @@
-"""Tokens, cards and moves in words. Cards are named by what is printed on them."""
+"""Numbers, lists, tokens, cards and boards in words. A card is named by what is printed on it."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from splendor_sim.notation.positions.model import Board, Position, cards_by_id
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.variant import Variant
 
-Turn = Mapping[str, Any]
-"""A turn of a game record."""
-Cell = tuple[int, int]
+Board = tuple[tuple[str | None, ...], ...]
+"""Rows of token names, with None for an empty cell. A game without a board has no rows."""
+Cell = Sequence[int]
+"""A row and a column of the board, from 0."""
 
 LETTERS = {**dict(zip(COLOURS, "WBGRK", strict=True)), "pearl": "P", "gold": "$"}
-"""Every kind of token in any game, in the order in which they are listed."""
+"""The letter for each kind of token in any game, in the order in which tokens are listed."""
 EMPTY_CELL = "."
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth")
 
 
 def counted(count: int, noun: str) -> str:
+    """Gives `1 card` or `2,000 cards`."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
@@ -28,25 +28,41 @@ def ordinal(number: int) -> str:
 
 
 def listed(words: Sequence[str]) -> str:
+    """Joins words as in `a, b and c`."""
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
-def counts_in(counts: Mapping[str, Any]) -> list[str]:
-    """Such as `2 red`, for each kind of token in a count or a card's cost."""
+def _each_count(counts: Mapping[str, Any]) -> list[str]:
     return [f"{counts[kind]} {kind}" for kind in LETTERS if counts.get(kind)]
 
 
+def counts_text(counts: Mapping[str, Any]) -> str:
+    """Writes some tokens, or the cost of a card, as a file has them: `2 red, 1 gold`."""
+    return ", ".join(_each_count(counts))
+
+
 def tokens_text(counts: Mapping[str, Any] | None) -> str:
-    return listed(counts_in(counts)) if counts else ""
+    """Writes some tokens for a sentence: `2 red and 1 gold`."""
+    return listed(_each_count(counts)) if counts else ""
 
 
-def cell_name(cell: Sequence[int]) -> str:
-    """Columns are lettered from the left, and rows numbered from the top."""
+def cell_name(cell: Cell) -> str:
+    """Names a cell as in `c3`. Columns are lettered from the left, and rows count from the top."""
     return f"{chr(ord('a') + cell[1])}{cell[0] + 1}"
 
 
-def marks_on(row: Row) -> list[str]:
-    """What a card or prize shows beside its colour, points and cost."""
+def board_rows(board: Board) -> list[str]:
+    """Writes each row of a board as letters."""
+    return [" ".join(LETTERS[cell] if cell else EMPTY_CELL for cell in row) for row in board]
+
+
+def legend(tokens: Sequence[str]) -> str:
+    """Says what the letters on a board stand for."""
+    return ", ".join([*(f"{LETTERS[token]} {token}" for token in tokens), f"{EMPTY_CELL} empty"])
+
+
+def _marks_on(row: Row) -> list[str]:
+    """Lists what a card or tile shows besides its colour, points and cost."""
     marks = ["double"] * (row.get("bonus_count", 1) > 1)
     if row.get("crowns"):
         marks.append(counted(row["crowns"], "crown"))
@@ -56,16 +72,16 @@ def marks_on(row: Row) -> list[str]:
 
 
 def printed_name(row: Row) -> str:
-    """A card or prize as a position file names it, such as `red 2: 5 black`."""
-    cost = ", ".join(counts_in(row))
+    """Names a card or tile as a position file does, such as `red 2: 5 black`."""
+    cost = counts_text(row)
     if "bonus" not in row:
-        return cost or ", ".join([counted(row["points"], "point"), *marks_on(row)])
+        return cost or ", ".join([counted(row["points"], "point"), *_marks_on(row)])
     head = f"{row['bonus']} {row['points']}" if row["points"] else row["bonus"]
-    return f"{', '.join([head, *marks_on(row)])}: {cost or 'free'}"
+    return f"{', '.join([head, *_marks_on(row)])}: {cost or 'free'}"
 
 
 def shown_name(row: Row) -> str:
-    """A card or prize as lists show it: `printed_name`, after any name that the user gave it."""
+    """Names a card or tile for a list: its `printed_name`, after any name that the user gave it."""
     return f"{row['name']} ({printed_name(row)})" if row.get("name") else printed_name(row)
 
 
@@ -74,60 +90,20 @@ def _with_name(row: Row, text: str) -> str:
 
 
 def card_text(card: Row) -> str:
+    """Describes a card for a sentence: `the level 2 red card (2 points; costs 5 black)`."""
     kinds = {"joker": "joker", "none": "colourless card"}
     kind = kinds.get(card["bonus"], f"{card['bonus']} card")
-    shows = [counted(card["points"], "point")] * bool(card["points"]) + marks_on(card)
-    cost = ", ".join(counts_in(card)) or "nothing"
-    details = "; ".join(filter(None, [", ".join(shows), f"costs {cost}"]))
+    shows = [counted(card["points"], "point")] * bool(card["points"]) + _marks_on(card)
+    details = "; ".join(filter(None, [", ".join(shows), f"costs {counts_text(card) or 'nothing'}"]))
     return _with_name(card, f"the level {card['level']} {kind} ({details})")
 
 
 @lru_cache(maxsize=32)
 def card_texts(variant: Variant) -> Mapping[int, str]:
+    """Gives the `card_text` of every card, by id."""
     return {card["id"]: card_text(card) for card in variant.components("cards")}
 
 
 def prize_text(prize: Row, noun: str) -> str:
+    """Describes a noble or royal for a sentence: `the noble (4 white, 4 blue)`."""
     return _with_name(prize, f"the {noun} ({printed_name(prize)})")
-
-
-class Wording(ABC):
-    def move_text(self, turn: Turn, position: Position) -> str:
-        """A turn from this position as an instruction. It may stop short of its action.
-
-        A blind reserve gives its `card`, or else the `level` of the deck.
-        """
-        clauses = list(self.clauses(turn, position))
-        if returned := tokens_text(turn.get("returned")):
-            clauses.append(f"put back {returned}")
-        text = "; ".join(clauses)
-        return text[:1].upper() + text[1:]
-
-    @abstractmethod
-    def clauses(self, turn: Turn, position: Position) -> Iterator[str]:
-        """All that the player does, in order, but for returning tokens."""
-
-    def board_for_action(self, turn: Turn, position: Position) -> Board:
-        """The board from which the turn's main action takes its tokens."""
-        return position.board
-
-    def cells_taken(self, turn: Turn) -> list[Cell]:
-        return []
-
-    @abstractmethod
-    def ending_text(self, ending: str, position: Position) -> str:
-        """How a game that ended by the rules in this position did so, such as `on points`."""
-
-
-def card_clause(turn: Turn, position: Position) -> str:
-    """A purchase or a reserve."""
-    named = card_texts(position.variant).get(turn.get("card", -1))
-    if turn.get("blind"):
-        level = cards_by_id(position.variant)[turn["card"]]["level"] if named else turn["level"]
-        return f"reserve the top card of deck {level}{f', which is {named}' if named else ''}"
-    if turn["action"] == "reserve":
-        return f"reserve {named}"
-    reserved = turn["card"] in [each.card for each in position.players[position.seat].reserved]
-    paid = tokens_text(turn.get("paid"))
-    price = f"paying {paid}" if paid else "for free"
-    return f"buy {named}{' from the reserve' * reserved}, {price}"

@@ -13,10 +13,10 @@ from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.stepping import NO_DEAL, History
 from splendor_sim.games.columns import Column
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.positions.blocks import batch_holding, blind_card_columns
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.records.claims import Json
-from splendor_sim.notation.records.writing import record_of
+from splendor_sim.notation.lanes import batch_holding, blind_card_columns
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.records import record_of
+from splendor_sim.notation.turns import Json
 from splendor_sim.players.contract import GamesInPlay, Player
 from splendor_sim.players.external.stored_actions import Keeper, KeptActions, KeptDriver
 from splendor_sim.players.registry import keeps_actions, kind_of, player_for

@@ -31,6 +31,7 @@ class SeatedGames:
         self._players = [
             host.run(partial(player_for, each, variant)) if each else None for each in seats
         ]
+        self.proposers = [player.compiled if player else None for player in self._players]
 
     def deal(self, seed: int, deals: Numbers) -> None:
         """Starts a new game for each deal, in the place of all earlier games."""
@@ -64,8 +65,7 @@ class SeatedGames:
             )
 
     def _unstarted(self, seed: int, deals: Numbers) -> SteppedGames:
-        proposers = [player.compiled if player else None for player in self._players]
-        return SteppedGames(self._variant, seed, deals, proposers)
+        return SteppedGames(self._variant, seed, deals, self.proposers)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Players hold addresses and processes, so a copy makes its own, and takes up the games."""

@@ -17,7 +17,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.positions.reading import stored_position
+from splendor_sim.notation.position_files import stored_position
 from splendor_sim.players import stored
 from splendor_sim.players.registry import pace_of
 from splendor_sim.players.stored import stored_weights

@@ -13,7 +13,7 @@ from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.records.selection import Selection
+from splendor_sim.notation.record_files import Selection
 from splendor_sim.players.external.hosting import NO_TIME_LIMIT
 from splendor_sim.players.external.stored_actions import KeptActions
 from splendor_sim.players.matches import log_match, match_record

@@ -15,8 +15,8 @@ from splendor_sim.arithmetic import distinct_orders
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.strategy_files import differ_only_in_extends, how_to_name
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.positions.writing import position_text
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.position_files import position_text
 from splendor_sim.players import stored
 from splendor_sim.players.registry import kind_of
 from splendor_sim.players.stored import weights_path

@@ -9,7 +9,7 @@ from splendor_sim.analysis.findings import Findings
 from splendor_sim.arguments import PathName, public
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import format_for
-from splendor_sim.notation.records.selection import GameNumbers, select
+from splendor_sim.notation.record_files import GameNumbers, select
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.html import showing_itself, to_notebook
 from splendor_sim.rendering.render import FORMATS, publish, render

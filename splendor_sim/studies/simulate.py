@@ -9,9 +9,7 @@ from splendor_sim.arguments import PathName, public
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
-from splendor_sim.notation.positions.reading import stored_position
-from splendor_sim.notation.positions.sources import read_position
-from splendor_sim.notation.positions.writing import position_text
+from splendor_sim.notation.position_files import position_text, read_position, stored_position
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.runs.counts import default_games

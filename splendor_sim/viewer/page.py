@@ -1,15 +1,15 @@
-"""Recorded games as one web page that steps through them, and needs no other file."""
+"""Makes one web page that steps through recorded games, and needs no other file."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from splendor_sim.errors import InputError
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.positions.model import Position, cards_by_id, prizes_by_id
-from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.position import Position, cards_by_id, prizes_by_id
+from splendor_sim.notation.records import Record
+from splendor_sim.notation.turns import Json
 from splendor_sim.notation.wording import card_text, prize_text
 from splendor_sim.rendering.html import fill
 from splendor_sim.variants.catalogue import LEVELS, Row
@@ -19,8 +19,6 @@ MOST_GAMES = 50
 MOST_MOVES = 30_000
 NOTABLE_LOSS = 0.03
 """The page shows the better move where the one played gave up at least this much win chance."""
-
-Json = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -60,7 +58,7 @@ def check_game_count(count: int) -> None:
 
 
 def replay_page(records: Iterable[Record], ratings: Sequence[Ratings | None] = ()) -> str:
-    """With `ratings`, one entry for each record, the page shows win chances and better moves."""
+    """Writes the page. With `ratings` for each record, it shows win chances and better moves."""
     stories, moves = [], 0
     chosen = list(islice(records, MOST_GAMES + 1))
     check_game_count(len(chosen))
@@ -82,6 +80,7 @@ def replay_page(records: Iterable[Record], ratings: Sequence[Ratings | None] = (
 
 
 def _game(story: Story, ratings: Ratings, faces: _Faces) -> Json:
+    """Gives the data for one game. Its frames are the set-up and the table after each move."""
     if len(ratings) != len(story.moves):
         raise ValueError(f"{len(ratings)} ratings were given for {len(story.moves)} moves")
     game, variant = story.game, story.start.variant
@@ -93,9 +92,9 @@ def _game(story: Story, ratings: Ratings, faces: _Faces) -> Json:
         "names": [player.name for player in story.start.players],
         "tokens": game.tokens,
         "slots": variant.market,
-        "goals": notation_of(game.name).positions.goals(variant),
-        "privileges": notation_of(game.name).positions.privileges,
-        "spareName": notation_of(game.name).positions.spare,
+        "goals": notation_of(game.name).goals(variant),
+        "privileges": notation_of(game.name).privileges,
+        "spareName": notation_of(game.name).spare,
         "prizeName": game.prizes,
         "cards": {
             key: faces.place_of(row, card_text(row)) for key, row in cards_by_id(variant).items()
@@ -147,8 +146,8 @@ def _player(position: Position, seat: int) -> Json:
 
 
 def _move(story: Story, move: Move, rating: MoveRating | None) -> Json:
-    wording, turn = notation_of(story.game.name).wording, move.turn
-    board = wording.board_for_action(turn, move.before)
+    notation, turn = notation_of(story.game.name), move.turn
+    board = notation.board_for_action(turn, move.before)
     return {
         "seat": move.before.seat,
         "text": move.text,
@@ -156,9 +155,11 @@ def _move(story: Story, move: Move, rating: MoveRating | None) -> Json:
         "rating": rating and _rating(rating),
         "taken": [
             [row, column, board[row][column] or move.before.board[row][column]]
-            for row, column in wording.cells_taken(turn)
+            for row, column in notation.cells_taken(turn)
         ],
-        **{key: turn.get(key) for key in ("rule", "card", "revealed")},
+        "rule": turn.rule,
+        "card": turn.card,
+        "revealed": turn.revealed,
     }
 
 

@@ -11,8 +11,13 @@ from splendor_sim.arguments import PathName, TextStream, public
 from splendor_sim.errors import InputError, SeveralFaults, unknown
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import format_for, save_bytes
-from splendor_sim.notation.records.files import RecordFile, given_records, open_record_file
-from splendor_sim.notation.records.selection import GameNumbers, select
+from splendor_sim.notation.record_files import (
+    GameNumbers,
+    RecordFile,
+    given_records,
+    open_record_file,
+    select,
+)
 from splendor_sim.rendering.html import showing_itself
 from splendor_sim.rendering.render import POSITION, RECORDS, check_destination
 from splendor_sim.runs.folder import open_run
@@ -164,11 +169,11 @@ def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> It
 
         yield replay_page(list(opened))
     elif format == "notation":
-        from splendor_sim.notation.typed.writing import written_games
+        from splendor_sim.notation.typed_games import written_games
 
         yield from ("\n" * bool(nth) + text for nth, text in enumerate(written_games(opened)))
     elif move is not None:
-        from splendor_sim.notation.positions.sources import position_file
+        from splendor_sim.notation.checking import position_file
 
         yield position_file(next(iter(opened)), move)
     else:

@@ -1,20 +1,22 @@
-"""A recorded game in the words that the text, the Markdown and the page all use."""
+"""Puts a recorded game into words, once, for the text, the Markdown and the page to share."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from splendor_sim.games.ruleset import Ruleset, base_ruleset
+from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.positions.keeping import PositionKeeper
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.records.following import follow_legal
-from splendor_sim.notation.records.writing import RESIGNED, Record
-from splendor_sim.notation.wording import Turn, counted, listed
+from splendor_sim.notation.checking import PositionKeeper, follow_legal
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.records import RESIGNED, Record
+from splendor_sim.notation.turns import Turn
+from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.labels import played_with
 
 
-@dataclass(frozen=True)
-class Move:
+class Move(NamedTuple):
+    """One turn in words, with the table before and after it. Moves count from 1."""
+
     number: int
     turn: Turn
     text: str
@@ -28,6 +30,8 @@ class Move:
 
 @dataclass(frozen=True)
 class Story:
+    """A whole game in words."""
+
     game: Ruleset
     title: str
     settings: str
@@ -52,22 +56,18 @@ def story_of(record: Record) -> Story:
 
 
 def stories_of(records: Iterable[Record]) -> Iterator[Story]:
-    return (_story(kept.record, kept.positions) for kept in follow_legal(records, PositionKeeper))
+    """Plays legal records through the engine, and tells each."""
+    for kept in follow_legal(records, PositionKeeper):
+        yield story_from(kept.record, kept.turns, kept.positions)
 
 
-def _story(record: Record, positions: list[Position]) -> Story:
-    start, game = positions[0], base_ruleset(record["game"])
+def story_from(record: Record, turns: Sequence[Turn], positions: Sequence[Position]) -> Story:
+    """Tells a game whose turns are known, and its table at the start and after each of them."""
+    start, notation = positions[0], notation_of(record["game"])
+    game, played = notation.ruleset, zip(turns, positions, positions[1:], strict=False)
     moves = tuple(
-        Move(
-            number,
-            turn,
-            f"{notation_of(game.name).wording.move_text(turn, before)}.",
-            before,
-            after,
-        )
-        for number, (turn, before, after) in enumerate(
-            zip(record["turns"], positions, positions[1:], strict=False), 1
-        )
+        Move(number, turn, f"{notation.move_text(turn, before)}.", before, after)
+        for number, (turn, before, after) in enumerate(played, 1)
     )
     first, *others = (player.name for player in start.players)
     number = "" if record.get("number") is None else f", game {record['number']}"
@@ -91,5 +91,5 @@ def _result(game: Ruleset, record: Record, end: Position) -> str:
         others = [player.name for player in end.players if player.name not in winners]
         return f"{listed(others)} resign{'s' * (len(others) == 1)}, after {length}."
     who = f"{listed(winners)} share the win" if len(winners) > 1 else f"{''.join(winners)} wins"
-    how = notation_of(game.name).wording.ending_text(ending, end)
+    how = notation_of(game.name).ending_text(ending, end)
     return f"{who if winners else 'Nobody wins'} {how}, in {length}."

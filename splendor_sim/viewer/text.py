@@ -1,16 +1,19 @@
-"""A recorded game in words, for a terminal or as Markdown."""
+"""Lays out a recorded game as plain text for a terminal, or as Markdown."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import islice
 
 from splendor_sim.files.values import printable
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.positions.boards import board_rows, legend
-from splendor_sim.notation.positions.model import Board, Position, Totals, cards_by_id, prizes_by_id
+from splendor_sim.notation.position import Position, Totals, cards_by_id, prizes_by_id
 from splendor_sim.notation.wording import (
+    Board,
+    board_rows,
     card_texts,
     cell_name,
     counted,
+    legend,
     listed,
     shown_name,
     tokens_text,
@@ -24,7 +27,7 @@ _LABEL_WIDTH = 12
 _LONGEST_NAME_COLUMN = 20
 _RULE_NUMBER = re.compile(r"rule \d+( \(.*?\))?(?=: )")
 _NO_BREAK = re.compile(r"(?<=\d) (?=[a-z])|(?<=\[rule) ")
-"""A number stays with what it counts or names."""
+"""The spaces between a number and what it counts or names, where no line is broken."""
 _CARD_KEY = "A card is written as its colour and points, a colon, then its cost."
 
 Facts = list[tuple[str, list[str]]]
@@ -32,6 +35,7 @@ Facts = list[tuple[str, list[str]]]
 
 
 def replay_text(story: Story) -> str:
+    """Writes the set-up, each move and the result, in lines of at most `WIDTH`."""
     lines = [*_wrapped(story.title), *_wrapped(story.settings), "", "Set-up"]
     lines += [*_fact_lines(_set_up(story)), *_wrapped(_CARD_KEY, "  ")]
     if story.start.board:
@@ -76,11 +80,11 @@ def replay_markdown(story: Story) -> str:
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 
-def move_lines(story: Story, move: Move) -> list[str]:
-    """One move and what follows from it, for a game that is told as it goes on."""
-    lead, remarks = f"{move.number}. ", list(_told(story))[move.number - 1][-1]
-    text = " ".join([f"{move.player}: {move.text}", *remarks])
-    return _wrapped(text, lead, " " * len(lead))
+def move_lines(story: Story, since: int) -> Iterator[str]:
+    """Tells the moves after the first `since`, for a game that is told as it goes on."""
+    for move, _, remarks in islice(_told(story), since, None):
+        lead, text = f"{move.number}. ", " ".join([f"{move.player}: {move.text}", *remarks])
+        yield from _wrapped(text, lead, " " * len(lead))
 
 
 def _item(story: Story, move: Move, reason: str, remarks: list[str]) -> Iterator[str]:
@@ -96,7 +100,7 @@ def _set_up(story: Story) -> Facts:
     for level in reversed(LEVELS):
         facts.append((f"Level {level}", [shown_name(cards[n]) for n in start.market[level - 1]]))
     privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
-    spare = notation_of(story.game.name).positions.spare.title(), [tokens_text(start.spare)]
+    spare = notation_of(story.game.name).spare.title(), [tokens_text(start.spare)]
     if start.moves:
         return [*facts, spare, ("Privileges", privileges)]
     handicaps = [
@@ -118,7 +122,7 @@ def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:
 
 
 def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
-    """What each player has, in a game that starts from a position."""
+    """Yields what each player already has, in a game that starts from a position."""
     for seat, player in enumerate(story.start.players if story.start.moves else ()):
         yield (
             f"{player.name}, after {counted(player.turns, 'turn')}",
@@ -150,7 +154,7 @@ def _score(totals: Totals, goals: Collection[str]) -> str:
 
 
 def _told(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
-    """Each move with its rule, and remarks on what follows from it.
+    """Yields each move with the rule that chose it, and remarks on what follows from it.
 
     A rule is given by its number once its player has used it.
     """
@@ -159,9 +163,9 @@ def _told(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
     totals = [start.totals(seat) for seat in range(len(start.players))]
     for move in story.moves:
         turn, seat, remarks = move.turn, move.before.seat, []
-        if (revealed := turn.get("revealed")) is not None:
+        if (revealed := turn.revealed) is not None:
             remarks.append(f"Turned up: {cards[revealed]}.")
-        bought = printed[turn["card"]] if turn["action"] == "buy" else {}
+        bought = printed[turn.card] if turn.action == "buy" and turn.card is not None else {}
         won_a_prize = move.after.prizes != move.before.prizes
         if won_a_prize or bought.get("points") or bought.get("crowns"):
             before, totals[seat] = totals[seat], move.after.totals(seat)
@@ -170,24 +174,25 @@ def _told(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
                 remarks.append(f"Now on {score}, against {listed(others)}.")
         if story.earns_another_turn(move):
             remarks.append(f"{move.player} plays again.")
-        rule = turn.get("rule") or ""
+        rule = turn.rule or ""
         number = _RULE_NUMBER.match(rule) if (seat, rule) in used else None
         used.add((seat, rule))
         yield move, rule and f"[{number[0] if number else rule}]", remarks
 
 
 def _goals(story: Story) -> Collection[str]:
-    return notation_of(story.game.name).positions.goals(story.start.variant)
+    return notation_of(story.game.name).goals(story.start.variant)
 
 
 def _replenished(story: Story, move: Move) -> list[str]:
-    if not move.turn.get("replenished"):
+    if not move.turn.replenished:
         return []
-    board = notation_of(story.game.name).wording.board_for_action(move.turn, move.before)
+    board = notation_of(story.game.name).board_for_action(move.turn, move.before)
     return ["The board once replenished:", *drawn_board(board)]
 
 
 def drawn_board(board: Board) -> list[str]:
+    """Draws a board in a frame, with its columns lettered and its rows numbered."""
     letters = " ".join(cell_name((0, column))[0] for column in range(len(board)))
     edge = f"  +{'-' * (len(letters) + 2)}+"
     rows = (f"{number} | {row} |" for number, row in enumerate(board_rows(board), 1))
@@ -199,7 +204,10 @@ def _legend(story: Story) -> str:
 
 
 def _wrapped(text: str, lead: str = "", margin: str | None = None) -> list[str]:
-    """As `textwrap.wrap`, which would take a quarter of the time of a whole replay."""
+    """Wraps text, with `lead` before the first line and `margin` before the others.
+
+    `textwrap.wrap` would take a quarter of the time of a whole replay.
+    """
     lines, margin = [], lead if margin is None else margin
     rest = (text if text.isprintable() else printable(text)).strip(" ")
     while len(rest) > (room := max(WIDTH - len(lead), 1)):

@@ -12,9 +12,8 @@ import numpy as np
 from splendor_sim.errors import InputError
 from splendor_sim.games.columns import Column
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.records.following import Logger, follow_legal
-from splendor_sim.notation.records.header import variant_of
-from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.checking import Logger, follow_legal, variant_of
+from splendor_sim.notation.records import Record
 from splendor_sim.players.registry import kind_of
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import AIM_COLUMNS, RULE_COLUMNS

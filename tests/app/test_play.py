@@ -7,13 +7,10 @@ import re
 import pytest
 
 import splendor_sim
-from splendor_sim.app.prompts import PROMPTS
 from splendor_sim.errors import RunError
-from splendor_sim.games.ruleset import base_ruleset
-from splendor_sim.notation.positions.model import cards_by_id
-from splendor_sim.notation.typed.writing import written_games
+from splendor_sim.notation.position import cards_by_id
+from splendor_sim.notation.typed_games import written_games
 from splendor_sim.notation.wording import printed_name
-from splendor_sim.players.external.batched import function_names
 from splendor_sim.variants.variant import make_variant
 from tests.players.test_bots import BLIND, Remembering
 from tests.players.test_programs import EXAMPLE, command
@@ -67,12 +64,6 @@ def test_a_typed_game_is_the_game_of_a_run(typing, capsys, game, against, seat, 
     assert "Refused" not in capsys.readouterr().out
     assert (without_rules(record), record["result"]) == (without_rules(wanted), wanted["result"])
     assert list(splendor_sim.records("game.json")) == [record]
-
-
-@pytest.mark.parametrize("game", ["splendor", "duel"])
-def test_there_is_a_prompt_for_each_decision(game):
-    steps = base_ruleset(game).steps
-    assert {steps[step].name for step in function_names(game).values()} <= PROMPTS.keys()
 
 
 def test_a_refused_move_changes_nothing_and_undo_takes_a_move_back(typing, capsys):

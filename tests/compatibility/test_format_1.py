@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.notation.positions.sources import position_at, read_position
+from splendor_sim.notation.checking import position_at
+from splendor_sim.notation.position_files import read_position
 from splendor_sim.players.registry import builtin_names
 from splendor_sim.variants import GAME_NAMES
 from tests.reference import check_record

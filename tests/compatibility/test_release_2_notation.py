@@ -6,7 +6,8 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.notation.positions.sources import position_at, read_position
+from splendor_sim.notation.checking import position_at
+from splendor_sim.notation.position_files import read_position
 
 FOLDER = Path(__file__).parent / "release-2" / "notation"
 

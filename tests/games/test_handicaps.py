@@ -7,8 +7,8 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import InputError
-from splendor_sim.notation.positions.sources import position_at, position_file, read_position
-from splendor_sim.notation.records.checking import IllegalRecord
+from splendor_sim.notation.checking import IllegalRecord, position_at, position_file
+from splendor_sim.notation.position_files import read_position
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from splendor_sim.viewer.story import story_of

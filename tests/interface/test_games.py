@@ -16,7 +16,7 @@ import splendor_sim
 from splendor_sim import InputError, new_game, new_games
 from splendor_sim.engine.menus import menu_for
 from splendor_sim.games.ruleset import base_ruleset
-from splendor_sim.notation.records.decisions import decisions_of
+from splendor_sim.notation.checking import decisions_of
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests.games.test_conformance import HOUSE_RULES

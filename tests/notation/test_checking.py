@@ -7,10 +7,15 @@ import numpy as np
 import pytest
 
 from splendor_sim.errors import InputError
-from splendor_sim.notation.positions.sources import position_at, positions_of
-from splendor_sim.notation.records.checking import IllegalRecord
-from splendor_sim.notation.records.decisions import decisions_of
-from splendor_sim.notation.records.following import Follower, Logger, follow
+from splendor_sim.notation.checking import (
+    Follower,
+    IllegalRecord,
+    Logger,
+    decisions_of,
+    follow,
+    position_at,
+    positions_of,
+)
 from splendor_sim.variants import GAME_NAMES
 from tests import reference
 from tests.playing import TABLES, check_by_engine, play

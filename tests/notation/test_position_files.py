@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.notation.positions.checks import faults
-from splendor_sim.notation.positions.model import Owned
-from splendor_sim.notation.positions.sources import read_position
+from splendor_sim.notation.position import Owned
+from splendor_sim.notation.position_checks import faults
+from splendor_sim.notation.position_files import read_position
 from splendor_sim.variants.components import export_components
 from splendor_sim.variants.variant import make_variant
 
@@ -70,7 +70,7 @@ def test_listed_cards_are_kept_among_the_assumed_ones(edited):
 
 
 def test_a_solver_that_runs_out_of_time_does_not_call_the_position_impossible(edited, monkeypatch):
-    monkeypatch.setattr("splendor_sim.notation.positions.assuming._SECONDS", 0)
+    monkeypatch.setattr("splendor_sim.notation.guessed_cards._SECONDS", 0)
     with pytest.raises(RunError, match=r"took over 0 s; the position may still be possible"):
         edited("splendor")
 

@@ -1,16 +1,18 @@
 import pytest
 
 from splendor_sim.errors import InputError
-from splendor_sim.notation.positions.boards import read_board
-from splendor_sim.notation.positions.names import Shelf, read_counts
+from splendor_sim.notation.names import names_of, read_board, read_counts
 from splendor_sim.notation.wording import LETTERS, printed_name
 from splendor_sim.variants.variant import make_variant
 
 TOKENS = list(LETTERS)
 
 
-def shelf(game="splendor", kind="cards"):
-    return Shelf(kind[:-1], make_variant(game, 2).components(kind))
+def find(name, game="splendor", kind="cards"):
+    names = names_of(make_variant(game, 2), kind)
+    found = names.matching(name, "here")
+    names.check_alike(found, name, "here")
+    return found[0]
 
 
 @pytest.mark.parametrize(
@@ -18,8 +20,8 @@ def shelf(game="splendor", kind="cards"):
     [("splendor", "cards"), ("splendor", "nobles"), ("duel", "cards"), ("duel", "royals")],
 )
 def test_every_printed_name_finds_its_own_component(game, kind):
-    printed = shelf(game, kind)
-    assert [printed.take(printed_name(row), "") for row in printed.rows] == list(printed.rows)
+    rows = make_variant(game, 2).components(kind)
+    assert [find(printed_name(row), game, kind) for row in rows] == list(rows)
 
 
 @pytest.mark.parametrize(
@@ -30,6 +32,9 @@ def test_every_printed_name_finds_its_own_component(game, kind):
         "ruby, 2 points: 5 onyx",
         "red 2pts costs 5x black",
         "red 2 5 black",
+        "red 2 black 5",
+        "red 5 black",
+        "red 2 black black black black black",
         "red 2, 5 black",
         "red: 5black",
         "5 black",
@@ -37,7 +42,7 @@ def test_every_printed_name_finds_its_own_component(game, kind):
     ],
 )
 def test_one_card_in_many_spellings(typed):
-    assert printed_name(shelf().take(typed, "")) == "red 2: 5 black"
+    assert printed_name(find(typed)) == "red 2: 5 black"
 
 
 @pytest.mark.parametrize(
@@ -58,7 +63,7 @@ def test_one_card_in_many_spellings(typed):
     ],
 )
 def test_duel_names(kind, typed, expected):
-    assert shelf("duel", kind).take(typed, "")["id"] == expected
+    assert find(typed, "duel", kind)["id"] == expected
 
 
 @pytest.mark.parametrize(
@@ -68,6 +73,7 @@ def test_duel_names(kind, typed, expected):
         ("splendor", "cards", "red 2: 5 blak", "unknown colour 'blak'; did you mean 'black'"),
         ("splendor", "cards", "rde 2: 5 black", "unknown word 'rde'; did you mean 'red'"),
         ("splendor", "cards", "red blue: 5 black", "bonus is given twice"),
+        ("splendor", "cards", "2 red 5 black", "no card is"),
         ("splendor", "cards", 90, "no card has the id 90"),
         ("splendor", "cards", 1.5, "name a card as in"),
         ("splendor", "cards", "red " * 60, "longer than 200"),
@@ -78,7 +84,7 @@ def test_duel_names(kind, typed, expected):
 )
 def test_unclear_names_are_refused(game, kind, typed, message):
     with pytest.raises(InputError, match=message):
-        shelf(game, kind).take(typed, "here")
+        find(typed, game, kind)
 
 
 @pytest.mark.parametrize(

@@ -9,16 +9,10 @@ import pytest
 from splendor_sim.engine.batch import VERDICT, Batch
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.errors import InputError
-from splendor_sim.notation.positions.names import counts_text
-from splendor_sim.notation.positions.sources import (
-    batch_at,
-    position_at,
-    position_file,
-    positions_of,
-    read_position,
-)
-from splendor_sim.notation.positions.writing import position_text
-from splendor_sim.notation.records.decisions import decisions_of
+from splendor_sim.notation.checking import decisions_of, position_at, position_file, positions_of
+from splendor_sim.notation.lanes import batch_at
+from splendor_sim.notation.position_files import position_text, read_position
+from splendor_sim.notation.wording import counts_text
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import seated

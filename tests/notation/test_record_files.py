@@ -3,7 +3,7 @@ import json
 import pytest
 
 from splendor_sim import InputError, records
-from splendor_sim.notation.records.selection import select
+from splendor_sim.notation.record_files import select
 from tests.playing import play
 
 

@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 import splendor_sim
 from splendor_sim import InputError
 from splendor_sim.engine.stepping import SteppedGames
-from splendor_sim.notation.records.decisions import decisions_of
-from splendor_sim.notation.typed.lines import Misread, typed_games
-from splendor_sim.notation.typed.moves import typed_actions
-from splendor_sim.notation.typed.reading import records_of
-from splendor_sim.notation.typed.writing import written_games, written_move
+from splendor_sim.notation import notation_of
+from splendor_sim.notation.checking import decisions_of
+from splendor_sim.notation.turns import Turn
+from splendor_sim.notation.typed_games import Misread, records_of, typed_games, written_games
+from splendor_sim.notation.typed_moves import typed_actions
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests.notation.test_checking import with_levels_only, without_result
@@ -209,7 +209,7 @@ def test_other_ways_to_type_the_same_game(game, old, new):
         ("duel", "take a2-c4", "take a2 c4", "line 15: the cells a2 c4 are not a line.*D11"),
         ("duel", "take a2-c4", "take red a2", "line 15: the board has blue at a2, not 1 red"),
         ("duel", "take a2-c4", "take red", "line 15: 1 red may be d2 or a3 or c3 or a4; say"),
-        ("duel", "take a2-c4", "take a2; privilege a3", "line 15: privileges come first.*D7"),
+        ("duel", "take a2-c4", "take a2; privilege a3", "line 15: `privilege` must come.*D7"),
         ("duel", "take a2-c4", "replenish W; take a2", "line 15: .* an empty bag.*D9"),
         ("duel", "GWBKBGGB", "GWBKBGGG", "line 22: replenishes with .* but the bag has.*D9"),
         ("duel", " GWBKBGGB", "", "line 22: say which tokens were drawn.*D9"),
@@ -284,7 +284,7 @@ def test_a_stepped_game_takes_each_move_as_it_is_written(game):
             told = {**turn, "revealed": None, "replenished": "replenished" in turn}
             if turn.get("blind"):
                 told |= {"level": variant.components("cards")[turn["card"]]["level"], "card": None}
-            text = written_move(told, variant)
+            text = notation_of(game).typed_move(Turn.from_json(game, told), variant)
             cut = r"(?<=replenish); " if chance.random() < 0.5 else "; (?!pay)"
             for part in re.split(cut, text):
                 is_same_turn = games.read("progress.moves")[0] == move and not games.over[0]

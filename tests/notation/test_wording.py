@@ -3,14 +3,15 @@ from pathlib import Path
 import pytest
 
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.positions.sources import read_position
+from splendor_sim.notation.position_files import read_position
+from splendor_sim.notation.turns import Turn
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "positions"
 
 
 def words(game, turn):
     position = read_position(EXAMPLES / f"{game}.toml")
-    return notation_of(game).wording.move_text(turn, position)
+    return notation_of(game).move_text(Turn.from_json(game, {"seat": 0, **turn}), position)
 
 
 @pytest.mark.parametrize(
@@ -39,7 +40,10 @@ def test_splendor_moves(turn, text):
 @pytest.mark.parametrize(
     ("turn", "text"),
     [
-        ({"privileges": [[2, 3]]}, "Spend 1 privilege on pearl (d3); replenish the board"),
+        (
+            {"privileges": [[2, 3]], "replenished": True},
+            "Spend 1 privilege on pearl (d3); replenish the board",
+        ),
         (
             {"replenished": ["red", "red", "blue"], "action": "take", "cells": [[3, 1], [3, 2]]},
             "Replenish the board; take red (b4) and red (c4)",

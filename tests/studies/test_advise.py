@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.notation.positions.sources import position_at, position_file
+from splendor_sim.notation.checking import position_at, position_file
 from splendor_sim.studies.advise.playouts import advise
 from tests.playing import COLOURS, TABLES, loaded, rule_list
 from tests.recorded import recorded

@@ -12,7 +12,8 @@ from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.menus import menu_for
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.engine.stepping import NO_DEAL, SteppedGames
-from splendor_sim.notation.positions.sources import batch_at, position_at
+from splendor_sim.notation.checking import position_at
+from splendor_sim.notation.lanes import batch_at
 from splendor_sim.notation.wording import card_texts
 from splendor_sim.studies.advise.candidates import Candidates
 from tests.playing import TABLES

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
-from splendor_sim.notation.positions.sources import positions_of, read_position
-from splendor_sim.notation.positions.writing import position_text
+from splendor_sim.notation.checking import positions_of
+from splendor_sim.notation.position_files import position_text, read_position
 from splendor_sim.studies.review.blame import losses_by_rule
 from splendor_sim.studies.review.rating import ReviewedMove
 from splendor_sim.studies.review.study import spread_games

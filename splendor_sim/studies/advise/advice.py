@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.records.claims import Json
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.turns import Json
 from splendor_sim.notation.wording import counted
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section

@@ -11,9 +11,9 @@ from splendor_sim.engine.moves import Explorer, Lookahead, Move
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.positions.sources import batch_at
-from splendor_sim.notation.records.planned import planned_turns
+from splendor_sim.notation.lanes import batch_at
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.records import planned_turns
 from splendor_sim.players.master.search.state import OPEN
 from splendor_sim.studies.advise.advice import DescribedMove, Proof
 from splendor_sim.variants import game_module
@@ -60,9 +60,11 @@ class Candidates:
         """`verdicts` are those of the learned player's solver, if it has been asked."""
         position, lanes = self._position, self._lookahead.played([move.choices for move in moves])
         turns = planned_turns(self._lookahead.batch, Decision(position.seat, 0, lanes))
-        wording = notation_of(position.variant.game).wording
+        notation = notation_of(position.variant.game)
         return [
-            DescribedMove(turn, wording.move_text(turn, position), self._proof(lane, verdict))
+            DescribedMove(
+                turn.to_json(), notation.move_text(turn, position), self._proof(lane, verdict)
+            )
             for turn, lane, verdict in zip(
                 turns, lanes.tolist(), verdicts or [OPEN] * len(moves), strict=True
             )

@@ -1,7 +1,7 @@
 """Proves wins and losses in Duel."""
 
 from splendor_sim.engine.batch import Batch
-from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.position import Position
 from splendor_sim.players.master.search.state import LOST, WON
 from splendor_sim.studies.advise.advice import Proof
 

@@ -14,7 +14,7 @@ from splendor_sim.engine.moves import Move
 from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.position import Position
 from splendor_sim.players.contract import Pace
 from splendor_sim.players.playouts import halving
 from splendor_sim.players.playouts.playouts import Outlook, Playouts, Trials

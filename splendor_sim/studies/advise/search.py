@@ -19,8 +19,8 @@ from splendor_sim.engine.menus import menu_for
 from splendor_sim.engine.moves import Move
 from splendor_sim.engine.stepping import NO_DEAL, SteppedGames
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.actions import action_text
-from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.game_notation import action_text
+from splendor_sim.notation.position import Position
 from splendor_sim.players.master.kind import MAX_THINK, Judge
 from splendor_sim.players.master.player import Analysis
 from splendor_sim.players.master.search.state import LOST, WON

@@ -15,7 +15,7 @@ from splendor_sim.engine.compiled import blocks_for
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.games.columns import ids_of
 from splendor_sim.games.splendor.state import NO_COLOUR
-from splendor_sim.notation.positions.model import Position, cards_by_id
+from splendor_sim.notation.position import Position, cards_by_id
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.advise.advice import Proof
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row

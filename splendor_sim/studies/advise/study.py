@@ -9,8 +9,9 @@ from splendor_sim.arguments import PathName
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.positions.sources import position_at, read_position
+from splendor_sim.notation.checking import position_at
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.position_files import read_position
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import think_of
 from splendor_sim.players.registry import kind_of

@@ -18,12 +18,10 @@ from splendor_sim.engine.menus import menu_for
 from splendor_sim.engine.moves import TURN_OVER
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.positions.model import Position
-from splendor_sim.notation.positions.sources import positions_of
-from splendor_sim.notation.records.claims import Json
-from splendor_sim.notation.records.decisions import decisions_of
-from splendor_sim.notation.records.planned import planned_turns
-from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.checking import decisions_of, positions_of
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.records import Record, planned_turns
+from splendor_sim.notation.turns import Turn
 from splendor_sim.players.master.kind import Judge
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.streams import branches
@@ -98,7 +96,7 @@ def rate_turns(
     for stretch, (script, pick) in zip(stretches, picks, strict=True):
         tick()
         scripts = [stretch.script, script][: 1 + (script != stretch.script)]
-        questions, seat = [(stretch.lane, each) for each in scripts], pick["seat"]
+        questions, seat = [(stretch.lane, each) for each in scripts], pick.seat
         for luck in seeds[1:]:
             heard = judge.searcher(think).analyse(game.batch, questions, luck)
             rate, best_rate = heard[0].shares[seat], heard[-1].shares[seat]
@@ -114,7 +112,7 @@ def rate_turns(
 
 def _picks(
     game: GameUnderReview, stretches: Sequence[Stretch], judge: Judge, think: int, seed: int
-) -> Iterator[tuple[list[int], Json]]:
+) -> Iterator[tuple[list[int], Turn]]:
     """What the judge would have done in each stretch, as a script and as a turn.
 
     It plays in copies, in which all that the mover could not see is drawn afresh.
@@ -145,11 +143,11 @@ def _picks(
 
 
 def _reviewed(
-    game: GameUnderReview, index: int, rate: float, best_rate: float, pick: Json
+    game: GameUnderReview, index: int, rate: float, best_rate: float, pick: Turn
 ) -> ReviewedMove:
     record, before, turn = game.record, game.positions[index], game.record["turns"][index]
-    wording = notation_of(game.variant.game).wording
-    text = wording.move_text(turn, before)
+    notation = notation_of(game.variant.game)
+    text = notation.move_text(Turn.from_json(game.variant.game, turn), before)
     played = ReviewedMove(
         game=record["number"],
         move=index + 1,
@@ -165,7 +163,7 @@ def _reviewed(
         action=turn["action"],
         best_action=turn["action"],
     )
-    best_text = wording.move_text(pick, before)
+    best_text = notation.move_text(pick, before)
     if best_rate == rate or best_text == text:
         return played
     return replace(
@@ -173,7 +171,7 @@ def _reviewed(
         best_text=best_text,
         best_rate=best_rate,
         loss=best_rate - rate,
-        best_action=pick.get("action", "replenish"),
+        best_action=pick.action or "replenish",
     )
 
 

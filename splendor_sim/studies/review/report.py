@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from splendor_sim.analysis.stats.intervals import Estimate
-from splendor_sim.notation.records.header import variant_of
+from splendor_sim.notation.checking import variant_of
 from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.charts import Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section

@@ -14,8 +14,8 @@ from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import format_for, save_text
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.records.selection import GameNumbers
-from splendor_sim.notation.records.writing import Record
+from splendor_sim.notation.record_files import GameNumbers
+from splendor_sim.notation.records import Record
 from splendor_sim.players.loading import StrategyLike
 from splendor_sim.players.master.kind import Judge, think_of
 from splendor_sim.players.registry import caveats_of, pace_of

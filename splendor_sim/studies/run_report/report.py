@@ -15,7 +15,7 @@ from splendor_sim.analysis.timing import count_timing
 from splendor_sim.analysis.wins import count_wins
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.positions.model import Position
+from splendor_sim.notation.position import Position
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.labels import played_with

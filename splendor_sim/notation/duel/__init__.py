@@ -1,1 +1,0 @@
-"""Splendor Duel's positions, records and wording."""

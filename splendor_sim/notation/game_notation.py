@@ -1,0 +1,285 @@
+"""How one game is written down: whole turns, built from its steps, and what each game must add."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from itertools import repeat
+from typing import Any
+
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.games.ruleset import Ruleset
+from splendor_sim.games.views import Meaning, SeatView
+from splendor_sim.notation import notation_of, steps
+from splendor_sim.notation.lanes import FirstLane, Lane, OwnParts
+from splendor_sim.notation.position import (
+    Fault,
+    Position,
+    cards_by_id,
+    components_by_id,
+)
+from splendor_sim.notation.referee import Actions, Claims, Foul, Referee
+from splendor_sim.notation.steps import StepNotation
+from splendor_sim.notation.turns import ACTION_KEYS, Json, Turn, is_given
+from splendor_sim.notation.wording import (
+    Board,
+    Cell,
+    card_text,
+    cell_name,
+    listed,
+    prize_text,
+    tokens_text,
+)
+from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.catalogue import Row
+from splendor_sim.variants.variant import Variant
+
+_STEP_CLASSES: Mapping[str, type[StepNotation]] = {
+    "keep": steps.Payment,
+    "return": steps.Returns,
+    "token": steps.TokenPick,
+    "colour": steps.ColourPick,
+    "card": steps.CardPick,
+}
+_ACTION_WORDS = {
+    "take": "take {}",
+    "buy": "buy {}",
+    "reserve": "reserve {}",
+    "reserve_blind": "reserve the top card of {}",
+}
+
+
+class Notation(ABC):
+    """One game's records, short notation, words and positions. `notation_of` finds it."""
+
+    rules: Mapping[str, int]
+    """The rule to cite for `players`, `market`, `seat`, `reserve`, `buy`, `revealed`, `points`,
+    `winners` and each ending, and for `extra_turn` if there are any."""
+    step_classes: Mapping[str, type[StepNotation]]
+    """The game's own classes, by the name of a step or by what it picks. `action` must be one."""
+
+    heading: str
+    """The game's own key in a record's `setup`, which is also a line of a typed set-up."""
+    examples: Mapping[str, str]
+    """Some typed moves that are the game's own, each with what it means."""
+
+    spare: str
+    """What holds the tokens that are out of play: the `bank` or the `bag`."""
+    spare_in_view: str
+    """Its name among the arrays of a seat's view."""
+    board_side: int = 0
+    privileges: int = 0
+    """How many privileges the game has."""
+    table_keys: tuple[str, ...]
+    player_keys: tuple[str, ...]
+    """The keys of a position file that are the game's own, at its top and for each player."""
+
+    def __init__(self, ruleset: Ruleset) -> None:
+        self.ruleset, classes = ruleset, {**_STEP_CLASSES, **self.step_classes}
+        self.decisions = {
+            step.name: classes.get(step.name, classes.get(step.picks, steps.TilePick))(step, self)
+            for step in ruleset.steps
+            if step.key.name
+        }
+        """The steps at which a player decides, by name and in the order of play."""
+        self.action, payment = self.decisions["action"], self.decisions["keep"]
+        assert isinstance(payment, steps.Payment)
+        self.payment = payment
+        self.refill = steps.Refill(ruleset.steps[ruleset.step("draw")], self)
+        self.steps = [*self.decisions.values(), self.refill]
+        self.by_keyword = {step.keyword: step for step in self.steps if step.keyword}
+        self.by_keyword |= dict.fromkeys(steps.ACTIONS, self.action)
+        tiles = (step.kind for step in self.steps if isinstance(step, steps.TilePick))
+        self.component_kinds = {"cards", ruleset.prizes, *tiles}
+        self._opening = [step for step in self.steps if step.is_before_action]
+        self._colour_keys = [step.key for step in self.steps if isinstance(step, steps.ColourPick)]
+
+    def cited(self, foul: Foul) -> str:
+        """Words a foul for the user, with the rule that it breaks."""
+        return f"{foul} (rule {self.ruleset.cite(foul.rule)})" if foul.rule else str(foul)
+
+    # Whole turns.
+
+    def logged_turns(
+        self, columns: Mapping[str, Numbers], reasons: Sequence[Mapping[int, str]] = ()
+    ) -> list[Turn]:
+        """Decodes rows of a turn log. `reasons` has each seat's texts for the column `rule`."""
+        log = {name: values.tolist() for name, values in columns.items()}
+        choices: list[Json] = [{} for _ in log["seat"]]
+        fields = {"game": [self.ruleset.name] * len(choices), "seat": log["seat"]}
+        for step in self.steps:
+            fields |= step.logged(log)
+        for key in fields.keys() - Turn._fields:
+            for made, values in zip(choices, fields[key], strict=True):
+                if values:
+                    made[key] = values
+        fields["choices"] = choices
+        if any(reasons):
+            used = zip(log["seat"], log["rule"], strict=True)
+            fields["rule"] = [reasons[seat][rule] if reasons[seat] else None for seat, rule in used]
+        filled = (fields.get(name, repeat(Turn._field_defaults.get(name))) for name in Turn._fields)
+        return list(map(Turn._make, zip(*filled, strict=False)))
+
+    def play_turn(self, game: Referee, turn: Claims) -> Actions:
+        """Turns a record's claims into actions, from the decision that is due to the turn's end."""
+        if game.stand_ins:
+            steps.learn_blind_card(game, turn)
+        while game.step:
+            step = self.decisions[game.step]
+            for earlier in self._opening:
+                if earlier is step:
+                    break
+                if earlier.key in turn.left:
+                    earlier.refuse(game, turn, earlier.key)
+            yield from step.play(game, turn)
+        if turn.left:
+            self._refuse_the_rest(game, turn)
+
+    def _refuse_the_rest(self, game: Referee, turn: Claims) -> None:
+        for step in self.steps:
+            for key in ACTION_KEYS if step is self.action else [step.key]:
+                if is_given(turn.left.get(key)):
+                    step.refuse(game, turn, key)
+        for key in sorted(key for key, value in turn.left.items() if is_given(value)):
+            raise Foul(f"{turn.quoted(key)}, but {self.ruleset.title} has no such thing")
+
+    def typed_move(
+        self, turn: Turn, variant: Variant, chosen_at: Collection[str] | None = None
+    ) -> str:
+        """Writes a turn in the short notation.
+
+        Of the choices after the action, it has those made at the steps named in `chosen_at`. By
+        default it has them all, except for a payment without gold.
+        """
+        if chosen_at is None:
+            chosen_at = self.decisions.keys() - ({"keep"} if not turn.paid.get("gold") else set())
+
+        def clauses(step: StepNotation) -> list[str]:
+            is_always = step.is_before_action or step in (self.action, self.refill)
+            return step.typed(turn, variant) if is_always or step.name in chosen_at else []
+
+        return "; ".join(self._in_order(turn, variant, clauses))
+
+    def move_text(self, turn: Turn, position: Position) -> str:
+        """Puts a turn from this position into words, as an instruction without a full stop."""
+        clauses = self._in_order(turn, position.variant, lambda step: step.told(turn, position))
+        text = "; ".join(clauses).replace("; ,", ",")
+        return text[:1].upper() + text[1:]
+
+    def _in_order(
+        self, turn: Turn, variant: Variant, clauses_of: Callable[[StepNotation], list[str]]
+    ) -> list[str]:
+        """Lists the clauses of every step. An ability's come after the card or tile that has it."""
+        ordered, waiting = [], []
+        for step in self.steps:
+            if step.is_picked and step.key not in turn.choices:
+                continue
+            clauses = clauses_of(step)
+            if step.words.ability:
+                card = cards_by_id(variant)[turn.card] if turn.card is not None else {}
+                by_card = int(card.get("ability") == step.words.ability)
+                ordered += clauses[:by_card]
+                waiting += clauses[by_card:]
+            else:
+                ordered += clauses + waiting
+                waiting = []
+        return ordered
+
+    def colour_given(self, turn: Turn) -> str | None:
+        """Gives the colour that was chosen for the card bought in a turn, if one was."""
+        return next(
+            (turn.choices[key][0] for key in self._colour_keys if key in turn.choices), None
+        )
+
+    # The set-up, in records and in the short notation.
+
+    @abstractmethod
+    def logged_setup(self, row: Mapping[str, int], variant: Variant) -> Any:
+        """Decodes the value of `setup[heading]` from a row of the set-up log."""
+
+    @abstractmethod
+    def lay_out(self, game: Referee, value: Any) -> None:
+        """Checks the value of `setup[heading]`, and puts it on the table."""
+
+    @abstractmethod
+    def read_setup(self, text: str, variant: Variant) -> Any:
+        """Reads the value of `setup[heading]` from its typed line."""
+
+    @abstractmethod
+    def typed_setup(self, value: Any, variant: Variant) -> str:
+        """Writes the value of `setup[heading]` in the short notation."""
+
+    # Words.
+
+    def seen_board(self, view: Mapping[str, Numbers]) -> Board:
+        """Reads the board from a seat's view of one game."""
+        return ()
+
+    def board_for_action(self, turn: Turn, position: Position) -> Board:
+        """Gives the board as it stands when the turn comes to its main action."""
+        return position.board
+
+    def cells_taken(self, turn: Turn) -> list[Cell]:
+        """Lists every cell of the board that a turn takes a token from."""
+        picks = (step.key for step in self.steps if step.step.picks == "cell")
+        return [cell for key in picks for cell in turn.choices.get(key, ())]
+
+    @abstractmethod
+    def ending_text(self, ending: str, position: Position) -> str:
+        """Says how a game ended in this position, such as `on points`."""
+
+    # Positions.
+
+    @abstractmethod
+    def goals(self, variant: Variant) -> dict[str, int]:
+        """Gives the fields of `Totals` that can end the game, each with its target."""
+
+    def may_hold(self, prize: Row, bonuses: Mapping[str, int]) -> bool:
+        """Says whether a player with these bonuses can have won this noble or royal."""
+        return True
+
+    @abstractmethod
+    def read_table(self, lane: Lane) -> OwnParts:
+        """Reads from the engine the parts of a position that are the game's own."""
+
+    @abstractmethod
+    def write_table(self, lane: FirstLane, position: Position) -> None:
+        """Writes to the engine the parts of a position that are the game's own."""
+
+    @abstractmethod
+    def faults(self, position: Position) -> Iterator[Fault]:
+        """Yields what the game's own rules make impossible in a position."""
+
+
+def action_text(view: SeatView, game: int, action: int) -> str:
+    """Says what one action would do in one of the games in view, whether it is legal or not."""
+    engine = compiled_variant(view.variant)
+    number = int(engine.first_actions.searchsorted(action, "right")) - 1
+    step = engine.ruleset.steps[number]
+    option = engine.options[number][action - engine.first_actions[number]]
+    meaning = engine.ruleset.meaning(step.name, option)
+    if meaning.kind == "pass":
+        return step.words.declined
+    template = step.words.option or _ACTION_WORDS[meaning.kind]
+    if step.picks == "colour":
+        return template.format(engine.ruleset.tokens[meaning.row])
+    return template.format(_subject(view, game, meaning))
+
+
+def _subject(view: SeatView, game: int, meaning: Meaning) -> str:
+    """Names the deck, card, tokens or tile that an option is about."""
+    notation, scope, row = notation_of(view.variant.game), meaning.scope, meaning.row
+    seen, tokens = notation.ruleset.seen, notation.ruleset.tokens
+    if scope == "deck":
+        return f"deck {row + 1}"
+    if meaning.cells:
+        board, names = seen["board"](view)[game], (*tokens, "an empty cell")
+        cells = {cell: cell_name(divmod(cell, notation.board_side)) for cell in meaning.cells}
+        return listed([f"{names[board[cell]]} ({name})" for cell, name in cells.items()])
+    if meaning.tokens or not scope:
+        return tokens_text({name: meaning.tokens.count(n) for n, name in enumerate(tokens)})
+    printed = components_by_id(view.variant, f"{scope}s")
+    piece = printed.get(int(seen[f"{scope}_ids"](view)[game, row]))
+    if scope != "card":
+        return prize_text(piece, scope) if piece else f"a {scope} that has gone"
+    if row < sum(view.variant.market):
+        return card_text(piece) if piece else f"from the empty market slot {row}"
+    return f"{card_text(piece)} from the reserve" if piece else "from an empty reserve slot"

@@ -1,1 +1,0 @@
-"""Game records: writing them, reading them and checking them against the rules."""

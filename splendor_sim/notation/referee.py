@@ -1,0 +1,216 @@
+"""The two sides of checking a turn: what a record claims, and a game in which to try it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from splendor_sim.engine.compiled import Snapshots
+from splendor_sim.engine.stepping import StackedGames
+from splendor_sim.files.values import shown
+from splendor_sim.games.state import MOST_SEATS
+from splendor_sim.notation.lanes import TRUE, Lane
+from splendor_sim.notation.turns import is_given, keys_of_play
+from splendor_sim.notation.wording import Cell
+
+Actions = Iterable[int]
+"""The actions that play part of a turn. The caller steps the game by each, and calls
+`Referee.look`, before asking for the next. So a function can be written for one game, and yet many
+games are stepped together."""
+_SEAT_PATHS = [f"players.{seat}." for seat in range(MOST_SEATS)]
+
+
+class Foul(Exception):
+    """Something wrong with a record, with the number of the rule that it breaks, if any."""
+
+    def __init__(self, reason: str, rule: int | None = None) -> None:
+        super().__init__(reason)
+        self.rule = rule
+
+
+class Unsaid(Foul):
+    """A turn stops short of something that the rules ask for."""
+
+
+def require(condition: object, reason: str, rule: int | None = None) -> None:
+    if not condition:
+        raise Foul(reason, rule)
+
+
+def index_among(words: Sequence[str], word: object, rule: int) -> int:
+    """Finds a word in a list, or raises a Foul."""
+    if word not in words:
+        raise Foul(f"{shown(word)} is not one of {', '.join(words)}", rule)
+    return words.index(word)
+
+
+class Claims:
+    """The keys of one turn of a record, not yet checked.
+
+    Each key is taken out as it is played, so any that are left at the end do not belong.
+    """
+
+    omits_the_obvious = False
+    """Whether it may leave out the usual payment, and any choice that has one legal answer."""
+    omits_the_draw = False
+    """Whether it may leave out the card that refills the market."""
+
+    def __init__(self, turn: object, tokens: Sequence[str]) -> None:
+        if not isinstance(turn, dict):
+            raise Foul(f"a turn must be an object, not {shown(turn)}")
+        self.given, self._tokens = turn, tokens
+        self.left = left = turn.copy()
+        self.seat, self.rule = left.pop("seat", None), left.pop("rule", None)
+        if not (all(left.values()) and keys_of_play().issuperset(left)):
+            of_play = keys_of_play() & left.keys()
+            self.left = {key: left[key] for key in of_play if is_given(left[key])}
+
+    def needed(self, key: str, reason: str, rule: int) -> Any:
+        """Takes a key that the turn must have. `reason` says why it must."""
+        try:
+            return self.left.pop(key)
+        except KeyError:
+            raise Unsaid(self.lacks(key, reason), rule) from None
+
+    def listed(self, key: str, rule: int) -> list[Any]:
+        """Takes a key whose value is a list."""
+        values = self.left.pop(key, [])
+        if not isinstance(values, list):
+            raise Foul(f"{key} must be a list, not {shown(values)}", rule)
+        return values
+
+    def counts(self, key: str, rule: int) -> list[int]:
+        """Takes a key that counts tokens, and gives the count of each kind."""
+        given, counts = self.left.pop(key, {}), [0] * len(self._tokens)
+        if not isinstance(given, dict):
+            raise Foul(f'{key} must be an object such as {{"red": 2}}, not {shown(given)}')
+        for name, count in given.items():
+            if type(count) is int and 0 < count < 1000 and name in self._tokens:
+                counts[self._tokens.index(name)] = count
+            elif count is not None and not (type(count) is int and 0 <= count < 1000):
+                raise Foul(f"{key} has {shown(count)} where a count of tokens should be")
+            elif count:
+                index_among(self._tokens, name, rule)
+        return counts
+
+    def in_words(self, counts: Sequence[int]) -> str:
+        named = zip(self._tokens, counts, strict=False)
+        return ", ".join(f"{count} {name}" for name, count in named if count) or "nothing"
+
+    # The rest word parts of a refusal in the terms of JSON. Typed moves have their own.
+
+    def lacks(self, key: str, reason: str) -> str:
+        return f"{reason}, but the turn has no {key!r}"
+
+    def out_of_turn(self, due: int, again: str) -> str:
+        return f"seat {due} is to play{again}, but 'seat' is {shown(self.seat)}"
+
+    def quoted(self, key: str) -> str:
+        return f"{key!r} is {shown(self.left[key])}"
+
+    def named(self, noun: str, component: int) -> str:
+        return f"{noun} {component}"
+
+    def cells(self, *cells: Cell) -> str:
+        return shown(cells[0] if len(cells) == 1 else list(cells))
+
+
+class Referee(Lane):
+    """A game in which the record decides every draw, and the engine judges every choice.
+
+    A blind reserve that the record gives only by its level is played with a stand-in: any unseen
+    card of that level, which is exchanged for another whenever the record turns out to need it.
+    """
+
+    def __init__(self, games: StackedGames, game: int) -> None:
+        super().__init__(games, game)
+        self.games = games
+        self._steps, self._actions = self.numbering.steps, self.numbering.actions
+        self._cards, self._deck_sizes = games.decks(game)
+        self._seat, self._moves, self._step = (
+            self.view(f"progress.{field}").item for field in ("seat", "moves", "step")
+        )
+        self.mover, self._move = -1, 0
+        self.step: str | None = None
+        """The decision that the mover's turn waits at, or None once that turn is over."""
+        self.turns_begun = 0
+        self.stand_ins: dict[int, int] = {}
+        """For the number of each stand-in, the index of the turn that reserved it."""
+        self.learned: dict[int, int] = {}
+        """For the index of such a turn, the id of its real card, once a purchase has shown it."""
+        self.unnamed_draw: Unsaid | None = None
+        """Set when a turn has left out its new card. It counts only if the game then goes on."""
+
+    def of_mover(self, field: str) -> Any:
+        return self.get(self._mover_path + field)
+
+    def put(self, field: str, values: Sequence[int]) -> None:
+        self.view(field)[: len(values)] = values
+
+    def lay(self, slot: str, printed: str) -> None:
+        """Puts a component in a slot, as in `lay("cards.3", "printed.17")`."""
+        self.games.lay(self.game, slot, printed)
+
+    def number_of(self, kind: str, component: object, rule: int) -> int:
+        """Finds the engine's number for the id of a card or tile, or raises a Foul."""
+        numbers = self.numbering.numbers[kind]
+        if type(component) is not int or component not in numbers:
+            raise Foul(f"{shown(component)} is not the id of one of the {kind}", rule)
+        return numbers[component]
+
+    def snapshot(self) -> Snapshots:
+        return self.games.snapshot(self.games.lanes[[self.game]])
+
+    def begin_turn(self) -> None:
+        self.mover, self._move, self.step = self._seat(), self._moves(), self._steps[self._step()]
+        self._mover_path = _SEAT_PATHS[self.mover]
+        self.turns_begun += 1
+
+    def look(self) -> None:
+        """Brings `step` up to date after an action."""
+        self.step = self._steps[self._step()] if self._moves() == self._move else None
+
+    def fault(self, kind: int, index: int) -> int:
+        """Gives the rule that an option of this decision would break, or 0."""
+        action = self._actions.get((self.step, kind, index))
+        return self.ruleset.sequence_rule if action is None else self.faults[action]
+
+    def choose(self, kind: int, index: int, refusal: Callable[[], str]) -> int:
+        """Gives the action for an option of this decision, or raises a Foul if it is illegal."""
+        action = self._actions.get((self.step, kind, index))
+        if action is None or self.faults[action]:
+            raise Foul(refusal(), self.fault(kind, index))
+        return action
+
+    def deck(self, level: int) -> memoryview:
+        """Gives a writable view of a deck, with its top card last. Levels count from 0."""
+        start = self.games.deck_starts[level]
+        return self._cards[start : start + self._deck_sizes[level]]
+
+    def stack(self, card: int, level: int) -> bool:
+        """Moves a card to the top of a deck. Returns False if it cannot be in that deck."""
+        deck = self.deck(level)
+        if card in self.stand_ins and self.levels[card] == level and len(deck):
+            self.exchange(card, deck[0])
+        place = deck.tobytes().find(card)
+        if place >= 0:
+            deck[place], deck[-1] = deck[-1], card
+        return place >= 0
+
+    def exchange(self, stand_in: int, other: int) -> None:
+        """Swaps a stand-in with a card of its level that is in the deck, or is a stand-in too."""
+        swapped = {stand_in: other, other: stand_in}
+        for seat, reserve in enumerate(self.get("players.*.reserve.*.number")):
+            for slot, card in enumerate(reserve):
+                if card in swapped:
+                    place = f"players.{seat}.reserve.{slot}"
+                    self.lay(place, f"printed.{swapped[card]}")
+                    self.games.batch.field(f"{place}.hidden")[self._block, self._lane] = TRUE
+        deck = self.deck(self.levels[other])
+        if other in deck:
+            deck[deck.tobytes().index(other)] = stand_in
+        self.stand_ins = {swapped.get(card, card): turn for card, turn in self.stand_ins.items()}
+        self.games.reconsider()
+
+    def unseen(self, level: int) -> list[int]:
+        """Lists the cards of a level that the record has not named so far."""
+        held = [card for card in self.stand_ins if self.levels[card] == level]
+        return [*self.deck(level), *held]

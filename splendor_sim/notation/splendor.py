@@ -1,0 +1,169 @@
+"""What is Splendor's own in its written forms: the bank, the nobles and the last round."""
+
+from collections.abc import Iterator, Mapping
+from itertools import compress
+from types import MappingProxyType
+from typing import Any
+
+from splendor_sim.engine.stepping import lay
+from splendor_sim.games.columns import ids_of
+from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS
+from splendor_sim.games.splendor.ruleset import RULESET
+from splendor_sim.games.splendor.state import GOLD, TOKENS
+from splendor_sim.games.state import PAIR, TAKE
+from splendor_sim.notation.game_notation import Notation
+from splendor_sim.notation.lanes import TRUE, FirstLane, Lane, OwnParts
+from splendor_sim.notation.names import items_in, names_of
+from splendor_sim.notation.position import Fault, Position, prizes_by_id
+from splendor_sim.notation.referee import Claims, Foul, Referee, require
+from splendor_sim.notation.steps import Clause, Log, MainAction, logged_counts
+from splendor_sim.notation.turns import Json, Turn
+from splendor_sim.notation.wording import counts_text, prize_text, tokens_text
+from splendor_sim.variants.catalogue import COLOURS, Row
+from splendor_sim.variants.variant import Variant
+
+_TAKES = {
+    tuple(2 * (kind == colour) for kind in range(TOKENS)): (PAIR, colour) for colour in range(GOLD)
+} | {
+    tuple(bits >> kind & 1 for kind in range(TOKENS)): (TAKE, bits)
+    for bits in range(1, 1 << GOLD)
+    if bits.bit_count() <= GEMS_TAKEN
+}
+"""The option that takes so many tokens of each kind."""
+
+
+class _Action(MainAction):
+    """Takes gems from the bank (S7, S8)."""
+
+    def logged(self, log: Log) -> dict[str, list[Any]]:
+        return {**super().logged(log), "tokens": logged_counts(log, "taken", COLOURS)}
+
+    def play_take(self, game: Referee, turn: Claims) -> int:
+        def refusal() -> str:
+            takes = f"takes {turn.in_words(taken)}"
+            if taken[GOLD]:
+                return f"{takes}, but gold comes only with a reserve"
+            if max(taken) < 2:
+                return f"{takes} when the bank has {turn.in_words(game.get('supply')[:GOLD])}"
+            if sum(taken) != 2:
+                return f"{takes}, but a pair is two of one colour and no more"
+            return f"{takes} from a pile of fewer than {PAIR_NEEDS}"
+
+        taken = turn.counts("tokens", 7)
+        if not (option := _TAKES.get(tuple(taken))):
+            raise Foul(refusal(), 8 if max(taken) > 1 else 7)
+        return game.choose(*option, refusal)
+
+    def read_take(self, clause: Clause, keys: Json, game: Referee) -> None:
+        keys["tokens"] = clause.counts(self.tokens)
+
+    def typed_take(self, turn: Turn) -> str:
+        return counts_text(turn.tokens).replace("1 ", "")
+
+    def told_take(self, turn: Turn, position: Position) -> str:
+        return tokens_text(turn.tokens)
+
+    def told(self, turn: Turn, position: Position) -> list[str]:
+        gets_gold = turn.action == "reserve" and position.spare["gold"] > 0
+        return super().told(turn, position) + [", with 1 gold"] * gets_gold
+
+
+class SplendorNotation(Notation):
+    rules = MappingProxyType(
+        {"players": 1, "seat": 1, "market": 3, "reserve": 9, "buy": 11, "revealed": 14}
+        | {"points": 18, "winners": 19, "stalemate": 20, "unfinished": 21}
+    )
+    step_classes = MappingProxyType({"action": _Action})
+    heading = "nobles"
+    examples = MappingProxyType(
+        {"take white blue red": "Or take 2 red, or by letters (k is black): take wbr"}
+    )
+    spare, spare_in_view = "bank", "supply"
+    table_keys = ("nobles", "passes")
+    player_keys = ("nobles",)
+
+    def logged_setup(self, row: Mapping[str, int], variant: Variant) -> list[int]:
+        return [row[f"noble_{slot}"] for slot in range(variant.rule("nobles"))]
+
+    def lay_out(self, game: Referee, value: Any) -> None:
+        nobles, due = value or [], game.variant.rule("nobles")
+        require(isinstance(nobles, list) and len(nobles) == due, f"{due} nobles must be listed", 4)
+        numbers = [game.number_of("nobles", noble, 4) for noble in nobles]
+        require(len(set(numbers)) == due, "a noble is dealt twice", 4)
+        for slot, number in enumerate(numbers):
+            game.lay(f"nobles.{slot}", f"printed_nobles.{number - 1}")
+
+    def read_setup(self, text: str, variant: Variant) -> list[int]:
+        nobles: list[int] = []
+        for item in items_in(text):
+            others = prizes_by_id(variant).keys() - nobles
+            nobles.append(names_of(variant, "nobles").read(item, self.heading, others))
+        return nobles
+
+    def typed_setup(self, value: Any, variant: Variant) -> str:
+        return " / ".join(names_of(variant, "nobles").written(noble) for noble in value or ())
+
+    def ending_text(self, ending: str, position: Position) -> str:
+        if ending == "stalemate" and position.variant.rule("stalemate") == "draw":
+            return "after a stalemate"
+        points = [position.totals(seat).points for seat in range(len(position.players))]
+        leaders = (seat for seat, score in enumerate(points) if score == max(points))
+        by_cards = len({len(position.players[seat].cards) for seat in leaders}) > 1
+        how = "on points" if ending == "points" else "after a stalemate"
+        return how + ", with a tie settled by the fewest cards" * by_cards
+
+    def goals(self, variant: Variant) -> dict[str, int]:
+        return {"points": variant.rule("target_points")}
+
+    def may_hold(self, prize: Row, bonuses: Mapping[str, int]) -> bool:
+        return all(bonuses[colour] >= prize[colour] for colour in COLOURS)
+
+    def read_table(self, lane: Lane) -> OwnParts:
+        waiting = compress(lane.get("nobles.number"), lane.get("nobles.waiting"))
+        return OwnParts(
+            tuple(map(lane.ids["nobles"].__getitem__, waiting)), passes=lane.get("passes")
+        )
+
+    def write_table(self, lane: FirstLane, position: Position) -> None:
+        lane["supply"], lane["passes"] = list(position.spare.values()), position.passes
+        lane["last_round"] = TRUE * bool(_at_target(position))
+        ids, printed = ids_of(position.variant, "nobles")[1:], lane.blocks["house"][0]
+        taken = [noble for player in position.players for noble in player.prizes]
+        for slot, noble in enumerate([*position.prizes, *taken]):
+            place = lane.blocks["nobles"][0, slot : slot + 1]
+            lay(place, printed["printed_nobles"][ids.index(noble)])
+            lane[f"nobles.{slot}.waiting"] = TRUE * (noble in position.prizes)
+
+    def faults(self, position: Position) -> Iterator[Fault]:
+        variant, players = position.variant, position.players
+        dealt, taken = variant.rule("nobles"), sum(len(player.prizes) for player in players)
+        if len(position.prizes) + taken != dealt:
+            yield Fault(
+                ("nobles",),
+                f"the nobles number {len(position.prizes)} on the table and {taken} with the "
+                f"players, but {dealt} are dealt (S4)",
+            )
+        for seat, player in enumerate(players):
+            for noble in (prizes_by_id(variant)[prize] for prize in player.prizes):
+                if not self.may_hold(noble, position.totals(seat).bonuses):
+                    reason = f"{player.name} lacks the bonuses for {prize_text(noble, 'noble')}"
+                    yield Fault(("player", seat, "nobles"), f"{reason} (S16)")
+        for seat in _at_target(position):
+            if seat >= position.seat:
+                yield Fault(
+                    ("player", seat, "points"),
+                    f"the game is over: {players[seat].name} has {position.totals(seat).points} "
+                    "points and that round has ended (S18); list the players from the one who "
+                    "began the game",
+                )
+        if position.passes >= len(players):
+            yield Fault(("passes",), "the game is over: everybody has had to pass (S20)")
+
+
+def _at_target(position: Position) -> list[int]:
+    """Lists the seats that have reached the target score."""
+    target, seats = position.variant.rule("target_points"), range(len(position.players))
+    return [seat for seat in seats if position.totals(seat).points >= target]
+
+
+NOTATION = SplendorNotation(RULESET)

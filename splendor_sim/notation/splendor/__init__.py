@@ -1,1 +1,0 @@
-"""Splendor's positions, records and wording."""

@@ -1,1 +1,0 @@
-"""The short notation for records, which a person can type during play."""
