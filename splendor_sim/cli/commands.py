@@ -169,6 +169,9 @@ def _collecting_seldom() -> Iterator[None]:
     "--move", type=int, metavar="N", help="With --format position: the move about to be made."
 )
 @click.option("--check", is_flag=True, help="Only check the games, and show none.")
+@click.option(
+    "--state", is_flag=True, help="With csv or parquet: add how the game stood before each move."
+)
 @options.trust_code
 @options.jobs
 def replay_command(source: Path, games: str | None, out: Path | None, **settings: Any) -> None:
@@ -191,6 +194,8 @@ def replay_command(source: Path, games: str | None, out: Path | None, **settings
     if games is None and is_run(source):
         raise InputError(f"say which games of {source} to replay, such as 17 or 0-999")
     destination = out if settings["check"] else out or sys.stdout
+    # A progress bar would garble games that are shown in the same terminal.
+    settings["progress"] = destination is not sys.stdout or not sys.stdout.isatty()
     with _collecting_seldom():
         sys.stdout.write(replay(source, games, out=destination, **settings) or "")
     if out is not None:

@@ -84,7 +84,7 @@ class Outcomes:
     nullable: frozenset[str]
     """The columns in which -1 stands for null."""
     kept_actions: NDArray[np.object_] | None = None
-    """If the games do not follow from the seed: a list for each foreign seat, else None."""
+    """For each seat whose actions were kept, their numbers as text (`31 40 2`), else None."""
 
     def of(self, member: int, values: NDArray[Any]) -> NDArray[Any]:
         """The values of the seats that one strategy held, with the shape (deals, its seats)."""

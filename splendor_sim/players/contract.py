@@ -1,4 +1,4 @@
-"""What every kind of player must say about itself. `registry.py` lists the kinds."""
+"""The interface that every kind of player implements. `registry.py` lists the kinds."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -30,8 +30,9 @@ class GamesInPlay:
     numbers: Numbers
     """The number of each game in its run. Like `deals`, it is indexed by ticket."""
     tick: Callable[[], None]
+    """A slow player calls this often. It raises if the games are no longer wanted."""
     history: History | None = None
-    """Also by ticket. It is kept only for a kind that `plays_single_games`."""
+    """Each game's actions so far, by ticket. Only a kind that `plays_single_games` gets it."""
 
     def keys(self, decision: Decision) -> Numbers:
         """A random key for each lane, fixed by seed, deal, seat, move and decision."""
@@ -71,7 +72,7 @@ class Player:
         return SeatConfig(self.compiled, self.driver.steps if self.driver else frozenset(), ban)
 
     def choose(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
-        """Its option for each lane of a decision at which its seat waits."""
+        """Picks an option for each lane of a decision at which its seat waits."""
         if self.driver and decision.step in self.driver.steps:
             return self.driver.choose(in_play, decision)
         return in_play.batch.proposed(decision)
@@ -82,48 +83,52 @@ class Pace:
     """Numbers of games that suit a player's speed."""
 
     run: int = 100_000
-    """By default in a run: a few seconds' worth."""
+    """The default size of a run, which takes a few seconds."""
     card: int = 40_000
-    """By default for each card of a card study."""
+    """The default for each card of a card study."""
     task: int = 8_000
-    """In one task of a study: enough to fill the lanes, and few enough that their log is small."""
+    """The size of a study's task: enough to fill the lanes, with a log that is still small."""
     part: int = 2**17
-    """At most in one part of a run, which is what an interruption can lose."""
+    """The most in one part of a run. An interruption loses the parts being played."""
 
     @property
     def is_slow(self) -> bool:
-        """It thinks about each move, so experiments give it their `search_games`."""
+        """Whether it thinks about each move, so that experiments give it their `search_games`."""
         return self.run < 1000
 
 
 @dataclass(frozen=True)
 class Kind:
+    """A kind of player: how to load its strategies, how to play them, and its traits."""
+
     name: str
-    """`Strategy.kind`, as runs store it."""
+    """The value of `Strategy.kind`, which runs store."""
     recognises: Callable[[Spec, Chain], bool]
     """Whether what a user typed, with the files that it leads to, is of this kind."""
     load: Callable[[Spec, Chain, str], Strategy]
-    """For a game. The strategy must hold all that is needed to play it again."""
+    """Makes the strategy for a game. It must hold all that is needed to play it again."""
     check: Callable[[Strategy, str], Strategy]
     """Refuses a strategy that cannot play this game, and fills in its defaults."""
     player: Callable[[Strategy, Variant], Player]
     pace: Callable[[Strategy], Pace]
     builtin: str = ""
-    """If its name is a built-in strategy, what to say of that."""
+    """The description of the built-in strategy that has this kind's name, if there is one."""
     suffix: str = ".toml"
     runs_foreign_code: bool = False
     plays_single_games: bool = False
-    """It is shown one whole game after another. Its play need not follow from the seed, so a run
-    keeps its actions."""
+    """Whether it is shown one whole game after another. Such play need not follow from the seed,
+    so a run keeps the actions of all the foreign strategies at its table."""
+    keeps_actions: bool = False
+    """Whether new runs keep its actions at any table, so that they replay without it."""
     holds_python_lock: bool = False
-    """Threads cannot share out its games."""
+    """Whether it spends its time in Python, so that only processes can share out its games."""
     is_compiled: bool = True
-    """Its player needs no driver, so it can play the playouts of `advise`."""
+    """Whether its player needs no driver, so that it can play the playouts of `advise`."""
     game_of: Callable[[Spec, Chain], str | None] = field(default=lambda spec, chain: None)
-    """The game that it insists on, where no file or built-in name says so."""
+    """The game that a strategy is made for, if only this kind can tell, as from weights."""
     pinned: Callable[[Strategy, Variant], Strategy] = field(default=lambda given, variant: given)
     """The strategy as a run stores it, so that it plays the same in every later release."""
     caveats: Callable[[Strategy, Variant], list[str]] = field(default=lambda given, variant: [])
     """What a report should say about how well it suits the variant."""
     reasons: Callable[[Strategy, str], dict[int, str]] = field(default=lambda strategy, game: {})
-    """What to say for each value of the turn log's `rule` column."""
+    """The text for each value of the turn log's `rule` column."""

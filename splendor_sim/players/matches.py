@@ -18,19 +18,21 @@ from splendor_sim.notation.position import Position
 from splendor_sim.notation.records import record_of
 from splendor_sim.notation.turns import Json
 from splendor_sim.players.contract import GamesInPlay, Player
-from splendor_sim.players.external.stored_actions import Keeper, KeptActions, KeptDriver
-from splendor_sim.players.registry import keeps_actions, kind_of, player_for
+from splendor_sim.players.external.stored_actions import Keeper
+from splendor_sim.players.registry import any_single_games, kind_of, player_for
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import RULE_COLUMNS
+from splendor_sim.players.stored import KeptActions, KeptDriver
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 Seating = tuple[int, ...]
+"""Who sits in each seat, as an index into the table's strategies."""
 Bans = Sequence[Ban | None] | None
 
 
 def distinct_seatings(members: Sequence[Hashable]) -> tuple[Seating, ...]:
-    """Equal members are interchangeable, and all get the index of the first of them."""
+    """Every different order of the members. Equal ones all get the index of the first of them."""
     firsts = [members.index(member) for member in members]
     return tuple(sorted(set(itertools.permutations(firsts))))
 
@@ -52,14 +54,19 @@ def play_match(
     bans: Bans = None,
     tick: Callable[[], None] | None = None,
     position: Position | None = None,
+    keeping: Sequence[bool] = (),
     earlier: KeptActions | None = None,
 ) -> Outcomes:
-    """`first_games` numbers each deal's first game. `tick` is called often, and may raise.
+    """Plays each deal in every seating, and returns how the games ended.
 
-    From a `position` there is one seating, as given, and a deal draws all that the mover can't see.
-    Foreign strategies are not asked about the games for which `earlier` has their actions.
+    `first_games` numbers each deal's first game. `tick` is called often, and may raise. From a
+    `position` there is one seating, as given, and a deal draws all that the mover cannot see.
+    The actions of the strategies that `keeping` marks are returned too. At a table with a plain
+    bot or a program, the actions in `earlier` are played again, and nobody is asked for them.
     """
-    match = _Match(variant, strategies, seed, deals, first_games, bans, tick, None, position)
+    match = _Match(
+        variant, strategies, seed, deals, first_games, bans, tick, None, position, keeping
+    )
     for column in range(len(match.seatings)):
         for _ in match.play(column, earlier):
             pass
@@ -78,14 +85,16 @@ def log_match(
     tick: Callable[[], None] | None = None,
     position: Position | None = None,
     watched: Sequence[Column] = (),
+    keeping: Sequence[bool] = (),
     kept: KeptActions | None = None,
 ) -> TurnLog:
-    """The same games, turn by turn. `seatings` picks some of the distinct seatings by number.
+    """Plays as `play_match` does, and returns every turn, with the extra columns `watched`.
 
-    With `kept`, those actions are played in the place of every foreign strategy.
+    `seatings` picks some of the distinct seatings by number. With `kept`, those actions are
+    played in the place of the strategies that `keeping` marks.
     """
     match = _Match(
-        variant, strategies, seed, deals, first_games, bans, tick, seatings, position, kept
+        variant, strategies, seed, deals, first_games, bans, tick, seatings, position, keeping, kept
     )
     logger = TurnLogger(len(deals), len(match.seatings))
     for column in range(len(match.seatings)):
@@ -102,6 +111,8 @@ def log_match(
 
 
 class _Match:
+    """One batch that plays some deals, a seating at a time."""
+
     def __init__(
         self,
         variant: Variant,
@@ -113,6 +124,7 @@ class _Match:
         tick: Callable[[], None] | None,
         chosen: Sequence[int] | None,
         position: Position | None,
+        keeping: Sequence[bool],
         kept: KeptActions | None = None,
     ) -> None:
         members = list(zip(strategies, bans or [None] * len(strategies), strict=True))
@@ -124,22 +136,25 @@ class _Match:
         self._seed, self._deals, self._tick = seed, np.asarray(deals), tick or (lambda: None)
         firsts = self._deals * len(every_seating) if first_games is None else first_games
         self.numbers = firsts[:, None] + np.array(chosen)
-        self._foreign = [kind_of(strategy).runs_foreign_code for strategy in strategies]
+        keeping = keeping or [False] * len(strategies)
         self._players = [
             Player(None, KeptDriver(variant, kept))
-            if kept is not None and is_foreign
+            if kept is not None and is_kept
             else player_for(strategy, variant)
-            for strategy, is_foreign in zip(strategies, self._foreign, strict=True)
+            for strategy, is_kept in zip(strategies, keeping, strict=True)
         ]
         self._seats = [
-            each.seat(ban) for each, (_, ban) in zip(self._players, members, strict=True)
+            replace(player.seat(ban), logs_choices=is_kept and kept is None)
+            for player, (_, ban), is_kept in zip(self._players, members, keeping, strict=True)
         ]
+        self._actions: Numbers | None = None
+        if any(seat.logs_choices for seat in self._seats):
+            self._actions = np.full((*self.numbers.shape, variant.players), None)
         wanted = max(player.driver.blocks if player.driver else 1 for player in self._players)
-        self._kept: Numbers | None = None
-        if kept is None and keeps_actions(strategies):
+        self._one_by_one = kept is None and any_single_games(strategies)
+        if self._one_by_one:
             decisions, wanted = compiled_variant(variant).decisions, 1
             self._seats = [replace(seat, pauses=decisions) for seat in self._seats]
-            self._kept = np.full((*self.numbers.shape, variant.players), None)
         self.batch = Batch(variant, self._seats, max(min(wanted, blocks_for(len(deals))), 1))
         self._engine = self.batch.engine
         rows = self.numbers.size * variant.players
@@ -152,11 +167,9 @@ class _Match:
         driven = any(player.driver for player in players)
         in_play = GamesInPlay(batch, self._seed, self._deals, self.numbers[:, column], self._tick)
         keeper = None
-        if self._kept is not None:
+        if self._one_by_one:
             deals = np.full_like(self._deals, NO_DEAL) if self._position else self._deals
-            foreign = [self._foreign[member] for member in self.seatings[column]]
-            keeper = Keeper(in_play, History.of(deals), foreign, earlier or {})
-            self._kept[:, column] = keeper.kept  # The same lists, which it goes on to fill.
+            keeper = Keeper(in_play, History.of(deals), earlier or {})
         batch.seat([self._seats[member] for member in self.seatings[column]])
         batch.record_results(self._results, column * seats, len(self.seatings) * seats)
         if self._position:
@@ -164,9 +177,12 @@ class _Match:
             batch.fork(source, np.zeros_like(self._deals), self._seed, self._deals)
         else:
             batch.deal(self._seed, self._deals)
+        choices = []
         while not batch.done:
             self._tick()
             batch.advance()
+            if self._actions is not None:
+                choices.append(batch.drain_choices())
             yield
             for decision in batch.decisions() if driven else ():
                 player = players[decision.seat]
@@ -174,13 +190,26 @@ class _Match:
                     decision,
                     keeper.choose(player, decision) if keeper else player.choose(in_play, decision),
                 )
+        if self._actions is not None:
+            self._actions[:, column] = self._as_text(column, choices)
+
+    def _as_text(self, column: int, choices: Sequence[Sequence[Numbers]]) -> Numbers:
+        """Sorts a seating's logged choices by game and seat, and joins each seat's into a text."""
+        tickets, seats, actions = map(np.concatenate, zip(*choices, strict=True))
+        is_kept = [self._seats[member].logs_choices for member in self.seatings[column]]
+        rows = tickets * len(is_kept) + seats
+        names = np.array(list(map(str, range(self._engine.first_actions[-1]))), object)
+        words = names[actions[np.argsort(rows, kind="stable")]].tolist()
+        ends = np.bincount(rows, minlength=len(self._deals) * len(is_kept)).cumsum().tolist()
+        texts = [" ".join(words[start:end]) for start, end in itertools.pairwise([0, *ends])]
+        return np.where(is_kept, np.array(texts, object).reshape(-1, len(is_kept)), None)
 
     def outcomes(self) -> Outcomes:
         shape = (*self.numbers.shape, self._engine.variant.players)
         columns = {name: values.reshape(shape) for name, values in self._results.read().items()}
         nullable = frozenset(column.name for column in self._engine.results if column.nullable)
         twelfths, ending = columns.pop("twelfths"), columns.pop("ending")
-        return Outcomes(self.seatings, twelfths, ending, columns, nullable, self._kept)
+        return Outcomes(self.seatings, twelfths, ending, columns, nullable, self._actions)
 
 
 def match_record(
@@ -190,6 +219,6 @@ def match_record(
     nth: int,
     position: Position | None = None,
 ) -> Json:
-    """One game of a log, for the strategies that `log_match` was given."""
+    """The record of the nth game of a log. `strategies` are those that `log_match` was given."""
     reasons = [kind_of(each).reasons(each, variant.game) for each in strategies]
     return record_of(variant, [each.label for each in strategies], reasons, log, nth, position)

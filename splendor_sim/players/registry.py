@@ -38,8 +38,8 @@ def any_foreign(strategies: Iterable[Strategy]) -> bool:
     return any(kind_of(strategy).runs_foreign_code for strategy in strategies)
 
 
-def keeps_actions(strategies: Iterable[Strategy]) -> bool:
-    """Whether a run keeps the actions of the foreign strategies among these."""
+def any_single_games(strategies: Iterable[Strategy]) -> bool:
+    """Whether any of these must be shown one whole game after another."""
     return any(kind_of(strategy).plays_single_games for strategy in strategies)
 
 

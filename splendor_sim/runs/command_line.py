@@ -19,7 +19,7 @@ LONGEST_NAME = 60
 
 
 def default_folder(settings: RunSettings) -> Path:
-    """Lower-case ASCII, so it is the same on every file system."""
+    """The folder for a run without `-o`. It is lower-case ASCII, to suit every file system."""
     labels = [strategy.label for strategy in settings.strategies]
     if len(settings.lineups) > 1:
         labels = ["tournament", str(len(labels))]
@@ -29,6 +29,7 @@ def default_folder(settings: RunSettings) -> Path:
 
 
 def command_line(settings: RunSettings, games: int, folder: Path) -> str:
+    """The `simulate` or `tournament` command that plays this run."""
     variant = settings.variant
     single = len(settings.lineups) == 1
     specs = [
@@ -63,18 +64,18 @@ def command_on(folder: os.PathLike[str], name: str, *arguments: str) -> str:
 
 
 def path_word(path: os.PathLike[str]) -> str:
-    """A path that cannot be taken for an option."""
+    """A path as an argument, written so that it cannot be taken for an option."""
     text = os.fspath(path)
     return f"./{text}" if text.startswith("-") else text
 
 
 def shell_line(words: list[str]) -> str:
-    """Quoted for this system's shell."""
+    """Joins arguments into a line, quoted for this system's shell."""
     return " ".join(map(_windows_word, words)) if sys.platform == "win32" else shlex.join(words)
 
 
 def _windows_word(word: str) -> str:
-    """`subprocess.list2cmdline` leaves `&`, `(` and the like bare, for the shell to obey."""
+    """Quotes for cmd.exe. `subprocess.list2cmdline` would leave `&`, `(` and the like bare."""
     if re.fullmatch(r"[\w./\\:=+-]+", word):
         return word
     # A quote is doubled, and so are the backslashes before a quote.
@@ -82,7 +83,7 @@ def _windows_word(word: str) -> str:
 
 
 def _likely_spec(strategy: Strategy, game: str) -> str:
-    """For a strategy that was not typed: its built-in name, or a file named after its label."""
+    """Guesses how to type a strategy: by its built-in name, or as a file named after its label."""
     if not kind_of(strategy).suffix:  # A program. Its label is not always its command.
         return f"{strategy.label}={strategy.kind}:{printable(''.join(strategy.texts[:1]))}"
     values = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)

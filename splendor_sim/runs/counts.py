@@ -1,4 +1,4 @@
-"""Numbers of games and seeds, as people type them."""
+"""Numbers of games: as people type them, and by default."""
 
 import re
 from collections.abc import Iterable
@@ -38,7 +38,7 @@ def parse_count(count: int | float | str) -> int:
 
 
 def default_games(strategies: Iterable[Strategy]) -> int:
-    """As many games as take a few seconds."""
+    """The default size of a run: as many games as take a few seconds."""
     # Not at the top: `--help` reads this module, and must not wait for NumPy.
     from splendor_sim.players.registry import pace_of
 

@@ -1,11 +1,11 @@
-"""Opens a run's folder for reading."""
+"""A run's folder: opens it for reading, and writes to it so that any crash leaves a valid run."""
 
 import errno
 import itertools
 import math
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,10 +13,14 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
+
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.locking import MARKER_SUFFIX, InUse, file_lock
 from splendor_sim.files.saving import format_named_by, move
+from splendor_sim.files.text import read_bytes
+from splendor_sim.players.external.hosting import MoveTimes
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.players.stored import WEIGHTS, stored_weights, weights_path
 from splendor_sim.runs.command_line import command_line
@@ -28,11 +32,20 @@ if TYPE_CHECKING:
     import polars as pl
 
 GAMES_VERIFIED_ON_OPENING = 20_000_000
-"""A larger run opens on the stamps and sizes of its parts. Playing on checks every byte."""
+"""Opening a larger run checks only the stamps and sizes of its parts. Playing checks every byte."""
+LOCK = ".lock"
+TEMPORARY = ".writing"
+SET_ASIDE = "set-aside"
+MOVE_TIMES = "move_times.json"
+_MOST_BYTES_OF_TIMES = 10**6
+_SYSTEM_FILES = {".DS_Store", "Thumbs.db", "desktop.ini", "lost+found"}
+_LEFTOVERS = {LOCK, LOCK + MARKER_SUFFIX, TEMPORARY, *_SYSTEM_FILES}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class StoredRun:
+    """An opened run: its manifest, and the parts that were found intact."""
+
     path: Path
     manifest: Manifest
     found: Survey
@@ -78,7 +91,7 @@ class StoredRun:
 
     @cached_property
     def parts(self) -> tuple[Path, ...]:
-        """The sound parts in order. Each holds whole deals, sorted by game and seat."""
+        """The intact parts in order. Each holds whole deals, sorted by game and seat."""
         return tuple(map(self.part, sorted(self.found.sound)))
 
     @property
@@ -91,10 +104,19 @@ class StoredRun:
 
     @property
     def command(self) -> str:
+        """The command line that completes this run."""
         return command_line(self.settings, self.planned_games, self.path)
 
     @property
+    def move_times(self) -> dict[str, MoveTimes]:
+        """How long each foreign strategy took over its moves, by label."""
+        labels = {strategy.label for strategy in self.settings.strategies}
+        times = _read_move_times(self._results_folder.parent)
+        return {label: each for label, each in times.items() if label in labels and each.moves > 0}
+
+    @property
     def notes(self) -> tuple[str, ...]:
+        """What a report should say about the strategies and the choice of tables."""
         settings = self.settings
         lineups = len(settings.lineups)
         field = len(settings.strategies), settings.variant.players
@@ -106,6 +128,15 @@ class StoredRun:
                 f"{lineups:,} was played: every strategy sits at the same number of them."
             )
         return tuple(notes)
+
+
+def _read_move_times(folder: Path) -> dict[str, MoveTimes]:
+    """The times depend on the machine, so no part holds them, and the run is whole without them."""
+    try:
+        content = read_bytes(folder / MOVE_TIMES, _MOST_BYTES_OF_TIMES)
+        return msgspec.json.decode(content, type=dict[str, MoveTimes])
+    except (InputError, msgspec.DecodeError):
+        return {}
 
 
 def require_this_engine(path: Path, manifest: Manifest) -> None:
@@ -134,24 +165,10 @@ def open_run(path: str | PathLike[str]) -> StoredRun:
     return StoredRun(folder, manifest, survey(folder, manifest, games <= GAMES_VERIFIED_ON_OPENING))
 
 
-LOCK = ".lock"
-TEMPORARY = ".writing"
-SET_ASIDE = "set-aside"
-_LEFTOVERS = {
-    LOCK,
-    LOCK + MARKER_SUFFIX,
-    TEMPORARY,
-    ".DS_Store",
-    "Thumbs.db",
-    "desktop.ini",
-    "lost+found",
-}
-
-
 def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
-    """None if a new run can start here. Refuses a folder that holds anything else.
+    """The manifest of the run with these settings in a folder, or None if the folder is free.
 
-    The manifest comes back with the strategies that are to play the rest of the run.
+    Refuses a folder that holds anything else.
     """
     try:
         names = {path.name for path in folder.iterdir()}
@@ -185,27 +202,29 @@ def existing_manifest(folder: Path, settings: RunSettings) -> Manifest | None:
 
 
 class RunWriter:
-    """Made by `locked`."""
+    """Writes each file of a run whole or not at all. Made by `locked`."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
 
     def write_manifest(self, manifest: Manifest) -> None:
+        """Also writes any weights that the folder lacks."""
         self._write(self.folder / MANIFEST, manifest.to_bytes())
-        for weights in {each.weights for each in manifest.settings.strategies}:
-            if (
-                weights
-                and weights.content
-                and not stored_weights(self.folder, weights.digest).content
-            ):
+        for weights in {each.weights for each in manifest.settings.strategies if each.weights}:
+            if weights.content and not stored_weights(self.folder, weights.digest).content:
                 self._write(weights_path(self.folder, weights.digest), weights.content)
         _sync_folder(self.folder)
 
     def write_part(self, index: int, content: bytes | bytearray) -> None:
         self._write(self.folder / RESULTS / part_name(index), content)
 
+    def add_move_times(self, added: Mapping[str, MoveTimes]) -> None:
+        times = _read_move_times(self.folder)
+        times |= {label: times.get(label, MoveTimes()) + each for label, each in added.items()}
+        self._write(self.folder / MOVE_TIMES, msgspec.json.encode(times, order="sorted"))
+
     def set_aside(self, path: Path) -> Path:
-        """Moves a file out of the results, over nothing."""
+        """Moves a file from the results to a free name in `set-aside/`, and returns that path."""
         shelf = self.folder / SET_ASIDE
         shelf.mkdir(exist_ok=True)
         names = itertools.chain([path.name], (f"{n}-{path.name}" for n in itertools.count(2)))
@@ -232,7 +251,7 @@ class RunWriter:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[RunWriter]:
-    """The operating system holds the lock, so it ends with the process however that dies.
+    """Makes the folder if need be, and keeps other commands out of it during the block.
 
     If this made the folder and an error comes before any part is stored, the folder goes again.
     """

@@ -1,30 +1,37 @@
-"""Which deals go in which part of a run."""
+"""`manifest.json`: a run's settings, and which deals go in which part. Reading it runs no code."""
 
 import difflib
 import json
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Self
+
+from msgspec import Meta, field
 
 from splendor_sim.arithmetic import divide_up
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.engine.seeds import MAX_SEED
 from splendor_sim.errors import InputError
+from splendor_sim.files.schema import Table, checked
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.language.model import Strategy
 from splendor_sim.notation.position_files import stored_position
 from splendor_sim.players import stored
-from splendor_sim.players.registry import pace_of
+from splendor_sim.players.registry import any_single_games, kind_of, pace_of
 from splendor_sim.players.stored import stored_weights
 from splendor_sim.runs.limits import MAX_GAMES, MAX_MANIFEST_BYTES
 from splendor_sim.runs.settings import RunSettings, digest, is_whole
 from splendor_sim.variants.variant import Variant
 
+FORMAT = 2
+"""Format 2 adds `parts.actions_of`. A run that has no such key is still written as format 1."""
+MANIFEST = "manifest.json"
 ROWS_PER_PART = 2**17
 LAPS_THAT_FILL_THE_LANES = 512
 
@@ -33,7 +40,7 @@ _NAME = re.compile(r"part-(\d{7}|[1-9]\d{7,11})\.parquet", re.ASCII)
 
 @dataclass(frozen=True)
 class Chunk:
-    """The deals of one part: these laps, of these line-ups."""
+    """The deals that one part holds: those of some laps, for some line-ups."""
 
     index: int
     laps: range
@@ -46,7 +53,7 @@ class Chunk:
 
 @dataclass(frozen=True)
 class PartLayout:
-    """Laps and line-ups form a grid, which is cut into parts row by row.
+    """How a run is cut into parts. Laps and line-ups form a grid, which is cut row by row.
 
     With many line-ups a part takes a few of them for many laps, since the engine is fast only on
     many deals of one line-up. The cuts depend on the settings alone, so a longer run has the same
@@ -72,7 +79,7 @@ class PartLayout:
         return divide_up(self.lineups, self.lineups_per_part)
 
     def count(self, laps: int) -> int:
-        """The parts of a run of this many laps."""
+        """How many parts a run of this many laps has."""
         return divide_up(laps, self.laps_per_part) * self._parts_per_row
 
     def chunk(self, index: int, laps: int) -> Chunk:
@@ -85,7 +92,7 @@ class PartLayout:
         )
 
     def part_of(self, lap: Any, lineup: Any) -> Any:
-        """For numbers, or arrays of them."""
+        """The index of the part that holds a deal. It takes numbers, or arrays of them."""
         return lap // self.laps_per_part * self._parts_per_row + lineup // self.lineups_per_part
 
     def chunks(self, laps: int) -> Iterator[Chunk]:
@@ -101,8 +108,6 @@ def part_index(name: str) -> int | None:
     return int(match[1]) if match else None
 
 
-FORMAT = 1
-MANIFEST = "manifest.json"
 _IDENTITY = (
     "laps_per_part",
     "tables_per_part",
@@ -115,15 +120,17 @@ _IDENTITY = (
     "strategies",
     "tables",
 )
-"""The keys of format 1 that the fingerprint covers, with `position` if there is one."""
+"""The keys that the fingerprint covers, with `position` if there is one."""
 
 
 @dataclass(frozen=True)
 class Manifest:
+    """All that is needed to extend or replay a run."""
+
     settings: RunSettings
     layout: PartLayout
     identity: Mapping[str, Any]
-    """What fixes the parts, kept as it was first written, whatever a later release would write."""
+    """The keys that decide what the parts hold, just as they were first written."""
     engine_version: int
     planned_laps: int
     finished_laps: int = 0
@@ -132,17 +139,20 @@ class Manifest:
     @classmethod
     def for_new_run(cls, settings: RunSettings, laps: int) -> Self:
         layout = PartLayout.suited_to(settings)
+        parts = {"played_by": ENGINE_VERSION, "columns": _columns_of(settings)}
+        if kinds := {each.kind for each in settings.strategies if kind_of(each).keeps_actions}:
+            parts["actions_of"] = sorted(kinds)
         identity = {
             "laps_per_part": layout.laps_per_part,
             "tables_per_part": layout.lineups_per_part,
-            "parts": {"played_by": ENGINE_VERSION, "columns": _columns_of(settings)},
+            "parts": parts,
             **settings.to_json(),
         }
         return cls(settings, layout, identity, ENGINE_VERSION, laps)
 
     @cached_property
     def fingerprint(self) -> str:
-        """Every part carries this, so that one from another run is noticed."""
+        """A digest of `identity`. Every part carries it, so a foreign one is noticed."""
         return digest(self.identity)
 
     @property
@@ -150,9 +160,21 @@ class Manifest:
         """The game's own columns in this run. Later releases may give new runs more."""
         return list(self.identity["parts"]["columns"])
 
+    def keeping(self, seated: Sequence[Strategy]) -> list[bool]:
+        """For each strategy at a table, whether this run keeps its actions."""
+        kinds, has_bot = self.identity["parts"].get("actions_of", ()), any_single_games(seated)
+        return [
+            each.kind in kinds or (has_bot and kind_of(each).runs_foreign_code) for each in seated
+        ]
+
+    @property
+    def keeps_actions(self) -> bool:
+        """Whether the parts have the column `actions`."""
+        return any(self.keeping(self.settings.strategies))
+
     def to_bytes(self) -> bytes:
         data = {
-            "format": FORMAT,
+            "format": FORMAT if "actions_of" in self.identity["parts"] else 1,
             "engine_version": self.engine_version,
             "planned_laps": self.planned_laps,
             "finished_laps": self.finished_laps,
@@ -191,8 +213,8 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{folder} is not a run folder: its {MANIFEST} belongs to something else")
     if not is_whole(data["format"], 1, FORMAT):
         raise InputError(
-            f"{path} has format {shown(data['format'])}, and this splendor-sim reads format "
-            f"{FORMAT}; a newer version may read it"
+            f"{path} has format {shown(data['format'])}, and this splendor-sim reads up to "
+            f"format {FORMAT}; a newer version may read it"
         )
     try:
         return _parse(data, folder)
@@ -200,32 +222,54 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path} is damaged, or from a newer version: {error}") from None
 
 
+class _Parts(Table, forbid_unknown_fields=False):
+    columns: list[str]
+    actions_of: tuple[str, ...] = ()
+
+
+class _Stored(Table, forbid_unknown_fields=False):
+    """The keys of a manifest, without those of the variant. Unknown keys are ignored."""
+
+    engine_version: Annotated[int, Meta(ge=0)]
+    planned_laps: Annotated[int, Meta(ge=1)]
+    finished_laps: Annotated[int, Meta(ge=0)]
+    laps_per_part: Annotated[int, Meta(ge=1, le=ROWS_PER_PART)]
+    tables_per_part: Annotated[int, Meta(ge=1)]
+    parts: _Parts
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)]
+    strategies: list[Any]
+    tables: tuple[tuple[int, ...], ...]
+    specs: dict[str, Any] = field(default_factory=dict)
+    files: dict[str, Any] = field(default_factory=dict)
+    position: str | None = None
+
+
 def _parse(data: dict[str, Any], folder: Path) -> Manifest:
-    lineups, variant, text = _list(data, "tables"), Variant.from_json(data), data.get("position")
+    held, variant = checked(data, _Stored, "the manifest"), Variant.from_json(data)
     find_weights = cache(partial(stored_weights, folder))
     settings = RunSettings(
         variant,
-        tuple(stored.from_json(each, find_weights) for each in _list(data, "strategies")),
-        tuple(tuple(lineup) if isinstance(lineup, list) else () for lineup in lineups),
-        _whole(data, "seed", 0, MAX_SEED),
-        _names(data, "specs"),
-        _names(data, "files"),
-        None if text is None else stored_position(text, variant).as_mover_sees_it(),
+        tuple(stored.from_json(each, find_weights) for each in held.strategies),
+        held.tables,
+        held.seed,
+        _printable(held.specs),
+        _printable(held.files),
+        stored_position(held.position, variant).as_mover_sees_it() if held.position else None,
     )
-    layout = PartLayout(
-        len(lineups),
-        _whole(data, "laps_per_part", 1, ROWS_PER_PART),
-        _whole(data, "tables_per_part", 1, len(lineups)),
-    )
-    planned = _whole(data, "planned_laps", 1, MAX_GAMES // settings.games_per_lap + 1)
-    finished = _whole(data, "finished_laps", 0, planned)
-    parts = data.get("parts")
-    known = _columns_of(settings)
-    if not isinstance(parts, dict) or not all(each in known for each in _list(parts, "columns")):
+    for key, most in [
+        ("tables_per_part", len(held.tables)),
+        ("planned_laps", MAX_GAMES // settings.games_per_lap + 1),
+        ("finished_laps", held.planned_laps),
+    ]:
+        if data[key] > most:
+            raise InputError(f"{key} must be at most {most}")
+    if not set(held.parts.columns) <= set(_columns_of(settings)):
         raise InputError("parts must list columns that the game has")
-    identity = {key: data.get(key) for key in _IDENTITY} | ({"position": text} if text else {})
+    layout = PartLayout(len(held.tables), held.laps_per_part, held.tables_per_part)
+    identity = {key: data.get(key) for key in _IDENTITY}
+    identity |= {"position": held.position} if held.position else {}
     return Manifest(
-        settings, layout, identity, _whole(data, "engine_version", 0, 2**31), planned, finished
+        settings, layout, identity, held.engine_version, held.planned_laps, held.finished_laps
     )
 
 
@@ -240,21 +284,6 @@ def _nearest_run(parent: Path, name: str) -> str:
     return f"; did you mean {str(parent / close[0])!r}?" if close else ""
 
 
-def _whole(data: dict[str, Any], key: str, low: int, high: int) -> int:
-    if not is_whole(data.get(key), low, high):
-        raise InputError(f"{key} must be a whole number from {low} to {high}")
-    return int(data[key])
-
-
-def _list(data: dict[str, Any], key: str) -> list[Any]:
-    if not isinstance(data.get(key), list):
-        raise InputError(f"{key} must be a list")
-    return list(data[key])
-
-
-def _names(data: dict[str, Any], key: str) -> dict[str, str]:
-    """These are only ever shown, so what a terminal could mistake for a control is left out."""
-    names = data.get(key, {})
-    if not isinstance(names, dict):
-        raise InputError(f"{key} must map names to text")
+def _printable(names: dict[str, Any]) -> dict[str, str]:
+    """Drops what is not plain text. These names are only ever shown, often in a terminal."""
     return {name: text for name, text in names.items() if type(text) is str and text.isprintable()}

@@ -1,8 +1,11 @@
-"""Encodes the results of games as the bytes of one Parquet part."""
+"""The Parquet parts of a run: plays a chunk of deals into one, and reads one back.
+
+Arrays pass between NumPy and Arrow as bare buffers. pyarrow's own conversions import pandas,
+which takes longer than a small run does.
+"""
 
 import re
-from collections.abc import Iterable, Sequence
-from functools import partial
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -14,82 +17,98 @@ from numpy.typing import NDArray
 from splendor_sim.engine.recording import Outcomes
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
-from splendor_sim.players.external.stored_actions import KeptActions
 from splendor_sim.players.matches import play_match
-from splendor_sim.players.registry import keeps_actions
-from splendor_sim.runs.manifest import Chunk
-from splendor_sim.runs.parquet import columns
-from splendor_sim.runs.parquet.file import parquet_file
+from splendor_sim.players.stored import KeptActions
+from splendor_sim.runs.manifest import Chunk, Manifest
 from splendor_sim.runs.settings import RunSettings
-from splendor_sim.runs.survey import KEY, Stamp, seal
+from splendor_sim.runs.survey import STAMP_KEY, Stamp, seal
 from splendor_sim.runs.tasks import tick
 
-KEPT_ACTIONS = "actions"
-"""The last column of a run that has a plain bot or a program, and of no other."""
+ACTIONS = "actions"
+"""The last column of a run that keeps any strategy's actions."""
+NULL = -1
+_INDEX_COLUMNS = ("game", "deal", "table")
+"""Readers can skip parts by these. Statistics for all columns would slow writing by a fifth."""
+_KINDS = {"i": pa.types.is_signed_integer, "u": pa.types.is_unsigned_integer}
 
 
-def deals_of(settings: RunSettings, chunk: Chunk) -> NDArray[np.int64]:
+def play_chunk(manifest: Manifest, earlier: KeptActions, chunk: Chunk) -> tuple[Chunk, bytearray]:
+    """A worker's task: plays a chunk, and returns it with the bytes of its part.
+
+    It reads and writes no file. `earlier` has the bots' actions in games that are already stored.
+    """
+    settings, outcomes = manifest.settings, []
+    for lineup, deals in zip(chunk.lineups, _deals_of(settings, chunk).T.copy(), strict=True):
+        tick()
+        seated = settings.seated(lineup)
+        outcomes.append(
+            play_match(
+                settings.variant,
+                seated,
+                settings.seed,
+                deals,
+                first_games=deals * settings.seatings,
+                tick=tick,
+                position=settings.position,
+                keeping=manifest.keeping(seated),
+                earlier=earlier,
+            )
+        )
+    return chunk, encode_part(manifest, chunk, outcomes)
+
+
+def _deals_of(settings: RunSettings, chunk: Chunk) -> NDArray[np.int64]:
     """The chunk's deals, with the shape (laps, line-ups)."""
     laps = np.arange(chunk.laps.start, chunk.laps.stop, dtype=np.int64)
     return laps[:, None] * len(settings.lineups) + np.array(chunk.lineups, np.int64)
 
 
-def encode_part(
-    settings: RunSettings,
-    fingerprint: str,
-    names: Sequence[str],
-    chunk: Chunk,
-    outcomes: Sequence[Outcomes],
-) -> bytearray:
-    """`outcomes` has an item for each line-up of the chunk, and `names` picks from its columns."""
-    endings = ruleset_of(settings.variant).endings
-    part = {
-        **_who_sat_where(settings, chunk, outcomes),
-        "win_share": columns.fractions(_rows([each.twelfths for each in outcomes]), WHOLE_WIN),
-        "ending": columns.words(_rows([each.ending for each in outcomes]), endings),
+def encode_part(manifest: Manifest, chunk: Chunk, outcomes: Sequence[Outcomes]) -> bytearray:
+    """The bytes of a part, with its stamp. `outcomes` has an item for each line-up of the chunk."""
+    endings = ruleset_of(manifest.settings.variant).endings
+    columns = {
+        **_who_sat_where(manifest.settings, chunk, outcomes),
+        "win_share": arrow_array(_rows([each.twelfths for each in outcomes]) / WHOLE_WIN),
+        "ending": arrow_array(_rows([each.ending for each in outcomes]), endings),
     }
-    for name in names:
-        encode = columns.numbers_or_nulls if name in outcomes[0].nullable else columns.numbers
-        part[name] = encode(_rows([each.columns[name] for each in outcomes]))
-    if keeps_actions(settings.strategies):
-        part[KEPT_ACTIONS] = _kept_actions(outcomes)
-    rows = chunk.deals * settings.seatings * settings.variant.players
-    stamp = Stamp(fingerprint, chunk.index, len(chunk.laps))
-    content = parquet_file(part, rows, {KEY: stamp.blank()})
+    nullable = {*outcomes[0].nullable, ACTIONS}
+    for name in manifest.columns:
+        values = _rows([each.columns[name] for each in outcomes])
+        columns[name] = arrow_array(values, nullable=name in nullable)
+    if manifest.keeps_actions:
+        nothing = np.full(outcomes[0].twelfths.shape, None)
+        kept = [nothing if each.kept_actions is None else each.kept_actions for each in outcomes]
+        columns[ACTIONS] = _text_array(_rows(kept).tolist())
+    table, file = arrow_batch(columns, nullable), pa.BufferOutputStream()
+    with parquet_writer(file, table.schema) as writer:
+        writer.write_batch(table)
+        stamp = Stamp(manifest.fingerprint, chunk.index, len(chunk.laps))
+        writer.add_key_value_metadata({STAMP_KEY: stamp.blank()})
+    content = bytearray(file.getvalue())
     seal(content)
     return content
 
 
 def _who_sat_where(
     settings: RunSettings, chunk: Chunk, outcomes: Sequence[Outcomes]
-) -> dict[str, columns.EncodedColumn]:
+) -> dict[str, pa.Array]:
     laps, seatings, seats = len(chunk.laps), settings.seatings, settings.variant.players
-    deals = deals_of(settings, chunk).ravel()
+    deals = _deals_of(settings, chunk).ravel()
     games = (deals * seatings).repeat(seatings) + np.tile(np.arange(seatings), len(deals))
     lineups = np.array(chunk.lineups, np.int16).repeat(seatings * seats)
     labels = list(dict.fromkeys(strategy.label for strategy in settings.strategies))
-    codes = np.array([labels.index(strategy.label) for strategy in settings.strategies], np.int16)
+    codes = np.array([labels.index(strategy.label) for strategy in settings.strategies], np.int32)
     seated = [
         codes[np.array(settings.lineups[lineup])[np.array(played.seatings)]]
         for lineup, played in zip(chunk.lineups, outcomes, strict=True)
     ]
     return {
-        "game": columns.rising(games.repeat(seats)),
-        "deal": columns.rising(deals.repeat(seatings * seats)),
-        "table": columns.numbers(np.tile(lineups, laps)),
-        "seat": columns.numbers(np.tile(np.arange(seats, dtype=np.int16), len(games))),
-        "strategy": columns.words(np.tile(np.ravel(seated), laps), labels),
+        "game": arrow_array(games.repeat(seats)),
+        "deal": arrow_array(deals.repeat(seatings * seats)),
+        "table": arrow_array(np.tile(lineups, laps)),
+        "seat": arrow_array(np.tile(np.arange(seats, dtype=np.int16), len(games))),
+        "strategy": arrow_array(np.tile(np.ravel(seated), laps), labels),
     }
-
-
-def _kept_actions(outcomes: Sequence[Outcomes]) -> columns.EncodedColumn:
-    """Each foreign seat's actions as text, such as `31 40 2`, and null for the other seats."""
-    nothing = np.full(outcomes[0].twelfths.shape, None)
-    rows = _rows([nothing if each.kept_actions is None else each.kept_actions for each in outcomes])
-    is_kept = np.array([actions is not None for actions in rows])
-    texts = [" ".join(map(str, actions)) for actions in rows[is_kept]]
-    codes = np.where(is_kept, is_kept.cumsum() - 1, -1)
-    return columns.numbers_or_nulls(codes, partial(columns.words, choices=texts))
 
 
 def _rows(by_lineup: Sequence[NDArray[Any]]) -> NDArray[Any]:
@@ -97,12 +116,61 @@ def _rows(by_lineup: Sequence[NDArray[Any]]) -> NDArray[Any]:
     return (by_lineup[0] if len(by_lineup) == 1 else np.stack(by_lineup, axis=1)).ravel()
 
 
-NULL = -1
-_KINDS = {"i": pa.types.is_signed_integer, "u": pa.types.is_unsigned_integer}
+def arrow_array(
+    values: NDArray[Any], words: Sequence[str] | None = None, nullable: bool = False
+) -> pa.Array:
+    """A column for Arrow. With `words`, the values index them. If `nullable`, negative is null."""
+    values = np.ascontiguousarray(values, None if words is None else np.int32)
+    is_valid = _bitmap(values >= 0) if nullable else None
+    data = _bitmap(values) if values.dtype == np.bool_ else pa.py_buffer(values)
+    array = pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), [is_valid, data])
+    if words is None:
+        return array
+    return pa.DictionaryArray.from_arrays(array, _text_array(words), safe=False)
+
+
+def _text_array(texts: Sequence[str | None]) -> pa.Array:
+    encoded = [(text or "").encode(errors="replace") for text in texts]
+    offsets = np.cumsum([0, *map(len, encoded)], dtype=np.int32)
+    is_valid = _bitmap(np.array([text is not None for text in texts], bool))
+    buffers = [is_valid, pa.py_buffer(offsets), pa.py_buffer(b"".join(encoded))]
+    return pa.Array.from_buffers(pa.string(), len(texts), buffers)
+
+
+def _bitmap(flags: NDArray[np.bool_]) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
+
+
+def arrow_batch(columns: dict[str, pa.Array], nullable: Collection[str]) -> pa.RecordBatch:
+    schema = pa.schema((name, array.type, name in nullable) for name, array in columns.items())
+    return pa.RecordBatch.from_arrays(list(columns.values()), schema=schema)
+
+
+def parquet_writer(file: object, schema: pa.Schema) -> pq.ParquetWriter:
+    """A writer with the settings that suit columns of small whole numbers.
+
+    pyarrow's default, a dictionary for each column, takes half as long again, for files twice
+    the size. Splitting the bytes into streams is a little quicker, but older readers lack it.
+    """
+    numbers = [field.name for field in schema if pa.types.is_integer(field.type)]
+    return pq.ParquetWriter(
+        file,
+        schema,
+        use_dictionary=[name for name in schema.names if name not in (*numbers, ACTIONS)],
+        column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
+        compression={ACTIONS: "zstd"},
+        write_statistics=list(_INDEX_COLUMNS),
+        write_batch_size=2**14,
+        write_page_checksum=True,
+        store_schema=False,  # Readers then give plain text for words, and the stamp stays last.
+    )
 
 
 class Part:
-    """Words become their index in `words[column]`, null becomes -1, and shares become twelfths."""
+    """The columns of one part as NumPy arrays, each read when it is first asked for.
+
+    Words become their index in `words[column]`, null becomes -1, and shares become twelfths.
+    """
 
     def __init__(self, file: BinaryIO, words: dict[str, Sequence[str]]) -> None:
         self._file = pq.ParquetFile(
@@ -119,6 +187,11 @@ class Part:
             chunks = [self._decoded(name, chunk) for chunk in column.chunks]
             self._read[name] = chunks[0] if len(chunks) == 1 else np.concatenate(chunks)
         return self._read[name]
+
+    def equals(self, other: "Part") -> bool:
+        """Whether both hold the same rows."""
+        mine, theirs = (each._file.reader.read_all(use_threads=False) for each in (self, other))
+        return bool(mine.equals(theirs))
 
     def texts(self, name: str) -> list[str | None]:
         return list(self._file.reader.read_column(self.names.index(name)).to_pylist())
@@ -142,16 +215,16 @@ class Part:
         return values
 
 
-def kept_actions(paths: Iterable[Path]) -> dict[tuple[int, int], list[int]]:
-    """Those of the foreign strategies in some parts, by game and seat."""
+def kept_actions(paths: Iterable[Path], games: Collection[int] | None = None) -> KeptActions:
+    """Reads the actions that some parts keep: of these games, or of all."""
     kept = {}
     for path in paths:
         with path.open("rb") as file:
             part = Part(file, {})
             places = zip(part["game"].tolist(), part["seat"].tolist(), strict=True)
-            for place, text in zip(places, part.texts(KEPT_ACTIONS), strict=True):
-                if text is not None:
-                    kept[place] = list(map(int, re.findall(r"\d{1,9}", text)))
+            for (game, seat), text in zip(places, part.texts(ACTIONS), strict=True):
+                if text is not None and (games is None or game in games):
+                    kept[game, seat] = list(map(int, re.findall(r"\d{1,9}", text)))
     return kept
 
 
@@ -166,24 +239,3 @@ def _values(array: pa.Array) -> NDArray[Any]:
 def _bits(array: pa.Array, buffer: int) -> NDArray[np.bool_]:
     bits = np.unpackbits(np.frombuffer(array.buffers()[buffer], np.uint8), bitorder="little")
     return bits[array.offset : array.offset + len(array)].view(np.bool_)
-
-
-def play_chunk(
-    settings: RunSettings, fingerprint: str, names: list[str], earlier: KeptActions, chunk: Chunk
-) -> tuple[Chunk, bytearray]:
-    outcomes = []
-    for lineup, deals in zip(chunk.lineups, deals_of(settings, chunk).T.copy(), strict=True):
-        tick()
-        outcomes.append(
-            play_match(
-                settings.variant,
-                settings.seated(lineup),
-                settings.seed,
-                deals,
-                first_games=deals * settings.seatings,
-                tick=tick,
-                position=settings.position,
-                earlier=earlier,
-            )
-        )
-    return chunk, encode_part(settings, fingerprint, names, chunk, outcomes)

@@ -17,7 +17,7 @@ def note(text: str) -> None:
 
 @contextmanager
 def note_on_interrupt(so_far: Callable[[], str]) -> Iterator[None]:
-    """Ctrl-C in the block carries what is known so far, which a command or a traceback shows."""
+    """On Ctrl-C in the block, adds the findings so far to the exception, for the user to see."""
     try:
         yield
     except KeyboardInterrupt as interrupt:

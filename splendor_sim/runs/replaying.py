@@ -15,33 +15,41 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.record_files import Selection
 from splendor_sim.players.external.hosting import NO_TIME_LIMIT
-from splendor_sim.players.external.stored_actions import KeptActions
 from splendor_sim.players.matches import log_match, match_record
-from splendor_sim.players.registry import any_foreign, keeps_actions, kind_of, pace_of
+from splendor_sim.players.registry import any_foreign, any_single_games, kind_of, pace_of
 from splendor_sim.runs.folder import StoredRun, require_this_engine
+from splendor_sim.runs.parts import Part, kept_actions
+from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.workers import workers
 from splendor_sim.simd.layout import Numbers
 
 MOST_TURNS_AT_ONCE = 1_000_000
-"""If every game lasted until `max_turns`. This bounds the memory of a replay."""
+"""Bounds the memory of a replay. Each game is counted as lasting until `max_turns`."""
+FEWEST_GAMES_FOR_PROGRESS = 1000
 
 
 class Replayed(NamedTuple):
+    """Some games of one table."""
+
     strategies: Sequence[Strategy]
     log: TurnLog
 
 
 def _needs_code(seated: Sequence[Strategy]) -> bool:
-    return any_foreign(seated) and not keeps_actions(seated)
+    """Whether replaying a table runs stored Python code, since its actions are not kept."""
+    return any_foreign(seated) and not any_single_games(seated)
 
 
 class RunReplay:
-    """Everything that can be refused is refused when this is made."""
+    """Some games of a run, ready to be played again. A bad request is refused at once."""
 
-    def __init__(self, run: StoredRun, wanted: Selection, trust_code: bool) -> None:
+    def __init__(
+        self, run: StoredRun, wanted: Selection, trust_code: bool, progress: bool = False
+    ) -> None:
         require_this_engine(run.path, run.manifest)
         self.settings, self.count = run.settings, wanted.count
         self._run, self._wanted = run, wanted
+        self._progress = progress and wanted.count >= FEWEST_GAMES_FOR_PROGRESS
         if (last := wanted.spans[-1][-1]) >= run.planned_games:
             raise InputError(
                 f"{run.path} has no game {last}; its games are 0-{run.planned_games - 1}"
@@ -67,8 +75,11 @@ class RunReplay:
                 )
 
     def batches(self, watched: Sequence[Column] = ()) -> Iterator[list[Replayed]]:
-        """The games of each batch come before those of the next. The logs also have `watched`."""
-        with workers(1, time_limit=NO_TIME_LIMIT) as apart:  # Started only for stored code.
+        """Plays the games in order, a batch at a time. The logs gain the columns `watched`."""
+        with (
+            workers(1, time_limit=NO_TIME_LIMIT) as apart,  # Started only for stored code.
+            progress_bar(self.count, "Games", self._progress) as advance,
+        ):
             for numbers in self._numbers():
                 batch = []
                 for seated, play in self._matches(numbers, watched):
@@ -76,8 +87,10 @@ class RunReplay:
                     batch.append(Replayed(seated, log))
                 self._compare(numbers, batch)
                 yield batch
+                advance(len(numbers))
 
     def _numbers(self) -> Iterator[Numbers]:
+        """The numbers of the games of each batch."""
         settings = self.settings
         most = MOST_TURNS_AT_ONCE // settings.variant.rule("max_turns")
         most = min(most, pace_of(settings.strategies).part)
@@ -125,9 +138,11 @@ class RunReplay:
     def _matches(
         self, numbers: Numbers, watched: Sequence[Column]
     ) -> Iterator[tuple[Sequence[Strategy], Callable[[], TurnLog]]]:
-        """Who is seated, and the call that plays their games."""
-        settings = self.settings
-        kept = self._kept_actions(numbers) if keeps_actions(settings.strategies) else None
+        """Groups games by table and seatings. Gives who is seated, and the call that plays them."""
+        settings, manifest, kept = self.settings, self._run.manifest, None
+        if manifest.keeps_actions:
+            parts = map(self._run.part, np.unique(self._places(numbers)[2]))
+            kept = kept_actions(parts, set(numbers.tolist()))
         deals, places = np.unique(numbers // settings.seatings, return_inverse=True)
         seating_bits = np.bincount(places, 1 << (numbers % settings.seatings)).astype(int)
         alike = defaultdict(list)
@@ -136,6 +151,9 @@ class RunReplay:
         for (lineup, bits), group in alike.items():
             seated = settings.seated(lineup)
             seatings = [each for each in range(settings.seatings) if bits >> each & 1]
+            # Batched code may depend on which games it sees together, so nothing stands in for
+            # its opponents.
+            keeping = () if _needs_code(seated) else manifest.keeping(seated)
             play = partial(
                 log_match,
                 settings.variant,
@@ -145,16 +163,13 @@ class RunReplay:
                 seatings=seatings,
                 position=settings.position,
                 watched=watched,
-                kept=kept if keeps_actions(seated) else None,
+                keeping=keeping,
+                kept=kept,
             )
             yield seated, play
 
-    def _kept_actions(self, numbers: Numbers) -> KeptActions:
-        from splendor_sim.runs.parts import kept_actions
-
-        return kept_actions(map(self._run.part, np.unique(self._places(numbers)[2])))
-
     def _compare(self, numbers: Numbers, batch: Sequence[Replayed]) -> None:
+        """Raises RunError unless the games ended as the stored rows say."""
         seats = self.settings.variant.players
         names = ("win_share", "ending", *self._run.manifest.columns)
         parts = [self._stored(part, numbers, names) for part in np.unique(self._places(numbers)[2])]
@@ -174,8 +189,6 @@ class RunReplay:
 
     def _stored(self, index: int, numbers: Numbers, names: Sequence[str]) -> dict[str, Numbers]:
         """The rows of these games in one part. Polars would hang here in a forked process."""
-        from splendor_sim.runs.parts import Part
-
         endings = ruleset_of(self.settings.variant).endings
         with self._run.part(index).open("rb") as file:
             part = Part(file, {"ending": endings})

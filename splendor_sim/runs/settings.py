@@ -23,12 +23,20 @@ from splendor_sim.players.stored import weights_path
 from splendor_sim.runs.limits import MAX_LINEUPS, MAX_STRATEGIES
 from splendor_sim.variants.variant import Variant
 
+MOST_GAMES_PER_LAP = 8192
+"""With more line-ups than this allows, a run of usual length has too few deals for each."""
+FEWEST_PATTERNS = 3
+PATTERNS_WEIGHED = 1500
+
+Lineup = tuple[int, ...]
+
 
 @dataclass(frozen=True)
 class RunSettings:
-    """The line-ups take the deals in turn: deal d belongs to line-up d % len(lineups).
+    """All that decides the games of a run, however long it is.
 
-    One deal for every line-up is a lap, and a run is a whole number of laps.
+    Deal d belongs to line-up d % len(lineups). One deal for every line-up is a lap, and a run is
+    a whole number of laps.
     """
 
     variant: Variant
@@ -62,7 +70,7 @@ class RunSettings:
 
     @cached_property
     def seatings(self) -> int:
-        """The games of one deal."""
+        """How many games one deal gives."""
         return self._count_seatings(self.lineups[0])
 
     def _count_seatings(self, lineup: tuple[int, ...]) -> int:
@@ -144,16 +152,8 @@ def is_whole(value: object, low: int, high: int) -> bool:
 
 
 def digest(data: object) -> str:
-    """Sixteen hexadecimal digits that stand for some JSON data."""
+    """A hash of some JSON data, in sixteen hexadecimal digits."""
     return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()[:16]
-
-
-MOST_GAMES_PER_LAP = 8192
-"""With more line-ups than this allows, a run of usual length has too few deals for each."""
-FEWEST_PATTERNS = 3
-PATTERNS_WEIGHED = 1500
-
-Lineup = tuple[int, ...]
 
 
 def check_entrants(strategies: Sequence[Strategy], players: int) -> None:
@@ -170,7 +170,7 @@ def check_entrants(strategies: Sequence[Strategy], players: int) -> None:
 
 
 def tournament_lineups(strategies: int, players: int) -> tuple[Lineup, ...]:
-    """Every line-up, or a balanced sample if they are too many. It depends on nothing else."""
+    """Every line-up, or a fixed and balanced sample if they are too many."""
     most = MOST_GAMES_PER_LAP // math.factorial(players)
     if math.comb(strategies, players) <= most:
         return tuple(itertools.combinations(range(strategies), players))
@@ -178,10 +178,11 @@ def tournament_lineups(strategies: int, players: int) -> tuple[Lineup, ...]:
 
 
 def _cyclic_design(strategies: int, players: int, patterns: int) -> tuple[Lineup, ...]:
-    """Stands the strategies in a ring, and turns each of a few patterns all the way round it.
+    """Picks line-ups that seat every strategy equally often, and pairs about equally often.
 
-    That seats every strategy equally often. How often two of them meet depends on their distance
-    in the ring, so each new pattern is the one that best evens out the distances used so far.
+    The strategies stand in a ring, and each of a few patterns is turned all the way round it.
+    How often two of them meet depends on their distance in the ring, so each new pattern is the
+    one that best evens out the distances used so far.
     """
     step = max(math.comb(strategies - 1, players - 1) // PATTERNS_WEIGHED, 1)
     others = itertools.combinations(range(1, strategies), players - 1)

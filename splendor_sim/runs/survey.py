@@ -1,6 +1,7 @@
-"""The stamp in each part's Parquet metadata: whose it is, what it holds, its size and checksum.
+"""Finds which parts of a run are intact, and what is wrong with the rest.
 
-It is found by its bytes, so thousands of parts can be checked without parsing any.
+Each part has a stamp in its Parquet metadata, which names its run and gives its size and checksum.
+The stamp is found by its bytes, so thousands of parts can be checked without parsing any.
 """
 
 import os
@@ -13,9 +14,11 @@ from typing import NamedTuple
 
 from splendor_sim.errors import InputError
 from splendor_sim.runs.manifest import Chunk, Manifest, part_index, part_name
-from splendor_sim.runs.parquet.file import MAGIC
 
-KEY = "splendor_sim.part"
+RESULTS = "results"
+MISSING_PARTS_NAMED_SINGLY = 20
+STAMP_KEY = "splendor_sim.part"
+_PARQUET_MAGIC = b"PAR1"
 TAIL_BYTES = 4096
 """The metadata is at the end of a Parquet file, and the stamp near the end of the metadata."""
 
@@ -38,10 +41,11 @@ class Stamp(NamedTuple):
 
 
 class UnsoundError(Exception):
-    """Its message completes the sentence "This part ..."."""
+    """A part is not intact. The message completes the sentence "This part ..."."""
 
 
 def seal(content: bytearray) -> None:
+    """Fills in the size and checksum of a finished part's stamp."""
     match = _find(content)
     assert match is not None
     content[slice(*match.span("bytes"))] = b"%012d" % len(content)
@@ -49,13 +53,13 @@ def seal(content: bytearray) -> None:
 
 
 def read_stamp(path: Path, verify: bool) -> Stamp:
-    """With `verify`, the whole file is read and held against its checksum."""
+    """Reads a part's stamp and checks its size, and with `verify` its checksum too."""
     try:
         with path.open("rb", buffering=0) as file:
             size = os.fstat(file.fileno()).st_size
             file.seek(max(size - TAIL_BYTES, 0))
             tail = file.read()
-            if not tail.endswith(MAGIC):
+            if not tail.endswith(_PARQUET_MAGIC):
                 raise UnsoundError("is truncated, or is not Parquet")
             match = _find(tail)
             if match is None:
@@ -78,20 +82,18 @@ def _find(content: bytes | bytearray) -> re.Match[bytes] | None:
 
 
 def _checksum(content: bytes | bytearray, match: re.Match[bytes]) -> bytes:
-    """Of everything but its own digits."""
+    """The CRC-32 of the whole file but for the checksum's own digits."""
     start, end = match.span("crc")
     with memoryview(content) as view:
         return b"%08x" % zlib.crc32(view[end:], zlib.crc32(view[:start]))
 
 
-RESULTS = "results"
-MISSING_PARTS_NAMED_SINGLY = 20
-
-
 @dataclass
 class Survey:
+    """What a run's `results/` holds."""
+
     sound: dict[int, Chunk] = field(default_factory=dict)
-    """What each sound part holds."""
+    """The deals of each intact part, by its index."""
     unsound: list[Path] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
@@ -105,7 +107,7 @@ class Survey:
 
 
 def survey(folder: Path, manifest: Manifest, verify: bool) -> Survey:
-    """With `verify`, every byte is checked, and otherwise each part's stamp and size."""
+    """Checks each part's stamp and size, and with `verify` every byte."""
     found = Survey()
     for path in _parquet_files(folder / RESULTS):
         try:
@@ -148,7 +150,7 @@ def _contents(path: Path, manifest: Manifest, verify: bool) -> Chunk:
 
 
 def _missing(found: Survey, manifest: Manifest) -> Iterator[str]:
-    """Parts are written in order, so a gap is a loss. Beyond the last, nothing was played yet."""
+    """A line for each lost part. Parts are written in order, so any gap before the last is one."""
     end = max(manifest.layout.count(manifest.finished_laps), max(found.sound, default=0))
     named = {part_index(path.name) for path in found.unsound} | found.sound.keys()
     start = 0

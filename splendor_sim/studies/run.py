@@ -77,17 +77,20 @@ class Run:
 
     @public
     def turns(
-        self, games: GameNumbers | None = None, *, state: bool = False, trust_code: bool = False
+        self,
+        games: GameNumbers | None = None,
+        *,
+        state: bool = False,
+        trust_code: bool = False,
+        progress: bool = False,
     ) -> "polars.DataFrame":
         """A row for each turn of these games, as in `replay --format parquet`.
 
         `games` is a number, some numbers, or text such as `"0-999"`; by default, all. `state` adds
         how the game stood before each move: the market, the bank, and what each player had.
         """
-        import polars
-
         from splendor_sim.runs.replaying import RunReplay
-        from splendor_sim.viewer.turn_table import as_parquet, run_turns
+        from splendor_sim.viewer.turn_table import as_frame, run_turns
 
         if games is None and self._stored.planned_games > MOST_GAMES_UNASKED:
             raise InputError(
@@ -95,8 +98,7 @@ class Run:
                 "the memory; say which you want, as in turns(range(10_000))"
             )
         wanted = select(range(self._stored.planned_games) if games is None else games)
-        table = run_turns(RunReplay(self._stored, wanted, trust_code), state)
-        return polars.read_parquet(b"".join(as_parquet(table)))
+        return as_frame(run_turns(RunReplay(self._stored, wanted, trust_code, progress), state))
 
     def win_rate(self) -> "polars.DataFrame":
         """`strategy`, `rate`, `low`, `high`, `games`: the mean win share of its seats."""

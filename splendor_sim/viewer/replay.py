@@ -71,29 +71,34 @@ def replay(
     out: PathName | TextStream | None = None,
     move: int | None = None,
     check: bool = False,
+    state: bool = False,
+    progress: bool = False,
     trust_code: bool = False,
     jobs: int | None = None,
 ) -> str | None:
     """The games of `records` as text or, with `out`, written to that file or open stream.
 
     `json` has a game on each line, and `notation` is the short text that a person can type.
-    `csv` and `parquet`, which needs a file, have a row for each turn.
+    `csv` and `parquet`, which needs a file, have a row for each turn, to which `state` adds how
+    the game stood before the move.
     `position` is one game just before `move`, for `advise`. The format is by default that
     of the suffix of `out`, or else `table`. With `check`, the text is only the verdict.
     """
     count_jobs(jobs)
     if check:
-        if out is not None or move is not None:
-            raise InputError("--check shows no game, so it takes neither -o nor --move")
-        opened = open_games(source, games, trust_code)
+        if out is not None or move is not None or state:
+            raise InputError("--check shows no game, so it takes neither -o nor --move nor --state")
+        opened = open_games(source, games, trust_code, progress)
         count = sum(1 for _ in opened) if isinstance(opened, RunReplay) else opened.count
         verdict = "as stored" if isinstance(opened, RunReplay) else "legal"
         return f"{count:,} game{'s' * (count != 1)} checked: all {verdict}.\n"
     format = format_for(format, out, FORMATS)
     path = Path(out) if isinstance(out, str | os.PathLike) else None
     _check_options(format, path, move)
+    if state and format not in ("csv", "parquet"):
+        raise InputError("--state adds columns to the turn table, so it needs csv or parquet")
     with writing_to(path):
-        opened = open_games(source, games, trust_code)
+        opened = open_games(source, games, trust_code, progress)
     if format == "position" and opened.count != 1:
         raise InputError(f"a position comes from one game, not {opened.count:,}; give its number")
     if format == "html":
@@ -101,11 +106,11 @@ def replay(
 
         check_game_count(opened.count)
     if out is None:
-        return showing_itself("".join(_pieces(opened, format, move)), format)
+        return showing_itself("".join(_pieces(opened, format, move, state)), format)
     if not isinstance(out, str | os.PathLike):
-        out.writelines(_pieces(opened, format, move))
+        out.writelines(_pieces(opened, format, move, state))
         return None
-    contents = _contents(opened, format, move)
+    contents = _contents(opened, format, move, state)
     first = next(contents)  # A refusal must come before any folder is made.
     save_bytes(Path(out), itertools.chain([first], contents))
     return None
@@ -125,14 +130,14 @@ def _check_options(format: str, out: Path | None, move: int | None) -> None:
 
 
 def open_games(
-    source: RecordSource, games: GameNumbers | None, trust_code: bool
+    source: RecordSource, games: GameNumbers | None, trust_code: bool, progress: bool = False
 ) -> RecordFile | RunReplay:
     wanted, faults = None if games is None else select(games), []
     if not isinstance(source, str | os.PathLike):
         file = given_records([source] if isinstance(source, Mapping) else source, wanted)
     elif is_run(path := Path(source)):
         run = open_run(path)
-        return RunReplay(run, wanted or select(range(run.planned_games)), trust_code)
+        return RunReplay(run, wanted or select(range(run.planned_games)), trust_code, progress)
     else:
         file = open_record_file(path, wanted)
     try:
@@ -149,21 +154,29 @@ def is_run(path: Path) -> bool:
     return path.is_dir() or path.name == MANIFEST
 
 
-def _turns(opened: RecordFile | RunReplay) -> Iterator[Turns]:
-    return run_turns(opened) if isinstance(opened, RunReplay) else recorded_turns(opened)
+def _turns(opened: RecordFile | RunReplay, state: bool) -> Iterator[Turns]:
+    if isinstance(opened, RunReplay):
+        return run_turns(opened, state)
+    if state:
+        raise InputError("--state needs a run, not a record file")
+    return recorded_turns(opened)
 
 
-def _contents(opened: RecordFile | RunReplay, format: str, move: int | None) -> Iterator[bytes]:
+def _contents(
+    opened: RecordFile | RunReplay, format: str, move: int | None, state: bool
+) -> Iterator[bytes]:
     if format == "parquet":
-        return as_parquet(_turns(opened))
-    return (piece.encode(errors="replace") for piece in _pieces(opened, format, move))
+        return as_parquet(_turns(opened, state))
+    return (piece.encode(errors="replace") for piece in _pieces(opened, format, move, state))
 
 
-def _pieces(opened: RecordFile | RunReplay, format: str, move: int | None) -> Iterator[str]:
+def _pieces(
+    opened: RecordFile | RunReplay, format: str, move: int | None, state: bool
+) -> Iterator[str]:
     if format == "json":
         yield from (json.dumps(record) + "\n" for record in opened)
     elif format == "csv":
-        yield from as_csv(_turns(opened))
+        yield from as_csv(_turns(opened, state))
     elif format == "html":
         from splendor_sim.viewer.page import replay_page
 

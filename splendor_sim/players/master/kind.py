@@ -202,6 +202,7 @@ MASTER = Kind(
     pace=_pace,
     builtin="Has learned by playing itself; master:think=N also looks ahead, N positions a turn.",
     suffix=".npz",
+    keeps_actions=True,
     game_of=_game_of,
     pinned=_pinned,
     caveats=_caveats,

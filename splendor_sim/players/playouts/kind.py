@@ -108,6 +108,7 @@ SEARCH = Kind(
     player=_player,
     pace=lambda strategy: Pace(run=24, card=2, task=2, part=4),
     builtin="Looks ahead by playing games out; search:rollouts=N sets the playouts for a move.",
+    keeps_actions=True,
     holds_python_lock=True,
     is_compiled=False,
 )
