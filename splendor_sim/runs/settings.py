@@ -105,7 +105,9 @@ class RunSettings:
     def continuing(self, held: "RunSettings") -> "RunSettings":
         """These settings, with the held run's text for each file that only renames its base."""
         strategies = (
-            next((old for old in held.strategies if differ_only_in_extends(old, new)), new)
+            new  # Only this one knows where a bot's code is, and surely has its weights.
+            if new in held.strategies
+            else next((old for old in held.strategies if differ_only_in_extends(old, new)), new)
             for new in self.strategies
         )
         return replace(self, strategies=tuple(strategies))

@@ -72,7 +72,7 @@ def test_the_turn_table_holds_the_records(cli, runs, run, tmp_path, monkeypatch)
     cli("replay", runs / run, "3-40", "--format", "json", "-o", file)
     for source, table in zip((runs / run, file), tables, strict=True):
         assert cli("replay", source, "3-40", "--format", "parquet", "-o", table).exit_code == 0
-    from_run, from_file = (pl.read_parquet(table).drop("^.*aim_rule$") for table in tables)
+    from_run, from_file = (pl.read_parquet(table).drop("^.*aim_rule$", "deal") for table in tables)
     assert from_run.equals(from_file)
     assert {from_run.schema[name] for name in ("strategy", "action", "rule")} == {pl.String}
     keys = ("seat", "action", "card", "revealed", "rule")

@@ -38,7 +38,8 @@ def test_the_weights_alone_bring_their_limits_and_play_the_same_games(tmp_path):
     path = shutil.copy(LIMITED, tmp_path / "limited.npz")
     seats = [f"{path}:think=20", path]
     run = splendor_sim.simulate(seats, 10, out=tmp_path / "run")
-    assert run.results.collect().equals(splendor_sim.load(STORED / "splendor-2").results.collect())
+    now = run.results.drop("actions").collect()
+    assert now.equals(splendor_sim.load(STORED / "splendor-2").results.collect())
 
 
 def test_a_file_that_extends_master_plays_its_stored_games(tmp_path):
@@ -53,7 +54,7 @@ def test_a_file_that_extends_master_plays_its_stored_games(tmp_path):
         seats, 12, rules={"target_points": 18}, out=tmp_path / "run", **components
     )
     now, then = (each.results.collect() for each in (run, splendor_sim.load(folder / "run")))
-    assert now.drop("strategy").equals(then.drop("strategy"))
+    assert now.drop("strategy", "actions").equals(then.drop("strategy"))
 
 
 def test_a_stored_training_carries_on(tmp_path, monkeypatch):

@@ -279,7 +279,7 @@ def test_a_run_keeps_the_moves_and_replays_them_with_no_code(tmp_path, cli):
     kept = rows(out).drop_nulls("actions")
     assert set(kept["strategy"]) == {"bot", "planner"} and set(kept["table"]) == {0, 1, 2}
     again = cli("tournament", *field, "--game=duel", "--rule=max_turns=12", "-n", 24, "-o", out)
-    assert again.exit_code == 0 and "no bot was run" in again.stderr
+    assert again.exit_code == 0 and "never plays the same games twice" in again.stderr
 
 
 def test_extending_a_run_changes_none_of_its_games(tmp_path):
@@ -300,7 +300,9 @@ def test_other_runs_have_no_such_column(tmp_path):
 def test_altered_actions_are_refused(actions):
     variant, strategies = make_variant("splendor", 2), load_strategies([first, "greedy"])[1]
     with pytest.raises(RunError, match="stored for game 0 do not make a legal game"):
-        log_match(variant, strategies, 0, np.arange(1), kept={(0, 0): actions})
+        log_match(
+            variant, strategies, 0, np.arange(1), keeping=[True, False], kept={(0, 0): actions}
+        )
 
 
 def test_a_run_from_a_position_is_kept_too(tmp_path):

@@ -13,7 +13,8 @@ from splendor_sim.runs.folder import locked, open_run
 from tests.processes import contents, parts, rows
 
 pytestmark = pytest.mark.usefixtures("small_parts")
-PLAY = ("simulate", "greedy", "random", "-n", 1000)
+TABLE = ("simulate", "greedy", "random")
+PLAY = (*TABLE, "-n", 1000)
 
 
 @pytest.fixture
@@ -30,19 +31,19 @@ def edit_manifest(run, **changes):
 
 def test_a_larger_n_gives_the_files_of_one_long_run(cli, run, tmp_path):
     for games in (1, 250, 400, 1000):
-        assert cli(*PLAY, "-n", games, "-o", tmp_path / "steps").exit_code == 0
+        assert cli(*TABLE, "-n", games, "-o", tmp_path / "steps").exit_code == 0
     assert contents(tmp_path / "steps") == contents(run)
 
 
 def test_only_the_games_that_are_lacking_are_played(cli, run):
     before = [path.stat().st_ino for path in parts(run)]
-    assert "200/200" in cli(*PLAY, "-n", 1200, "-o", run).stderr
+    assert "200/200" in cli(*TABLE, "-n", 1200, "-o", run).stderr
     assert [path.stat().st_ino for path in parts(run)][:5] == before
 
 
 def test_a_smaller_n_loses_nothing_and_says_so(cli, run):
     before = contents(run)
-    done = cli(*PLAY, "-n", 10, "-o", run, "--format", "json")
+    done = cli(*TABLE, "-n", 10, "-o", run, "--format", "json")
     assert done.json()["games"] == 1000
     assert "holds 1,000 games, more than were asked for" in done.stderr
     assert contents(run) == before
@@ -189,7 +190,7 @@ def test_a_folder_that_is_not_a_run_is_left_alone(cli, tmp_path, name):
 def test_a_second_command_is_refused(cli, run):
     before = contents(run)
     with locked(run):
-        refused = cli(*PLAY, "-n", 2000, "-o", run)
+        refused = cli(*TABLE, "-n", 2000, "-o", run)
     assert refused.exit_code == 2 and "is in use" in refused.stderr
     assert contents(run) == before
 
@@ -198,7 +199,7 @@ def test_a_run_of_another_engine_reports_but_is_not_extended(cli, run):
     edit_manifest(run, engine_version=999)
     before = contents(run)
     assert cli("report", run, "--format", "json").json()["games"] == 1000
-    refused = cli(*PLAY, "-n", 2000, "-o", run)
+    refused = cli(*TABLE, "-n", 2000, "-o", run)
     assert refused.exit_code == 2 and "engine version 999" in refused.stderr
     assert contents(run) == before
 
@@ -206,7 +207,7 @@ def test_a_run_of_another_engine_reports_but_is_not_extended(cli, run):
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
-        ({"format": 2}, "a newer version may read it"),
+        ({"format": 3}, "a newer version may read it"),
         ({"seed": -1}, "seed"),
         ({"seed": "0"}, "seed"),
         ({"game": "../os"}, "unknown game"),

@@ -1,5 +1,7 @@
 """`Run.turns`, with its states held against the reference rules."""
 
+from pathlib import Path
+
 import polars as pl
 import pytest
 
@@ -82,6 +84,27 @@ def test_it_is_the_table_of_replay_in_any_batches(run, tmp_path, monkeypatch):
     splendor_sim.replay(run, "3-30", out=tmp_path / "turns.parquet")
     assert run.turns("3-30").equals(pl.read_parquet(tmp_path / "turns.parquet"))
     assert run.turns("3-30", state=True).equals(whole.filter(pl.col("game").is_between(3, 30)))
+
+
+def test_the_last_columns_are_the_deal_the_result_and_the_card(run):
+    turns = run.turns(range(60), state=True)
+    assert turns.columns[-5:] == ["deal", "win_share", "card_level", "card_colour", "card_points"]
+    keys = ("game", "seat", "deal", "win_share")
+    results = run.results.filter(pl.col("game") < 60).select(keys).collect()
+    assert set(turns.select(keys).rows()) == set(results.rows())
+    game = next(splendor_sim.records(run, 0))["game"]
+    printed = pl.read_csv(Path(splendor_sim.__file__).parent / f"variants/{game}/data/cards.csv")
+    cards = {row[0]: row[1:] for row in printed.select("id", "level", "bonus", "points").rows()}
+    for card, *details in turns.select("card", "card_level", "card_colour", "card_points").rows():
+        assert tuple(details) == cards.get(card, (None, None, None))
+
+
+def test_replay_writes_the_state_with_progress(cli, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(replaying, "FEWEST_GAMES_FOR_PROGRESS", 20)
+    done = cli("replay", run.path, "0-19", "--state", "-o", tmp_path / "turns.parquet")
+    assert "20/20" in done.stderr
+    assert pl.read_parquet(tmp_path / "turns.parquet").equals(run.turns("0-19", state=True))
+    assert "needs csv or parquet" in cli("replay", run.path, 0, "--state").stderr
 
 
 def test_a_run_is_still_found_from_another_folder(tmp_path, monkeypatch):

@@ -119,10 +119,9 @@ def test_a_run_that_has_lost_its_weights_reports_and_can_be_repaired(tmp_path):
     run = splendor_sim.simulate(["master", "greedy"], 4, out=tmp_path / "run")
     shutil.rmtree(run.path / "weights")
     assert "master" in splendor_sim.load(run.path).report()
-    with pytest.raises(InputError, match="is missing or has been changed"):
-        list(splendor_sim.records(run.path, 0))
-    splendor_sim.simulate(["master", "greedy"], 4, out=run.path)
     assert len(list(splendor_sim.records(run.path, 0))) == 1
+    splendor_sim.simulate(["master", "greedy"], 4, out=run.path)
+    assert len(list((run.path / "weights").iterdir())) == 1
 
 
 def test_it_says_what_it_was_not_trained_for(cli, tmp_path):
