@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pyarrow as pa
 
-from splendor_sim.engine.turn_log import TurnLog
+from splendor_sim.engine.recording import TurnLog
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.columns import Column, of_seat
 from splendor_sim.games.ruleset import ruleset_of

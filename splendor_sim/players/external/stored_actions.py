@@ -5,9 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from splendor_sim.engine.batch import Decision
-from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.stepping import History
-from splendor_sim.errors import RunError
 from splendor_sim.games.state import OVER
 from splendor_sim.players.contract import GamesInPlay, Player
 from splendor_sim.players.stored import KeptActions, KeptDriver
