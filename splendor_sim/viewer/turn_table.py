@@ -18,8 +18,7 @@ from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.columns import Column, of_seat
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
-from splendor_sim.notation.checking import Logger, follow_legal
-from splendor_sim.notation.checking import variant_of
+from splendor_sim.notation.checking import Logger, follow_legal, variant_of
 from splendor_sim.notation.records import Record
 from splendor_sim.players.registry import kind_of
 from splendor_sim.players.rule_list.memory import NO_RULE
