@@ -103,8 +103,10 @@ class FileTable(SharedTable):
 
 SETTINGS = SettingsTable.__struct_fields__
 
-_EVERY_KIND = ("name", "kind", "question", "description", "index", "chart")
-_EVERY_KIND += ("game", "games", "search_games", "seed", "players", "rules", *COMPONENTS)
+_EVERY_KIND = (
+    *("name", "kind", "question", "description", "index", "chart"),
+    *("game", "games", "search_games", "seed", "players", "rules", *COMPONENTS),
+)
 _MEASURED = (*_EVERY_KIND, *SETTINGS, "levels", "measure", "answer", "claims", "yes_if")
 _COMPARING = ("vary", "label", "cases", "seek", "with", "without", "change", "published")
 KEYS_OF_KIND = {

@@ -25,7 +25,8 @@ from splendor_sim.variants.variant import Variant, make_variant
 def filled(setting: Setting, values: dict[str, str]) -> str:
     """The setting's text, with each `{name}` replaced by its value."""
     at = setting.at
-    head, *rest = checked(setting.value, Line, at).strip().split("{")
+    text: str = checked(setting.value, Line, at)
+    head, *rest = text.strip().split("{")
     for piece in rest:
         name, closed, tail = piece.partition("}")
         if not closed:
