@@ -1,1 +1,1 @@
-"""Queries over a run. Nothing here plays a game."""
+"""Statistics of a stored run. Nothing here plays a game."""

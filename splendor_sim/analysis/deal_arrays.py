@@ -17,7 +17,10 @@ from splendor_sim.simd.layout import Numbers
 
 @dataclass(frozen=True)
 class RunShape:
-    """A run's game, strategies and line-ups. A strategy's number is its index in `labels`."""
+    """What a run plays: its game, strategies and line-ups.
+
+    A strategy's number is its index in `labels`.
+    """
 
     game: Ruleset
     labels: tuple[str, ...]
@@ -66,12 +69,13 @@ class DealArrays:
         return self._columns[name]
 
     def of_games(self, name: str) -> Numbers:
-        """A column that is the same for all seats, with the shape (seatings, deals)."""
+        """Reads a column that is the same for all seats, in the shape (seatings, deals)."""
         if name not in self._game_columns:
             self._game_columns[name] = np.ascontiguousarray(self._rows(name)[:, :, 0].T)
         return self._game_columns[name]
 
     def of_deals(self, name: str) -> Numbers:
+        """Reads a column that is the same for all games of a deal, in the shape (deals,)."""
         return np.ascontiguousarray(self._rows(name)[:, 0, 0])
 
     def _rows(self, name: str) -> Numbers:
@@ -82,25 +86,25 @@ class DealArrays:
 
     @cached_property
     def held(self) -> dict[int, Numbers]:
-        """For each slot in use, a mask of its places among the seatings and seats."""
+        """For each slot in use, a (seatings, seats) mask of where its strategy sits."""
         return {slot: self.slots == slot for slot in sorted(set(self.slots[0].tolist()))}
 
     def strategies(self, slot: int) -> Numbers:
-        """The strategy in this slot in each of `lineup_numbers`."""
+        """Gives the strategy that fills this slot, for each of `lineup_numbers`."""
         return self.shape.lineups[:, slot].take(self.lineup_numbers)
 
     def for_each_deal(self, by_lineup: Numbers) -> Numbers:
-        """One value for each line-up, in a shape that broadcasts along the deals."""
+        """Spreads one value for each line-up over that line-up's deals."""
         return by_lineup if len(by_lineup) == 1 else by_lineup.repeat(self._sizes)
 
     def by_lineup(self, values: Numbers) -> Numbers:
-        """Sums along the last axis, which runs over deals."""
+        """Sums the deals of each line-up. The deals are the last axis."""
         if len(self.lineup_numbers) == 1:
             return np.asarray(values.sum(axis=-1, dtype=np.int64, keepdims=True))
         return np.add.reduceat(values, self._starts, axis=-1, dtype=np.int64)
 
     def products(self, first: Numbers, second: Numbers) -> Numbers:
-        """For each line-up, the sum of the products of two numbers for each deal."""
+        """Multiplies two arrays deal by deal, and sums the deals of each line-up."""
         return self.by_lineup(np.multiply(first, second, dtype=np.int64))
 
     def moments(self, vectors: Numbers) -> Numbers:
@@ -113,7 +117,7 @@ class DealArrays:
         return moments
 
     def ratios(self, tops: Numbers, bottoms: Numbers | None = None) -> dict[int, RatioSums]:
-        """For each strategy, the sums for the ratio of two columns, or for the mean of one."""
+        """Gives each strategy's sums for the ratio of two columns, or for the mean of one."""
         sums = np.zeros((len(self.shape.labels), 6), np.int64)
         for slot, held in self.held.items():
             top = per_deal(tops[held])
@@ -130,13 +134,16 @@ class DealArrays:
 
 
 def per_deal(values: Numbers) -> Numbers:
-    """The total of each deal."""
+    """Sums over every axis but the last, leaving one total for each deal."""
     total: Numbers = values.reshape(-1, values.shape[-1]).sum(axis=0, dtype=np.int32)
     return total
 
 
 def deal_arrays(shape: RunShape, part: Part) -> Iterator[DealArrays]:
-    """The part, split by pattern of seating. Only a line-up that repeats a strategy adds one."""
+    """Splits a part into groups of deals that are seated in the same pattern.
+
+    There is one group, unless some line-ups repeat a strategy and others do not.
+    """
     lineup_numbers = _lineup_numbers(shape, part)
     in_order = bool((lineup_numbers[1:] >= lineup_numbers[:-1]).all())
     order = (
@@ -169,5 +176,5 @@ def _lineup_numbers(shape: RunShape, part: Part) -> Numbers:
 
 
 def _starts(values: Numbers) -> Numbers:
-    """Where each stretch of equal values begins."""
+    """Gives the index at which each run of equal values begins."""
     return np.concatenate([[0], np.flatnonzero(values[1:] != values[:-1]) + 1])

@@ -22,6 +22,8 @@ from splendor_sim.runs.folder import StoredRun
 
 
 class Findings:
+    """Gives the statistics of one run, reading its parts only for those not yet counted."""
+
     def __init__(self, run: StoredRun, jobs: int | None = None) -> None:
         self.run = run
         self.shape = RunShape.of(run.settings)
@@ -29,7 +31,7 @@ class Findings:
         self._tallies: dict[Tallier, Tally] = {}
 
     def count(self, counters: Iterable[Tallier]) -> None:
-        """Take, in one pass over the run, those tallies that have not been taken yet."""
+        """Takes the tallies that are still missing, all in one pass over the run."""
         if not self.run.parts:
             damage = "".join(f" ({problem})" for problem in self.run.problems[:1])
             raise InputError(

@@ -19,15 +19,17 @@ from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.simd.layout import Numbers
 
-RECORDS = ("shortest_win", "widest_margin", "longest_game", "shared_win")
+EXTREMES = ("shortest_win", "widest_margin", "longest_game", "shared_win")
 _NONE = np.iinfo(np.int32).max
 
 
 def measures(game: Ruleset) -> tuple[str, ...]:
+    """Names the result columns whose means the `length` section reports."""
     return ("turns", "cards", "points", game.prizes)
 
 
 def count_length(arrays: DealArrays) -> Tally:
+    """Tallies turns, cards, points and prizes: for all seats, for winners, and by strategy."""
     twelfths = arrays["win_share"]
     won = per_deal(twelfths)
     tally: Tally = {"histogram": Counts(np.bincount(arrays["turns"].ravel()))}
@@ -41,6 +43,8 @@ def count_length(arrays: DealArrays) -> Tally:
 
 
 class Length:
+    """How long games last, and what players have by the end."""
+
     def __init__(self, shape: RunShape, tally: Tally) -> None:
         self._shape, self._tally = shape, tally
         self.strategies = [who for who in range(len(shape.labels)) if ("turns", who) in tally]
@@ -55,7 +59,7 @@ class Length:
         return _not_negative(ratio(self._tally[measure, strategy]))
 
     def of_winners(self, measure: str) -> Estimate:
-        """The mean among winners, each weighted by their share of the win."""
+        """Gives the mean among winners, each weighted by their share of the win."""
         return _not_negative(ratio(self._tally[measure, "winners"]))
 
 
@@ -64,6 +68,7 @@ def _not_negative(estimate: Estimate) -> Estimate:
 
 
 def count_endings(arrays: DealArrays) -> Tally:
+    """Tallies the games that end in each way."""
     endings = arrays.of_games("ending")
     return {
         ending: Sums.of(per_deal(endings == code))
@@ -72,6 +77,8 @@ def count_endings(arrays: DealArrays) -> Tally:
 
 
 class Endings:
+    """How often games end in each way."""
+
     def __init__(self, shape: RunShape, tally: Tally) -> None:
         self._shape, self._tally = shape, tally
         self.unfinished = self.games(shape.game.endings[-1])
@@ -84,6 +91,7 @@ class Endings:
 
 
 def count_victories(arrays: DealArrays) -> Tally:
+    """Tallies each strategy's wins that meet each victory condition, such as crowns in Duel."""
     return {
         (strategy, victory): sums
         for victory in arrays.shape.game.victories
@@ -94,6 +102,8 @@ def count_victories(arrays: DealArrays) -> Tally:
 
 
 class Victories:
+    """By which victory conditions each strategy wins."""
+
     def __init__(self, tally: Tally) -> None:
         self._tally = tally
         self.strategies: list[int] = sorted({strategy for strategy, _ in tally})
@@ -103,12 +113,14 @@ class Victories:
         return int(self._tally[strategy, victory].top)
 
     def share(self, strategy: int, victory: str) -> Estimate:
-        """The share of the strategy's wins that met this victory. A win can meet several."""
+        """Gives the share of the strategy's wins that met this condition, alone or not."""
         return ratio_share(self._tally[strategy, victory])
 
 
 @dataclass(frozen=True, order=True)
 class Highlight:
+    """A game worth watching. Adding two keeps the better, or of equals the lower game number."""
+
     score: int
     """Ranks the candidates for one highlight: the lowest is kept."""
     game: int
@@ -123,6 +135,7 @@ class Highlight:
 
 
 def count_highlights(arrays: DealArrays) -> Tally:
+    """Finds a part's best game for each of `EXTREMES`, and its first with each rarer ending."""
     game = arrays.shape.game
     endings, twelfths, points = arrays.of_games("ending"), arrays["win_share"], arrays["points"]
     moves = arrays["turns"].sum(axis=1, dtype=np.int32)
@@ -138,7 +151,7 @@ def count_highlights(arrays: DealArrays) -> Tally:
         (endings != len(game.endings) - 1, -moves),
         ((best_share > 0) & (best_share < WHOLE_WIN), None),
     ]
-    contests = dict(zip(RECORDS, scored, strict=True))
+    contests = dict(zip(EXTREMES, scored, strict=True))
     contests |= {name: (endings == code, None) for code, name in enumerate(game.endings) if code}
     return {
         name: _best(arrays, eligible, scores)
@@ -148,6 +161,7 @@ def count_highlights(arrays: DealArrays) -> Tally:
 
 
 def _best(arrays: DealArrays, eligible: Numbers, scores: Numbers | None) -> Highlight:
+    """Picks the eligible game with the lowest score, or without scores the first."""
     score = 0
     if scores is not None:
         score = int(np.where(eligible, scores, np.int32(_NONE)).min())
@@ -168,5 +182,5 @@ def _best(arrays: DealArrays, eligible: Numbers, scores: Numbers | None) -> High
 
 
 def highlights(shape: RunShape, tally: Tally) -> dict[str, Highlight]:
-    """The records, then the first game to reach each of the rarer endings."""
-    return {name: tally[name] for name in (*RECORDS, *shape.game.endings) if name in tally}
+    """Orders the highlights: those of `EXTREMES`, then one for each rarer ending."""
+    return {name: tally[name] for name in (*EXTREMES, *shape.game.endings) if name in tally}

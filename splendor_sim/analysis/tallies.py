@@ -20,12 +20,12 @@ Tally = dict[Any, Any]
 Tallier = Callable[[DealArrays], Tally]
 
 MOST_THREADS = 8
-"""More would only wait for the GIL, each holding a part in memory."""
+"""More threads would only wait for the GIL, each holding a part in memory."""
 
 
 @dataclass(frozen=True)
 class Counts:
-    """Histograms along the last axis, which grows to fit."""
+    """Histograms along the last axis. Adding two of different lengths pads the shorter."""
 
     counts: Numbers
 
@@ -37,7 +37,7 @@ class Counts:
 
 
 def median(counts: Numbers) -> float | None:
-    """The median of the whole numbers that a histogram counts."""
+    """Gives the median of a histogram, in which `counts[n]` is how often n occurs."""
     running = counts.cumsum()
     if not running[-1]:
         return None
@@ -46,7 +46,7 @@ def median(counts: Numbers) -> float | None:
 
 
 def quantile(counts: Numbers, share: float) -> int:
-    """The least whole number that this share of a histogram does not exceed."""
+    """Gives the least n at which a histogram has reached this share of its total."""
     running = counts.cumsum()
     return int(np.searchsorted(running, share * running[-1]))
 
@@ -54,7 +54,7 @@ def quantile(counts: Numbers, share: float) -> int:
 def tally_parts(
     shape: RunShape, paths: Sequence[Path], counters: Sequence[Tallier], jobs: int | None
 ) -> list[Tally]:
-    """The total of each counter."""
+    """Applies each counter to every part of a run, and adds up its tallies."""
     _keep_freed_memory()
     count = partial(_tally_part, shape, counters)
     threads = min(count_jobs(jobs), MOST_THREADS, len(paths))
@@ -65,8 +65,10 @@ def tally_parts(
 
 
 def _keep_freed_memory() -> None:
-    """Once it has freed a block this large, glibc stops returning each part's memory to the
-    system only to fault it back in. Other allocators take no notice."""
+    """Makes glibc reuse each part's memory, and not return it to the system and fetch it again.
+
+    It does so once it has freed a block as large as this. Other allocators take no notice.
+    """
     np.empty(2**24, np.uint8)
 
 

@@ -18,6 +18,7 @@ MOST_CURVES = 3
 
 
 def count_timing(arrays: DealArrays) -> Tally:
+    """Tallies when each strategy gets its nth prize, and when each prize is taken."""
     prize, prizes = arrays.shape.game.prize, arrays.shape.game.prizes
     numbered = (f"{prize}_{nth}" for nth in itertools.count(1))
     columns = list(itertools.takewhile(arrays.part.names.__contains__, numbered))
@@ -32,10 +33,11 @@ def count_timing(arrays: DealArrays) -> Tally:
 
 
 def _curve(arrays: DealArrays, column: str, turns: int) -> Numbers:
-    """By strategy and turn, the growth of three sums over deals of the seats that have the prize.
+    """Tallies, by strategy and turn, the seats that get a prize on that turn.
 
-    They are the total, the squares, and the products with the seats held. When a deal's j-th seat
-    gets its prize, the square of the deal's count grows by 2j - 1.
+    An interval needs three sums over deals of the seats that have it so far: their total, their
+    squares, and their products with the strategy's seats. This gives what each turn adds to each.
+    When a deal's j-th seat gets its prize, the square of the deal's count grows by 2j - 1.
     """
     strategies, bins = len(arrays.shape.labels), turns + 1
     growth = np.zeros((3, strategies * bins), np.int64)
@@ -51,7 +53,7 @@ def _curve(arrays: DealArrays, column: str, turns: int) -> Numbers:
 
 
 def _earliest_first(turns: Numbers) -> Numbers:
-    """Each deal's turns, sorted. Read as unsigned, the -1 of "never" sorts last."""
+    """Sorts each deal's turns. Read as unsigned, the -1 that means never sorts last."""
     unsigned = turns.view(f"u{turns.itemsize}")
     if len(turns) == 2:  # Sorting deal by deal is slow when the deals are so many.
         return np.array([np.minimum(*unsigned), np.maximum(*unsigned)]).view(turns.dtype)
@@ -59,6 +61,7 @@ def _earliest_first(turns: Numbers) -> Numbers:
 
 
 def _by_prize(arrays: DealArrays, columns: list[str], turns: int) -> Tally:
+    """Tallies the games in which each noble or royal is taken, and the turns on which it is."""
     shape = arrays.shape
     ids = [prize["id"] for prize in shape.prizes]
     rows, bins = len(ids) + 1, turns + 1
@@ -83,14 +86,14 @@ def _by_prize(arrays: DealArrays, columns: list[str], turns: int) -> Tally:
 
 
 def _places(values: Numbers, ids: list[int]) -> Numbers:
-    """Each id's place among the sorted ids, which is the id itself unless they have gaps."""
+    """Replaces each id by its index in `ids`, which is the id itself unless they have gaps."""
     if ids == list(range(len(ids))):
         return values
     return np.searchsorted([NULL, *ids], values) - 1
 
 
 def first_to_prize(game: Ruleset, rows: Callable[[str], Numbers], seat_axis: int) -> Numbers:
-    """Whether each seat was the first in its game to get a noble or royal."""
+    """Marks each seat that was the first in its game to get a noble or royal."""
     first: Numbers = rows(game.first_prize_order[0]) != NULL
     for column in game.first_prize_order:
         # Seats that are out of the running get all bits set, and so sort last.
@@ -125,6 +128,8 @@ class PrizeUptake:
 
 
 class Timing:
+    """When nobles or royals (together, prizes) are taken in a run."""
+
     def __init__(self, shape: RunShape, tally: Tally) -> None:
         self._shape, self._tally = shape, tally
         self._curves: Numbers = tally["curves"].counts
@@ -150,6 +155,6 @@ class Timing:
         return PrizeUptake(sums.deals * seatings, share(sums, seatings), turn)
 
     def first_wins(self) -> tuple[int, Estimate]:
-        """The games in which someone got a prize, and the win rate of the first to do so."""
+        """Counts the games in which a prize was taken, and rates the first taker's wins."""
         sums = self._tally["first"]
         return sums.bottom // WHOLE_WIN, ratio_share(sums)

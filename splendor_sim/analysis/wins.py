@@ -26,6 +26,7 @@ from splendor_sim.simd.layout import Numbers
 
 
 def count_wins(arrays: DealArrays) -> Tally:
+    """Tallies, for each line-up, the matrix that the module's docstring describes."""
     players, twelfths = arrays.shape.players, arrays["win_share"]
     vectors = np.zeros((2 * players + 2, arrays.deals), np.int16)
     vectors[0] = 1
@@ -43,10 +44,12 @@ class HeadToHead:
     share: Estimate
     games: int
     clear: bool
-    """Whether it differs from a half, allowing for the number of pairs."""
+    """Whether `share` differs from a half, after Holm's correction for the number of pairs."""
 
 
 class Wins:
+    """The win rates of a run, with intervals over deals."""
+
     def __init__(self, shape: RunShape, tally: Tally) -> None:
         lineup_numbers = sorted(tally)
         self._shape = shape
@@ -58,6 +61,7 @@ class Wins:
         """The strategies that have played a game."""
 
     def rate(self, strategy: int) -> Estimate:
+        """Gives the mean win share of the seats that a strategy held."""
         return ratio_share(self._rate_sums(strategy))
 
     def games(self, strategy: int) -> int:
@@ -72,7 +76,7 @@ class Wins:
         return self._seat_sums(np.ones(players, int)).total / (self._deals * self._whole * players)
 
     def ratings(self) -> Ratings:
-        """In the order of `strategies`. A game that nobody won counts as a draw."""
+        """Fits Elo ratings, in the order of `strategies`. A game that nobody won is a draw."""
         players = self._shape.players
         in_games = np.eye(2 * players + 1, 2 * players + 2) / WHOLE_WIN
         in_games[0, 0] = self._shape.seatings
@@ -81,7 +85,7 @@ class Wins:
         return fit_ratings(lineups, in_games @ self._moments @ in_games.T)
 
     def head_to_head(self) -> dict[tuple[int, int], HeadToHead]:
-        """Both orders of every pair that sat together and won anything."""
+        """Compares every pair of strategies that sat together and won anything, both ways round."""
         sums = self._pair_sums()
         pairs = [(first, second) for first, second in np.argwhere(sums[:, :, 2]).tolist()]
         shares = {}
@@ -107,7 +111,7 @@ class Wins:
         return pair is not None and pair.clear and pair.share.value > 0.5
 
     def _pair_sums(self) -> Numbers:
-        """For each pair, the fields of `RatioSums` and then the games that either won."""
+        """Gives, for each pair, the fields of `RatioSums` and then the games that either won."""
         count, moments = len(self._shape.labels), self._moments
         sums = np.zeros((count, count, 7), np.int64)
         alike = self._lineups[:, :, None] == self._lineups[:, None, :]
@@ -125,7 +129,7 @@ class Wins:
         return sums
 
     def _rate_weights(self, strategy: int) -> tuple[Numbers, Numbers]:
-        """In each line-up, what turns a deal's vector into the strategy's wins and its chances."""
+        """Gives the weights that turn a deal's vector into a win rate's top and bottom."""
         top, bottom = np.zeros((2, *self._moments.shape[:2]), np.int64)
         present = self._lineups == strategy
         top[:, 1 : 1 + self._shape.players] = present

@@ -151,7 +151,7 @@ _OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 @contextlib.contextmanager
 def _collecting_seldom() -> Iterator[None]:
-    """Records are many small objects, and searching them for cycles takes a sixth of the time."""
+    """Runs the garbage collector less often. Records are many small objects, and slow it down."""
     usual = gc.get_threshold()
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     try:

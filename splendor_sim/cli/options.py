@@ -68,7 +68,7 @@ TEXT_FORMATS = ("table", "json", "markdown", "csv")
 
 
 class _UserPath(click.Path):
-    """Shells leave `~` alone in `--out=~/runs`, and on Windows everywhere."""
+    """A path in which `~` is expanded, as shells do not in `--out=~/runs`, or on Windows."""
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         return super().convert(os.path.expanduser(value), param, ctx)  # noqa: PTH111 (never raises)
@@ -78,6 +78,8 @@ PATH = _UserPath(path_type=Path, readable=False)
 
 
 def together(*options: Callable[[Any], Any]) -> Callable[[Decorated], Decorated]:
+    """Combines several option decorators into one."""
+
     def decorate(command: Decorated) -> Decorated:
         for option in reversed(options):
             command = option(command)
@@ -93,7 +95,7 @@ def _rules(context: click.Context, option: click.Parameter, texts: tuple[str, ..
 
 
 def _limit_pools(context: click.Context, option: click.Parameter, jobs: int | None) -> int | None:
-    """The libraries size their thread pools when they are imported, which is after this."""
+    """Limits the thread pools of Polars and Arrow, which read this when they are imported."""
     if jobs is not None:
         for variable in ("POLARS_MAX_THREADS", "OMP_NUM_THREADS", "ARROW_IO_THREADS"):
             os.environ[variable] = str(min(jobs, os.cpu_count() or 1))
@@ -199,7 +201,7 @@ backend = together(
 
 
 def formats(*names: str) -> Callable[[Decorated], Decorated]:
-    """Gives `format`, to a command that writes its results to `out`."""
+    """Makes the `--format` option of a command whose `-o` can set the default by its suffix."""
 
     def chosen(context: click.Context, option: click.Parameter, format: str | None) -> str:
         # Click handles the options that were typed first, so `out` is known if it is needed.

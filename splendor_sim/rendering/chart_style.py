@@ -25,7 +25,7 @@ LINE_HEIGHT = 0.185
 MOST_LINES = 5
 _WORDS = re.compile(r".+?(?:[,:_] *|(?<=\w)[-/\\]| +|$)")
 WIDTH = 4.6
-"""So narrow that a phone 360 pixels wide still shows the type at 11 pixels."""
+"""The width of a chart. At this width, a phone of 360 pixels shows its type at 11 pixels."""
 LABEL_WIDTH = 1.95
 INK, MUTED, FAINT, PAPER = "#1f2328", "#59636e", "#e3e6ea", "#ffffff"
 IN_THE_DARK = {INK: "#e6e9ed", MUTED: "#a3adb8", FAINT: "#353c44", PAPER: "#15191e"}
@@ -60,7 +60,7 @@ STYLE: dict[str, Any] = {
 
 
 def width_of(text: str, size: float = FONT_SIZE, bold: bool = False) -> float:
-    """The width of the longest line."""
+    """Measures the longest line of the text."""
     ems = max(sum(_letter_width(letter, bold) for letter in line) for line in text.split("\n"))
     return ems * size / 72
 
@@ -70,7 +70,7 @@ def height_of(text: str) -> float:
 
 
 def wrapped(text: str, width: float, size: float = FONT_SIZE, bold: bool = False) -> str:
-    """Lines break after a space or punctuation, or else inside a word too long for a line."""
+    """Wraps text to a width: after a space or punctuation, or inside a word that is too long."""
 
     def fits(line: str) -> bool:
         return width_of(line.rstrip(), size, bold) <= width
@@ -85,8 +85,7 @@ def wrapped(text: str, width: float, size: float = FONT_SIZE, bold: bool = False
 
 
 def fitted(labels: Iterable[str], width: float, size: float = FONT_SIZE) -> list[str]:
-    """The labels, wrapped. A very long one loses its middle lines, unless it would then look
-    the same as another."""
+    """Wraps labels. A very long one loses its middle lines, unless two would then look alike."""
     whole = [wrapped(label, width, size) for label in labels]
     cut = [_without_middle(label) for label in whole]
     uses = Counter(cut)
@@ -102,7 +101,7 @@ def _without_middle(label: str) -> str:
 
 @cache
 def _letter_width(letter: str, bold: bool) -> float:
-    """In ems. The font lacks East Asian letters, which the reader's fonts draw about square."""
+    """Measures a letter in ems. The font lacks East Asian letters, which are about square."""
     if cell_len(letter) == 2:
         return 1.15
     font = FontProperties(family=FONT, weight="bold" if bold else "normal", size=100)
@@ -118,7 +117,7 @@ def _letter_width(letter: str, bold: bool) -> float:
 
 
 def dark_theme() -> str:
-    """An SVG's style sheet. A viewer that ignores it shows the light colours."""
+    """Gives the style sheet that turns an SVG dark. A viewer that ignores it stays light."""
     rules = [
         f'[style*="{paint}: {light}"]{{{paint}:{dark}!important}}'
         for light, dark in IN_THE_DARK.items()
@@ -135,13 +134,15 @@ def new_figure(title: str, height: float, width: float = WIDTH) -> Figure:
 
 
 def caption(figure: Figure, text: str, width: float) -> str:
-    """An axis's caption, wrapped. The figure grows by the lines that this adds."""
+    """Wraps an axis's caption, and makes the figure taller by the lines that this adds."""
     text = wrapped(text, width)
     figure.set_figheight(figure.get_figheight() + height_of(text) - height_of(""))
     return text
 
 
 def tick_in(axis: Axis, unit: Unit, most: int = 6) -> None:
+    """Gives an axis at most so many round ticks, labelled in this unit."""
+
     def tick(value: float, _: object) -> str:
         number = round(value * scale(unit), 9) + 0.0
         sign = "+" if unit in ("points", "signed") and number else ""
@@ -152,7 +153,7 @@ def tick_in(axis: Axis, unit: Unit, most: int = 6) -> None:
 
 
 def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
-    """Below the chart, which grows to make room. Entries without a label are left out."""
+    """Adds a legend below the chart, which grows to fit it. Unlabelled entries are left out."""
     handles = [handle for handle, label in entries if label]
     room, key = figure.get_figwidth() - 0.2, 0.62
     labels = fitted((label for _, label in entries if label), room - key)

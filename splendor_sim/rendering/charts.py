@@ -8,6 +8,8 @@ from splendor_sim.rendering.numbers import Unit
 
 @dataclass(frozen=True)
 class Dot:
+    """One estimate of an `Intervals` chart, with its interval."""
+
     label: str
     value: float
     low: float
@@ -18,7 +20,7 @@ class Dot:
 
 @dataclass(frozen=True)
 class Intervals:
-    """A row for each label, top to bottom, with its dots and their intervals."""
+    """A dot plot: a row for each label, top to bottom, with its dots and their intervals."""
 
     title: str
     axis: str
@@ -30,6 +32,8 @@ class Intervals:
 
 @dataclass(frozen=True)
 class Curve:
+    """One line of a `Curves` chart."""
+
     label: str
     x: Sequence[float]
     y: Sequence[float]
@@ -41,7 +45,7 @@ class Curve:
 
 @dataclass(frozen=True)
 class Curves:
-    """Lines, each with a band if it has `low` and `high`."""
+    """A line chart. A curve that has `low` and `high` gets a band."""
 
     title: str
     x_axis: str
@@ -54,7 +58,7 @@ class Curves:
 
 @dataclass(frozen=True)
 class Histogram:
-    """The share of the whole at each whole number."""
+    """A bar chart of the share of the whole at each whole number."""
 
     title: str
     x_axis: str
@@ -67,7 +71,7 @@ class Histogram:
 
 @dataclass(frozen=True)
 class Shares:
-    """A bar for each label, split into parts: `shares[label][part]`."""
+    """A stacked bar for each label, split into parts: `shares[label][part]`."""
 
     title: str
     axis: str

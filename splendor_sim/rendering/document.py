@@ -22,7 +22,7 @@ class GridColumn:
     kind: Unit | Literal["text", "code"] = "text"
     """`code` is text to copy, which is never wrapped."""
     digits: int = 1
-    """Decimals. A column with an interval shows more where the interval needs them."""
+    """The decimals shown. A column with an interval shows more where the interval needs them."""
     interval: tuple[str, str] | None = None
     """The keys of the interval's ends, such as `INTERVAL`. It is shown after the value."""
     drawn_from: str = ""
@@ -33,7 +33,7 @@ class GridColumn:
         return self.kind not in ("text", "code")
 
     def cells(self, rows: Sequence[Row]) -> list[str]:
-        """The column in words. A missing value is a dash."""
+        """Formats the column's value in each row. A missing value is a dash."""
         values = [row.get(self.key) for row in rows]
         if self.kind == "text" or self.kind == "code":
             return [_word(value) for value in values]
@@ -66,12 +66,14 @@ class Grid:
     title: str = ""
 
     def cells(self) -> list[tuple[str, ...]]:
-        """Each row in words."""
+        """Formats every row."""
         return list(zip(*(column.cells(self.rows) for column in self.columns), strict=True))
 
 
 @dataclass(frozen=True)
 class Section:
+    """One finding of a report: a sentence, with the tables, charts and notes behind it."""
+
     key: str
     title: str
     answer: str
@@ -80,9 +82,9 @@ class Section:
     charts: Sequence[Chart] = ()
     notes: Sequence[str] = ()
     command: str = ""
-    """What reproduces the section. It may have several lines."""
+    """The commands that reproduce the section, a line each."""
     rows: Sequence[Row] | None = None
-    """What CSV prints, with every key. By default, the rows of the first grid."""
+    """The rows that CSV prints, with every key. By default, those of the first grid."""
     empty_columns: Mapping[str, type] = field(default_factory=dict)
     """The keys and types of `rows`, where there may be none to show them."""
     cautions: Sequence[str] = ()
@@ -91,11 +93,13 @@ class Section:
 
 @dataclass(frozen=True)
 class Document:
+    """A whole report, which `render` can give any format."""
+
     title: str
     notes: Sequence[str] = ()
     sections: Sequence[Section] = ()
     data: Mapping[str, Any] = field(default_factory=dict)
-    """What JSON prints."""
+    """The object that JSON prints."""
     cautions: Sequence[str] = ()
     """Warnings about the whole result, such as that games were unfinished. They follow `notes`."""
     parent: tuple[str, str] | None = None

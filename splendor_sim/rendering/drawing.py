@@ -34,7 +34,7 @@ MOST_MARKED_POINTS = 15
 # Translucent, so that a heat map suits light paper and dark.
 DIVERGING = LinearSegmentedColormap.from_list("diverging", ["#f07c00a6", "#8c8c8c14", "#1a88d9a6"])
 ON_A_BAR = ("#fefefe", "#000000")
-"""Text on a coloured bar. Unlike the paper's white, these stay as they are in the dark."""
+"""The colours of text on a bar. Unlike the paper's white, they do not change in the dark."""
 
 
 def to_svg(chart: Chart) -> str:

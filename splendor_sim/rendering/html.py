@@ -17,15 +17,17 @@ _FRAME = (
 
 
 def to_html(document: Document) -> str:
+    """Gives the document as a web page, with its charts and styles inside it."""
     return fill("document.html", document=document, image=_image, whole_page=True)
 
 
 def to_notebook(document: Document) -> str:
-    """One element, whose styles apply only inside it."""
+    """Gives the document as one HTML element, whose styles apply only inside it."""
     return fill("report.html", document=document, image=_image, whole_page=False)
 
 
 def _image(chart: Chart) -> dict[str, str | int]:
+    """Draws a chart, and gives the attributes of an `<img>` that holds it."""
     from splendor_sim.rendering.drawing import to_svg
 
     svg = to_svg(chart)
@@ -36,7 +38,7 @@ def _image(chart: Chart) -> dict[str, str | int]:
 
 
 def fill(template: str, package: str = __package__, **values: Any) -> str:
-    """Templates are in the `assets` of `package`, and can use those of this package."""
+    """Fills in a Jinja template from the `assets` of `package`, which may include those here."""
     import jinja2
 
     loaders = [jinja2.PackageLoader(each, "assets") for each in (package, __package__)]
@@ -62,9 +64,10 @@ class _Lines(str):
 
 class _Page(_Lines):
     def _repr_html_(self) -> str:
-        """In a frame, so that its styles and keys stay its own."""
+        """Shows the page in a frame, so that its styles and keys stay its own."""
         return _FRAME.format(html.escape(self))
 
 
 def showing_itself(text: str, format: str) -> str:
+    """Wraps text so that IPython and Jupyter show it as lines or as a page, not in quotes."""
     return _Page(text) if format == "html" else _Lines(text)

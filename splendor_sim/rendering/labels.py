@@ -12,18 +12,18 @@ _COST = re.compile(rf"(\d+) ({'|'.join(LETTERS)}),?")
 
 
 def changes(variant: Variant) -> list[str]:
-    """Its house rules and custom components."""
+    """Lists the variant's house rules and custom components."""
     rules = [f"{rule}={value}" for rule, value in variant.changed_rules]
     return rules + [f"custom {kind}" for kind in variant.custom]
 
 
 def played_with(variant: Variant) -> str:
-    """A sentence, or nothing for the printed game."""
+    """Says in a sentence how the variant differs from the printed game, or nothing."""
     return f"Played with {listed(found)}." if (found := changes(variant)) else ""
 
 
 def setting_of(variants: Sequence[Variant], seed: int) -> str:
-    """The game, its table sizes, the changes that all the variants share, and the seed."""
+    """Names the game, its table sizes, the changes that all the variants share, and the seed."""
     sizes = listed([str(size) for size in sorted({each.players for each in variants})])
     first, *others = map(changes, variants)
     shared = [change for change in first if all(change in other for other in others)]
@@ -32,6 +32,6 @@ def setting_of(variants: Sequence[Variant], seed: int) -> str:
 
 
 def card_label(name: str) -> str:
-    """`red 1: 2 white, 3 black` becomes `red 1: 2W 3K`, with no line break inside the cost."""
+    """Shortens `red 1: 2 white, 3 black` to `red 1: 2W 3K`, with no line break in the cost."""
     short = _COST.sub(lambda cost: cost[1] + LETTERS[cost[2]], name)
     return re.sub(r"(?<=\d[A-Z]) ", "\N{NO-BREAK SPACE}", short)

@@ -16,7 +16,7 @@ FEWEST_WITH_CONTENTS = 4
 
 
 def escape(text: str) -> str:
-    """Text that Markdown shows just as it is."""
+    """Escapes text so that Markdown shows it just as it is."""
     escaped = MARKUP.sub(r"\\\g<0>", printable(text).strip())
     return LIST_MARKER.sub(r"\1\\", escaped).translate(ENTITIES)
 
@@ -69,7 +69,7 @@ def code_block(command: str) -> str:
 
 
 def chart_files(document: Document, stem: str) -> Iterator[tuple[str, str]]:
-    """The name and the text of each chart's file."""
+    """Draws each chart, and gives its file name and SVG text."""
     for charts in named_charts(document, stem):
         for name, chart in charts:
             from splendor_sim.rendering.drawing import to_svg
@@ -78,7 +78,7 @@ def chart_files(document: Document, stem: str) -> Iterator[tuple[str, str]]:
 
 
 def named_charts(document: Document, stem: str | None) -> Iterator[list[tuple[str, Chart]]]:
-    """For each section, its charts with the names of their files."""
+    """Gives each section's charts, with file names that begin with `stem`."""
     taken: set[str] = set()
     for section in document.sections:
         base = f"{stem}-{re.sub(r'[^a-z0-9]+', '-', section.key.lower()).strip('-')}"

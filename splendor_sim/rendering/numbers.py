@@ -1,4 +1,4 @@
-"""Numbers and lists as they are written in tables and sentences."""
+"""Formats figures and intervals for tables and sentences."""
 
 import math
 from collections.abc import Sequence
@@ -18,6 +18,7 @@ def scale(unit: Unit) -> int:
 
 
 def figure(value: float, unit: Unit = "number", digits: int = 1) -> str:
+    """Formats one number in its unit, such as `57.9%` or `+3.1`."""
     if unit == "count":
         return f"{round(value):,}"
     rounded = _steps(value, unit, digits) / 10**digits if math.isfinite(value) else value
@@ -26,13 +27,16 @@ def figure(value: float, unit: Unit = "number", digits: int = 1) -> str:
 
 
 def _steps(value: float, unit: Unit, digits: int) -> int:
-    """The value in units of its last printed digit. Float error is removed first, so that halves
-    go to the even digit, and a share and its complement add up."""
+    """Rounds a value to a whole number of its last printed digit.
+
+    Float error is removed first, so that halves go to the even digit, and a share and its
+    complement add up.
+    """
     return round(round(value * scale(unit) * 10.0**digits, 6))
 
 
 def adding_up(shares: Sequence[float], digits: int = 1) -> list[float]:
-    """Shares that make up a whole, rounded so that their percentages add up to exactly 100.
+    """Rounds shares that make up a whole, so that their percentages add up to exactly 100.
 
     The difference goes to those that rounding moved most. Any other shares come back unchanged.
     """
@@ -50,7 +54,7 @@ def adding_up(shares: Sequence[float], digits: int = 1) -> list[float]:
 def rounded_together(
     estimates: Sequence[Estimate], unit: Unit = "percent"
 ) -> tuple[list[Estimate], int]:
-    """The estimates as a table's column shows them, and its decimals."""
+    """Rounds estimates as a table's column does, and gives its number of decimals."""
     digits = shared_digits([each.high - each.low for each in estimates], unit)
     values = [each.value for each in estimates]
     values = adding_up(values, digits) if unit == "percent" else values
@@ -59,19 +63,19 @@ def rounded_together(
 
 
 def shared_digits(widths: Sequence[float], unit: Unit, least: int = 1) -> int:
-    """The decimals for figures shown together: enough for the median of their intervals."""
+    """Chooses the decimals for figures shown together: enough for their median interval."""
     return digits_for(sorted(widths)[len(widths) // 2], unit, least) if widths else least
 
 
 def digits_for(width: float, unit: Unit, least: int = 1) -> int:
-    """Enough decimals to tell apart the ends of an interval this wide."""
+    """Gives enough decimals to tell apart the ends of an interval this wide."""
     if width <= 0:
         return least
     return min(max(least, math.ceil(-math.log10(width * scale(unit)))), MOST_DIGITS)
 
 
 def span(low: float, high: float, unit: Unit, digits: int) -> str:
-    """Ends that would round to the same figure are rounded outwards."""
+    """Formats an interval, such as `54.1 to 61.8%`. Ends that would look equal round outwards."""
     if figure(low, unit, digits) == figure(high, unit, digits):
         steps = scale(unit) * 10**digits
         low, high = math.floor(low * steps) / steps, math.ceil(high * steps) / steps
@@ -85,7 +89,7 @@ def with_interval(
     digits: int = 1,
     most_digits: int = MOST_DIGITS,
 ) -> str:
-    """For a sentence: `57.9% of games (54.1 to 61.8%)`."""
+    """Formats an estimate for a sentence: `57.9% of games (54.1 to 61.8%)`."""
     digits = min(digits_for(estimate.high - estimate.low, unit, digits), most_digits)
     value = f"{figure(estimate.value, unit, digits)} {noun}".rstrip()
     return f"{value} ({span(estimate.low, estimate.high, unit, digits)})"

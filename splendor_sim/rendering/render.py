@@ -1,4 +1,4 @@
-"""A document in each format, as text or as files."""
+"""Gives a document its format, and writes it where it can replace none of the user's work."""
 
 import csv
 import io
@@ -34,7 +34,7 @@ _MARKS = {
 
 
 def render(document: Document, format: str = "table") -> str:
-    """The whole text, ending in a newline. Only `write` gives Markdown its charts."""
+    """Gives the document as text that ends in a newline. Only `write` adds Markdown's charts."""
     if format == "table":
         return to_terminal(document)
     if format == "json":
@@ -49,7 +49,7 @@ def render(document: Document, format: str = "table") -> str:
 
 
 def publish(document: Document, format: str | None, out: str | os.PathLike[str] | None) -> str:
-    """The text, which is also written to `out` if that is given."""
+    """Gives the document as text, and also writes it to `out` if that is given."""
     format = format_for(format, out, FORMATS)
     return render(document, format) if out is None else write(document, format, out)
 
@@ -88,7 +88,7 @@ def _input_held_by(path: Path) -> str | None:
 
 
 def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:
-    """Write to a file and return its text. Markdown's charts go beside it: `STEM-SECTION.svg`."""
+    """Writes a file, and returns its text. Markdown's charts go beside it: `STEM-SECTION.svg`."""
     path = Path(path)
     check_destination(path)
     if format == "markdown":
@@ -102,7 +102,7 @@ def write(document: Document, format: str, path: str | os.PathLike[str]) -> str:
 
 
 def _plain(value: Any) -> Any:
-    """Strict JSON has no NaN or infinity, and knows nothing of NumPy."""
+    """Converts a value to strict JSON's types, which have no NaN, infinity or NumPy numbers."""
     if isinstance(value, np.generic | np.ndarray):
         value = value.tolist()
     if isinstance(value, Mapping):
@@ -130,6 +130,7 @@ def _to_csv(document: Document) -> str:
 
 
 def csv_cell(value: Any) -> Any:
+    """Converts a value to a CSV cell that a spreadsheet will not take for a formula."""
     value = _plain(value)
     if isinstance(value, bool | list | dict):
         return json.dumps(value, ensure_ascii=False)

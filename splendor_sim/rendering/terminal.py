@@ -27,13 +27,8 @@ def to_terminal(document: Document) -> str:
     blocks = [_wrapped([document.title, *document.notes, *document.cautions], width)]
     for section in document.sections:
         title = printable(section.title)
-        blocks.append(
-            [
-                title,
-                "=" * min(cell_len(title), width),
-                *_wrapped([section.answer, *section.cautions], width),
-            ]
-        )
+        answer = _wrapped([section.answer, *section.cautions], width)
+        blocks.append([title, "=" * min(cell_len(title), width), *answer])
         for grid in section.grids:
             blocks += _grid_blocks(grid, width)
         blocks.append(_wrapped(section.notes, width))

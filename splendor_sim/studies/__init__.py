@@ -1,1 +1,1 @@
-"""The questions that the toolkit answers, each beside its report."""
+"""The questions that the toolkit answers. Each has its public function, result and report."""

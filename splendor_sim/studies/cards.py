@@ -57,7 +57,7 @@ _UNKNOWN = dict.fromkeys(("face_up", *_FACE_UP, "face_up_p_holm", "face_up_signi
 
 @dataclass(frozen=True)
 class BanEffect:
-    """The win share when allowed, less the win share when not."""
+    """The win share when a card or prize is allowed, less the win share when it is not."""
 
     estimate: Estimate
     deals: int
@@ -67,10 +67,12 @@ class BanEffect:
 
 @dataclass(frozen=True)
 class ComponentValue:
+    """What one card, noble or royal is worth, and how often it is taken."""
+
     component: Row
     effect: BanEffect
     face_up: BanEffect | None
-    """In the deals that start with it on the table, if the set-up varies and there were any."""
+    """Its effect in the deals that start with it on the table, if the set-up varies and any did."""
     taken: Estimate
     """The share of its games in which the unrestricted strategy got it."""
     turn: float | None
@@ -79,6 +81,8 @@ class ComponentValue:
 
 @dataclass(frozen=True, repr=False)
 class CardValues(Reported):
+    """What `card_values` found: see `cards`, `prizes`, `colours` and `levels`."""
+
     strategy: Strategy
     field: Field
     rate: Estimate
@@ -93,7 +97,7 @@ class CardValues(Reported):
     """How many effects the correction covers."""
     deals: int
     unfinished: int
-    """Among the unrestricted games."""
+    """How many of the unrestricted games reached `max_turns`."""
     _products: list[list[float]]
     """For each two cards, the sum over deals of the product of their effects."""
 
@@ -106,7 +110,7 @@ class CardValues(Reported):
         return self.games_each * (len(self.cards) + len(self.prizes) + 1)
 
     def gap(self, some: Sequence[int], others: Sequence[int]) -> Estimate:
-        """The mean effect of some cards less that of others, all given by place in `cards`."""
+        """Estimates the mean effect of some cards less that of others, by index in `cards`."""
         places = [*some, *others]
         weights = [1 / len(some)] * len(some) + [-1 / len(others)] * len(others)
         terms = list(zip(places, weights, strict=True))
@@ -134,7 +138,7 @@ def card_values(
 
 @dataclass
 class _Tally:
-    """Of one component, or of a group of `size` cards."""
+    """The running sums for one component, or for a group of `size` cards."""
 
     size: int = 1
     effect: Sums = field(default_factory=Sums)
@@ -144,7 +148,7 @@ class _Tally:
 
 
 class _Baseline(NamedTuple):
-    """The unrestricted games. The matrices have a row for each component, cards first."""
+    """What happened in the unrestricted games. Matrices have a row a component, cards first."""
 
     scores: Numbers
     face_up: Numbers
@@ -160,6 +164,7 @@ def _components(field: Field) -> tuple[tuple[Row, ...], tuple[Row, ...]]:
 
 
 def _baseline(field: Field, logs: Sequence[TurnLog]) -> _Baseline:
+    """Reads from the logs which components started face up, and which the subject took when."""
     cards, prizes = _components(field)
     prize, deals = ruleset_of(field.variant).prize, len(logs[0].numbers)
     face_up = np.zeros((len(cards) + len(prizes), deals), bool)
@@ -194,7 +199,7 @@ def _baseline(field: Field, logs: Sequence[TurnLog]) -> _Baseline:
 
 
 def measure_cards(strategy: Strategy, field: Field, games: int | None) -> CardValues:
-    """`games` are for each card."""
+    """Measures every card and prize against the field, with so many `games` for each."""
     cards, prizes = _components(field)
     default = pace_of([strategy, *field.opponents]).card
     deals = divide_up(games or 2 * default // field.variant.players, field.games_per_deal)
@@ -269,7 +274,10 @@ def _add(tally: _Tally, losses: Numbers, baseline: _Baseline, index: int) -> Non
 
 
 def _effects(tallies: Sequence[_Tally], whole: int) -> list[BanEffect]:
-    """Two for each tally: overall, then face up. One with no deals makes no claim."""
+    """Estimates two effects for each tally, overall and face up, with Holm's correction.
+
+    An effect that no deal measured is left out of the correction.
+    """
     sums = [(each, tally.size) for tally in tallies for each in (tally.effect, tally.face_up)]
     estimates = [(difference(each, whole * size), each.deals) for each, size in sums]
     adjusted = iter(holm([estimate.p_value() for estimate, deals in estimates if deals]))
@@ -352,7 +360,7 @@ def _ranked(rows: Sequence[Row]) -> list[Row]:
 
 
 def _shown(rows: Sequence[Row], worths: Sequence[ComponentValue]) -> list[Row]:
-    """Best first, each with the component that a web page draws."""
+    """Ranks rows for a table, adding to each the component that a web page draws."""
     pairs = zip(rows, worths, strict=True)
     return _ranked([{**row, "printed": worth.component} for row, worth in pairs])
 
@@ -383,7 +391,7 @@ def _face_up_columns(title: str) -> list[GridColumn]:
 
 
 def _chart(title: str, rows: Sequence[Row], name: str, strategy: str) -> Intervals:
-    """`name` is a template for a row's label."""
+    """Makes a dot plot of effects. `name` is the format string of a row's label."""
     dots = [
         Dot(card_label(name.format(**row)), row["effect"], row["low"], row["high"]) for row in rows
     ]

@@ -42,13 +42,17 @@ _USE = [GridColumn("fired", "Turns", "count"), GridColumn("share", "Share", "per
 
 
 class RuleUse(NamedTuple):
+    """How often one rule was used."""
+
     rule: Rule
     turns: int
-    """Those on which it chose the move or, for an `aim` rule, the card."""
+    """The turns on which it chose the move or, for an `aim` rule, the card."""
 
 
 @dataclass(frozen=True, repr=False)
 class Check(Reported):
+    """What `check_strategy` found: see `rate`, `rules`, `fallback` and `forbids`."""
+
     strategy: Strategy
     field: Field
     rate: Estimate
@@ -58,7 +62,8 @@ class Check(Reported):
     """How many of its turns were of each kind."""
     rules: tuple[RuleUse, ...]
     fallback: tuple[RuleUse, ...]
-    """Like `rules`, this is empty unless the strategy is a rule list."""
+    """The use of the game's fallback rules. Like `rules`, it is empty unless this is a rule
+    list."""
     forbids: tuple[Forbid, ...] = ()
 
     @property
@@ -115,6 +120,7 @@ def _play_and_count(strategy: Strategy, field: Field, games: int | None) -> Chec
 def _play(
     field: Field, strategy: Strategy, deals: range
 ) -> tuple[Sums, int, Counter[tuple[str, int]]]:
+    """Plays some deals, and counts the wins, the unfinished games, and each action and rule."""
     logs = field.log(strategy, deals)
     columns = ("action", "rule", *AIM_COLUMNS.values())
     counts: Counter[tuple[str, int]] = Counter()

@@ -61,6 +61,8 @@ class Habit(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Reported):
+    """What `compare` found: see `verdict`, `difference`, `games` and `habits`."""
+
     first: Strategy
     second: Strategy
     field: Field
@@ -108,6 +110,7 @@ def compare(
 
 
 def verdict_of(difference: Estimate, margin: float) -> Verdict:
+    """Reads the verdict from the interval of the first's win share less the second's."""
     if difference.excludes(0):
         return "first" if difference.value > 0 else "second"
     return "equal" if -margin <= difference.low and difference.high <= margin else "undecided"
@@ -121,7 +124,7 @@ def _play_until_decided(
     margin: float,
     limit: int | None,
 ) -> Comparison:
-    """Head to head, the field is the second strategy."""
+    """Plays deals until there is a verdict, or `limit` games. Head to head, `field` is `second`."""
     per_deal = field.games_per_deal * (1 if head_to_head else 2)
     limit = limit or LIMIT_IN_RUNS * default_games([first, second, *field.opponents])
     most = divide_up(limit, per_deal)
@@ -184,7 +187,7 @@ def _play_until_decided(
 
 
 def _growing(deals: int, largest: int) -> Iterator[range]:
-    """Pieces that start small, so that a clear case ends early and a close one runs at speed."""
+    """Splits deals into growing ranges, so that a clear case ends early and a close one is fast."""
     start = 0
     while start < deals:
         stop = min(start + min(max(largest // 4, start // 4, 1), largest), deals)
@@ -195,7 +198,7 @@ def _growing(deals: int, largest: int) -> Iterator[range]:
 def _play(
     field: Field, first: Strategy, second: Strategy | None, columns: tuple[str, ...], deals: range
 ) -> tuple[dict[str, tuple[Numbers, Numbers]], int]:
-    """Both strategies' totals for each deal, and how many games were unfinished."""
+    """Plays some deals, and gives both strategies' totals in each, and the unfinished games."""
     played = field.play(first, deals)
     more = [] if second is None else field.play(second, deals)
     other, member = (more, SUBJECT) if more else (played, _OPPONENT)

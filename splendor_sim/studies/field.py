@@ -29,16 +29,17 @@ from splendor_sim.studies.options import FieldOptions, PlayOptions, as_list, mac
 from splendor_sim.variants.variant import Variant
 
 SUBJECT = 0
-"""The place at each table of the strategy that is measured."""
+"""The subject's index among the strategies of a table."""
 FREE = Ban()
-"""It forbids nothing, yet tells the subject from an opponent that is the same strategy."""
+"""The subject's ban when nothing is forbidden. Having one tells the subject from an opponent that
+is the same strategy, so that it plays every seat."""
 MOST_SEATINGS = 24
 """Every table's number of seatings divides this, so tables can weigh the same in whole numbers."""
 
 
 @dataclass(frozen=True)
 class Opponents:
-    """Those who fill the other seats of one table."""
+    """The strategies that fill the other seats of one table."""
 
     variant: Variant
     strategies: tuple[Strategy, ...]
@@ -61,7 +62,10 @@ class Opponents:
 
 @dataclass(frozen=True)
 class Field:
-    """Every deal is played at every table, in every seating, and the tables count equally."""
+    """The tables at which a subject is measured, and the seed and machines that play them.
+
+    Every deal is played at every table, in every seating, and the tables count equally.
+    """
 
     lineups: tuple[Opponents, ...]
     seed: int
@@ -75,7 +79,7 @@ class Field:
         seed: int,
         machines: Machines,
     ) -> "Field":
-        """Opponents that just fill a table sit together. Otherwise each fills one with copies."""
+        """Seats the opponents: together if they just fill a table, or else each with its copies."""
         lineups = []
         for variant in variants:
             seats = variant.players - 1
@@ -87,7 +91,7 @@ class Field:
 
     @property
     def variant(self) -> Variant:
-        """The tables differ in their size at most."""
+        """The first table's variant. The others differ from it in their size at most."""
         return self.lineups[0].variant
 
     @property
@@ -112,7 +116,7 @@ class Field:
     def workers(
         self, subjects: Sequence[Strategy], games: int, title: str = "Games", warns: bool = True
     ) -> Iterator[tuple[Workers, Callable[[int], None]]]:
-        """Workers with the engine ready for these strategies, and a progress bar's `advance`."""
+        """Starts workers that are ready for these subjects, and a progress bar's `advance`."""
         with self.machines.workers([*subjects, *self.opponents]) as pool:
             for lineup in self.lineups if self.machines.scheduler is None else ():
                 pool.prepare(lineup.variant, [*subjects, *lineup.strategies])
@@ -130,7 +134,7 @@ class Field:
         return list(dict.fromkeys(caveat for caveats in found for caveat in caveats))
 
     def deals_per_task(self, subjects: Sequence[Strategy]) -> int:
-        """Enough to fill the lanes, and few enough that a log of their turns is small."""
+        """Chooses a task's size: enough deals to fill the lanes, yet a small log of turns."""
         games = pace_of([*subjects, *self.opponents]).task
         return max(games // max(lineup.seatings for lineup in self.lineups), 1)
 
@@ -141,7 +145,7 @@ class Field:
         return [lineup.log(subject, self.seed, numbered(deals)) for lineup in self.lineups]
 
     def scores(self, subject: Strategy, deals: range, ban: Ban = FREE) -> Numbers:
-        """The subject's win share in each deal, out of `whole`."""
+        """Plays the deals, and gives the subject's win share in each, out of `whole`."""
         return total(self.play(subject, deals, ban))
 
     def edges(self, subject: Strategy, deals: range) -> Numbers:
@@ -161,7 +165,10 @@ class Field:
 
 
 def total(played: Sequence[Outcomes], column: str | None = None, member: int = SUBJECT) -> Numbers:
-    """For each deal, a weighted sum over one member's games: of a column, or of its wins."""
+    """Sums one strategy's wins, or a column of its results, for each deal.
+
+    Each table is weighted to count the same, whatever its number of seatings.
+    """
     sums = []
     for outcomes in played:
         held = outcomes.of(
@@ -178,7 +185,7 @@ def count_unfinished(played: Iterable[Outcomes], variant: Variant) -> int:
 
 
 def subject_turns(log: TurnLog, *columns: str) -> list[Numbers]:
-    """For each turn that the subject took: the place of its deal in the log, then these columns."""
+    """Picks the subject's turns from a log: the index of each one's deal, then these columns."""
     seats = np.array([seating.index(SUBJECT) for seating in log.outcomes.seatings])
     games = np.repeat(np.arange(log.numbers.size), np.diff(log.starts))
     deals, seatings = np.divmod(games, len(seats))
@@ -187,28 +194,31 @@ def subject_turns(log: TurnLog, *columns: str) -> list[Numbers]:
 
 
 def numbered(deals: range) -> Numbers:
+    """Gives the deals' numbers as an array."""
     return np.arange(deals.start, deals.stop, dtype=np.int64)
 
 
 def pieces(deals: range, size: int) -> Iterator[range]:
+    """Splits the deals into ranges of at most `size`."""
     return (deals[start : start + size] for start in range(0, len(deals), size))
 
 
 def default_opponent(game: str) -> Strategy:
-    """The opponent when none is named."""
+    """Loads `greedy`, the opponent when none is named."""
     return load_strategies(["greedy"], game)[1][0]
 
 
 def with_opponents(
     subjects: Sequence[StrategyLike], options: FieldOptions
 ) -> tuple[str, list[Strategy]]:
-    """The game, and the strategies under study followed by those of `against`."""
+    """Loads the strategies under study, followed by those of `against`, and names their game."""
     return load_strategies([*subjects, *as_list(options["against"], [])], options["game"])
 
 
 def field_of(
     game: str, opponents: Sequence[Strategy], players: Iterable[int], options: PlayOptions
 ) -> Field:
+    """Makes the field for these opponents and table sizes, from a study's options."""
     variants = dict.fromkeys(variant_of(game, size, options) for size in players)
     return Field.of(variants, opponents, check_seed(options["seed"]), machines_of(options))
 
@@ -226,6 +236,7 @@ def setting_text(field: Field) -> str:
 
 
 def setting_data(field: Field) -> dict[str, Any]:
+    """Gives the keys of JSON that say what was played."""
     return {
         "game": field.variant.game,
         "against": [each.label for each in field.opponents],
@@ -235,6 +246,7 @@ def setting_data(field: Field) -> dict[str, Any]:
 
 
 def unfinished_notes(count: int) -> list[str]:
+    """Gives the caution about games that reached `max_turns`, if any did."""
     if not count:
         return []
     return [f"{counted(count, 'game')} reached max_turns unfinished, which is a win for nobody."]

@@ -53,11 +53,13 @@ class StudyOptions(FieldOptions, total=False):
 
 
 def machines_of(options: MachineOptions) -> Machines:
+    """Reads where and how games are to be played."""
     where = options["jobs"], options["backend"], options["scheduler"]
     return Machines(*where, options["progress"], time_limit_of(options["time_limit"]))
 
 
 def host_of(options: OpponentOptions) -> Host:
+    """Makes the host that runs users' own strategies, under their time limit."""
     return Host(Watch(time_limit_of(options["time_limit"])))
 
 
@@ -66,7 +68,7 @@ def variant_of(game: str, players: int, options: VariantOptions) -> Variant:
 
 
 def as_list(given: object, default: Sequence[Any]) -> list[Any]:
-    """One thing or several, or the default for none."""
+    """Turns one thing or several into a list, or gives the default for none."""
     if given is not None and (
         isinstance(given, str) or is_bot(given) or not isinstance(given, Iterable)
     ):
@@ -75,7 +77,7 @@ def as_list(given: object, default: Sequence[Any]) -> list[Any]:
 
 
 def judge_of(given: StrategyLike | None, game: str) -> Strategy:
-    """The learned player that rates moves."""
+    """Loads the learned player that is to rate moves: `master`, or the given weights."""
     (strategy,) = load_strategies([MASTER.name if given is None else given], game)[1]
     if kind_of(strategy) is not MASTER:
         raise InputError(f"{strategy.label} cannot judge moves; name master, or weights from train")
@@ -83,4 +85,5 @@ def judge_of(given: StrategyLike | None, game: str) -> Strategy:
 
 
 def count_of(num_games: int | str | None) -> int | None:
+    """Reads a number of games, such as `250k`."""
     return None if num_games is None else parse_count(num_games)

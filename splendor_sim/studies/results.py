@@ -1,4 +1,4 @@
-"""What the studies have in common: their arguments, and how they report."""
+"""What the results of all studies share: how they are reported, shown and written."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
@@ -17,18 +17,18 @@ from splendor_sim.rendering.render import FORMATS, check_destination, publish, r
 
 
 class Reported(ABC):
-    """The result of a study, which can say what it found."""
+    """The base class of a study's result, which makes its report in any format."""
 
     _inputs: Sequence[Path] = ()
     _format: str | None = None
 
     @abstractmethod
     def document(self) -> Document:
-        """The report before it is given a format."""
+        """Builds the report, before it is given a format."""
 
     @public
     def report(self, *, format: str | None = None, out: PathName | None = None) -> str:
-        """As `table`, `json`, `markdown`, `html` or, for the main table, `csv`.
+        """Gives the report as `table`, `json`, `markdown`, `html` or, for the main table, `csv`.
 
         With `out`, it is also written to that file, and Markdown's charts beside it. The format is
         by default the one given to the study, or that of the suffix, or else `table`.
@@ -62,7 +62,7 @@ Found = TypeVar("Found", bound=Reported)
 
 
 def public_study(study: Callable[Arguments, Found]) -> Callable[Arguments, Found]:
-    """As `public`, and it sees to the keywords `format` and `out`.
+    """Makes a study's function `public`, and handles its keywords `format` and `out`.
 
     The result remembers the files that the study read, and never writes its report over one.
     """

@@ -1,4 +1,4 @@
-"""A run as Python sees it: its rows, and what they show."""
+"""`Run` and `load`: a stored run as Python sees it, with its rows, statistics and report."""
 
 import os
 from collections.abc import Iterable
@@ -26,8 +26,11 @@ MOST_GAMES_UNASKED = 100_000
 
 
 class Run:
-    """Stored games. The tables hold the rows of `report --format json`; `low` and `high` bound
-    95% intervals."""
+    """A run's stored games.
+
+    Its tables hold the rows of `report --format json`, in which `low` and `high` bound 95%
+    intervals.
+    """
 
     def __init__(self, stored: StoredRun, jobs: int | None, format: str | None) -> None:
         self._stored, self._format = stored, format
@@ -55,7 +58,7 @@ class Run:
 
     @property
     def games(self) -> int:
-        """Those present, which in a partial run are fewer than were planned."""
+        """The number of games stored, which in a partial run is less than was planned."""
         return self._stored.games
 
     @property
@@ -68,11 +71,11 @@ class Run:
         return self._stored.results
 
     def cautions(self) -> list[str]:
-        """A line if the run is partial, for each faulty part, and if games were unfinished."""
+        """Warns if the run is partial, of each faulty part, and if games were unfinished."""
         return cautions(self._findings)
 
     def to_pandas(self) -> "pandas.DataFrame":
-        """All of `results`, in memory."""
+        """Loads all of `results` into memory."""
         return self.results.collect().to_pandas()
 
     @public
@@ -101,42 +104,47 @@ class Run:
         return as_frame(run_turns(RunReplay(self._stored, wanted, trust_code, progress), state))
 
     def win_rate(self) -> "polars.DataFrame":
-        """`strategy`, `rate`, `low`, `high`, `games`: the mean win share of its seats."""
+        """Each strategy's mean win share: `strategy`, `rate`, `low`, `high`, `games`."""
         return self._table("win_rate")
 
     def first_player(self) -> "polars.DataFrame":
-        """`seat`, `rate`, `low`, `high`."""
+        """Each seat's win rate: `seat`, `rate`, `low`, `high`."""
         return self._table("first_player")
 
     def timing(self) -> "polars.DataFrame":
-        """`strategy`, `nth`, `turn`, `share`, `low`, `high`: the share of its seats that held
-        their nth noble or royal by that turn."""
+        """The share of a strategy's seats that held their nth noble or royal by each turn.
+
+        The columns are `strategy`, `nth`, `turn`, `share`, `low` and `high`.
+        """
         return self._table("timing")
 
     def length(self) -> "polars.DataFrame":
-        """`strategy`, then its mean turns, cards, points and nobles or royals, with intervals."""
+        """Each strategy's mean turns, cards, points and nobles or royals, with intervals."""
         return self._table("length")
 
     def endings(self) -> "polars.DataFrame":
-        """`ending`, `share`, `low`, `high`, `games`."""
+        """How games end: `ending`, `share`, `low`, `high`, `games`."""
         return self._table("endings")
 
     def ratings(self) -> "polars.DataFrame":
-        """`strategy`, `elo`, `low`, `high`, best first. Empty if only one strategy played."""
+        """Elo ratings, best first: `strategy`, `elo`, `low`, `high`. Empty for one strategy."""
         return self._table("ratings")
 
     def head_to_head(self) -> "polars.DataFrame":
-        """`strategy`, `opponent`, `rate`, `low`, `high`, `games`, `significant`: the strategy's
-        share of the wins that went to either. Empty if only one strategy played."""
+        """For each pair, a strategy's share of the wins that went to either.
+
+        The columns are `strategy`, `opponent`, `rate`, `low`, `high`, `games` and `significant`. It
+        is empty if only one strategy played.
+        """
         return self._table("head_to_head")
 
     def highlights(self) -> "polars.DataFrame":
-        """`highlight`, `game` and its result: the games worth watching."""
+        """The games worth watching: `highlight`, `game` and its result."""
         return self._table("highlights")
 
     @public
     def document(self, sections: Iterable[str] | None = None) -> Document:
-        """The report before it is given a format. By default it has every section."""
+        """Builds the report, by default with every section, before it is given a format."""
         return run_document(self._findings, sections)
 
     @public

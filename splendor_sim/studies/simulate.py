@@ -1,4 +1,4 @@
-"""Playing and storing runs."""
+"""`simulate` and `tournament`: check what is to be played, play it, and store it as a run."""
 
 import os
 from collections.abc import Mapping, Sequence
@@ -81,7 +81,7 @@ def _play(
 def _settings(
     specs: Sequence[StrategyLike], players: int | None, options: PlayOptions
 ) -> RunSettings:
-    """Without `players`, all the strategies sit at one table."""
+    """Makes the settings of a tournament of `players`, or with None of one table for all."""
     specs = specs if isinstance(specs, str) else list(specs)
     game, strategies = load_strategies(specs, options["game"])
     if players is None and len(strategies) == 1:
@@ -104,6 +104,7 @@ def _settings(
 def _settings_from(
     path: PathName, specs: Sequence[StrategyLike], options: PlayOptions
 ) -> RunSettings:
+    """Makes the settings of a run whose games all start from a position file."""
     position = read_position(path)
     variant, name = position.variant, os.fspath(path)
     if options["game"] not in (None, variant.game):
@@ -126,6 +127,7 @@ def _settings_from(
 
 
 def _typed(sources: Mapping[str, object]) -> dict[str, str]:
+    """Keeps the sources that were given as text, from which the run's command can be rebuilt."""
     return {
         name: os.fspath(source)
         for name, source in sources.items()

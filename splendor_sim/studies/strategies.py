@@ -138,7 +138,7 @@ def _builtins_document(rows: Sequence[Row]) -> Document:
 
 
 def _words_of(games: Sequence[str]) -> dict[str, list[Row]]:
-    """A word that means the same in several games is listed once."""
+    """Lists the words of these games by kind. One that means the same in several is listed once."""
 
     def merged(entries: Callable[[Vocabulary], Iterable[dict[str, Any]]]) -> list[Row]:
         found: dict[tuple[tuple[str, Any], ...], list[str]] = {}
@@ -249,6 +249,7 @@ def _shown(row: Row) -> Row:
 
 
 def _where(scope: str, actions: Sequence[Row], choices: Sequence[Row]) -> str:
+    """Says where the features of a scope can be used."""
     if scope == TABLE:
         return "These can be used in every expression."
     uses = []

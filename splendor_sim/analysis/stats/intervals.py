@@ -23,6 +23,8 @@ FEW_EVENTS = 50
 
 @dataclass(frozen=True)
 class Estimate:
+    """A figure with the ends of its 95% interval."""
+
     value: float
     low: float
     high: float
@@ -31,14 +33,14 @@ class Estimate:
         return iter((self.value, self.low, self.high))
 
     def row(self, name: str, prefix: str = "") -> dict[str, float]:
-        """As keys of a result row: `name`, then `low` and `high` after the prefix."""
+        """Gives keys for a result row: `name`, and the prefixed `low` and `high`."""
         return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}
 
     def excludes(self, null: float) -> bool:
         return not self.low <= null <= self.high
 
     def p_value(self, null: float = 0.0) -> float:
-        """Two-sided, and below 0.05 just when the interval excludes `null`."""
+        """Gives a two-sided p-value, which is below 0.05 just when the interval excludes `null`."""
         if self.value == null:
             return 1.0
         reach = self.value - self.low if null < self.value else self.high - self.value
@@ -47,7 +49,7 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Sums:
-    """Of one number for each deal. Sums of integers are exact."""
+    """The count, sum and sum of squares of one number for each deal. Integers stay exact."""
 
     deals: int = 0
     total: float = 0
@@ -66,7 +68,11 @@ class Sums:
 
 @dataclass(frozen=True)
 class RatioSums:
-    """Of a numerator and a denominator for each deal whose denominator is not 0."""
+    """The sums needed for a ratio's interval, when each deal has a numerator and a denominator.
+
+    `top` is the numerator and `bottom` the denominator. `deals` leaves out those whose denominator
+    is 0.
+    """
 
     deals: int = 0
     top: float = 0
@@ -89,7 +95,7 @@ class RatioSums:
 
     @classmethod
     def over(cls, sums: Sums, whole: float) -> Self:
-        """Deals that all have the denominator `whole`."""
+        """Makes the sums for deals that all have the denominator `whole`."""
         deals = sums.deals
         return cls(
             deals, sums.total, deals * whole, sums.squares, deals * whole**2, sums.total * whole
@@ -101,7 +107,7 @@ class RatioSums:
 
 
 def wilson(successes: float, trials: float) -> Estimate:
-    """With no trials, nothing is known: the interval is 0 to 1."""
+    """Estimates a share of independent trials by Wilson's score interval, or 0 to 1 with none."""
     if not trials:
         return Estimate(0.0, 0.0, 1.0)
     rate, weight = successes / trials, Z**2 / trials
@@ -111,12 +117,12 @@ def wilson(successes: float, trials: float) -> Estimate:
 
 
 def share(sums: Sums, whole: float = 1) -> Estimate:
-    """The mean share, where each deal scores from 0 to `whole`."""
+    """Estimates a mean share, where each deal scores from 0 to `whole`."""
     return ratio_share(RatioSums.over(sums, whole))
 
 
 def ratio_share(sums: RatioSums) -> Estimate:
-    """Total numerator over total denominator, where no numerator exceeds its denominator."""
+    """Estimates total numerator over total denominator, where that cannot exceed 1."""
     if not sums.bottom:
         return wilson(0, 0)
     rate, variance = _ratio_and_variance(sums)
@@ -131,7 +137,7 @@ def ratio_share(sums: RatioSums) -> Estimate:
 
 
 def difference(sums: Sums, whole: float = 1) -> Estimate:
-    """The mean paired difference of two shares, where each deal scores -`whole` to `whole`."""
+    """Estimates a paired difference of two shares, where each deal scores -`whole` to `whole`."""
     if not sums.deals:
         return Estimate(0.0, -1.0, 1.0)
     value, variance = _ratio_and_variance(RatioSums.over(sums, whole))
@@ -145,12 +151,12 @@ def difference(sums: Sums, whole: float = 1) -> Estimate:
 
 
 def mean(sums: Sums, count: float = 1) -> Estimate:
-    """The mean of a count such as turns, where each deal adds up `count` of them."""
+    """Estimates the mean of a count such as turns, where each deal adds up `count` of them."""
     return ratio(RatioSums.over(sums, count))
 
 
 def ratio(sums: RatioSums) -> Estimate:
-    """Total numerator over total denominator, for counts with no upper bound."""
+    """Estimates total numerator over total denominator, for counts with no upper bound."""
     if not sums.bottom:
         raise ValueError("a mean needs at least one deal")
     value, variance = _ratio_and_variance(sums)
@@ -163,7 +169,7 @@ def ratio(sums: RatioSums) -> Estimate:
 
 
 def critical_value(deals: int) -> float:
-    """The standard errors in half an interval, when the error comes from two or more deals."""
+    """Gives the standard errors in half an interval: Student's t for few deals, else 1.96."""
     if deals >= FEW_DEALS:
         return Z
     from scipy.special import stdtrit
@@ -172,7 +178,7 @@ def critical_value(deals: int) -> float:
 
 
 def holm(p_values: Sequence[float]) -> list[float]:
-    """Adjust p-values so that the chance of any false claim among them stays below each."""
+    """Adjusts p-values by Holm's method, which bounds the chance of any false claim among them."""
     adjusted = [0.0] * len(p_values)
     highest = 0.0
     for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
@@ -193,7 +199,10 @@ def _ratio_and_variance(sums: RatioSums) -> tuple[float, float]:
 
 
 def unseen(deals: int) -> float:
-    """How common a kind of deal can be, and still be missing from this many."""
+    """Gives the largest share that a kind of deal could have, and be missing from so many.
+
+    It is the least half-width of an interval, since deals that all agree have no spread.
+    """
     return wilson(0, deals).high
 
 

@@ -1,4 +1,8 @@
-"""Ranks strategies: Elo ratings, and the rock-paper-scissors cycles that one rating hides."""
+"""Ranks strategies: Elo ratings, and the rock-paper-scissors cycles that one rating hides.
+
+A seat's chance of winning is modelled as a softmax of strength plus seat effect. Errors are
+sandwich estimates, clustered by deal.
+"""
 
 import itertools
 import math
@@ -20,12 +24,12 @@ PENALTY = 0.1
 """The precision of a normal prior on each log-strength. It keeps 100:0 finite."""
 MOST_STEPS = 200
 LONGEST_STEP = 1.0
-"""Newton's method overshoots where the likelihood is nearly flat."""
+"""The longest step of Newton's method, which overshoots where the likelihood is nearly flat."""
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """In Elo, with mean 0."""
+    """Each strategy's Elo rating, with mean 0, and the covariance of those ratings."""
 
     elo: Floats
     covariance: Floats
@@ -62,7 +66,7 @@ def fit_ratings(lineups: NDArray[np.intp], moments: Floats, penalty: float = PEN
             break
     _, information, spread = model.derivatives(parameters)
     bread = _inverse(information + prior)
-    covariance = bread @ (spread + model.caution(information, spread) + prior) @ bread
+    covariance = bread @ (spread + model.extra_spread(information, spread) + prior) @ bread
     centred = ELO * (np.eye(model.strategies, model.size))
     centred -= centred.mean(axis=0)
     # Rounding drops the last bits, in which linear algebra differs between machines.
@@ -70,12 +74,12 @@ def fit_ratings(lineups: NDArray[np.intp], moments: Floats, penalty: float = PEN
 
 
 def _inverse(matrix: Floats) -> Floats:
-    """Adding a constant to all strengths, or to all seats, changes nothing."""
+    """Takes the pseudo-inverse: a constant added to all strengths or seats changes nothing."""
     return np.linalg.pinv(matrix, rcond=1e-13, hermitian=True)
 
 
 class _Model:
-    """The parameters are the strengths, then the seat effects."""
+    """The likelihood of a run's wins. Its parameters are the strengths, then the seat effects."""
 
     def __init__(self, lineups: NDArray[np.intp], moments: Floats) -> None:
         players = lineups.shape[1]
@@ -92,7 +96,7 @@ class _Model:
         self.wins = moments[:, 0, 1:] / self.seatings[:, None]
 
     def derivatives(self, parameters: Floats) -> tuple[Floats, Floats, Floats]:
-        """The score, the information, and the sum over deals of the score's outer product."""
+        """Gives the score, the information, and the sum over deals of the score's outer product."""
         odds = np.exp(np.einsum("osp,tp->tos", self.design, parameters[self.places]))
         chances = odds / odds.sum(axis=2, keepdims=True)
         by_order = np.einsum("tos,osp->top", chances, self.design)
@@ -107,8 +111,8 @@ class _Model:
         score = self._vector(self.wins - self.games[:, None] * expected)
         return score, self._matrix(information), self._matrix(spread)
 
-    def caution(self, information: Floats, spread: Floats) -> Floats:
-        """What to add to the spread for strategies whose deals understate it.
+    def extra_spread(self, information: Floats, spread: Floats) -> Floats:
+        """Gives what to add to the spread of strategies whose deals are too few to show it.
 
         With few deals, each counts as one game. With few wins or losses, games count as
         independent. Otherwise the spread allows for a kind of deal that has not yet been seen.
@@ -137,9 +141,9 @@ class _Model:
 
 
 def find_cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
-    """Every ring of three, and the shortest ring through each other win; the shortest first.
+    """Finds cycles in (winner, loser) pairs: each beats the next, and the last the first.
 
-    In a ring, each beats the next and the last beats the first.
+    It gives every cycle of three, and the shortest through each other win, shortest first.
     """
     victims: defaultdict[int, set[int]] = defaultdict(set)
     wins = sorted(beats)
@@ -155,7 +159,7 @@ def find_cycles(beats: Iterable[tuple[int, int]]) -> list[tuple[int, ...]]:
 
 
 def _shortest_path(victims: dict[int, set[int]], start: int, end: int) -> list[tuple[int, ...]]:
-    """A list of one path, or of none."""
+    """Searches breadth first for a chain of wins. The list holds that chain, or is empty."""
     paths: deque[tuple[int, ...]] = deque([(start,)])
     seen = {start}
     while paths:

@@ -15,7 +15,8 @@ from numpy.typing import ArrayLike, NDArray
 from splendor_sim.analysis.stats.intervals import ALPHA, Estimate
 
 FRACTIONS = 0.9 / 2.0 ** np.arange(13)
-"""The large ones settle a rout quickly. The smallest suits a difference of about 1 in 10,000."""
+"""The fractions of the purse that are bet. Large ones settle a rout quickly, and the smallest suits
+a difference of about 1 in 10,000."""
 _HALVINGS = 32
 
 
@@ -31,7 +32,7 @@ class Differences:
         self.counts.update(dict(zip(values.tolist(), counts.tolist(), strict=True)))
 
     def estimate(self) -> Estimate:
-        """The mean share. The chance that any of its intervals ever misses is at most 5%."""
+        """Estimates the mean. The chance that any of its intervals ever misses is 5% at most."""
         if not self.counts:
             return Estimate(0.0, -1.0, 1.0)
         values, counts = np.array(sorted(self.counts.items())).T
@@ -41,7 +42,7 @@ class Differences:
 
 
 def _lowest(shares: NDArray[np.float64], counts: NDArray[np.int64], mean: float) -> float:
-    """The lowest mean that bets on higher scores have not ruled out."""
+    """Finds, by bisection, the lowest mean that bets on higher scores have not ruled out."""
     ruled_out, possible = -1.0, mean
     for _ in range(_HALVINGS if mean > -1 else 0):
         middle = (ruled_out + possible) / 2

@@ -15,11 +15,13 @@ from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.studies.results import Reported
 
 DEFAULT_EFFORT = 120_000
-"""Positions searched, or playouts of a rule list. They take about as long."""
+"""The default number of positions searched, or of playouts by a rule list. Both take about as
+long."""
 FEWEST_PLAYOUTS, MOST_PLAYOUTS = 1000, 10_000_000
 
 Proof = Literal["win", "loss"] | None
-"""The mover can force a whole win, or an opponent can leave them no share, whatever is drawn."""
+"""`win` if the mover can force a whole win whatever is drawn, and `loss` if an opponent can leave
+them no share."""
 _LINE_COLUMNS = (GridColumn("player", "Player"), GridColumn("text", "Move"))
 _PROVEN = (
     "A proven win can be forced whatever the unseen cards are, and a proven loss can be forced by "
@@ -28,6 +30,8 @@ _PROVEN = (
 
 
 class DescribedMove(NamedTuple):
+    """A move as a record's turn and in words, and whether it is sure to win or lose."""
+
     move: Json
     text: str
     proven: Proof
@@ -35,6 +39,8 @@ class DescribedMove(NamedTuple):
 
 @dataclass(frozen=True)
 class RatedMove:
+    """A move with its estimated win share and interval."""
+
     move: Json
     """The keys of a record's turn, as far as the player can know them."""
     text: str
@@ -42,7 +48,7 @@ class RatedMove:
     low: float
     high: float
     playouts: int
-    """Or in a search, the positions behind its figure."""
+    """The playouts behind `rate`, or in a search the positions."""
     proven: Proof
 
     @classmethod
@@ -52,21 +58,25 @@ class RatedMove:
 
 
 class ExpectedTurn(NamedTuple):
+    """One turn of the line of play that a search expects."""
+
     seat: int
     text: str
 
 
 @dataclass(frozen=True, repr=False)
 class Advice(Reported):
+    """What `advise` found. Each of `moves` has the attributes that are its keys in JSON."""
+
     position: Position
     strategy: Strategy
-    """It searched, or it played on in every seat."""
+    """The strategy that searched, or that played on in every seat."""
     moves: list[RatedMove]
-    """Best first."""
+    """The moves, best first."""
     lead: Estimate | None
     """The first move's win share less the second's."""
     line: list[ExpectedTurn] | None
-    """What a search expects after the first move. Playouts have None."""
+    """The turns that a search expects after the best move, or None for playouts."""
     top: int = 10
     """How many moves a table shows."""
 

@@ -22,11 +22,13 @@ _MOST_WAYS = 64
 
 
 def is_purchase(opening: Move) -> bool:
-    """A purchase may win or save the game by a later choice, such as a joker's colour."""
+    """Whether the action buys a card, and so may turn on a later choice, like a joker's colour."""
     return opening.effects[-1].kind == "buy"
 
 
 class Candidates:
+    """Lists a position's moves. An opening is a turn up to its action; a way is its completion."""
+
     def __init__(self, position: Position, proposer: CompiledPlayer, seed: int) -> None:
         self._position, variant = position, position.variant
         seat = SeatConfig(proposer, compiled_variant(variant).decisions)
@@ -38,7 +40,7 @@ class Candidates:
         self._explorer = Explorer(self._lookahead)
 
     def openings(self, best_first: Callable[[list[Move]], list[Move]]) -> list[Move]:
-        """Each action once as it stands, and once after the optional choices that suit it best."""
+        """Lists each action once as it stands, and once after its best optional choices."""
 
         def family(move: Move) -> object:
             return move.effects[-1], len(move.effects) > 1
@@ -50,14 +52,15 @@ class Candidates:
         return [move for move in moves if best.get(family(move), move) is move]
 
     def ways(self, openings: Sequence[Move], wants_all: Sequence[bool]) -> list[list[Move]]:
-        """For each opening, the proposer's way to finish the turn, and the others if wanted."""
+        """Completes each opening as the proposer would and, where wanted, in the other ways too."""
         return self._explorer.completions(openings, [_MOST_WAYS if w else 1 for w in wants_all])
 
     def script(self, move: Move) -> list[int]:
+        """Gives the move as the action numbers of its decisions."""
         return [self.batch.engine.first_actions[step] + option for step, option in move.choices]
 
     def described(self, moves: Sequence[Move], verdicts: Sequence[int] = ()) -> list[DescribedMove]:
-        """`verdicts` are those of the learned player's solver, if it has been asked."""
+        """Words each move, with any proof. `verdicts` are from `master`'s solver, if asked."""
         position, lanes = self._position, self._lookahead.played([move.choices for move in moves])
         turns = planned_turns(self._lookahead.batch, Decision(position.seat, 0, lanes))
         notation = notation_of(position.variant.game)

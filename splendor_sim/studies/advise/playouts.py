@@ -36,7 +36,7 @@ _TASKS_IN_A_PART = 64
 
 
 def default_playouts(strategy: Strategy) -> int:
-    """Fewer for a player that is slower than a rule list."""
+    """Chooses the number of playouts, which is lower for a player slower than a rule list."""
     games = pace_of([strategy]).run
     return (
         DEFAULT_EFFORT
@@ -96,6 +96,8 @@ class _Adviser:
         return outlooks, moves
 
     def _ranked(self, moves: Sequence[Move], playouts: float) -> list[Move]:
+        """Orders moves, best first, by sequential halving within so many playouts."""
+
         def score(which: Numbers, samples: Numbers) -> Numbers:
             outlook = self._run(moves, which, samples, _CHOOSING_LUCK)
             return halving.scores(Outlook(*outlook), self._position.variant.players)
@@ -107,7 +109,10 @@ class _Adviser:
         return [Outlook(*part) for part in np.split(outlook, len(moves), axis=1)]
 
     def _run(self, moves: Sequence[Move], which: Numbers, samples: Numbers, luck: int) -> Numbers:
-        """The rows of an outlook. A playout depends on its move and sample, not on the split."""
+        """Plays out move `which[n]` with luck `samples[n]`, and gives the rows of an `Outlook`.
+
+        The result does not depend on how the work is split among threads.
+        """
         tasks = max(min(self._jobs, len(which) // self._fewest_for_a_task), 1)
         self._trials += [self._new_trials() for _ in range(tasks - len(self._trials))]
 
@@ -129,7 +134,7 @@ class _Adviser:
 
 
 def _best_first(outlooks: Sequence[Outlook]) -> list[int]:
-    """By rate. Among equal rates, win soon or lose late."""
+    """Orders moves by win rate. Among equals, it prefers to win soon or lose late."""
 
     def demerit(number: int) -> tuple[float, float]:
         shares, _, moves = outlooks[number]
@@ -140,5 +145,6 @@ def _best_first(outlooks: Sequence[Outlook]) -> list[int]:
 
 
 def _lead(first: Numbers, second: Numbers) -> Estimate:
+    """Estimates one move's lead over another, from the playouts that they share."""
     common = min(len(first), len(second))
     return difference(Sums.of(first[:common] - second[:common]), WHOLE_WIN)

@@ -54,8 +54,8 @@ MOST_TURNS = 6
 
 
 @dataclass(frozen=True)
-class _Figure:
-    """From searches of the same length after one move."""
+class _Searches:
+    """The results of several searches of the same length after one move."""
 
     shares: list[float]
     positions: int
@@ -69,7 +69,7 @@ class _Figure:
         return math.log(share / (1 - share))
 
     def estimate(self, shift: float, drift: float) -> Estimate:
-        """Its range allows for the drift of a longer search, and for the luck of these."""
+        """Gives the win chance, with a range for these searches' luck and a longer one's drift."""
         odds = self.odds + shift
         rate, drift = _share(odds), drift * (_DRIFT_AT / self.positions) ** _DRIFT_DECAY
         luck = _STUDENTS_T * float(np.std(self.shares, ddof=1)) / math.sqrt(len(self.shares))
@@ -125,7 +125,7 @@ class _Adviser:
             confirmed.add(leader)
             changes += [] if rated[leader].proven else [figures[leader].odds - surveyed.odds]
         best = [rated[number] for number in order]
-        line = expected_line(self._position, candidates.batch, figures[order[0]].lines)
+        line = _expected_line(self._position, candidates.batch, figures[order[0]].lines)
         two = [_rated(described[n], figures[n], shifts[n], _OWN_DRIFT) for n in order[:2]]
         lead = _lead(*two) if two[1:] else None
         return Advice(self._position, self._judge.strategy, best, lead, line)
@@ -137,8 +137,8 @@ class _Adviser:
         merits = [(each.verdict != WON, each.verdict == LOST, -each.odds) for each in figures]
         return [moves[number] for number in sorted(range(len(moves)), key=merits.__getitem__)]
 
-    def _searched(self, moves: Sequence[Move], positions: float, luck: slice) -> list[_Figure]:
-        """So many positions for each move, shared among the seeds of a stage."""
+    def _searched(self, moves: Sequence[Move], positions: float, luck: slice) -> list[_Searches]:
+        """Searches so many positions after each move, shared among the seeds of one stage."""
         seeds, scripts = self._seeds[luck], list(map(self._candidates.script, moves))
         think = min(max(int(positions / len(seeds)), _LEAST_THINK), MAX_THINK)
         size = divide_up(_POSITIONS_IN_A_TASK, think)
@@ -153,7 +153,7 @@ class _Adviser:
         answers = self._pool.map(ask, tasks) if tasks[1:] else map(ask, tasks)
         heard = [opinion for answer in answers for opinion in answer]
         return [
-            _Figure(
+            _Searches(
                 [opinion.shares[self._position.seat] for opinion in heard[number :: len(moves)]],
                 think * len(seeds),
                 heard[number].verdict,
@@ -163,7 +163,9 @@ class _Adviser:
         ]
 
 
-def _rated(move: DescribedMove, figure: _Figure, shift: float, drift: float = _DRIFT) -> RatedMove:
+def _rated(
+    move: DescribedMove, figure: _Searches, shift: float, drift: float = _DRIFT
+) -> RatedMove:
     rate = Estimate(*[_CERTAIN[move.proven]] * 3) if move.proven else figure.estimate(shift, drift)
     return RatedMove.of(move, rate, figure.positions)
 
@@ -175,12 +177,13 @@ def _lead(first: RatedMove, second: RatedMove) -> Estimate:
     return Estimate(lead, lead - less, lead + more)
 
 
-def expected_line(
+def _expected_line(
     position: Position, batch: Batch, lines: Sequence[Sequence[int]]
 ) -> list[ExpectedTurn]:
-    """Each of `lines` is from a search with its own luck, and begins with the same move.
+    """Finds the turns after the best move on which at least two searches agree.
 
-    A turn that only one of them expects may be an answer to a card that only it drew.
+    Each of `lines` is from a search with its own luck, and begins with that move. A turn that only
+    one of them expects may be an answer to a card that only it drew.
     """
     agreed: list[ExpectedTurn] = []
     alive = [list(_turns(position, batch, line))[1:] for line in lines]
@@ -194,7 +197,7 @@ def expected_line(
 
 
 def _turns(position: Position, batch: Batch, line: Sequence[int]) -> Iterator[ExpectedTurn]:
-    """Up to the first that names an unseen card, or that draws tokens."""
+    """Puts a line's turns into words, up to the first that names an unseen card or draws tokens."""
     variant, engine = position.variant, batch.engine
     unseen = {card for level in LEVELS for card in position.unseen(level)}
     gambles = batch.engine.ruleset.gambles
@@ -212,7 +215,7 @@ def _turns(position: Position, batch: Batch, line: Sequence[int]) -> Iterator[Ex
             elif not has_acted:
                 return
             elif left:
-                action = np.flatnonzero(game.faults[0] == 0)[-1]  # What the search took as read.
+                action = np.flatnonzero(game.faults[0] == 0)[-1]  # The search skips this step.
             else:
                 break
             meaning = menu_for(variant, step).meanings[action - first]

@@ -77,6 +77,7 @@ def advise(
 def _position(
     source: RecordSource, number: int | None, move: int | None, trust_code: bool
 ) -> Position:
+    """Reads the position that a source means: a position file, or a move of one recorded game."""
     if not isinstance(source, str | os.PathLike):
         record, *others = itertools.islice(records(source, number), 2)
         if others:

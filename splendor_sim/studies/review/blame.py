@@ -13,15 +13,17 @@ _TIMES_AS_BAD, _LEAST_SHARE = 1.5, 0.1
 """A rule stands out if its moves surely lose so many times as much as the strategy's others, and
 it has such a share of the strategy's loss."""
 
-Made = list[tuple[Hashable, ReviewedMove]]
+MovesByDeal = list[tuple[Hashable, ReviewedMove]]
 """Some moves, each with its deal."""
 
 
 @dataclass(frozen=True)
 class RuleLoss:
+    """The win chance that one rule of one strategy loses."""
+
     strategy: str
     rule: str | None
-    """None stands for all the moves of a player that has no rules."""
+    """The rule, or None for all the moves of a player that has no rules."""
     moves: int
     loss: float
     """The win chance lost in a mean game of the strategy."""
@@ -32,19 +34,20 @@ class RuleLoss:
     phases: dict[str, float]
     """`loss` by phase."""
     instead: dict[str, float]
-    """And by the action of the better move, the largest first."""
+    """`loss` by the action of the better move, the largest first."""
     worst: list[ReviewedMove]
 
 
 def losses_by_rule(games: Sequence[tuple[Hashable, Sequence[ReviewedMove]]]) -> list[RuleLoss]:
-    """Each game comes with its deal. The costliest rule is first, but after any that stand out:
-    a busy rule adds up many small losses even in a good script, and would hide a bad one.
+    """Adds up the losses of each rule, from games that each come with their deal.
 
-    Strategies are in the order in which they first move, but one with a rule that stands out comes
-    first, and those without rules last.
+    A strategy's costliest rule is first, but after any that stand out: a busy rule adds up many
+    small losses even in a good script, and would hide a bad one. Strategies are in the order in
+    which they first move, but one with a rule that stands out comes first, and those without rules
+    last.
     """
     seats: dict[str, Counter[Hashable]] = defaultdict(Counter)
-    made: dict[str, dict[str | None, Made]] = defaultdict(lambda: defaultdict(list))
+    made: dict[str, dict[str | None, MovesByDeal]] = defaultdict(lambda: defaultdict(list))
     for deal, moves in games:
         for strategy, _ in {(move.strategy, move.seat) for move in moves}:
             seats[strategy][deal] += 1
@@ -55,8 +58,8 @@ def losses_by_rule(games: Sequence[tuple[Hashable, Sequence[ReviewedMove]]]) -> 
     return [row for rows in tables for row in rows]
 
 
-def _rules_of(rules: Mapping[str | None, Made], seats: Counter[Hashable]) -> list[RuleLoss]:
-    """`seats` has the strategy's games in each deal."""
+def _rules_of(rules: Mapping[str | None, MovesByDeal], seats: Counter[Hashable]) -> list[RuleLoss]:
+    """Ranks one strategy's rules. `seats` counts its games in each deal."""
     rows = []
     for rule, made in rules.items():
         others = [move.loss for other in rules if other != rule for _, move in rules[other]]
@@ -64,8 +67,8 @@ def _rules_of(rules: Mapping[str | None, Made], seats: Counter[Hashable]) -> lis
     return sorted(rows, key=lambda row: (not row.stands_out, -row.loss))
 
 
-def _mean_loss(made: Made, counts: Counter[Hashable]) -> Estimate:
-    """For each of the games or moves that `counts` has by deal."""
+def _mean_loss(made: MovesByDeal, counts: Counter[Hashable]) -> Estimate:
+    """Estimates the loss per game or per move, whichever `counts` counts for each deal."""
     by_deal = dict.fromkeys(counts, 0.0)
     for deal, move in made:
         by_deal[deal] += 100 * move.loss  # `ratio` allows for one unit that no deal has shown.
@@ -73,8 +76,8 @@ def _mean_loss(made: Made, counts: Counter[Hashable]) -> Estimate:
     return Estimate(loss.value / 100, max(loss.low, 0.0) / 100, loss.high / 100)
 
 
-def _rule_loss(made: Made, seats: Counter[Hashable], others: Sequence[float]) -> RuleLoss:
-    """`others` has the loss of each move that the strategy's other rules made."""
+def _rule_loss(made: MovesByDeal, seats: Counter[Hashable], others: Sequence[float]) -> RuleLoss:
+    """Sums up one rule. `others` has the loss of each move of the strategy's other rules."""
     loss, per_move = _mean_loss(made, seats), _mean_loss(made, Counter(deal for deal, _ in made))
     total = sum(move.loss for _, move in made)
     is_worse = bool(others) and per_move.low > _TIMES_AS_BAD * fmean(others)

@@ -30,14 +30,16 @@ LEAST_LEAD = 0.01
 """A move that is behind by less than this is as good as the best."""
 PHASES = ("opening", "middle", "end")
 _PHASE_STARTS = (0.2, 0.6)
-"""The leader's points, as a share of the target."""
+"""Where the middle and the end begin: the leader's points, as a share of the target."""
 
 
 @dataclass(frozen=True)
 class ReviewedMove:
+    """One move of a game, rated beside the judge's own choice."""
+
     game: int
     move: int
-    """From 1, as `advise --move` counts."""
+    """The move's number, from 1, as `advise --move` counts."""
     seat: int
     strategy: str
     rule: str | None
@@ -53,7 +55,7 @@ class ReviewedMove:
 
 
 class Stretch(NamedTuple):
-    """Choices made on the same knowledge: a turn, or its part before or after a gamble."""
+    """Choices made on the same knowledge: a turn, or its part before or after a random draw."""
 
     turn: int
     lane: int
@@ -61,7 +63,7 @@ class Stretch(NamedTuple):
 
 
 class GameUnderReview:
-    """Read-only once made, so threads share it."""
+    """A record, replayed and split into the stretches to rate. Threads may share it."""
 
     def __init__(self, record: Record) -> None:
         decisions = decisions_of(record)
@@ -70,9 +72,10 @@ class GameUnderReview:
         gambles = self.batch.engine.ruleset.gambles
         menus = (menu_for(self.variant, step) for step in range(len(self.batch.engine.options)))
         self.is_gamble = [kind in gambles for menu in menus for kind in menu.kinds]
-        """For each action."""
+        """Whether each action draws something unknown before the turn goes on."""
         self.turns: dict[int, list[Stretch]] = defaultdict(list)
-        """It leaves out the turns of a player whose blind card the record does not name."""
+        """Each turn's stretches, but none for a player whose blind card the record does not
+        name."""
         made = zip(decisions.turns.tolist(), decisions.actions.tolist(), strict=True)
         for lane, (turn, action) in enumerate(made):
             if turn in self.turns or not self._holds_unknown_card(turn):
@@ -89,6 +92,7 @@ class GameUnderReview:
 def rate_turns(
     game: GameUnderReview, turns: Sequence[int], judge: Judge, think: int, seed: int
 ) -> list[ReviewedMove]:
+    """Rates these turns of a game. A turn of several stretches gets the rating of its worst."""
     stretches = [stretch for turn in turns for stretch in game.turns[turn]]
     seeds = branches(np.array([seed], np.uint64), np.arange(3)).tolist()
     picks = _picks(game, stretches, judge, think, seeds[0])
@@ -113,7 +117,7 @@ def rate_turns(
 def _picks(
     game: GameUnderReview, stretches: Sequence[Stretch], judge: Judge, think: int, seed: int
 ) -> Iterator[tuple[list[int], Turn]]:
-    """What the judge would have done in each stretch, as a script and as a turn.
+    """Gives what the judge would have done in each stretch, as actions and as a record's turn.
 
     It plays in copies, in which all that the mover could not see is drawn afresh.
     """

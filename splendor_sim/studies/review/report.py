@@ -27,7 +27,7 @@ _MOVE_COLUMNS = (GridColumn("played", "Played"), GridColumn("better", "Better"))
 
 
 def document(review: "Review", source: Path | None, left_out: list[str]) -> Document:
-    """`source` is the run or file that the games came from, if they did."""
+    """Builds the report. `source` is the games' run or file, and `left_out` a caution or none."""
     moves, games = [asdict(move) for move in review.moves], len(review.records)
     notes = []
     if games > 1:
@@ -60,6 +60,7 @@ def document(review: "Review", source: Path | None, left_out: list[str]) -> Docu
 
 
 def page(review: "Review") -> str:
+    """Builds the replay page of a single game, with its ratings."""
     (record,) = review.records
     rated = {m.move: MoveRating(m.rate, m.best_rate, m.best_text) for m in review.moves}
     return replay_page([record], [[rated.get(n + 1) for n in range(len(record["turns"]))]])
@@ -105,7 +106,7 @@ def _rules(review: "Review") -> Section:
 
 
 def _short_name(rule: RuleLoss, review: "Review") -> str:
-    """Without the rule's text, where its number tells it from the others."""
+    """Names a rule without its text, where its number tells it from the others."""
     if rule.rule is None:
         return rule.strategy
     head = rule.rule.partition(":")[0]
@@ -114,7 +115,7 @@ def _short_name(rule: RuleLoss, review: "Review") -> str:
 
 
 def _rule_row(rule: RuleLoss) -> dict[str, object]:
-    """Flat, for a table."""
+    """Flattens a rule's losses into a row of a table."""
     keys = ("strategy", "rule", "moves", "loss", "low", "high", "loss_per_move", "stands_out")
     worst = rule.worst[0] if rule.worst else None
     return {
@@ -132,7 +133,7 @@ def _largest(parts: dict[str, float]) -> str:
 
 
 def _first_rules(review: "Review") -> list[RuleLoss]:
-    """Of each strategy."""
+    """Gives the first listed rule of each strategy."""
     return [next(own) for _, own in groupby(review.rules, lambda rule: rule.strategy)]
 
 

@@ -1,4 +1,4 @@
-"""Reviews some recorded games, on all cores."""
+"""`review`: rates the moves of recorded games, to find where and by which rules they were lost."""
 
 import json
 import os
@@ -34,7 +34,7 @@ from splendor_sim.viewer.replay import RecordSource, is_run, open_games
 
 MOST_GAMES = 2000
 DEFAULT_SEATS = 120
-"""Of a run, it takes by default at most so many games, divided by the players in one."""
+"""A review of a run takes by default at most so many games, divided by the players in one."""
 DEFAULT_MOVES = 3000
 """Without being told which games, a review takes them until it has so many moves."""
 _LEAST_THINK, _MOST_THINK, _THINK_TIMES_MOVES = 100, 2000, 300_000
@@ -43,6 +43,8 @@ _THINK_IN_A_TASK = 8000
 
 @dataclass(frozen=True, repr=False)
 class Review(Reported):
+    """What `review` found. Each of `moves` and `rules` has the attributes that JSON has as keys."""
+
     records: list[Record]
     judge: Strategy
     think: int
@@ -127,13 +129,14 @@ def _check_count(count: int) -> None:
 
 
 def spread_games(count: int, games: int, seatings: int) -> list[int]:
-    """So many of a run's games, from as many deals as there are, with the seatings in rotation."""
+    """Picks so many of a run's games, from as many deals as it can, rotating the seatings."""
     deals = games // seatings
     places = (divmod(nth, deals) for nth in range(min(count, games)))
     return [deal * seatings + (deal + lap) % seatings for lap, deal in places]
 
 
 def within_default(records: Iterable[Record]) -> Iterator[Record]:
+    """Takes records until they hold `DEFAULT_MOVES` moves."""
     moves = 0
     for record in records:
         yield record
@@ -142,7 +145,7 @@ def within_default(records: Iterable[Record]) -> Iterator[Record]:
 
 
 def _deal_of(record: Record, seatings: int | None) -> Hashable:
-    """`seatings` is that of the record's run. Without one, a deal is known by its set-up."""
+    """Identifies a record's deal: by its number in a run with `seatings`, or by its set-up."""
     if seatings or "position" in record["setup"]:
         return int(record["number"] // (seatings or 1))
     return json.dumps(record["setup"], sort_keys=True)
@@ -156,7 +159,10 @@ def _rate_games(
     jobs: int | None,
     progress: bool,
 ) -> Review:
-    """The fewer the moves, the further the judge looks, unless it has a `think` of its own."""
+    """Rates every move, on all cores.
+
+    The fewer the moves, the further the judge looks, unless it has a `think` of its own.
+    """
     total = sum(len(record["turns"]) for record in records)
     if not total:
         raise InputError("no move has been made yet, so there is nothing to review")

@@ -2,7 +2,7 @@
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.games import (
-    RECORDS,
+    EXTREMES,
     Endings,
     Highlight,
     Length,
@@ -61,7 +61,7 @@ def length_section(findings: Findings) -> SectionResult:
 
 
 def _length_columns(means: dict[str, Estimate]) -> dict[str, float]:
-    """`low` and `high` bound the turns, `cards_low` and `cards_high` the cards, and so on."""
+    """Flattens means into a row, with `low` and `high` for turns, `cards_low` for cards etc."""
     row: dict[str, float] = {}
     for name, mean in means.items():
         row |= mean.row(name, "" if name == "turns" else f"{name}_")
@@ -226,7 +226,7 @@ def highlights_section(findings: Findings) -> SectionResult:
 
 
 def _highlights_title(name: str, game: Ruleset) -> str:
-    if name in RECORDS:
+    if name in EXTREMES:
         return name.replace("_", " ").capitalize()
     return f"Win by {name}" if name in game.victories else name.capitalize()
 

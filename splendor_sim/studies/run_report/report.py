@@ -38,7 +38,7 @@ MOST_NAMED = 4
 
 
 def run_document(findings: Findings, sections: Iterable[str] | None = None) -> Document:
-    """By default, every section that has something to say."""
+    """Builds a run's report: these sections, or by default all that have something to say."""
     run = findings.run
     barred = _barred_sections(run.settings.position)
     usual = [name for name in _default_sections(len(findings.shape.labels)) if name not in barred]
@@ -66,7 +66,7 @@ def run_document(findings: Findings, sections: Iterable[str] | None = None) -> D
 
 
 def section_names(sections: Iterable[str] | None) -> list[str]:
-    """Each once, and `win_rate` as good as `win-rate`."""
+    """Checks the names of sections, and drops repeats. `win_rate` is as good as `win-rate`."""
     words = [sections] if isinstance(sections, str) else sections or ()
     names = list(dict.fromkeys(word.lower().replace("_", "-") for word in words))
     for name in names:
@@ -76,7 +76,7 @@ def section_names(sections: Iterable[str] | None) -> list[str]:
 
 
 def cautions(findings: Findings) -> list[str]:
-    """What a reader must know of missing and unfinished games."""
+    """Warns of missing, damaged and unfinished games, a sentence each."""
     run, notes = findings.run, []
     if not run.complete:
         notes.append(
@@ -100,7 +100,7 @@ def _default_sections(strategies: int) -> list[str]:
 
 
 def _barred_sections(position: Position | None) -> dict[str, str]:
-    """Those that would mislead, each with the reason."""
+    """Names the sections that would mislead for a run from this position, each with its reason."""
     barred = {"ratings": "the strategies never change seats"} if position else {}
     if position and any(player.prizes for player in position.players):
         prizes = ruleset_of(position.variant).prizes
@@ -109,6 +109,7 @@ def _barred_sections(position: Position | None) -> dict[str, str]:
 
 
 def _start(position: Position | None) -> str:
+    """Says where the games start, if that is a position."""
     if position is None:
         return ""
     return (

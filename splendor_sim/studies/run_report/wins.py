@@ -216,7 +216,7 @@ def head_to_head_section(findings: Findings) -> SectionResult:
 
 
 def _matrix(names: list[str], shares: list[list[float | None]]) -> Grid:
-    """Where the names are too long to be headings, the columns are numbered as the rows are."""
+    """Makes the head-to-head table. Long names get numbers, which then head the columns."""
     numbered = sum(max(len(name), 5) + 2 for name in names) > WIDEST_HEADINGS
     heads = [str(place) if numbered else name for place, name in enumerate(names, 1)]
     digits = 0 if numbered else 1

@@ -44,16 +44,18 @@ class Axis:
         return max((self.last - self.first) / MOST_STEPS, 1)
 
     def position(self, value: float) -> float:
+        """Converts a parameter's value to the optimiser's coordinate."""
         steps = min(max(value / float(self.step), self.first), self.last)
         return (steps - self.first) / self.unit
 
     def value(self, position: float) -> float:
+        """Converts the optimiser's coordinate to the nearest allowed value."""
         steps = min(max(self.first + round(position * self.unit), self.first), self.last)
         return float(steps * self.step)
 
 
 def axes_of(parameters: Mapping[str, Parameter], only: Sequence[str], label: str) -> list[Axis]:
-    """The parameters that are free to move: all of them, or those named."""
+    """Makes an axis for each parameter that is free to move: all of them, or those of `only`."""
     if not parameters:
         raise InputError(
             f"{label} has no [parameters] to tune; give it some, as in "
@@ -88,7 +90,7 @@ def _axis(name: str, parameter: Parameter) -> Axis:
 
 
 def population_for(dimensions: int) -> int:
-    """About twice the usual size, since win rates are noisy."""
+    """Gives the candidates in a generation: twice CMA-ES's usual, since win rates are noisy."""
     return 8 + 2 * math.ceil(3 * math.log(dimensions))
 
 
@@ -114,17 +116,18 @@ class Optimiser:
         self._means: list[np.ndarray] = []
 
     def ask(self) -> list[Values]:
+        """Proposes the next generation's candidates."""
         pairs = [self._cma.ask() for _ in range(self._cma.population_size)]
         self._asked = [raw for _, raw in pairs]
         return [self._values(rounded) for rounded, _ in pairs]
 
     def tell(self, scores: Sequence[float]) -> None:
-        """Higher is better."""
+        """Takes the score of each candidate that was last proposed. Higher is better."""
         self._cma.tell([(raw, -score) for raw, score in zip(self._asked, scores, strict=True)])
         self._means.append(self._cma.mean.copy())
 
     def centre(self, generations: int) -> Values:
-        """The mean of the search, averaged over its last generations to cancel noise."""
+        """Gives the search's mean, averaged over its last generations to cancel noise."""
         return self._values(np.mean(self._means[-max(generations, 1) :], axis=0))
 
     def _values(self, positions: np.ndarray) -> Values:

@@ -54,17 +54,20 @@ DEFAULT_SPREAD = 0.15
 BUDGET_IN_RUNS = 20
 """The default budget, in multiples of `simulate`'s."""
 FRESH_DEALS, TRAINING_DEALS = 2**39, 2**40
-"""Where measuring and fitting start. Other commands start from 0, so they are a new test."""
+"""The first deals of measuring and of fitting. Other commands start from deal 0, so they test the
+result afresh."""
 FINAL_SHARE, FRESH_SHARE = 0.08, 0.12
 FINALISTS = 6
 FEWEST_GENERATIONS, MOST_GENERATIONS = 8, 200
 ENOUGH_GAMES, ENOUGH_DEALS = 3000, 128
-"""With less for each candidate, compiling and idle lanes cost more than the games."""
+"""The least that a candidate should play, or compiling and idle lanes cost more than its games."""
 _TITLES = {"before": "Before", "found": "Found", "min": "Lowest", "max": "Highest"}
 
 
 @dataclass(frozen=True, repr=False)
 class Tuning(Reported):
+    """What `tune` found: see `parameters`, `gain`, `improved` and `text`."""
+
     strategy: Strategy
     field: Field
     axes: tuple[Axis, ...]
@@ -92,7 +95,7 @@ class Tuning(Reported):
 
     @property
     def adopted(self) -> bool:
-        """The values found replace the old ones only if they did better on the fresh deals."""
+        """Whether the values found replace the old ones: only if they did better on fresh deals."""
         return self.gain.value > 0
 
     @property
@@ -165,7 +168,7 @@ def _free_name_beside(path: Path) -> Path:
 
 @dataclass(frozen=True)
 class _Plan:
-    """The deals that each candidate plays at each stage."""
+    """How the budget is spent: the generations, and a candidate's deals at each stage."""
 
     generations: int
     deals: int
@@ -174,6 +177,7 @@ class _Plan:
 
 
 def fewest_games(games_per_deal: int, dimensions: int) -> int:
+    """Gives the least budget with which so many parameters can be tuned."""
     return 2 * (population_for(dimensions) + FINALISTS) * games_per_deal
 
 
@@ -198,6 +202,7 @@ def fit_parameters(
     budget: int | None,
     spread: float,
 ) -> Tuning:
+    """Searches these axes within a budget of games, and measures the result on fresh deals."""
     budget = budget or BUDGET_IN_RUNS * default_games([strategy, *field.opponents])
     plan = _plan(budget, field.games_per_deal, len(axes))
     fitted = population_for(len(axes)) * plan.generations * plan.deals
@@ -235,6 +240,8 @@ def fit_parameters(
 
 @dataclass
 class _Evaluator:
+    """Plays candidate values of the parameters against the field."""
+
     strategy: Strategy
     field: Field
     names: Sequence[str]
@@ -243,7 +250,7 @@ class _Evaluator:
     unfinished: int = 0
 
     def scores(self, candidates: Sequence[Values], deals: range) -> Iterator[list[Numbers]]:
-        """Every candidate's score in each of the same deals, a piece of them at a time."""
+        """Gives every candidate's score in each of the same deals, a range of deals at a time."""
         strategies = [self._with(values) for values in candidates]
         size = self.field.deals_per_task([self.strategy])
         tasks = ((each, piece) for piece in pieces(deals, size) for each in strategies)
@@ -271,6 +278,8 @@ def _score(field: Field, task: tuple[Strategy, range]) -> Arrays:
 
 
 class _Search:
+    """Runs the generations of the search, and then a play-off among the finalists."""
+
     def __init__(self, axes: Sequence[Axis], optimiser: Optimiser, plan: _Plan) -> None:
         self._axes, self._optimiser, self._plan = axes, optimiser, plan
         self.history: list[float] = []
@@ -292,6 +301,7 @@ class _Search:
         return finalists[rates.index(max(rates))]
 
     def so_far(self, strategy: Strategy) -> str:
+        """Says how far the search has got, for when it is interrupted."""
         if not self.history:
             return "No generation was finished, so nothing is known yet."
         pairs = zip(self._axes, self._optimiser.centre(len(self.history) // 4), strict=True)
