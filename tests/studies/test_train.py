@@ -65,9 +65,10 @@ def turns_of(game, members, rules):
     return [record["turns"] for record in play(game, members, 4, rules=rules).records]
 
 
-@pytest.mark.parametrize("target", [10, 16, 21, 24])
-def test_training_for_another_target_starts_from_the_very_same_play(target, tmp_path):
-    rules = {"target_points": target}
+@pytest.mark.parametrize(
+    "rules", [*({"target_points": each} for each in (10, 16, 24)), {"face_up": [6, 2, 5]}]
+)
+def test_training_for_other_rules_starts_from_the_very_same_play(rules, tmp_path):
     path = starting_weights("splendor", rules, tmp_path / "start.npz")
     started, master = (turns_of("splendor", [each, "greedy"], rules) for each in (path, "master"))
     assert started == master
@@ -132,12 +133,12 @@ def test_an_interrupted_or_killed_training_ends_as_an_undisturbed_one(tmp_path, 
 
 
 def test_it_trains_on_only_when_asked_for_more(tmp_path):
-    path = tmp_path / "mine.npz"
-    first = splendor_sim.train(out=path, rules=SHORT, num_games=100)
+    path, rules = tmp_path / "mine.npz", SHORT | {"face_up": [6, 6, 6]}
+    first = splendor_sim.train(out=path, rules=rules, num_games=100)
     finished = path.read_bytes()
-    assert splendor_sim.train(out=path, rules=SHORT, num_games=64) == first
+    assert splendor_sim.train(out=path, rules=rules, num_games=64) == first
     assert path.read_bytes() == finished
-    assert splendor_sim.train(out=path, rules=SHORT, num_games=200).games == 200
+    assert splendor_sim.train(out=path, rules=rules, num_games=200).games == 200
     assert list(tmp_path.iterdir()) == [path]
 
 

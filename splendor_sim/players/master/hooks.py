@@ -4,6 +4,7 @@
 
     RESTRICTION      The table that marks a seat as limited. Those after it are seldom met.
     FIRST_CARD_ROW   Where the tables end, and the rows of single cards begin.
+    MARKET_ROWS      The rows of the tables that describe a card in the market.
     SCORE_ROWS       For each table that a score indexes: its rows, with the score on the last
                      axis, and how many scores share a row. Training for a longer race moves them.
 

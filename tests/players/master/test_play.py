@@ -9,6 +9,7 @@ import splendor_sim
 from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.games.columns import ACTION_NAMES
+from splendor_sim.games.state import BUY
 from splendor_sim.players.master import kind
 from splendor_sim.variants.variant import make_variant
 from tests.players.master.nets import random_weights
@@ -38,6 +39,25 @@ def asked(name, games):
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_games_with_a_search_are_legal(game, players):
     assert_as_reference(play(game, ["master:think=30", *["random"] * (players - 1)], 1))
+
+
+@pytest.mark.parametrize("face_up", [[1, 1, 1], [2, 6, 3], [6, 6, 6]])
+def test_games_with_any_market_are_legal(face_up):
+    rules = {"face_up": face_up, "reserve_limit": 8}
+    assert_as_reference(play("splendor", ["master:think=20", "master", "random"], 1, rules=rules))
+
+
+def test_it_buys_from_every_slot_of_a_large_market():
+    variant = make_variant("splendor", 2, {"face_up": [6, 6, 6], "target_points": 30})
+    searcher = kind.searcher_for(loaded("master", "splendor"), variant)
+    games, slots = SteppedGames(variant, 1, np.arange(40)).deal(), set()
+    while len(lanes := games.lanes[~games.over]):
+        found = searcher.analyse(games.batch, [(lane, ()) for lane in lanes])
+        actions = np.array([each.line[0] for each in found])
+        options = np.concatenate(games.batch.engine.option_rows)[actions]
+        slots |= set(options[options[:, 0] == BUY, 1].tolist())
+        games.step(lanes, actions)
+    assert slots >= set(range(19))
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
@@ -78,6 +98,8 @@ def test_it_beats_expert_and_looking_ahead_beats_it(game):
         ("splendor", {"target_points": 21}),
         ("splendor", {"target_points": 6, "nobles": 0}),
         ("splendor", {"gems": 9, "token_limit": 15, "reserve_limit": 6}),
+        ("splendor", {"face_up": [1, 2, 1]}),
+        ("splendor", {"face_up": [6, 6, 6]}),
         ("duel", {"target_points": 35, "target_crowns": 18, "target_colour_points": 16}),
         ("duel", {"token_limit": 8, "reserve_limit": 1}),
     ],
@@ -129,6 +151,8 @@ def test_it_says_what_it_was_not_trained_for(cli, tmp_path):
     assert "not trained" not in cli("simulate", *arguments, "-o", tmp_path / "a").stdout
     changed = cli("simulate", *arguments, "--rule", "gold=2", "-o", tmp_path / "b")
     assert "master was not trained for gold=2" in changed.stdout
+    wider = cli("simulate", *arguments, "--rule", "face_up=5,4,3", "-o", tmp_path / "c")
+    assert "not trained for face_up=5,4,3" in wider.stdout
     assert "not trained for gold=2" in cli("compare", *arguments, "--rule", "gold=2").stderr
 
 

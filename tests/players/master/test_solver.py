@@ -19,6 +19,7 @@ from tests.playing import loaded
 VARIANTS = [
     ("splendor", 2, {"target_points": 8}),
     ("splendor", 3, {"target_points": 6, "nobles": 10}),
+    ("splendor", 2, {"target_points": 8, "face_up": [6, 5, 6]}),
     ("duel", 2, {"target_points": 11, "target_crowns": 5, "target_colour_points": 5}),
 ]
 

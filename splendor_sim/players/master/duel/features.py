@@ -12,7 +12,7 @@ from splendor_sim.games.duel.state import (
 )
 from splendor_sim.games.duel.tokens import plain_count
 from splendor_sim.games.rules import card_for, gold, of_colour, total
-from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_STEPS
+from splendor_sim.games.state import COLOUR_COUNT
 from splendor_sim.players.master.duel.prospects import (
     COLOUR,
     CROWNS,
@@ -60,11 +60,12 @@ HOLDING = _TABLES.add(PLAIN, 7, 5)
 SUPPLY = _TABLES.add(2, 5, 5, MOST_WANT + 1)
 LINES = _TABLES.add(_BEST_LINE + 2, 4, 4)
 POOL = _TABLES.add(12, 8, 4)
-STEP = _TABLES.add(MOST_STEPS, 2, 2, 4)
+STEP = _TABLES.add(16, 2, 2, 4)
 ROYAL = _TABLES.add(5, 4, _NO_ROYAL + 1)
 RESTRICTION = _TABLES.add(32)
 CARD = _TABLES.add(RESERVED + 1, 6, _AFFORDABLE + 1, 3, _WINS + 1)
 FIRST_CARD_ROW = _TABLES.size
+MARKET_ROWS = rows_of(CARD)[:RESERVED]
 SCORE_ROWS = (
     (rows_of(SCORE), 1),
     (rows_of(CROWN_RACE), _SCORES_IN_A_STAGE),
@@ -107,7 +108,7 @@ def _encode_reach(block: Block, search: SearchState, seat: int) -> None:
     wins_now = wins_soon = wins_from_reserve = small(0)
     for horizon in range(2):
         points, crowns, in_colour = player.points, player.crowns, small(0)
-        for slot in range(MARKET + house.reserve_limit):
+        for slot in range(house.slots):
             prospect = search.prospects[seat].cards[slot]
             reached = prospect.soon if horizon else prospect.affordable
             points = maximum(points, masked(reached, prospect.after[POINTS]))
@@ -115,7 +116,7 @@ def _encode_reach(block: Block, search: SearchState, seat: int) -> None:
             in_colour = maximum(in_colour, masked(reached, prospect.after[COLOUR]))
             if not horizon:
                 wins_now += reached & prospect.wins
-            elif slot < MARKET:
+            elif slot < block.house.market:
                 wins_soon += reached & prospect.wins
             else:
                 wins_from_reserve += reached & prospect.wins
@@ -150,10 +151,10 @@ def _encode_tokens(block: Block, search: SearchState, seat: int) -> None:
 def _encode_cards(block: Block, search: SearchState, seat: int) -> None:
     """Adds two features for each card on offer: which card it is, and what it is like."""
     features, prospects = search.net.features[seat], search.prospects[seat]
-    for slot in range(MARKET + block.house.reserve_limit):
+    for slot in range(block.house.slots):
         card, prospect = card_for(block, seat, slot), prospects.cards[slot]
-        add_card(features, FIRST_CARD_ROW, card, slot, prospect.missing)
-        place = _contest(search, seat, slot) if slot < MARKET else small(RESERVED)
+        add_card(features, FIRST_CARD_ROW, card, slot >= block.house.market, prospect.missing)
+        place = _contest(search, seat, slot) if slot < block.house.market else small(RESERVED)
         reach = where(prospect.affordable, _AFFORDABLE, prospect.in_one_line)
         demand = of_colour(prospects.demand, card.colour)
         use = where(card.colour == JOKER, 2, small(demand > 6) + (demand > 14))

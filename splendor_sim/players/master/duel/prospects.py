@@ -1,7 +1,8 @@
 """Works out how close each seat is to each card, what the board offers, and who can win."""
 
 from splendor_sim.games.duel.board import CELLS, FIRST_TRIPLE, LINE_COUNT, LINES
-from splendor_sim.games.duel.rules import may_own, royals_earned
+from splendor_sim.games.duel.rewards import royal_points
+from splendor_sim.games.duel.rules import may_own, royals_earned, would_win
 from splendor_sim.games.duel.state import (
     ACTION_STEP,
     JOKER,
@@ -15,8 +16,8 @@ from splendor_sim.games.duel.state import (
     Player,
 )
 from splendor_sim.games.duel.tokens import fewest_for_privilege
-from splendor_sim.games.rules import card_for, gold, lack, need, of_colour
-from splendor_sim.games.state import COLOUR_COUNT, MARKET, SLOTS, TAKE
+from splendor_sim.games.rules import card_for, lack, missing, need, of_colour
+from splendor_sim.games.state import COLOUR_COUNT, SLOTS, TAKE
 from splendor_sim.players.master.net.features import is_for_sale
 from splendor_sim.players.master.search import state
 from splendor_sim.players.master.training import self_play
@@ -116,15 +117,15 @@ def find_prospects(block: Block, search: SearchState) -> None:
         player, prospects = block.players[seat], search.prospects[seat]
         too_late = (block.progress.seat == seat) & (block.progress.step > PRIVILEGE_STEP)
         prospects.privileges = masked(~too_late, player.privileges)
-        royal_points, joker_points = _best_royals(block, seat), _best_for_joker(player)
+        best_royals, joker_points = _best_royals(block, seat), _best_for_joker(player)
         can_win = flags(False)
         for kind in range(PLAIN):
             prospects.demand[kind] = prospects.wanted[kind] = 0
-        for slot in range(MARKET + block.house.reserve_limit):
+        for slot in range(block.house.slots):
             card, prospect = card_for(block, seat, slot), prospects.cards[slot]
-            prospect.for_sale = is_for_sale(block, seat, card)
+            prospect.for_sale = is_for_sale(block, seat, slot)
             _assess_cost(block, player, card, prospects, prospect)
-            _assess_reward(block, player, card, prospect, royal_points, joker_points)
+            _assess_reward(block, player, card, prospect, best_royals, joker_points)
             can_win |= prospect.affordable & prospect.wins
         prospects.can_win = can_win
 
@@ -134,8 +135,7 @@ def _best_royals(block: Block, seat: int) -> tuple[Lanes, Lanes]:
     """The points of the best royal that is left, and of the next best."""
     best = second = small(0)
     for royal in range(block.house.royals):
-        rewards = block.royal_waiting[royal] & (block.house.void_prize[seat] != royal + 1)
-        points = masked(rewards, block.house.royal_points[royal])
+        points = royal_points(block, seat, royal)
         best, second = maximum(best, points), maximum(second, minimum(best, points))
     return best, second
 
@@ -154,25 +154,23 @@ def _assess_cost(
     block: Block, player: Player, card: Card, prospects: Prospects, prospect: Prospect
 ) -> None:
     """Fills in what a seat lacks for a card, and adds that to its demand for each kind."""
-    short = on_board = lacking = lacking_two = small(0)
+    on_board = lacking = lacking_two = small(0)
     for kind in range(PLAIN):
         lacked = lack(card.cost, player, kind)
-        short, on_board = short + lacked, on_board + minimum(lacked, block.supply[kind])
+        on_board += minimum(lacked, block.supply[kind])
         lacking |= masked(lacked > 0, small(1 << kind))
         lacking_two |= masked(lacked > 1, small(1 << kind))
-    missing = excess(short, gold(player))
-    prospect.missing, prospect.on_board = missing, on_board
+    short = missing(card.cost, player)
+    prospect.missing, prospect.on_board = short, on_board
     prospect.lacking, prospect.lacking_two = lacking, lacking_two
-    within_reach = missing <= minimum(prospects.privileges, on_board)
+    within_reach = short <= minimum(prospects.privileges, on_board)
     prospect.affordable = prospect.for_sale & within_reach & may_own(player, card)
-    weight = masked(prospect.for_sale, excess(card.points + card.crowns + 4, missing))
+    weight = masked(prospect.for_sale, excess(card.points + card.crowns + 4, short))
     for kind in range(PLAIN):
         costs, lacks = need(card.cost, player, kind) > 0, (lacking & (1 << kind)) != 0
         demand, wanted = prospects.demand[kind], prospects.wanted[kind]
         prospects.demand[kind] = minimum(demand + masked(costs, weight), MOST_DEMAND)
-        prospects.wanted[kind] = minimum(
-            wanted + masked(lacks & (missing > 0), weight), MOST_DEMAND
-        )
+        prospects.wanted[kind] = minimum(wanted + masked(lacks & (short > 0), weight), MOST_DEMAND)
 
 
 @kernel
@@ -181,22 +179,18 @@ def _assess_reward(
     player: Player,
     card: Card,
     prospect: Prospect,
-    royal_points: tuple[Lanes, Lanes],
+    best_royals: tuple[Lanes, Lanes],
     joker_points: Lanes,
 ) -> None:
     """D21, D24: fills in how the seat would stand after buying a card, and whether it wins."""
-    house, royals = block.house, royals_earned(player, card)
-    from_royals = masked(royals > 0, royal_points[0]) + masked(royals > 1, royal_points[1])
+    royals = royals_earned(player, card)
+    from_royals = masked(royals > 0, best_royals[0]) + masked(royals > 1, best_royals[1])
     points, crowns = player.points + card.points + from_royals, player.crowns + card.crowns
     owned = where(card.colour == JOKER, joker_points, of_colour(player.colour_points, card.colour))
     in_colour = masked(card.colour <= JOKER, owned + card.points)
     prospect.after[POINTS], prospect.after[CROWNS] = points, crowns
     prospect.after[COLOUR] = in_colour
-    prospect.wins = (
-        (points >= house.target_points)
-        | (crowns >= house.target_crowns)
-        | (in_colour >= house.target_colour_points)
-    )
+    prospect.wins = would_win(block, points, crowns, in_colour)
 
 
 @kernel
@@ -239,7 +233,7 @@ def survey_lines(block: Block, search: SearchState) -> None:
         search.partners[kind] = where(unknown, -1, partners)
     for seat in range(SEATS):
         prospects = search.prospects[seat]
-        for slot in range(MARKET + block.house.reserve_limit):
+        for slot in range(block.house.slots):
             prospect = prospects.cards[slot]
             prospect.in_one_line = in_one_line = _in_one_line(search, prospect)
             reach = minimum(in_one_line + block.players[seat].privileges, prospect.on_board)

@@ -10,7 +10,8 @@ import math
 
 import numpy as np
 
-from splendor_sim.games.state import LEVEL_COUNT, MARKET, MOST_CARDS, Block, Card, Player
+from splendor_sim.games.rules import card_for, is_open_to
+from splendor_sim.games.state import LEVEL_COUNT, MOST_CARDS, Block, Card, Player
 from splendor_sim.players.master.net.network import NO_FEATURE, FeatureList, Net
 from splendor_sim.simd.kernels import kernel
 from splendor_sim.simd.layout import Numbers
@@ -91,12 +92,14 @@ def _append(features: FeatureList, row: Wide) -> None:
 
 
 @kernel
-def add_card(features: FeatureList, first_row: int, card: Card, slot: int, missing: Lanes) -> None:
+def add_card(
+    features: FeatureList, first_row: int, card: Card, is_reserved: bool, missing: Lanes
+) -> None:
     """Adds the row for this very card and the number of tokens that the seat lacks for it."""
     number = wide(card.number) & 0xFF
     nth = where(number > MOST_CARDS, number - FACE_DOWN, number + (LEVEL_COUNT - 1))
     row = nth * ROWS_OF_A_CARD + minimum(missing, MISSING - 1)
-    first = first_row + (MISSING if slot >= MARKET else 0)
+    first = first_row + (MISSING if is_reserved else 0)
     _append(features, where(card.level > 0, row + first, NO_FEATURE))
 
 
@@ -113,11 +116,12 @@ def is_face_down(card: Card) -> Mask:
 
 
 @kernel
-def is_for_sale(block: Block, seat: int, card: Card) -> Mask:
-    """Whether the slot holds a face-up card that no ban forbids to this seat."""
-    for_sale: Mask = (
-        (card.level > 0) & ~is_face_down(card) & (card.number != block.house.banned_card[seat])
-    )
+def is_for_sale(block: Block, seat: int, slot: int) -> Mask:
+    """Whether the slot holds a face-up card that is neither banned nor closed to this seat."""
+    card = card_for(block, seat, slot)
+    is_shown = (card.level > 0) & ~is_face_down(card)
+    is_allowed: Mask = card.number != block.house.banned_card[seat]
+    for_sale: Mask = is_shown & is_allowed & is_open_to(block, seat, slot)
     return for_sale
 
 

@@ -116,6 +116,13 @@ class PackedNet:
         return cls(embeddings, head, score_scale)
 
 
+def rounded(embeddings: Numbers) -> Numbers:
+    """Rounds embeddings, given in 1/1024ths, to the 16 bits in which they are stored."""
+    limit = np.iinfo(np.int16).max
+    whole: Numbers = np.rint(embeddings).clip(-limit, limit).astype(np.int16)
+    return whole
+
+
 def packed_head(arrays: Arrays) -> Numbers:
     """Copies the layers after the embeddings into a new `Head`."""
     head, seats = allocate(Head), len(arrays["output"])

@@ -4,11 +4,18 @@ import numpy as np
 
 from splendor_sim.errors import InputError
 from splendor_sim.games.state import LEVEL_COUNT
-from splendor_sim.players.master.net.features import AT_TARGET, NEAR, ROWS_OF_A_CARD, SCORES, scores
-from splendor_sim.players.master.net.network import Arrays
+from splendor_sim.players.master.net.features import (
+    AT_TARGET,
+    MISSING,
+    NEAR,
+    ROWS_OF_A_CARD,
+    SCORES,
+    scores,
+)
+from splendor_sim.players.master.net.network import Arrays, rounded
 from splendor_sim.players.master.net.weights import Weights, features_of
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.variants.catalogue import Row, catalogue_of
+from splendor_sim.variants.catalogue import LEVELS, Row, catalogue_of
 from splendor_sim.variants.variant import Variant
 
 _DISTANCES = {"id": 0, "level": 6, "points": 4, "crowns": 4, "bonus_count": 3}
@@ -58,7 +65,8 @@ def score_scale(trained: Variant, variant: Variant) -> float:
 def arrays_to_play(weights: Weights, variant: Variant) -> Arrays:
     """The net for playing a variant, with `score_scale(weights.variant, variant)`.
 
-    Each card of another deck takes the rows of the most similar card that was trained.
+    Each card of another deck takes the rows of the most similar card that was trained, and the
+    cards of a larger market each count for less.
     """
     embeddings, known = weights.arrays["embeddings"], weights.variant.unnamed.components("cards")
     cards = variant.unnamed.components("cards")
@@ -67,7 +75,22 @@ def arrays_to_play(weights: Weights, variant: Variant) -> Arrays:
         nearest = [np.argmin([_distance(card, other) for other in known]) for card in cards]
         of_cards = embeddings[first:].reshape(len(known), ROWS_OF_A_CARD, -1)[nearest]
         embeddings = np.vstack([embeddings[:first], *of_cards])
+    if variant.market != weights.variant.market:
+        embeddings = _for_market(embeddings, weights.variant.market, variant)
     return {**weights.arrays, "embeddings": embeddings}
+
+
+def _for_market(embeddings: Numbers, trained: tuple[int, ...], variant: Variant) -> Numbers:
+    """Scales the rows of cards in the market by sqrt(cards shown in training / cards shown now).
+
+    That keeps the spread of their sum. In trials it beat leaving them alone at every size.
+    """
+    layout, scaled = features_of(variant.game), embeddings.astype(np.float64)
+    scaled[layout.MARKET_ROWS] *= np.sqrt(sum(trained) / sum(variant.market))
+    levels = np.array([*LEVELS, *(card["level"] for card in variant.components("cards"))])
+    of_cards = scaled[layout.FIRST_CARD_ROW :].reshape(len(levels), ROWS_OF_A_CARD, -1)
+    of_cards[:, :MISSING] *= np.sqrt(np.divide(trained, variant.market))[levels - 1, None, None]
+    return rounded(scaled)
 
 
 def _distance(card: Row, other: Row) -> int:

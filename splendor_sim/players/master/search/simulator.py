@@ -12,7 +12,7 @@ from splendor_sim.engine.loop import apply_step, due_at
 from splendor_sim.games import hooks as rules
 from splendor_sim.games.decks import lay
 from splendor_sim.games.rules import card_for, find_faults, set_choice, take_seat
-from splendor_sim.games.state import LEVEL_COUNT, LEVEL_ROW, MARKET, MOST_CARDS, Block
+from splendor_sim.games.state import LEVEL_COUNT, LEVEL_ROW, MOST_CARDS, Block
 from splendor_sim.players.master import hooks
 from splendor_sim.players.master.net.features import FACE_DOWN, is_face_down
 from splendor_sim.players.master.search.state import Node, SearchState
@@ -137,7 +137,7 @@ def _choose_by_default(block: Block, step: int, games: Mask) -> None:
 def shuffle_unseen(block: Block, lane: int, search: SearchState) -> None:
     """Makes `search.key` from the view of a real game, and with it shuffles the unseen cards."""
     game, key = one(block, lane), np.uint64(search.seed)
-    for slot in range(MARKET):
+    for slot in range(block.house.market):
         key = branch(key, game.cards[slot].number & 0xFF)
     search.key = key = branch(key, game.progress.moves)
     for number in range(len(search.is_unseen)):
@@ -158,7 +158,7 @@ def shuffle_unseen(block: Block, lane: int, search: SearchState) -> None:
 def shows_cards(block: Block) -> Mask:
     """Whether the next turn begins with a stand-in among the cards on offer."""
     shown = flags(False)
-    for slot in range(MARKET):
+    for slot in range(block.house.market):
         shown |= is_face_down(block.cards[slot])
     for seat in range(block.house.players):
         for slot in range(block.house.reserve_limit):
@@ -170,7 +170,7 @@ def shows_cards(block: Block) -> Mask:
 def turn_up_cards(search: SearchState, node: Node, nth_child: int) -> None:
     """In lane 0, replaces the stand-ins on offer to the next mover with sampled cards."""
     block = search.simulator[0]
-    for slot in range(MARKET + block.house.reserve_limit):
+    for slot in range(block.house.slots):
         card = one(card_for(block, one(block, 0).progress.seat, slot), 0)
         if card.number & 0xFF >= FACE_DOWN:
             lay(block, _draw(search, node, card.level, nth_child), card)

@@ -1,8 +1,9 @@
 """Turns a position of Splendor into the net's features. A change needs a new weights format."""
 
-from splendor_sim.games.rules import card_for, gold, need, of_colour, total
+from splendor_sim.games.rules import card_for, gold, of_colour, total
+from splendor_sim.games.splendor.rules import cards_of
 from splendor_sim.games.splendor.state import GOLD, Block
-from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_SEATS
+from splendor_sim.games.state import COLOUR_COUNT, MOST_SEATS
 from splendor_sim.players.master.net.features import (
     CONTESTED_NOW,
     CONTESTED_SOON,
@@ -34,6 +35,7 @@ NOBLE = _TABLES.add(10, 8, 5)
 RESTRICTION = _TABLES.add(32)
 CARD = _TABLES.add(RESERVED + 1, 7, 7, 2, 6)
 FIRST_CARD_ROW = _TABLES.size
+MARKET_ROWS = rows_of(CARD)[:RESERVED]
 SCORE_ROWS = ((rows_of(SCORE), 1), (rows_of(REACH), 1))
 _MOST_OWED = 3
 """The most tokens that a hand can be over the limit."""
@@ -69,14 +71,14 @@ def _encode_reach(block: Block, search: SearchState, seat: int) -> None:
     first takes the best card in the market.
     """
     now = soon = later = in_market = second = in_reserve = small(0)
-    for slot in range(MARKET + block.house.reserve_limit):
+    for slot in range(block.house.slots):
         prospect = search.prospects[seat].cards[slot]
         gain = masked(prospect.for_sale & ~prospect.blocked, prospect.gain)
         at_once = masked(prospect.missing == 0, gain)
         now = maximum(now, at_once)
         soon = maximum(soon, masked(prospect.turns <= 1, gain))
         later = maximum(later, masked(prospect.turns <= 2, gain))
-        if slot < MARKET:
+        if slot < block.house.market:
             second = maximum(second, minimum(in_market, at_once))
             in_market = maximum(in_market, at_once)
         else:
@@ -105,13 +107,16 @@ def _encode_colours(block: Block, search: SearchState, seat: int) -> None:
 def _encode_cards(block: Block, search: SearchState, seat: int) -> None:
     """Adds two features for each card on offer: which card it is, and what it is like."""
     features, prospects = search.net.features[seat], search.prospects[seat]
-    for slot in range(MARKET + block.house.reserve_limit):
+    for slot in range(block.house.slots):
         card, prospect = card_for(block, seat, slot), prospects.cards[slot]
-        add_card(features, FIRST_CARD_ROW, card, slot, prospect.missing)
+        is_reserved = slot >= block.house.market
+        add_card(features, FIRST_CARD_ROW, card, is_reserved, prospect.missing)
         # A cheap card matters for its bonus, and a dear one for what its points cost.
         is_cheap = card.level == 1
         merit = where(is_cheap, of_colour(prospects.use, card.colour), _dearness(prospect.price))
-        place = _contest(block, search, seat, slot) if slot < MARKET else small(RESERVED)
+        place = (
+            _contest(block, search, seat, slot) if slot < block.house.market else small(RESERVED)
+        )
         numbers = (place, card.points + ~is_cheap, prospect.turns, small(prospect.blocked), merit)
         add_if(features, prospect.for_sale, CARD, numbers)
 
@@ -143,6 +148,8 @@ def _encode_nobles(block: Block, search: SearchState, seat: int) -> None:
             if rival != seat:
                 nearest_rival = minimum(nearest_rival, search.prospects[rival].noble_distance[slot])
         for colour in range(COLOUR_COUNT):
-            largest = maximum(largest, need(noble.needs, block.players[seat], colour))
+            largest = maximum(
+                largest, excess(noble.needs[colour], cards_of(block.players[seat], colour))
+            )
         numbers = (search.prospects[seat].noble_distance[slot], nearest_rival, largest)
         add_if(search.net.features[seat], noble.waiting, NOBLE, numbers)

@@ -1,9 +1,17 @@
 """Works out how close each seat is to each card and noble, and who is about to win."""
 
-from splendor_sim.games.rules import card_for, gold, need, of_colour
-from splendor_sim.games.splendor.rules import GEMS_TAKEN, standing
+from splendor_sim.games.hooks import reward, weigh_rewards
+from splendor_sim.games.rules import card_for, gold_cover, lack, may_own, missing, need, price
+from splendor_sim.games.splendor.rules import (
+    GEMS_TAKEN,
+    cards_of,
+    cards_short,
+    no_cards,
+    reaches_target,
+    standing,
+)
 from splendor_sim.games.splendor.state import MOST_NOBLES, Block, Card, Player
-from splendor_sim.games.state import COLOUR_COUNT, MARKET, MOST_SEATS, SLOTS
+from splendor_sim.games.state import COLOUR_COUNT, MOST_SEATS, SLOTS
 from splendor_sim.players.master.net.features import is_for_sale
 from splendor_sim.players.master.search import state
 from splendor_sim.players.master.training import self_play
@@ -56,14 +64,14 @@ class Prospects(Layout):
     """The bonuses that it lacks for each noble."""
     nearest_noble: Array[Lanes] = array(COLOUR_COUNT)
     """The distance to the nearest noble that needs more of this colour."""
-    noble_gain: Array[Lanes] = array(COLOUR_COUNT)
-    """The points of the best noble that one more bonus of this colour would bring."""
     demand: Array[Lanes] = array(COLOUR_COUNT)
     """How much the cards with points that are within reach need this colour."""
     use: Array[Lanes] = array(COLOUR_COUNT)
     """How useful one more bonus of this colour is, for cards and nobles."""
     best_standing: Wide
     """Its rank by S19, as one number, after the best turn that it could take next."""
+    can_end: Mask
+    """Its next turn can make this round the last."""
 
 
 class SearchState(state.SearchState):
@@ -83,62 +91,55 @@ def initialise(search: Numbers) -> None:
 def find_prospects(block: Block, search: SearchState) -> None:
     for seat in range(block.house.players):
         player, prospects = block.players[seat], search.prospects[seat]
-        without_buying = _assess_nobles(block, seat, prospects)
-        best = standing(player.points + without_buying, player.cards)
-        most = small(-1)
+        weigh_rewards(block, seat)
+        _assess_nobles(block, player, prospects)
+        without_buying = excess(block.scratch.visits[seat].anyhow, 1)
+        most, can_end = small(-1), reaches_target(block, seat, without_buying, no_cards())
         for colour in range(COLOUR_COUNT):
             prospects.demand[colour] = 0
-        for slot in range(MARKET + block.house.reserve_limit):
+        for slot in range(block.house.slots):
             card, prospect = card_for(block, seat, slot), prospects.cards[slot]
-            prospect.for_sale = is_for_sale(block, seat, card)
-            _assess_card(block, player, card, prospects, prospect)
-            affordable = prospect.for_sale & (prospect.missing == 0)
+            prospect.for_sale = is_for_sale(block, seat, slot)
+            prospect.gain, _, ends = reward(block, seat, card)
+            _assess_cost(block, player, card, prospects, prospect)
+            affordable = prospect.for_sale & (prospect.missing == 0) & may_own(player, card)
             most = maximum(most, where(affordable, prospect.gain, -1))
+            can_end |= affordable & ends
+        best = standing(player.points + without_buying, player.cards)
         prospects.best_standing = maximum(best, standing(player.points + most, player.cards + 1))
+        prospects.can_end = can_end
 
 
 @kernel
-def _assess_nobles(block: Block, seat: int, prospects: Prospects) -> Lanes:
-    """Fills in a seat's distances to the nobles. Returns the points of one that is due already."""
-    player, waiting = block.players[seat], small(0)
+def _assess_nobles(block: Block, player: Player, prospects: Prospects) -> None:
+    """Fills in a seat's distances to the nobles."""
     for colour in range(COLOUR_COUNT):
-        prospects.nearest_noble[colour], prospects.noble_gain[colour] = FAR, 0
+        prospects.nearest_noble[colour] = FAR
     for slot in range(block.house.nobles):
-        noble, distance = block.nobles[slot], small(0)
+        noble = block.nobles[slot]
+        distance = where(noble.waiting, cards_short(player, noble.needs), FAR)
+        prospects.noble_distance[slot] = distance
         for colour in range(COLOUR_COUNT):
-            distance += need(noble.needs, player, colour)
-        prospects.noble_distance[slot] = distance = where(noble.waiting, distance, FAR)
-        points = masked(noble.number != block.house.void_prize[seat], noble.points)
-        waiting = maximum(waiting, masked(distance == 0, points))
-        for colour in range(COLOUR_COUNT):
-            short = noble.needs[colour] > player.bonus[colour]
-            nearest, comes = prospects.nearest_noble[colour], distance == small(short)
-            prospects.nearest_noble[colour] = minimum(nearest, where(short, distance, FAR))
-            prospects.noble_gain[colour] = maximum(
-                prospects.noble_gain[colour], masked(comes, points)
-            )
-    return waiting
+            needed = where(noble.needs[colour] > cards_of(player, colour), distance, FAR)
+            prospects.nearest_noble[colour] = minimum(prospects.nearest_noble[colour], needed)
 
 
 @kernel
-def _assess_card(
+def _assess_cost(
     block: Block, player: Player, card: Card, prospects: Prospects, prospect: Prospect
 ) -> None:
-    """Fills in one card's prospect, and adds its costs to the seat's demand for each colour."""
-    price = short = largest = beyond_bank = small(0)
+    """Fills in what a seat lacks for a card, and adds its costs to the demand for each colour."""
+    largest = beyond_bank = small(0)
     for colour in range(COLOUR_COUNT):
-        needed = need(card.cost, player, colour)
-        lacking = excess(needed, player.tokens[colour])
-        price, short, largest = price + needed, short + lacking, maximum(largest, lacking)
-        beyond_bank += excess(lacking, block.supply[colour])
-    missing = excess(short, gold(player))
-    prospect.price, prospect.missing = price, missing
-    prospect.turns = maximum((missing + GEMS_TAKEN - 1) // GEMS_TAKEN, largest - gold(player))
-    prospect.blocked = beyond_bank > gold(player)
-    prospect.gain = card.points + of_colour(prospects.noble_gain, card.colour)
-    weight = masked(
-        prospect.for_sale & (card.points > 0), excess(card.points + card.points + 3, missing)
-    )
+        lacked = lack(card.cost, player, colour)
+        largest = maximum(largest, lacked)
+        beyond_bank += excess(lacked, block.supply[colour])
+    short, cover = missing(card.cost, player), gold_cover(player)
+    prospect.price, prospect.missing = price(card.cost, player), short
+    prospect.turns = maximum((short + GEMS_TAKEN - 1) // GEMS_TAKEN, largest - cover)
+    prospect.blocked = beyond_bank > cover
+    is_wanted = prospect.for_sale & (card.points > 0)
+    weight = masked(is_wanted, excess(card.points + card.points + 3, short))
     for colour in range(COLOUR_COUNT):
         more = masked(need(card.cost, player, colour) > 1, weight)
         prospects.demand[colour] = minimum(prospects.demand[colour] + more, MOST_DEMAND)
@@ -157,7 +158,7 @@ def _standing_at_round_end(block: Block, search: SearchState, seat: int) -> Wide
 def is_winning(block: Block, search: SearchState, seat: int) -> Mask:
     """S18: whether the round is the last, and no seat with a turn left in it can catch up."""
     mine = _standing_at_round_end(block, search, seat)
-    winning = block.last_round | (mine >= block.house.target_points * 256)
+    winning = block.last_round | (search.prospects[seat].can_end & (block.progress.seat == seat))
     for rival in range(block.house.players):
         if rival != seat:
             winning &= mine > _standing_at_round_end(block, search, rival)

@@ -21,6 +21,7 @@ from splendor_sim.players.master.net.network import (
     exp,
     hidden_input,
     packed_head,
+    rounded,
 )
 from splendor_sim.players.master.training.replay_buffer import (
     Experience,
@@ -125,9 +126,9 @@ class Optimizer:
 
     def arrays(self) -> Arrays:
         """The net as it is played and stored, with its embeddings rounded to whole numbers."""
-        head, seats, limit = self._head[0], self._seats, np.iinfo(np.int16).max
+        head, seats = self._head[0], self._seats
         return {
-            "embeddings": np.rint(self.embeddings * SCALE).clip(-limit, limit).astype(np.int16),
+            "embeddings": rounded(self.embeddings * SCALE),
             "hidden": head["hidden"].reshape(-1, EMBEDDING_SIZE, HIDDEN_SIZE)[:seats].copy(),
             "hidden_bias": head["hidden_bias"].copy(),
             "output": head["output"][:seats].copy(),
