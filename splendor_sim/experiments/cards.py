@@ -36,7 +36,7 @@ def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
 def add_card_values(result: StudyResult, level: Level, machines: Machines) -> None:
     """Adds the figures of one level, from their saved file if they were measured before."""
     [run] = level.runs
-    path = results_path("cards", run, level.games)
+    path = results_path("cards", run, level.games, machines)
     saved = kept(path, lambda: _measured(run, level.games, machines))
     result.deals[level.name] = saved["deals"]
     result.games += saved["games"]

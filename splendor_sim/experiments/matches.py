@@ -23,8 +23,7 @@ from splendor_sim.experiments.measures import Count, Measure, measure_named, win
 from splendor_sim.experiments.model import Level
 from splendor_sim.experiments.refitting import refitted
 from splendor_sim.games.ruleset import base_ruleset, ruleset_of
-from splendor_sim.runs.command_line import default_folder
-from splendor_sim.runs.folder import StoredRun, existing_manifest
+from splendor_sim.runs.folder import StoredRun
 from splendor_sim.runs.parts import Part
 from splendor_sim.runs.playing import play_run
 from splendor_sim.runs.settings import RunSettings
@@ -35,24 +34,22 @@ _SAME_TEST = {"seat_advantage": "seat_0.win_rate"}
 """Measures that ask the same question of the same games, and so must get the same verdict."""
 
 
-def _laps_held(settings: RunSettings) -> int:
-    manifest = existing_manifest(default_folder(settings), settings)
-    return manifest.finished_laps if manifest else 0
-
-
 def add_tournament(result: StudyResult, level: Level, machines: Machines) -> None:
     """Plays a tournament into a folder that holds just its games, since ratings cover them all."""
     [settings] = level.runs
-    laps, folder = divide_up(level.games, settings.games_per_lap), default_folder(settings)
-    if _laps_held(settings) > laps:
-        folder = folder.with_name(f"{folder.name}-{laps}")
-    run = play_run(settings, laps * settings.games_per_lap, folder, machines)
+    run = play_run(settings, level.games, None, machines, exactly=True)
     result.tournament = Findings(run, machines.jobs)
     result.deals[level.name], result.games, result.folders = run.deals, run.games, [run.path]
 
 
-def add_matches(result: StudyResult, level: Level, machines: Machines) -> None:
-    """Refits and plays every run of one level on the same deals, and adds their figures."""
+def add_matches(
+    result: StudyResult, level: Level, machines: Machines, played: dict[RunSettings, StoredRun]
+) -> None:
+    """Refits and plays every run of one level on the same deals, and adds their figures.
+
+    `played` gathers the runs of the whole command, so that a bot's stored games are checked only
+    once, and all studies see the same games of a bot that plays at random.
+    """
     fits = [level.runs]
     if refit := level.refit:
         made = [
@@ -61,10 +58,11 @@ def add_matches(result: StudyResult, level: Level, machines: Machines) -> None:
         fits = [[run for run, _ in fit] for fit in made]
         result.dropped_fits += sum(is_dropped for fit in made for _, is_dropped in fit)
     deals = divide_up(level.games, max(run.seatings for run in fits[0]))
-    stored = {
-        run: play_run(run, max(deals, _laps_held(run)) * run.games_per_lap, None, machines)
-        for run in dict.fromkeys(run for runs in fits for run in runs)
-    }
+    stored = {}
+    for run in dict.fromkeys(run for runs in fits for run in runs):
+        if run not in played or played[run].deals < deals:
+            played[run] = play_run(run, deals * run.games_per_lap, None, machines, quiet=True)
+        stored[run] = played[run]
     result.deals[level.name] = deals
     result.games += sum(deals * run.seatings for run in stored)
     result.folders += [run.path for run in stored.values()]

@@ -59,7 +59,8 @@ def opening_measure_named(key: str, variant: Variant, subject: str) -> Measure:
 def add_openings(result: StudyResult, level: Level, machines: Machines) -> None:
     """Adds the figures of one level, from their saved file if they were measured before."""
     [run], deals = level.runs, level.games
-    saved = kept(results_path("openings", run, deals), lambda: _measured(run, deals, machines))
+    path = results_path("openings", run, deals, machines)
+    saved = kept(path, lambda: _measured(run, deals, machines))
     result.deals[level.name] = deals
     result.games += saved["games"]
     sums = {key: Moments.from_json(saved[key]) for key in NOUNS}

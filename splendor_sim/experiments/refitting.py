@@ -10,7 +10,7 @@ from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.engine.seeds import MAX_SEED
 from splendor_sim.errors import InputError
 from splendor_sim.experiments.model import Refit
-from splendor_sim.experiments.saved import kept
+from splendor_sim.experiments.saved import bots_play, kept
 from splendor_sim.files.text import read_bytes
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.rule_lists import rule_list
@@ -117,7 +117,7 @@ def _tuned(
     subject, *opponents = run.strategies
     field = Field.of([run.variant], opponents, seed, machines)
     games = max(games, tuning.fewest_games(field.games_per_deal, len(axes)))
-    settings = [games, seed, SPREAD, [axis.name for axis in axes]]
+    settings = [games, seed, SPREAD, [axis.name for axis in axes], *bots_play(run, machines)]
     path = _fit_path(run, list(run.strategies), settings, ".json")
     return dict(
         kept(path, lambda: tuning.fit_parameters(subject, field, axes, games, SPREAD).parameters)

@@ -1,8 +1,9 @@
 """`run_experiment`: checks experiment files, plays their games, and reports their answers."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Unpack
 
@@ -14,7 +15,7 @@ from splendor_sim.experiments.claims import unsupported
 from splendor_sim.experiments.estimates import Results, StudyResult, add_verdicts
 from splendor_sim.experiments.index import page_paths, write_index
 from splendor_sim.experiments.matches import add_matches, add_tournament
-from splendor_sim.experiments.model import Experiment, Overrides
+from splendor_sim.experiments.model import Experiment, Level, Overrides
 from splendor_sim.experiments.openings import add_openings
 from splendor_sim.experiments.pages import CSV_COLUMNS, Page, csv_rows, document, page_of
 from splendor_sim.experiments.reading import read_experiment
@@ -22,19 +23,14 @@ from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import format_for
 from splendor_sim.rendering.document import Document, Section
 from splendor_sim.rendering.render import FORMATS, publish
+from splendor_sim.runs.folder import StoredRun
 from splendor_sim.runs.progress import note
+from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.options import MachineOptions, as_list, machines_of
 from splendor_sim.studies.results import Reported, public_study
 
 MAX_FILES = 100
-_PLAY = {
-    "match": add_matches,
-    "tournament": add_tournament,
-    "cards": add_card_values,
-    "openings": add_openings,
-}
-"""For each kind of study, the function that plays one level and adds it to the result."""
 
 
 class UnsupportedAnswers(RunError, SeveralFaults):
@@ -95,20 +91,29 @@ def run_experiment(
     if out is not None and _has_index(len(experiments), format):
         page_paths(experiments, Path(out))  # Refuses pages that cannot be written.
     machines = machines_of(options)
-    played = [(experiment, _play(experiment, machines)) for experiment in experiments]
+    runs: dict[RunSettings, StoredRun] = {}
+    played = [(experiment, _play(experiment, machines, runs)) for experiment in experiments]
     if not quick and (faults := [line for _, results in played for line in unsupported(results)]):
         raise UnsupportedAnswers(faults)
     return Answers([page_of(*each, overrides) for each in played], sources, overrides)
 
 
-def _play(experiment: Experiment, machines: Machines) -> Results:
+def _play(
+    experiment: Experiment, machines: Machines, runs: dict[RunSettings, StoredRun]
+) -> Results:
     """Plays whatever games a file's studies still lack, and tests their figures."""
+    add_level: dict[str, Callable[[StudyResult, Level, Machines], None]] = {
+        "match": partial(add_matches, played=runs),
+        "tournament": add_tournament,
+        "cards": add_card_values,
+        "openings": add_openings,
+    }
     results = {study.name: StudyResult(study) for study in experiment.studies}
     for name, result in results.items():
         if machines.progress:
             note(f"{experiment.path}: {name}")
         for level in result.study.levels:
-            _PLAY[result.study.kind](result, level, machines)
+            add_level[result.study.kind](result, level, machines)
     add_verdicts(list(results.values()))
     return results
 

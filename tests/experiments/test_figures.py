@@ -166,7 +166,7 @@ def test_card_values_are_those_of_the_cards_command_and_are_kept(study, monkeypa
     effects = [each.effect for each in direct.cards] + list(direct.levels.values())
     assert [row["value"] for row in found["rows"]] == [each.estimate.value for each in effects]
     with monkeypatch.context() as patch:
-        patch.delattr("splendor_sim.experiments.cards.card_values")
+        patch.delattr("splendor_sim.experiments.cards.measure_cards")
         assert study(lines) == found
     [saved] = Path("runs").glob("cards-*.json")
     saved.write_bytes(saved.read_bytes().replace(b"0.0", b"0.9"))
