@@ -6,7 +6,7 @@ A `Follower` checks one record, and a subclass can collect something as the game
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, TypeVar
@@ -17,6 +17,7 @@ from splendor_sim.engine.compiled import Snapshots
 from splendor_sim.engine.stepping import NO_DEAL, StackedGames, SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import check_format, shown, whole_number
+from splendor_sim.games.columns import Column
 from splendor_sim.games.state import LEVEL_COUNT, MOST_SEATS
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.lanes import first_position, position_after, snapshot_of
@@ -280,6 +281,10 @@ class Follower:
         log["card"][list(self.game.learned)] = list(self.game.learned.values())
         self.log = log
 
+    def watched(self) -> Sequence[Column]:
+        """Further columns for the turn log."""
+        return ()
+
     def claims(self, entry: Any) -> Claims:
         """Says what an entry of `turns` claims. The game stands at the start of that turn."""
         return Claims(entry, self.game.ruleset.tokens)
@@ -344,7 +349,8 @@ def _follow_together(variant: Variant, followers: list[Kind]) -> None:
     games = StackedGames(variant, len(followers))
     if followers[0].wants_log:
         turns = sum(len(follower.record["turns"]) for follower in followers)
-        games.batch.start_logging(len(followers), room=turns + WIDTH * MOST_SEATS)
+        room = turns + WIDTH * MOST_SEATS
+        games.batch.start_logging(len(followers), room, followers[0].watched())
     starts = [snapshot_of(follower.start) for follower in followers if follower.start]
     games.start(Snapshots.joined(starts) if starts else None)
     for number, follower in enumerate(followers):

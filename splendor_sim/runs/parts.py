@@ -27,8 +27,10 @@ from splendor_sim.runs.tasks import tick
 ACTIONS = "actions"
 """The last column of a run that keeps any strategy's actions."""
 NULL = -1
-_INDEX_COLUMNS = ("game", "deal", "table")
-"""Readers can skip parts by these. Statistics for all columns would slow writing by a fifth."""
+_ENCODINGS = (
+    (pa.types.is_integer, "DELTA_BINARY_PACKED"),
+    (pa.types.is_floating, "BYTE_STREAM_SPLIT"),
+)
 _KINDS = {"i": pa.types.is_signed_integer, "u": pa.types.is_unsigned_integer}
 
 
@@ -149,17 +151,22 @@ def arrow_batch(columns: dict[str, pa.Array], nullable: Collection[str]) -> pa.R
 def parquet_writer(file: object, schema: pa.Schema) -> pq.ParquetWriter:
     """A writer with the settings that suit columns of small whole numbers.
 
-    pyarrow's default, a dictionary for each column, takes half as long again, for files twice
-    the size. Splitting the bytes into streams is a little quicker, but older readers lack it.
+    pyarrow's defaults take nearly twice as long, for files half as large again. Splitting whole
+    numbers into byte streams would be a little quicker, but DuckDB 1.3 cannot read that.
     """
-    numbers = [field.name for field in schema if pa.types.is_integer(field.type)]
+    encodings = {
+        field.name: encoding
+        for field in schema
+        for applies, encoding in _ENCODINGS
+        if applies(field.type)
+    }
     return pq.ParquetWriter(
         file,
         schema,
-        use_dictionary=[name for name in schema.names if name not in (*numbers, ACTIONS)],
-        column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
-        compression={ACTIONS: "zstd"},
-        write_statistics=list(_INDEX_COLUMNS),
+        use_dictionary=[field.name for field in schema if pa.types.is_dictionary(field.type)],
+        column_encoding=encodings,
+        compression={"win_share": "lz4", ACTIONS: "zstd"},
+        write_statistics=["game"],  # Enough for readers to skip to a game.
         write_batch_size=2**14,
         write_page_checksum=True,
         store_schema=False,  # Readers then give plain text for words, and the stamp stays last.

@@ -23,7 +23,7 @@ from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.workers import workers
 from splendor_sim.simd.layout import Numbers
 
-MOST_TURNS_AT_ONCE = 1_000_000
+MOST_TURNS_AT_ONCE = 400_000
 """Bounds the memory of a replay. Each game is counted as lasting until `max_turns`."""
 FEWEST_GAMES_FOR_PROGRESS = 1000
 

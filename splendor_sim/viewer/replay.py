@@ -157,9 +157,7 @@ def is_run(path: Path) -> bool:
 def _turns(opened: RecordFile | RunReplay, state: bool) -> Iterator[Turns]:
     if isinstance(opened, RunReplay):
         return run_turns(opened, state)
-    if state:
-        raise InputError("--state needs a run, not a record file")
-    return recorded_turns(opened)
+    return recorded_turns(opened, state)
 
 
 def _contents(

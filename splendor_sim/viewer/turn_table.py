@@ -6,20 +6,21 @@ import json
 import mmap
 import re
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
 import pyarrow as pa
 
-from splendor_sim.engine.recording import TurnLog
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.games.columns import Column, of_seat
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.notation.checking import Logger, follow_legal, variant_of
 from splendor_sim.notation.records import Record
+from splendor_sim.notation.referee import Referee
 from splendor_sim.players.registry import kind_of
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import AIM_COLUMNS, RULE_COLUMNS
@@ -38,6 +39,7 @@ _FIRST = ("game", "move", "seat", "turn", "strategy", "action")
 _AFTER_THE_MOVE = ("second_aim_rule",)
 _LAST = ("deal", "win_share", "card_level", "card_colour", "card_points")
 """Newer columns go at the end, so that a program which counts the others still finds them."""
+_RESERVE = re.compile(r"(own|opponent_\d)_reserve_\d+")
 
 Schema = Mapping[str, Column]
 
@@ -87,7 +89,7 @@ class _States:
         self._shared = [each for each in described if each not in self._of_player]
         self._players = ["own", *(f"opponent_{nth}" for nth in range(1, variant.players))]
 
-    @property
+    @cached_property
     def watched(self) -> list[Column]:
         """What the engine must log."""
         return self._shared + [
@@ -109,19 +111,26 @@ class _States:
             for each in self._of_player
         ]
 
-    def values(self, log: TurnLog) -> dict[str, Numbers]:
+    def values(
+        self, turns: Mapping[str, Numbers], setups: Mapping[str, Numbers], firsts: Numbers
+    ) -> dict[str, Numbers]:
+        """`firsts` has the row of each game's first turn, and `setups` its state before that."""
+
         def before(name: str) -> Numbers:
-            shifted = np.roll(log.turns[name], 1)
-            shifted[log.starts[:-1]] = log.setups[name]
+            shifted = np.roll(turns[name], 1)
+            shifted[firsts] = setups[name]
             return shifted
 
         found, seats = {each.name: before(each.name) for each in self._shared}, len(self._players)
-        movers, rows = log.turns["seat"], np.arange(log.starts[-1])
+        movers, rows = turns["seat"], np.arange(len(turns["seat"]))
         for each in self._of_player:
             by_seat = np.stack([before(f"seat_{seat}_{each.name}") for seat in range(seats)])
             for nth, player in enumerate(self._players):
                 found[f"{player}_{each.name}"] = by_seat[(movers + nth) % seats, rows]
         return found
+
+
+_states_of = lru_cache(maxsize=16)(_States)
 
 
 def _columns(variant: Variant) -> list[Column]:
@@ -131,17 +140,23 @@ def _columns(variant: Variant) -> list[Column]:
     return [*log[:totals], *RULE_COLUMNS, *log[totals:]]
 
 
-def _schema(variants: Iterable[Variant], states: Iterable[Column] = ()) -> Schema:
-    """The table's columns. If games are mixed, each has nulls in the columns of the other."""
-    logs = [{column.name: column for column in _columns(variant)} for variant in variants]
-    schema = {name: Column(name, ()) for name in _FIRST}
-    for log in logs:
-        for name, column in log.items():
-            everywhere = all(name in other for other in logs)
-            schema[name] = column if everywhere else replace(column, nullable=True)
+def _schema(variants: Collection[Variant], with_state: bool) -> Schema:
+    """The table's columns, for games of these variants."""
+    schema = {name: Column(name, ()) for name in _FIRST} | _united(map(_columns, variants))
     schema |= {name: schema.pop(name) for name in _AFTER_THE_MOVE if name in schema}
-    schema |= {each.name: each for each in states}
+    if with_state:
+        schema |= _united(_States(variant).columns for variant in variants)
     return schema | {name: Column(name, (), nullable=True) for name in _LAST}
+
+
+def _united(groups: Iterable[list[Column]]) -> dict[str, Column]:
+    """All the columns. One that some group lacks is null in that group's rows."""
+    named = [{column.name: column for column in group} for group in groups]
+    return {
+        name: column if all(name in other for other in named) else replace(column, nullable=True)
+        for group in named
+        for name, column in group.items()
+    }
 
 
 def _card_details(variant: Variant, ids: Numbers, colours: _Words) -> dict[str, Numbers]:
@@ -157,7 +172,7 @@ def run_turns(replay: RunReplay, with_state: bool = False) -> Iterator[Turns]:
     """The table for some games of a run, a batch of games at a time."""
     variant = replay.settings.variant
     states = _States(variant) if with_state else None
-    schema = _schema([variant], states.columns if states else ())
+    schema = _schema([variant], with_state)
     for batch in replay.batches(states.watched if states else ()):
         turns = Turns(schema)
         for each in batch:
@@ -168,7 +183,7 @@ def run_turns(replay: RunReplay, with_state: bool = False) -> Iterator[Turns]:
                 {
                     **log.turns,
                     **_who_and_why(each, games, variant.game, turns),
-                    **(states.values(log) if states else {}),
+                    **(states.values(log.turns, log.setups, log.starts[:-1]) if states else {}),
                     "deal": log.turns["game"] // replay.settings.seatings,
                     "win_share": shares[games, log.turns["seat"]],
                     **_card_details(variant, log.turns["card"], turns.colours),
@@ -197,11 +212,43 @@ def _who_and_why(played: Replayed, games: Numbers, game: str, turns: Turns) -> d
     }
 
 
-def recorded_turns(records: Iterable[Record]) -> Iterator[Turns]:
+class _StateLogger(Logger):
+    """Follows a record, and adds the state columns to its log."""
+
+    def set_up(self, game: Referee) -> None:
+        super().set_up(game)
+        self._setup: dict[str, Numbers] = {}
+
+    def watched(self) -> Sequence[Column]:
+        return _states_of(self.variant).watched
+
+    def before_action(self, action: int) -> None:
+        games = self.game.games
+        for column in () if self._setup else self.watched():
+            lane = games.lanes[[self.game.game]]
+            raw = [games.batch.read(path, lane).astype(np.int16) for path in column.fields]
+            self._setup[column.name] = column.decode(*raw) if column.decode else raw[0]
+
+    def keep_log(self, log: dict[str, Numbers]) -> None:
+        super().keep_log(log)
+        if not len(log["move"]):
+            return
+        log |= _states_of(self.variant).values(log, self._setup, np.zeros(1, int))
+        # The engine holds a stand-in for a blind reserve that the record does not name.
+        rows = np.arange(len(log["card"]))
+        named_at = dict(reversed(list(zip(log["card"].tolist(), rows.tolist(), strict=True))))
+        for player in self.start.players if self.start else ():
+            named_at |= {each.card: -1 for each in player.reserved}
+        for name in filter(_RESERVE.fullmatch, log):
+            is_named = [named_at.get(card, len(rows)) for card in log[name].tolist()] < rows
+            log[name] = np.where(is_named, log[name], NULL)
+
+
+def recorded_turns(records: Iterable[Record], with_state: bool = False) -> Iterator[Turns]:
     """The table for some legal records, which are read twice. They do not know their deals."""
-    schema = _schema(map(variant_of, {record["game"]: record for record in records}.values()))
+    schema = _schema(dict.fromkeys(map(variant_of, records)), with_state)
     turns, rows = Turns(schema), 0
-    for logged in follow_legal(records, Logger):
+    for logged in follow_legal(records, _StateLogger if with_state else Logger):
         record, log, count = logged.record, logged.log, len(logged.record["turns"])
         labels = np.array([turns.labels.code(each) for each in record["strategies"]])
         log["game"] = np.full(count, record["number"], np.int64)

@@ -107,6 +107,27 @@ def test_replay_writes_the_state_with_progress(cli, run, tmp_path, monkeypatch):
     assert "needs csv or parquet" in cli("replay", run.path, 0, "--state").stderr
 
 
+def test_records_give_the_same_state_but_for_cards_that_they_do_not_name(run, tmp_path):
+    def table(records):
+        splendor_sim.replay(records, state=True, out=tmp_path / "turns.parquet")
+        return pl.read_parquet(tmp_path / "turns.parquet")
+
+    records = list(splendor_sim.records(run, "0-5"))
+    same = run.turns("0-5", state=True).drop("^.*aim_rule$", "deal")
+    assert table(records).select(same.columns).equals(same)
+    blind = same.filter("blind").row(0, named=True)
+    record = records[blind["game"]]
+    turns = record["turns"][: blind["move"] + 1]
+    del record["result"]
+    named = table(record | {"turns": turns}).select("^opponent_._reserve_.$").row(-1)
+    turns[-2] = {"seat": blind["seat"], "action": "reserve", "level": blind["card_level"]} | {
+        key: value for key, value in turns[-2].items() if key != "card"
+    }
+    unnamed = table(record | {"turns": turns}).select("^opponent_._reserve_.$").row(-1)
+    assert blind["card"] in named
+    assert unnamed == tuple(None if card == blind["card"] else card for card in named)
+
+
 def test_a_run_is_still_found_from_another_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     run = splendor_sim.simulate(["greedy", "random"], 2, out="run")
