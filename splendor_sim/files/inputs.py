@@ -40,7 +40,7 @@ def refuse_overwriting(out: str | PathLike[str] | None, source: Path) -> None:
 
 
 def is_same_file(one: str | PathLike[str], other: str | PathLike[str]) -> bool:
-    """Whether two paths lead to one regular file, by any name or link. A terminal is none."""
+    """Whether two paths lead to the same regular file, by any name or link."""
     with contextlib.suppress(OSError, ValueError):
         return Path(one).is_file() and Path(one).samefile(other)
     return False

@@ -25,7 +25,7 @@ class MaybeThousands(float):
     """A number typed like 100.000: a decimal in English, and thousands in much of the world."""
 
     def __reduce__(self) -> tuple[type, tuple[float]]:
-        """Copies are plain floats, so that only the process that read the text remarks on it."""
+        """Pickles as a plain float, so that workers do not repeat the warning about it."""
         return float, (float(self),)
 
 

@@ -14,7 +14,7 @@ from zipfile import ZipFile
 from splendor_sim.errors import InputError
 
 MAX_BYTES = 20_000_000
-"""Of the file, which may hold pictures, and again of its XML once unpacked."""
+"""The limit on the file, which may hold pictures, and also on its XML once unpacked."""
 MAX_CELLS = 2_000_000
 
 _ODS_TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"

@@ -90,4 +90,4 @@ class RuleList:
     choices: Mapping[str, Tree]
     """An expression for every choice of the game, the defaults included."""
     forbids: tuple[Forbid, ...] = ()
-    """The `when` of the rules and of the fallback already leaves out what these forbid."""
+    """The forbids as written. Each rule's `when`, and the fallback's, already obeys them."""

@@ -21,7 +21,7 @@ from splendor_sim.variants import GAME_NAMES
 
 MAX_NESTED_DEFINITIONS = 32
 _parsed = lru_cache(maxsize=4096)(parse)
-"""Tuning resolves the same expressions again for every candidate."""
+"""Cached, because tuning resolves the same expressions again for every candidate."""
 
 
 def words_of(vocabulary: Vocabulary) -> set[str]:

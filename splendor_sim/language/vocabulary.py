@@ -45,7 +45,7 @@ class Choice:
     condition: bool = False
     """Whether the expression answers yes or no, in place of rating candidates."""
     usual: tuple[str, str] | None = None
-    """Features `a` and `b` such that the game has a faster way to use `a + number * b`."""
+    """Two features, `a` and `b`: the game has a fast path for the expression `a + number * b`."""
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,7 @@ def _rule_columns() -> set[str]:
     return {name for kind in cards for name in kind.column_names} - {"id", "level"}
 
 
-def columns_possible(kind: ComponentKind, heading: str) -> frozenset[str]:
+def meanings_in_kind(kind: ComponentKind, heading: str) -> frozenset[str]:
     """The columns that a heading may stand for. A column's own name always means that column."""
     plain = plain_words(heading).replace("color", "colour")
     return frozenset([plain]) if plain in kind.column_names else possible_columns(heading)
@@ -127,7 +127,7 @@ def _refuse_twins(name: str, found: Sequence[int], sheet: Sheet) -> None:
 
 def _meanings(kind: ComponentKind, sheet: Sheet) -> list[str | None]:
     """The attribute that each column holds, of any kind of component, or None."""
-    by_heading = settled({each: columns_possible(kind, each) for each in sheet.header.cells})
+    by_heading = settled({each: meanings_in_kind(kind, each) for each in sheet.header.cells})
     meant = [by_heading.get(heading) for heading in sheet.header.cells]
     bonuses = [at for at, name in enumerate(meant) if name == "bonus"]
     counts = [at for at in bonuses if _holds_numbers(sheet, at)]

@@ -11,10 +11,10 @@ from splendor_sim.variants.catalogue import Attribute, ComponentKind
 from splendor_sim.variants.columns import (
     NO,
     YES,
-    columns_possible,
     find_columns,
     find_general_columns,
     listed_headings,
+    meanings_in_kind,
     refuse_unplayable,
 )
 from splendor_sim.variants.spellings import level_meant, possible_columns, possible_words, settled
@@ -80,7 +80,7 @@ def _chosen(kind: ComponentKind, sheets: list[Sheet], name: str) -> list[Sheet]:
             if _level_of(sheet) and "level" in kind.column_names:
                 raise
             known = {
-                each for heading in sheet.header.cells for each in columns_possible(kind, heading)
+                each for heading in sheet.header.cells for each in meanings_in_kind(kind, heading)
             }
             refusals.append((len(known ^ set(kind.column_names)), str(error)))
     if not fitting:

@@ -24,7 +24,7 @@ from splendor_sim.variants.catalogue import (
     component_kinds,
     title_of_game_with,
 )
-from splendor_sim.variants.columns import columns_possible
+from splendor_sim.variants.columns import meanings_in_kind
 from splendor_sim.variants.component_files import cells_of
 from splendor_sim.variants.differences import differences
 
@@ -174,7 +174,7 @@ def _read_source(kind: ComponentKind, source: object, notes: list[str]) -> list[
     if _is_printed(source):
         return [(name, {"name": "", "copies": 1, **row}) for row in printed_components(kind)]
     if isinstance(source, str | PathLike):
-        sheets = read_sheets(source, lambda heading: bool(columns_possible(kind, heading)))
+        sheets = read_sheets(source, lambda heading: bool(meanings_in_kind(kind, heading)))
     else:
         sheets = [sheet_of_records(_given_rows(source, name), name)]
     cells = cells_of(kind, sheets, name)
