@@ -19,7 +19,7 @@ from splendor_sim.players.master.kind import MASTER
 from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
 from splendor_sim.variants import ComponentSource
 from splendor_sim.variants.components import file_names, located_sources
-from splendor_sim.variants.variant import Variant, make_variant
+from splendor_sim.variants.variant import Variant, variant_in_file
 
 
 def filled(setting: Setting, values: dict[str, str]) -> str:
@@ -173,19 +173,17 @@ class RunPlanner:
         size = layer.get("players", default_size)
         with size.at.blamed():
             players = whole_number(size.value, 2, MOST_SEATS, "players")
-            variant = make_variant(self.game, players)
-        components, rules = {}, {}
+        components, rules = dict[str, ComponentSource](), dict[str, object]()
+        stages = [(size.at, rules, components)]
         for kind in filter(layer.__contains__, COMPONENTS):
-            components[kind] = self._component(layer[kind])
-            with layer[kind].at.blamed():
-                variant = make_variant(self.game, players, None, components)
+            components = components | {kind: self._component(layer[kind])}
+            stages.append((layer[kind].at, rules, components))
         given = _group(layer, "rules")
         # Handicaps go last, since one may be legal only under another rule, like a higher target.
         for name in sorted(given, key=lambda name: plain_words(name).startswith("starting_")):
-            rules[name] = given[name].value
-            with given[name].at.blamed():
-                variant = make_variant(self.game, players, rules, variant.custom)
-        return variant
+            rules = rules | {name: given[name].value}
+            stages.append((given[name].at, rules, components))
+        return variant_in_file(self.game, players, stages)
 
     def _component(self, setting: Setting) -> ComponentSource:
         """The files of one kind of component. `printed` stands for the printed set."""

@@ -35,7 +35,7 @@ from splendor_sim.notation.wording import board_rows, counts_text
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
 from splendor_sim.variants.components import located_sources
-from splendor_sim.variants.variant import Variant, make_variant
+from splendor_sim.variants.variant import Variant, variant_in_file
 
 FORMAT = 1
 _LARGEST_NUMBER = 30_000
@@ -146,15 +146,12 @@ class _Reader:
         components = self.file.components
         if isinstance(components, Mapping):
             components = {kind: located_sources(each, folder) for kind, each in components.items()}
-        # Each is added in turn, so that a refusal names the right place.
-        for key, given in (
-            ("player", (None, None)),
-            ("components", (None, components)),
-            ("rules", (self.file.rules, components)),
-        ):
-            with self.top[key].blamed():
-                variant = make_variant(self.game.name, len(self.players), *given)
-        return variant
+        stages = [
+            (self.top["player"], None, None),
+            (self.top["components"], None, components),
+            (self.top["rules"], self.file.rules, components),
+        ]
+        return variant_in_file(self.game.name, len(self.players), stages)
 
     def position(self) -> Position:
         file, kind, side = self.file, self.game.prizes, self.notation.board_side

@@ -13,8 +13,7 @@ _COST = re.compile(rf"(\d+) ({'|'.join(LETTERS)}),?")
 
 def changes(variant: Variant) -> list[str]:
     """Lists the variant's house rules and custom components."""
-    rules = [f"{rule}={value}" for rule, value in variant.changed_rules]
-    return rules + [f"custom {kind}" for kind in variant.custom]
+    return variant.rule_settings + [f"custom {kind}" for kind in variant.custom]
 
 
 def played_with(variant: Variant) -> str:

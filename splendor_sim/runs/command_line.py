@@ -50,8 +50,8 @@ def _game_options(settings: RunSettings) -> list[str]:
     variant, options = settings.variant, []
     if variant.game != DEFAULT_GAME:
         options += ["--game", variant.game]
-    for rule, value in variant.changed_rules:
-        options += ["--rule", f"{rule}={value}"]
+    for setting in variant.rule_settings:
+        options += ["--rule", setting]
     for kind in variant.custom:
         paths = [path for key, path in settings.files.items() if key.partition(".")[0] == kind]
         options += [word for path in paths or [f"{kind}.csv"] for word in (f"--{kind}", path)]

@@ -24,6 +24,9 @@ class ComponentOptions(TypedDict, total=False):
 
     cards: ComponentSource | None
     nobles: ComponentSource | None
+    orient: ComponentSource | None
+    cities: ComponentSource | None
+    posts: ComponentSource | None
     royals: ComponentSource | None
 
 

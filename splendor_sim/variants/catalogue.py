@@ -3,15 +3,24 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from splendor_sim.variants import GAME_NAMES, game_module
+
+if TYPE_CHECKING:
+    from splendor_sim.variants.variant import Variant
 
 Row = Mapping[str, Any]
 """One component: an int or a word for each column, and a `name` if its set has names."""
 
 COLOURS = ("white", "blue", "green", "red", "black")
 LEVELS = (1, 2, 3)
+
+
+def deck_of(card: Row) -> int:
+    """The deck that a card belongs to: 0 to 2 by level, and 3 to 5 for Orient's."""
+    level: int = card["level"]
+    return level - 1 + len(LEVELS) * bool(card.get("orient"))
 
 
 @dataclass(frozen=True)
@@ -31,16 +40,27 @@ class NumberList(tuple[int, ...]):
         return ",".join(map(str, self))
 
 
-RuleValue = int | str | NumberList
+class WordList(tuple[str, ...]):
+    """The value of a house rule that takes any number of its words."""
+
+    def __str__(self) -> str:
+        return ",".join(self) or "none"
+
+
+RuleValue = bool | int | str | NumberList | WordList
 
 
 @dataclass(frozen=True)
 class HouseRule:
-    """Its value is one of `words` if there are any, else a whole number from `low` to `high`."""
+    """A rule that users can change.
+
+    It is true or false if its default is, and any of `words` if its default is a `WordList`.
+    Otherwise it is one of `words` if there are any, else a whole number from `low` to `high`.
+    """
 
     name: str
     meaning: str
-    default: int | str | ByPlayers | NumberList
+    default: RuleValue | ByPlayers
     low: int = 0
     high: int = 0
     words: tuple[str, ...] = ()
@@ -48,6 +68,8 @@ class HouseRule:
     """The kind of component that it counts out, and so cannot exceed."""
     for_each: Literal["seat", "level"] | None = None
     """If set, its value is a list of numbers, with one for each of these."""
+    unused_with: str | None = None
+    """The module under which it has no effect. If it deals components, it then deals none."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +118,10 @@ class ComponentKind:
     """Rewrites the unusual ways in which people give a row of this kind, before it is checked."""
     check_all: Callable[[tuple[Row, ...], str], None] = lambda rows, place: None
     """Checks a whole set."""
+    module: str | None = None
+    """The module without which none of these are in play."""
+    shares_ids_with: str | None = None
+    """An earlier kind whose ids these must avoid."""
 
     @property
     def column_names(self) -> tuple[str, ...]:
@@ -116,6 +142,12 @@ class Catalogue:
     """How many cards each deck shows face up, given the house rules."""
     fixed_rules: Mapping[str, str] = field(default_factory=dict)
     """Points on which rulebooks differ and only one reading is played, with that reading."""
+    added: Callable[["Variant", str], tuple[Row, ...]] = lambda variant, kind: ()
+    """The components that a variant's rules add to the set of a kind."""
+    ruleset: Callable[["Variant"], str | None] = lambda variant: None
+    """The folder of the ruleset that a variant needs, if that is not the game's own."""
+    check: Callable[["Variant"], None] = lambda variant: None
+    """Refuses rules and components that cannot be played together."""
 
     @property
     def rules(self) -> dict[str, HouseRule]:

@@ -11,6 +11,7 @@ from splendor_sim.files.values import is_number, plain_words, shown
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, Attribute, ComponentKind, catalogue_of
 from splendor_sim.variants.spellings import (
+    NO,
     column_meant,
     general_column,
     is_other_colour,
@@ -20,14 +21,14 @@ from splendor_sim.variants.spellings import (
     word_meant,
 )
 
-YES, NO = ("yes", "y", "true", "x", "1"), ("no", "n", "false", "0")
 _MOST_SHOWN = 16
 
 
 def find_columns(kind: ComponentKind, sheet: Sheet) -> dict[str, int]:
     """Finds the position of each attribute's column. It refuses a sheet that lacks a needed one."""
     headings, meant = sheet.header.cells, _meanings(kind, sheet)
-    _refuse_other_kind(kind, set(meant), sheet.header_place)
+    present = {name or plain_words(heading) for name, heading in zip(meant, headings, strict=True)}
+    _refuse_other_kind(kind, present, sheet.header_place)
     known = set(meant) & set(kind.column_names)
     # A row such as `3,Black,3,Red,3,Green,3` is a component, though it has the words of a header.
     is_component = sum(map(is_number, headings)) > len(known)
@@ -95,11 +96,7 @@ def _bears_on_play(kind: ComponentKind, heading: str, meant: str | None, cell: s
     if meant is None or meant in kind.column_names:
         is_cost = number is not None and is_other_colour(heading)
         return not is_nothing and (is_cost or plain in _rule_columns())
-    if meant == "bonus_count":
-        is_usual = is_nothing if "double" in plain else number == 1
-        return "bonus" in kind.column_names and not is_usual
-    # Numbers under a heading such as `power` are a rating, and a noble's `colour` is a note.
-    is_note = plain != meant and (meant == "bonus" or (meant == "ability" and number is not None))
+    is_note = meant == "bonus_count" or meant == "bonus" != plain  # Such as a noble's `colour`.
     return meant in _rule_columns() and not is_nothing and not is_note
 
 
@@ -129,6 +126,10 @@ def _meanings(kind: ComponentKind, sheet: Sheet) -> list[str | None]:
     """The attribute that each column holds, of any kind of component, or None."""
     by_heading = settled({each: meanings_in_kind(kind, each) for each in sheet.header.cells})
     meant = [by_heading.get(heading) for heading in sheet.header.cells]
+    for at, heading in enumerate(sheet.header.cells):
+        # Numbers under a heading such as `power` are a rating.
+        if meant[at] == "ability" != plain_words(heading) and _holds_numbers(sheet, at):
+            meant[at] = None
     bonuses = [at for at, name in enumerate(meant) if name == "bonus"]
     counts = [at for at in bonuses if _holds_numbers(sheet, at)]
     # Beside a column of colours, one of numbers with a heading such as `bonus` says how many.
@@ -144,7 +145,7 @@ def _meanings(kind: ComponentKind, sheet: Sheet) -> list[str | None]:
 def _holds_colours(sheet: Sheet, position: int) -> bool:
     """Whether every cell is a colour, and not always the same one, as a card's back would be."""
     words = {word_meant(cell) for cell in sheet.column(position)}
-    return len(words) > 1 and words <= {*COLOURS, "joker", "none"}
+    return len(words) > 1 and words <= {*COLOURS, "joker", "copy", "none"}
 
 
 def _holds_numbers(sheet: Sheet, position: int) -> bool:
@@ -168,7 +169,7 @@ def _check_left_out(
     """Refuses a missing column, unless it may be left out and no heading looks meant for it."""
     name, place, headings = attribute.name, sheet.header_place, sheet.header.cells
     for heading in (headings[at] for at in unknown):
-        if name in (possible := possible_columns(heading)):
+        if name in (possible := possible_columns(heading)) and len(possible) > 1:
             raise InputError(
                 f"{place}: the column {shown(heading)} may be {' or '.join(sorted(possible))}; "
                 "write its name in full"
@@ -229,7 +230,7 @@ def _contrast(kind: ComponentKind, headings: Sequence[str]) -> str:
     return f"found {found}, but {kind.name} need {', '.join(needed)}"
 
 
-def _refuse_other_kind(kind: ComponentKind, present: set[str | None], place: str) -> None:
+def _refuse_other_kind(kind: ComponentKind, present: set[str], place: str) -> None:
     """Refuses a file of another kind, such as cards, which have every column of a noble."""
     for catalogue in map(catalogue_of, GAME_NAMES):
         for other in catalogue.components:

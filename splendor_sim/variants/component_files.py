@@ -9,15 +9,20 @@ from splendor_sim.files.sheet import Sheet, SheetRow
 from splendor_sim.files.values import is_number, plain_words, shown
 from splendor_sim.variants.catalogue import Attribute, ComponentKind
 from splendor_sim.variants.columns import (
-    NO,
-    YES,
     find_columns,
     find_general_columns,
     listed_headings,
     meanings_in_kind,
     refuse_unplayable,
 )
-from splendor_sim.variants.spellings import level_meant, possible_columns, possible_words, settled
+from splendor_sim.variants.spellings import (
+    NO,
+    YES,
+    level_meant,
+    possible_columns,
+    possible_words,
+    settled,
+)
 
 
 @dataclass
@@ -150,10 +155,12 @@ def _looks_merged(attribute: Attribute, rows: list[dict[str, str]]) -> bool:
 
     They do if there are many, and no cell repeats the one above.
     """
-    if attribute.blank is not None or attribute.may_be_left_out:
+    if attribute.blank is not None or attribute.may_be_left_out or not rows:
         return False
     cells = [row[attribute.name] for row in rows]
-    if "none" in attribute.words and not any(possible_words(c) == {"none"} for c in cells):
+    has_powers = "ability" in rows[0] or "bonus_count" in rows[0]
+    may_be_none = has_powers and "none" in attribute.words
+    if may_be_none and not any(possible_words(c) == {"none"} for c in cells):
         return False  # The empty cells may be the ones that mean none.
     repeats = any(above == cell != "" for above, cell in pairwise(cells))
     return not repeats and cells.count("") >= max(len(cells) / 3, 1)

@@ -1,9 +1,9 @@
 """Reads, joins and checks sets of components, such as cards, and exports the printed ones."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from functools import cache
-from itertools import groupby
+from itertools import count, groupby
 from os import PathLike
 from pathlib import Path
 from types import MappingProxyType
@@ -45,7 +45,7 @@ def component_kind(game: str, name: str) -> ComponentKind:
         return catalogue.kinds[name]
     if owner := title_of_game_with(lambda other: name in other.kinds):
         raise InputError(
-            f"{name} belong to {owner}; {catalogue.title} has {' and '.join(catalogue.kinds)}"
+            f"{name} belong to {owner}; {catalogue.title} has {', '.join(catalogue.kinds)}"
         )
     raise unknown("kind of component", str(name), component_kinds())
 
@@ -105,11 +105,13 @@ def file_names(components: Mapping[str, ComponentSource | None]) -> dict[str, st
     return names
 
 
-def read_components(kind: ComponentKind, given: ComponentSource) -> tuple[Row, ...]:
+def read_components(
+    kind: ComponentKind, given: ComponentSource, taken: Collection[int] = ()
+) -> tuple[Row, ...]:
     """Reads and checks a set of components, joined from all its sources.
 
     The rows are read-only and sorted by id. They have all of the kind's columns, and also `name`
-    if any of them has a name.
+    if any of them has a name. No row is given one of the ids that are `taken`.
     """
     sources, notes = _sources(given), list[str]()
     name = " and ".join(_name_of(kind, source) for source in sources)
@@ -117,13 +119,15 @@ def read_components(kind: ComponentKind, given: ComponentSource) -> tuple[Row, .
     for source in sources:
         own = [(place, row) for place, row in _read_source(kind, source, notes) if row["copies"]]
         if len(sources) == 1 and not any("id" in row for _, row in own):
-            own = [(place, {**row, "id": number}) for number, (place, row) in enumerate(own)]
+            first = printed_components(kind)[0]["id"]
+            free = (number for number in count(first) if number not in taken)
+            own = [(place, {**row, "id": next(free)}) for place, row in own]
         placed += own
         if sum(row["copies"] for _, row in placed) > kind.most:
             raise InputError(
                 f"{name}: there are more than {kind.most} {kind.name}, which is the limit"
             )
-    placed = _with_new_ids(kind, placed)
+    placed = _with_new_ids(kind, placed, taken)
     if not placed:
         raise InputError(f"{name}: every row has 0 copies")
     columns = (*kind.column_names, *["name"] * any(row["name"] for _, row in placed))
@@ -139,6 +143,11 @@ def read_components(kind: ComponentKind, given: ComponentSource) -> tuple[Row, .
     for note in notes:
         note_once(note)
     return rows
+
+
+def is_only_printed(given: object) -> bool:
+    """Whether what a user gave for a kind of component is just the word `printed`."""
+    return all(map(_is_printed, _sources(given)))
 
 
 def _is_printed(source: object) -> bool:
@@ -232,7 +241,9 @@ def _checked_cell(column: Attribute, cell: str, place: str) -> int | str:
     return cell
 
 
-def _with_new_ids(kind: ComponentKind, placed: list[tuple[str, Row]]) -> list[tuple[str, Row]]:
+def _with_new_ids(
+    kind: ComponentKind, placed: list[tuple[str, Row]], taken: Collection[int]
+) -> list[tuple[str, Row]]:
     """Makes a row of each copy, and numbers the further copies and the rows that have no id."""
     used: dict[int, str] = {}
     for place, row in placed:
@@ -244,7 +255,7 @@ def _with_new_ids(kind: ComponentKind, placed: list[tuple[str, Row]]) -> list[tu
             raise InputError(f"{place}: id {row['id']} is already used in {where}")
         used[row["id"]] = place
     highest = next(column.high for column in kind.columns if column.name == "id")
-    free = (number for number in range(kind.first_new_id, highest + 1) if number not in used)
+    free = (n for n in range(kind.first_new_id, highest + 1) if n not in used and n not in taken)
     numbered: list[tuple[str, Row]] = []
     for place, row in placed:
         for copy in range(row["copies"]):

@@ -47,7 +47,8 @@ def differences(
         keys = changed(row, original)
         found.append(f"{place} has {said(row, keys)} in place of {said(original, keys)}")
     for row in originals:
-        found.append(f"none has {said(row, [n for n in names if row[n] not in (0, 'none')])}")
+        telling = [each for each in kind.columns if row[each.name] not in (0, "none", each.default)]
+        found.append(f"none has {said(row, [each.name for each in telling if each.name != 'id'])}")
     more = f"; and {len(found) - _MOST_SHOWN} more" * (len(found) > _MOST_SHOWN)
     return f"these are the printed {kind.name}, except that {'; '.join(found[:_MOST_SHOWN])}{more}"
 

@@ -16,8 +16,12 @@ from splendor_sim.variants.catalogue import (
     HouseRule,
     NumberList,
     RuleValue,
+    WordList,
     title_of_game_with,
 )
+from splendor_sim.variants.spellings import NO, YES
+
+_NUMBER_WORDS = {"1": "one", "2": "two"}
 
 
 def parse_rules(settings: Iterable[str]) -> dict[str, int | str]:
@@ -36,16 +40,15 @@ def parse_rules(settings: Iterable[str]) -> dict[str, int | str]:
     return rules
 
 
-def default_value(rule: HouseRule, players: int, counts: Mapping[str, int]) -> RuleValue:
-    """A rule's value in the printed game. `counts` is the number of components of each kind."""
+def default_value(rule: HouseRule, players: int) -> RuleValue:
+    """A rule's value in the printed game."""
     if rule.for_each == "seat":
         return NumberList([0] * players)
-    value = rule.default.values[players] if isinstance(rule.default, ByPlayers) else rule.default
-    return min(value, counts[rule.deals]) if rule.deals and isinstance(value, int) else value
+    return rule.default.values[players] if isinstance(rule.default, ByPlayers) else rule.default
 
 
 def checked_rules(
-    catalogue: Catalogue, given: Mapping[str, object], players: int, counts: Mapping[str, int]
+    catalogue: Catalogue, given: Mapping[str, object], players: int
 ) -> dict[str, RuleValue]:
     """Checks the given rules against their limits, and returns them under their proper names."""
     rules: dict[str, RuleValue] = {}
@@ -54,7 +57,7 @@ def checked_rules(
         if name in catalogue.fixed_rules:
             _check_fixed(name, raw, catalogue.fixed_rules[name])
         elif name in catalogue.rules:
-            value = _checked_value(catalogue.rules[name], raw, players, counts)
+            value = _checked_value(catalogue.rules[name], raw, players)
             if rules.setdefault(name, value) != value:
                 raise InputError(f"house rule {name} is given twice, with different values")
         else:
@@ -76,24 +79,43 @@ def _check_fixed(name: str, value: object, played: str) -> None:
         raise InputError(f"house rule {name} can only be {played!r}, not {shown(value)}")
 
 
-def _checked_value(
-    rule: HouseRule, value: object, players: int, counts: Mapping[str, int]
-) -> RuleValue:
+def _checked_value(rule: HouseRule, value: object, players: int) -> RuleValue:
     subject = f"house rule {rule.name}"
     if rule.for_each:
         numbers = _one_for_each(rule, value, players)
         return NumberList(whole_number(each, rule.low, rule.high, subject) for each in numbers)
+    if isinstance(rule.default, WordList):
+        return _any_of(rule, value)
+    word = plain_words(str(value))
+    if isinstance(rule.default, bool):
+        if word not in (*YES, *NO):
+            raise InputError(f"{subject} must be true or false, not {shown(value)}")
+        return word in YES
     if rule.words:
-        word = plain_words(str(value))
+        word = _NUMBER_WORDS.get(word, word)
         if word not in rule.words:
             raise unknown("value", str(value), rule.words, f"{subject} ({', '.join(rule.words)})")
         return word
-    number = whole_number(value, rule.low, rule.high, subject)
-    if rule.deals and number > counts[rule.deals]:
-        raise InputError(
-            f"{subject} is {number}, but there are only {counts[rule.deals]} {rule.deals} to deal"
-        )
-    return number
+    return whole_number(value, rule.low, rule.high, subject)
+
+
+def _any_of(rule: HouseRule, value: object) -> WordList:
+    """Reads a list of a rule's words, or text such as `orient,cities`, into their usual order."""
+    subject = f"house rule {rule.name} ({', '.join(rule.words)})"
+    listed = value if isinstance(value, list | tuple | set | frozenset) else [value]
+    if not all(isinstance(each, str) for each in listed):
+        raise InputError(f"{subject} takes a list of these words, not {shown(value)}")
+    meanings = {"none": (), "and": (), "the": (), "all": rule.words}
+    for word in rule.words:
+        parts = (*word.split("_"), word.replace("_", ""))
+        singular = (re.sub("ies$", "y", part).removesuffix("s") for part in parts)
+        meanings |= dict.fromkeys((*parts, *singular), (word,))
+    chosen: set[str] = set()
+    for typed in filter(None, plain_words(" ".join(map(str, listed))).split("_")):
+        if typed not in meanings:
+            raise unknown("value", typed, rule.words, subject)
+        chosen.update(meanings[typed])
+    return WordList(word for word in rule.words if word in chosen)
 
 
 def _one_for_each(rule: HouseRule, value: Any, players: int) -> list[object]:
@@ -114,11 +136,11 @@ def _one_for_each(rule: HouseRule, value: Any, players: int) -> list[object]:
     return numbers
 
 
-def check_handicaps(rules: Mapping[str, Any], stock: Mapping[str, int]) -> None:
+def check_handicaps(rules: Mapping[str, Any], stock: Mapping[str, int], has_target: bool) -> None:
     """Refuses a start that the bank, the token limit or the target does not allow."""
     points, gems = rules["starting_points"], rules["starting_gems"]
     gold = rules.get("starting_gold", [0] * len(gems))
-    if max(points) >= rules["target_points"]:
+    if has_target and max(points) >= rules["target_points"]:
         raise InputError(
             f"with starting_points={points}, seat {points.index(max(points))} has already reached "
             f"the target of {rules['target_points']} points"

@@ -14,9 +14,12 @@ MAX_RESERVED = 8
 MAX_TARGET = 60
 MAX_TOKENS = 60
 MAX_COST = 20
+MAX_SCORE = 127
+MAX_GOLD_CARDS = 40
 
 
-def check_deck(cards: tuple[Row, ...], place: str) -> None:
+def check_deck(cards: tuple[Row, ...], place: str, bonuses_of_a_copy: int = 1) -> None:
+    """Refuses a deck with too few or too many cards of a level, or bonuses of a colour."""
     for level in LEVELS:
         count = sum(card["level"] == level for card in cards)
         if not 1 <= count <= MAX_CARDS_OF_A_LEVEL:
@@ -26,9 +29,8 @@ def check_deck(cards: tuple[Row, ...], place: str) -> None:
                 f"each level needs from 1 to {MAX_CARDS_OF_A_LEVEL}{advice}"
             )
     for colour in COLOURS:
-        bonuses = sum(
-            card.get("bonus_count", 1) for card in cards if card["bonus"] in (colour, "joker")
-        )
+        bonuses = sum(card["bonus_count"] for card in cards if card["bonus"] in (colour, "joker"))
+        bonuses += bonuses_of_a_copy * sum(card["bonus"] == "copy" for card in cards)
         if bonuses > MAX_BONUSES_OF_A_COLOUR:
             raise InputError(
                 f"{place}: the cards can give {bonuses} {colour} bonuses; "

@@ -13,6 +13,8 @@ from splendor_sim.files.values import plain_words
 
 Meanings = frozenset[str]
 
+YES, NO = ("yes", "y", "true", "on", "x", "1"), ("no", "n", "false", "off", "0")
+
 
 def _by_spelling(*tables: Mapping[str, str]) -> dict[str, Meanings]:
     meanings = defaultdict(set)

@@ -47,16 +47,12 @@ def with_column(heading, usual, eighth, kind="cards", game="splendor"):
 @pytest.mark.parametrize(
     ("heading", "usual", "cell"),
     [
-        ("ability", "none", "extra_turn"),
-        ("Effect", "-", "Take another turn"),
         ("crowns", "", "1"),
         ("Pearl cost", "0", "1"),
         ("purple", "0", "2"),
         ("costYellow", "", "2"),
         ("Amethysts", "0", "2"),
         ("cost.mana", "0", "2"),
-        ("bonus_count", "1", "2"),
-        ("double", "no", "yes"),
         ("count", "1", "2"),
     ],
 )

@@ -22,7 +22,8 @@ MERGED = "1,red,,2,1,,,\n,,1,4,,,,\n2,green,2,,5,,,\n,,3,,,6,,\n3,black,4,,,,7,\
 
 
 def load(source, kind="cards", game="splendor"):
-    return [dict(row) for row in make_variant(game, 2, None, {kind: source}).components(kind)]
+    variant = make_variant(game, 2, None, {kind: source})
+    return variant.custom.get(kind) or list(map(dict, variant.components(kind)))
 
 
 def column(rows, name):

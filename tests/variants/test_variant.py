@@ -119,6 +119,9 @@ def test_house_rules_keep_to_the_limits_in_the_manual(game):
         if rule.words:
             assert all(f"`{word}`" in row for word in rule.words)
             continue
+        if isinstance(rule.default, bool):
+            assert "`false`, `true`" in row
+            continue
         if rule.for_each:
             assert "| One for each seat |" in row
             continue

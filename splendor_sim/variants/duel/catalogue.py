@@ -24,7 +24,6 @@ MAX_ROYALS = 8
 STOCK = {**dict.fromkeys(COLOURS, 4), "pearl": 2, "gold": 3}
 
 _ABILITY = Attribute("ability", words=ABILITIES, blank="none")
-_BONUS_COUNTS = {**dict.fromkeys(COLOURS, (1, 2)), "joker": (1,), "none": (0,)}
 
 
 def _tidy_card(cells: dict[str, str]) -> dict[str, str]:
@@ -45,17 +44,9 @@ def _tidy_royal(cells: dict[str, str]) -> dict[str, str]:
 
 
 def _finish_card(card: Row, place: str) -> Row:
-    bonus = card["bonus"]
-    allowed = _BONUS_COUNTS[bonus]
-    count = card.get("bonus_count", allowed[0])
-    if count not in allowed:
-        raise InputError(
-            f"{place}: bonus_count must be {' or '.join(map(str, allowed))} "
-            f"when the bonus is {bonus}, not {count}"
-        )
-    if bonus == "none" and card["ability"] == "take_token":
+    if card["bonus"] == "none" and card["ability"] == "take_token":
         raise InputError(f"{place}: take_token needs a colour, and this card's bonus is none")
-    return {**card, "bonus_count": count}
+    return base.with_bonus_count(card, place)
 
 
 def _check_royal(royal: Row, place: str) -> Row:
