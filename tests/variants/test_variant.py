@@ -123,7 +123,7 @@ def test_house_rules_keep_to_the_limits_in_the_manual(game):
             assert "`false`, `true`" in row
             continue
         if rule.for_each:
-            assert "| One for each seat |" in row
+            assert f"| One for each {rule.for_each} |" in row
             continue
         assert f"| {rule.low} to {rule.high} |" in row
         for value in (rule.low, rule.high):
