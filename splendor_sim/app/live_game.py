@@ -139,7 +139,7 @@ class LiveGame:
     def __init__(
         self, table: SeatedGames, game: _TrackedGame, names: Sequence[str], seat: int, number: int
     ) -> None:
-        self.variant, self.seat, self.notation = game.variant, seat, notation_of(game.variant.game)
+        self.variant, self.seat, self.notation = game.variant, seat, notation_of(game.variant)
         self.names = [player.name for player in game.positions[0].players]
         """What each seat is called. Unlike the record's labels, no two are alike."""
         self._table, self._labels, self._number = table, names, number
@@ -247,7 +247,7 @@ class LiveGame:
             (opinion,) = searcher.analyse(seen.batch, [(0, ())])
             return [Hint(self.options()[opinion.line[0]], None)]
         best = advise(self.record(), jobs=jobs).moves[:_HINTS]
-        turns = (Turn.from_json(self.variant.game, each.move) for each in best)
+        turns = (Turn.from_json(self.variant, each.move) for each in best)
         typed = [self.notation.typed_move(turn, self.variant) for turn in turns]
         return list(map(Hint, typed, (each.rate for each in best)))
 

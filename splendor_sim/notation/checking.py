@@ -19,7 +19,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.values import check_format, shown, whole_number
 from splendor_sim.games.columns import Column
 from splendor_sim.games.state import LEVEL_COUNT, MOST_SEATS
-from splendor_sim.notation import notation_of
+from splendor_sim.notation import base_notation
 from splendor_sim.notation.lanes import first_position, position_after, snapshot_of
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.position_files import position_text, stored_position
@@ -53,7 +53,7 @@ class IllegalRecord(InputError):
         where = place if self.turn is None else f"move {self.turn + 1} (turns[{self.turn}])"
         self.rule, self.reason = None, str(fault)
         if isinstance(fault, Foul) and fault.rule:
-            notation = notation_of(record["game"])
+            notation = base_notation(record["game"])
             self.rule, self.reason = notation.ruleset.cite(fault.rule), notation.cited(fault)
         super().__init__(f"{game}{where}: {self.reason}")
 
@@ -66,7 +66,7 @@ def variant_of(record: Record) -> Variant:
     _check_layout(record)
     catalogue, players = catalogue_of(record["game"]), len(record["strategies"])
     if players not in catalogue.players:
-        rule = notation_of(record["game"]).rules["players"]
+        rule = base_notation(record["game"]).rules["players"]
         raise Foul(f"{catalogue.title} is not for {players} players", rule)
     given = {key: _without_nulls(record.get(key)) for key in ("rules", "components")}
     turns = usual = TURNS_FOR_EACH_PLAYER * players
@@ -391,7 +391,7 @@ class PositionKeeper(Follower):
             self.turns: list[Turn] = []
             self.positions = [first_position(self.game, self.record["strategies"], self.start)]
         else:
-            turn, before = Turn.from_json(self.variant.game, played), self.positions[-1]
+            turn, before = Turn.from_json(self.variant, played), self.positions[-1]
             self.turns.append(turn)
             self.positions.append(position_after(self.game, before, turn, self.game.stand_ins))
 

@@ -104,7 +104,7 @@ class Notation(ABC):
         """Decodes rows of a turn log. `reasons` has each seat's texts for the column `rule`."""
         log = {name: values.tolist() for name, values in columns.items()}
         choices: list[Json] = [{} for _ in log["seat"]]
-        fields = {"game": [self.ruleset.name] * len(choices), "seat": log["seat"]}
+        fields = {"ruleset": [self.ruleset.folders[-1]] * len(choices), "seat": log["seat"]}
         for step in self.steps:
             fields |= step.logged(log)
         for key in fields.keys() - Turn._fields:
@@ -266,7 +266,7 @@ def action_text(view: SeatView, game: int, action: int) -> str:
 
 def _subject(view: SeatView, game: int, meaning: Meaning) -> str:
     """Names the deck, card, tokens or tile that an option is about."""
-    notation, scope, row = notation_of(view.variant.game), meaning.scope, meaning.row
+    notation, scope, row = notation_of(view.variant), meaning.scope, meaning.row
     seen, tokens = notation.ruleset.seen, notation.ruleset.tokens
     if scope == "deck":
         return f"deck {row + 1}"

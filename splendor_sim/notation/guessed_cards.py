@@ -91,7 +91,7 @@ def _picks(position: Position, seat: int, stated: Stated) -> list[_Pick]:
     seen = {*position.prizes, *(prize for each in position.players for prize in each.prizes)}
     bonuses = position.totals(seat).bonuses | dict(stated.bonuses or {})
     for prize, row in prizes_by_id(variant).items() if stated.unnamed_prizes else ():
-        if prize not in seen and notation_of(variant.game).may_hold(row, bonuses):
+        if prize not in seen and notation_of(variant).may_hold(row, bonuses):
             picks.append(_Pick(seat, None, prize, totals_of(variant, (), (prize,))))
     return picks
 
@@ -114,7 +114,7 @@ def _own_sums(position: Position, seat: int, stated: Stated, picks: Sequence[_Pi
         if colour not in printed and stated.bonuses.get(colour):
             # D19: the first card of a colour is no joker.
             require([n * (not p.is_joker) for n, p in zip(gives, picks, strict=True)], 1, np.inf)
-    target = notation_of(variant.game).goals(variant).get("colour_points", np.inf)
+    target = notation_of(variant).goals(variant).get("colour_points", np.inf)
     for colour, held in has.colour_points.items():
         scores = [pick.adds.colour_points[colour] for pick in picks]
         if stated.colour_points is None:

@@ -63,7 +63,7 @@ def _numbering(variant: Variant) -> _Numbering:
     options = [
         (step, option) for step, each in zip(steps, engine.options, strict=True) for option in each
     ]
-    ids = {kind: ids_of(variant, kind) for kind in notation_of(variant.game).component_kinds}
+    ids = {kind: ids_of(variant, kind) for kind in notation_of(variant).component_kinds}
     levels = [-1, *(card["level"] - 1 for card in variant.components("cards"))]
     return _Numbering(
         [None, *(step.name for step in steps[1:])],
@@ -81,7 +81,7 @@ class Lane:
 
     def __init__(self, games: SteppedGames, game: int) -> None:
         self.game, self.variant, self._batch = game, games.variant, games.batch
-        self.ruleset, self.notation = games.batch.engine.ruleset, notation_of(self.variant.game)
+        self.ruleset, self.notation = games.batch.engine.ruleset, notation_of(self.variant)
         self.numbering = _numbering(self.variant)
         self.ids, self.levels = self.numbering.ids, self.numbering.levels
         self.market_size = sum(self.variant.market)
@@ -295,7 +295,7 @@ def _write_position(lane: FirstLane, position: Position) -> None:
                 lay(reserve[slot : slot + 1], house["printed"][numbers[known]])
             lane[f"players.{seat}.reserve.{slot}.level"] = level
             lane[f"players.{seat}.reserve.{slot}.hidden"] = TRUE * hidden
-    notation_of(variant.game).write_table(lane, position)
+    notation_of(variant).write_table(lane, position)
 
 
 def _write_counts(lane: FirstLane, position: Position, seat: int) -> None:

@@ -220,10 +220,13 @@ class ComponentNames:
     def read_offered(self, name: str, place: str, offered: Collection[int]) -> int:
         """As `read`, but among the few cards on offer a face without a cost is enough."""
         spelt, found = spelt_out(name), list[Row]()
-        for lookup in (self._cached_matching, self._showing):
+        has_number = any(map(str.isdigit, spelt))
+        for lookup in (self._showing, self._cached_matching):
             with suppress(InputError):
                 found += (row for row in lookup(spelt, place) if row["id"] in offered)
-        if not any(map(str.isdigit, spelt)):  # Names leave out 0 points.
+            if found and has_number:
+                break  # `red 3` is a face, though it could also be a cost.
+        if not has_number:  # Names leave out 0 points.
             found = [row for row in found if not row["points"]] or found
         return self._one(found, name, place) if found else self.read(name, place, ())
 

@@ -16,7 +16,7 @@ def faults(position: Position) -> Iterator[Fault]:
     yield from _market_faults(position)
     yield from _token_faults(position)
     yield from _limit_faults(position)
-    yield from notation_of(position.variant.game).faults(position)
+    yield from notation_of(position.variant).faults(position)
     yield from _turn_faults(position)
     yield from _total_faults(position)
 

@@ -17,7 +17,7 @@ from splendor_sim.files.text import MAX_BYTES
 from splendor_sim.files.toml import Place, TomlFile, parse_toml, read_toml
 from splendor_sim.files.values import plain_words, shown, whole_number
 from splendor_sim.games.ruleset import base_ruleset, ruleset_of
-from splendor_sim.notation import notation_of
+from splendor_sim.notation import base_notation, notation_of
 from splendor_sim.notation.guessed_cards import Stated, completed
 from splendor_sim.notation.names import as_it_looks, names_of, read_board, read_counts, words_in
 from splendor_sim.notation.position import (
@@ -57,7 +57,7 @@ class _Section(Table, frozen=True):
             return f"put {key} at the top of the file, above any [heading]"
         if key in _Player.__struct_fields__:
             return f"{key} is said of one player; put it under their [[player]]"
-        if key in (notation_of(game).spare for game in GAME_NAMES):
+        if key in (base_notation(game).spare for game in GAME_NAMES):
             return f"leave out the {key}, which follows from the rest"
         return None
 
@@ -116,7 +116,7 @@ class _Reader:
         """`setting` is the variant, or else the folder in which to find files of components."""
         self.file, self.top = read_as(_File, file, FORMAT), file.top
         self.game = base_ruleset(_game_in(self.file.game, self.top["game"]))
-        self.notation, self.players = notation_of(self.game.name), self.file.player
+        self.notation, self.players = base_notation(self.game.name), self.file.player
         self._refuse_keys_of_other_games()
         if not self.players:
             raise self.top["player"].error("give each player a [[player]] heading")
@@ -134,7 +134,7 @@ class _Reader:
         own = {*self.notation.table_keys, *self.notation.player_keys}
         players = ((each, self.top["player"][seat]) for seat, each in enumerate(self.players))
         for table, place in [(self.file, self.top), *players]:
-            for other in map(notation_of, GAME_NAMES):
+            for other in map(base_notation, GAME_NAMES):
                 for key in sorted({*other.table_keys, *other.player_keys} - own):
                     if getattr(table, key, None) is not None:
                         game = other.ruleset
@@ -336,7 +336,7 @@ def position_text(position: Position, stored: bool = False) -> str:
     card_name, prize_name = (names_of(variant, kind).written for kind in ("cards", game.prizes))
     turn = position.players[position.seat].turns + 1
     top = {"format": FORMAT, "game": game.name, "turn": turn, "passes": position.passes}
-    if game.prizes in notation_of(game.name).table_keys:
+    if game.prizes in notation_of(variant).table_keys:
         top[game.prizes] = [prize_name(prize) for prize in position.prizes]
     market = {
         f"level_{level}": [card_name(card) for card in position.market[level - 1]]

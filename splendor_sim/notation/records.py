@@ -42,7 +42,7 @@ def new_record(
 
 def logged_setup(variant: Variant, row: Mapping[str, int]) -> Json:
     """Decodes a row of the set-up log as the `setup` of a record."""
-    notation, cards = notation_of(variant.game), (row[f"market_{slot}"] for slot in count())
+    notation, cards = notation_of(variant), (row[f"market_{slot}"] for slot in count())
     market = [[card for card in islice(cards, n) if card >= 0] for n in variant.market]
     setup = {"market": market, notation.heading: notation.logged_setup(row, variant)}
     if any(variant.rule("starting_gems")):
@@ -73,7 +73,7 @@ def record_of(
         setup = {"position": position_text(with_blind_cards(position, dealt), stored=True)}
     else:
         setup = logged_setup(variant, dealt)
-    turns = notation_of(variant.game).logged_turns(
+    turns = notation_of(variant).logged_turns(
         {name: values[rows] for name, values in log.turns.items()}, [reasons[n] for n in members]
     )
     result = {
@@ -93,7 +93,10 @@ def current_turns(batch: Batch, decision: Decision) -> list[Turn]:
         paths = (of_seat(field, decision.seat) for field in column.fields)
         raw = [batch.read(path, lanes).astype(np.int16) for path in paths]
         log[column.name] = column.decode(*raw) if column.decode else raw[0]
-    turns, steps = notation_of(ruleset.name).logged_turns(log), batch.read("progress.step", lanes)
+    turns, steps = (
+        notation_of(batch.engine.variant).logged_turns(log),
+        batch.read("progress.step", lanes),
+    )
     return [
         turn._replace(action=None) if 0 < step <= ruleset.step("action") else turn
         for turn, step in zip(turns, steps, strict=True)

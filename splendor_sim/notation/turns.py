@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.games.steps import RecordKey
 from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.variant import Variant
 
 Json = dict[str, Any]
 
@@ -19,7 +20,8 @@ _NOTHING: Mapping[str, Any] = MappingProxyType({})
 class Turn(NamedTuple):
     """What one player did in one turn, or has done so far. Cards and tiles are given by id."""
 
-    game: str
+    ruleset: str
+    """The `Variant.ruleset` of its game, whose steps give its keys."""
     seat: int
     action: str | None = None
     """`take`, `buy`, `reserve` or `pass`. It is None in a turn that has not come so far."""
@@ -42,9 +44,9 @@ class Turn(NamedTuple):
     """The rule of a rule list that chose the action."""
 
     @classmethod
-    def from_json(cls, game: str, keys: Mapping[str, Any]) -> "Turn":
+    def from_json(cls, variant: Variant, keys: Mapping[str, Any]) -> "Turn":
         """Reads a turn of a record that has been found legal."""
-        get, picked, choices = keys.get, _picked_keys(game), {}
+        get, picked, choices = keys.get, _picked_keys(variant.ruleset), {}
         for name in picked.keys() & keys.keys():
             if is_given(value := keys[name]):
                 is_list = picked[name].form == "list" or picked[name].most > 1
@@ -53,7 +55,7 @@ class Turn(NamedTuple):
         card = card if type(card) is int else None
         is_unknown = card is None and action == "reserve"
         return cls(
-            game,
+            variant.ruleset,
             keys["seat"],
             action,
             card,
@@ -72,12 +74,12 @@ class Turn(NamedTuple):
         """Writes the keys that apply, in the order of play."""
         keys = dict(zip(self._fields, self, strict=True))
         for name, values in self.choices.items():
-            is_list = len(values) > 1 or _picked_keys(self.game)[name].form == "list"
+            is_list = len(values) > 1 or _picked_keys(self.ruleset)[name].form == "list"
             keys[name] = list(values) if is_list else values[0]
         keys["blind"] = self.blind or None
         if self.replenished is not None:
             keys["replenished"] = list(self.replenished) or True
-        order = _written_keys(self.game)
+        order = _written_keys(self.ruleset)
         return {name: value for name in order if (value := keys.get(name)) or value == 0}
 
     def with_card_hidden(self, level: int) -> "Turn":
@@ -93,20 +95,20 @@ def is_given(value: object) -> bool:
 
 
 @cache
-def _keys_in_order(game: str) -> tuple[str, ...]:
-    steps = base_ruleset(game).steps
+def _keys_in_order(ruleset: str) -> tuple[str, ...]:
+    steps = base_ruleset(ruleset).steps
     keys = (key for step in steps for key in _KEYS_OF_STEP.get(step.name, [step.key.name]))
     return tuple(dict.fromkeys(filter(None, keys)))
 
 
 @cache
-def _written_keys(game: str) -> tuple[str, ...]:
-    return (*_keys_in_order(game), "rule", "level")
+def _written_keys(ruleset: str) -> tuple[str, ...]:
+    return (*_keys_in_order(ruleset), "rule", "level")
 
 
 @cache
-def _picked_keys(game: str) -> Mapping[str, RecordKey]:
-    return {step.key.name: step.key for step in base_ruleset(game).steps if step.key.field}
+def _picked_keys(ruleset: str) -> Mapping[str, RecordKey]:
+    return {step.key.name: step.key for step in base_ruleset(ruleset).steps if step.key.field}
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import Any
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import check_format, plain_words, shown, whole_number
 from splendor_sim.games.ruleset import base_ruleset, ruleset_of
-from splendor_sim.notation import notation_of
+from splendor_sim.notation import base_notation, notation_of
 from splendor_sim.notation.checking import Follower, Logger, follow, follow_legal
 from splendor_sim.notation.names import as_it_looks, items_in, names_of
 from splendor_sim.notation.position import cards_by_id
@@ -219,7 +219,7 @@ class _Reading:
             return self._lines[place]
         if place == "result" and self._resigned:
             return max(self._resigned.values())
-        return self._game.first_line("position", notation_of(self.record["game"]).heading)
+        return self._game.first_line("position", base_notation(self.record["game"]).heading)
 
 
 def _split_move(text: str, players: Sequence[str]) -> tuple[int | None, list[Clause]]:
@@ -288,12 +288,12 @@ def _read_headings(game: TypedGame) -> Json:
 
 def _game_name(game: TypedGame) -> str:
     """Reads `game:`. Without it, a heading that only one of the games has says which it is."""
-    shown_by = [each for each in GAME_NAMES if notation_of(each).heading in game.headings]
+    shown_by = [each for each in GAME_NAMES if base_notation(each).heading in game.headings]
     with game.heading("game") as text:
         named = [each for each in GAME_NAMES if each in plain_words(text).split("_")]
         name = named[-1] if named else text or next(iter(shown_by), DEFAULT_GAME)
         make_variant(name, 2)
-    for heading in (notation_of(each).heading for each in shown_by if each != name):
+    for heading in (base_notation(each).heading for each in shown_by if each != name):
         raise Misread(game.first_line(heading), f"{base_ruleset(name).title} has no `{heading}`")
     return name
 
@@ -310,7 +310,7 @@ def _setup(game: TypedGame, variant: Variant) -> Json:
         with game.heading("position") as text:
             return {"position": str(_json(text))}
     setup: Json = {"market": [_row(game, variant, level) for level in LEVELS]}
-    notation = notation_of(variant.game)
+    notation = notation_of(variant)
     with game.heading(notation.heading) as text:
         setup[notation.heading] = notation.read_setup(text, variant)
     with game.heading("gems") as text:
@@ -321,7 +321,7 @@ def _setup(game: TypedGame, variant: Variant) -> Json:
 
 def _row(game: TypedGame, variant: Variant, level: int) -> list[int]:
     """Reads the face-up cards of one level."""
-    notation, cards, place = notation_of(variant.game), cards_by_id(variant), f"level {level}"
+    notation, cards, place = notation_of(variant), cards_by_id(variant), f"level {level}"
     names, rule = (
         names_of(variant, "cards"),
         f"(rule {notation.ruleset.cite(notation.rules['market'])})",
@@ -370,12 +370,12 @@ def written_games(records: Iterable[Record]) -> Iterator[str]:
 
 def written_game(record: Record, variant: Variant, chosen_at: Sequence[Collection[str]]) -> str:
     """Writes a legal record. For each turn, `chosen_at` names the steps that need saying."""
-    notation, players = notation_of(variant.game), record["strategies"]
+    notation, players = notation_of(variant), record["strategies"]
     are_distinct = len({name.casefold() for name in players}) == len(players)
     are_named = are_distinct and all(map(_is_plain, players))
     lines = [*_written_headings(record, variant), ""]
     for number, (keys, steps) in enumerate(zip(record["turns"], chosen_at, strict=False), 1):
-        move = notation.typed_move(Turn.from_json(variant.game, keys), variant, steps)
+        move = notation.typed_move(Turn.from_json(variant, keys), variant, steps)
         lines.append(f"{number}. " + f"{players[keys['seat']]}: " * are_named + move)
     if record.get("result", {}).get("ending") == RESIGNED:
         for seat, name in enumerate(players):
@@ -385,7 +385,7 @@ def written_game(record: Record, variant: Variant, chosen_at: Sequence[Collectio
 
 
 def _written_headings(record: Record, variant: Variant) -> Iterator[str]:
-    setup, notation = record["setup"], notation_of(variant.game)
+    setup, notation = record["setup"], notation_of(variant)
     yield f"game: {variant.game}"
     if record.get("number") is not None:
         yield f"number: {record['number']}"

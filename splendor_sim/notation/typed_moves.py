@@ -15,7 +15,7 @@ import numpy as np
 
 from splendor_sim.engine.stepping import StackedGames, SteppedGames
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.notation import notation_of
+from splendor_sim.notation import base_notation
 from splendor_sim.notation.names import as_it_looks, names_of
 from splendor_sim.notation.referee import Claims, Foul, Referee, Unsaid, require
 from splendor_sim.notation.steps import ACTIONS, TAKE_AGAIN, Clause, StepNotation, TilePick
@@ -54,7 +54,7 @@ _MISSPELT = 0.7
 def steps_by_keyword() -> Mapping[str, StepNotation]:
     """Gives the steps of every game, since a line may be split before its game is known."""
     return {
-        word: step for game in GAME_NAMES for word, step in notation_of(game).by_keyword.items()
+        word: step for game in GAME_NAMES for word, step in base_notation(game).by_keyword.items()
     }
 
 

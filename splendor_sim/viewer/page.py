@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import islice
 
 from splendor_sim.errors import InputError
-from splendor_sim.notation import notation_of
 from splendor_sim.notation.position import Position, cards_by_id, prizes_by_id
 from splendor_sim.notation.records import Record
 from splendor_sim.notation.turns import Json
@@ -83,7 +82,7 @@ def _game(story: Story, ratings: Ratings, faces: _Faces) -> Json:
     """Gives the data for one game. Its frames are the set-up and the table after each move."""
     if len(ratings) != len(story.moves):
         raise ValueError(f"{len(ratings)} ratings were given for {len(story.moves)} moves")
-    game, variant = story.game, story.start.variant
+    game, variant = story.notation.ruleset, story.start.variant
     return {
         "title": story.title,
         "settings": story.settings,
@@ -92,9 +91,9 @@ def _game(story: Story, ratings: Ratings, faces: _Faces) -> Json:
         "names": [player.name for player in story.start.players],
         "tokens": game.tokens,
         "slots": variant.market,
-        "goals": notation_of(game.name).goals(variant),
-        "privileges": notation_of(game.name).privileges,
-        "spareName": notation_of(game.name).spare,
+        "goals": story.notation.goals(variant),
+        "privileges": story.notation.privileges,
+        "spareName": story.notation.spare,
         "prizeName": game.prizes,
         "cards": {
             key: faces.place_of(row, card_text(row)) for key, row in cards_by_id(variant).items()
@@ -146,7 +145,7 @@ def _player(position: Position, seat: int) -> Json:
 
 
 def _move(story: Story, move: Move, rating: MoveRating | None) -> Json:
-    notation, turn = notation_of(story.game.name), move.turn
+    notation, turn = story.notation, move.turn
     board = notation.board_for_action(turn, move.before)
     return {
         "seat": move.before.seat,

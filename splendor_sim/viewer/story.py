@@ -7,6 +7,7 @@ from typing import NamedTuple
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.checking import PositionKeeper, follow_legal
+from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.records import RESIGNED, Record
 from splendor_sim.notation.turns import Turn
@@ -32,7 +33,7 @@ class Move(NamedTuple):
 class Story:
     """A whole game in words."""
 
-    game: Ruleset
+    notation: Notation
     title: str
     settings: str
     """The house rules and custom components, if there are any."""
@@ -63,7 +64,7 @@ def stories_of(records: Iterable[Record]) -> Iterator[Story]:
 
 def story_from(record: Record, turns: Sequence[Turn], positions: Sequence[Position]) -> Story:
     """Tells a game whose turns are known, and its table at the start and after each of them."""
-    start, notation = positions[0], notation_of(record["game"])
+    start, notation = positions[0], notation_of(positions[0].variant)
     game, played = notation.ruleset, zip(turns, positions, positions[1:], strict=False)
     moves = tuple(
         Move(number, turn, f"{notation.move_text(turn, before)}.", before, after)
@@ -74,7 +75,7 @@ def story_from(record: Record, turns: Sequence[Turn], positions: Sequence[Positi
     title = f"{game.title}{number}: {first} against {listed(others)}"
     result = _result(game, record, positions[-1])
     winners = tuple(record["result"].get("winners") or ()) if record.get("result") else None
-    return Story(game, title, played_with(start.variant), start, moves, result, winners)
+    return Story(notation, title, played_with(start.variant), start, moves, result, winners)
 
 
 def _result(game: Ruleset, record: Record, end: Position) -> str:
@@ -91,5 +92,5 @@ def _result(game: Ruleset, record: Record, end: Position) -> str:
         others = [player.name for player in end.players if player.name not in winners]
         return f"{listed(others)} resign{'s' * (len(others) == 1)}, after {length}."
     who = f"{listed(winners)} share the win" if len(winners) > 1 else f"{''.join(winners)} wins"
-    how = notation_of(game.name).ending_text(ending, end)
+    how = notation_of(end.variant).ending_text(ending, end)
     return f"{who if winners else 'Nobody wins'} {how}, in {length}."

@@ -20,7 +20,7 @@ _GOALS = {"points": "points", "crowns": "crowns", "colour_points": "in one colou
 
 def drawn_table(view: View, variant: Variant, names: Sequence[str]) -> list[str]:
     """Draws what `Game.view` gives, so nothing hidden can show. `names` has one for each seat."""
-    notation, seat, market = notation_of(variant.game), int(view["seat"]), sum(variant.market)
+    notation, seat, market = notation_of(variant), int(view["seat"]), sum(variant.market)
     ruleset = notation.ruleset
     prizes = [prizes_by_id(variant)[each] for each in view[f"{ruleset.prize}_ids"] if each >= 0]
     lines = _beside([ruleset.prizes.title()], list(map(shown_name, prizes)) or ["none"])
@@ -55,7 +55,7 @@ def _offers(view: View, variant: Variant) -> list[str]:
 
 def _holdings(view: View, variant: Variant, names: Sequence[str]) -> Iterator[str]:
     """Yields a grid of the spare tokens and of what each player has, from the viewer on."""
-    notation = notation_of(variant.game)
+    notation = notation_of(variant)
 
     def row(label: str, values: Sequence[object] | Numbers) -> str:
         return f"{label:<{_MARGIN}}" + "".join(f"{value or '.':>6}" for value in values)

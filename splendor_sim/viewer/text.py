@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from splendor_sim.files.values import printable
-from splendor_sim.notation import notation_of
 from splendor_sim.notation.position import Position, Totals, cards_by_id, prizes_by_id
 from splendor_sim.notation.wording import (
     Board,
@@ -100,7 +99,7 @@ def _set_up(story: Story) -> Facts:
     for level in reversed(LEVELS):
         facts.append((f"Level {level}", [shown_name(cards[n]) for n in start.market[level - 1]]))
     privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
-    spare = notation_of(story.game.name).spare.title(), [tokens_text(start.spare)]
+    spare = story.notation.spare.title(), [tokens_text(start.spare)]
     if start.moves:
         return [*facts, spare, ("Privileges", privileges)]
     handicaps = [
@@ -118,7 +117,7 @@ def _head_start(story: Story, seat: int) -> list[str]:
 
 def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:
     rows = prizes_by_id(story.start.variant)
-    return story.game.prizes.title(), [shown_name(rows[prize]) for prize in prizes]
+    return story.notation.ruleset.prizes.title(), [shown_name(rows[prize]) for prize in prizes]
 
 
 def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
@@ -181,13 +180,13 @@ def _told(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
 
 
 def _goals(story: Story) -> Collection[str]:
-    return notation_of(story.game.name).goals(story.start.variant)
+    return story.notation.goals(story.start.variant)
 
 
 def _replenished(story: Story, move: Move) -> list[str]:
     if not move.turn.replenished:
         return []
-    board = notation_of(story.game.name).board_for_action(move.turn, move.before)
+    board = story.notation.board_for_action(move.turn, move.before)
     return ["The board once replenished:", *drawn_board(board)]
 
 
@@ -200,7 +199,7 @@ def drawn_board(board: Board) -> list[str]:
 
 
 def _legend(story: Story) -> str:
-    return f"On the board: {legend(story.game.tokens)}"
+    return f"On the board: {legend(story.notation.ruleset.tokens)}"
 
 
 def _wrapped(text: str, lead: str = "", margin: str | None = None) -> list[str]:

@@ -49,6 +49,7 @@ def without_rules(record):
     ("game", "against", "seat", "rules"),
     [
         ("splendor", ["expert-1", "greedy"], 1, {"target_points": 9, "starting_gems": [0, 1, 2]}),
+        ("splendor", ["greedy"], 0, {"target_points": 6, "face_up": [2, 6, 5]}),
         ("duel", ["greedy"], 0, {}),
         ("duel", ["search:rollouts=16"], 1, {"max_turns": 8}),
         ("duel", ["master:think=64"], 1, {"max_turns": 8}),
@@ -68,7 +69,16 @@ def test_a_typed_game_is_the_game_of_a_run(typing, capsys, game, against, seat, 
 
 def test_a_refused_move_changes_nothing_and_undo_takes_a_move_back(typing, capsys):
     plain = typing(["take wbg", "take 2 black"], "greedy")
-    noisy = ["undo", "take 3 red", "nonsense", "", "HELP", "take wbg", "reserve level 1", "undo"]
+    noisy = [
+        "undo",
+        "take 3 red",
+        "nonsense",
+        "",
+        "\u200bHELP",
+        "take\xa0w\u2060bg",
+        "reserve level 1",
+        "undo",
+    ]
     assert typing([*noisy, "table", "take 2 black", "quit", "take wbg"], "greedy") == plain
     said = capsys.readouterr().out
     assert "nothing to undo" in said and "(rule S8)" in said and "Back to move 3." in said
@@ -131,6 +141,28 @@ def test_the_record_is_saved_when_an_opponent_fails_or_the_person_interrupts(typ
         typing([], "greedy", "stopped.json")
     for name, turns in (("failed.json", 1), ("stopped.json", 2)):
         assert len(next(splendor_sim.records(name))["turns"]) == turns
+
+
+@pytest.mark.parametrize("out", [None, "game.json"])
+def test_two_games_at_once_each_keep_their_record(typing, monkeypatch, tmp_path, out):
+    def play_another_game_meanwhile(prompt):
+        monkeypatch.setattr("builtins.input", lambda prompt: "quit")
+        typing([], "greedy", out, name="Bob", force=True)
+        return "take wbg"
+
+    monkeypatch.setattr("builtins.input", play_another_game_meanwhile)
+    typing([], "greedy", out, name="Ann")
+    saved = [next(splendor_sim.records(path)) for path in tmp_path.rglob("*.json")]
+    assert sorted((each["strategies"][0], len(each["turns"])) for each in saved) == [
+        ("Ann", 2),
+        ("Bob", 0),
+    ]
+
+
+def test_the_table_has_the_cards_of_face_up(typing, capsys):
+    typing([], "greedy", rules={"face_up": [1, 6, 3]})
+    rows = re.split(r"^Level \d", capsys.readouterr().out, flags=re.MULTILINE)[1:]
+    assert [row.count("#") for row in rows] == [3, 6, 1]
 
 
 def test_the_command(cli, monkeypatch, tmp_path):

@@ -57,6 +57,19 @@ def test_keys_are_forgiving(edited):
     assert edited("duel", *changes, '"duel"', '"Splendor Duel"') == edited("duel")
 
 
+def test_names_may_have_any_space_or_invisible_mark(edited):
+    changes = ("red 2: 5 black", "red\xa02: 5 bl\u200back", "1 gold", "1 go\xadld")
+    assert edited("splendor", *changes, '"level 3"', '"\u200elevel\u20093"') == edited("splendor")
+
+
+def test_face_up_says_how_many_cards_each_level_shows(edited):
+    rule = ("turn = 16", "turn = 16\nrules.face_up = [5, 3, 4]")
+    rows = ('"red: 3 white"', '"red: 3 white", 0', ', "white 2: 5 red"', "")
+    assert list(map(len, edited("splendor", *rule, *rows).market)) == [5, 3, 4]
+    with pytest.raises(InputError, match="level 1 shows 4 cards, but shows 5"):
+        edited("splendor", *rule)
+
+
 def test_a_missing_turn_is_estimated_and_noted(edited):
     position = edited("splendor", "turn = 16\n", "")
     assert position.moves == 34

@@ -31,6 +31,7 @@ GAMES = {
     "splendor": lambda: recorded("splendor", "random", "greedy"),
     "four": lambda: recorded("splendor", "greedy", "nobles", "random", "greedy"),
     "house": lambda: recorded("splendor", "greedy", "random", nobles=0, gems=6, reserve_limit=5),
+    "face up": lambda: recorded("splendor", "greedy", "random", face_up="1,6,5"),
     "duel": lambda: recorded("duel", "random", "greedy"),
     "crowns": lambda: recorded("duel", "crowns", "greedy", starting_privileges=0),
     "custom splendor": lambda: twice_over("splendor"),

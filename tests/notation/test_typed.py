@@ -18,6 +18,7 @@ from splendor_sim.notation.checking import decisions_of
 from splendor_sim.notation.turns import Turn
 from splendor_sim.notation.typed_games import Misread, records_of, typed_games, written_games
 from splendor_sim.notation.typed_moves import typed_actions
+from splendor_sim.notation.wording import printed_name
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from tests.notation.test_checking import with_levels_only, without_result
@@ -52,6 +53,7 @@ def assert_reads_back(records):
         *((game, players, {}) for game, players in TABLES),
         ("splendor", 2, {"gems": 1, "gold": 0, "nobles": 0, "stalemate": "draw"}),
         ("splendor", 3, {"starting_gems": [0, 1, 2], "starting_gold": [1, 0, 0], "max_turns": 9}),
+        ("splendor", 2, {"face_up": [6, 1, 3]}),
         ("duel", 2, {"starting_gems": [0, 2], "starting_points": [3, 0], "token_limit": 6}),
     ],
     ids=str,
@@ -87,7 +89,14 @@ def test_blind_cards_in_progress_and_resigned_games_read_back(game):
 
 @pytest.mark.parametrize(
     "names",
-    [["take", "a, b"], ["x:y=1,z=2", 'say "#1"'], ["", "a\nb\x1b"], ["Jo and Al", "Board"], "Aa"],
+    [
+        ["take", "a, b"],
+        ["x:y=1,z=2", 'say "#1"'],
+        ["", "a\nb\x1b"],
+        ["Jo and Al", "Board"],
+        "Aa",
+        ["a\xa0b", "c\ufe0f\u3164"],
+    ],
 )
 def test_any_names_read_back(names):
     record = play("splendor", ["random"] * 2, 1, rules={"max_turns": 4}).records[0]
@@ -139,6 +148,9 @@ def test_what_a_person_cannot_know_is_learned_or_left_open():
             )
         ),
         ("splendor", "buy blue: 3 black", "buy 3k from the reserve; pay kk$"),
+        ("splendor", "reserve black 4", "reserve 7r"),
+        ("splendor", "reserve black 4", "reserve 4 points black"),
+        ("splendor", "level 2:", "level  2:"),
         ("splendor", "players: Ann, Bob", "Game: Splendor\nformat = 1\nPlayers Ann vs. Bob"),
         ("splendor", "level 2: red 1: 2w 2r 3k / ", "Level_2\n- red 1: 2w 2r 3k\n\n"),
         ("splendor", "/ green 2: 5 green", ", green 2: 5 green"),
@@ -188,6 +200,13 @@ def test_other_ways_to_type_the_same_game(game, old, new):
         ("splendor", "take wrk", "pass", "line 10: passes although .*S17"),
         ("splendor", "take wrk", "buy black 4", 'cannot afford the card "black 4: 7 red".*S13'),
         ("splendor", "take wrk", "reserve green 2", "line 10: reserve: 'green 2' fits 2 cards"),
+        (
+            "splendor",
+            "take wrk",
+            "reserve 4 black",
+            "line 10: .*4 black. is reserved, but is not face up",
+        ),
+        ("splendor", "take wrk", "reserve 1r", "line 10: reserve: no card is '1 red'"),
         ("splendor", "take wrk", "buy 9 red", "line 10: buy: no card is .*did you mean"),
         ("splendor", "take wrk", "reserve level 4", "line 10: there is no level 4"),
         ("splendor", "; new white 1: 4 green", "", r"line 14: .*as in `new red 2.*S14"),
@@ -221,6 +240,38 @@ def test_a_refusal_names_the_line_and_the_rule(game, old, new, refusal):
     fault = edited(game, old, new)
     assert isinstance(fault, Misread)
     assert re.search(refusal, str(fault)), str(fault)
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_any_space_or_invisible_mark_reads_as_it_looks(game, tmp_path):
+    spaces, marks = (
+        "\t\xa0\u2003\u2009\u202f\u3000",
+        "\xad\u200b\u200d\u200e\u2060\u2068\ufe0f\ufeff",
+    )
+    texts = [TEXTS[game].replace(" ", space) for space in spaces]
+    texts += [mark + mark.join(TEXTS[game]) for mark in marks]
+    texts += [TEXTS[game].replace("\n", "\u2028")]
+    (wanted,) = read(TEXTS[game])
+    for text in texts:
+        (tmp_path / "game.txt").write_text(text, encoding="utf-8")
+        assert list(splendor_sim.records(tmp_path / "game.txt")) == [wanted], ascii(text[:30])
+
+
+def test_a_name_keeps_the_joiners_that_shape_it():
+    name = "\U0001f469\u200d\U0001f52c"
+    (record,) = read(TEXTS["splendor"].replace("Ann", name))
+    assert record["strategies"] == [name, "Bob"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "card"),
+    [("3r", "green: 3 red"), ("3 red", "green: 3 red"), ("red 3", "red 3: 6 red")],
+)
+def test_a_number_before_a_colour_is_a_cost(typed, card):
+    begun = TEXTS["splendor"].partition("Ann: take")[0].replace("green 2: 5 green", "6r")
+    (record,) = read(begun.replace("white: 3w 1b 1k", "3r") + f"reserve {typed}\nresign")
+    cards = make_variant("splendor", 2).components("cards")
+    assert printed_name(cards[record["turns"][0]["card"]]) == card
 
 
 @pytest.mark.parametrize(("line", "winners"), [("resigns", [1]), ("11. Bob resigned", [0])])
@@ -284,7 +335,7 @@ def test_a_stepped_game_takes_each_move_as_it_is_written(game):
             told = {**turn, "revealed": None, "replenished": "replenished" in turn}
             if turn.get("blind"):
                 told |= {"level": variant.components("cards")[turn["card"]]["level"], "card": None}
-            text = notation_of(game).typed_move(Turn.from_json(game, told), variant)
+            text = notation_of(variant).typed_move(Turn.from_json(variant, told), variant)
             cut = r"(?<=replenish); " if chance.random() < 0.5 else "; (?!pay)"
             for part in re.split(cut, text):
                 is_same_turn = games.read("progress.moves")[0] == move and not games.over[0]

@@ -11,7 +11,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples" / "positions"
 
 def words(game, turn):
     position = read_position(EXAMPLES / f"{game}.toml")
-    return notation_of(game).move_text(Turn.from_json(game, {"seat": 0, **turn}), position)
+    turn = Turn.from_json(position.variant, {"seat": 0, **turn})
+    return notation_of(position.variant).move_text(turn, position)
 
 
 @pytest.mark.parametrize(

@@ -63,7 +63,7 @@ class Candidates:
         """Words each move, with any proof. `verdicts` are from `master`'s solver, if asked."""
         position, lanes = self._position, self._lookahead.played([move.choices for move in moves])
         turns = planned_turns(self._lookahead.batch, Decision(position.seat, 0, lanes))
-        notation = notation_of(position.variant.game)
+        notation = notation_of(position.variant)
         return [
             DescribedMove(
                 turn.to_json(), notation.move_text(turn, position), self._proof(lane, verdict)

@@ -150,8 +150,8 @@ def _reviewed(
     game: GameUnderReview, index: int, rate: float, best_rate: float, pick: Turn
 ) -> ReviewedMove:
     record, before, turn = game.record, game.positions[index], game.record["turns"][index]
-    notation = notation_of(game.variant.game)
-    text = notation.move_text(Turn.from_json(game.variant.game, turn), before)
+    notation = notation_of(game.variant)
+    text = notation.move_text(Turn.from_json(game.variant, turn), before)
     played = ReviewedMove(
         game=record["number"],
         move=index + 1,

@@ -1,0 +1,86 @@
+"""The game in progress that `play` shows, driven as another front would drive it."""
+
+import json
+import random
+
+import pytest
+
+import splendor_sim
+from splendor_sim import InputError
+from splendor_sim.app.live_game import LiveGame, RecordSaver
+from splendor_sim.notation.checking import positions_of
+from splendor_sim.players.external.hosting import current_host
+from splendor_sim.variants import GAME_NAMES
+from splendor_sim.variants.variant import make_variant
+from splendor_sim.viewer.story import story_of
+from tests.notation.test_checking import with_levels_only, without_result
+from tests.playing import loaded, play
+
+
+def dealt(game, **rules):
+    return LiveGame.dealt(
+        make_variant(game, 2, rules), [loaded("random", game), None], "Me", current_host(), 3
+    )
+
+
+def play_on(live, seed=0):
+    chance = random.Random(seed)
+    while not live.is_over:
+        view, table = live.view(), live.position()
+        assert sum(table.players[live.seat].tokens.values()) == view["tokens"][0].sum()
+        assert table.totals(live.seat).points == view["points"][0]
+        assert all(each.card is None for each in table.players[0].reserved if each.hidden)
+        live.choose(chance.choice(list(live.options())))
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_what_it_keeps_is_what_a_replay_finds(game, tmp_path):
+    live = dealt(game, max_turns=50)
+    live.begin(RecordSaver(tmp_path / "game.txt", "notation"))
+    play_on(live)
+    assert live.story() == story_of(live.record())
+    assert (tmp_path / "game.txt").read_text() == splendor_sim.replay(
+        live.record(), format="notation"
+    )
+
+
+def test_what_is_refused_changes_nothing_and_even_the_end_can_be_undone():
+    live = dealt("splendor", max_turns=2)
+    live.begin()
+    before = live.record()
+    for act in (live.undo, lambda: live.choose(0), lambda: live.move("take 3 red")):
+        with pytest.raises(InputError):
+            act()
+    for finish in (live.resign, lambda: play_on(live)):
+        assert live.record() == before
+        finish()
+        assert "result" in live.record() and not live.options()
+        live.undo()
+    assert (live.record(), live.is_over) == (before, False)
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+def test_a_game_goes_on_from_a_record(game):
+    (whole,) = play(game, ["random"] * 2, 1, rules={"max_turns": 40}, seatings=[0]).records
+    begun, seats = with_levels_only(without_result(whole, 21)), [loaded("greedy", game), None]
+    assert any("level" in turn for turn in begun["turns"])
+    ends = []
+    for seed in (0, 0, 1):
+        live = LiveGame.resumed(begun, seats, "Me", current_host(), seed)
+        live.begin()
+        play_on(live)
+        ends.append(live.record())
+        assert positions_of(ends[-1])[21].market == positions_of(begun)[-1].market
+    assert ends[0] == ends[1] != ends[2]
+    with pytest.raises(InputError, match="the game is over"):
+        LiveGame.resumed(whole, seats, "Me", current_host(), 0)
+
+
+@pytest.mark.parametrize("is_numbered", [False, True])
+def test_games_that_chose_one_file_before_either_saved_get_a_file_each(tmp_path, is_numbered):
+    savers = [RecordSaver(tmp_path / "new" / "game.json", "json", is_numbered) for _ in range(3)]
+    for move in range(2):
+        for number, saver in enumerate(savers):
+            saver.save(json.dumps([number, move]))
+    assert [json.loads(saver.path.read_text()) for saver in savers] == [[0, 1], [1, 1], [2, 1]]
+    assert len(list(tmp_path.glob("new/*"))) == 3
