@@ -19,7 +19,7 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.checking import Follower, PositionKeeper, follow_legal
 from splendor_sim.notation.game_notation import action_text
-from splendor_sim.notation.lanes import first_position, position_after
+from splendor_sim.notation.lanes import first_position, position_after, snapshot_of
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.recorded_game import RecordedGame
 from splendor_sim.notation.records import RESIGNED, Record
@@ -181,7 +181,7 @@ class LiveGame:
         (kept,) = follow_legal([begun], _Resumer)
         if kept.game.ending:
             raise InputError("the game is over, so go on from one of its earlier moves")
-        table, snapshot = SeatedGames(kept.variant, seats, host), kept.game.snapshot()
+        table, snapshot = SeatedGames(kept.variant, seats, host), snapshot_of(kept.positions[-1])
         snapshot.secrets["key"] = branches(np.array([seed], np.uint64), _RESUMING_STREAM)
         game = _TrackedGame(kept.variant, seed, proposers=table.proposers)
         game.resume(snapshot)

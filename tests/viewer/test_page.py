@@ -113,6 +113,18 @@ def test_four_players_and_duel_fit_a_laptop(visit):
         assert {each["overflow"] for each in seen} == {0}
 
 
+@pytest.mark.parametrize("size", [PHONE, (1280, 720)])
+def test_any_number_of_face_up_cards_fits(visit, size):
+    (record, *_) = recorded("splendor", "greedy", "random", face_up="6,1,5", max_turns=4)
+    page = visit(replay_page([record]), size)
+    rows = page.locator("#market .cards").all()
+    assert [row.locator(".card").count() for row in rows] == [5, 1, 6]
+    spilt = page.locator("#market, #market .cost, #market .deck").evaluate_all(
+        "(parts) => parts.filter((each) => each.scrollWidth > each.clientWidth).length"
+    )
+    assert spilt == 0 and {each["overflow"] for each in frames(page, record)} == {0}
+
+
 def test_the_controls(visit):
     page, last = visit(replay_page(games()[:1])), len(games()[0]["turns"])
     moves = [

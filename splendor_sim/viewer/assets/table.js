@@ -16,7 +16,7 @@ function board(rows, taken) {
 
 function drawTable(game, frame) {
   const { move } = frame;
-  byId("table").style.setProperty("--slots", Math.max(...game.slots));
+  byId("table").style.setProperty("--slots", Math.max(4, ...game.slots)); // A small market keeps the usual size.
   put("prizes", html("h2", {}, game.prizeName), div("tiles", frame.prizes.map((id) => piece(game.prizes[id]))));
   put("market", frame.market.map((ids, level) => div("row",
     html("div", { class: "deck", title: `Level ${level + 1}: ${counted(frame.decks[level], "card")} in the deck` },
