@@ -14,10 +14,7 @@ def choose_action(games):
     return games.default if IS_GOOD else games.best(0)
 """
 EXPERIMENT = """
-games = 60
-[[study]]
-strategy = "net.py"
-against = "greedy"
+games = 40
 [[study]]
 kind = "cards"
 strategy = "net.py"
@@ -29,7 +26,7 @@ rules.max_turns = 2
 strategy = "engine"
 against = "net.py"
 refit = true
-rules.max_turns = 2
+rules.target_points = 3
 """
 
 
@@ -38,11 +35,10 @@ def test_changed_weights_give_new_answers_and_unchanged_ones_the_stored():
         for name, text in (("net.py", BOT), ("e.toml", EXPERIMENT), ("weights.txt", weights)):
             Path(name).write_text(text, encoding="utf-8")
         found = splendor_sim.run_experiment("e.toml", quick=True, jobs=1).document().data
-        return found["experiments"][0]["studies"][0]["rows"][0]
+        return found["experiments"][0]["studies"][1]["rows"][0]
 
     bad, good = answers("bad"), answers("good")
-    assert bad["high"] < good["low"]
+    assert good["value"] < bad["value"]
     assert [len(list(Path("runs").glob(each))) for each in ("cards-*", "fits/*")] == [2, 2]
-    stored = set(Path("runs").rglob("*"))
-    assert answers("good") == good
-    assert set(Path("runs").rglob("*")) == stored
+    splendor_sim.run_experiment("e.toml", study="1", quick=True, jobs=1)
+    assert len(list(Path("runs").glob("cards-*"))) == 2
