@@ -294,7 +294,7 @@ class LiveGame:
 
     def _go_to(self, game: _TrackedGame) -> None:
         self._game = game
-        self._table.resume(game)
+        self._table.resume(game, game.positions[0])
 
     def _play(self, actions: Sequence[int]) -> bool:
         for action in actions:

@@ -138,6 +138,7 @@ def report_command(
       length        turns, and what winners own
       endings       how games end
       highlights    games worth watching
+      move-time     how long bots and programs take
     """
     from splendor_sim.studies.results import check_report
     from splendor_sim.studies.run import load

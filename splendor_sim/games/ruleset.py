@@ -58,6 +58,8 @@ class Ruleset:
 
     gambles: frozenset[str] = frozenset()
     """The steps before the action whose outcome is left to chance."""
+    spiral: tuple[int, ...] = ()
+    """The cells of the board, if there is one, in the order in which they are filled."""
 
     @property
     def prizes(self) -> str:

@@ -3,6 +3,7 @@
 import math
 import operator
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.stepping import IllegalAction, SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
+from splendor_sim.interface.transcripts import Transcript
 from splendor_sim.notation.game_notation import action_text
 from splendor_sim.notation.recorded_game import stepped_record
 from splendor_sim.notation.wording import counted
@@ -151,8 +153,27 @@ class Games:
 class Game:
     """One game, which waits at each decision."""
 
-    def __init__(self, games: Games) -> None:
+    def __init__(self, games: Games, original: Transcript | None = None) -> None:
+        """`original` follows the game in play, if this one is a copy of that for a bot."""
         self._games, self._stepped = games, games._stepped
+        self._start, self._original = original.start if original else None, original
+
+    @property
+    def _transcript(self) -> Transcript:
+        """That of the original until either plays on, which saves replaying the whole game."""
+        if self._original and self._original.is_level_with(self._stepped.history):
+            return self._original
+        return self._own_transcript
+
+    @cached_property
+    def _own_transcript(self) -> Transcript:
+        stepped = self._stepped
+        return Transcript(stepped.variant, stepped.seed, stepped.history, 0, self._start)
+
+    def _copy_in(self, games: Games) -> "Game":
+        copy = Game(games, self._original)
+        copy._start = self._start
+        return copy
 
     @property
     def action_count(self) -> int:
@@ -187,21 +208,38 @@ class Game:
     def step(self, action: int) -> None:
         """An illegal action raises InputError, which names the rule, and changes nothing."""
         self._games._step(self._stepped.lanes, np.array([action_number(action)]), lambda game: "")
+        self._original = None
 
     def view(self) -> dict[str, Numbers]:
         """What the mover sees. Players are listed from the mover on, in the order of play."""
         return {name: values[0, ...] for name, values in self._games.view().items()}
+
+    def moves(self, since: int = 0) -> list[dict[str, Any]]:
+        """The whole turns from an index on, as in a record, and as the mover may know them."""
+        return self._transcript.moves(self.seat, since)
+
+    def turn(self) -> dict[str, Any]:
+        """What has happened so far in this turn, as in a record."""
+        return self._transcript.turn(self.seat)
+
+    def owned(self) -> dict[str, list[list[int]]]:
+        """The ids of each player's `cards`, and `nobles` or `royals`, from the mover on."""
+        return self._transcript.owned(self.seat)
+
+    def blind(self) -> list[bool]:
+        """For each of the mover's reserve slots, whether the others cannot see its card."""
+        return list((self._stepped.view().in_reserves("hidden")[0, 0] != 0).tolist())
 
     def record(self) -> dict[str, Any]:
         """As `replay --format json` writes it. Before the end it has no `result`."""
         return self._games.record(0)
 
     def copy(self) -> "Game":
-        return Game(self._games.copy())
+        return self._copy_in(self._games.copy())
 
     def determinised(self, seed: int = 0) -> "Game":
         """A copy in which all that the mover cannot see is drawn afresh."""
-        return Game(self._games.determinised(seed))
+        return self._copy_in(self._games.determinised(seed))
 
     __copy__ = copy
 

@@ -51,6 +51,13 @@ class RecordedGame(SteppedGames):
         game.take_up(batch, np.array([lane]))
         return game
 
+    def twin(self) -> "RecordedGame":
+        """Copies the game with its turns and history, but without its proposers."""
+        twin = RecordedGame.taken_up(self.batch, 0)
+        twin.history = self.history.select(self.lanes)
+        twin.turns.extend(turn._replace(rule=None) for turn in self.turns)
+        return twin
+
     def deal(self) -> "RecordedGame":
         super().deal()
         row = {name: values.item(0) for name, values in self._setup_log.read().items()}
@@ -101,12 +108,14 @@ class RecordedGame(SteppedGames):
             self._read_log()
         return self._turns
 
-    def turns_seen_by(self, seat: int, since: int = 0) -> list[Turn]:
+    def turns_seen_by(self, seat: int, since: int = 0, keeps_secrets: bool = False) -> list[Turn]:
         """Lists the whole turns from an index on, as a seat may know them.
 
-        Until the game is over, a card that another player holds blind gives only its level.
+        A card that another player holds blind gives only its level. Once the game is over it is
+        named, unless `keeps_secrets`.
         """
-        hidden, cards = self._hidden_from(seat), cards_by_id(self.variant)
+        hidden = self._hidden_from(seat) if keeps_secrets or not self.over[0] else []
+        cards = cards_by_id(self.variant)
         return [
             turn.with_card_hidden(cards[turn.card]["level"]) if turn.card in hidden else turn
             for turn in self.turns[since:]
@@ -133,7 +142,7 @@ class RecordedGame(SteppedGames):
         hidden = self.lane.view("players.*.reserve.*.hidden") != 0
         hidden[viewer] = False
         numbers = self.lane.view("players.*.reserve.*.number")[hidden]
-        return [] if self.over[0] else [self.lane.ids["cards"][number] for number in numbers]
+        return [self.lane.ids["cards"][number] for number in numbers]
 
     def record(self, names: Sequence[str], viewer: int, number: int) -> Json:
         """Writes the record of its whole turns as a seat may know them, with any result."""

@@ -9,6 +9,7 @@ import numpy as np
 from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.seats import Ban, CompiledPlayer, SeatConfig
 from splendor_sim.engine.stepping import History
+from splendor_sim.interface.transcripts import Start, Transcript
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
@@ -33,6 +34,16 @@ class GamesInPlay:
     """A slow player calls this often. It raises if the games are no longer wanted."""
     history: History | None = None
     """Each game's actions so far, by ticket. Only a kind that `plays_single_games` gets it."""
+    transcripts: dict[int, Transcript] = field(default_factory=dict)
+    """By ticket, for the games under way that such a kind is playing."""
+
+    def transcript(self, ticket: int, start: Start | None = None) -> Transcript:
+        """Finds or begins a game's transcript, by default from its deal."""
+        if ticket not in self.transcripts:
+            assert self.history is not None
+            variant = self.batch.engine.variant
+            self.transcripts[ticket] = Transcript(variant, self.seed, self.history, ticket, start)
+        return self.transcripts[ticket]
 
     def keys(self, decision: Decision) -> Numbers:
         """A random key for each lane, fixed by seed, deal, seat, move and decision."""

@@ -6,24 +6,27 @@ from dataclasses import replace
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.batch import VERDICT, Batch, Decision
 from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.recording import Outcomes, TurnLog, TurnLogger
 from splendor_sim.engine.seats import Ban
 from splendor_sim.engine.stepping import NO_DEAL, History
 from splendor_sim.games.columns import Column
+from splendor_sim.games.state import OVER
+from splendor_sim.interface.transcripts import Start
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.lanes import batch_holding, blind_card_columns
 from splendor_sim.notation.position import Position
+from splendor_sim.notation.recorded_game import RecordedGame
 from splendor_sim.notation.records import record_of
 from splendor_sim.notation.turns import Json
 from splendor_sim.players.contract import GamesInPlay, Player
-from splendor_sim.players.external.stored_actions import Keeper
 from splendor_sim.players.registry import any_single_games, kind_of, player_for
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import RULE_COLUMNS
 from splendor_sim.players.stored import KeptActions, KeptDriver
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
 Seating = tuple[int, ...]
@@ -166,10 +169,7 @@ class _Match:
         players: list[Player] = [self._players[member] for member in self.seatings[column]]
         driven = any(player.driver for player in players)
         in_play = GamesInPlay(batch, self._seed, self._deals, self.numbers[:, column], self._tick)
-        keeper = None
-        if self._one_by_one:
-            deals = np.full_like(self._deals, NO_DEAL) if self._position else self._deals
-            keeper = Keeper(in_play, History.of(deals), earlier or {})
+        single = _OneByOne(in_play, self._position, earlier or {}) if self._one_by_one else None
         batch.seat([self._seats[member] for member in self.seatings[column]])
         batch.record_results(self._results, column * seats, len(self.seatings) * seats)
         if self._position:
@@ -188,8 +188,10 @@ class _Match:
                 player = players[decision.seat]
                 batch.decide(
                     decision,
-                    keeper.choose(player, decision) if keeper else player.choose(in_play, decision),
+                    single.choose(player, decision) if single else player.choose(in_play, decision),
                 )
+        if single:
+            single.end_game()
         if self._actions is not None:
             self._actions[:, column] = self._as_text(column, choices)
 
@@ -210,6 +212,41 @@ class _Match:
         nullable = frozenset(column.name for column in self._engine.results if column.nullable)
         twelfths, ending = columns.pop("twelfths"), columns.pop("ending")
         return Outcomes(self.seatings, twelfths, ending, columns, nullable, self._actions)
+
+
+class _OneByOne:
+    """Makes a match play one game after another, and notes every action for the transcripts.
+
+    All its seats must wait at every decision.
+    """
+
+    def __init__(
+        self, in_play: GamesInPlay, position: Position | None, earlier: KeptActions
+    ) -> None:
+        """No player is asked about a game and seat whose actions `earlier` has."""
+        deals = np.full_like(in_play.deals, NO_DEAL) if position else in_play.deals
+        self._history, self._position = History.of(deals), position
+        self._in_play = replace(in_play, history=self._history)
+        self._earlier, self._repeater = earlier, KeptDriver(in_play.batch.engine.variant, earlier)
+        in_play.batch.write("progress.status", np.arange(1, WIDTH), OVER)  # One lane stays open.
+
+    def choose(self, player: Player, decision: Decision) -> Numbers:
+        """Gets a player's option at a decision, and notes it."""
+        in_play, batch = self._in_play, self._in_play.batch
+        (ticket,) = tickets = batch.tickets(decision.lanes)
+        if ticket not in in_play.transcripts:
+            self.end_game()
+            first = RecordedGame.taken_up(batch, decision.lanes[0])
+            in_play.transcript(ticket, Start(first, self._position))
+        is_repeated = (int(in_play.numbers[ticket]), decision.seat) in self._earlier
+        options = (self._repeater if is_repeated else player).choose(in_play, decision)
+        self._history.add(tickets, batch.engine.first_actions[decision.step] + options)
+        return options
+
+    def end_game(self) -> None:
+        """Tells the players of the last game that it is over. Call this after the match too."""
+        for ticket in list(self._in_play.transcripts):
+            self._in_play.transcripts.pop(ticket).end()
 
 
 def match_record(

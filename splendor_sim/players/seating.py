@@ -10,7 +10,10 @@ import numpy as np
 from splendor_sim.engine.compiled import Snapshots
 from splendor_sim.engine.stepping import History, SteppedGames
 from splendor_sim.errors import InputError
+from splendor_sim.interface.transcripts import Start
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.recorded_game import RecordedGame
 from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.external.hosting import Host
 from splendor_sim.players.external.passed_bots import PassedBot
@@ -40,13 +43,20 @@ class SeatedGames:
     def restart(self, games: Numbers, deals: Numbers) -> None:
         """Starts new games in the place of some, which must be in order and distinct."""
         self.stepped.restart(games, deals)
+        for game in self._in_play.transcripts.keys() & games.tolist():
+            del self._in_play.transcripts[game]
 
-    def resume(self, stepped: SteppedGames) -> None:
-        """Goes on from a copy of `stepped` that was taken earlier. Bots take it for a new game."""
+    def resume(self, stepped: SteppedGames, position: Position | None = None) -> None:
+        """Goes on with other games, such as an earlier copy. Bots take them for new games.
+
+        A `RecordedGame` need not have been dealt. `position` is the table before its first turn.
+        """
         self.stepped, history = stepped, stepped.history
         self._in_play = GamesInPlay(
             stepped.batch, stepped.seed, history.deals, history.deals, lambda: None, history
         )
+        if isinstance(stepped, RecordedGame):
+            self._in_play.transcript(0, Start(stepped.twin(), position))
 
     def let_strategies_move(self) -> None:
         """Plays the strategies' moves until every game waits for the caller, or is over."""
@@ -63,6 +73,9 @@ class SeatedGames:
                 np.concatenate([decision.lanes for decision, _ in chosen]),
                 np.concatenate([firsts[decision.step] + options for decision, options in chosen]),
             )
+        transcripts = self._in_play.transcripts
+        for game in [game for game in transcripts if self.stepped.over[game]]:
+            transcripts.pop(game).end()
 
     def _unstarted(self, seed: int, deals: Numbers) -> SteppedGames:
         return SteppedGames(self._variant, seed, deals, self.proposers)

@@ -102,6 +102,40 @@ def test_the_record_that_a_bot_sees_is_the_game_so_far():
     assert len(seen[-1]) == 11 and all(each == turns[: len(each)] for each in seen)
 
 
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+def test_a_bots_copies_know_their_own_moves_and_owners(game):
+    def look_ahead(game):
+        ahead = game.copy()
+        for _ in range(3):
+            assert ahead.over or ahead.moves() == ahead.record()["turns"]
+            assert list(map(len, ahead.owned()["cards"])) == ahead.view()["cards"].tolist()
+            ahead = ahead.determinised(1)
+            ahead.over or ahead.step(first(ahead))
+        assert game.moves() == game.record()["turns"] and game.turn()["seat"] == game.seat
+        return first(game)
+
+    (record,) = play(game, [look_ahead, BLIND], 1, seatings=[1], rules={"max_turns": 20}).records
+    assert any(turn["action"] == "buy" for turn in record["turns"])
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def choose(game): return game.legal()[0]\ndef on_game_end(end): print(json.dumps(end))",
+        """class Bot:
+            def choose(self, game): return game.legal()[0]
+            def on_game_end(self, end): print(json.dumps(end))""",
+    ],
+)
+def test_a_bot_may_be_told_how_each_game_ended(tmp_path, capsys, source):
+    bot = written(tmp_path, bot=f"import json\n{source}")
+    records = play("splendor", [bot, BLIND], 2, seatings=[1], rules={"max_turns": 4}).records
+    told = [json.loads(line) for line in capsys.readouterr().err.splitlines() if line[:1] == "{"]
+    assert [each["result"] for each in told] == [each["result"] for each in records]
+    for end in told:
+        assert end["seat"] == 1 and ["card" in turn for turn in end["moves"]] == [False, True] * 2
+
+
 class Remembering:
     def __init__(self):
         self.turns, self.seats = [], set()

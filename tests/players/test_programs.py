@@ -13,9 +13,12 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import InputError, RunError
+from splendor_sim.notation.position_files import read_position
 from splendor_sim.players.external.children import Child
 from splendor_sim.players.external.hosting import Host, TimeLimit, Watch
+from splendor_sim.players.external.protocol import start_message
 from splendor_sim.players.loading import load_strategies
+from splendor_sim.variants.variant import make_variant
 from tests.playing import assert_as_reference, play
 
 ROOT = Path(__file__).parents[2]
@@ -26,7 +29,7 @@ def command(*words):
     return "exec:" + shlex.join([Path(sys.executable).as_posix(), "-S", *map(str, words)])
 
 
-def program(folder, on_choose="pass", protocol=1):
+def program(folder, on_choose="pass", protocol=1, end=None):
     """It logs what it is sent, and takes the first legal action unless `on_choose` goes on."""
     (path := folder / "my program.py").write_text(
         textwrap.dedent(f"""
@@ -36,7 +39,11 @@ def program(folder, on_choose="pass", protocol=1):
                 log.write(line)
                 message = json.loads(line)
                 if message["type"] == "start":
-                    print(json.dumps({{"protocol": {protocol}}}), flush=True)
+                    start = message
+                    print(json.dumps({{"protocol": {protocol}, "end": {bool(end)}}}), flush=True)
+                    continue
+                if message["type"] == "end":
+                    print({end!r}, flush=True)
                     continue
                 answer = {{"action": message["legal"][0]}}
                 {on_choose}
@@ -67,6 +74,10 @@ def test_it_starts_once_for_a_worker_and_the_run_needs_it_no_more(cli, tmp_path)
     assert finished.json()["games"] == 44 and finished.stderr.count("thinking\n") == 88
     ((start, *asked, closed),) = logs(tmp_path)
     assert closed == "closed" and not psutil.pid_exists(int(next(tmp_path.glob("*.log")).stem))
+    (times,) = cli("report", run, "--format", "json").json()["move_time"]
+    assert [times] == finished.json()["move_time"] and times["moves"] == 88
+    assert times["strategy"] == "mine" and 0 < times["seconds"] <= times["longest_answer"]
+    assert re.search(r"mine takes [\d.]+ ms a move", cli("report", run, "move-time").stdout)
     assert len({each["id"] for each in asked}) == 44 and len(asked) == 88
     page = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
     section = page.partition("\n## Programs")[2].partition("\n## ")[0]
@@ -107,6 +118,114 @@ def test_an_extra_answer_is_named_and_not_taken_for_a_bad_one(tmp_path, fault):
     spec = program(tmp_path, f"if message['view']['turns'][0] == 1: {fault}")
     with pytest.raises(RunError, match=r"^mine: game 0, turn \d: it gave an extra answer, \{"):
         play("splendor", [spec, "greedy"], 1)
+
+
+def sittings(folder):
+    """The messages of each seat of each game."""
+    (log,) = logs(folder)
+    asked = [each for each in log[1:] if each != "closed"]
+    return [
+        [each for each in asked if each["id"] == n] for n in dict.fromkeys(m["id"] for m in asked)
+    ]
+
+
+def assert_told_the_game(messages, record, cards_at_start):
+    """The moves are the record's, less the rivals' blind cards, and all else follows from them."""
+    seat, told, players = messages[0]["seat"], [], len(record["strategies"])
+    turns = [{k: v for k, v in turn.items() if k != "rule"} for turn in record["turns"]]
+    prize = {"splendor": "noble", "duel": "royal"}[record["game"]]
+    for message in messages:
+        first_new = len(told)
+        told += message["moves"]
+        so_far = [*told, message.get("turn", {})]
+        bought = {turn["card"] for turn in so_far if turn.get("action") == "buy"}
+        for turn, true in zip(told[first_new:], turns[first_new:], strict=False):
+            if true.get("blind") and true["seat"] != seat and true["card"] not in bought:
+                assert "card" not in turn and turn["level"] in (1, 2, 3)
+                turn = {k: v for k, v in turn.items() if k != "level"} | {"card": true["card"]}
+            assert turn == true
+        if message["type"] == "end":
+            break
+        turn, view, whole = message["turn"], message["view"], turns[len(told)]
+        assert turn["seat"] == seat and turn.keys() - {"level"} <= whole.keys() | {"paid"}
+        acted = message["decision"] not in ("privilege", "replenish", "action")
+        assert turn.get("action") == (whole["action"] if acted else None)
+        for place, (cards, prizes) in enumerate(zip(*message["owned"].values(), strict=True)):
+            theirs = [each for each in so_far if each["seat"] == (seat + place) % players]
+            new = [each["card"] for each in theirs if each.get("action") == "buy"]
+            assert cards == cards_at_start[(seat + place) % players] + new
+            won = [each[prize] for each in theirs if prize in each]
+            assert prizes[len(prizes) - len(won) :] == won
+            assert (len(cards), len(prizes)) == (view["cards"][place], view["prizes"][place])
+        blind = {each.get("card") for each in so_far if each.get("blind")}
+        assert message["blind"] == [card in blind for card in view["reserved_ids"][0]]
+    assert message["type"] == "end" and len(told) == len(turns)
+    assert message["result"] == record["result"]
+    assert np.flatnonzero(message["win_shares"]).tolist() == record["result"]["winners"]
+
+
+WHIMSICAL = (
+    "legal, seed = message['legal'], message['seed']; "
+    "blind = [n for n in legal if start['actions'][n]['kind'] == 'reserve_blind']; "
+    "answer['action'] = [legal[0], legal[seed % len(legal)], (blind or legal)[0]][seed // 7 % 3]"
+)
+"""It often buys, often reserves blind, and otherwise does anything."""
+
+
+@pytest.mark.parametrize(
+    ("game", "rivals"), [("splendor", ["expert", "random"]), ("duel", ["random"])]
+)
+def test_it_is_told_the_moves_the_owners_and_the_end_but_no_blind_card(tmp_path, game, rivals):
+    played = play(game, [program(tmp_path, WHIMSICAL, end="{}"), *rivals], 3, seatings=[1])
+    for messages, record in zip(sittings(tmp_path), played.records, strict=True):
+        assert_told_the_game(messages, record, [[]] * 3)
+    asked = [each for messages in sittings(tmp_path) for each in messages]
+    assert any("level" in turn for each in asked for turn in each["moves"])
+    assert any(True in each.get("blind", ()) for each in asked)
+
+
+def test_from_a_position_it_is_told_who_owned_what(tmp_path):
+    path = ROOT / "examples" / "positions" / "duel.toml"
+    spec = program(tmp_path, end="{}")
+    options = {"position": path, "out": tmp_path / "run", "backend": "threads", "time_limit": 0}
+    (record,) = splendor_sim.records(splendor_sim.simulate([spec, "greedy"], 1, **options))
+    owned = [[each.card for each in held.cards] for held in read_position(path).players]
+    assert all(owned)
+    assert_told_the_game(*sittings(tmp_path), record, owned)
+
+
+def test_an_environment_tells_it_of_each_game_that_ends(tmp_path):
+    envs = splendor_sim.gymnasium_vector_env(2, program(tmp_path, end="{}"), rules={"max_turns": 4})
+    seen, _ = envs.reset(seed=0)
+    for _ in range(5):
+        seen, *_ = envs.step(seen["action_mask"].argmax(axis=1))
+    envs.close()
+    told = [[(each["type"], len(each["moves"])) for each in one] for one in sittings(tmp_path)]
+    first, second = (
+        [("choose", 0), ("choose", 2), ("end", 2)],
+        [("choose", 1), ("choose", 2), ("end", 1)],
+    )
+    assert sorted(told) == [first, first, second, second]
+
+
+def test_an_action_is_no_answer_to_the_end(tmp_path):
+    spec = program(tmp_path, end='{"action": 1}')
+    with pytest.raises(RunError, match="game 0, at its end: it must answer `end` with"):
+        play("splendor", [spec, "greedy"], 1, rules={"max_turns": 2})
+
+
+def test_the_start_message_says_what_the_numbers_mean():
+    variant = make_variant("duel", 2)
+    start, view = start_message(variant), splendor_sim.new_game("duel").view()
+    names, cards = {n: name for name, n in start["constants"].items()}, start["cards"]
+    assert start["steps"][view["step"]] == "action" and list(start["market"]) == [5, 4, 3]
+    for slot, card in enumerate(view["card_ids"][:12]):
+        (row,) = [each for each in cards if each["id"] == card]
+        assert names[view["card_colours"][slot]] == row["bonus"]
+        assert names[view["card_abilities"][slot]] == row["ability"]
+    assert start["spiral"][0] == 12 and sorted(start["spiral"]) == list(range(25))
+    wide = start_message(make_variant("splendor", 2, {"face_up": [5, 6, 1]}))
+    assert list(wide["market"]) == [5, 6, 1] and "spiral" not in wide
 
 
 def test_long_lines_are_read_whole(tmp_path):

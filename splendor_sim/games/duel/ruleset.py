@@ -148,5 +148,6 @@ RULESET = Ruleset(
     turn_log=_turn_log,
     setup_log=_setup_log,
     state_log=_state_log,
+    spiral=SPIRAL,
     gambles=frozenset({"replenish"}),
 )

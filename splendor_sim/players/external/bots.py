@@ -26,11 +26,12 @@ from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.external.batched import function_names
 from splendor_sim.players.external.hosting import Question, described
-from splendor_sim.players.external.single_games import SingleGameDriver, Stint
+from splendor_sim.players.external.single_games import SingleGameDriver, Sitting
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import Variant
 
 ENTRY_NAMES = ("Bot", "choose")
+END_NAME = "on_game_end"
 _NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
@@ -119,6 +120,15 @@ class _Loaded(NamedTuple):
     bot: Any
     """A class or an object with `choose`, or a function."""
     entered: Callable[[], AbstractContextManager[None]]
+    on_game_end: object
+    """What the bot's file defines under that name, if anything."""
+
+
+class _Instance(NamedTuple):
+    """A bot's functions, for one seat of one game."""
+
+    choose: Callable[[Game], object]
+    on_game_end: object
 
 
 class BotDriver(SingleGameDriver):
@@ -142,34 +152,43 @@ class BotDriver(SingleGameDriver):
                     defined = vars(folder.run(strategy.texts[0]))
                 found, entered = [defined.get(name) for name in ENTRY_NAMES], folder.entered
             else:
-                found = [origin.bot()]
+                found, defined = [origin.bot()], {}
         for bot in found:
             if callable(getattr(bot, "choose", None if isinstance(bot, type) else bot)):
-                return _Loaded(bot, entered)
+                return _Loaded(bot, entered, defined.get(END_NAME))
         raise InputError(
             f"{strategy.label}: a bot is a function `choose(game)`, "
             "or a class `Bot` with a method `choose(self, game)`"
         )
 
-    def _answer(self, game: Game, stint: Stint, key: int, question: Question, moves: int) -> object:
+    def _answer(
+        self, game: Game, sitting: Sitting, key: int, question: Question, moves: int
+    ) -> object:
         with self._loaded.entered(), self._host.asking(question, moves), _blamed(question):
-            if stint.memory is None:
+            if sitting.bot is None:
                 if self._host.is_worker:  # The user's own process keeps its random state.
                     random.seed(key)
                     np.random.seed(key % 2**32)
-                stint.memory = self._fresh()
-            return stint.memory(game)
+                sitting.bot = self._fresh()
+            return sitting.bot.choose(game)
 
-    def _fresh(self) -> Any:
-        """Makes the bot for a new game, with no memory of any other, and returns its `choose`."""
-        bot = self._loaded.bot
+    def _tell_end(self, sitting: Sitting, question: Question) -> None:
+        if sitting.bot and callable(sitting.bot.on_game_end):
+            message = sitting.end_message()
+            with self._loaded.entered(), self._host.asking(question), _blamed(question):
+                sitting.bot.on_game_end(message)
+
+    def _fresh(self) -> _Instance:
+        """Makes the bot for a new game, with no memory of any other."""
+        bot, parameters = self._loaded.bot, self._parameters
         if isinstance(bot, type):
-            return bot(**self._parameters).choose
-        if not hasattr(bot, "choose"):
-            return partial(bot, **self._parameters)
-        with suppress(Exception):  # One that holds a lock or a connection plays as it is.
-            bot = copy.deepcopy(bot)
-        return partial(bot.choose, **self._parameters)
+            bot, parameters = bot(**parameters), {}
+        elif hasattr(bot, "choose"):
+            with suppress(Exception):  # One that holds a lock or a connection plays as it is.
+                bot = copy.deepcopy(bot)
+        else:
+            return _Instance(partial(bot, **parameters), self._loaded.on_game_end)
+        return _Instance(partial(bot.choose, **parameters), getattr(bot, END_NAME, None))
 
 
 @contextmanager

@@ -71,8 +71,11 @@ def passed_bot(bot: object, taken: Container[str]) -> Strategy:
 
 
 _CACHED_FUNCTION = type(lru_cache(len))
-_NAME_IN_DIGESTS = "splendor_sim.players.bots.pickling"
-"""Stands for this module's name in every digest. Stored runs know their bots by those digests."""
+_MODULES_IN_DIGESTS = {
+    __name__: "splendor_sim.players.bots.pickling",
+    "splendor_sim.app.new_games": "splendor_sim.api.stepping",
+}
+"""The names under which these modules go into a digest. Stored runs know their bots by it."""
 
 
 def packed(bot: object) -> bytes | None:
@@ -134,7 +137,7 @@ class _Describer(pickle.Pickler):
     def persistent_id(self, value: Any) -> Any:
         """Writes strings and sets of them in one way, whatever their order and identity."""
         if type(value) is str:
-            return (_NAME_IN_DIGESTS if value == __name__ else value).encode(errors="replace")
+            return _MODULES_IN_DIGESTS.get(value, value).encode(errors="replace")
         if type(value) in (set, frozenset) and all(type(each) is str for each in value):
             return sorted(value)
         return None

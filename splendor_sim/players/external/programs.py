@@ -18,12 +18,13 @@ from splendor_sim.interface.games import Game
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
+from splendor_sim.notation.turns import Json
 from splendor_sim.players.contract import Kind, Player
 from splendor_sim.players.external.bots import BOT
 from splendor_sim.players.external.children import Child, ChildEnded
 from splendor_sim.players.external.hosting import Host, Question
-from splendor_sim.players.external.protocol import PROTOCOL, Json, choose_message, start_message
-from splendor_sim.players.external.single_games import SingleGameDriver, Stint
+from splendor_sim.players.external.protocol import PROTOCOL, choose_message, start_message
+from splendor_sim.players.external.single_games import SingleGameDriver, Sitting
 from splendor_sim.variants.variant import Variant
 
 MOST_OTHER_LINES = 10_000
@@ -48,13 +49,23 @@ class ProgramDriver(SingleGameDriver):
         super().__init__(strategy.label, variant)
         self._program = self._host.loaded(strategy, partial(_Program, strategy.origin, self._host))
 
-    def _answer(self, game: Game, stint: Stint, key: int, question: Question, moves: int) -> object:
-        question = question._replace(hint=_HINT)
+    def _answer(
+        self, game: Game, sitting: Sitting, key: int, question: Question, moves: int
+    ) -> object:
         self._program.start(self._variant, question)
-        message = choose_message(game, stint.serial, key)
+        message = choose_message(game, sitting.serial, key, sitting.moves_told)
+        sitting.moves_told += len(message["moves"])
         action = self._program.ask(message, "action", question, moves)["action"]
         # Some languages write every number with a decimal point.
         return int(action) if isinstance(action, float) and action.is_integer() else action
+
+    def _tell_end(self, sitting: Sitting, question: Question) -> None:
+        if self._program.wants_end:
+            answer = self._program.ask(sitting.end_message(), None, question)
+            if "action" in answer:
+                raise self._refusal(
+                    question, f"it must answer `end` with {{}}, not {shown(answer)}"
+                )
 
     def _refusal(self, question: Question, problem: str) -> RunError:
         return self._program.refusal(question, problem)
@@ -67,6 +78,7 @@ class _Program:
         self._command, self._host = command, host
         self._child: Child | None = None
         self._variant: Variant | None = None
+        self.wants_end = False
 
     def start(self, variant: Variant, question: Question) -> None:
         """Starts the process unless it is running, and sends `start` if the variant is new."""
@@ -79,19 +91,21 @@ class _Program:
             self._child, self._variant = child, None
             self._host.on_closing.callback(child.stop)
         if variant != self._variant:
-            spoken = self.ask(start_message(variant), "protocol", question)["protocol"]
-            if spoken != PROTOCOL:
+            answer = self.ask(start_message(variant), "protocol", question)
+            if (spoken := answer["protocol"]) != PROTOCOL:
                 raise question.failure(
                     f"it speaks protocol {shown(spoken)}, and this version speaks {PROTOCOL}"
                 )
-            self._variant = variant
+            self._variant, self.wants_end = variant, answer.get("end") is True
 
-    def ask(self, message: Json, key: str, question: Question, moves: int | None = None) -> Json:
-        """Sends a message, and returns the program's answer, which must have `key`."""
+    def ask(
+        self, message: Json, key: str | None, question: Question, moves: int | None = None
+    ) -> Json:
+        """Sends a message, and returns the program's answer, which must have any `key`."""
         child, line = self._child, json.dumps(message, separators=(",", ":")).encode() + b"\n"
         assert child is not None
         try:
-            with self._host.asking(question, moves):
+            with self._host.asking(question._replace(hint=_HINT), moves):
                 if (extra := self._next_answer(child.poll, question)) is not None:
                     raise question.failure(_extra_answer(extra))
                 child.send(line)
@@ -99,7 +113,7 @@ class _Program:
         except (RunError, KeyboardInterrupt):
             self._stop()
             raise
-        if answer is None or key not in answer:
+        if answer is None or (key and key not in answer):
             raise self.refusal(question, f'its answer has no "{key}": {shown(answer)}')
         return answer
 
@@ -122,7 +136,7 @@ class _Program:
         """Ends the process, so that a late answer cannot be taken for that to another message."""
         if self._child:
             self._child.stop(0)
-        self._child = None
+        self._child, self.wants_end = None, False
 
     def _next_answer(self, read: Callable[[], bytes | None], question: Question) -> Json | None:
         """The next line that is a JSON object, or None if `read` runs out of lines.

@@ -1,8 +1,9 @@
-"""Asks a strategy about one game at a time, and lets no illegal action through."""
+"""What plain bots and programs share: they are asked about one game at a time."""
 
 import itertools
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,39 +14,59 @@ from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.values import shown
 from splendor_sim.interface.games import Game, Games, single_integer
+from splendor_sim.interface.transcripts import Transcript
+from splendor_sim.notation.turns import Json
 from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.external.hosting import Question, current_host
+from splendor_sim.players.external.protocol import end_message
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
-_SERIALS = itertools.count(1)
-
 
 @dataclass
-class Stint:
-    """One seat of one game."""
+class Sitting:
+    """One seat of one game, and what is remembered between its decisions."""
 
-    deal: int
-    serial: int
-    """Tells it from the others, and says nothing about its cards."""
-    memory: Any = None
+    transcript: Transcript
+    seat: int
+    serial: int = field(default_factory=itertools.count(1).__next__)
+    """Tells it from other sittings. Unlike the deal's number, it says nothing about the cards."""
     last_turn: int = -1
+    moves_told: int = 0
+    """How many of the game's turns a program has been sent."""
+    bot: Any = None
+    """A plain bot's instance for this game."""
+
+    def end_message(self) -> Json:
+        return end_message(self.transcript, self.seat, self.serial, self.moves_told)
 
 
 class SingleGameDriver(ABC):
-    """Shows its strategy a copy of the game in which all that is hidden was drawn afresh."""
+    """Asks a strategy about each game in turn, and lets no illegal action through.
+
+    The strategy is shown a copy of the game in which all that is hidden was drawn afresh.
+    """
 
     blocks = 1
 
     def __init__(self, label: str, variant: Variant) -> None:
         self._label, self._variant, self._host = label, variant, current_host()
         self.steps = compiled_variant(variant).decisions
-        self._in_play: GamesInPlay | None = None
-        self._stints: dict[tuple[int, int], Stint] = {}
+        self._sittings: dict[tuple[int, int], Sitting] = {}
+        """By lane and seat."""
 
     @abstractmethod
-    def _answer(self, game: Game, stint: Stint, key: int, question: Question, moves: int) -> object:
-        """What the strategy says. `key` is a random number that is fixed for this decision."""
+    def _answer(
+        self, game: Game, sitting: Sitting, key: int, question: Question, moves: int
+    ) -> object:
+        """Asks the strategy for an action.
+
+        `key` is a random number that is fixed for this decision. `moves` is for `Host.asking`.
+        """
+
+    @abstractmethod
+    def _tell_end(self, sitting: Sitting, question: Question) -> None:
+        """Tells the strategy how its game ended, if it wants to know."""
 
     def _refusal(self, question: Question, problem: str) -> RunError:
         """The error for an answer that is not a legal action."""
@@ -60,10 +81,10 @@ class SingleGameDriver(ABC):
             lanes, batch.tickets(lanes), turns, keys.tolist(), batch.faults(decision), strict=True
         ):
             question = Question(self._label, f"game {in_play.numbers[ticket]}, turn {turn}")
+            sitting = self._sitting(in_play, lane, seat, ticket)
+            moves, sitting.last_turn = int(turn != sitting.last_turn), turn
             game = self._disguised(in_play, lane, ticket, key)
-            stint = self._stint(in_play, lane, seat, ticket)
-            moves, stint.last_turn = int(turn != stint.last_turn), turn
-            answer = self._answer(game, stint, key, question, moves)
+            answer = self._answer(game, sitting, key, question, moves)
             if (action := single_integer(answer)) is None:
                 problem = f"it must answer with a legal action, not {shown(answer)}"
                 raise self._refusal(question, problem)
@@ -76,18 +97,20 @@ class SingleGameDriver(ABC):
             options.append(option)
         return np.array(options)
 
-    def _stint(self, in_play: GamesInPlay, lane: int, seat: int, ticket: int) -> Stint:
-        if in_play is not self._in_play:
-            self._in_play, self._stints = in_play, {}
-        stint, deal = self._stints.get((lane, seat)), int(in_play.deals[ticket])
-        if stint is None or stint.deal != deal:
-            stint = self._stints[lane, seat] = Stint(deal, next(_SERIALS))
-        return stint
+    def _sitting(self, in_play: GamesInPlay, lane: int, seat: int, ticket: int) -> Sitting:
+        """The seat's sitting in this game, which is begun at its first decision."""
+        transcript, sitting = in_play.transcript(ticket), self._sittings.get((lane, seat))
+        if sitting is None or sitting.transcript is not transcript:
+            sitting = self._sittings[lane, seat] = Sitting(transcript, seat)
+            question = Question(self._label, f"game {in_play.numbers[ticket]}, at its end")
+            transcript.on_end.append(partial(self._tell_end, sitting, question))
+        return sitting
 
     def _disguised(self, in_play: GamesInPlay, lane: int, ticket: int, key: int) -> Game:
+        """A copy of a game, with all that its mover cannot see drawn afresh."""
         assert in_play.history is not None
         stepped = SteppedGames(self._variant, in_play.seed, np.zeros(1))
         stepped.history = in_play.history.select(np.array([ticket]))
         stepped.history.is_secret = True
         stepped.take_up(in_play.batch, np.array([lane])).determinise(key)
-        return Game(Games(stepped))
+        return Game(Games(stepped), in_play.transcript(ticket))

@@ -1,4 +1,6 @@
-"""The sections of a run's report on whole games: length, endings, and those worth watching."""
+"""The sections of a run's report on whole games: length, endings, highlights and move times."""
+
+import numpy as np
 
 from splendor_sim.analysis.findings import Findings
 from splendor_sim.analysis.games import (
@@ -245,3 +247,50 @@ def _highlights_answer(found: dict[str, Highlight]) -> str:
         f"The shortest win is game {game.game}, which {winners} won in "
         f"{counted(game.moves, 'move')}, counting everyone's turns."
     )
+
+
+def move_time_section(findings: Findings) -> SectionResult:
+    """How long the bots, programs and batched strategies took, where the games were played."""
+    rows: list[Row] = [
+        {
+            "strategy": label,
+            "seconds": times.seconds / times.moves,
+            "longest_answer": times.longest,
+            "moves": times.moves,
+        }
+        for label, times in findings.run.move_times.items()
+    ]
+    if not rows:
+        answer = "Only bots, programs and batched strategies are timed, and this run has no times."
+        columns = {"strategy": str, "seconds": float, "longest_answer": float, "moves": int}
+        section = Section("move-time", "Time for a move", answer, rows=[], empty_columns=columns)
+        return section, {"move_time": rows}
+    shown = [
+        {**row, **{key: _duration(row[key]) for key in ("seconds", "longest_answer")}}
+        for row in rows
+    ]
+    headings = [
+        STRATEGY,
+        GridColumn("seconds", "A move"),
+        GridColumn("longest_answer", "Longest answer"),
+        GridColumn("moves", "Moves timed", "count"),
+    ]
+    answer = listed([f"{row['strategy']} takes {row['seconds']}" for row in shown])
+    note = "Times depend on the machine and its load. A batched answer is about many games."
+    grids = [Grid(headings, shown)]
+    section = Section(
+        "move-time",
+        "Time for a move",
+        f"On average, {answer} a move.",
+        grids,
+        [],
+        [note],
+        rows=rows,
+    )
+    return section, {"move_time": rows}
+
+
+def _duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:,.1f} s"
+    return f"{np.format_float_positional(seconds * 1000, 2, fractional=False, trim='-')} ms"

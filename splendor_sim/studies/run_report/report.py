@@ -31,6 +31,7 @@ SECTIONS = {
     "length": (games.length_section, count_length),
     "endings": (games.endings_section, count_victories),
     "highlights": (games.highlights_section, count_highlights),
+    "move-time": (games.move_time_section, count_endings),
 }
 """What builds each section, and the tally that it reads. All are counted in one pass."""
 MOST_NAMED = 4
@@ -42,6 +43,8 @@ def run_document(findings: Findings, sections: Iterable[str] | None = None) -> D
     run = findings.run
     barred = _barred_sections(run.settings.position)
     usual = [name for name in _default_sections(len(findings.shape.labels)) if name not in barred]
+    if not run.move_times:
+        usual.remove("move-time")
     names = section_names(sections) or usual
     for name in filter(barred.__contains__, names):
         raise InputError(f"{run.path} starts from a position, so it has no {name}: {barred[name]}")
