@@ -19,6 +19,7 @@ from splendor_sim.players.external.hosting import Host, TimeLimit, Watch
 from splendor_sim.players.external.protocol import start_message
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.variants.variant import make_variant
+from tests.players.test_bots import BLIND
 from tests.playing import assert_as_reference, play
 
 ROOT = Path(__file__).parents[2]
@@ -172,9 +173,7 @@ WHIMSICAL = (
 """It often buys, often reserves blind, and otherwise does anything."""
 
 
-@pytest.mark.parametrize(
-    ("game", "rivals"), [("splendor", ["expert", "random"]), ("duel", ["random"])]
-)
+@pytest.mark.parametrize(("game", "rivals"), [("splendor", [BLIND, "random"]), ("duel", [BLIND])])
 def test_it_is_told_the_moves_the_owners_and_the_end_but_no_blind_card(tmp_path, game, rivals):
     played = play(game, [program(tmp_path, WHIMSICAL, end="{}"), *rivals], 3, seatings=[1])
     for messages, record in zip(sittings(tmp_path), played.records, strict=True):
