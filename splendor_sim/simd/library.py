@@ -8,12 +8,13 @@ import ctypes
 import functools
 import hashlib
 import importlib.metadata
+import json
 import os
 import re
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import llvmlite
@@ -30,6 +31,9 @@ _BUILDER = "splendor_sim.simd.backend.build"
 _ENTRY = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _IMPORT = re.compile(rb"^from (splendor_sim[\w.]*) import (\([^)]*|.*)", re.MULTILINE)
+_CONSTANT = re.compile(rb"\b[A-Z][A-Z0-9_]+\b")
+_WITHOUT_KERNELS = "splendor_sim.variants", "splendor_sim.language"
+"""Packages of which kernels use only constants: numbers, texts, and collections of them."""
 _SECONDS_FOR_ANOTHER_BUILD = 120
 _loading = threading.Lock()
 
@@ -93,18 +97,26 @@ def _fingerprint(modules: tuple[str, ...]) -> str:
     digest = hashlib.sha256(
         repr((modules, processor(), llvm.get_process_triple(), versions)).encode()
     )
-    for _, source in sorted(_sources([*modules, _BUILDER]).items()):
-        digest.update(source)
+    sources, others = _sources([*modules, _BUILDER])
+    text = b"".join(sources[module] for module in sorted(sources))
+    digest.update(text)
+    digest.update(_constants(others, {name.decode() for name in set(_CONSTANT.findall(text))}))
     return digest.hexdigest()[:24]
 
 
-def _sources(modules: list[str]) -> dict[str, bytes]:
-    """These modules and all that they import from the package, found without importing any."""
-    found, seen = {}, set(modules)
+def _sources(modules: list[str]) -> tuple[dict[str, bytes], list[str]]:
+    """Finds these modules and all that they import from the package, without importing any.
+
+    Returns the text of those that may hold kernels, and the names of the others.
+    """
+    found, others, seen = {}, [], set(modules)
     while modules:
         module = modules.pop()
         path = _PACKAGE.parent.joinpath(*module.split(".")).with_suffix(".py")
         if not path.is_file():
+            continue
+        if module.startswith(_WITHOUT_KERNELS):
+            others.append(module)
             continue
         found[module] = path.read_bytes()
         for parent, names in _IMPORT.findall(found[module]):
@@ -112,7 +124,20 @@ def _sources(modules: list[str]) -> dict[str, bytes]:
             new = {each.decode() for each in (parent, *children)} - seen
             seen |= new
             modules += new
-    return found
+    return found, others
+
+
+def _constants(modules: list[str], names: set[str]) -> bytes:
+    """Writes out the values that these modules give to any of these names."""
+    values = [
+        (module, name, value)
+        for module in sorted(modules)
+        for name, value in sorted(vars(importlib.import_module(module)).items())
+        if name in names
+    ]
+    return json.dumps(
+        values, default=lambda value: list(value.items()) if isinstance(value, Mapping) else None
+    ).encode()
 
 
 def _read(path: Path) -> bytes | None:

@@ -29,7 +29,7 @@ import {", ".join(MODULES)}
 from splendor_sim.simd import kernels
 print(*{{function.__module__ for function in kernels.INLINED}})"""
     modules = subprocess.check_output([sys.executable, "-c", listing], text=True).split()
-    covered = set(library._sources(list(MODULES)))
+    covered = set(library._sources(list(MODULES))[0])
     assert {"splendor_sim.games.splendor.state", *modules} <= covered
     assert not any(".duel." in module or ".players." in module for module in covered)
 
@@ -39,11 +39,12 @@ print(*{{function.__module__ for function in kernels.INLINED}})"""
     [
         ("importlib.metadata.version", lambda package: "0.1"),
         ("llvmlite.__version__", "0.1"),
+        ("splendor_sim.variants.limits.MAX_RESERVED", 9),
         ("llvmlite.binding.get_process_triple", lambda: "x86_64-unknown-elsewhere"),
         ("splendor_sim.simd.library.processor", lambda: Processor("another", "", 16)),
     ],
 )
-def test_another_compiler_system_or_processor_gets_its_own_engine(monkeypatch, name, other):
+def test_another_compiler_system_processor_or_limit_gets_its_own_engine(monkeypatch, name, other):
     ours = library._fingerprint(MODULES)
     assert library._fingerprint(MODULES) == ours
     monkeypatch.setattr(name, other)
