@@ -249,12 +249,10 @@ def test_the_page_needs_no_other_file():
 
 
 def test_each_token_has_its_own_shape_and_letter():
-    found = re.findall(
-        r'<g id="splendor-(\w+)"><path[^>]* d="([^"]+)"[^>]*><text[^>]*>(.)<',
-        replay_page(games()[:1]),
-    )
-    assert {kind: letter for kind, _, letter in found} == LETTERS
-    assert len({shape for _, shape, _ in found}) == len(set(LETTERS.values())) == len(LETTERS)
+    page = replay_page(games()[:1])
+    assert dict(re.findall(r'<g id="splendor-(\w+)"><use[^>]*><text[^>]*>([^?])<', page)) == LETTERS
+    shapes = re.findall(r'<g id="splendor-bare-\w+"><path[^>]* d="([^"]+)"', page)
+    assert len(set(shapes)) == len(set(LETTERS.values())) == len(LETTERS)
 
 
 @pytest.mark.parametrize("count", [0, MOST_GAMES + 1])
