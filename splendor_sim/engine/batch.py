@@ -74,10 +74,8 @@ class Batch:
             self._job["seats"][number] = *entry, *steps, seat.logs_choices
             if seat.logs_choices and not self._job["choice_limit"]:
                 self._start_choice_log()
-            for field, kind, banned in (
-                ("banned_card", "cards", ban.card),
-                ("void_prize", engine.ruleset.prizes, ban.prize),
-            ):
+            for name, (field, kind) in engine.ruleset.bans.items():
+                banned = getattr(ban, name)
                 place = 0 if banned is None else ids_of(engine.variant, kind).index(banned)
                 house[field][:, number] = place
 
@@ -112,8 +110,8 @@ class Batch:
             lanes if samples is None else samples,
         )
         self._point("origins", np.ascontiguousarray(origins, np.int64))
-        for field in ("house.banned_card", "house.void_prize"):
-            self.field(field)[:] = source.field(field)[0]
+        for field, _ in self.engine.ruleset.bans.values():
+            self.field(f"house.{field}")[:] = source.field(f"house.{field}")[0]
 
     def resume(self, snapshots: Snapshots) -> None:
         """Starts each of these games, just as it was, in an idle lane."""
@@ -144,12 +142,12 @@ class Batch:
     def observe(self, lanes: Numbers) -> SeatView:
         """What each of these games' movers can see."""
         engine = self.engine
-        rows, unseen = engine.state_rows, np.zeros((len(lanes), CARD_NUMBERS), bool)
+        rows, marks = engine.state_rows, np.zeros((len(lanes), CARD_NUMBERS), np.uint8)
         states = empty_states(rows, len(lanes))
-        engine.request("observe", self.blocks, lanes, row_list=rows, states=states, unseen=unseen)
+        engine.request("observe", self.blocks, lanes, row_list=rows, states=states, marks=marks)
         cards = len(engine.variant.components("cards"))
         state = layout.single_dtype(engine.ruleset.state)
-        return SeatView(states.view(state)[:, 0], unseen[:, 1 : cards + 1], engine.variant)
+        return SeatView(states.view(state)[:, 0], marks[:, 1 : cards + 1], engine.variant)
 
     def start_logging(
         self, games: int, room: int = _LOG_ROOM, watched: Sequence[Column] = ()

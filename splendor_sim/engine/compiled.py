@@ -105,7 +105,7 @@ class CompiledVariant:
         self.game_rows = row_list(self.block, ruleset.state, extents)
         self.state_rows = row_list(ruleset.block, ruleset.state, extents)
         # The loop clears reserves itself, as few games end with any.
-        without_reserves = {**extents, "reserve_limit": 0}
+        without_reserves = {**extents, "reserve_slots": 0}
         starting = row_list(ruleset.block, ruleset.state, without_reserves, ruleset.set_by_play)
         self.new_game = self.snapshot(self.template, np.zeros(1, np.int64), starting)
         self.results = ruleset.results(variant)

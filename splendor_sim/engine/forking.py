@@ -4,7 +4,7 @@ from typing import Any, TypeVar
 
 from splendor_sim.engine.job import Request, RowList
 from splendor_sim.games import decks
-from splendor_sim.games.state import HIDDEN_ROW, LEVEL_COUNT, LEVEL_ROW, Block, Secrets
+from splendor_sim.games.state import UNSEEN, Block, Secrets
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, Byte, Short, at, beyond, distance, one, rows
 from splendor_sim.simd.streams import branch
@@ -58,31 +58,36 @@ def copy_secrets(block: Block, target: Secrets, source: Secrets) -> None:
 
 @kernel
 def pack_as_seen(block: Block, lane: int, listed: RowList, state: Array[Byte]) -> None:
-    """As `pack`, with the blind cards of all but the mover left blank, but for their level."""
+    """As `pack`, with only the backs of the cards that the mover does not know."""
     pack(block, lane, listed, state)
     game = one(block, lane)
+    viewer = game.progress.seat
     for seat in range(block.house.players):
-        for slot in range(block.house.reserve_limit if seat != game.progress.seat else 0):
+        for slot in range(block.house.reserve_slots if seat != viewer else 0):
             card = game.players[seat].reserve[slot]
-            if card.hidden:
+            if decks.is_unknown(game.players[seat], slot, viewer):
                 fields = at(state, distance(block, card) // WIDTH, Byte)
-                for field in range(len(rows(card))):
-                    fields[field] = 0
-                fields[HIDDEN_ROW], fields[LEVEL_ROW] = card.hidden, card.level
+                decks.turn_face_down(fields, len(rows(card)))
 
 
 @kernel
-def mark_unseen(block: Block, lane: int, unseen: Array[Byte]) -> None:
-    """Flags, by number, the cards that are in a deck or that another player reserved blind."""
+def mark_unseen(block: Block, lane: int, marks: Array[Byte]) -> None:
+    """Marks by number the cards whose place the mover does not know, and those that they buried."""
     game, secrets = one(block, lane), block.secrets[lane]
-    for deck in range(LEVEL_COUNT):
+    viewer = game.progress.seat
+    for deck in range(len(block.deck_sizes)):
         for place in range(secrets.sizes[deck]):
-            unseen[secrets.cards[block.house.deck_starts[deck] + place]] = 1
+            marks[secrets.cards[block.house.deck_starts[deck] + place]] = UNSEEN
+        from_bottom = 0
+        for nth in range(secrets.burials - 1, -1, -1):
+            buried = secrets.buried[nth]
+            if buried.deck == deck:
+                from_bottom += 1
+                marks[buried.number] = UNSEEN + (from_bottom if buried.seat == viewer else 0)
     for seat in range(block.house.players):
-        for slot in range(block.house.reserve_limit if seat != game.progress.seat else 0):
-            card = game.players[seat].reserve[slot]
-            if card.hidden:
-                unseen[card.number & 0xFF] = 1
+        for slot in range(block.house.reserve_slots if seat != viewer else 0):
+            if decks.is_unknown(game.players[seat], slot, viewer):
+                marks[game.players[seat].reserve[slot].number & 0xFF] = UNSEEN
 
 
 @kernel
@@ -105,7 +110,7 @@ def observe(blocks: Block, request: Request) -> None:
     for nth in range(request.count):
         block, lane = nth_game(blocks, request, nth)
         pack_as_seen(block, lane, listed, at(request.states, nth * listed.size, Byte))
-        mark_unseen(block, lane, at(request.unseen, nth * CARD_NUMBERS, Byte))
+        mark_unseen(block, lane, at(request.marks, nth * CARD_NUMBERS, Byte))
 
 
 @routine

@@ -3,7 +3,7 @@
 from splendor_sim.games.state import MOST_SEATS, Secrets
 from splendor_sim.simd.layout import Address, Array, Byte, Index, Key, Layout, Pointer, Short, array
 
-MOST_PROBES = 256
+MOST_PROBES = 512
 MOST_SPANS = 64
 MOST_CHOICES = 256
 """In one turn."""
@@ -102,8 +102,8 @@ class Request(Layout):
     row_list: Pointer[RowList]
     states: Pointer[Byte]
     secrets: Pointer[Secrets]
-    unseen: Pointer[Byte]
-    """For each lane, 256 flags by card number."""
+    marks: Pointer[Byte]
+    """For each lane, 256 marks by card number."""
     seed: Key
     samples: Pointer[int]
 

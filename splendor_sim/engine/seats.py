@@ -49,10 +49,12 @@ class CompiledPlayer:
 
 @dataclass(frozen=True)
 class Ban:
-    """What one player may not have, by id: a card to buy or reserve, or a prize's reward."""
+    """What one player may not have, by id: a card, a prize's reward, a city or a trading post."""
 
     card: int | None = None
     prize: int | None = None
+    city: int | None = None
+    post: int | None = None
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
 ACTION_NAMES = ("pass", "buy", "reserve", "take")
+DECK_NAMES = ("level_1", "level_2", "level_3", "orient_1", "orient_2", "orient_3")
 _ACTION_OF_KIND = (0, 1, 2, 2, 3, 3)
 
 
@@ -129,7 +130,7 @@ def setup_columns(variant: Variant) -> list[Column]:
 def state_columns(variant: Variant, tokens: Sequence[str]) -> list[Column]:
     return [
         *_market(variant),
-        *counts("deck_level", "deck_sizes", ["1", "2", "3"]),
+        *counts("deck", "deck_sizes", DECK_NAMES[: len(variant.market)]),
         *counts("bank", "supply", tokens),
         *(column(name, f"mover.{name}") for name in ("points", "cards")),
         *counts("held", "mover.tokens", tokens),

@@ -10,14 +10,14 @@ import numpy as np
 
 from splendor_sim.games.state import (
     HIDDEN_ROW,
-    LEVEL_COUNT,
+    LEVEL_ROW,
     NO_PLACE,
     Block,
     Card,
     Secrets,
 )
 from splendor_sim.simd.kernels import hook, kernel
-from splendor_sim.simd.layout import Key, Word, at, one, rows
+from splendor_sim.simd.layout import Array, Key, Word, at, one, rows
 from splendor_sim.simd.streams import below, branch, lanes_below
 from splendor_sim.simd.values import (
     Lanes,
@@ -113,9 +113,14 @@ def pick_next_cards(block: Block, games: Mask, decks: Lanes) -> None:
     pick.top = where(size > 0, start + size - 1, NO_PLACE)
 
 
-@kernel
+@hook
 def take_picked(block: Block, lane: int) -> int:
     """Takes the picked card out of its deck. Returns its number, or 0 if the deck was empty."""
+    return take_shuffled(block, lane)
+
+
+@kernel
+def take_shuffled(block: Block, lane: int) -> int:
     pick, secrets = one(block.scratch.pick, lane), block.secrets[lane]
     deck, left = pick.deck, pick.left
     number = _pull(secrets, pick.place & 0xFF, pick.top & 0xFF)
@@ -149,24 +154,62 @@ def deal_market(block: Block, lane: int, key: Key) -> None:
         one(block, lane).deck_sizes[deck] = secrets.sizes[deck] = house.sizes_after_deal[deck]
 
 
+@hook
+def deck_of(card: Any) -> int:
+    """The deck that a card in one game came from, which shows on its back."""
+    deck: int = card.level - 1
+    return deck
+
+
+@hook
+def back_rows() -> int:
+    """Bit n is set if row n of a card shows while it is face down."""
+    return 1 << HIDDEN_ROW | 1 << LEVEL_ROW
+
+
+@hook
+def is_unknown(holder: Any, slot: int, viewer: int) -> bool:
+    """Whether a rival cannot tell which card a player of one game has in this reserve slot."""
+    hidden: bool = holder.reserve[slot].hidden != 0
+    return hidden
+
+
+@kernel
+def turn_face_down(fields: Array[Any], count: int) -> None:
+    """Blanks the rows of one card, but for those that its back shows."""
+    for field in range(count):
+        if not back_rows() >> field & 1:
+            fields[field] = 0
+
+
 @kernel
 def conceal(block: Block, lane: int, viewer: int) -> None:
     """Removes every trace of what a seat cannot see, but for the game's key.
 
-    Other players' blind cards go back into their decks, and the decks are sorted.
+    Cards that other players hold blind or have buried go back among the shuffled ones, which are
+    then sorted. Each leaves the number 0 in its place.
     """
     secrets, starts = block.secrets[lane], block.house.deck_starts
     for seat in range(block.house.players):
-        for slot in range(block.house.reserve_limit if seat != viewer else 0):
-            card = one(block.players[seat].reserve[slot], lane)
-            if card.hidden and card.number != 0:
-                deck = card.level - 1
-                secrets.cards[starts[deck] + secrets.sizes[deck]] = card.number
-                secrets.sizes[deck] += 1
-                lay(block, 0, card)
-                card.level = deck + 1
-    for deck in range(LEVEL_COUNT):
+        holder = one(block.players[seat], lane)
+        for slot in range(block.house.reserve_slots if seat != viewer else 0):
+            card = holder.reserve[slot]
+            if is_unknown(holder, slot, viewer) and card.number != 0:
+                _put_back(block, secrets, deck_of(card), card.number)
+                turn_face_down(rows(card), len(rows(card)))
+    for nth in range(secrets.burials):
+        buried = secrets.buried[nth]
+        if buried.seat != viewer and buried.number != 0:
+            _put_back(block, secrets, buried.deck, buried.number)
+            buried.number = 0
+    for deck in range(len(block.deck_sizes)):
         _sort(secrets, starts[deck], starts[deck] + secrets.sizes[deck])
+
+
+@kernel
+def _put_back(block: Block, secrets: Secrets, deck: int, number: int) -> None:
+    secrets.cards[block.house.deck_starts[deck] + secrets.sizes[deck]] = number
+    secrets.sizes[deck] += 1
 
 
 @kernel
@@ -181,18 +224,26 @@ def _sort(secrets: Secrets, start: int, stop: int) -> None:
 
 @kernel
 def redeal_hidden(block: Block, lane: int) -> None:
-    """Draws afresh each blind card that `conceal` put back, which its number 0 marks."""
+    """Draws afresh each card that `conceal` put back."""
     secrets = block.secrets[lane]
-    stream = branch(secrets.key, MARKET_STREAM)
     for seat in range(block.house.players):
-        for slot in range(block.house.reserve_limit):
+        for slot in range(block.house.reserve_slots):
             card = one(block.players[seat].reserve[slot], lane)
             if card.hidden and card.number == 0:
-                level = card.level - 1
-                start, size = block.house.deck_starts[level], secrets.sizes[level]
-                place = start + below(stream, level * _COUNTS_PER_DECK + size, size)
-                lay(block, _pull(secrets, place, start + size - 1), card)
-                secrets.sizes[level] = size - 1
+                lay(block, _draw_afresh(block, secrets, deck_of(card)), card)
+    for nth in range(secrets.burials):
+        buried = secrets.buried[nth]
+        if buried.number == 0:
+            buried.number = _draw_afresh(block, secrets, buried.deck)
+
+
+@kernel
+def _draw_afresh(block: Block, secrets: Secrets, deck: int) -> int:
+    start, size = block.house.deck_starts[deck], secrets.sizes[deck]
+    stream = branch(secrets.key, MARKET_STREAM)
+    secrets.sizes[deck] = size - 1
+    place = start + below(stream, deck * _COUNTS_PER_DECK + size, size)
+    return _pull(secrets, place, start + size - 1)
 
 
 @kernel
@@ -200,5 +251,5 @@ def clear_reserves(block: Block, lane: int) -> None:
     """Empties what the lane's last game left reserved."""
     for seat in range(block.house.players):
         player = one(block.players[seat], lane)
-        for slot in range(block.house.reserve_limit if player.reserved else 0):
+        for slot in range(block.house.reserve_slots if player.reserved else 0):
             clear(block, player.reserve[slot])

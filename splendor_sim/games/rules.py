@@ -171,7 +171,7 @@ def take_seat(block: Block, seat: int) -> None:
     """Makes this seat the mover, and lays its reserve beside the market."""
     block.seat = seat
     slots = market = block.house.market
-    for slot in range(block.house.reserve_limit):
+    for slot in range(block.house.reserve_slots):
         card = block.players[seat].reserve[slot]
         if some((card.level | block.cards[market + slot].level) > 0):
             copy(block.cards[market + slot], card)
@@ -221,11 +221,17 @@ def hand_out_gems(block: Block, lane: int, key: Key) -> None:
 @kernel
 def start_turn(block: Block, games: Mask) -> None:
     """Forgets what happened in the last turn, and counts this one."""
-    happened = rows(block.turn)
-    for field in range(len(happened)):
-        happened[field] = masked(~games, happened[field])
+    forget(block.turn, games)
     block.progress.moves += games
     mover(block).turns += games
+
+
+@kernel
+def forget(place: object, games: Mask) -> None:
+    """Sets every row of a place to 0 in these games."""
+    fields = rows(place)
+    for field in range(len(fields)):
+        fields[field] = masked(~games, fields[field])
 
 
 @kernel
@@ -239,28 +245,40 @@ def record_action(block: Block, games: Mask) -> None:
 def buy_card(block: Block, games: Mask) -> None:
     """S11, D15: the mover pays with as little gold as they can, and owns `block.scratch.bought`."""
     player, turn, card = mover(block), block.turn, block.scratch.bought
-    _pick_up(block, where(games, turn.slot, -1))
+    pick_up(block, where(games, turn.slot, -1))
     in_gold = small(0)
     for kind in range(len(card.cost)):
         owed = need(card.cost, player, kind)
         paid = minimum(owed, player.tokens[kind])
-        _pay(block, kind, paid)
+        pay(block, kind, paid)
         in_gold += owed - paid
-    _pay(block, len(card.cost), in_gold)
+    pay(block, len(card.cost), in_gold)
+    count_card(player, card, games)
+    turn.card |= card.number
+    for lane in each(games & (turn.slot >= block.house.market)):
+        empty_reserve_slot(block, lane, one(turn, lane).slot)
+
+
+@kernel
+def count_card(player: Player, card: Card, games: Mask) -> None:
+    """Adds a card to the player's points and number of cards. Outside `games` it must be empty."""
     player.points += card.points
     player.cards += games
     for level in range(LEVEL_COUNT):
         player.by_level[level] += card.level == level + 1
-    turn.card |= card.number
-    for lane in each(games & (turn.slot >= block.house.market)):
-        holder, slot = one(player, lane), one(turn, lane).slot
-        decks.clear(block, one(block.cards[slot], lane))
-        decks.clear(block, holder.reserve[slot - block.house.market])
-        holder.reserved -= 1
 
 
 @kernel
-def _pick_up(block: Block, slots: Lanes) -> None:
+def empty_reserve_slot(block: Block, lane: int, slot: int) -> None:
+    """Takes a card on offer out of the mover's reserve, in one game."""
+    holder = one(mover(block), lane)
+    decks.clear(block, one(block.cards[slot], lane))
+    decks.clear(block, holder.reserve[slot - block.house.market])
+    holder.reserved -= 1
+
+
+@kernel
+def pick_up(block: Block, slots: Lanes) -> None:
     """Copies each game's card to `block.scratch.bought`: an empty card where its slot is -1."""
     chosen = rows(block.scratch.bought)
     for first in range(0, len(chosen), _AT_ONCE):
@@ -288,7 +306,8 @@ def gather(block: Block, slots: Lanes, first: int) -> tuple[Lanes, ...]:
 
 
 @kernel
-def _pay(block: Block, kind: int, amount: Lanes) -> None:
+def pay(block: Block, kind: int, amount: Lanes) -> None:
+    """The mover pays tokens of one kind, or with a negative amount takes them back."""
     mover(block).tokens[kind] -= amount
     hooks.spent_tokens(block)[kind] += amount
     block.turn.paid[kind] += amount
@@ -316,8 +335,8 @@ def keep_token(block: Block, games: Mask) -> None:
     if some(swapping):
         last = len(block.turn.paid) - 1
         for kind in range(last):
-            _pay(block, kind, where(swapping & (progress.index == kind), -1, 0))
-        _pay(block, last, small(swapping))
+            pay(block, kind, where(swapping & (progress.index == kind), -1, 0))
+        pay(block, last, small(swapping))
         repeat_step(block, swapping)
 
 

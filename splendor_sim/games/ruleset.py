@@ -1,7 +1,7 @@
 """What a game tells the rest of the package about itself."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from splendor_sim.games.columns import Column
@@ -60,6 +60,16 @@ class Ruleset:
     """The steps before the action whose outcome is left to chance."""
     spiral: tuple[int, ...] = ()
     """The cells of the board, if there is one, in the order in which they are filled."""
+    other_awards: Mapping[str, str] = field(default_factory=dict)
+    """What players earn besides prizes, such as `city`, each with its kind of component."""
+    adapted: Callable[[Variant], "Ruleset"] | None = None
+    """Gives the ruleset that a variant needs in place of this one, with the same kernels."""
+
+    @property
+    def bans(self) -> dict[str, tuple[str, str]]:
+        """For each field of a `Ban`, its field of `house` and its kind of component."""
+        others = {name: (f"banned_{name}", kind) for name, kind in self.other_awards.items()}
+        return {"card": ("banned_card", "cards"), "prize": ("void_prize", self.prizes), **others}
 
     @property
     def prizes(self) -> str:
@@ -92,7 +102,8 @@ class Ruleset:
 
 def ruleset_of(variant: Variant) -> Ruleset:
     """The ruleset that plays a variant: its game's own, or one that builds on that."""
-    return base_ruleset(variant.ruleset)
+    ruleset = base_ruleset(variant.ruleset)
+    return ruleset.adapted(variant) if ruleset.adapted else ruleset
 
 
 def base_ruleset(game: str) -> Ruleset:

@@ -15,7 +15,7 @@ MOST_RESERVED = limits.MAX_RESERVED
 SLOTS = MOST_FACE_UP + MOST_RESERVED + 1
 """Room for the cards on offer to a player: the market, then their own reserve. The number is odd,
 so that arrays of this length do not compete for the same lines of the processor's cache."""
-HIDDEN_ROW, NUMBER_ROW, LEVEL_ROW, COST_ROW = 0, 1, 2, 5
+HIDDEN_ROW, NUMBER_ROW, LEVEL_ROW, POINTS_ROW, COLOUR_ROW, COST_ROW = range(6)
 """Where these fields are among the rows of a `Card`."""
 MOST_CARDS = limits.MAX_CARDS
 NO_PLACE = MOST_CARDS
@@ -23,6 +23,8 @@ NO_PLACE = MOST_CARDS
 MOST_SEATS = 4
 MOST_STEPS = 20
 MOST_OPTIONS = 255
+UNSEEN = 1
+"""The mark of a card whose place a seat does not know. See `SeatView.marks`."""
 WHOLE_WIN = 12
 """Win shares are counted in twelfths, so that sums of them are exact."""
 
@@ -113,14 +115,25 @@ class State(Layout):
     players: Array[Any]
 
 
+class Buried(Layout):
+    """A card that a seat has put under a deck (T7)."""
+
+    number: Byte
+    deck: Byte
+    seat: Byte
+
+
 class Secrets(WholeRows):
-    """What no player knows about one game."""
+    """What is face down in one game."""
 
     key: Key
     """The random key from which all of the game's luck follows."""
     sizes: Array[Byte] = array(MOST_DECKS)
     cards: Array[Byte] = array(MOST_CARDS + 1)
-    """The undrawn cards of each deck, from `house.deck_starts` on, in no order."""
+    """The shuffled cards of each deck, from `house.deck_starts` on, in no order."""
+    burials: Byte
+    buried: Array[Buried] = array(MOST_CARDS // 2)
+    """The cards under those, in the order in which they were put there."""
 
 
 class Pick(Layout):
@@ -169,6 +182,8 @@ class House(Settings):
     target_points: int
     token_limit: int
     reserve_limit: int
+    reserve_slots: int
+    """Those, and any slot in which a drawn card waits to be kept or put back."""
     market: int
     """How many slots the market has."""
     slots: int

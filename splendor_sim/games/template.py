@@ -5,11 +5,16 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.games.state import MOST_DECKS, NO_PLACE, Card, Secrets
+from splendor_sim.games.state import LEVEL_COUNT, MOST_DECKS, NO_PLACE, Card, Secrets
 from splendor_sim.simd.layout import Numbers, locate, view
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.catalogue import Row
 from splendor_sim.variants.variant import Variant
+
+
+def deck_number(card: Row) -> int:
+    """Which deck a card belongs to. Orient's three come after those of the base game."""
+    return int(card["level"] - 1 + LEVEL_COUNT * card.get("orient", False))
 
 
 def fill_template(
@@ -26,7 +31,8 @@ def fill_template(
     market = np.zeros(MOST_DECKS, int)
     market[: len(variant.market)] = variant.market
     house["players"], house["market"] = variant.players, market.sum()
-    house["slots"] = market.sum() + variant.rule("reserve_limit")
+    house["reserve_slots"] = variant.reserve_slots
+    house["slots"] = market.sum() + variant.reserve_slots
     for name in ("max_turns", "target_points", "token_limit", "reserve_limit"):
         house[name] = variant.rule(name)
     house["starting_gems"][0, : variant.players] = variant.rule("starting_gems")
@@ -38,8 +44,8 @@ def fill_template(
         fields = {"number": number, "level": card["level"], "points": card["points"]}
         for field, value in {**fields, **describe(card)}.items():
             house["printed"]["rows"][0, number, locate(layout, field).offset // WIDTH] = value
-    levels = np.array([card["level"] for card in cards])
-    sizes = np.bincount(levels - 1, minlength=MOST_DECKS)
+    decks = np.array(list(map(deck_number, cards)))
+    sizes = np.bincount(decks, minlength=MOST_DECKS)
     house["deck_starts"] = np.cumsum(sizes) - sizes
     dealt = np.concatenate(
         [size - np.arange(slots) for size, slots in zip(sizes, market, strict=True)]
@@ -51,5 +57,5 @@ def fill_template(
     house["first_slots"] = np.cumsum(market) - market
     house["secret_rows"] = divide_up(locate(Secrets, f"cards.{len(cards)}").offset, WIDTH)
     secrets["sizes"] = sizes
-    secrets["cards"][..., : len(cards)] = np.argsort(levels, kind="stable") + 1
+    secrets["cards"][..., : len(cards)] = np.argsort(decks, kind="stable") + 1
     view(block, "players.*.prize_ids")[:] = view(block, "players.*.prize_turns")[:] = -1

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from splendor_sim.games.columns import ids_of, lookup
-from splendor_sim.games.state import BLIND, BUY, PASS, RESERVE
+from splendor_sim.games.state import BLIND, BUY, PAIR, PASS, RESERVE, UNSEEN
 from splendor_sim.games.steps import Option, Step
 from splendor_sim.simd import layout
 from splendor_sim.simd.layout import Numbers
@@ -33,10 +33,16 @@ class SeatView:
     """Some games as the engine shows them to their movers. The first axis is always the game."""
 
     states: Numbers
-    """A `State` for each game, with other players' blind cards blank but for their level."""
-    unseen: Numbers
-    """For each card, whether it is in a deck or is one of those blind cards."""
+    """A `State` for each game, with other players' blind cards blank but for their backs."""
+    marks: Numbers
+    """For each card, UNSEEN if it is in a deck or is one of those blind cards, and otherwise 0.
+    A card that the mover put under a deck has UNSEEN plus its place from the bottom, from 1."""
     variant: Variant
+
+    @cached_property
+    def unseen(self) -> Numbers:
+        unseen: Numbers = self.marks == UNSEEN
+        return unseen
 
     def read(self, path: str) -> Numbers:
         return layout.view(self.states, path)
@@ -52,16 +58,12 @@ class SeatView:
         seats = (self.read("progress.seat")[:, None] + np.arange(players)) % players
         return np.arange(len(seats))[:, None], seats
 
-    @cached_property
-    def _reserve_limit(self) -> int:
-        return int(self.variant.rule("reserve_limit"))
-
     def on_offer(self, field: str) -> Numbers:
         market = self.read(f"cards.*.{field}")[:, : sum(self.variant.market)]
         return np.concatenate([market, self.in_reserves(field)[:, 0]], axis=1)
 
     def in_reserves(self, field: str) -> Numbers:
-        return self.of_players(f"reserve.*.{field}")[:, :, : self._reserve_limit]
+        return self.of_players(f"reserve.*.{field}")[:, :, : self.variant.reserve_slots]
 
     def ids(self, kind: str, numbers: Numbers) -> Numbers:
         return _id_lookup(self.variant, kind)(numbers)
@@ -85,7 +87,7 @@ def shared_meaning(step: Step, option: Option) -> Meaning:
     if option.kind in (BUY, RESERVE):
         return Meaning("buy" if option.kind == BUY else "reserve", "card", index)
     if step.picks in ("token", "colour"):
-        return Meaning(step.name, "token", index, tokens=(index,))
+        return Meaning(step.name, "token", index, tokens=(index,) * (1 + (option.kind == PAIR)))
     if step.picks == "cell":
         return Meaning(step.name, "cell", index, cells=(index,))
     return Meaning(step.name, step.picks, index) if step.picks else Meaning(step.name)
@@ -107,7 +109,7 @@ SHARED_SEEN: dict[str, Reader] = {
     "card_points": lambda view: view.on_offer("points"),
     "card_levels": lambda view: view.on_offer("level"),
     "card_colours": lambda view: view.on_offer("colour"),
-    "deck_sizes": lambda view: view.read("deck_sizes"),
+    "deck_sizes": lambda view: view.read("deck_sizes")[:, : len(view.variant.market)],
     "unseen": lambda view: view.unseen,
     "seat": lambda view: view.read("progress.seat"),
     "turns": lambda view: view.of_players("turns"),

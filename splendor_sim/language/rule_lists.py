@@ -90,7 +90,7 @@ def build_rule_list(
         parameters=parameters,
         rules=_obeying(rules, forbids, vocabulary),
         fallback=_obeying(fallback, forbids, vocabulary) + _last_resorts(fallback, forbids),
-        choices=_choices(merged.choices, names, plain, game),
+        choices=_obeying_choices(_choices(merged.choices, names, plain, game), forbids, vocabulary),
         forbids=forbids,
     )
 
@@ -180,6 +180,18 @@ def _obeying(
         else rule
         for rule in rules
     )
+
+
+def _obeying_choices(
+    choices: dict[str, Tree], forbids: Sequence[Forbid], vocabulary: Vocabulary
+) -> dict[str, Tree]:
+    """Narrows the choices that amount to a move, as a conquest does to a purchase."""
+    conditions = conditions_of(forbids)
+    return choices | {
+        each.name: Call("and", (choices[each.name], Call("not", (conditions[each.obeys],))))
+        for each in vocabulary.choices
+        if each.obeys in conditions
+    }
 
 
 def _last_resorts(fallback: Sequence[Rule], forbids: Sequence[Forbid]) -> tuple[Rule, ...]:

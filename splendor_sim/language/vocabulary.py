@@ -23,6 +23,8 @@ class Feature:
     """The name of the kernel that must run first, or None if the field is always current."""
     bound: str
     """The name of the range of its values, which decides how narrow its arithmetic can be."""
+    otherwise: int | None = None
+    """For a feature of the expansions, its value in a game that has none."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ class Choice:
     """Whether the expression answers yes or no, in place of rating candidates."""
     usual: tuple[str, str] | None = None
     """Two features, `a` and `b`: the game has a fast path for the expression `a + number * b`."""
+    needs_expansion: bool = False
+    obeys: str = ""
+    """For a condition, the kind of move whose forbids also rule this one out."""
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,10 @@ class ComponentOptions(TypedDict, total=False):
 
 
 def game_module(path: str, game: str) -> ModuleType:
-    """Imports a game's own part of some layer. `path` is a module's name, with `{}` for it."""
-    if game not in GAME_NAMES:
+    """Imports a game's own part of some layer. `path` is a module's name, with `{}` for it.
+
+    `game` may also be a folder within a game's, such as `splendor.expansions`.
+    """
+    if str(game).partition(".")[0] not in GAME_NAMES:
         raise unknown("game", str(game), GAME_NAMES)
     return importlib.import_module(f"splendor_sim.{path.format(game)}")

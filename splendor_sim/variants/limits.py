@@ -16,6 +16,9 @@ MAX_TOKENS = 60
 MAX_COST = 20
 MAX_SCORE = 127
 MAX_GOLD_CARDS = 40
+CITIES_DEALT = 3
+CITY_SCORE_LIMIT = 80
+"""The highest score at which a turn can start with Cities, where no target bounds it (C7)."""
 
 
 def check_deck(cards: tuple[Row, ...], place: str, bonuses_of_a_copy: int = 1) -> None:

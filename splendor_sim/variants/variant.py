@@ -77,6 +77,16 @@ class Variant:
         return _ruleset(self)
 
     @property
+    def is_expanded(self) -> bool:
+        """Whether it has modules or card powers, which the game's own ruleset does not play."""
+        return self.ruleset != self.game
+
+    @property
+    def reserve_slots(self) -> int:
+        """How many cards can be in a player's hand: the reserve, and any drawn to choose from."""
+        return int(self.rule("reserve_limit")) + ("trading_posts" in self.modules)
+
+    @property
     def market(self) -> tuple[int, ...]:
         """How many cards each deck shows face up. The market's slots are in this order."""
         return catalogue_of(self.game).market(_rules_in_force(self))

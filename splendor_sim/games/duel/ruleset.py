@@ -139,7 +139,7 @@ RULESET = Ruleset(
     block=state.Block,
     extents=lambda variant: {
         "market": sum(variant.market),
-        "reserve_limit": variant.rule("reserve_limit"),
+        "reserve_slots": variant.reserve_slots,
         "royals": len(variant.components("royals")),
     },
     fill_template=_fill_template,

@@ -42,7 +42,7 @@ class Card(shared.Card):
 class Player(shared.Player):
     tokens: Array[Lanes] = array(TOKENS)
     bonus: Array[Lanes] = array(PLAIN)
-    reserve: Array[Card] = array(MOST_RESERVED, used="reserve_limit")
+    reserve: Array[Card] = array(MOST_RESERVED, used="reserve_slots")
     prize_ids: Array[Wide] = array(ROYALS_EACH)
     prize_turns: Array[Wide] = array(ROYALS_EACH)
     prize_moves: Array[Wide] = array(ROYALS_EACH)

@@ -88,7 +88,7 @@ def may_take(block: Block, colours: int) -> Mask:
 
 
 @kernel
-def _may_buy(block: Block, slot: int) -> Mask:
+def may_buy(block: Block, slot: int) -> Mask:
     card, player = block.cards[slot], mover(block)
     return on_offer(block, slot) & rules.may_own(player, card) & (missing(card.cost, player) == 0)
 
@@ -98,7 +98,7 @@ def _must_pass(block: Block) -> Mask:
     """S17: where the mover has no legal action."""
     can_act = rules.kinds_in_supply(block) > 0
     for slot in range(block.house.slots):
-        can_act |= _may_buy(block, slot)
+        can_act |= may_buy(block, slot)
     return ~(can_act | (rules.any_card_to_reserve(block) & may_reserve(block)))
 
 
@@ -114,15 +114,24 @@ def action_fault(block: Block, kind: int, index: int) -> Lanes:
     if kind == BLIND:
         return broken(9, may_reserve(block) & (block.deck_sizes[index] > 0))
     if kind == BUY:
-        return where(on_offer(block, index), broken(13, _may_buy(block, index)), 11)
+        return where(on_offer(block, index), broken(13, may_buy(block, index)), 11)
     return broken(17, _must_pass(block))
 
 
 @kernel
 def act(block: Block, games: Mask) -> None:
     """Carries out each game's main action, but for moving a reserved card and refilling."""
-    player, kind, index = mover(block), block.progress.kind, block.progress.index
     rules.record_action(block, games)
+    take_tokens(block, games)
+    buying = games & (block.progress.kind == BUY)
+    rules.buy_card(block, buying)
+    rules.add_bonus(mover(block), block.scratch.bought.colour, small(buying))
+
+
+@kernel
+def take_tokens(block: Block, games: Mask) -> None:
+    """S7 to S9: the mover gets the gems that they chose, or the gold that comes with a reserve."""
+    player, kind, index = mover(block), block.progress.kind, block.progress.index
     taking, pairing = games & (kind == TAKE), games & (kind == PAIR)
     for colour in range(COLOUR_COUNT):
         taken = where(pairing & (index == colour), 2, taking & ((index & (1 << colour)) != 0))
@@ -132,9 +141,6 @@ def act(block: Block, games: Mask) -> None:
     gets_gold = games & ((kind == RESERVE) | (kind == BLIND)) & (block.supply[GOLD] > 0)
     block.supply[GOLD] -= gets_gold
     player.tokens[GOLD] += gets_gold
-    buying = games & (kind == BUY)
-    rules.buy_card(block, buying)
-    rules.add_bonus(player, block.scratch.bought.colour, small(buying))
 
 
 @kernel
@@ -211,12 +217,18 @@ def reaches_target(block: Block, seat: int, gain: Lanes, gained: Colours) -> Mas
     return gain >= block.house.target_points - block.players[seat].points
 
 
+@hook
+def earned_a_tile(block: Block) -> Mask:
+    """S20: where something came to the mover in this turn, even if they had to pass."""
+    return block.turn.noble != 0
+
+
 @kernel
 def end_turn(block: Block, games: Mask) -> None:
     """S18, S20, S21: ends the games that are over, and passes the turn in the others."""
     house, progress = block.house, block.progress
     block.last_round |= games & reaches_target(block, block.seat, small(0), no_cards())
-    stuck = (block.turn.action == PASS) & (block.turn.noble == 0)
+    stuck = (block.turn.action == PASS) & ~earned_a_tile(block)
     block.passes = where(games, where(stuck, block.passes + 1, 0), block.passes)
     round_over = block.seat == house.players - 1
     by_points = games & block.last_round & round_over
@@ -234,20 +246,22 @@ def _share_victory(block: Block, games: Mask) -> None:
     """S19: the most points, then the fewest cards."""
     best, winners = wide(-1), small(0)
     for seat in range(block.house.players):
-        best = maximum(best, _standing(block.players[seat]))
+        best = maximum(best, final_standing(block, seat))
     for seat in range(block.house.players):
-        winners += _standing(block.players[seat]) == best
+        winners += final_standing(block, seat) == best
     share = small(WHOLE_WIN)
     for count in range(2, block.house.players + 1):
         share = where(winners == count, WHOLE_WIN // count, share)
     for seat in range(block.house.players):
         player = block.players[seat]
-        player.twelfths = where(games & (_standing(player) == best), share, player.twelfths)
+        wins = games & (final_standing(block, seat) == best)
+        player.twelfths = where(wins, share, player.twelfths)
 
 
-@kernel
-def _standing(player: Player) -> Lanes:
-    return standing(player.points, player.cards)
+@hook
+def final_standing(block: Block, seat: int) -> Lanes:
+    """A seat's rank at the end of the game."""
+    return standing(block.players[seat].points, block.players[seat].cards)
 
 
 @kernel

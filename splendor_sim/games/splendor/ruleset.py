@@ -20,13 +20,20 @@ _FEWEST_NOBLE_COLUMNS = 5
 _TRUE = 0xFF
 
 
+def cost_fields(card: Row) -> dict[str, int]:
+    return {f"cost.{index}": card[colour] for index, colour in enumerate(COLOURS)}
+
+
 def _card_fields(card: Row) -> dict[str, int]:
-    costs = {f"cost.{index}": card[colour] for index, colour in enumerate(COLOURS)}
-    return {"colour": COLOURS.index(card["bonus"]), **costs}
+    return {"colour": COLOURS.index(card["bonus"]), **cost_fields(card)}
 
 
 def _fill_template(block: Numbers, variant: Variant) -> None:
     template.fill_template(block, variant, state.Card, _card_fields)
+    fill_bank_and_nobles(block, variant)
+
+
+def fill_bank_and_nobles(block: Numbers, variant: Variant) -> None:
     block["supply"][:] = variant.rule("gems")
     block["supply"][:, state.GOLD] = variant.rule("gold") - sum(variant.rule("starting_gold"))
     for seat, gold in enumerate(variant.rule("starting_gold")):
@@ -46,20 +53,24 @@ def _noble_columns(variant: Variant) -> int:
     return max(dealt, _FEWEST_NOBLE_COLUMNS)
 
 
+def in_play_column(variant: Variant, kind: str, dealt: int) -> Column:
+    """A column with a bit set for the id of each tile of this kind that was dealt."""
+    bit_of = lookup([0, *(1 << tile for tile in ids_of(variant, kind)[1:])], np.int64)
+    # With no tiles the first slot is never filled, and its number 0 sets no bit.
+    slots = tuple(f"{kind}.{slot}.number" for slot in range(max(dealt, 1)))
+    return Column(
+        f"{kind}_in_play",
+        slots,
+        lambda *numbers: functools.reduce(operator.or_, map(bit_of, numbers)),
+    )
+
+
 def _results(variant: Variant) -> list[Column]:
-    dealt = variant.rule("nobles")
-    bit_of = lookup([0, *(1 << noble for noble in ids_of(variant, "nobles")[1:])], np.int64)
-    # With no nobles the first slot is never filled, and its number 0 sets no bit.
-    slots = tuple(f"nobles.{slot}.number" for slot in range(max(dealt, 1)))
     return [
         *columns.result_columns(),
         column("nobles", "mover.prizes"),
         *columns.prize_columns("noble", _noble_columns(variant)),
-        Column(
-            "nobles_in_play",
-            slots,
-            lambda *numbers: functools.reduce(operator.or_, map(bit_of, numbers)),
-        ),
+        in_play_column(variant, "nobles", variant.rule("nobles")),
     ]
 
 
@@ -112,7 +123,7 @@ RULESET = Ruleset(
     extents=lambda variant: {
         "players": variant.players,
         "market": sum(variant.market),
-        "reserve_limit": variant.rule("reserve_limit"),
+        "reserve_slots": variant.reserve_slots,
         "nobles": variant.rule("nobles"),
         "noble_columns": _noble_columns(variant),
     },

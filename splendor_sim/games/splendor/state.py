@@ -35,7 +35,7 @@ class Noble(Layout):
 class Player(shared.Player):
     tokens: Array[Lanes] = array(TOKENS)
     bonus: Array[Lanes] = array(COLOUR_COUNT)
-    reserve: Array[Card] = array(MOST_RESERVED, used="reserve_limit")
+    reserve: Array[Card] = array(MOST_RESERVED, used="reserve_slots")
     prize_ids: Array[Wide] = array(MOST_NOBLES, used="noble_columns")
     prize_turns: Array[Wide] = array(MOST_NOBLES, used="noble_columns")
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from splendor_sim.variants.variant import Variant
 
 
-def _actions(variant: "Variant") -> list[Option]:
+def actions(variant: "Variant") -> list[Option]:
     colour_sets = [
         bits for bits in range(1, 1 << COLOUR_COUNT) if bits.bit_count() <= rules.GEMS_TAKEN
     ]
@@ -28,30 +28,31 @@ def _actions(variant: "Variant") -> list[Option]:
     ]
 
 
+NOBLE = Step(
+    "noble",
+    rules.noble_is_due,
+    rules.receive_noble,
+    rules.noble_fault,
+    lambda variant: steps.one_of(variant.rule("nobles"))(variant),
+    picks="noble",
+    slots="nobles.number",
+    key=RecordKey("noble", 16, "turn.noble"),
+    words=Words(
+        option="receive {}",
+        typed="noble 4 white, 4 blue",
+        spellings=r"(?:(?:receives?|gets?)\s+(?:the\s+|a\s+)?)?nobles?",
+        prompt="Which noble (such as 4 white, 4 blue)",
+        due="a noble has been earned",
+        refusal="{} has gone, or has not been earned",
+    ),
+)
 STEPS = (
     steps.START,
-    steps.action_step(rules.act, rules.action_fault, _actions, rule=6),
+    steps.action_step(rules.act, rules.action_fault, actions, rule=6),
     steps.keep_step(rules.payment_fault, COLOUR_COUNT, rule=13),
     steps.MOVE_CARDS,
     steps.return_step(rules.return_fault, TOKENS, rule=15),
-    Step(
-        "noble",
-        rules.noble_is_due,
-        rules.receive_noble,
-        rules.noble_fault,
-        lambda variant: steps.one_of(variant.rule("nobles"))(variant),
-        picks="noble",
-        slots="nobles.number",
-        key=RecordKey("noble", 16, "turn.noble"),
-        words=Words(
-            option="receive {}",
-            typed="noble 4 white, 4 blue",
-            spellings=r"(?:(?:receives?|gets?)\s+(?:the\s+|a\s+)?)?nobles?",
-            prompt="Which noble (such as 4 white, 4 blue)",
-            due="a noble has been earned",
-            refusal="{} has gone, or has not been earned",
-        ),
-    ),
+    NOBLE,
 )
 
 is_due = switch(step.is_due for step in STEPS)

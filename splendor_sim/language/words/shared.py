@@ -57,15 +57,17 @@ class FeatureList:
     def __init__(self) -> None:
         self.features: list[Feature] = []
         self.scope = TABLE
+        self.otherwise: int | None = None
 
     def stored(self, name: str, field: str, bound: str, meaning: str) -> None:
-        self.features.append(Feature(name, self.scope, meaning, field, None, bound))
+        self.features.append(Feature(name, self.scope, meaning, field, None, bound, self.otherwise))
 
     def computed(self, name: str, kernel: str, bound: str, meaning: str, field: str = "") -> None:
         """`field` is its name in `block.features`, if that differs. A last `.` means one row."""
         field = f"features.{field or name}"
         field = field.rstrip(".") if self.scope == TABLE or field.endswith(".") else f"{field}.*"
-        self.features.append(Feature(name, self.scope, meaning, field, kernel, bound))
+        feature = Feature(name, self.scope, meaning, field, kernel, bound, self.otherwise)
+        self.features.append(feature)
 
 
 def add_shared_features(
@@ -122,7 +124,7 @@ def _card_features(feature_list: FeatureList, tokens: Sequence[str], prize: str)
     stored("price", "features.price.*", "cost", "Its cost after your bonuses.")
     computed("largest_price", "costs", "one cost", "The largest part of that in one colour.")
     stored("missing", "features.missing.*", "cost", "The tokens you still lack for it, after gold.")
-    stored("gold_spent", "features.gold_spent.*", "held", "The gold you would put towards it.")
+    stored("gold_spent", "features.gold_spent.*", "covered", "The gold you would put towards it.")
     meaning = "The most you lack in one colour, after gold."
     computed("largest_missing", "distances", "one cost", meaning)
     meaning = "The turns of collecting it needs, at three tokens a turn and one of each colour."
@@ -180,7 +182,7 @@ def _token_features(feature_list: FeatureList, supply: str) -> None:
 
 
 def shared_scopes(variant: Variant, tokens: Sequence[str]) -> dict[str, int]:
-    cards = sum(variant.market) + variant.rule("reserve_limit")
+    cards = sum(variant.market) + variant.reserve_slots
     return {TABLE: 1, "card": cards, "deck": len(variant.market), "token": len(tokens)}
 
 
@@ -214,6 +216,7 @@ def shared_ranges(
         "one cost": (0, largest_cost),
         "bonus": (0, bonus),
         "held": (0, most_held),
+        "covered": (0, most_held),
         "wanted": (-most_held, largest_cost),
         "target": (0, variant.rule("target_points")),
         "percent": (0, 100),

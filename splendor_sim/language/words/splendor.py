@@ -2,6 +2,7 @@
 
 from splendor_sim.games.splendor.state import TOKEN_NAMES
 from splendor_sim.language.vocabulary import TABLE, Action, Choice, Feature, Vocabulary
+from splendor_sim.language.words import splendor_expansions as expansions
 from splendor_sim.language.words.extras import REMEMBERED, add_extra_features, lookups
 from splendor_sim.language.words.shared import (
     CARD_ACTIONS,
@@ -59,17 +60,20 @@ def _features() -> tuple[Feature, ...]:
     feature_list.scope = "card"
     meaning = "Its lowest `noble_distance` for an opponent."
     computed("opponent_noble_distance", "opponent_nobles", "far", meaning)
+    expansions.add_features(feature_list)
     return tuple(feature_list.features)
 
 
 def _scopes(variant: Variant) -> dict[str, int]:
-    return {**shared_scopes(variant, TOKEN_NAMES), "noble": max(variant.rule("nobles"), 1)}
+    nobles = max(variant.rule("nobles"), 1)
+    return {**shared_scopes(variant, TOKEN_NAMES), "noble": nobles, **expansions.scopes(variant)}
 
 
 def _ranges(variant: Variant) -> dict[str, tuple[int, int]]:
     most_held = max(variant.rule("gems"), variant.rule("gold"))
     ranges = shared_ranges(variant, TOKEN_NAMES, most_held, "nobles")
-    return {**ranges, "nobles": (0, variant.rule("nobles"))}
+    ranges["nobles"] = (0, variant.rule("nobles"))
+    return expansions.widened(ranges) if variant.is_expanded else ranges
 
 
 VOCABULARY = Vocabulary(
@@ -100,6 +104,7 @@ VOCABULARY = Vocabulary(
             "Of several nobles earned at once, the highest comes.",
             "30 * points - opponent_distance",
         ),
+        *expansions.CHOICES,
     ),
     fallback=FALLBACK,
     scopes=_scopes,

@@ -47,6 +47,8 @@ def _parsed(content: bytes, name: str) -> Weights:
 
 def weights_of(strategy: Strategy, variant: Variant) -> Weights:
     """The strategy's own weights, or else those that are shipped for this game and table."""
+    if variant.is_expanded:
+        raise InputError(f"{strategy.label} cannot play modules or card powers; use expert")
     file = strategy.weights or _shipped(variant.game, variant.players)
     if file.content is None:
         raise InputError(

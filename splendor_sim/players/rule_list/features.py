@@ -22,7 +22,7 @@ from splendor_sim.games.state import COLOUR_COUNT, Card, Player
 from splendor_sim.language.words.shared import FAR, NEAR
 from splendor_sim.players.rule_list import hooks
 from splendor_sim.players.rule_list.memory import FIRST_EXTRA_KERNEL, Block
-from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.kernels import hook, kernel, routine
 from splendor_sim.simd.layout import Array, call
 from splendor_sim.simd.values import (
     Lanes,
@@ -55,9 +55,14 @@ def opponent_short(block: Block, seat: int, slot: int) -> Lanes:
     return where(is_open_to(block, seat, slot), short, FAR)
 
 
-@routine
+@hook
 def spread(block: Block, by_colour: Array[Lanes], by_card: Array[Lanes]) -> None:
     """Gives each card the value of its bonus colour, or 0 if it has none."""
+    _spread(block, by_colour, by_card)
+
+
+@routine
+def _spread(block: Block, by_colour: Array[Lanes], by_card: Array[Lanes]) -> None:
     for slot in range(block.slots):
         by_card[slot] = of_colour(by_colour, block.cards[slot].colour)
 
@@ -67,7 +72,7 @@ def holdings(block: Block) -> None:
     player, features = mover(block), block.features
     features.my_tokens = total(player.tokens)
     features.token_room = block.house.token_limit - features.my_tokens
-    features.points_needed = excess(block.house.target_points, player.points)
+    features.points_needed = hooks.points_needed(block)
     features.seat = small(block.seat)
     features.kinds_available = kinds_in_supply(block)
 

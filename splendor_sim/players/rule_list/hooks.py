@@ -8,7 +8,7 @@ from splendor_sim.games.rules import gold_cover, may_own, missing, mover
 from splendor_sim.games.state import Card, Player
 from splendor_sim.players.rule_list.memory import Block, Extras, Program, Rule
 from splendor_sim.simd.kernels import hook
-from splendor_sim.simd.values import Lanes, Mask, flags, small
+from splendor_sim.simd.values import Lanes, Mask, excess, flags, small
 
 
 @hook
@@ -44,6 +44,12 @@ def weigh_card(block: Block, seat: int, slot: int) -> None:
 @hook
 def wins_with_both(block: Block, seat: int, gain: Lanes, first: int, second: int) -> Mask:
     """Where the cards in two slots, which bring `gain` points, would reach a winning target."""
+
+
+@hook
+def points_needed(block: Block) -> Lanes:
+    """The points that the mover lacks for the target score."""
+    return excess(block.house.target_points, mover(block).points)
 
 
 @hook

@@ -120,7 +120,7 @@ def _fill_constants(template: Numbers, variant: Variant) -> None:
     constants["is_gold"][:, ruleset.tokens.index("gold")] = 1
     sizes = list(vocabulary_of(variant.game).scopes(variant).values())
     constants["scope_sizes"][0, : len(sizes)] = sizes
-    ruleset.module("players.rule_list.{}.features").fill_constants(constants)
+    ruleset.module("players.rule_list.{}.features").fill_constants(constants, variant)
 
 
 def needs_extras(program: Compiled, ruleset: Ruleset) -> bool:

@@ -16,7 +16,7 @@ from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.language.expressions import Name, Tree
 from splendor_sim.language.model import AIMS, Rule, RuleList, Strategy
 from splendor_sim.language.rule_lists import conditions_of, rule_list
-from splendor_sim.language.vocabulary import Feature, vocabulary_of
+from splendor_sim.language.vocabulary import TABLE, Feature, vocabulary_of
 from splendor_sim.players.rule_list import memory
 from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.interpreter.assembly import Assembler, OutOfScratchError
@@ -92,6 +92,11 @@ def _sources(variant: Variant) -> dict[Feature, Source]:
     vocabulary, numbers = vocabulary_of(variant.game), kernel_numbers(ruleset)
     ranges, sources = vocabulary.ranges(variant), {}
     for feature in vocabulary.features:
+        if feature.otherwise is not None and not variant.is_expanded:
+            value, row = feature.otherwise, f"house.counting.{feature.otherwise}"
+            offset = find(block_type(ruleset), row).offset
+            sources[feature] = Source(offset, 0, 0, code.SMALL, TABLE, None, value, value)
+            continue
         offset, step, seat_step, size = find(block_type(ruleset), feature.field)
         kind, group = code.BYTES.index(size // WIDTH), numbers.get(feature.kernel or "")
         sources[feature] = Source(
@@ -106,6 +111,11 @@ class _Compiler:
         block = block_type(ruleset)
         self._vocabulary, self._sources = vocabulary_of(game), _sources(variant)
         self._scopes = self._vocabulary.scopes(variant)
+        self._choices = [
+            each
+            for each in self._vocabulary.choices
+            if variant.is_expanded or not each.needs_expansion
+        ]
         self._scope_of = {action.name: action.scope for action in self._vocabulary.actions}
         self._reading_the_plan, self._numbers = (
             plan_reading_kernels(ruleset),
@@ -138,9 +148,7 @@ class _Compiler:
                 self._store(slot[name], node, self._scope_of[rule.do], assembler)
             for node in pair:
                 assembler.release(node)
-        for slot, choice in zip(
-            self._program["choices"][0], self._vocabulary.choices, strict=False
-        ):
+        for slot, choice in zip(self._program["choices"][0], self._choices, strict=False):
             build = self._graph.condition if choice.condition else self._graph.value
             node = build(rules.choices[choice.name], self._visible(choice.scope, 0))
             self._store(slot, node, choice.scope, self._assembler([node]))

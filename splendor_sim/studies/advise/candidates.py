@@ -79,6 +79,8 @@ class Candidates:
             twelfths = batch.read("players.*.twelfths", np.array(lane))
             mine = twelfths[position.seat]
             return "win" if mine == WHOLE_WIN else "loss" if twelfths.any() and not mine else None
+        if position.variant.is_expanded:
+            return None  # The bounds on a last round allow for one card a turn, with no powers.
         own = game_module("studies.advise.{}", position.variant.game)
         proof: Proof = own.proof(position, batch, lane, verdict)
         return proof

@@ -67,9 +67,9 @@ def _check_city(city: Row, place: str) -> Row:
 
 def _check_tiles(cities: tuple[Row, ...], place: str) -> None:
     faces = Counter(city["tile"] for city in cities)
-    if len(faces) < expansions.CITIES_DEALT:
+    if len(faces) < limits.CITIES_DEALT:
         raise InputError(
-            f"{place}: a game deals {expansions.CITIES_DEALT} tiles, but these have {len(faces)}"
+            f"{place}: a game deals {limits.CITIES_DEALT} tiles, but these have {len(faces)}"
         )
     [(tile, most)] = faces.most_common(1)
     if most > 2:
@@ -123,7 +123,7 @@ _CITIES = ComponentKind(
     (
         _TILE_ID,
         Attribute("tile", 0, MAX_NOBLES - 1),
-        replace(base.POINTS, high=expansions.CITY_SCORE_LIMIT),
+        replace(base.POINTS, high=limits.CITY_SCORE_LIMIT),
         *base.GEM_COSTS,
         Attribute("other", 0, limits.MAX_COST, blank=0),
     ),

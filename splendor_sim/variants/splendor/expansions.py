@@ -14,9 +14,6 @@ POWERS = ("gem_after_purchase", "third_gem", "double_gold", "draw_two", "point_p
 ABILITIES = ("none", "two_gold", "free_level_1", "free_level_2")
 FREE_LEVELS = {"free_level_1": 1, "free_level_2": 2}
 """The level of the free card that an ability grants."""
-CITIES_DEALT = 3
-CITY_SCORE_LIMIT = 80
-"""The highest score at which a turn can start with Cities, where no target bounds it."""
 
 
 def has_power(card: Row) -> bool:
@@ -30,9 +27,8 @@ def needs_expansions(variant: Variant) -> bool:
     return bool(variant.modules) or any(map(has_power, variant.components("cards")))
 
 
-def most_gained(variant: Variant) -> int:
-    """The most cards that one turn can bring: its purchases, and their chains of free cards."""
-    purchases = _most_purchases(variant)
+def most_gained(variant: Variant, purchases: int) -> int:
+    """The most cards that so many purchases in one turn can bring, with their free cards."""
     granting = [card for card in variant.components("cards") if card["ability"] in FREE_LEVELS]
     # No slot is refilled until the turn's last card is gained (E7).
     slots = sum(variant.market[deck] for deck in range(len(variant.market)) if deck % 3 < 2)
@@ -94,10 +90,12 @@ def _check_highest_score(variant: Variant) -> None:
     cards, purchases = variant.components("cards"), _most_purchases(variant)
     bought = sorted((card["points"] for card in cards), reverse=True)[:purchases]
     free = sorted((card["points"] for card in cards if card["level"] < 3), reverse=True)
-    gain = sum(bought) + sum(free[: most_gained(variant) - purchases]) + _most_post_points(variant)
+    gain = sum(bought) + sum(free[: most_gained(variant, purchases) - purchases])
+    gain += _most_post_points(variant)
     if variant.rule("nobles"):
         gain += max(noble["points"] for noble in variant.components("nobles"))
-    start = CITY_SCORE_LIMIT if "cities" in variant.modules else variant.rule("target_points") - 1
+    has_cities = "cities" in variant.modules
+    start = limits.CITY_SCORE_LIMIT if has_cities else variant.rule("target_points") - 1
     if start + gain > limits.MAX_SCORE:
         raise InputError(
             f"one turn could bring {gain} points, and take a score of {start} past the limit of "

@@ -1,5 +1,7 @@
 """Kernels for the features that only Duel has, and for the ways in which it changes the others."""
 
+from typing import TYPE_CHECKING
+
 import numpy as np
 
 from splendor_sim.games.duel.board import CELLS, LINES, SIDE, SPIRAL
@@ -32,6 +34,9 @@ from splendor_sim.players.rule_list.memory import COLLECT
 from splendor_sim.simd.kernels import kernel, switch
 from splendor_sim.simd.layout import Array, Numbers
 from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
+
+if TYPE_CHECKING:
+    from splendor_sim.variants.variant import Variant
 
 
 @kernel
@@ -201,7 +206,7 @@ compute_common_features = switch(KERNELS)
 compute_extra_features = switch(EXTRA_KERNELS)
 
 
-def fill_constants(constants: Numbers) -> None:
+def fill_constants(constants: Numbers, variant: "Variant") -> None:
     constants["has_privileges"] = True
     constants["is_pearl"][0, PEARL] = 1
     constants["cell_steps"] = np.argsort(SPIRAL)[:, None]

@@ -94,6 +94,7 @@ def choose_noble(block: Block, program: Program, games: Mask) -> None:
 
 CHOOSERS = {**SHARED_CHOOSERS, "action": choose_action, "noble": choose_noble}
 KNOWN_RULES = SHARED_RULES | {
-    *("face_up", "gems", "gold", "nobles", "short_take", "stalemate", "starting_gold")
+    *("face_up", "gems", "gold", "nobles", "short_take", "stalemate", "starting_gold"),
+    *("modules", "extra_nobles", "copy_of_double"),
 }
 choose_option = switch(CHOOSERS.get(step.name, leave_open) for step in STEPS)

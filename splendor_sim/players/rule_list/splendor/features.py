@@ -1,5 +1,7 @@
 """What a rule list adds to a block of Splendor, and the features that only Splendor has."""
 
+from typing import TYPE_CHECKING
+
 from splendor_sim.games.rules import card_for
 from splendor_sim.games.splendor import state
 from splendor_sim.games.splendor.rules import cards_of, cards_short, reaches_target
@@ -10,7 +12,7 @@ from splendor_sim.language.words.splendor import PULL_RANGE
 from splendor_sim.players.rule_list import extra_features, memory
 from splendor_sim.players.rule_list import features as shared
 from splendor_sim.players.rule_list.features import opponent, spread
-from splendor_sim.simd.kernels import kernel, routine, switch
+from splendor_sim.simd.kernels import hook, kernel, routine, switch
 from splendor_sim.simd.layout import Array, Numbers, array
 from splendor_sim.simd.values import (
     Lanes,
@@ -20,6 +22,9 @@ from splendor_sim.simd.values import (
     small,
     where,
 )
+
+if TYPE_CHECKING:
+    from splendor_sim.variants.variant import Variant
 
 
 class Plan(memory.Plan):
@@ -56,14 +61,38 @@ def distance_to(player: Player, noble: Noble) -> Lanes:
     return where(noble.waiting, minimum(cards_short(player, noble.needs), FAR), FAR)
 
 
+@hook
+def goals(block: Block) -> int:
+    """How many tiles the words for nobles are about: the nobles, or whatever replaces them."""
+    return block.house.nobles
+
+
+@hook
+def goal_distance(block: Block, seat: int, slot: int) -> tuple[Lanes, Mask]:
+    """How many cards a seat lacks for one of those, and where it can still be had."""
+    noble = block.nobles[slot]
+    return distance_to(block.players[seat], noble), noble.waiting
+
+
+@hook
+def goal_needs(block: Block, seat: int, slot: int, colour: int) -> Mask:
+    """Where one more card of this colour would bring the seat nearer to it."""
+    return block.nobles[slot].needs[colour] > cards_of(block.players[seat], colour)
+
+
+@hook
+def spread_distances(block: Block, by_colour: Array[Lanes], by_card: Array[Lanes]) -> None:
+    """As `spread`, for values of which the lowest is the best."""
+    spread(block, by_colour, by_card)
+
+
 @routine
 def colour_wants(block: Block) -> None:
-    player = block.players[block.seat]
     for colour in range(COLOUR_COUNT):
         count = small(0)
-        for slot in range(block.house.nobles):
-            noble = block.nobles[slot]
-            count += noble.waiting & (noble.needs[colour] > cards_of(player, colour))
+        for slot in range(goals(block)):
+            is_left = goal_distance(block, block.seat, slot)[1]
+            count += is_left & goal_needs(block, block.seat, slot, colour)
         block.features.colour_want[colour] = count
 
 
@@ -75,16 +104,14 @@ def noble_wants(block: Block) -> None:
 
 @routine
 def colour_distances(block: Block) -> None:
-    player, features = block.players[block.seat], block.features
-    nearest, left = small(FAR), small(0)
+    features, nearest, left = block.features, small(FAR), small(0)
     for kind in range(len(features.colour_distance)):
         features.colour_distance[kind], features.colour_pull[kind] = FAR, 0
-    for slot in range(block.house.nobles):
-        noble = block.nobles[slot]
-        away = distance_to(player, noble)
-        nearest, left = minimum(nearest, away), left + noble.waiting
+    for slot in range(goals(block)):
+        away, is_left = goal_distance(block, block.seat, slot)
+        nearest, left = minimum(nearest, away), left + is_left
         for colour in range(COLOUR_COUNT):
-            through = where(noble.needs[colour] > cards_of(player, colour), away, FAR)
+            through = where(goal_needs(block, block.seat, slot, colour), away, FAR)
             features.colour_distance[colour] = minimum(features.colour_distance[colour], through)
             features.colour_pull[colour] += excess(PULL_RANGE, through)
     features.nearest_noble, features.nobles_left = nearest, left
@@ -94,7 +121,7 @@ def colour_distances(block: Block) -> None:
 @kernel
 def noble_distances(block: Block) -> None:
     colour_distances(block)
-    spread(block, block.features.colour_distance, block.features.noble_distance)
+    spread_distances(block, block.features.colour_distance, block.features.noble_distance)
 
 
 @kernel
@@ -125,16 +152,15 @@ def opponent_nobles(block: Block) -> None:
     for colour in range(COLOUR_COUNT):
         features.by_colour[colour] = FAR
     for place in range(1, block.house.players):
-        other = block.players[opponent(block, place)]
-        for slot in range(block.house.nobles):
-            noble = block.nobles[slot]
-            away = distance_to(other, noble)
+        seat = opponent(block, place)
+        for slot in range(goals(block)):
+            away = goal_distance(block, seat, slot)[0]
             nearest = minimum(nearest, away)
             for colour in range(COLOUR_COUNT):
-                through = where(noble.needs[colour] > cards_of(other, colour), away, FAR)
+                through = where(goal_needs(block, seat, slot, colour), away, FAR)
                 features.by_colour[colour] = minimum(features.by_colour[colour], through)
     features.opponent_nearest_noble = nearest
-    spread(block, features.by_colour, features.opponent_noble_distance)
+    spread_distances(block, features.by_colour, features.opponent_noble_distance)
 
 
 KERNELS = (
@@ -152,5 +178,5 @@ compute_common_features = switch(KERNELS)
 compute_extra_features = switch(EXTRA_KERNELS)
 
 
-def fill_constants(constants: Numbers) -> None:
+def fill_constants(constants: Numbers, variant: "Variant") -> None:
     """Splendor has only the constants that the games share."""

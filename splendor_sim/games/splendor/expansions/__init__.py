@@ -1,0 +1,1 @@
+"""Splendor with modules or card powers. The printed game compiles none of this."""

@@ -1,0 +1,126 @@
+"""What buying a card would bring a seat, with its powers, the posts and the cities counted.
+
+A copy card takes its best colour, a discard card the cards with the fewest points, and a free card
+counts for its points alone.
+"""
+
+from splendor_sim.games.splendor.expansions import cities, paying, posts
+from splendor_sim.games.splendor.expansions.state import COPY, Block, Card, Outlook
+from splendor_sim.games.splendor.expansions.strongholds import is_open_to
+from splendor_sim.games.splendor.state import GOLD, NO_COLOUR
+from splendor_sim.games.state import COLOUR_COUNT, POINTS_ROW
+from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import copy
+from splendor_sim.simd.values import (
+    Lanes,
+    Mask,
+    excess,
+    flags,
+    masked,
+    maximum,
+    minimum,
+    small,
+    some,
+    where,
+)
+
+_NEVER = 127
+_NOT_A_COPY = 64
+"""Added to a card's points, this puts it after the copy cards in the order of discarding."""
+
+
+@routine
+def _look_ahead(block: Block, seat: int, gained: Lanes, lost: Lanes, outlook: Outlook) -> None:
+    """Fills in an outlook for one more card of the colour `gained`, and two fewer of `lost`."""
+    player, house, counts = block.players[seat], block.house, block.scratch.counts
+    for colour in range(COLOUR_COUNT):
+        kept = excess(player.counts[colour], masked(lost == colour, small(paying.CARDS_DISCARDED)))
+        counts[colour] = kept + (gained == colour)
+    for_noble = for_post = small(0)
+    outlook.noble = flags(False)
+    for slot in range(house.nobles):
+        noble = block.nobles[slot]
+        comes = noble.waiting & posts.reaches(counts, noble.needs)
+        outlook.noble |= comes
+        pays = comes & (noble.number != house.void_prize[seat])
+        for_noble = maximum(for_noble, masked(pays, noble.points))
+    for post in range(house.posts):
+        comes = posts.qualifies(block, seat, counts, post)
+        points = posts.points_for(player, house.printed_posts[post].power)
+        for_post = maximum(for_post, masked(comes, points))
+    needed = small(_NEVER) if house.cities else house.target_points - player.points
+    for slot in range(house.cities):
+        city = block.cities[slot]
+        has_cards = cities.is_open(block, seat, slot) & (cities.cards_short(city, counts) == 0)
+        needed = where(has_cards, minimum(needed, city.points - player.points), needed)
+    outlook.points = for_noble + for_post
+    outlook.needed = needed - outlook.points
+
+
+@routine
+def weigh_rewards(block: Block, seat: int) -> None:
+    """Fills in the seat's outlook with one more card of each colour, and with a free card."""
+    by_colour, none = block.scratch.outlooks[seat].by_colour, small(NO_COLOUR)
+    for colour in range(GOLD + 1):
+        _look_ahead(block, seat, small(colour), none, by_colour[colour])
+    copy(by_colour[NO_COLOUR], by_colour[GOLD])
+    best = by_colour[COPY]
+    copy(best, by_colour[GOLD])
+    for colour in range(COLOUR_COUNT):
+        outlook, may_copy = by_colour[colour], block.players[seat].counts[colour] > 0
+        best.noble |= may_copy & outlook.noble
+        best.points = maximum(best.points, masked(may_copy, outlook.points))
+        best.needed = where(may_copy, minimum(best.needed, outlook.needed), best.needed)
+    free_points = block.scratch.outlooks[seat].free_points
+    for level in range(1, 3):
+        most = small(0)
+        for slot in range(block.house.market):
+            card = block.cards[slot]
+            fits = (card.level == level) & is_open_to(block, seat, slot)
+            fits &= card.number != block.house.banned_card[seat]
+            most = maximum(most, masked(fits, _with_free_cards(block, seat, card)))
+        free_points[level] = most
+
+
+@kernel
+def _with_free_cards(block: Block, seat: int, card: Card) -> Lanes:
+    """A card's points, and those of the free cards of lower levels that it brings."""
+    points, free_points = card.points, block.scratch.outlooks[seat].free_points
+    for level in range(1, 3):
+        points += masked((card.free_level == level) & (card.level > level), free_points[level])
+    return points
+
+
+@routine
+def _points_discarded(block: Block, seat: int, colour: Lanes) -> Lanes:
+    """O9: the fewest points that the seat could lose with two cards of a colour."""
+    first = second = small(_NEVER)
+    for place in range(block.house.cards):
+        owned, points = block.owned[place], block.house.printed[place + 1].rows[POINTS_ROW]
+        order = points if paying.is_copy_card(block, place) else points + _NOT_A_COPY
+        ranked = where((owned.owner == seat + 1) & (owned.colour == colour), order, _NEVER)
+        first, second = minimum(first, ranked), minimum(second, maximum(first, ranked))
+    return masked(second != _NEVER, (first & (_NOT_A_COPY - 1)) + (second & (_NOT_A_COPY - 1)))
+
+
+@routine
+def _weigh_card(block: Block, seat: int, card: Card) -> Lanes:
+    """Leaves the card's outlook in `scratch.outlook`, and returns the points of its cards."""
+    found, points = block.scratch.outlook, _with_free_cards(block, seat, card)
+    discarding = (card.discards > 0) & paying.may_own(block.players[seat], card)
+    if some(discarding):
+        _look_ahead(block, seat, card.colour, card.discards - 1, found)
+        points -= masked(discarding, _points_discarded(block, seat, card.discards - 1))
+    for colour in range(NO_COLOUR + 1):
+        outlook = block.scratch.outlooks[seat].by_colour[colour]
+        applies = ~discarding & (card.colour == colour)
+        found.noble = where(applies, outlook.noble, found.noble)
+        found.points = where(applies, outlook.points, found.points)
+        found.needed = where(applies, outlook.needed, found.needed)
+    return points
+
+
+@kernel
+def reward(block: Block, seat: int, card: Card) -> tuple[Lanes, Mask, Mask]:
+    points, outlook = _weigh_card(block, seat, card), block.scratch.outlook
+    return points + outlook.points, outlook.noble, points >= outlook.needed

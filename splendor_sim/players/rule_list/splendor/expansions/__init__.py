@@ -1,0 +1,1 @@
+"""How a rule list plays Splendor's modules and card powers."""
