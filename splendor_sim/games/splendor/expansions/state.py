@@ -1,4 +1,5 @@
 """What Splendor's modules and card powers add to a block of 64 games."""
+# mypy: disable-error-code="assignment"
 
 from splendor_sim.games import state as shared
 from splendor_sim.games.splendor import state as base

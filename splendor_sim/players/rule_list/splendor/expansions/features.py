@@ -121,7 +121,7 @@ def _city_need(block: Block, seat: int, slot: int, colour: int) -> Lanes:
 def _find_nearest_city(block: Block) -> None:
     player, features, least = block.players[block.seat], block.features, small(127)
     needs = features.colour_city_need
-    features.city_cards_needed = features.city_points_needed = 0
+    features.city_cards_needed = features.city_points_needed = small(0)
     for colour in range(COLOUR_COUNT):
         needs[colour] = 0
     for slot in range(block.house.cities):
