@@ -89,6 +89,8 @@ class Section:
     """The keys and types of `rows`, where there may be none to show them."""
     cautions: Sequence[str] = ()
     """Warnings about this section's result. They follow `answer`."""
+    drawing: Sequence[str] = ()
+    """Lines of text to show as they are, in a font of fixed width."""
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,8 @@ def to_markdown(document: Document, stem: str | None = None) -> str:
         blocks += [f"## {escape(section.title)}", escape(section.answer)]
         blocks += map(escape, section.cautions)
         blocks += [f"![{escape(chart.title)}]({quote(name)})" for name, chart in charts]
+        if section.drawing:
+            blocks.append(code_block("\n".join(map(printable, section.drawing)), "text"))
         for grid in section.grids:
             blocks += grid_blocks(grid)
         blocks += map(escape, section.notes)
@@ -63,9 +65,9 @@ def heading_anchors(document: Document) -> list[str]:
     return anchors[len(before) :]
 
 
-def code_block(command: str) -> str:
-    fence = _fence(command, 3)
-    return f"{fence}sh\n{command}\n{fence}"
+def code_block(text: str, language: str = "sh") -> str:
+    fence = _fence(text, 3)
+    return f"{fence}{language}\n{text}\n{fence}"
 
 
 def chart_files(document: Document, stem: str) -> Iterator[tuple[str, str]]:

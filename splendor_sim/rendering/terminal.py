@@ -29,6 +29,7 @@ def to_terminal(document: Document) -> str:
         title = printable(section.title)
         answer = _wrapped([section.answer, *section.cautions], width)
         blocks.append([title, "=" * min(cell_len(title), width), *answer])
+        blocks.append(list(map(printable, section.drawing)))
         for grid in section.grids:
             blocks += _grid_blocks(grid, width)
         blocks.append(_wrapped(section.notes, width))

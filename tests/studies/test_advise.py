@@ -150,7 +150,7 @@ def test_a_run_a_record_and_a_position_file_get_the_same_advice(cli, tmp_path):
         )
     ]
     assert all(each == answers[0] for each in answers)
-    assert answers[0][0].keys() == {"move", "text", "rate", "low", "high", "playouts", "proven"}
+    assert answers[0][0].keys() >= {"move", "text", "rate", "low", "high", "playouts", "proven"}
     shown = " ".join(cli("advise", table, "-n", "2k", "--top", 3, "--assume", "greedy")[1].split())
     assert f"best 3 of {len(answers[0])} moves" in shown and "greedy is assumed to play" in shown
     for arguments, message in (

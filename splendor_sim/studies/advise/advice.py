@@ -3,16 +3,24 @@
 from dataclasses import asdict, dataclass
 from typing import Literal, NamedTuple
 
+import numpy as np
+
 from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.lanes import batch_at
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.turns import Json
-from splendor_sim.notation.wording import counted
+from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
 from splendor_sim.rendering.labels import played_with
 from splendor_sim.rendering.numbers import with_interval
+from splendor_sim.studies.advise.outcomes import Goal
+from splendor_sim.studies.advise.reasons import Reason
 from splendor_sim.studies.results import Reported
+from splendor_sim.viewer.table import drawn_table
 
 DEFAULT_EFFORT = 120_000
 """The default number of positions searched, or of playouts by a rule list. Both take about as
@@ -23,6 +31,8 @@ Proof = Literal["win", "loss"] | None
 """`win` if the mover can force a whole win whatever is drawn, and `loss` if an opponent can leave
 them no share."""
 _LINE_COLUMNS = (GridColumn("player", "Player"), GridColumn("text", "Move"))
+_PLAN_COLUMNS = (GridColumn("text", "Card or tile"), GridColumn("share", "Games", "percent", 0))
+_LEAST_SHARE_SHOWN, _LIKELY = 0.1, 0.5
 _PROVEN = (
     "A proven win can be forced whatever the unseen cards are, and a proven loss can be forced by "
     "an opponent."
@@ -50,6 +60,8 @@ class RatedMove:
     playouts: int
     """The playouts behind `rate`, or in a search the positions."""
     proven: Proof
+    reason: Reason | None = None
+    """For the first few moves, why it is better than the best move that is clearly worse."""
 
     @classmethod
     def of(cls, described: DescribedMove, rate: Estimate, playouts: int) -> "RatedMove":
@@ -77,12 +89,19 @@ class Advice(Reported):
     """The first move's win share less the second's."""
     line: list[ExpectedTurn] | None
     """The turns that a search expects after the best move, or None for playouts."""
+    plan: list[Goal]
+    """The cards and tiles in view that the mover gets after the best move, the likeliest first."""
     top: int = 10
     """How many moves a table shows."""
 
     @property
     def assumed(self) -> str:
         return self.strategy.label
+
+    @property
+    def answer(self) -> str:
+        """The best move, and how good it is, in words."""
+        return _answer(self)
 
     def document(self) -> Document:
         return _document(self)
@@ -93,6 +112,7 @@ def _document(advice: Advice) -> Document:
     position, moves = advice.position, [asdict(move) for move in advice.moves]
     rows = [
         {"rank": rank, **{key: value for key, value in move.items() if key != "move"}}
+        | {"reason": move["reason"] and move["reason"]["text"]}
         for rank, move in enumerate(moves, 1)
     ]
     has_proofs = any(move.proven for move in advice.moves[:top])
@@ -105,8 +125,10 @@ def _document(advice: Advice) -> Document:
     grids = [Grid(_columns(advice, has_proofs), rows[:top])]
     grids += [Grid(_LINE_COLUMNS, line, "The line expected after the first move")] * bool(line)
     shown = [f"These are the best {top} of {counted(len(rows), 'move')}."] * (len(rows) > top)
+    reason = advice.moves[0].reason
+    answer = f"{advice.answer} {reason.text}" if reason else advice.answer
     section = Section(
-        "moves", "Moves", _answer(advice), grids, notes=shown + notes, rows=rows, cautions=cautions
+        "moves", "Moves", answer, grids, notes=shown + notes, rows=rows, cautions=cautions
     )
     data = {
         "game": position.variant.game,
@@ -116,9 +138,36 @@ def _document(advice: Advice) -> Document:
         "notes": notes + cautions,
         "moves": moves,
         "line": line,
+        "plan": [asdict(goal) for goal in advice.plan],
     }
     header = list(filter(None, [played_with(position.variant)]))
-    return Document(f"Advice for {position.players[position.seat].name}", header, [section], data)
+    sections = [section, _plan(advice), _table(position)]
+    return Document(f"Advice for {position.players[position.seat].name}", header, sections, data)
+
+
+def _plan(advice: Advice) -> Section:
+    likely = [goal.text for goal in advice.plan[:3] if goal.share >= _LIKELY]
+    answer = f"Aim for {listed(likely)}." if likely else "No card in view is a likely buy."
+    rows = [
+        {"text": goal.text[0].upper() + goal.text[1:], "share": goal.share}
+        for goal in advice.plan
+        if goal.share >= _LEAST_SHARE_SHOWN
+    ]
+    note = (
+        f"This is how often you end up with each, if you make the first move and {advice.assumed} "
+        "plays on in every seat."
+    )
+    return Section("plan", "Plan", answer, [Grid(_PLAN_COLUMNS, rows)], notes=[note] * bool(rows))
+
+
+def _table(position: Position) -> Section:
+    variant, names = position.variant, [player.name for player in position.players]
+    batch = batch_at(position, [SeatConfig(None, compiled_variant(variant).decisions)] * len(names))
+    batch.advance()
+    seen = batch.observe(np.zeros(1, int))
+    view = {name: read(seen)[0].astype(int) for name, read in batch.engine.ruleset.seen.items()}
+    answer = f"Move {position.moves + 1}, as {names[position.seat]} sees it."
+    return Section("position", "Position", answer, drawing=drawn_table(view, variant, names))
 
 
 def _columns(advice: Advice, has_proofs: bool) -> list[GridColumn]:

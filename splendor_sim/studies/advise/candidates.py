@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,10 +16,15 @@ from splendor_sim.notation.lanes import batch_at
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.records import planned_turns
 from splendor_sim.players.master.search.state import OPEN
-from splendor_sim.studies.advise.advice import DescribedMove, Proof
+from splendor_sim.studies.advise.advice import DescribedMove, Proof, RatedMove
+from splendor_sim.studies.advise.outcomes import Goal, Outcomes
+from splendor_sim.studies.advise.reasons import reasons
 from splendor_sim.variants import game_module
 
 _MOST_WAYS = 64
+_EXPLAINED, _CLEARLY_WORSE = 3, 0.03
+_EFFORT_FOR_A_GAME, _FEWEST_GAMES, _MOST_GAMES = 120, 32, 1000
+"""How many games are played on from the best move. Other moves get a fifth of that."""
 
 
 def is_purchase(opening: Move) -> bool:
@@ -31,6 +37,7 @@ class Candidates:
 
     def __init__(self, position: Position, proposer: CompiledPlayer, seed: int) -> None:
         self._position, variant = position, position.variant
+        self._proposer, self._seed = proposer, seed
         seat = SeatConfig(proposer, compiled_variant(variant).decisions)
         self.batch = batch_at(position, [seat] * variant.players)
         """Its first lane waits at the position's first decision."""
@@ -72,6 +79,31 @@ class Candidates:
                 turns, lanes.tolist(), verdicts or [OPEN] * len(moves), strict=True
             )
         ]
+
+    def explained(
+        self, moves: Sequence[Move], rated: Sequence[RatedMove], effort: int
+    ) -> tuple[list[RatedMove], list[Goal]]:
+        """Adds reasons to the first of some moves, which are best first, and gives the plan."""
+        outcomes = Outcomes(self._position, self.batch, 0, self._proposer, self._seed)
+        games, last = min(effort // _EFFORT_FOR_A_GAME, _MOST_GAMES), len(moves) - 1
+        foils = {
+            nth: next(
+                (n for n in range(nth, last) if move.rate - rated[n].rate >= _CLEARLY_WORSE), last
+            )
+            for nth, move in enumerate(rated[: min(_EXPLAINED, last)])
+        }
+        after = {
+            nth: outcomes.after(
+                moves[nth].choices, max(games // 5 if nth else games, _FEWEST_GAMES)
+            )
+            for nth in sorted({0, *foils, *foils.values()})
+        }
+        variant, explained = self._position.variant, list(rated)
+        for nth, foil in foils.items():
+            name = f'"{notation_of(variant).typed_move(after[foil].turn, variant)}"'
+            found = reasons(outcomes, after[nth], after[foil], name)
+            explained[nth] = replace(rated[nth], reason=next(iter(found), None))
+        return explained, outcomes.plan(after[0])
 
     def _proof(self, lane: int, verdict: int) -> Proof:
         batch, position = self._lookahead.batch, self._position

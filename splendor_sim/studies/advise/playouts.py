@@ -74,7 +74,10 @@ class _Adviser:
         ]
         order = _best_first(outlooks)
         lead = _lead(*(twelfths[n] for n in order[:2])) if order[1:] else None
-        return Advice(self._position, self._strategy, [rated[n] for n in order], lead, None)
+        best, plan = self._candidates.explained(
+            [moves[number] for number in order], [rated[number] for number in order], playouts
+        )
+        return Advice(self._position, self._strategy, best, lead, None, plan)
 
     def _rated(self, openings: Sequence[Move], playouts: int) -> tuple[list[Outlook], list[Move]]:
         """Surveys every move, then looks again and more closely at the leaders."""

@@ -124,11 +124,13 @@ class _Adviser:
             (described[leader],) = candidates.described([moves[leader]], [figures[leader].verdict])
             confirmed.add(leader)
             changes += [] if rated[leader].proven else [figures[leader].odds - surveyed.odds]
-        best = [rated[number] for number in order]
+        best, plan = candidates.explained(
+            [moves[number] for number in order], [rated[number] for number in order], positions
+        )
         line = _expected_line(self._position, candidates.batch, figures[order[0]].lines)
         two = [_rated(described[n], figures[n], shifts[n], _OWN_DRIFT) for n in order[:2]]
         lead = _lead(*two) if two[1:] else None
-        return Advice(self._position, self._judge.strategy, best, lead, line)
+        return Advice(self._position, self._judge.strategy, best, lead, line, plan)
 
     def _best_first(self, moves: list[Move]) -> list[Move]:
         if len(moves) < 2:

@@ -31,6 +31,8 @@ class _Standing(NamedTuple):
 
 def proof(before: Position, batch: Batch, lane: int, verdict: int) -> Proof:
     """Whether the move just made in a lane is sure to win or lose. `verdict` adds nothing here."""
+    if before.variant.ruleset != before.variant.game:
+        return None  # The bounds know nothing of cities, posts, free cards or conquests.
     table = _Round(before, batch, lane)
     if table.may_be_cut_short:
         return None

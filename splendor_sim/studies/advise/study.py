@@ -26,6 +26,8 @@ from splendor_sim.studies.options import count_of, judge_of
 from splendor_sim.studies.results import public_study
 from splendor_sim.viewer.replay import RecordSource, is_run, records
 
+STAGES = (2_000, 8_000, 30_000, DEFAULT_EFFORT)
+"""Efforts for `advice_on`, for advice that comes at once and then sharpens."""
 _MOST_SHOWN = 10_000
 
 
@@ -59,10 +61,7 @@ def advise(
     top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
     position = _position(source, number, move, trust_code)
     if assume is None:
-        strategy = judge_of(judge, position.variant.game)
-        if think_of(strategy):
-            raise InputError(f"{strategy.label}: leave out think, since -n sets how far it looks")
-        found = search.advise(position, strategy, effort or DEFAULT_EFFORT, seed, jobs)
+        found = advice_on(position, effort or DEFAULT_EFFORT, judge, seed, jobs)
     else:
         (strategy,) = load_strategies([assume], position.variant.game)[1]
         if not kind_of(strategy).is_compiled:
@@ -72,6 +71,20 @@ def advise(
         effort = effort or playouts.default_playouts(strategy)
         found = playouts.advise(position, strategy, effort, seed, jobs)
     return replace(found, top=top)
+
+
+def advice_on(
+    position: Position,
+    effort: int,
+    judge: StrategyLike | None = None,
+    seed: int = 0,
+    jobs: int | None = 1,
+) -> Advice:
+    """Searches about so many positions in all, from what the mover can see."""
+    strategy = judge_of(judge, position.variant.game)
+    if think_of(strategy):
+        raise InputError(f"{strategy.label}: leave out think, since -n sets how far it looks")
+    return search.advise(position.as_mover_sees_it(), strategy, effort, seed, jobs)
 
 
 def _position(
