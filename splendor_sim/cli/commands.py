@@ -402,7 +402,7 @@ def cards_command(strategy: str, **settings: Any) -> None:
 @options.jobs
 @options.report_file
 def advise_command(source: Path, **settings: Any) -> None:
-    """Rank the moves of a position by master's search, and show the line that it expects.
+    """Rank the moves of a position by master's search, and say why, and what to aim for.
 
     \b
       splendor-sim advise table.toml
@@ -415,8 +415,8 @@ def advise_command(source: Path, **settings: Any) -> None:
     emit_study(advise(source, **settings), settings)
 
 
-@program.command("review", short_help="Find the moves and rules that lose games.")
-@click.argument("source", metavar="RUN|RECORD_FILE", type=options.PATH)
+@program.command("review", short_help="Find the moves, habits and rules that lose games.")
+@click.argument("source", metavar="RUN|RECORD_FILE|FOLDER", type=options.PATH)
 @click.argument("games", required=False)
 @click.option(
     "-n",
@@ -424,6 +424,7 @@ def advise_command(source: Path, **settings: Any) -> None:
     metavar="COUNT",
     help="In place of GAMES, how many to review.  [default: about 3,000 moves' worth]",
 )
+@options.game_or("in a folder with records of both, the one with more")
 @options.judge
 @options.trust_code
 @options.seed
@@ -432,12 +433,14 @@ def advise_command(source: Path, **settings: Any) -> None:
 def review_command(source: Path, games: str | None, **settings: Any) -> None:
     """Rate every move of some games against the one that master would have made.
 
-    GAMES is 17, 0-99 or 3,17,40-49. Several games show which rules lose the most. One game shows
-    its turning points, and as HTML it is a page to step through, with the better moves.
+    GAMES is 17, 0-99 or 3,17,40-49. One game shows where it turned and why, and as HTML it is a
+    page to step through. Several show each player's costliest habits and, for a rule list, which
+    rules lose the most and which to add.
 
     \b
       splendor-sim review runs/first
       splendor-sim review runs/first 17 -o game.html
+      splendor-sim review my-games/
       splendor-sim review game.txt --judge master:think=10000
     """
     from splendor_sim.studies.review.study import review

@@ -14,7 +14,7 @@ from splendor_sim.notation.checking import positions_of
 from splendor_sim.notation.position_files import position_text, read_position
 from splendor_sim.studies.review.blame import losses_by_rule
 from splendor_sim.studies.review.rating import ReviewedMove
-from splendor_sim.studies.review.study import spread_games
+from splendor_sim.studies.review.sources import spread_games
 from tests.browser import browser, visit  # noqa: F401
 from tests.recorded import recorded
 

@@ -29,7 +29,7 @@ class Reason:
     """`wins`, `denies`, `prize`, `scores`, `affords`, `nearer`, `extra_turn`, `privilege`, `waste`
     or `tokens` for a fact; `leads_to` or `keeps_from` for a difference in the games played on."""
     text: str
-    """A whole sentence, which begins with "It"."""
+    """A whole sentence, to follow the move's own words."""
     cards: tuple[int, ...] = ()
     prizes: tuple[int, ...] = ()
     """With `cards`, the ids of what the sentence is about."""
@@ -65,7 +65,7 @@ class _Contrast:
         for prize in mine.prizes - otherwise.prizes:
             piece = Piece(ruleset_of(self._variant).prize, prize)
             weight = self._worth(piece) * (0.6 + self._swing(self.seat, piece))
-            yield weight, self._about(piece, "prize", "It brings {} at once.")
+            yield weight, self._about(piece, "prize", "It brings ", " at once.")
         scored = mine.points - self._before[self.seat].points
         if scored > 0 and (lead := mine.points - otherwise.points) > 0:
             less = scored - lead if scored > lead else "none"
@@ -87,7 +87,7 @@ class _Contrast:
                 0.5 * self._other.share(seat, piece) - self._swing(seat, piece)
             )
             text = f" from {self._names[seat]}, who after {self._name} can buy it{then}."
-            reason = self._about(piece, "denies", "It keeps {}", text)
+            reason = self._about(piece, "denies", "It keeps ", text)
             yield _DECISIVE if wins and is_safe else weight, reason
 
     def reach(self) -> _Weighed:
@@ -99,14 +99,16 @@ class _Contrast:
             if otherwise is None or otherwise <= away or share < _LEAST_SHARE:
                 continue
             pull = 0.2 * min(otherwise - away, 3) + 0.3 * (not away)
-            weight = self._worth(piece) * (pull * share + self._swing(self.seat, piece))
+            # One token nearer seldom explains why a card comes so much more often.
+            explains = 0.5 if away and otherwise - away == 1 else 1
+            weight = self._worth(piece) * (pull * share + explains * self._swing(self.seat, piece))
             text = f", and {self._name} leaves it {counted(otherwise, 'token')} away."
             if away:
-                start = f"It leaves {{}} {counted(away, 'token')} away"
-                yield weight, self._about(piece, "nearer", start, text)
+                text = f" {counted(away, 'token')} away{text}"
+                yield weight, self._about(piece, "nearer", "It leaves ", text)
             else:
                 verb = "leaves" if self._before[self.seat].away.get(card) == 0 else "makes"
-                yield weight, self._about(piece, "affords", f"It {verb} {{}} affordable", text)
+                yield weight, self._about(piece, "affords", f"It {verb} ", f" affordable{text}")
 
     def tokens(self) -> _Weighed:
         """The tokens that the other move gives back, or does without."""
@@ -140,10 +142,10 @@ class _Contrast:
             shares = f" in {often:.0%} of games, against {otherwise:.0%} after {self._name}."
             weight = 0.8 * self._worth(piece) * swing
             if seat == self.seat:
-                yield weight, self._about(piece, "leads_to", "It leads to {}", shares)
+                yield weight, self._about(piece, "leads_to", "It leads to ", shares)
             else:
-                text = f" to {self._names[seat]} only{shares}"
-                yield 0.8 * weight, self._about(piece, "keeps_from", "It leaves {}", text)
+                start = f"After it, {self._names[seat]} gets "
+                yield 0.8 * weight, self._about(piece, "keeps_from", start, shares)
 
     def _swing(self, seat: int, piece: Piece) -> float:
         """How much more often a seat gets a piece after the better move."""
@@ -154,7 +156,11 @@ class _Contrast:
         worth: float = 1 + row.get("points", 0) + row.get("crowns", 0)
         return worth
 
-    def _about(self, piece: Piece, kind: str, start: str, end: str = "") -> Reason:
-        """Words a reason. `start` has `{}` for the piece, so users' names belong in `end`."""
-        text, ids = start.format(piece.text(self._variant)) + end, (piece.id,)
+    def _about(self, piece: Piece, kind: str, start: str, end: str) -> Reason:
+        """Words a reason, with the piece between the sentence's start and its end."""
+        is_own = piece == ("card", self._better.turn.card)
+        text, ids = (
+            start + ("that card" if is_own else piece.text(self._variant)) + end,
+            (piece.id,),
+        )
         return Reason(kind, text, ids) if piece.kind == "card" else Reason(kind, text, (), ids)

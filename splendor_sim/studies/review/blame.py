@@ -8,7 +8,7 @@ from statistics import fmean
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, ratio
 from splendor_sim.studies.review.rating import PHASES, ReviewedMove
 
-_WORST_CASES = 3
+WORST_CASES = 3
 _TIMES_AS_BAD, _LEAST_SHARE = 1.5, 0.1
 """A rule stands out if its moves surely lose so many times as much as the strategy's others, and
 it has such a share of the strategy's loss."""
@@ -26,10 +26,14 @@ class RuleLoss:
     """The rule, or None for all the moves of a player that has no rules."""
     moves: int
     loss: float
-    """The win chance lost in a mean game of the strategy."""
+    """The sum of its moves' losses in a mean game. It can pass 1, as rivals give chances back."""
     low: float
     high: float
+    share: float
+    """Its part of all that the strategy loses."""
     loss_per_move: float
+    low_per_move: float
+    high_per_move: float
     stands_out: bool
     phases: dict[str, float]
     """`loss` by phase."""
@@ -80,6 +84,7 @@ def _rule_loss(made: MovesByDeal, seats: Counter[Hashable], others: Sequence[flo
     """Sums up one rule. `others` has the loss of each move of the strategy's other rules."""
     loss, per_move = _mean_loss(made, seats), _mean_loss(made, Counter(deal for deal, _ in made))
     total = sum(move.loss for _, move in made)
+    share = total / (total + sum(others) or 1)
     is_worse = bool(others) and per_move.low > _TIMES_AS_BAD * fmean(others)
     losing = sorted((move for _, move in made if move.loss), key=lambda move: -move.loss)
 
@@ -96,9 +101,12 @@ def _rule_loss(made: MovesByDeal, seats: Counter[Hashable], others: Sequence[flo
         loss.value,
         loss.low,
         loss.high,
+        share,
         per_move.value,
-        is_worse and total >= _LEAST_SHARE * (total + sum(others)),
+        per_move.low,
+        min(per_move.high, 1.0),
+        is_worse and share >= _LEAST_SHARE,
         dict.fromkeys(PHASES, 0.0) | split(lambda move: move.phase),
         split(lambda move: move.best_action),
-        losing[:_WORST_CASES],
+        losing[:WORST_CASES],
     )

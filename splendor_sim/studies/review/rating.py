@@ -7,7 +7,7 @@ too could be luck, so both are searched once more, and only those figures are ke
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,22 +15,26 @@ import numpy as np
 from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.compiled import blocks_for
 from splendor_sim.engine.menus import menu_for
-from splendor_sim.engine.moves import TURN_OVER
+from splendor_sim.engine.moves import TURN_OVER, StepOption
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.checking import decisions_of, positions_of
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.records import Record, planned_turns
-from splendor_sim.notation.turns import Turn
+from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.players.master.kind import Judge
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.streams import branches
+from splendor_sim.studies.advise.outcomes import Outcomes
+from splendor_sim.studies.advise.reasons import Reason, reasons
 
 LEAST_LEAD = 0.01
 """A move that is behind by less than this is as good as the best."""
 PHASES = ("opening", "middle", "end")
 _PHASE_STARTS = (0.2, 0.6)
 """Where the middle and the end begin: the leader's points, as a share of the target."""
+_THINK_FOR_A_GAME, _FEWEST_GAMES, _MOST_GAMES = 8, 48, 200
+"""How many games are played on from each of two moves, to find why one is better."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,24 @@ class ReviewedMove:
     phase: str
     action: str
     best_action: str
+    best_move: Json = field(default_factory=dict)
+    """The keys of a record's turn for `best_text`."""
+    reason: Reason | None = None
+    """Why that is better. It is worked out only for the moves that a report may show."""
+
+
+@dataclass(frozen=True)
+class Unrated:
+    """A move that the judge could not rate."""
+
+    game: int
+    move: int
+    why: str = "The player held a blind reserve that the record does not name."
+
+    @classmethod
+    def of(cls, record: Record, rated: Sequence[ReviewedMove]) -> list["Unrated"]:
+        missing = set(range(1, len(record["turns"]) + 1)) - {move.move for move in rated}
+        return [cls(record["number"], move) for move in sorted(missing)]
 
 
 class Stretch(NamedTuple):
@@ -60,6 +82,14 @@ class Stretch(NamedTuple):
     turn: int
     lane: int
     script: list[int]
+
+
+class Rating(NamedTuple):
+    """A rated move, with the stretch of it that was worst, and the judge's actions in its place."""
+
+    move: ReviewedMove
+    stretch: Stretch
+    better: list[int]
 
 
 class GameUnderReview:
@@ -91,12 +121,12 @@ class GameUnderReview:
 
 def rate_turns(
     game: GameUnderReview, turns: Sequence[int], judge: Judge, think: int, seed: int
-) -> list[ReviewedMove]:
+) -> list[Rating]:
     """Rates these turns of a game. A turn of several stretches gets the rating of its worst."""
     stretches = [stretch for turn in turns for stretch in game.turns[turn]]
     seeds = branches(np.array([seed], np.uint64), np.arange(3)).tolist()
     picks = _picks(game, stretches, judge, think, seeds[0])
-    worst: dict[int, ReviewedMove] = {}
+    worst: dict[int, Rating] = {}
     for stretch, (script, pick) in zip(stretches, picks, strict=True):
         tick()
         scripts = [stretch.script, script][: 1 + (script != stretch.script)]
@@ -109,9 +139,29 @@ def rate_turns(
             if best_rate == rate:
                 break
         move = _reviewed(game, stretch.turn, rate, best_rate, pick)
-        if stretch.turn not in worst or move.loss >= worst[stretch.turn].loss:
-            worst[stretch.turn] = move
+        if stretch.turn not in worst or move.loss >= worst[stretch.turn].move.loss:
+            worst[stretch.turn] = Rating(move, stretch, script)
     return list(worst.values())
+
+
+def explained(
+    game: GameUnderReview, rating: Rating, judge: Judge, think: int, seed: int
+) -> ReviewedMove:
+    """Adds the reason why the judge's move is better, if one can be found."""
+    stretch, firsts = rating.stretch, game.batch.engine.first_actions
+    player, games = judge.searcher(0).player, min(think // _THINK_FOR_A_GAME, _MOST_GAMES)
+    outcomes = Outcomes(game.positions[stretch.turn], game.batch, stretch.lane, player, seed)
+
+    def choices(actions: list[int]) -> list[StepOption]:
+        steps = firsts.searchsorted(actions, "right") - 1
+        return list(zip(steps.tolist(), (actions - firsts[steps]).tolist(), strict=True))
+
+    better, played = (
+        outcomes.after(choices(actions), max(games, _FEWEST_GAMES))
+        for actions in (rating.better, stretch.script)
+    )
+    found = reasons(outcomes, better, played, "the move played")
+    return replace(rating.move, reason=next(iter(found), None))
 
 
 def _picks(
@@ -151,7 +201,8 @@ def _reviewed(
 ) -> ReviewedMove:
     record, before, turn = game.record, game.positions[index], game.record["turns"][index]
     notation = notation_of(game.variant)
-    text = notation.move_text(Turn.from_json(game.variant, turn), before)
+    made = Turn.from_json(game.variant, turn)._replace(revealed=None, rule=None)
+    text = notation.move_text(made, before)
     played = ReviewedMove(
         game=record["number"],
         move=index + 1,
@@ -166,6 +217,7 @@ def _reviewed(
         phase=_phase(before),
         action=turn["action"],
         best_action=turn["action"],
+        best_move=made.to_json(),
     )
     best_text = notation.move_text(pick, before)
     if best_rate == rate or best_text == text:
@@ -176,6 +228,7 @@ def _reviewed(
         best_rate=best_rate,
         loss=best_rate - rate,
         best_action=pick.action or "replenish",
+        best_move=pick.to_json(),
     )
 
 
