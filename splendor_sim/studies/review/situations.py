@@ -130,6 +130,7 @@ def _features(variant: Variant) -> list[Feature]:
         for name, feature in vocabulary_of(variant.game).visible("card").items()
         if feature.kernel not in planned
         and numbers.get(feature.kernel or "", 0) < FIRST_EXTRA_KERNEL
+        and (variant.is_expanded or feature.otherwise is None)
         and name not in _NOT_AMOUNTS
         and name.rpartition("_")[2] not in COLOURS
     ]
