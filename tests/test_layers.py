@@ -47,7 +47,9 @@ def imports():
 
 def own_imports():
     return [
-        (place, name[1:]) for place, name in imports() if name[0] == "splendor_sim" and name[1:]
+        (place, name[1:])
+        for place, name in imports()
+        if name[0] == "splendor_sim" and name[1:] not in ([], ["__version__"])
     ]
 
 
@@ -113,4 +115,8 @@ def test_the_manual_lists_the_layers_and_quotes_a_real_kernel():
     first_cells = re.findall(r"^\| (`.*?) \|", page.split("\n## ")[1], re.MULTILINE)
     assert tuple(re.findall(r"\w+", " ".join(first_cells))) == LAYERS[2:]
     quoted = ast.unparse(ast.parse(page.split("```python\n")[1].split("```")[0]))
-    assert quoted in ast.unparse(dict(modules())["games", "splendor", "rules"])
+    rules = dict(modules())["games", "splendor", "rules"]
+    for function in ast.walk(rules):  # The page has comments in place of docstrings.
+        if isinstance(function, ast.FunctionDef) and ast.get_docstring(function):
+            del function.body[0]
+    assert quoted in ast.unparse(rules)

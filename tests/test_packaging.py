@@ -22,7 +22,7 @@ def new_environment(folder):
     """It borrows the installed dependencies, so that the test needs no network."""
     venv.create(folder, symlinks=os.name == "posix")
     paths = sysconfig.get_paths("venv", {"base": folder, "platbase": folder})
-    borrowed = {sysconfig.get_path("purelib"), sysconfig.get_path("platlib")}
+    borrowed = [each for each in sys.path if each.endswith(("site-packages", "dist-packages"))]
     Path(paths["purelib"], "borrowed.pth").write_text("\n".join(borrowed), "utf-8")
     return Path(paths["scripts"])
 

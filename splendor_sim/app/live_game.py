@@ -204,7 +204,7 @@ class LiveGame:
     @property
     def decision(self) -> Step:
         """The step at which the person has to choose."""
-        return self.notation.ruleset.steps[self._game.lane.get("progress.step")]
+        return self.notation.ruleset.steps[int(self._game.lane.get("progress.step"))]
 
     def view(self) -> dict[str, Numbers]:
         """Gives the table as the arrays of `Game.view`, for the person's seat."""

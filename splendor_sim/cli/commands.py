@@ -196,7 +196,7 @@ def replay_command(source: Path, games: str | None, out: Path | None, **settings
         raise InputError(f"say which games of {source} to replay, such as 17 or 0-999")
     destination = out if settings["check"] else out or sys.stdout
     # A progress bar would garble games that are shown in the same terminal.
-    settings["progress"] = destination is not sys.stdout or not sys.stdout.isatty()
+    settings["progress"] = not (sys.stdout.isatty() and destination is sys.stdout)
     with _collecting_seldom():
         sys.stdout.write(replay(source, games, out=destination, **settings) or "")
     if out is not None:

@@ -126,7 +126,7 @@ class GamesEnv(VectorEnv[Observation, ArrayLike, Numbers]):
         info = {"illegal": illegal, "_illegal": np.ones(count, bool)}
         return self._observation(), rewards, self._ended & ~truncated, truncated, info
 
-    def render(self) -> tuple[str, ...] | None:  # type: ignore[override]
+    def render(self) -> tuple[str, ...] | None:
         """Each game's table in text, as the learner sees it. The mode `human` prints them."""
         self._require_reset("render()")
         if self.render_mode is None:
@@ -225,7 +225,7 @@ class GameEnv(gymnasium.Env[Observation, np.int64]):
         legal: Numbers = self._last["action_mask"][0].astype(bool)
         return legal
 
-    def render(self) -> str | None:  # type: ignore[override]
+    def render(self) -> str | None:
         """The table in text, as the learner sees it. The mode `human` prints it."""
         texts = self._games.render()
         return texts[0] if texts else None

@@ -46,7 +46,7 @@ _JOKER = re.compile(r"(.*\S)\s+as\s+(\w+)\s*", re.IGNORECASE)
 Count = Annotated[int, Meta(ge=0, le=_LARGEST_NUMBER)]
 
 
-class _Section(Table, frozen=True):
+class _Section(Table):
     """A table of the file, with the keys of every game. `_Reader` checks those of type Any."""
 
     any_spelling: ClassVar[bool] = True
@@ -62,13 +62,13 @@ class _Section(Table, frozen=True):
         return None
 
 
-class _Market(_Section, frozen=True):
+class _Market(_Section):
     level_1: Any = None
     level_2: Any = None
     level_3: Any = None
 
 
-class _Player(_Section, frozen=True):
+class _Player(_Section):
     name: Any = ""
     to_move: bool = False
     turns: Count | None = None
@@ -84,7 +84,7 @@ class _Player(_Section, frozen=True):
     colour_points: Any = None
 
 
-class _File(_Section, frozen=True):
+class _File(_Section):
     format: Annotated[int, Meta(ge=1, le=FORMAT)] = FORMAT
     game: str = DEFAULT_GAME
     turn: Annotated[int, Meta(ge=1, le=_LARGEST_NUMBER)] | None = None

@@ -72,7 +72,7 @@ class Turn(NamedTuple):
 
     def to_json(self) -> Json:
         """Writes the keys that apply, in the order of play."""
-        keys = dict(zip(self._fields, self, strict=True))
+        keys: Json = dict(zip(self._fields, self, strict=True))
         for name, values in self.choices.items():
             is_list = len(values) > 1 or _picked_keys(self.ruleset)[name].form == "list"
             keys[name] = list(values) if is_list else values[0]

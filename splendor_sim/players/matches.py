@@ -204,7 +204,9 @@ class _Match:
         words = names[actions[np.argsort(rows, kind="stable")]].tolist()
         ends = np.bincount(rows, minlength=len(self._deals) * len(is_kept)).cumsum().tolist()
         texts = [" ".join(words[start:end]) for start, end in itertools.pairwise([0, *ends])]
-        return np.where(is_kept, np.array(texts, object).reshape(-1, len(is_kept)), None)
+        by_seat = np.array(texts, object).reshape(-1, len(is_kept))
+        by_seat[:, np.logical_not(is_kept)] = None
+        return by_seat
 
     def outcomes(self) -> Outcomes:
         shape = (*self.numbers.shape, self._engine.variant.players)

@@ -1,6 +1,5 @@
 """Sets joblib up for a Dask cluster, which is started here or found at a scheduler's address."""
 
-import importlib.metadata
 import logging
 import threading
 import time
@@ -17,6 +16,7 @@ import distributed
 import joblib
 from joblib._dask import DaskDistributedBackend
 
+from splendor_sim import __version__
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.players.external.hosting import TimeLimit
@@ -35,7 +35,7 @@ _supervisors: dict[str, Supervisor] = {}
 
 
 def version() -> str:
-    return f"splendor-sim {importlib.metadata.version('splendor-sim')} (engine {ENGINE_VERSION})"
+    return f"splendor-sim {__version__} (engine {ENGINE_VERSION})"
 
 
 def _require_version(worker: str, found: str, wanted: str) -> None:

@@ -245,7 +245,8 @@ class _Stored(Table, forbid_unknown_fields=False):
 
 
 def _parse(data: dict[str, Any], folder: Path) -> Manifest:
-    held, variant = checked(data, _Stored, "the manifest"), Variant.from_json(data)
+    held: _Stored = checked(data, _Stored, "the manifest")
+    variant = Variant.from_json(data)
     find_weights = cache(partial(stored_weights, folder))
     settings = RunSettings(
         variant,

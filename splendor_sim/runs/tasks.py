@@ -31,9 +31,10 @@ class Answer(NamedTuple):
 
 
 def attempt(call: Call) -> Answer:
+    """Makes a call. Even Ctrl-C is returned, or joblib would drop the earlier tasks' results."""
     try:
         return Answer(call())
-    except Exception as error:
+    except BaseException as error:
         return Answer(None, error)
 
 

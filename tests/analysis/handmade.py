@@ -56,6 +56,7 @@ def handmade(folder, games, tables=None, name="splendor", components=None):
         complete=True,
         problems=(),
         notes=(),
+        move_times={},
         command="splendor-sim simulate",
     )
     return Run(stored, jobs=1, format=None)

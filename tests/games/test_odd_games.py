@@ -14,11 +14,12 @@ ABILITIES = ("none", "extra_turn", "steal_token", "privilege", "take_token")
 
 
 def odd_rules(chance, game, prizes):
+    """Any house rules but `modules`, whose components these decks would clash with."""
     rules = {}
     for rule in catalogue_of(game).house_rules:
         high = len(prizes) if rule.deals and len(prizes) < rule.high else rule.high
         values = rule.words or (rule.low, high, chance.randint(rule.low, high))
-        if not rule.for_each and chance.random() < 0.6:
+        if not rule.for_each and rule.name != "modules" and chance.random() < 0.6:
             rules[rule.name] = chance.choice(values)
     return rules | {"max_turns": chance.choice((7, 80, 160))}
 

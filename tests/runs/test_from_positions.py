@@ -81,11 +81,16 @@ def test_the_report_leaves_out_what_would_mislead(run):
 def test_records_stand_alone_in_every_format(run, tmp_path):
     file = tmp_path / "games.jsonl"
     splendor_sim.replay(run, "0-3", out=file, format="json")
-    for format in ("table", "markdown", "html", "csv"):
+    for format in ("table", "markdown", "html"):
         assert splendor_sim.replay(file, format=format) == splendor_sim.replay(
             run, "0-3", format=format
         )
-    first = next(csv.DictReader(splendor_sim.replay(file, format="csv").splitlines()))
+    of_file, of_run = (
+        list(csv.DictReader(splendor_sim.replay(source, "0-3", format="csv").splitlines()))
+        for source in (file, run)
+    )
+    assert of_file == [row | {"deal": ""} for row in of_run]  # A record does not know its deal.
+    first = of_file[0]
     start = position_at(next(splendor_sim.records(file)), 1)
     assert (int(first["move"]), int(first["turn"])) == (1, start.players[0].turns + 1)
     assert f"random, after {start.players[0].turns} turns" in splendor_sim.replay(file, 0)

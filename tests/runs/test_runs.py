@@ -278,7 +278,7 @@ def test_a_report_finds_altered_bytes_in_a_run_too_large_to_verify(cli, run, mon
     monkeypatch.setattr("splendor_sim.runs.folder.GAMES_VERIFIED_ON_OPENING", 10)
     before, part = contents(run), parts(run)[1]
     column = pq.read_metadata(part).row_group(0).column(5)
-    last = column.dictionary_page_offset + column.total_compressed_size - 1
+    last = column.data_page_offset + column.total_compressed_size - 1
     part.write_bytes(flip_a_bit(part.read_bytes(), last))
     failed = cli("report", run, "win-rate")
     assert failed.exit_code == 1 and part.name in failed.stderr

@@ -10,7 +10,7 @@ from splendor_sim.studies.field import Opponents
 from tests.processes import finish, posix_only, python
 from tests.studies.files import WEIGHTS, saved
 
-TUNE = ("tune", "mine.toml", "-o", "tuned.toml", "-n", 3000, "--against", "greedy")
+TUNE = ("tune", "mine.toml", "-o", "tuned.toml", "--force", "-n", 3000, "--against", "greedy")
 CARDS = ("cards", "greedy", "-n", 20)
 EXPERIMENT = '[[study]]\nkind = "cards"\nstrategy = "greedy"\ngames = 20\n'
 JSON = ("-j", 1, "--format", "json")

@@ -77,7 +77,7 @@ def _can_be_bought_first(card: Row, variant: Variant) -> bool:
     costs = [card[colour] for colour in COLOURS]
     gold = sum(max(cost - variant.rule("gems"), 0) for cost in costs)
     is_affordable = sum(costs) <= variant.rule("token_limit") and gold <= variant.rule("gold")
-    return is_affordable and card["bonus"] != "copy" and card["discard_two"] == "none"
+    return bool(is_affordable and card["bonus"] != "copy" and card["discard_two"] == "none")
 
 
 def _most_post_points(variant: Variant) -> int:
