@@ -14,6 +14,8 @@ from .interface.games import Game as Game
 from .interface.games import Games as Games
 from .studies.advise.advice import Advice as Advice
 from .studies.advise.study import advise as advise
+from .studies.balance.report import Balance as Balance
+from .studies.balance.study import balance as balance
 from .studies.cards import CardValues as CardValues
 from .studies.cards import card_values as card_values
 from .studies.check import Check as Check

@@ -354,17 +354,52 @@ def train_command(strategy: str, out: Path, **settings: Any) -> None:
 
 
 @program.command("cards", short_help="Measure what each card is worth to a strategy.")
-@click.argument("strategy")
+@click.argument("strategy", default="master")
+@options.only_components
 @options.study
 def cards_command(strategy: str, **settings: Any) -> None:
     """Forbid the strategy each card in turn, replay the same deals, and see what it loses.
 
-    Nobles and royals are measured by cancelling their reward. The opponents are by default the
-    strategy's unrestricted twins. -n is the number of games for each card.
+    STRATEGY is by default master, and the opponents are its unrestricted twins. Nobles and royals
+    are measured by cancelling their reward. -n is the number of games for each card.
+
+    To learn whether new cards are fair, use `balance`.
     """
     from splendor_sim.studies.cards import card_values
 
     emit_study(card_values(strategy, progress=True, **settings), settings)
+
+
+@program.command("balance", short_help="Find the cards that are too strong or weak, and fix them.")
+@options.only_components
+@click.option(
+    "--fixed", type=options.PATH, metavar="FILE.csv", help="Write the deck with the suggestions."
+)
+@click.option("--force", is_flag=True, help="Let --fixed replace a file.")
+@click.option(
+    "--judge",
+    metavar="WEIGHTS",
+    help="Who plays, such as mine.npz from `train`.  [default: master, trained on the variant]",
+)
+@click.option(
+    "-n", "--num-games", metavar="COUNT", help="The most games for one card.  [default: 16k]"
+)
+@options.together(options.game_or("splendor"), options.players, options.seed, options.rule)
+@options.together(options.components, options.jobs, options.workers, options.report_file)
+def balance_command(**settings: Any) -> None:
+    """Judge each new or changed card against the printed ones, and suggest what it should cost.
+
+    It also says what the deck or the house rules do to the whole game. The same command carries
+    on after an interruption. With --only, it reuses the judge of the deck's earlier draft.
+
+    \b
+      splendor-sim balance --cards printed --cards new.csv -o balance.html --fixed fixed.csv
+      splendor-sim balance --cards printed --cards new.csv --only 124
+      splendor-sim balance --rule target_points=21 --players 3
+    """
+    from splendor_sim.studies.balance.study import balance
+
+    emit_study(balance(progress=True, **settings), settings)
 
 
 @program.command("advise", short_help="Rank the moves of a position by win rate.")

@@ -133,6 +133,12 @@ players = click.option(
 against = click.option(
     "--against", metavar="STRATEGY", multiple=True, help="An opponent; repeatable."
 )
+only_components = click.option(
+    "--only",
+    metavar="ID",
+    multiple=True,
+    help="Measure just this card, by id or name, or one such as noble:3; repeatable.",
+)
 seed = click.option(
     "--seed",
     type=check_seed,
@@ -184,7 +190,7 @@ time_limit = click.option(
     help="How long a Python strategy or a program may take over one answer; 0 for no limit.  "
     f"[default: {DEFAULT_TIME_LIMIT.seconds:g}; a batch that takes longer is split]",
 )
-backend = together(
+workers = together(
     click.option(
         "--backend",
         type=click.Choice(BACKENDS, case_sensitive=False),
@@ -195,8 +201,9 @@ backend = together(
         metavar="ADDRESS",
         help="A Dask scheduler.  [default: --backend dask starts a local cluster]",
     ),
-    time_limit,
 )
+"""Gives `backend` and `scheduler`."""
+backend = together(workers, time_limit)
 """Gives `backend`, `scheduler` and `time_limit`."""
 
 

@@ -86,6 +86,7 @@ def _items(found: CardValues) -> dict[str, list[_Item]]:
         game.prizes: [
             _Item(name(each), prize_text(each.component, game.prize), effect.estimate)
             for each in found.prizes
+            if each.kind == game.prizes
             for effect in [each.face_up or each.effect]
         ],
         "colours": [

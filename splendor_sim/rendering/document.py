@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.rendering.charts import Chart
 from splendor_sim.rendering.numbers import Unit, adding_up, figure, shared_digits, span
 
@@ -71,6 +72,42 @@ class Grid:
 
 
 @dataclass(frozen=True)
+class Scale:
+    """A line of percentage points from `low` to `high`, which shows a figure among its peers."""
+
+    low: float
+    high: float
+    estimate: Estimate | None = None
+    peers: Sequence[float] = ()
+    band: tuple[float, float] | None = None
+    """The stretch that is shaded."""
+    later: float | None = None
+    """Where a change takes the figure."""
+
+    def place(self, value: float) -> str:
+        """Says how far along a value lies, as CSS."""
+        return f"{(value - self.low) / (self.high - self.low):.1%}"
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A component that a web page draws, with words about it. Without `lines` it is small."""
+
+    component: Row
+    text: str
+    """The drawing in words."""
+    title: str
+    tags: Sequence[str] = ()
+    """Single words, such as `new`. Each is shown, and is a class for the style sheet."""
+    subtitle: str = ""
+    lines: Sequence[str] = ()
+    scale: Scale | None = None
+    advice: str = ""
+    changed: tuple[Row, str] | None = None
+    """The component and its text, after the advice has been taken."""
+
+
+@dataclass(frozen=True)
 class Section:
     """One finding of a report: a sentence, with the tables, charts and notes behind it."""
 
@@ -91,6 +128,8 @@ class Section:
     """Warnings about this section's result. They follow `answer`."""
     drawing: Sequence[str] = ()
     """Lines of text to show as they are, in a font of fixed width."""
+    panels: Mapping[str, Sequence[Panel]] = field(default_factory=dict)
+    """What a web page shows in place of the grids, by heading."""
 
 
 @dataclass(frozen=True)

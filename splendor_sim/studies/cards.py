@@ -1,36 +1,43 @@
-"""`cards`: measures what each card, noble or royal is worth to a strategy.
+"""`cards`: measures what each card, noble or other component is worth to a strategy.
 
 The same deals are played once as they are (the baseline), and once more for each card with the
-strategy forbidden to take it. The fall in its win share is that card's effect.
+strategy forbidden to take it. The fall in its win share is that card's effect. A deal in which the
+card never came up would go just as before, so it is not played again.
 """
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
 from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 
 from splendor_sim.analysis.stats.intervals import ALPHA, Estimate, Sums, difference, holm, share
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.engine.recording import TurnLog
-from splendor_sim.engine.seats import Ban
-from splendor_sim.games.columns import ACTION_NAMES
-from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.wording import counted, shown_name
 from splendor_sim.players.loading import StrategyLike
-from splendor_sim.players.registry import pace_of
+from splendor_sim.players.master.kind import MASTER
+from splendor_sim.players.registry import kind_of, pace_of
+from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.rendering.charts import Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.labels import COST_KEY, card_label
 from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.studies.bans import (
+    CARDS,
+    NOUNS,
+    Component,
+    Only,
+    cards_seen,
+    chosen,
+    gains,
+    in_play,
+    starts_with,
+)
 from splendor_sim.studies.field import (
-    FREE,
-    SUBJECT,
     Field,
     count_unfinished,
     field_of,
@@ -38,7 +45,6 @@ from splendor_sim.studies.field import (
     pieces,
     setting_data,
     setting_text,
-    subject_turns,
     total,
     unfinished_notes,
     with_opponents,
@@ -47,6 +53,8 @@ from splendor_sim.studies.journal import Arrays, journal
 from splendor_sim.studies.options import StudyOptions, count_of
 from splendor_sim.studies.results import Reported, public_study
 
+_DEALS_AT_ONCE = 2**15
+"""The most deals whose results are held in memory."""
 _EFFECT = [
     GridColumn("effect", "Effect", "points", 2, INTERVAL),
     GridColumn("significant", "Clear"),
@@ -67,8 +75,9 @@ class BanEffect:
 
 @dataclass(frozen=True)
 class ComponentValue:
-    """What one card, noble or royal is worth, and how often it is taken."""
+    """What one component is worth, and how often it is taken."""
 
+    kind: str
     component: Row
     effect: BanEffect
     face_up: BanEffect | None
@@ -89,9 +98,9 @@ class CardValues(Reported):
     """The win share of the unrestricted strategy."""
     cards: tuple[ComponentValue, ...]
     prizes: tuple[ComponentValue, ...]
-    """The nobles or royals."""
+    """The nobles or royals, and any cities and trading posts."""
     colours: dict[str, BanEffect]
-    """The mean effect of one card of each colour."""
+    """The mean effect of one card of each colour. With `only`, this and `levels` are empty."""
     levels: dict[int, BanEffect]
     claims: int
     """How many effects the correction covers."""
@@ -124,7 +133,11 @@ class CardValues(Reported):
 
 @public_study
 def card_values(
-    strategy: StrategyLike, *, players: int = 2, **options: Unpack[StudyOptions]
+    strategy: StrategyLike = MASTER.name,
+    *,
+    only: Only = None,
+    players: int = 2,
+    **options: Unpack[StudyOptions],
 ) -> CardValues:
     """Forbids the strategy each card in turn, and cancels each noble's or royal's reward.
 
@@ -133,7 +146,8 @@ def card_values(
     """
     game, (subject, *pool) = with_opponents([strategy], options)
     field = field_of(game, pool or [subject], [players], options)
-    return measure_cards(subject, field, count_of(options["num_games"]))
+    games = count_of(options["num_games"])
+    return measure_cards(subject, field, games, chosen(field.variant, only))
 
 
 @dataclass
@@ -148,107 +162,128 @@ class _Tally:
 
 
 class _Baseline(NamedTuple):
-    """What happened in the unrestricted games. Matrices have a row a component, cards first."""
+    """What happened in the unrestricted games. The last axis is the deal, and a matrix has a row
+    for each component.
+    """
 
     scores: Numbers
+    unfinished: Numbers
     face_up: Numbers
+    came_up: Numbers
     taken: Numbers
     turns: Numbers
-    unfinished: Numbers
 
 
-def _components(field: Field) -> tuple[tuple[Row, ...], tuple[Row, ...]]:
-    variant = field.variant
-    prizes = ruleset_of(variant).prizes
-    return variant.components("cards"), variant.components(prizes)
+@dataclass(frozen=True)
+class _Replay:
+    """A task: some of the deals in which a component came up, to be played with it banned."""
+
+    component: Component
+    first: int
+    deals: Numbers = field(repr=False)
 
 
-def _baseline(field: Field, logs: Sequence[TurnLog]) -> _Baseline:
-    """Reads from the logs which components started face up, and which the subject took when."""
-    cards, prizes = _components(field)
-    prize, deals = ruleset_of(field.variant).prize, len(logs[0].numbers)
-    face_up = np.zeros((len(cards) + len(prizes), deals), bool)
-    taken, turns = np.zeros(face_up.shape, np.int64), np.zeros(len(face_up), np.int64)
-
-    def card_rows(ids: Numbers) -> Numbers:
-        return np.searchsorted([card["id"] for card in cards], ids)
-
-    def prize_rows(ids: Numbers) -> Numbers:
-        return len(cards) + np.searchsorted([each["id"] for each in prizes], ids)
-
-    def count(rows: Numbers, places: Numbers, when: Numbers) -> None:
-        np.add.at(taken, (rows, places), 1)
-        np.add.at(turns, rows, when)
-
+def _play_baseline(
+    field: Field, strategy: Strategy, components: Sequence[Component], deals: range
+) -> _Baseline:
+    """Plays the deals unrestricted, and reads what became of each component."""
+    logs, shape = field.log(strategy, deals), (len(components), len(deals))
+    face_up, came_up = np.zeros(shape, bool), np.zeros(shape, bool)
+    taken, turns = np.zeros(shape, np.int16), np.zeros(shape, np.int32)
     # A deal has one set-up, whoever sits where.
-    for name, values in logs[0].setups.items():
-        ids = values.reshape(deals, -1)[:, 0]
-        if rows_of := {"market": card_rows, prize: prize_rows}.get(name.rpartition("_")[0]):
-            face_up[rows_of(ids[ids >= 0]), ids >= 0] = True
+    setups = {name: each.reshape(len(deals), -1)[:, 0] for name, each in logs[0].setups.items()}
+    for row, component in enumerate(components):
+        dealt = starts_with(setups, component)
+        face_up[row], came_up[row] = (False, True) if dealt is None else (dealt, dealt)
+    cards = [each.id for each in components if each.kind == CARDS]
     for log in logs:
-        places, actions, ids, when = subject_turns(log, "action", "card", "turn")
-        bought = actions == ACTION_NAMES.index("buy")
-        count(card_rows(ids[bought]), places[bought], when[bought])
-        columns = log.outcomes.columns
-        for name in filter(re.compile(rf"{prize}_\d+").fullmatch, columns):
-            ids, when = (log.outcomes.of(SUBJECT, columns[key]) for key in (name, f"{name}_turn"))
-            count(prize_rows(ids[ids >= 0]), np.nonzero(ids >= 0)[0], when[ids >= 0])
+        came_up[: len(cards)] |= cards_seen(log, cards)
+        of_kind = {kind: gains(log, kind) for kind in {each.kind for each in components}}
+        for row, component in enumerate(components):
+            got = of_kind[component.kind]
+            times = np.flatnonzero(got.ids == component.id)
+            np.add.at(taken[row], got.deals[times], 1)
+            np.add.at(turns[row], got.deals[times], got.turns[times])
     played = [log.outcomes for log in logs]
-    unfinished = np.array(count_unfinished(played, field.variant))
-    return _Baseline(total(played), face_up, taken, turns, unfinished)
+    unfinished = np.array([count_unfinished(played, field.variant)])
+    return _Baseline(total(played), unfinished, face_up, came_up, taken, turns)
 
 
-def measure_cards(strategy: Strategy, field: Field, games: int | None) -> CardValues:
-    """Measures every card and prize against the field, with so many `games` for each."""
-    cards, prizes = _components(field)
+def _play_banned(field: Field, strategy: Strategy, task: _Replay) -> Arrays:
+    return [field.scores(strategy, task.deals, task.component.ban)]
+
+
+def _played(
+    strategy: Strategy, field: Field, components: Sequence[Component], deals: int
+) -> Iterator[tuple[_Baseline, Numbers]]:
+    """Plays the study, many deals at a time. Gives their baseline, and what each ban loses."""
+    size, games_per_deal = field.deals_per_task([strategy]), field.games_per_deal
+    all_games = deals * games_per_deal * (len(components) + 1)
+    with (
+        field.workers([strategy], all_games) as (pool, advance),
+        journal("cards", field, (strategy, components, deals), pool) as kept,
+    ):
+        for some in pieces(range(deals), _DEALS_AT_ONCE):
+            play = partial(_play_baseline, field, strategy, components)
+            parts = zip(*kept.map(play, pieces(some, size)), strict=True)
+            baseline = _Baseline(*(np.concatenate(each, axis=-1) for each in parts))
+            advance(len(some) * games_per_deal)
+            tasks = [
+                _Replay(component, int(numbers[start]), numbers[start : start + size])
+                for component, came_up in zip(components, baseline.came_up, strict=True)
+                for numbers in [some.start + np.flatnonzero(came_up)]
+                for start in range(0, len(numbers), size)
+            ]
+            losses = np.zeros(baseline.came_up.shape, np.int64)
+            # The bar counts the games that need no replay too, spread evenly over the tasks.
+            steps = np.diff(np.linspace(0, losses.size * games_per_deal, len(tasks) + 1, dtype=int))
+            results = kept.map(partial(_play_banned, field, strategy), tasks)
+            for (scores,), task, step in zip(results, tasks, steps.tolist(), strict=True):
+                places = task.deals - some.start
+                losses[components.index(task.component), places] = baseline.scores[places] - scores
+                advance(step)
+            yield baseline, losses
+
+
+def measure_cards(
+    strategy: Strategy, field: Field, games: int | None, only: Sequence[Component] = ()
+) -> CardValues:
+    """Measures every component, or `only` some, with so many `games` for each."""
+    rows = in_play(field.variant)
+    components = list(only or rows)
+    cards = [rows[each] for each in components if each.kind == CARDS]
     default = pace_of([strategy, *field.opponents]).card
     deals = divide_up(games or 2 * default // field.variant.players, field.games_per_deal)
-    bans = [Ban(card=card["id"]) for card in cards]
-    bans += [Ban(prize=prize["id"]) for prize in prizes]
     groups: dict[str | int, list[int]] = {}
-    for key in ("bonus", "level"):
+    for key in () if only else ("bonus", "level"):
         for index, card in enumerate(cards):
             groups.setdefault(card[key], []).append(index)
 
-    singles = [_Tally() for _ in bans]
+    singles = [_Tally() for _ in components]
     grouped = {key: _Tally(len(members)) for key, members in groups.items()}
     wins, unfinished = Sums(), 0
     products = np.zeros((len(cards), len(cards)))
-    size = field.deals_per_task([strategy])
-    tasks = ((piece, each) for piece in pieces(range(deals), size) for each in [FREE, *bans])
-    all_games = deals * field.games_per_deal * (len(bans) + 1)
-    with (
-        field.workers([strategy], all_games) as (pool, advance),
-        journal("cards", field, (strategy, deals), pool) as kept,
-    ):
-        results = kept.map(partial(_play, field, strategy), tasks)
-        for baseline in map(_Baseline._make, results):
-            step = len(baseline.scores) * field.games_per_deal
-            advance(step)
-            losses = np.empty((len(bans), len(baseline.scores)), np.int64)
-            for index, (scores,) in enumerate(islice(results, len(bans))):
-                losses[index] = baseline.scores - scores
-                _add(singles[index], losses[index], baseline, index)
-                advance(step)
-            of_cards = losses[: len(cards)].astype(np.float64)
-            products += of_cards @ of_cards.T  # Whole numbers, so exact in any order.
-            for group, members in groups.items():
-                grouped[group].effect += Sums.of(losses[members].sum(axis=0))
-            wins, unfinished = (
-                wins + Sums.of(baseline.scores),
-                unfinished + int(baseline.unfinished),
-            )
+    for baseline, losses in _played(strategy, field, components, deals):
+        for index, tally in enumerate(singles):
+            _add(tally, losses[index], baseline, index)
+        of_cards = losses[: len(cards)].astype(np.float64)
+        products += of_cards @ of_cards.T  # Whole numbers, so exact in any order.
+        for group, members in groups.items():
+            grouped[group].effect += Sums.of(losses[members].sum(axis=0))
+        wins += Sums.of(baseline.scores)
+        unfinished += int(baseline.unfinished.sum())
 
     effects = _effects([*singles, *grouped.values()], field.whole)
     worths = [
         ComponentValue(
-            dict(component),
+            component.kind,
+            dict(rows[component]),
             effects[2 * index],
             effects[2 * index + 1] if tally.face_up.deals else None,
             share(tally.taken, field.games_per_deal),
             tally.turns / tally.taken.total if tally.taken.total else None,
         )
-        for index, (component, tally) in enumerate(zip([*cards, *prizes], singles, strict=True))
+        for index, (component, tally) in enumerate(zip(components, singles, strict=True))
     ]
     by_group = dict(zip(groups, effects[2 * len(singles) :: 2], strict=True))
     return CardValues(
@@ -270,7 +305,7 @@ def _add(tally: _Tally, losses: Numbers, baseline: _Baseline, index: int) -> Non
     tally.effect += Sums.of(losses)
     tally.face_up += Sums.of(losses[baseline.face_up[index]])
     tally.taken += Sums.of(baseline.taken[index])
-    tally.turns += int(baseline.turns[index])
+    tally.turns += int(baseline.turns[index].sum())
 
 
 def _effects(tallies: Sequence[_Tally], whole: int) -> list[BanEffect]:
@@ -284,23 +319,26 @@ def _effects(tallies: Sequence[_Tally], whole: int) -> list[BanEffect]:
     return [BanEffect(each, deals, next(adjusted) if deals else 1.0) for each, deals in estimates]
 
 
-def _play(field: Field, strategy: Strategy, task: tuple[range, Ban]) -> Arrays:
-    deals, ban = task
-    if ban == FREE:
-        return _baseline(field, field.log(strategy, deals))
-    return [field.scores(strategy, deals, ban)]
-
-
 def _document(found: CardValues) -> Document:
     game, label = ruleset_of(found.field.variant), found.strategy.label
     cards = [_row(worth, "bought") for worth in found.cards]
-    prizes = [_row(worth, "taken") for worth in found.prizes]
+    of_kind = {
+        kind: [worth for worth in found.prizes if worth.kind == kind]
+        for kind in (game.prizes, *(worth.kind for worth in found.prizes))
+    }
+    prizes = {kind: [_row(worth, "taken") for worth in worths] for kind, worths in of_kind.items()}
     colours = [{"colour": key, **_effect(each)} for key, each in found.colours.items()]
     levels = [{"level": key, **_effect(each)} for key, each in found.levels.items()]
     against = opponents_text(found.field)
     if not found.field.is_mirror_of(found.strategy):
         against += f". With nothing forbidden, {label} wins {with_interval(found.rate)}"
+    habits = (
+        f"These figures are about the habits of the rule list {label}, and not about the cards "
+        f"themselves: a negative effect is a mistake of {label}'s. To judge the cards, name no "
+        "strategy, or use `balance`."
+    )
     notes = [
+        *[habits] * (kind_of(found.strategy) is RULES),
         f"{setting_text(found.field)} {counted(found.games_each, 'game')} for each card, "
         f"against {against}.",
         "An effect is the win rate when allowed a card, less that when forbidden to buy or reserve "
@@ -308,12 +346,11 @@ def _document(found: CardValues) -> Document:
         f"from 0 after Holm's correction for all {found.claims} of them.",
         COST_KEY,
     ]
-    sections = [
-        _cards(cards, found.cards, label),
-        _groups("colour", colours, label),
-        _groups("level", levels, label),
-        *([_prizes(prizes, found.prizes, game, label)] if prizes else []),
-    ]
+    sections = [_cards(cards, found.cards, label)] if cards else []
+    sections += (
+        [_groups("colour", colours, label), _groups("level", levels, label)] if levels else []
+    )
+    sections += [_prizes(kind, rows, of_kind[kind], label) for kind, rows in prizes.items() if rows]
     data = {
         "strategy": label,
         **setting_data(found.field),
@@ -327,7 +364,7 @@ def _document(found: CardValues) -> Document:
         "cards": cards,
         "colours": colours,
         "levels": levels,
-        game.prizes: prizes,
+        **prizes,
     }
     return Document(
         f"What each card is worth to {label}",
@@ -351,7 +388,7 @@ def _row(worth: ComponentValue, got: str) -> Row:
         | _effect(worth.effect)
         | (_effect(worth.face_up, "face_up", "face_up_") if worth.face_up else _UNKNOWN)
         | worth.taken.row(got, f"{got}_")
-        | {"turn": worth.turn}
+        | {"turn": worth.turn, "name": printed.get("name", "")}
     )
 
 
@@ -446,9 +483,9 @@ def _groups(key: str, rows: Sequence[Row], strategy: str) -> Section:
 
 
 def _prizes(
-    rows: Sequence[Row], worths: Sequence[ComponentValue], game: Ruleset, strategy: str
+    kind: str, rows: Sequence[Row], worths: Sequence[ComponentValue], strategy: str
 ) -> Section:
-    prize, title = game.prize, game.prizes.capitalize()
+    prize, title = NOUNS[kind], kind.capitalize()
     columns = [
         GridColumn("id", "Id", "count"),
         GridColumn("text", prize.capitalize(), drawn_from="printed"),
@@ -458,10 +495,11 @@ def _prizes(
         columns += _face_up_columns("If it is dealt")
     columns += [GridColumn("taken", "Taken", "percent"), GridColumn("turn", "On turn", "number")]
     return Section(
-        game.prizes,
+        kind,
         title,
         _answer(rows, prize),
         [Grid(columns, _shown(rows, worths))],
         [_chart(title, _ranked(rows), "{id}: {text}", strategy)],
         [f"A {prize} cannot be declined, so it still comes, but gives that player no reward."],
+        rows=rows,
     )

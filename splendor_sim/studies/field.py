@@ -35,6 +35,7 @@ FREE = Ban()
 is the same strategy, so that it plays every seat."""
 MOST_SEATINGS = 24
 """Every table's number of seatings divides this, so tables can weigh the same in whole numbers."""
+Deals = range | Numbers
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Opponents:
 
     variant: Variant
     strategies: tuple[Strategy, ...]
+    ban: Ban | None = None
+    """What none of them may have."""
 
     @property
     def seatings(self) -> int:
@@ -57,7 +60,7 @@ class Opponents:
         return log_match(self.variant, seated, seed, deals, bans=bans, tick=tick)
 
     def _seated(self, subject: Strategy, ban: Ban) -> tuple[list[Strategy], list[Ban | None]]:
-        return [subject, *self.strategies], [ban, *(None for _ in self.strategies)]
+        return [subject, *self.strategies], [ban, *(self.ban for _ in self.strategies)]
 
 
 @dataclass(frozen=True)
@@ -138,30 +141,34 @@ class Field:
         games = pace_of([*subjects, *self.opponents]).task
         return max(games // max(lineup.seatings for lineup in self.lineups), 1)
 
-    def play(self, subject: Strategy, deals: range, ban: Ban = FREE) -> list[Outcomes]:
+    def play(self, subject: Strategy, deals: Deals, ban: Ban = FREE) -> list[Outcomes]:
         return [lineup.play(subject, self.seed, numbered(deals), ban) for lineup in self.lineups]
 
     def log(self, subject: Strategy, deals: range) -> list[TurnLog]:
         return [lineup.log(subject, self.seed, numbered(deals)) for lineup in self.lineups]
 
-    def scores(self, subject: Strategy, deals: range, ban: Ban = FREE) -> Numbers:
+    def scores(self, subject: Strategy, deals: Deals, ban: Ban = FREE) -> Numbers:
         """Plays the deals, and gives the subject's win share in each, out of `whole`."""
         return total(self.play(subject, deals, ban))
 
     def edges(self, subject: Strategy, deals: range) -> Numbers:
-        """Plays the deals, and gives the subject's lead over a fair share in each, out of `whole`.
+        """Plays the deals, and gives the subject's lead over a fair share in each."""
+        return leads(self.play(subject, deals))
 
-        A fair share is the mean win share of the table's seats. In a game that nobody wins it is
-        0, so such a game is neither a gain nor a loss, as it would be against 1 / players.
-        """
-        played = self.play(subject, deals)
-        fair = sum(
-            each.twelfths.sum(axis=(1, 2), dtype=np.int64)
-            * (MOST_SEATINGS // len(each.seatings))
-            // each.twelfths.shape[2]
-            for each in played
-        )
-        return total(played) - fair
+
+def leads(played: Sequence[Outcomes]) -> Numbers:
+    """Gives the subject's lead over a fair share in each deal, out of the field's `whole`.
+
+    A fair share is the mean win share of the table's seats. In a game that nobody wins it is
+    0, so such a game is neither a gain nor a loss, as it would be against 1 / players.
+    """
+    fair = sum(
+        each.twelfths.sum(axis=(1, 2), dtype=np.int64)
+        * (MOST_SEATINGS // len(each.seatings))
+        // each.twelfths.shape[2]
+        for each in played
+    )
+    return total(played) - fair
 
 
 def total(played: Sequence[Outcomes], column: str | None = None, member: int = SUBJECT) -> Numbers:
@@ -193,9 +200,9 @@ def subject_turns(log: TurnLog, *columns: str) -> list[Numbers]:
     return [deals[own], *(log.turns[column][own] for column in columns)]
 
 
-def numbered(deals: range) -> Numbers:
+def numbered(deals: Deals) -> Numbers:
     """Gives the deals' numbers as an array."""
-    return np.arange(deals.start, deals.stop, dtype=np.int64)
+    return np.arange(deals.start, deals.stop, dtype=np.int64) if isinstance(deals, range) else deals
 
 
 def pieces(deals: range, size: int) -> Iterator[range]:

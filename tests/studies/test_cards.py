@@ -5,6 +5,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate, holm
+from splendor_sim.engine.seats import Ban
 from splendor_sim.variants.variant import make_variant
 from tests.studies.files import PYTHON, saved
 
@@ -128,3 +129,29 @@ def test_markdown_has_its_charts_beside_it(cli, tmp_path):
     cli("cards", "greedy", "-n", 20, "--cards", few, "--format", "markdown", "-o", out)
     charts = sorted(path.name for path in tmp_path.glob("*.svg"))
     assert len(charts) == 6 and all(name in out.read_text(encoding="utf-8") for name in charts)
+
+
+def test_only_gives_the_figures_of_a_whole_study_and_of_replaying_every_deal(found):
+    game, prize = found.field.variant.game, found.prizes[1]
+    options = {"against": "twin=greedy", "game": game, "num_games": GAMES, "seed": 3}
+    some = splendor_sim.card_values("greedy", only=["40,7", f"{PRIZES[game]}:1"], **options)
+    assert [each.effect.estimate for each in (*some.cards, *some.prizes)] == [
+        each.effect.estimate for each in (found.cards[7], found.cards[40], prize)
+    ]
+    field, deals = found.field, range(found.deals)
+    for worth, ban in ((found.cards[40], Ban(card=40)), (prize, Ban(prize=1))):
+        losses = field.scores(found.strategy, deals) - field.scores(found.strategy, deals, ban)
+        assert worth.effect.estimate.value == pytest.approx(losses.mean() / field.whole)
+    assert "about the habits of the rule list greedy" in some.document().notes[0]
+
+
+def test_master_is_the_default_and_names_are_kept(cli, tmp_path):
+    new = saved(
+        tmp_path,
+        "name,level,bonus,points,white,blue,green,red,black\nGem,1,red,1,0,4,0,0,0",
+        "n.csv",
+    )
+    line = ("cards", "--cards", "printed", "--cards", new, "--only", "gem", "-n", 20)
+    data = cli(*line, "--format", "json").json()
+    assert (data["strategy"], data["nobles"], data["levels"]) == ("master", [], [])
+    assert [(row["id"], row["name"]) for row in data["cards"]] == [(120, "Gem")]

@@ -31,7 +31,7 @@ MAX_THINK = 50_000
 SHIPPED = Path(__file__).parent / "shipped"
 _LARGEST = {"think": MAX_THINK, **dict.fromkeys(SIGHTS, 1)}
 """Its own parameters, and the largest value of each."""
-_GAMES_AND_LEAST = ((4096, 24), (1024, 2), (256, 2), (1024, 4))
+_GAMES_AND_LEAST = ((4096, 24), (8000, 2), (256, 2), (1024, 4))
 """For each field of `Pace`, the games at `think=0`, and the fewest at any `think`."""
 
 
