@@ -1,6 +1,7 @@
 """Reads, joins and checks sets of components, such as cards, and exports the printed ones."""
 
 import os
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from itertools import count, groupby
@@ -225,6 +226,7 @@ def _checked_row(kind: ComponentKind, cells: Mapping[str, str], place: str) -> R
             raise InputError(f"{place}: {column.name} is empty{hint}")
     defaults = {each.name: each.default for each in kind.columns if each.default is not None}
     name = printable(cells.get("name", "")).encode(errors="replace").decode()
+    name = re.sub(r"^'(?=[-=+@])", "", name)  # A spreadsheet's mark for text that is no formula.
     return {
         **defaults,
         **kind.finish_row(row, place),

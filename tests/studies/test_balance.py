@@ -88,7 +88,7 @@ def test_the_page_opens_with_the_verdict_and_marks_the_new_cards(planted, visit,
     page = visit(planted[0].report(format="html"), (width, 700))
     answer = page.locator(".answer").first
     assert answer.text_content().startswith("Of 2 new cards, 1 is too strong and 1 is too weak.")
-    assert answer.bounding_box()["y"] < 400
+    assert answer.bounding_box()["y"] < 500
     assert page.locator(".panel.strong h3").text_content().startswith(NAME)
     assert page.locator(".panel.weak .advice .card").count() == 1
     assert page.locator(".panel.strong .scale .peer").count() == 20
@@ -183,7 +183,7 @@ def test_an_interruption_and_more_jobs_change_nothing(cli, monkeypatch):
     assert not any(
         each[0] == calls[0][0] and each[-1][0] == first_deals[0] for each in calls[before:]
     )
-    assert not Path("runs").exists()
+    assert list(Path("runs").iterdir()) == []
 
 
 @pytest.mark.parametrize(

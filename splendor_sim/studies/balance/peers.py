@@ -19,7 +19,7 @@ from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.variant import Variant
 
 Verdict = Literal["strong", "weak", "fair", "unclear"]
-OUT_OF_LINE = ("strong", "weak")
+OUT_OF_LINE: tuple[Verdict, ...] = ("strong", "weak")
 SLACK = 0.03
 """A component is fair if it is clearly less than this outside its peers' range. Without some
 slack, no number of games could settle one that is just as good as the best of them."""
@@ -52,7 +52,7 @@ def points_are_asked(row: Row) -> bool:
 def dearness(row: Row, variant: Variant) -> float:
     """A rough price less what it buys. The largest pile counts twice, as the slowest to collect."""
     asked = piles(row, variant).values()
-    reward = sum(worth * row.get(column, 0) for column, worth in _REWARDS.items())
+    reward: float = sum(worth * row.get(column, 0) for column, worth in _REWARDS.items())
     reward += _REWARDS["points"] * (row.get("ability", "none") != "none")
     return sum(asked) + max(asked, default=0) + (reward if points_are_asked(row) else -reward)
 

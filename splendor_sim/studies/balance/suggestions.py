@@ -67,8 +67,9 @@ def _step_cost(row: Row, better: int, variant: Variant) -> Row | None:
 
 def _ladder(row: Row, better: int, variant: Variant, steps: tuple[Step, Step]) -> Iterator[Change]:
     """Gives ever larger changes: by the first kind of step, and when that runs out, the second."""
-    later: Row | None = row
-    while later := next(filter(None, (step(later, better, variant) for step in steps)), None):
+    (first, second), later = steps, row
+    while stepped := first(later, better, variant) or second(later, better, variant):
+        later = stepped
         yield tuple((column, value) for column, value in later.items() if value != row[column])
 
 
