@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.engine.recording import TurnLog
+from splendor_sim.engine.recording import Outcomes, TurnLog
 from splendor_sim.engine.seats import Ban
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.studies.field import SUBJECT
+from splendor_sim.studies.field import SUBJECT, subject_turns
 from splendor_sim.variants.catalogue import Row, catalogue_of
 from splendor_sim.variants.variant import Variant
 
 CARDS = "cards"
-NOUNS = {CARDS: "card", "nobles": "noble", "royals": "royal"}
+NOUNS = {CARDS: "card", "nobles": "noble", "royals": "royal", "cities": "city", "posts": "post"}
 """The kinds of component that can be banned, and what one of each is called."""
 _BAN_FIELDS = {"nobles": "prize", "royals": "prize"}
 Only = int | str | Sequence[int | str] | None
@@ -89,7 +89,7 @@ def _numbered(
 
 
 def _ids(columns: Mapping[str, Numbers], names: str) -> list[Numbers]:
-    """The columns whose names match a pattern, alone or with a number: `royal` finds `royal_2`."""
+    """The columns whose names match a pattern, alone or with a number: `noble` finds `noble_2`."""
     return [ids for name, ids in columns.items() if re.fullmatch(rf"({names})(_\d+)?", name)]
 
 
@@ -99,21 +99,16 @@ def starts_with(setups: Mapping[str, Numbers], component: Component) -> Numbers 
     return np.any([ids == component.id for ids in slots], axis=0) if slots else None
 
 
-def _games_of_turns(log: TurnLog) -> Numbers:
-    """For each turn of a log, the place of its game among the log's games."""
-    return np.repeat(np.arange(log.numbers.size), np.diff(log.starts))
-
-
 def cards_seen(log: TurnLog, cards: Sequence[int]) -> Numbers:
     """For each of these ids and each deal, whether the card left its deck in any of its games."""
-    deals, seatings = log.numbers.shape
+    (deals, seatings), games = log.numbers.shape, np.arange(log.numbers.size)
     seen = np.zeros((max(cards, default=0) + 2, deals), bool)  # The last row takes any other id.
-    for columns, names, games in (
-        (log.setups, "market", np.arange(log.numbers.size)),
-        (log.turns, r"card|buried|\w*revealed", _games_of_turns(log)),
+    for columns, names, places in (
+        (log.setups, "market", games),
+        (log.turns, r"card|buried|\w*revealed", np.repeat(games, np.diff(log.starts))),
     ):
         for ids in _ids(columns, names):
-            seen[np.minimum(ids, len(seen) - 1), games // seatings] = True
+            seen[np.minimum(ids, len(seen) - 1), places // seatings] = True
     return seen[list(cards)]
 
 
@@ -128,20 +123,20 @@ class Gains(NamedTuple):
 
 def gains(log: TurnLog, kind: str) -> Gains:
     """Finds where in a log the subject got components of a kind."""
-    seats = np.array([seating.index(SUBJECT) for seating in log.outcomes.seatings])
-    deals, seatings = np.divmod(_games_of_turns(log), len(seats))
-    is_own = log.turns["seat"] == seats[seatings]
-    found = [
-        (ids[rows], deals[rows], log.turns["turn"][rows])
-        for ids in _gained(log.turns, kind)
-        for rows in [np.flatnonzero(is_own & (ids >= 0))]
-    ]
+    found = _cards_gained(log) if kind == CARDS else _awards(log.outcomes, NOUNS[kind])
     return Gains(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _gained(turns: Mapping[str, Numbers], kind: str) -> Iterator[Numbers]:
-    """Gives columns with the id of a component that the mover got in each turn, or -1."""
-    if kind == CARDS:
-        yield np.where(turns["action"] == ACTION_NAMES.index("buy"), turns["card"], -1)
-    else:
-        yield from _ids(turns, NOUNS[kind])
+def _cards_gained(log: TurnLog) -> Iterator[Gains]:
+    """Gives the cards that were bought, then those of each way to conquer one or take one free."""
+    others = [name for name in log.turns if re.fullmatch(r"conquest|(conquest_)?free_\d+", name)]
+    deals, turns, actions, cards, *more = subject_turns(log, "turn", "action", "card", *others)
+    for ids in (np.where(actions == ACTION_NAMES.index("buy"), cards, -1), *more):
+        yield Gains(ids[ids >= 0], deals[ids >= 0], turns[ids >= 0])
+
+
+def _awards(games: Outcomes, noun: str) -> Iterator[Gains]:
+    """Gives the first nobles, say, that the subject got, then the second, and so on."""
+    for name in filter(re.compile(rf"{noun}_\d+").fullmatch, games.columns):
+        ids, turns = (games.of(SUBJECT, games.columns[key]) for key in (name, f"{name}_turn"))
+        yield Gains(ids[ids >= 0], np.nonzero(ids >= 0)[0], turns[ids >= 0])

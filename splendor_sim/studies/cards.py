@@ -407,14 +407,14 @@ def _stated(row: Row) -> str:
     return with_interval(estimate, "points", "percentage points", 2)
 
 
-def _answer(rows: Sequence[Row], noun: str) -> str:
-    best = _ranked(rows)[0]
+def _answer(rows: Sequence[Row], kind: str) -> str:
+    best, noun = _ranked(rows)[0], NOUNS[kind]
     helps = sum(row["significant"] and row["effect"] > 0 for row in rows)
     harms = sum(row["significant"] and row["effect"] < 0 for row in rows)
     if not helps + harms:
         return f"Too close to call: no {noun} has a clear effect. A larger -n may show some."
     return (
-        f"Of {counted(len(rows), noun)}, the effect is clearly good for {helps or 'none'} and "
+        f"Of {len(rows)} {noun if len(rows) == 1 else kind}, the effect is clearly good for {helps or 'none'} and "
         f"clearly bad for {harms or 'none'}. The highest is that of {noun} {best['id']} "
         f"({best['text']}): {_stated(best)}{'' if best['significant'] else ', which is not clear'}."
     )
@@ -455,7 +455,7 @@ def _cards(rows: Sequence[Row], worths: Sequence[ComponentValue], strategy: str)
     return Section(
         "cards",
         "Cards",
-        _answer(rows, "card"),
+        _answer(rows, CARDS),
         [Grid(columns, each, title) for title, each in by_level.items()],
         [
             _chart(f"{title} cards", each, "{id}. {text}", strategy)
@@ -494,12 +494,17 @@ def _prizes(
     if any(row["face_up"] is not None for row in rows):
         columns += _face_up_columns("If it is dealt")
     columns += [GridColumn("taken", "Taken", "percent"), GridColumn("turn", "On turn", "number")]
+    how = (
+        f"A {prize} cannot be declined, so it still comes, but gives that player no reward."
+        if Component(kind, 0).ban.prize is not None
+        else f"The restricted player cannot reach that {prize}, whatever cards they own."
+    )
     return Section(
         kind,
         title,
-        _answer(rows, prize),
+        _answer(rows, kind),
         [Grid(columns, _shown(rows, worths))],
         [_chart(title, _ranked(rows), "{id}: {text}", strategy)],
-        [f"A {prize} cannot be declined, so it still comes, but gives that player no reward."],
+        [how],
         rows=rows,
     )

@@ -24,6 +24,7 @@ from splendor_sim.players.matches import play_match
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.balance.trials import Advance
+from splendor_sim.studies.bans import CARDS, NOUNS, in_play
 from splendor_sim.studies.field import numbered, pieces
 from splendor_sim.studies.journal import Arrays, Journal
 from splendor_sim.variants.catalogue import COLOURS
@@ -78,9 +79,13 @@ def _figures(variant: Variant, games: Outcomes) -> Iterator[_Figure]:
     for number, ending in enumerate(ruleset.endings):
         name = _ENDINGS.get(ending, f"games won by {ending}")
         yield _Figure(name, "ending", True, endings == number, each)
-    prizes = columns[ruleset.prizes]
-    yield _Figure(f"{ruleset.prizes} taken in a game", "prize", False, prizes.sum(axis=1), each)
-    yield _Figure(f"winners with a {ruleset.prize}", "prize", True, of_winner(prizes > 0), won)
+    for kind in dict.fromkeys(each.kind for each in in_play(variant) if each.kind != CARDS):
+        if NOUNS[kind] not in ruleset.endings:
+            counts = columns[kind]
+            yield _Figure(f"{kind} taken in a game", "prize", False, counts.sum(axis=1), each)
+            yield _Figure(
+                f"winners with a {NOUNS[kind]}", "prize", True, of_winner(counts > 0), won
+            )
     yield _Figure("cards that the winner owns", "winner", False, of_winner(columns["cards"]), won)
     levels = of_winner(columns["cards_level_3"] > 0)
     yield _Figure("winners with a level 3 card", "winner", True, levels, won)
@@ -127,7 +132,7 @@ def measure_game(
         advance(len(deals))
     found = [_estimates(each) for each in parts.values()]
     own, printed = found[0], found[-1]
-    # Only a way to end, such as by a city, can be in a variant and not in the printed game.
+    # What the printed game lacks, such as trading posts, happens there 0 times.
     pairs = {key: (each, printed.get(key, Estimate(0.0, 0.0, 0.0))) for key, each in own.items()}
     p_values = holm([_gap(*pair).p_value() for pair in pairs.values()])
     measures = []
