@@ -102,7 +102,8 @@ class Panel:
     subtitle: str = ""
     lines: Sequence[str] = ()
     scale: Scale | None = None
-    advice: str = ""
+    advice: Sequence[str] = ()
+    """What to change, and then any lines about that."""
     changed: tuple[Row, str] | None = None
     """The component and its text, after the advice has been taken."""
 

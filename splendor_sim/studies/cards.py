@@ -414,8 +414,9 @@ def _answer(rows: Sequence[Row], kind: str) -> str:
     if not helps + harms:
         return f"Too close to call: no {noun} has a clear effect. A larger -n may show some."
     return (
-        f"Of {len(rows)} {noun if len(rows) == 1 else kind}, the effect is clearly good for {helps or 'none'} and "
-        f"clearly bad for {harms or 'none'}. The highest is that of {noun} {best['id']} "
+        f"Of {len(rows)} {noun if len(rows) == 1 else kind}, the effect is clearly good for "
+        f"{helps or 'none'} and clearly bad for {harms or 'none'}. "
+        f"The highest is that of {noun} {best['id']} "
         f"({best['text']}): {_stated(best)}{'' if best['significant'] else ', which is not clear'}."
     )
 

@@ -40,6 +40,7 @@ _IN_WORDS: dict[Verdict, str] = {
     "fair": "fair",
 }
 """Each verdict for a sentence, in the order in which a report lists them."""
+_GAME_TABLES: dict[Unit, str] = {"number": "On average", "percent": "Share of"}
 _MOST_PANELS = 30
 """With more components than this to judge, the fair ones are shown only among their peers."""
 _TAKES_OVER = 1.5
@@ -262,6 +263,10 @@ def _points(value: float) -> str:
     return figure(value, "points")
 
 
+def _effect_text(worth: Worth) -> str:
+    return with_interval(worth.effect, "points", most_digits=1)
+
+
 def _range_text(peers: Yardstick) -> str:
     return span(*peers.ends, "points", 1) if peers.suffices else "too few"
 
@@ -277,23 +282,20 @@ def _use_text(rating: Rating) -> str:
 def _panel(rating: Rating, scale: Scale) -> Panel:
     """Describes a judged component in full, with its suggestion."""
     worth, found, peers = rating.worth, rating.suggestion, rating.peers
-    whose = "printed peers" if peers.is_printed else "peers"
+    whose = "Printed peers" if peers.is_printed else "In line"
     lines = [
-        f"Adds {with_interval(worth.effect, 'points', 'points', most_digits=1)} to a win rate; "
-        + (
-            f"in line with its {whose} is {_range_text(peers)}."
-            if peers.suffices
-            else "it has too few peers to go by."
-        ),
+        f"Win rate {_effect_text(worth)}. {whose}: {_range_text(peers)}.",
         f"{_use_text(rating).capitalize()}.",
     ]
-    advice = ""
+    advice = []
     if found:
-        effect = with_interval(found.worth.effect, "points", most_digits=1)
-        outcome = "fair" if found.verdict == "fair" else "too few games to confirm"
-        advice = f"Try {_change_text(rating)}: {effect} on fresh deals, which is {outcome}."
+        outcome = "fair" if found.verdict == "fair" else "but too few games to confirm it"
+        advice = [
+            f"Try {_change_text(rating)}.",
+            f"On fresh deals {_effect_text(found.worth)}, {outcome}.",
+        ]
     elif rating.verdict in OUT_OF_LINE:
-        advice = "No change of cost or points was found that brings it into line."
+        advice = ["No change of cost or points was found that brings it into line."]
     mended = {**rating.row, **dict(found.change)} if found else None
     return Panel(
         rating.row,
@@ -361,27 +363,28 @@ def _peer_ends(rating: Rating) -> list[float]:
 
 
 def _whole_game(found: Balance) -> Section:
-    rows = [
-        {
-            "measure": each.measure.capitalize(),
-            "printed": figure(each.printed.value, _unit(each)),
-            "value": with_interval(each.estimate, _unit(each), most_digits=2),
-            "change": ("up" if each.estimate.value > each.printed.value else "down")
-            * each.is_changed,
-        }
-        for each in found.measures
-    ]
-    titles = {
-        "measure": "Measure",
-        "printed": "Printed",
-        "value": "This variant",
-        "change": "Change",
-    }
-    columns = [GridColumn(*each) for each in titles.items()]
+    grids = []
+    for unit, title in _GAME_TABLES.items():
+        rows = [
+            {**row, "measure": each.measure.capitalize(), "change": _direction(each)}
+            for each, row in zip(found.measures, found.game, strict=True)
+            if _unit(each) == unit
+        ]
+        columns = [
+            GridColumn("measure", title),
+            GridColumn("printed", "Printed", unit, interval=("printed_low", "printed_high")),
+            GridColumn("value", "This variant", unit, interval=INTERVAL),
+            GridColumn("change", "Change"),
+        ]
+        grids.append(Grid(columns, rows))
     note = "A change is named only if it is clear, and large enough to notice."
-    return Section(
-        "game", "The whole game", _about_game(found), [Grid(columns, rows)], notes=[note]
-    )
+    return Section("game", "The whole game", _about_game(found), grids, notes=[note])
+
+
+def _direction(measure: GameMeasure) -> str:
+    if not measure.is_changed:
+        return ""
+    return "up" if measure.estimate.value > measure.printed.value else "down"
 
 
 def _findings(found: Balance) -> Section:

@@ -26,6 +26,7 @@ from splendor_sim.variants.limits import MAX_COST
 from splendor_sim.variants.variant import Variant
 
 _SCREENING_ROUNDS = (0, 2)
+_NEARLY = 3 / 4
 Step = Callable[[Row, int, Variant], Row | None]
 """Makes a component one step better (1) or worse (-1) for its owner, or gives None if it cannot."""
 
@@ -123,8 +124,10 @@ class _Search:
             return False
         low, high = self._yardstick.ends
         low, high = (low, high + SLACK) if self._better > 0 else (low - SLACK, high)
-        wanted = worth.taken.value + doubt * (worth.taken.high - worth.taken.value)
-        is_wanted = wanted >= min(RARELY, self._yardstick.least_taken)
+        taken = worth.taken.value + doubt * (worth.taken.high - worth.taken.value)
+        # An effect near 0 says little, so a weak one must also be bought about as its peers are.
+        least = _NEARLY * self._yardstick.least_taken
+        is_wanted = taken >= (least if self._better > 0 else min(least, RARELY))
         margin = doubt * worth.reach
         return is_wanted and low - margin <= worth.effect.value <= high + margin
 
