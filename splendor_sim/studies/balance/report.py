@@ -372,7 +372,7 @@ def _whole_game(found: Balance) -> Section:
         ]
         columns = [
             GridColumn("measure", title),
-            GridColumn("printed", "Printed", unit, interval=("printed_low", "printed_high")),
+            GridColumn("printed", "Printed", unit),
             GridColumn("value", "This variant", unit, interval=INTERVAL),
             GridColumn("change", "Change"),
         ]
