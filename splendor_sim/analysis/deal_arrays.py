@@ -1,6 +1,6 @@
 """A run's rows as arrays with an axis for deals, and the sums over deals that reports need."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from splendor_sim.analysis.stats.intervals import RatioSums
-from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.games.ruleset import Award, Ruleset, ruleset_of
 from splendor_sim.runs.parts import Part
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.simd.layout import Numbers
@@ -27,8 +27,8 @@ class RunShape:
     lineups: NDArray[np.intp]
     """The strategies of each line-up. A strategy's slot is its first place in the line-up."""
     seatings: int
-    prizes: tuple[Mapping[str, Any], ...]
-    """The nobles or royals."""
+    awards: Mapping[Award, Sequence[Mapping[str, Any]]]
+    """The nobles, royals, cities or posts that are in the set, by kind."""
 
     @classmethod
     def of(cls, settings: RunSettings) -> Self:
@@ -36,8 +36,11 @@ class RunShape:
         labels = tuple(dict.fromkeys(names))
         lineups = np.array([labels.index(name) for name in names])[np.array(settings.lineups)]
         game = ruleset_of(settings.variant)
-        prizes = tuple(settings.variant.components(game.prizes))
-        return cls(game, labels, lineups, settings.seatings, prizes)
+        awards = {
+            award: settings.variant.components(award.kind)
+            for award in game.awards(settings.variant)
+        }
+        return cls(game, labels, lineups, settings.seatings, awards)
 
     @property
     def players(self) -> int:

@@ -44,8 +44,8 @@ class Findings:
     def wins(self) -> Wins:
         return Wins(self.shape, self._tally(count_wins))
 
-    def timing(self) -> Timing:
-        return Timing(self.shape, self._tally(count_timing))
+    def timings(self) -> list[Timing]:
+        return [Timing(self.shape, self._tally(count_timing), each) for each in self.shape.awards]
 
     def length(self) -> Length:
         return Length(self.shape, self._tally(count_length))

@@ -15,7 +15,6 @@ from splendor_sim.analysis.stats.intervals import (
     share,
 )
 from splendor_sim.analysis.tallies import Counts, Tally
-from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.simd.layout import Numbers
 
@@ -23,17 +22,17 @@ EXTREMES = ("shortest_win", "widest_margin", "longest_game", "shared_win")
 _NONE = np.iinfo(np.int32).max
 
 
-def measures(game: Ruleset) -> tuple[str, ...]:
+def measures(shape: RunShape) -> tuple[str, ...]:
     """Names the result columns whose means the `length` section reports."""
-    return ("turns", "cards", "points", game.prizes)
+    return ("turns", "cards", "points", *(award.kind for award in shape.awards))
 
 
 def count_length(arrays: DealArrays) -> Tally:
-    """Tallies turns, cards, points and prizes: for all seats, for winners, and by strategy."""
+    """Tallies turns, cards, points and awards: for all seats, for winners, and by strategy."""
     twelfths = arrays["win_share"]
     won = per_deal(twelfths)
     tally: Tally = {"histogram": Counts(np.bincount(arrays["turns"].ravel()))}
-    for measure in measures(arrays.shape.game):
+    for measure in measures(arrays.shape):
         values = arrays[measure]
         weighted = np.multiply(values, twelfths, dtype=np.int32)
         tally[measure, "all"] = Sums.of(per_deal(values))

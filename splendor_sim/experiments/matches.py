@@ -22,7 +22,7 @@ from splendor_sim.experiments.estimates import (
 from splendor_sim.experiments.measures import Count, Measure, measure_named, wins_over_fair_share
 from splendor_sim.experiments.model import Level
 from splendor_sim.experiments.refitting import refitted
-from splendor_sim.games.ruleset import base_ruleset, ruleset_of
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.runs.folder import StoredRun
 from splendor_sim.runs.parts import Part
 from splendor_sim.runs.playing import play_run
@@ -108,7 +108,7 @@ def _cells(
         worst, *_, best = sorted(seats, key=lambda seat: sum(fit.value(seat) for fit in fits))
         return {best: 1, worst: -1}
 
-    prize = base_ruleset(level.runs[0].variant.game).prize
+    prize = measure.key.removeprefix("each_")
     for number, case in enumerate(level.cases):
         runs = range(number * len(case.arms), (number + 1) * len(case.arms))
         for part, (name, _) in enumerate(measure.parts[: 1 if measure.is_spread else None]):

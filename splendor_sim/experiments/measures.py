@@ -4,16 +4,17 @@ Every measure is a ratio of two sums over seats, so all get their intervals in t
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 from typing import Literal
 
 import numpy as np
 
-from splendor_sim.analysis.timing import first_to_prize
+from splendor_sim.analysis.timing import first_to
 from splendor_sim.errors import InputError, unknown
-from splendor_sim.games.ruleset import Ruleset, ruleset_of
+from splendor_sim.games.ruleset import Award, Ruleset, ruleset_of
 from splendor_sim.games.state import MOST_SEATS, WHOLE_WIN
 from splendor_sim.notation.wording import ORDINALS, printed_name
 from splendor_sim.runs.parts import NULL
@@ -76,7 +77,7 @@ def measure_named(key: str, variant: Variant, subject: str) -> Measure:
     """The measure of a match with this key. Sentences call the strategy under study `subject`."""
     game = ruleset_of(variant)
     seats, _, name = key.rpartition(".")
-    people = _people(game, variant.players, subject)
+    people = _people(game.awards(variant), variant.players, subject)
     if seats and seats not in people:
         raise unknown("player", seats, people.keys() - {""})
     who = people[seats]
@@ -113,16 +114,19 @@ def _weighted(
     return np.multiply(top, weights, dtype=np.int32), np.multiply(bottom, weights, dtype=np.int32)
 
 
-def _people(game: Ruleset, players: int, subject: str) -> dict[str, _Who]:
+def _people(awards: Iterable[Award], players: int, subject: str) -> dict[str, _Who]:
     def seated(seat: int, rows: Rows) -> Numbers:
         return np.equal(rows("seat"), seat)
 
-    first = f"the first to get a {game.prize}"
+    def first_at(award: Award) -> _Who:
+        first = f"the first to get a {award.name}"
+        return _Who(first, f"the {{}} of {first}", partial(_first, award))
+
     return {
         "": _Who(subject, "the {}", lambda rows: rows("strategy") == 0),
         "everyone": _Who("a player", "the {}", lambda rows: 1),
         "winner": _Who("the winner", "the winner's {}", lambda rows: rows("win_share")),
-        f"first_to_{game.prize}": _Who(first, f"the {{}} of {first}", partial(_first, game)),
+        **{f"first_to_{award.name}": first_at(award) for award in awards},
         **{
             f"seat_{seat}": _Who(f"the {nth} seat", f"the {nth} seat's {{}}", partial(seated, seat))
             for seat, nth in enumerate(ORDINALS[:players])
@@ -130,8 +134,12 @@ def _people(game: Ruleset, players: int, subject: str) -> dict[str, _Who]:
     }
 
 
-def _first(game: Ruleset, rows: Rows) -> Numbers:
-    return first_to_prize(game, rows, seat_axis=2)
+def _first(award: Award, rows: Rows) -> Numbers:
+    return first_to(award, rows, seat_axis=2)
+
+
+def _is_first(award: Award, rows: Rows) -> tuple[Numbers, int]:
+    return _first(award, rows), 1
 
 
 def _whole(count: Count) -> tuple[tuple[str, Count], ...]:
@@ -147,18 +155,15 @@ def _of_seats(game: Ruleset, variant: Variant, who: _Who) -> Iterator[Measure]:
 
     wins = share("win_rate", "win rate", "wins", lambda rows: (rows("win_share"), WHOLE_WIN))
     yield replace(wins, fair=_fair_share, of_wins=True)
-    prize = game.prize
-    yield share(
-        f"first_to_{prize}",
-        f"chance of being first to a {prize}",
-        f"is first to a {prize} in",
-        lambda rows: (_first(game, rows), 1),
-    )
+    for award in game.awards(variant):
+        words = f"chance of being first to a {award.name}", f"is first to a {award.name} in"
+        yield share(f"first_to_{award.name}", *words, partial(_is_first, award))
     for victory in game.victories:
         key = f"won_by_{victory}"
         noun, verb = f"chance of a victory by {victory}", f"has a victory by {victory} in"
         yield share(key, noun, verb, partial(_plain, key))
-    for nth, word in enumerate(ORDINALS, 1):
+    prizes = (award.name for award in game.awards(variant))
+    for prize, (nth, word) in product(prizes, enumerate(ORDINALS, 1)):
         column, which = f"{prize}_{nth}_turn", f"{word} {prize}"
         if column in (each.name for each in game.results(variant)):
             got = f"chance of a {which}", f"gets a {which} in"
@@ -208,12 +213,14 @@ def _of_games(game: Ruleset, variant: Variant) -> Iterator[Measure]:
         noun = f"the share of games that {how}"
         count = partial(_ended, code)
         yield Measure(f"ending_{ending}", noun, f"{noun} is", "", "share", _whole(count))
-    noun = f"the chance that a {game.prize} in play is taken"
-    parts = tuple(
-        (printed_name(row), partial(_taken, game, variant, row["id"]))
-        for row in variant.components(game.prizes)
-    )
-    yield Measure(f"each_{game.prize}", noun, f"{noun} is", "", "share", parts)
+    columns = [column.name for column in game.results(variant)]
+    for award in game.awards(variant):
+        noun = f"the chance that a {award.name} in play is taken"
+        parts = tuple(
+            (printed_name(row), partial(_taken, award, columns, row["id"]))
+            for row in variant.components(award.kind)
+        )
+        yield Measure(f"each_{award.name}", noun, f"{noun} is", "", "share", parts)
 
 
 def _seat_advantage(rows: Rows) -> tuple[Numbers, int]:
@@ -231,11 +238,8 @@ def _ended(code: int, rows: Rows) -> tuple[Numbers, int]:
     return rows("ending") == code, 1
 
 
-def _taken(
-    game: Ruleset, variant: Variant, prize: int, rows: Rows
-) -> tuple[Numbers, Numbers | int]:
-    names = [column.name for column in game.results(variant)]
-    columns = filter(re.compile(rf"{game.prize}_\d+").fullmatch, names)
+def _taken(award: Award, names: list[str], prize: int, rows: Rows) -> tuple[Numbers, Numbers | int]:
+    columns = filter(re.compile(rf"{award.name}_\d+").fullmatch, names)
     taken = np.any([rows(column) == prize for column in columns], axis=(0, 3))[..., None]
-    in_play = f"{game.prizes}_in_play"
+    in_play = f"{award.kind}_in_play"
     return taken, rows(in_play) >> prize & 1 if in_play in names else 1

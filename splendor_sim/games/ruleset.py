@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from splendor_sim.games.columns import Column
 from splendor_sim.games.state import PAIR, TAKE, Block, State
@@ -11,6 +11,17 @@ from splendor_sim.games.views import Meaning, Reader, shared_meaning
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
+
+
+class Award(NamedTuple):
+    """A kind of tile that players earn with their cards, and that results list by turn."""
+
+    name: str
+    """Such as `noble`, `royal`, `city` or `post`."""
+    kind: str
+    """Its kind of component, which also names the column that counts them."""
+    first_order: tuple[str, ...]
+    """The columns that sort a game's seats by who earned one first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,6 +91,17 @@ class Ruleset:
     def kernels(self) -> tuple[str, ...]:
         """The modules that have the game's layouts, and its kernels for the hooks."""
         return tuple(f"{__package__}.{folder}.turn" for folder in self.folders)
+
+    def awards(self, variant: Variant) -> list[Award]:
+        """What players earn in a variant: prizes or whatever replaces them, and then any more."""
+        others = [
+            Award(name, kind, (f"{name}_1_turn", "seat"))
+            for name, kind in self.other_awards.items()
+            if variant.components(kind)
+        ]
+        if others and others[0].name == self.endings[0]:
+            return others
+        return [Award(self.prize, self.prizes, self.first_prize_order), *others]
 
     def module(self, path: str) -> Any:
         """Imports its own module of a package, given as in `players.playouts.{}`."""

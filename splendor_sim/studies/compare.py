@@ -130,7 +130,7 @@ def _play_until_decided(
     most = divide_up(limit, per_deal)
     columns = (
         "cards",
-        ruleset_of(field.variant).prizes,
+        *(award.kind for award in ruleset_of(field.variant).awards(field.variant)),
         "reserves",
         "turns",
         "points",

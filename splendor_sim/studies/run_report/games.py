@@ -31,7 +31,7 @@ CHARTED = 0.999
 
 def length_section(findings: Findings) -> SectionResult:
     length, shape = findings.length(), findings.shape
-    names = measures(shape.game)
+    names = measures(shape)
     rows: list[Row] = [
         {"strategy": shape.labels[who]}
         | _length_columns({name: length.of_strategy(who, name) for name in names})

@@ -1,8 +1,9 @@
-"""The section of a run's report on when nobles or royals come, and who gets them."""
+"""The section of a run's report on when nobles, royals, cities or posts come, and who gets them."""
 
 from splendor_sim.analysis.deal_arrays import RunShape
 from splendor_sim.analysis.findings import Findings
-from splendor_sim.analysis.timing import PrizeArrival, Timing
+from splendor_sim.analysis.timing import Arrival, Timing
+from splendor_sim.games.ruleset import Award
 from splendor_sim.notation.wording import ordinal, shown_name
 from splendor_sim.rendering.charts import Chart, Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Grid, GridColumn, Row, Section
@@ -14,12 +15,34 @@ MOST_PANELS = 30
 SETTLED = 0.995
 """The chart stops once every curve has made this much of its climb."""
 MEDIAN = GridColumn("median_turn", "Median turn", "number", 0)
-Arrivals = dict[tuple[str, int], PrizeArrival]
+Arrivals = dict[tuple[str, int], Arrival]
 
 
 def timing_section(findings: Findings) -> SectionResult:
-    timing, shape = findings.timing(), findings.shape
-    prize = shape.game.prize
+    """Joins the timing of each kind of award. The JSON keys of later kinds have their name."""
+    first, *later = findings.timings()
+    section, data = _award_section(first, findings.shape)
+    for timing in later:
+        more, rows = _award_section(timing, findings.shape)
+        name = timing.award.name
+        data |= {key if name in key else f"{name}_{key}": each for key, each in rows.items()}
+        section = Section(
+            "timing",
+            f"{section.title.removesuffix(' timing')} and {name} timing",
+            f"{section.answer} {more.answer}",
+            [*section.grids, *more.grids],
+            [*section.charts, *more.charts],
+            section.notes or more.notes,
+            rows=[
+                *({"kind": first.award.name, **row} for row in section.rows or ()),
+                *({"kind": name, **row} for row in more.rows or ()),
+            ],
+        )
+    return section, data
+
+
+def _award_section(timing: Timing, shape: RunShape) -> SectionResult:
+    prize = timing.award.name
     arrivals = {
         (shape.labels[who], nth): timing.arrival(who, nth)
         for who in timing.strategies
@@ -35,7 +58,7 @@ def timing_section(findings: Findings) -> SectionResult:
         | {"median_turn": arrival.median_turn}
         for (label, nth), arrival in arrivals.items()
     ]
-    by_prize = _by_prize(timing, shape)
+    by_prize = _by_prize(timing)
     games, first_wins = timing.first_wins()
     data: dict[str, list[Row]] = {
         "timing": curves,
@@ -52,11 +75,11 @@ def timing_section(findings: Findings) -> SectionResult:
         f"{prize}, since the player who is ahead tends to get there first."
     )
     notes = [
-        f"A turn is the player's own. Shares are of all seats, so a game that ends first counts "
-        f"as never; the median is among those who got the {prize}."
+        "A turn is the player's own. Shares are of all seats, so a game that ends first counts "
+        "as never; the median is among those who got one."
     ]
-    grids = [_summary_grid(summary, prize), _prize_grid(by_prize, shape)]
-    charts = [_curves(arrivals, prize), _prize_chart(by_prize, prize)]
+    grids = [_summary_grid(summary, prize), _prize_grid(by_prize, timing)]
+    charts = [_curves(arrivals, timing.award), _prize_chart(by_prize, prize)]
     return Section("timing", title, answer, grids, charts, notes, rows=curves), data
 
 
@@ -74,9 +97,9 @@ def _arrival_sentence(timing: Timing, arrivals: Arrivals, prize: str) -> str:
     return f"{opening}; {gets}{', the most of any,' if others[1:] else ','} and {rival}."
 
 
-def _by_prize(timing: Timing, shape: RunShape) -> list[Row]:
+def _by_prize(timing: Timing) -> list[Row]:
     rows: list[Row] = []
-    for prize in shape.prizes:
+    for prize in timing.tiles:
         uptake = timing.uptake(prize["id"])
         rows.append(
             {"id": prize["id"], "text": shown_name(prize), "games": uptake.games}
@@ -93,15 +116,15 @@ def _summary_grid(summary: list[Row], prize: str) -> Grid:
     return Grid([GridColumn("which", prize.capitalize()), STRATEGY, share, MEDIAN], rows)
 
 
-def _prize_grid(rows: list[Row], shape: RunShape) -> Grid:
-    prize = shape.game.prize
+def _prize_grid(rows: list[Row], timing: Timing) -> Grid:
+    prize = timing.award.name
     columns = [
         GridColumn("id", "Id"),
         GridColumn("text", prize.capitalize(), drawn_from="printed"),
         GridColumn("share", "Taken", "percent", interval=INTERVAL),
         MEDIAN,
     ]
-    shown = [{**row, "printed": each} for row, each in zip(rows, shape.prizes, strict=True)]
+    shown = [{**row, "printed": each} for row, each in zip(rows, timing.tiles, strict=True)]
     return Grid(columns, shown, f"Each {prize}, in the games that had it")
 
 
@@ -113,7 +136,7 @@ def _prize_chart(rows: list[Row], prize: str) -> Chart:
     return Intervals(f"How often each {prize} is taken", "Share of the games that had it", dots)
 
 
-def _curves(arrivals: Arrivals, prize: str) -> Chart:
+def _curves(arrivals: Arrivals, award: Award) -> Chart:
     labels = list(dict.fromkeys(label for label, _ in arrivals))
     rising = [[share.value for share in each.by_turn] for each in arrivals.values()]
     highest = max(shares[-1] for shares in rising)
@@ -123,10 +146,10 @@ def _curves(arrivals: Arrivals, prize: str) -> Chart:
     curves = []
     for (label, nth), arrival in arrivals.items():
         if label in labels[:MOST_PANELS]:
-            which = f"{ordinal(nth).capitalize()} {prize}"
+            which = f"{ordinal(nth).capitalize()} {award.name}"
             line, panel = (label, which) if len(labels) <= MOST_OVERLAID else (which, label)
             shares, lows, highs = zip(*arrival.by_turn[start:end], strict=True)
             turns = range(start + 1, start + 1 + len(shares))
             curves.append(Curve(line, turns, shares, lows, highs, panel))
     shown = f" (the first {MOST_PANELS} strategies)" if len(labels) > MOST_PANELS else ""
-    return Curves(f"When {prize}s come{shown}", "Turn", "Share of its games", curves)
+    return Curves(f"When {award.kind} come{shown}", "Turn", "Share of its games", curves)
