@@ -4,6 +4,7 @@ import copy
 import csv
 import io
 import json
+import re
 import shlex
 from pathlib import Path
 
@@ -16,7 +17,10 @@ from splendor_sim.studies.review.blame import losses_by_rule
 from splendor_sim.studies.review.rating import ReviewedMove
 from splendor_sim.studies.review.sources import spread_games
 from tests.browser import browser, visit  # noqa: F401
+from tests.playing import play
 from tests.recorded import recorded
+from tests.reference import records as reference
+from tests.studies.test_advise import after, table_before
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "records"
 QUICK = {"judge": "master:think=16", "jobs": 1}
@@ -176,6 +180,7 @@ def test_moves_with_an_unnamed_blind_card_are_left_out():
     record = record | {"turns": [*turns, {"seat": 0, **take}], "result": None}
     found = splendor_sim.review(record, **QUICK)
     assert [move.move for move in found.moves] == [1, 2]
+    assert [(each.move, "blind reserve" in each.why) for each in found.unrated] == [(3, True)]
     assert "1 of the moves" in " ".join(found.document().data["notes"])
 
 
@@ -213,3 +218,91 @@ def test_refusals(cli, run, tmp_path):
     ):
         exit_code, stdout, stderr = cli("review", *arguments)
         assert (exit_code, stdout) == (2, "") and message in stderr
+
+
+def test_a_lost_game_says_where_it_turned_and_what_lost_it(cli):
+    found = splendor_sim.review(Path(__file__).parent / "records" / "lost-game.txt", **QUICK)
+    losses = [move.loss for move in found.turning_points]
+    assert losses == sorted(losses, reverse=True) and losses[-1] >= 0.03
+    assert f"move {found.turning_points[0].move}," in found.headline
+    assert sum(move.reason is not None for move in found.turning_points) >= 0.7 * len(losses)
+    own = {habit.habit: habit for habit in found.habits if habit.strategy == "Human"}
+    counts = [own[name].value for name in ("cards bought", "cheap cards bought", "reserves")]
+    assert counts == [17, 13, 0] and own["cheap cards bought"].judge_value < 10
+    assert "too many cards without points (13," in found.lesson and "master" not in found.lesson
+    text = " ".join(found.report().split())
+    assert text.index(found.headline) < text.index("Played") and found.judgement in text
+
+
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+def test_habits_count_what_the_reference_counts(game):
+    games = recorded(game, "random", "greedy", deals=2)
+    found = splendor_sim.review(games, judge="master:think=8", jobs=1)
+    habits = {h.habit: h for h in found.habits if h.strategy == "random"}
+    ends = [reference.final_state(record) for record in games]
+    cards = [end.cards[card] for end in ends for card in end.players[0].owned]
+    turns = [turn for record in games for turn in record["turns"] if turn["seat"] == 0]
+    expected = {
+        "cards bought": len(cards),
+        "cheap cards bought": sum(not (card["points"] or card.get("crowns")) for card in cards),
+        "reserves": sum(end.players[0].reserves for end in ends),
+        "tokens wasted": sum(sum(turn.get("returned", {}).values()) for turn in turns),
+    }
+    assert {name: 2 * habits[name].value for name in expected} == expected
+    assert habits["tokens wasted"].value > 2 * habits["tokens wasted"].judge_value
+    losses = [habit.loss for habit in found.habits]
+    assert losses == sorted(losses, reverse=True) and 0 < losses[0] < 1
+    assert max(map(float, re.findall(r"([\d.]+)%", found.report()))) <= 100
+    for move in found.turning_points:
+        if move.best_move.get("replenished") is not True:
+            (record,) = (each for each in games if each["number"] == move.game)
+            after(table_before(record, move.move), move.best_move)
+
+
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+def test_a_suggested_rule_can_be_pasted_and_wins_as_it_says(game, tmp_path):
+    naive = tmp_path / "naive.toml"
+    naive.write_text('[[rule]]\ndo = "buy"\nbest = "-price"\n', encoding="utf-8")
+    bot = tmp_path / "bot.toml"
+    played = splendor_sim.simulate([naive, "master"], 12, game=game, out=tmp_path / "r", jobs=1)
+    found = splendor_sim.review(played, judge="master:think=1", jobs=1)
+    first = found.situations[0]
+    assert first.strategy == "naive" and first.toml in found.report()
+    bot.write_text(f'extends = "naive.toml"\n{first.toml}', encoding="utf-8")
+    won = play(game, [str(bot), str(naive)], 1000, seed=7).log.outcomes
+    rate = won.of(0, won.twelfths).mean() / 12
+    assert rate == pytest.approx(first.wins, abs=0.04) and rate > 0.55
+
+
+def test_a_folder_is_reviewed_file_by_file(cli, tmp_path):
+    def save(name, record):
+        short = record | {"number": 0, "turns": record["turns"][:12], "result": None}
+        (tmp_path / name).write_text(json.dumps(short), encoding="utf-8")
+
+    for name, record in zip(
+        ("game-10.json", "game-9.json"),
+        recorded("splendor", "random", "greedy", deals=2),
+        strict=True,
+    ):
+        save(name, record)
+    save("other.json", *recorded("duel", "greedy", "greedy"))
+    (tmp_path / "notes.txt").write_text("Bring snacks.", encoding="utf-8")
+    (tmp_path / ".DS_Store").write_bytes(b"\0\1")
+    found = cli("review", tmp_path, *QUICKLY, "--format", "json").json()
+    assert [(f["game"], f["file"]) for f in found["files"]] == [
+        (0, "game-9.json"),
+        (1, "game-10.json"),
+    ]
+    assert found["habits"][0].keys() >= {"strategy", "habit", "value", "judge_value", "loss"}
+    notes = " ".join(found["notes"])
+    assert "--game duel" in notes and "from notes.txt." in notes and "DS_Store" not in notes
+    assert cli("review", tmp_path, "--game", "duel", *QUICKLY).stdout.startswith("Splendor Duel")
+    lines = cli("review", tmp_path, 1, *QUICKLY).stdout.splitlines()
+    advise = next(line for line in lines if line.startswith("splendor-sim advise"))
+    assert "game-10.json" in advise and cli(*shlex.split(advise)[1:], "-n", 1000).exit_code == 0
+    (tmp_path / "empty").mkdir()
+    assert "no game 3" in cli("review", tmp_path, 3).stderr
+    assert "no record files" in cli("review", tmp_path / "empty").stderr
+    (tmp_path / "cut.json").write_text((tmp_path / "other.json").read_text("utf-8")[:-20], "utf-8")
+    exit_code, _, stderr = cli("review", tmp_path)
+    assert exit_code == 2 and "cut.json" in stderr

@@ -1,18 +1,18 @@
 """Finds the situations in which a rule list should have done something else, as rules to add.
 
-The judge rates every purchase and reserve that was open to the strategy. A search then looks for
-the few conditions under which a new first rule, or a forbid, would have gained the most over the
-moves played. It sees half of the games, and its findings are measured on the others. Where the
+The judge rates every purchase and reserve that was open to the strategy. A beam search then looks
+for the few conditions under which a new first rule, or a forbid, would have gained the most over
+the moves played. What it finds in either half of the games is measured on the other. Where the
 strategy's own file is known, each finding must also make it win more.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
 
-from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, Z, ratio, share
+from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Sums, ratio, share
 from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.compiled import blocks_for
 from splendor_sim.engine.menus import menu_for
@@ -37,20 +37,25 @@ from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
 FEWEST_MOVES, _MOST_MOVES = 100, 4000
-_MOST_CONDITIONS, _BEAM, _THRESHOLDS = 3, 3, 8
-_WORTH_A_CONDITION = 1.1
-"""A further condition must multiply the gain by this."""
+_BEAM, _THRESHOLDS = 4, 8
+_STRICTNESS = (0.4, 0.7, 1.0)
+"""For each condition, how much a draft's losses count. Later conditions may yet remove them."""
+_WORTH_A_CONDITION, _PRICE_OF_A_CONDITION = 1.1, 0.01
+"""A further condition must multiply the gain by so much, and in play add so much win share."""
 _TAKES_RATED = 8
 _DEALS_TO_CHOOSE, _DEALS_TO_MEASURE = 1000, 4000
 _NOT_AMOUNTS = ("colour", "main_colour", "best_colour", "ability", "chance", "seat")
 _BESTS = {
-    "buy": {"4 * gain - price": (4, "gain", "price"), "4 * gain - cost": (4, "gain", "cost")},
+    "buy": {
+        "4 * gain - price": (4, "gain", "price"),
+        "gain - gold_spent": (1, "gain", "gold_spent"),
+    },
     "reserve": {
         "2 * points - missing": (2, "points", "missing"),
         "points - opponent_missing": (1, "points", "opponent_missing"),
     },
 }
-"""For each action, some values of `best`, each as a weight times one feature, less another."""
+"""For each action, a `best` for each half of the games: a weighted feature, less another."""
 
 
 @dataclass(frozen=True)
@@ -109,7 +114,9 @@ def situations_of(
     options, seats = _options(own, judge)
     found = []
     for kind, do in ((kind, do) for kind in ("rule", "forbid") for do in _BESTS):
-        drafts = [each for each in _drafts(label, kind, do, options, seats) if each.gain > 0]
+        # Play can sort out many drafts. Without it, the luckiest of many would be flattered.
+        drafted = _drafts(label, kind, do, options, seats, _BEAM if rule_list else 1)
+        drafts = [draft for draft in drafted if draft.gain > 0]
         if rule_list:
             found += _winning(drafts, rule_list, variant_of(own[0][0]), seed)
         else:
@@ -206,83 +213,67 @@ def _rated(
 # The search for conditions.
 
 
-class _Draft(NamedTuple):
-    """Some conditions, the options that meet them all, and a cautious total of what they gain."""
-
-    conditions: tuple[str, ...]
-    meets: Numbers
-    merit: float
-
-
 def _drafts(
-    label: str, kind: str, do: str, options: Options, seats: Sequence[int]
+    label: str, kind: str, do: str, options: Options, seats: Sequence[int], breadth: int
 ) -> Iterator[Situation]:
-    """Yields the best rule or forbid of each length, and of each `best`, with fair figures."""
+    """Yields the best rules or forbids in each half of the games, as measured on the other."""
     is_forbid = kind == "forbid"
     rows = np.flatnonzero((options[_DO] == do) & (options[_WAS_PLAYED] | (not is_forbid)))
-    for best, (weight, more, less) in list(_BESTS[do].items())[: 1 if is_forbid else None]:
+    # Two games in a row often share a deal, or else have the strategy in different seats.
+    halves = np.arange(len(seats)) // 2 % 2
+    for half, (best, (weight, more, less)) in zip((0, 1), _BESTS[do].items(), strict=True):
         appeal = weight * options[more][rows] - options[less][rows]
         order = rows[np.lexsort((-appeal, options[_MOVE][rows]))]
-        table = {name: values[order] for name, values in options.items()}
-        table[_GAIN] = table[_TAKING if is_forbid else _GAIN]
-        # Two games in a row often share a deal, or else have the strategy in different seats.
-        is_held_out = np.arange(len(seats)) // 2 % 2 == 1
-        seen, unseen = (
-            {name: values[is_held_out[table[_GAME]] == half] for name, values in table.items()}
-            for half in (False, True)
-        )
-        if not (len(seen[_MOVE]) and len(unseen[_MOVE])):
+        table = options | {_GAIN: options[_TAKING if is_forbid else _GAIN]}
+        is_seen = halves[options[_GAME][order]] == half
+        if is_seen.all() or not is_seen.any():
             continue
-        tests = _tests(seen)
-        for conditions in _searched(seen, tests):
-            meets = np.ones(len(unseen[_MOVE]), bool)
-            for condition in conditions:
-                meets &= tests[condition].of(unseen)
+        seen = {name: values[order[is_seen]] for name, values in table.items()}
+        unseen = {name: values[order[~is_seen]] for name, values in table.items()}
+        for tests in _searched(seen, breadth):
+            meets = np.logical_and.reduce([test.of(unseen) for test in tests])
             chosen = _chosen(meets[None], unseen[_MOVE])[0]
             chosen = chosen[chosen < len(meets)]
             chosen = chosen[is_forbid | ~unseen[_WAS_PLAYED][chosen]]
-            if len(chosen):
-                games = unseen[_GAME][chosen]
-                # In percent, since `ratio` allows for one unit that no game has shown.
-                sums = RatioSums.of(
-                    np.bincount(games, 100 * unseen[_GAIN][chosen]), np.bincount(games)
-                )
-                gain = (each / 100 for each in ratio(sums))
-                times = len(chosen) / int(np.dot(seats, is_held_out))
-                when = " and ".join(conditions) or "true"
-                yield Situation(label, kind, do, when, None if is_forbid else best, times, *gain)
+            if not len(chosen):
+                continue
+            # In percent, since `ratio` allows for one unit that no game has shown.
+            games, gains = unseen[_GAME][chosen], 100 * unseen[_GAIN][chosen]
+            gain = ratio(RatioSums.of(np.bincount(games, gains), np.bincount(games)))
+            value, low, high = (min(max(each / 100, -1), 1) for each in gain)
+            when = " and ".join(test.text for test in tests)
+            times = len(chosen) / int(np.dot(seats, halves != half))
+            yield Situation(
+                label, kind, do, when, None if is_forbid else best, times, value, low, high
+            )
 
 
 class _Test(NamedTuple):
-    """A condition: that a feature is at least, or else at most, some number."""
+    """A condition: that a feature is above a limit, or else that it is not."""
 
+    text: str
     feature: str
-    is_least: bool
+    is_above: bool
     limit: int
 
     def of(self, options: Options) -> Numbers:
-        values = options[self.feature]
-        meets: Numbers = values >= self.limit if self.is_least else values <= self.limit
+        meets: Numbers = (options[self.feature] > self.limit) == self.is_above
         return meets
 
 
-def _tests(options: Options) -> dict[str, _Test]:
-    """Gives the conditions to try, by their text."""
-    tests: dict[str, _Test] = {}
+def _tests(options: Options) -> Iterator[_Test]:
+    """Yields the conditions to try."""
     for name, values in options.items():
-        if name.startswith("#") or values.min() == values.max():
+        if name.startswith("#"):
             continue
-        if values.dtype == bool:
-            tests |= {name: _Test(name, True, 1), f"not {name}": _Test(name, False, 0)}
-            continue
-        limits = np.unique(values)[:-1]
+        limits = np.unique(values)[:-1].astype(int)
         if len(limits) > _THRESHOLDS:
             spread = np.quantile(values, np.linspace(0.03, 0.97, _THRESHOLDS), method="lower")
             limits = np.intersect1d(limits, [*spread, *limits[:3]])
         for limit in limits.tolist():
-            tests[f"{name} > {limit}"] = _Test(name, True, limit + 1)
-            tests[f"{name} <= {limit}"] = _Test(name, False, limit)
-    return tests
+            is_flag = values.dtype == bool
+            yield _Test(name if is_flag else f"{name} > {limit}", name, True, limit)
+            yield _Test(f"not {name}" if is_flag else f"{name} <= {limit}", name, False, limit)
 
 
 def _chosen(meets: Numbers, moves: Numbers) -> Numbers:
@@ -293,34 +284,47 @@ def _chosen(meets: Numbers, moves: Numbers) -> Numbers:
     return chosen
 
 
-def _searched(options: Options, tests: Mapping[str, _Test]) -> Iterator[tuple[str, ...]]:
-    """Yields ever longer lists of conditions, as long as they gain more. It is a beam search."""
-    gains, texts = np.append(options[_GAIN], 0).astype(np.float32), list(tests)
+class _Draft(NamedTuple):
+    """Some conditions, with the sums of what a rule with them would have gained and lost."""
 
-    def merits(meets: Numbers) -> list[float]:
-        gained = gains[_chosen(meets, options[_MOVE])]
-        return list(gained.sum(axis=1) - Z * np.sqrt(np.square(gained).sum(axis=1)))
+    tests: tuple[_Test, ...]
+    gained: float = 0
+    lost: float = 0
+    error: float = 0
 
-    everywhere = np.ones((1, len(options[_MOVE])), bool)
-    passing = np.array([tests[text].of(options) for text in texts])
-    beam, most = [_Draft((), everywhere[0], *merits(everywhere))], 0.0
-    while beam:
-        if beam[0].merit > _WORTH_A_CONDITION * most:
-            most = beam[0].merit
-            yield beam[0].conditions
-        if len(beam[0].conditions) == _MOST_CONDITIONS or not texts:
-            return
-        # Of drafts that ask about the same features, only the best is kept.
-        longer: dict[frozenset[str], _Draft] = {}
+    def merit(self, strictness: float = 1) -> float:
+        return self.gained - strictness * (self.lost + self.error)
+
+
+def _searched(options: Options, breadth: int) -> Iterator[tuple[_Test, ...]]:
+    """Yields so many lists of conditions of each length, if they gain more than shorter ones."""
+    gains, tests = np.append(options[_GAIN], 0).astype(np.float32), list(_tests(options))
+    passing = np.array([test.of(options) for test in tests])
+    beam, most = [_Draft(())], 0.0
+    for strictness in _STRICTNESS if tests else ():
+        drafts = []
         for draft in beam:
             tick()
-            meets = passing & draft.meets
-            for text, row, merit in zip(texts, meets, merits(meets), strict=True):
-                key = frozenset(tests[each].feature for each in (*draft.conditions, text))
-                is_new = len(key) > len(draft.conditions) and merit != 0
-                if is_new and (key not in longer or merit > longer[key].merit):
-                    longer[key] = _Draft((*draft.conditions, text), row, merit)
-        beam = sorted(longer.values(), key=lambda draft: -draft.merit)[:_BEAM]
+            meets = passing & np.logical_and.reduce([test.of(options) for test in draft.tests])
+            each = gains[_chosen(meets, options[_MOVE])]
+            sums = each.clip(0).sum(1), -each.clip(None, 0).sum(1), np.linalg.norm(each, axis=1)
+            used = {test.feature for test in draft.tests}
+            drafts += [
+                _Draft((*draft.tests, test), *figures)
+                for test, *figures in zip(tests, *sums, strict=True)
+                if test.feature not in used
+            ]
+        leaders = _leaders(drafts, 1)[:breadth]
+        yield from (each.tests for each in leaders if each.merit() > _WORTH_A_CONDITION * most)
+        most, beam = max([most, *map(_Draft.merit, leaders)]), _leaders(drafts, strictness)[:_BEAM]
+
+
+def _leaders(drafts: Sequence[_Draft], strictness: float) -> list[_Draft]:
+    """Ranks drafts, and keeps only the best of those that ask about the same features."""
+    distinct: dict[frozenset[str], _Draft] = {}
+    for draft in sorted(drafts, key=lambda draft: -draft.merit(strictness)):
+        distinct.setdefault(frozenset(test.feature for test in draft.tests), draft)
+    return list(distinct.values())
 
 
 # The test by play.
@@ -338,9 +342,13 @@ def _winning(
         won = outcomes.of(0, outcomes.twelfths)
         return share(Sums.of(won.sum(axis=1)), WHOLE_WIN * won.shape[1])
 
+    def appeal(draft: Situation) -> float:
+        rate = wins(draft, np.arange(_DEALS_TO_CHOOSE)).value
+        return rate - _PRICE_OF_A_CONDITION * draft.when.count(" and ")
+
     if not drafts:
         return []
-    best = max(drafts, key=lambda draft: wins(draft, np.arange(_DEALS_TO_CHOOSE)).value)
+    best = max(drafts, key=appeal)
     rate = wins(best, _DEALS_TO_CHOOSE + np.arange(_DEALS_TO_MEASURE))
     measured = replace(best, wins=rate.value, wins_low=rate.low, wins_high=rate.high)
     return [measured] * (rate.low > 1 / variant.players)
