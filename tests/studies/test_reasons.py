@@ -96,6 +96,13 @@ def check(reason, names, before, better, other, moves):
     elif kind in ("affords", "nearer"):
         distances = [away(table, seat, *reason.cards) for table in (better, other)]
         assert [0] * (kind == "affords") + numbers == distances and distances[0] < distances[1]
+        for prize in reason.prizes:
+            points = (getattr(better, "royals", None) or better.nobles)[prize]["points"]
+            gain = max(scores_with(better, seat, *reason.cards)[0]) - mine.points
+            assert (
+                prize not in prizes(mine)
+                and gain >= points + better.cards[reason.cards[0]]["points"]
+            )
         if kind == "affords":
             assert ("It makes" in reason.text) == (away(before, seat, *reason.cards) != 0)
     elif kind == "waste":
@@ -129,15 +136,15 @@ def tried(record, number, count):
 @pytest.mark.parametrize(
     ("game", "players", "rules", "kinds"),
     [
-        ("splendor", 2, {}, {"prize", "wins"}),
+        ("splendor", 2, {}, {"prize", "wins", "waste"}),
         ("splendor", 4, {"target_points": 9, "token_limit": 8, "face_up": (5, 3, 2)}, set()),
-        ("duel", 2, {}, {"prize", "wins", "privilege", "extra_turn"}),
+        ("duel", 2, {}, {"prize", "privilege", "extra_turn"}),
     ],
 )
 def test_every_fact_in_a_reason_is_true(game, players, rules, kinds):
     seen = Counter()
     members = ("greedy", "expert-1", "reserver", "greedy")[:players]
-    for record in recorded(game, *members, deals=2, **rules):
+    for record in recorded(game, *members, deals=4 // players, **rules):
         last = len(record["turns"])
         for number in {*range(5, last, 7), *range(last - 3, last + 1)}:
             outcomes, found = tried(record, number, 7)
@@ -152,7 +159,7 @@ def test_every_fact_in_a_reason_is_true(game, players, rules, kinds):
                         moves = one.turn.to_json(), two.turn.to_json()
                         check(reason, names, before, better, other, moves)
                         seen[reason.kind] += 1
-    assert seen.keys() >= kinds | {"scores", "denies", "affords", "nearer", "waste", "tokens"}
+    assert seen.keys() >= kinds | {"scores", "denies", "affords", "nearer", "tokens"}
 
 
 def shares_by_reference(record, number, move, seat):

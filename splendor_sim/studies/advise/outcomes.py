@@ -4,6 +4,7 @@ The engine is asked for every fact, so all of them hold under any rules. Only ca
 had seen before the move are counted.
 """
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -16,7 +17,8 @@ from splendor_sim.engine.compiled import blocks_for
 from splendor_sim.engine.menus import menu_for
 from splendor_sim.engine.moves import ROOT, TURN_OVER, Lookahead, StepOption
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
-from splendor_sim.games.columns import ACTION_NAMES, choice_columns, ids_of, lookup
+from splendor_sim.games.columns import ACTION_NAMES, ids_of, lookup
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.position import Position, components_by_id
@@ -25,10 +27,13 @@ from splendor_sim.notation.turns import Turn
 from splendor_sim.notation.wording import card_text, prize_text
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants.catalogue import Row
 from splendor_sim.variants.variant import Variant
 
 _FARTHEST = 8
 """A card that is more tokens away than this is out of reach."""
+_FURTHER_CARD = re.compile(r"conquest|(conquest_)?free_\d+")
+"""The columns of a turn log for the cards that come besides the action's."""
 
 
 class Piece(NamedTuple):
@@ -37,8 +42,12 @@ class Piece(NamedTuple):
     kind: str
     id: int
 
+    def row(self, variant: Variant) -> Row:
+        kinds = ruleset_of(variant).other_awards.get(self.kind, f"{self.kind}s")
+        return components_by_id(variant, kinds)[self.id]
+
     def text(self, variant: Variant) -> str:
-        row = components_by_id(variant, f"{self.kind}s")[self.id]
+        row = self.row(variant)
         return card_text(row) if self.kind == "card" else prize_text(row, self.kind)
 
 
@@ -64,14 +73,15 @@ class Standing(NamedTuple):
     """For each card within reach, the fewest tokens that the seat lacks to buy it."""
 
 
-class Threat(NamedTuple):
-    """A purchase that a rival could make if it were their turn, and what it would bring them."""
+class Purchase(NamedTuple):
+    """What a card that a seat can afford would bring it, if it were its turn."""
 
-    seat: int
-    card: int
     points: int
-    """Their score with it."""
+    """The seat's score with it."""
+    prizes: frozenset[int]
+    """The new ones."""
     wins: bool
+    """It ends the game in the very next turn, with the seat as the only winner."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +93,8 @@ class Outcome:
     """False if the move stops where luck comes in, as at a replenish."""
     plays_again: bool
     seats: Sequence[Standing]
-    threats: Sequence[Threat]
+    purchases: Mapping[tuple[int, int], Purchase]
+    """By seat and card."""
     games: int
     gains: Counter[tuple[int, Piece]]
     """In how many of the games each seat gets each piece, from this move on."""
@@ -106,8 +117,8 @@ class Outcomes:
         self._action = self._ruleset.step("action")
         self._menu = menu_for(self._variant, self._action)
         seen = position.as_mover_sees_it()
-        reserved = (each.card for player in seen.players for each in player.reserved)
-        self._known = {card for row in seen.market for card in row} | set(reserved) - {None}
+        reserved = [each.card for player in seen.players for each in player.reserved]
+        self._known = [card for row in (*seen.market, reserved) for card in row if card is not None]
         self.before = self._standings(ROOT)
 
     def after(self, script: Sequence[StepOption], games: int) -> Outcome:
@@ -119,9 +130,8 @@ class Outcomes:
         is_whole = self._read("progress.step", lane) == TURN_OVER
         goes_on = is_whole and not self._read("progress.ending", lane)
         plays_again = goes_on and self._read("progress.seat", lane) == seat
-        seats = self._standings(lane)
-        threats = list(self._threats(lane, seats)) if goes_on and not plays_again else []
-        return Outcome(turn, is_whole, plays_again, seats, threats, games, gains)
+        purchases = dict(self._purchases(lane) if goes_on else ())
+        return Outcome(turn, is_whole, plays_again, self._standings(lane), purchases, games, gains)
 
     def plan(self, outcome: Outcome) -> list[Goal]:
         """Lists the cards and tiles that the mover ends up with, the likeliest first."""
@@ -134,24 +144,25 @@ class Outcomes:
     def _read(self, field: str, lane: int) -> int:
         return int(self._lookahead.batch.read(field, np.array(lane)))
 
-    def _standings(self, lane: int) -> list[Standing]:
-        batch, found = self._lookahead.batch, []
-        has_privileges = bool(notation_of(self._variant).privileges)
-        for seat in range(self._variant.players):
-            own = f"players.{seat}"
-            prizes = batch.read(f"{own}.prize_ids", np.array(lane))
-            standing = Standing(
-                self._read(f"{own}.points", lane),
-                int(batch.read(f"{own}.tokens", np.array(lane)).sum()),
-                self._read(f"{own}.privileges", lane) if has_privileges else 0,
-                frozenset(prizes[: self._read(f"{own}.prizes", lane)].tolist()),
-                self._read(f"{own}.twelfths", lane) == WHOLE_WIN,
-                {card: away for card, (_, away) in self._purchases(lane, seat).items()},
-            )
-            found.append(standing)
-        return found
+    def _prizes(self, lane: int, seat: int) -> frozenset[int]:
+        ids = self._lookahead.batch.read(f"players.{seat}.prize_ids", np.array(lane))
+        return frozenset(ids[: self._read(f"players.{seat}.prizes", lane)].tolist())
 
-    def _purchases(self, lane: int, seat: int) -> dict[int, tuple[int, int]]:
+    def _standings(self, lane: int) -> list[Standing]:
+        has_privileges = bool(notation_of(self._variant).privileges)
+        return [
+            Standing(
+                self._read(f"players.{seat}.points", lane),
+                int(self._lookahead.batch.read(f"players.{seat}.tokens", np.array(lane)).sum()),
+                self._read(f"players.{seat}.privileges", lane) if has_privileges else 0,
+                self._prizes(lane, seat),
+                self._read(f"players.{seat}.twelfths", lane) == WHOLE_WIN,
+                {card: away for card, (_, away) in self._within_reach(lane, seat).items()},
+            )
+            for seat in range(self._variant.players)
+        ]
+
+    def _within_reach(self, lane: int, seat: int) -> dict[int, tuple[int, int]]:
         """Gives, for each card within reach, the option that buys it and the tokens lacking.
 
         Those are found by handing the seat more and more gold, until the purchase is legal.
@@ -170,16 +181,17 @@ class Outcomes:
             if (card := int(cards[self._menu.rows[option]])) in self._known
         }
 
-    def _threats(self, lane: int, seats: Sequence[Standing]) -> Iterator[Threat]:
-        """Plays each purchase that a rival can afford, as if it were their turn."""
+    def _purchases(self, lane: int) -> Iterator[tuple[tuple[int, int], Purchase]]:
+        """Plays each purchase that any seat can afford."""
         next_seat = self._read("progress.seat", lane)
-        for seat in (each for each in range(len(seats)) if each != self.position.seat):
-            for card, (option, away) in self._purchases(lane, seat).items():
+        for seat in range(self._variant.players):
+            for card, (option, away) in self._within_reach(lane, seat).items():
                 if not away:
                     end = self._bought(lane, seat, option)
                     points = self._read(f"players.{seat}.points", end)
+                    prizes = self._prizes(end, seat) - self._prizes(lane, seat)
                     has_won = self._read(f"players.{seat}.twelfths", end) == WHOLE_WIN
-                    yield Threat(seat, card, points, has_won and seat == next_seat)
+                    yield (seat, card), Purchase(points, prizes, has_won and seat == next_seat)
 
     def _bought(self, lane: int, seat: int, option: int) -> int:
         """Gives a copy of a lane in which the seat has spent its turn on one purchase."""
@@ -207,17 +219,26 @@ class Outcomes:
             tick()
             batch.advance()
             log = batch.drain_log()
-            for kind, ids in self._gained(log):
-                got = zip(log["seat"][ids >= 0].tolist(), ids[ids >= 0].tolist(), strict=True)
-                for (seat, id), count in Counter(got).items():
-                    if kind != "card" or id in self._known:
-                        gains[seat, Piece(kind, id)] += count
+            bought = np.where(log["action"] == ACTION_NAMES.index("buy"), log["card"], -1)
+            for cards in (bought, *(log[name] for name in log if _FURTHER_CARD.fullmatch(name))):
+                is_known = np.isin(cards, self._known)
+                got = zip(log["seat"][is_known].tolist(), cards[is_known].tolist(), strict=True)
+                gains.update((seat, Piece("card", card)) for seat, card in got)
+        for seat in range(variant.players):
+            earlier = set(self._tiles(self._lookahead.batch, np.array([ROOT]), seat))
+            tiles = self._tiles(batch, np.arange(games), seat)
+            gains.update((seat, tile) for tile in tiles if tile not in earlier)
         return gains
 
-    def _gained(self, log: Mapping[str, Numbers]) -> Iterator[tuple[str, Numbers]]:
-        """Yields a kind of piece, and for each logged turn the id of one that it gained, or -1."""
-        ruleset = self._ruleset
-        yield "card", np.where(log["action"] == ACTION_NAMES.index("buy"), log["card"], -1)
-        prize_steps = [step for step in ruleset.steps if step.picks == ruleset.prize]
-        for column in choice_columns(prize_steps, self._variant, ruleset.tokens):
-            yield ruleset.prize, log[column.name]
+    def _tiles(self, batch: Batch, lanes: Numbers, seat: int) -> Iterator[Piece]:
+        """Yields the prizes, cities and posts that a seat has, in one game after another."""
+
+        def held(values: str, count: str) -> Numbers:
+            rows, counts = (batch.read(f"players.{seat}.{each}", lanes) for each in (values, count))
+            found: Numbers = rows[np.arange(rows.shape[1]) < counts[:, None]]
+            return found
+
+        yield from (Piece(self._ruleset.prize, n) for n in held("prize_ids", "prizes").tolist())
+        for name, kind in self._ruleset.other_awards.items():
+            ids = ids_of(self._variant, kind)
+            yield from (Piece(name, ids[n]) for n in held(f"{kind}.numbers", f"{kind}.count"))

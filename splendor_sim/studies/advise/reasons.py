@@ -6,10 +6,9 @@ the games played on from them. Those games also say which cards matter, and so w
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.position import components_by_id
 from splendor_sim.notation.wording import counted
 from splendor_sim.studies.advise.outcomes import Outcome, Outcomes, Piece
 
@@ -57,14 +56,15 @@ class _Contrast:
         self.seat, self._variant, self._before = position.seat, position.variant, outcomes.before
         self._better, self._other, self._name = better, other, name
         self._mine, self._otherwise = better.seats[self.seat], other.seats[self.seat]
+        self._prize = ruleset_of(self._variant).prize
         self._names = [player.name for player in position.players]
 
     def gains(self) -> _Weighed:
         """What the move brings at once."""
         mine, otherwise, name = self._mine, self._otherwise, self._name
         for prize in mine.prizes - otherwise.prizes:
-            piece = Piece(ruleset_of(self._variant).prize, prize)
-            weight = self._worth(piece) * (0.6 + self._swing(self.seat, piece))
+            piece = Piece(self._prize, prize)
+            weight = self._worth(self.seat, piece) * (0.6 + self._swing(self.seat, piece))
             yield weight, self._about(piece, "prize", "It brings ", " at once.")
         scored = mine.points - self._before[self.seat].points
         if scored > 0 and (lead := mine.points - otherwise.points) > 0:
@@ -77,18 +77,17 @@ class _Contrast:
 
     def denials(self) -> _Weighed:
         """The cards that a rival can afford after the other move, and not after this one."""
-        is_safe = not any(threat.wins for threat in self._better.threats)
-        for seat, card, points, wins in self._other.threats:
-            if self._better.seats[seat].away.get(card) == 0:
+        better, other = self._better, self._other
+        is_safe = not any(each.wins for each in better.purchases.values())
+        for (seat, card), (points, _, wins) in other.purchases.items():
+            if seat == self.seat or other.plays_again or (seat, card) in better.purchases:
                 continue
-            piece, scores = Piece("card", card), points > self._other.seats[seat].points
+            piece, scores = Piece("card", card), points > other.seats[seat].points
             then = " and win" if wins else f" and have {counted(points, 'point')}" * scores
-            weight = self._worth(piece) * (
-                0.5 * self._other.share(seat, piece) - self._swing(seat, piece)
-            )
+            likelihood = 0.5 * other.share(seat, piece) - self._swing(seat, piece)
+            weight = _DECISIVE if wins and is_safe else self._worth(seat, piece) * likelihood
             text = f" from {self._names[seat]}, who after {self._name} can buy it{then}."
-            reason = self._about(piece, "denies", "It keeps ", text)
-            yield _DECISIVE if wins and is_safe else weight, reason
+            yield weight, self._about(piece, "denies", "It keeps ", text)
 
     def reach(self) -> _Weighed:
         """The cards that the move leaves fewer tokens away than the other does."""
@@ -99,16 +98,19 @@ class _Contrast:
             if otherwise is None or otherwise <= away or share < _LEAST_SHARE:
                 continue
             pull = 0.2 * min(otherwise - away, 3) + 0.3 * (not away)
-            # One token nearer seldom explains why a card comes so much more often.
-            explains = 0.5 if away and otherwise - away == 1 else 1
-            weight = self._worth(piece) * (pull * share + explains * self._swing(self.seat, piece))
+            # One token nearer seldom explains why a card comes much more often.
+            swing = self._swing(self.seat, piece) * (0.5 if away and otherwise - away == 1 else 1)
+            weight = self._worth(self.seat, piece) * (pull * share + swing)
             text = f", and {self._name} leaves it {counted(otherwise, 'token')} away."
             if away:
                 text = f" {counted(away, 'token')} away{text}"
                 yield weight, self._about(piece, "nearer", "It leaves ", text)
-            else:
-                verb = "leaves" if self._before[self.seat].away.get(card) == 0 else "makes"
-                yield weight, self._about(piece, "affords", f"It {verb} ", f" affordable{text}")
+                continue
+            prizes = tuple(self._better.purchases[self.seat, card].prizes)
+            brings = (Piece(self._prize, prize).text(self._variant) for prize in prizes)
+            text = " affordable" + "".join(f" and with it {each}" for each in brings) + text
+            verb = "leaves" if self._before[self.seat].away.get(card) == 0 else "makes"
+            yield weight, replace(self._about(piece, "affords", f"It {verb} ", text), prizes=prizes)
 
     def tokens(self) -> _Weighed:
         """The tokens that the other move gives back, or does without."""
@@ -140,27 +142,35 @@ class _Contrast:
             if swing < max(_LEAST_SWING, _STANDARD_ERRORS * error):
                 continue
             shares = f" in {often:.0%} of games, against {otherwise:.0%} after {self._name}."
-            weight = 0.8 * self._worth(piece) * swing
+            # Whoever is ahead gets more of everything, so other cards say less about the cause.
+            directness = 1 if self._is_own(piece) else 0.35 if piece.kind == "card" else 0.6
+            weight = directness * self._worth(seat, piece) * swing
             if seat == self.seat:
                 yield weight, self._about(piece, "leads_to", "It leads to ", shares)
             else:
                 start = f"After it, {self._names[seat]} gets "
-                yield 0.8 * weight, self._about(piece, "keeps_from", start, shares)
+                yield 0.9 * weight, self._about(piece, "keeps_from", start, shares)
 
     def _swing(self, seat: int, piece: Piece) -> float:
         """How much more often a seat gets a piece after the better move."""
         return self._better.share(seat, piece) - self._other.share(seat, piece)
 
-    def _worth(self, piece: Piece) -> float:
-        row = components_by_id(self._variant, f"{piece.kind}s")[piece.id]
-        worth: float = 1 + row.get("points", 0) + row.get("crowns", 0)
-        return worth
+    def _worth(self, seat: int, piece: Piece) -> float:
+        """One more than the points and crowns that a piece is known to bring a seat."""
+        row = piece.row(self._variant)
+        gains = [
+            each.purchases[seat, piece.id].points - each.seats[seat].points
+            for each in (self._better, self._other)
+            if piece.kind == "card" and (seat, piece.id) in each.purchases
+        ]
+        printed = row.get("points", 0) if piece.kind in ("card", self._prize) else 2
+        return float(1 + max([printed, *gains]) + row.get("crowns", 0))
+
+    def _is_own(self, piece: Piece) -> bool:
+        return piece == ("card", self._better.turn.card)
 
     def _about(self, piece: Piece, kind: str, start: str, end: str) -> Reason:
         """Words a reason, with the piece between the sentence's start and its end."""
-        is_own = piece == ("card", self._better.turn.card)
-        text, ids = (
-            start + ("that card" if is_own else piece.text(self._variant)) + end,
-            (piece.id,),
-        )
-        return Reason(kind, text, ids) if piece.kind == "card" else Reason(kind, text, (), ids)
+        words = "that card" if self._is_own(piece) else piece.text(self._variant)
+        cards, prizes = ((piece.id,) * (piece.kind == each) for each in ("card", self._prize))
+        return Reason(kind, start + words + end, cards, prizes)
