@@ -184,8 +184,7 @@ def _checked_result(game: Referee, claimed: Mapping[str, Any] | None) -> Json | 
             f"the game is not over after its {moves} turns, with max_turns at {limit}",
             rules[said] if said in game.ruleset.endings else None,
         )
-    ending: str = result["ending"]
-    if said != ending:
+    if said != (ending := str(result["ending"])):
         raise Foul(f"the ending is {ending!r}, not {shown(said)}", rules[ending])
     for key, rule in (
         ("points", "points"),
