@@ -10,13 +10,7 @@ from splendor_sim.files.inputs import announce_reading
 
 MAX_BYTES = 1_000_000
 
-# UTF-32's little-endian mark begins with UTF-16's, so it comes first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+ENCODINGS = ("utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _NOT_TEXT = {
     b"PK\x03\x04": "a workbook, document or archive (such as .xlsx or .ods)",
     b"\xd0\xcf\x11\xe0": "an old or password-protected workbook or document (such as .xls)",
@@ -40,7 +34,7 @@ def decoded(raw: bytes, path: str | PathLike[str], max_bytes: int = MAX_BYTES) -
     if len(raw) > max_bytes:
         raise InputError(f"{path}: the file is larger than the limit of {max_bytes:,} bytes")
     try:
-        text = _decode(raw)
+        text = _decode(raw.removeprefix(codecs.BOM_UTF8))
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: the {error.encoding} text is damaged or cut short") from None
     text = text.lstrip("\ufeff").rstrip(_DOS_END_OF_FILE + "\0")
@@ -80,18 +74,9 @@ def _nearest_file(path: Path) -> str:
 
 
 def _decode(raw: bytes) -> str:
-    """Decodes UTF-8, UTF-16, UTF-32 or Windows-1252.
+    import chardet  # Not at the top, so that `--help` does not wait for it.
 
-    These can be told apart by exact signs. A statistical detector misreads short files.
-    """
-    for mark, encoding in _MARKS:
-        if raw.startswith(mark):
-            return raw.decode(encoding)
-    # Without a mark, UTF-16 shows as a zero in every other byte of Latin text.
-    even, odd = raw[0::2].count(0), raw[1::2].count(0)
-    if abs(even - odd) > len(raw) / 4:
-        return raw.decode("utf-16-le" if odd > even else "utf-16-be")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.removeprefix(codecs.BOM_UTF8).decode("cp1252", errors="replace")
+    found = chardet.detect(raw, include_encodings=ENCODINGS, max_bytes=len(raw) + 1)
+    encoding = found["encoding"] or "cp1252"
+    # Windows-1252 leaves five bytes undefined, and one odd letter in a name should stop nothing.
+    return raw.decode(encoding, "replace" if "1252" in encoding else "strict")

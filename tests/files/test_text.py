@@ -19,6 +19,29 @@ def test_every_way_of_saving_gives_the_same_text(tmp_path, encoding, line_end):
     assert read_text(path) == TEXT
 
 
+@pytest.mark.parametrize("name", ["€", "→", "★", "Дима", "宝石", "💎", "Zoë", "\u200b"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+def test_a_short_file_is_not_taken_for_another_encoding(tmp_path, name, encoding):
+    text, path = f"name,points,white,blue\n{name},3,4,4\n", tmp_path / "nobles.csv"
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path) == text
+
+
+@pytest.mark.parametrize(
+    ("raw", "text"),
+    [
+        (codecs.BOM_UTF8 + b"Jos\xe9\n", "José\n"),
+        (b"Jos\xe9\r\n\x1a", "José\n"),
+        (b"Jos\xe9 \x81\n", "José \ufffd\n"),
+        pytest.param(b"a = 1\n" * 50_000 + b"# \xe9\n", "a = 1\n" * 50_000 + "# é\n", id="late"),
+        (b"", ""),
+    ],
+)
+def test_stray_bytes_do_not_spoil_the_rest(tmp_path, raw, text):
+    (tmp_path / "a.txt").write_bytes(raw)
+    assert read_text(tmp_path / "a.txt") == text
+
+
 @pytest.mark.parametrize(
     ("raw", "cause"),
     [
