@@ -94,6 +94,10 @@ def check(reason, names, before, better, other, moves):
         scores, wins = scores_with(other, rival, card)
         assert set(numbers) <= scores and (wins or "and win" not in reason.text)
     elif kind in ("affords", "nearer"):
+        if "a score of" in reason.text:
+            score = numbers.pop(0)
+            assert score in scores_with(better, seat, *reason.cards)[0]
+            assert score >= before.rules["target_points"]
         distances = [away(table, seat, *reason.cards) for table in (better, other)]
         assert [0] * (kind == "affords") + numbers == distances and distances[0] < distances[1]
         for prize in reason.prizes:

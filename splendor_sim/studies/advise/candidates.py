@@ -22,8 +22,9 @@ from splendor_sim.studies.advise.reasons import reasons
 from splendor_sim.variants import game_module
 
 _MOST_WAYS = 64
-_EXPLAINED, _CLEARLY_WORSE = 3, 0.03
-_EFFORT_FOR_A_GAME, _FEWEST_GAMES, _MOST_GAMES = 120, 32, 1000
+_CLEARLY_WORSE = 0.03
+_EFFORT_FOR_A_REASON, _MOST_REASONS = 2500, 3
+_EFFORT_FOR_A_GAME, _FEWEST_GAMES, _MOST_GAMES = 120, 24, 1000
 """How many games are played on from the best move. Other moves get a fifth of that."""
 
 
@@ -86,11 +87,12 @@ class Candidates:
         """Adds reasons to the first of some moves, which are best first, and gives the plan."""
         outcomes = Outcomes(self._position, self.batch, 0, self._proposer, self._seed)
         games, last = min(effort // _EFFORT_FOR_A_GAME, _MOST_GAMES), len(moves) - 1
+        wanted = min(max(effort // _EFFORT_FOR_A_REASON, 1), _MOST_REASONS, last)
         foils = {
             nth: next(
                 (n for n in range(nth, last) if move.rate - rated[n].rate >= _CLEARLY_WORSE), last
             )
-            for nth, move in enumerate(rated[: min(_EXPLAINED, last)])
+            for nth, move in enumerate(rated[:wanted])
         }
         after = {
             nth: outcomes.after(

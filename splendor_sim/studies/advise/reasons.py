@@ -9,7 +9,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.wording import counted
+from splendor_sim.notation import notation_of
+from splendor_sim.notation.wording import counted, listed
 from splendor_sim.studies.advise.outcomes import Outcome, Outcomes, Piece
 
 _DECISIVE = 100.0
@@ -106,11 +107,14 @@ class _Contrast:
                 text = f" {counted(away, 'token')} away{text}"
                 yield weight, self._about(piece, "nearer", "It leaves ", text)
                 continue
-            prizes = tuple(self._better.purchases[self.seat, card].prizes)
-            brings = (Piece(self._prize, prize).text(self._variant) for prize in prizes)
-            text = " affordable" + "".join(f" and with it {each}" for each in brings) + text
+            points, prizes, _ = self._better.purchases[self.seat, card]
+            brings = [Piece(self._prize, prize).text(self._variant) for prize in prizes]
+            if points >= notation_of(self._variant).goals(self._variant).get("points", math.inf):
+                weight, brings = 3 * weight, [*brings, f"a score of {points}"]
+            text = " affordable" + f", for {listed(brings)}" * bool(brings) + text
             verb = "leaves" if self._before[self.seat].away.get(card) == 0 else "makes"
-            yield weight, replace(self._about(piece, "affords", f"It {verb} ", text), prizes=prizes)
+            reason = self._about(piece, "affords", f"It {verb} ", text)
+            yield weight, replace(reason, prizes=tuple(prizes))
 
     def tokens(self) -> _Weighed:
         """The tokens that the other move gives back, or does without."""
@@ -145,7 +149,10 @@ class _Contrast:
             # Whoever is ahead gets more of everything, so other cards say less about the cause.
             directness = 1 if self._is_own(piece) else 0.35 if piece.kind == "card" else 0.6
             weight = directness * self._worth(seat, piece) * swing
-            if seat == self.seat:
+            if seat == self.seat and self._is_own(piece) and better.turn.action == "buy":
+                text = f", which after {self._name} comes in {otherwise:.0%} of games."
+                yield 0.2 * weight, self._about(piece, "leads_to", "It makes sure of ", text)
+            elif seat == self.seat:
                 yield weight, self._about(piece, "leads_to", "It leads to ", shares)
             else:
                 start = f"After it, {self._names[seat]} gets "

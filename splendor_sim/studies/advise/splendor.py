@@ -19,6 +19,7 @@ from splendor_sim.notation.position import Position, cards_by_id
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.advise.advice import Proof
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
+from splendor_sim.variants.variant import Variant
 
 
 class _Standing(NamedTuple):
@@ -31,8 +32,10 @@ class _Standing(NamedTuple):
 
 def proof(before: Position, batch: Batch, lane: int, verdict: int) -> Proof:
     """Whether the move just made in a lane is sure to win or lose. `verdict` adds nothing here."""
-    if before.variant.ruleset != before.variant.game:
+    if before.variant.is_expanded:
         return None  # The bounds know nothing of cities, posts, free cards or conquests.
+    if not _may_end_soon(before.variant, batch, lane):
+        return None
     table = _Round(before, batch, lane)
     if table.may_be_cut_short:
         return None
@@ -47,6 +50,14 @@ def proof(before: Position, batch: Batch, lane: int, verdict: int) -> Proof:
     if beats(mover, rivals):
         return "win"
     return "loss" if any(beats(rival, [mover]) for rival in rivals) else None
+
+
+def _may_end_soon(variant: Variant, batch: Batch, lane: int) -> bool:
+    """Whether the best card and the best noble would take some seat to the target."""
+    best = (variant.components(kind) for kind in ("cards", "nobles"))
+    gain = sum(max((row["points"] for row in rows), default=0) for rows in best)
+    lead = int(batch.read("players.*.points", np.array(lane)).max())
+    return bool(lead + gain >= variant.rule("target_points"))
 
 
 class _Round:
