@@ -2,6 +2,7 @@
 
 import ast
 import re
+from functools import cache
 from pathlib import Path
 
 import splendor_sim
@@ -27,11 +28,11 @@ LAYERS = (
 SOLE_IMPORTER = {"matplotlib": "rendering", "click": "cli", "joblib": "runs", "llvmlite": "simd"}
 
 
+@cache
 def modules():
-    for path in sorted(ROOT.rglob("*.py")):
-        place = path.relative_to(ROOT).with_suffix("").parts
-        if place not in (("__init__",), ("__main__",)):
-            yield place, ast.parse(path.read_bytes())
+    places = {path.relative_to(ROOT).with_suffix("").parts: path for path in ROOT.rglob("*.py")}
+    del places["__init__",], places["__main__",]
+    return [(place, ast.parse(path.read_bytes())) for place, path in sorted(places.items())]
 
 
 def imports():
@@ -115,7 +116,7 @@ def test_the_manual_lists_the_layers_and_quotes_a_real_kernel():
     first_cells = re.findall(r"^\| (`.*?) \|", page.split("\n## ")[1], re.MULTILINE)
     assert tuple(re.findall(r"\w+", " ".join(first_cells))) == LAYERS[2:]
     quoted = ast.unparse(ast.parse(page.split("```python\n")[1].split("```")[0]))
-    rules = dict(modules())["games", "splendor", "rules"]
+    rules = ast.parse((ROOT / "games" / "splendor" / "rules.py").read_bytes())
     for function in ast.walk(rules):  # The page has comments in place of docstrings.
         if isinstance(function, ast.FunctionDef) and ast.get_docstring(function):
             del function.body[0]

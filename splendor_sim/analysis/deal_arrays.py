@@ -89,7 +89,7 @@ class DealArrays:
 
     @cached_property
     def held(self) -> dict[int, Numbers]:
-        """For each slot in use, a (seatings, seats) mask of where its strategy sits."""
+        """Says where each member of the line-up sits, as a mask of shape (seatings, seats)."""
         return {slot: self.slots == slot for slot in sorted(set(self.slots[0].tolist()))}
 
     def strategies(self, slot: int) -> Numbers:

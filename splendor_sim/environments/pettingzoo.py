@@ -31,7 +31,7 @@ class TableEnv(AECEnv):  # type: ignore[misc]
         host: Host,
         render_mode: str | None = None,
     ) -> None:
-        """`seats` has None for each agent."""
+        """Seats the opponents. A seat that is None in `seats` becomes an agent."""
         super().__init__()
         self.metadata = {"name": IDS[variant.game], "is_parallelizable": False, **RENDERING}
         self._table, self._host, shapes = SeatedGames(variant, seats, host), host, Encoding(variant)

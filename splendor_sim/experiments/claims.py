@@ -177,9 +177,7 @@ def _estimate(placeholder: Placeholder, results: Results) -> Estimate | None:
         estimate = found.arms[placeholder.side == "without"]
     else:
         estimate = found.estimate if found else None
-    if estimate and placeholder.form == "loss":
-        return Estimate(-estimate.value, -estimate.high, -estimate.low)
-    return estimate
+    return -estimate if estimate and placeholder.form == "loss" else estimate
 
 
 def filled_in(placeholder: Placeholder, results: Results, with_range: bool = False) -> str:

@@ -141,7 +141,10 @@ def _moments(runs: Sequence[StoredRun], measures: Sequence[Measure], deals: int)
 
 
 def _blocks(run: StoredRun, counts: Sequence[Count], deals: int) -> Iterator[Numbers]:
-    """The run's sums by deal, in blocks of one size, since runs end their parts at other deals."""
+    """Yields a run's sums for each deal, in blocks of a fixed number of deals.
+
+    Runs are cut into parts at different deals, and equal blocks let them be read side by side.
+    """
     parts, held = _parts(run, counts), np.zeros((2 * len(counts), 0), np.int32)
     for start in range(0, deals, DEALS_PER_BLOCK):
         size = min(DEALS_PER_BLOCK, deals - start)

@@ -88,7 +88,8 @@ def measure_named(key: str, variant: Variant, subject: str) -> Measure:
             raise InputError(f"{name} is of the whole game; leave out '{seats}.'")
         return of_games[name]
     if name not in of_seats:
-        raise unknown("measure", name, of_games | of_seats)
+        modules = f"with modules={variant.rule('modules')}" if variant.is_expanded else ""
+        raise unknown("measure", name, of_games | of_seats, modules)
     measure = of_seats[name]
     fair = None if seats in ("winner", "everyone") else measure.fair
     return replace(

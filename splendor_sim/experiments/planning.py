@@ -158,7 +158,7 @@ class RunPlanner:
                 values = dict(strategy.parameters) | {name: checked_number(given.value, name)}
                 changed = replace(strategy, parameters=tuple(sorted(values.items())))
                 strategy = self.loader.load(changed, self.game)
-        suffix = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
+        suffix = strategy.typed_parameters
         if parameters:
             strategy = replace(strategy, label=f"{strategy.label.partition(':')[0]}:{suffix}")
         source = parse_spec(text, self.loader.folder).source

@@ -10,7 +10,7 @@ from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.engine.seeds import MAX_SEED
 from splendor_sim.errors import InputError
 from splendor_sim.experiments.model import Refit
-from splendor_sim.experiments.saved import bots_play, kept
+from splendor_sim.experiments.saved import kept
 from splendor_sim.files.text import read_bytes
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.rule_lists import rule_list
@@ -20,6 +20,7 @@ from splendor_sim.players.master.kind import MASTER, without_think
 from splendor_sim.players.master.net.weights import MAX_BYTES
 from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.counts import default_games
+from splendor_sim.runs.rechecking import play_digests
 from splendor_sim.runs.settings import RunSettings, digest
 from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.field import Field
@@ -74,10 +75,9 @@ def refitted(
         is_dropped = all(tuned[axis.name] == axis.start for axis in axes)
         fit = replace(subject, parameters=tuple(sorted((dict(subject.parameters) | tuned).items())))
     fit = replace(fit, label=f"refitted {name}"[:MAX_LABEL])
-    typed_values = ",".join(f"{name}={value:.15g}" for name, value in fit.parameters)
-    specs = {**run.specs, fit.label: f"{fit.label}={source}:{typed_values}".removesuffix(":")}
+    spec = f"{fit.label}={source}:{fit.typed_parameters}".removesuffix(":")
     others = [fit] * len(opponents) if refit.whole_table else opponents
-    return replace(run, strategies=(fit, *others), specs=specs), is_dropped
+    return replace(run, strategies=(fit, *others), specs={**run.specs, fit.label: spec}), is_dropped
 
 
 def _free_axes(run: RunSettings) -> list[Axis]:
@@ -117,7 +117,7 @@ def _tuned(
     subject, *opponents = run.strategies
     field = Field.of([run.variant], opponents, seed, machines)
     games = max(games, tuning.fewest_games(field.games_per_deal, len(axes)))
-    settings = [games, seed, SPREAD, [axis.name for axis in axes], *bots_play(run, machines)]
+    settings = [games, seed, SPREAD, [axis.name for axis in axes], *play_digests(run, machines)]
     path = _fit_path(run, list(run.strategies), settings, ".json")
     return dict(
         kept(path, lambda: tuning.fit_parameters(subject, field, axes, games, SPREAD).parameters)

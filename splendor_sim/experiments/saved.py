@@ -9,7 +9,7 @@ from typing import Any
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.files.saving import save_text
 from splendor_sim.runs.command_line import RUNS_FOLDER
-from splendor_sim.runs.rechecking import play_digest
+from splendor_sim.runs.rechecking import play_digests
 from splendor_sim.runs.settings import RunSettings, digest
 from splendor_sim.runs.workers import Machines
 
@@ -19,17 +19,8 @@ SAVED_FORMAT = 2
 
 def results_path(study: str, run: RunSettings, size: int, machines: Machines) -> Path:
     """The file for a kind of study's results, named from everything that decides them."""
-    name = digest([run.to_json(), size, ENGINE_VERSION, SAVED_FORMAT, *bots_play(run, machines)])
+    name = digest([run.to_json(), size, ENGINE_VERSION, SAVED_FORMAT, *play_digests(run, machines)])
     return RUNS_FOLDER / f"{study}-{run.variant.game}-{name[:8]}.json"
-
-
-def bots_play(run: RunSettings, machines: Machines) -> list[str]:
-    """A hash of some games by the run's bots, to go in a file's name. Without bots it is empty.
-
-    A run's settings hold a bot's code but not the data that it reads, so only its play shows
-    whether saved results are still its own.
-    """
-    return list(filter(None, [play_digest(run, machines)]))
 
 
 def kept(path: Path, work_out: Callable[[], Any]) -> Any:

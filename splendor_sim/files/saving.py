@@ -1,4 +1,7 @@
-"""Writes a user's files safely: each is left either as it was or complete."""
+"""Writes a user's files safely: each is left either as it was or complete.
+
+It is done by hand because `safer` skips `fsync`, and `boltons` cannot wait for a reader on Windows.
+"""
 
 import os
 import shutil
@@ -38,7 +41,7 @@ def check_writable(path: Path) -> None:
         if target.exists():
             _patiently(lambda: target.open("r+b").close())
         # Not `tempfile`, which on Windows tries name after name in a folder that is read-only.
-        with _draft_in(next(filter(Path.exists, target.parents))) as draft:
+        with _deleted_afterwards(_draft_in(next(filter(Path.exists, target.parents)))) as draft:
             draft.write_bytes(b"")
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
@@ -58,11 +61,26 @@ def save_bytes(path: Path, pieces: Iterable[bytes]) -> None:
             with path.open("wb") as file:
                 file.writelines(pieces)
         else:
-            _replace(path.resolve(), pieces)
+            target = path.resolve()
+            target.parent.mkdir(parents=True, exist_ok=True)
+            replace_file(target, pieces, _draft_in(target.parent))
     except BrokenPipeError:
         raise
     except OSError as error:
         raise RunError(f"cannot write {path}: {error.strerror or error}") from error
+
+
+def replace_file(target: Path, pieces: Iterable[bytes | bytearray], draft: Path) -> None:
+    """Writes `draft` through to the disk, and renames it to `target`. Raises OSError."""
+    draft.unlink(missing_ok=True)  # One that was left there could be a link to another file.
+    with _deleted_afterwards(draft):
+        with draft.open("xb") as file:
+            file.writelines(pieces)
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        move(draft, target)
 
 
 def move(source: Path, target: Path) -> None:
@@ -92,10 +110,12 @@ def _patiently(change: Callable[[], object]) -> object:
             time.sleep(0.05)
 
 
+def _draft_in(folder: Path) -> Path:
+    return folder / f".{os.getpid()}-{threading.get_ident()}.tmp"
+
+
 @contextmanager
-def _draft_in(folder: Path) -> Iterator[Path]:
-    """Gives a path for a draft, and deletes whatever is left there afterwards."""
-    draft = folder / f".{os.getpid()}-{threading.get_ident()}.tmp"
+def _deleted_afterwards(draft: Path) -> Iterator[Path]:
     _drafts.add(draft)
     try:
         yield draft
@@ -107,18 +127,6 @@ def _draft_in(folder: Path) -> Iterator[Path]:
 
 def _is_stream(path: Path) -> bool:
     return path.is_char_device() or path.is_fifo()
-
-
-def _replace(target: Path, pieces: Iterable[bytes]) -> None:
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with _draft_in(target.parent) as draft:
-        with draft.open("wb") as file:
-            file.writelines(pieces)
-            file.flush()
-            os.fsync(file.fileno())
-        if target.exists():
-            shutil.copymode(target, draft)
-        move(draft, target)
 
 
 def format_named_by(path: object) -> str | None:

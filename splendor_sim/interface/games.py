@@ -1,4 +1,4 @@
-"""`Game` and `Games`. docs/bots.md describes this public surface."""
+"""`Game` and `Games`: games that a program plays one decision at a time (docs/bots.md)."""
 
 import math
 import operator
@@ -63,7 +63,7 @@ class Games:
 
     @property
     def win_shares(self) -> Numbers:
-        """One for each seat. All are 0 until somebody has won."""
+        """Each seat's share of the win. All are 0 until somebody has won."""
         return self._stepped.win_shares()
 
     def legal(self) -> Numbers:
@@ -72,7 +72,7 @@ class Games:
         return legal
 
     def step(self, actions: ArrayLike) -> None:
-        """An action for each game, ignored where it is over. If any is illegal, nothing changes."""
+        """Plays an action in each game that is not over. If any is illegal, nothing changes."""
         given = whole_numbers(actions, len(self))
         going = self._stepped.lanes[~self._stepped.over]
         self._step(going, given[going], lambda game: f"game {game}: ")
@@ -154,13 +154,19 @@ class Game:
     """One game, which waits at each decision."""
 
     def __init__(self, games: Games, original: Transcript | None = None) -> None:
-        """`original` follows the game in play, if this one is a copy of that for a bot."""
+        """Wraps a batch of one game.
+
+        If this is a copy made for a bot, `original` follows the game in play.
+        """
         self._games, self._stepped = games, games._stepped
         self._start, self._original = original.start if original else None, original
 
     @property
     def _transcript(self) -> Transcript:
-        """That of the original until either plays on, which saves replaying the whole game."""
+        """The moves so far.
+
+        A copy shares the original's until either plays on, which saves a replay.
+        """
         if self._original and self._original.is_level_with(self._stepped.history):
             return self._original
         return self._own_transcript
@@ -196,7 +202,7 @@ class Game:
 
     @property
     def win_shares(self) -> list[float]:
-        """One for each seat. All are 0 until somebody has won."""
+        """Each seat's share of the win. All are 0 until somebody has won."""
         return list(self._games.win_shares[0].tolist())
 
     def legal(self) -> list[int]:
@@ -206,7 +212,10 @@ class Game:
         return self._games.describe(0, action)
 
     def step(self, action: int) -> None:
-        """An illegal action raises InputError, which names the rule, and changes nothing."""
+        """Plays an action.
+
+        An illegal one raises InputError, which names the rule, and changes nothing.
+        """
         self._games._step(self._stepped.lanes, np.array([action_number(action)]), lambda game: "")
         self._original = None
 
@@ -231,7 +240,7 @@ class Game:
         return list((self._stepped.view().in_reserves("hidden")[0, 0] != 0).tolist())
 
     def record(self) -> dict[str, Any]:
-        """As `replay --format json` writes it. Before the end it has no `result`."""
+        """The record, as `replay --format json` writes it. Before the end it has no `result`."""
         return self._games.record(0)
 
     def copy(self) -> "Game":

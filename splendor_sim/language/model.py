@@ -44,6 +44,11 @@ class Strategy:
     origin: Any = field(default=None, compare=False, repr=False)
     """Where the code of a plain bot or a program is. It is the only field that is not stored."""
 
+    @property
+    def typed_parameters(self) -> str:
+        """Writes the parameters as they are typed after a name: `greed=2,switch_turn=14`."""
+        return ",".join(f"{name}={value:.15g}" for name, value in self.parameters)
+
 
 @dataclass(frozen=True)
 class Parameter:

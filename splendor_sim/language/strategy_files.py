@@ -262,7 +262,7 @@ def how_to_name(strategy: Strategy, game: str) -> str:
         return ""
     if len(strategy.texts) > 1:
         return f' (its base is {FIRST_EXPERT}: write extends = "{FIRST_EXPERT}")'
-    values = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
+    values = strategy.typed_parameters
     return f" (give it as {strategy.label}={FIRST_EXPERT}{values and ':'}{values})"
 
 

@@ -225,7 +225,10 @@ class _OneByOne:
     def __init__(
         self, in_play: GamesInPlay, position: Position | None, earlier: KeptActions
     ) -> None:
-        """No player is asked about a game and seat whose actions `earlier` has."""
+        """Follows the games from their start.
+
+        Seats whose actions are in `earlier` repeat those, and their players are not asked.
+        """
         deals = np.full_like(in_play.deals, NO_DEAL) if position else in_play.deals
         self._history, self._position = History.of(deals), position
         self._in_play = replace(in_play, history=self._history)

@@ -29,7 +29,10 @@ class SeatedGames:
     """Set by `deal` or `resume`."""
 
     def __init__(self, variant: Variant, seats: Sequence[Strategy | None], host: Host) -> None:
-        """`seats` has None for each seat of the caller's. Foreign code runs in this process."""
+        """Readies a player for each seat.
+
+        None leaves a seat to the caller. Foreign code runs in this process.
+        """
         self._variant, self._seats, self._host = variant, seats, host
         self._players = [
             host.run(partial(player_for, each, variant)) if each else None for each in seats

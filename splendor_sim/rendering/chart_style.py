@@ -17,6 +17,7 @@ from matplotlib.textpath import text_to_path
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 from rich.cells import cell_len
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.files.values import printable
 from splendor_sim.rendering.numbers import Unit, scale
 
@@ -161,7 +162,7 @@ def add_legend(figure: Figure, entries: Sequence[tuple[Artist, str]]) -> None:
         return
     widths = [width_of(label) + key for label in labels]
     columns = len(labels) if sum(widths) <= room else max(int(room // max(widths)), 1)
-    tallest = sorted(map(height_of, labels), reverse=True)[: -(-len(labels) // columns)]
+    tallest = sorted(map(height_of, labels), reverse=True)[: divide_up(len(labels), columns)]
     figure.set_figheight(figure.get_figheight() + 0.1 + sum(each + 0.075 for each in tallest))
     # Matplotlib drops labels that start with "_", so they are put in afterwards.
     legend = figure.legend(

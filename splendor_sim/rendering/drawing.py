@@ -15,6 +15,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.rendering import chart_style as style
 from splendor_sim.rendering.chart_style import (
     add_legend,
@@ -115,7 +116,7 @@ def _curves(chart: Curves) -> Figure:
     panels = list(dict.fromkeys(curve.panel for curve in chart.curves)) or [""]
     labels = list(dict.fromkeys(curve.label for curve in chart.curves))
     across = 1 if len(panels) <= 3 else 2
-    down = -(-len(panels) // across)
+    down = divide_up(len(panels), across)
     room = (style.WIDTH - 1) / across - 0.1
     titles = fitted(panels, room)
     height = (3 if down == 1 else 0.6 + 1.27 * down) + down * max(map(height_of, titles))

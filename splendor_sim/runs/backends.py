@@ -52,7 +52,7 @@ _threads: weakref.WeakSet[threading.Thread] = weakref.WeakSet()
 
 @atexit.register
 def _wait_for_threads() -> None:
-    """Python does not wait for joblib's threads, and would unload the engine from under them."""
+    """Waits at exit for joblib's threads, or Python would unload the engine from under them."""
     for thread in list(_threads):
         thread.join(_SECONDS_FOR_LAST_TASKS)
 
@@ -66,7 +66,10 @@ class Threads:
         answer: Callable[[Call], Answer] = attempt,
         close: Callable[[], None] = lambda: None,
     ) -> None:
-        """`answer` makes a call. Foreign code has its own, which `close` ends."""
+        """Prepares so many threads, which pass each call to `answer`.
+
+        Foreign code has an `answer` of its own, whose processes `close` ends.
+        """
         self.size, self._answer, self.close = size, answer, close
 
     def run(self, calls: Iterator[Call], count: int) -> Generator[Answer, None, None]:

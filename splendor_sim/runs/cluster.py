@@ -49,7 +49,10 @@ def _require_version(worker: str, found: str, wanted: str) -> None:
 def _answer_on_worker(
     wanted: str, command: str, time_limit: TimeLimit | None, call: bytes
 ) -> Answer:
-    """A worker can join at any time, so each task checks the version of the one that it gets."""
+    """Runs one task on a Dask worker.
+
+    Workers can join at any time, so each task first checks the version there.
+    """
     _require_version(distributed.get_worker().address, version(), wanted)
     if time_limit is None:
         return attempt(cloudpickle.loads(call)).for_another_process()
@@ -87,7 +90,7 @@ class _DaskBackend(DaskDistributedBackend):  # type: ignore[misc]
 
 class Cluster:
     def __init__(self, jobs: int, scheduler: str | None, time_limit: TimeLimit | None) -> None:
-        """`time_limit` is given if the tasks run foreign code."""
+        """Connects to a cluster, or starts one. Give `time_limit` if the tasks run foreign code."""
         self._name, self._time_limit = uuid.uuid4().hex, time_limit
         self._address = scheduler or "on this machine"
         self._last_staffed, self.size = time.monotonic(), 1

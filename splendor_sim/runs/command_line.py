@@ -86,7 +86,7 @@ def _likely_spec(strategy: Strategy, game: str) -> str:
     """Guesses how to type a strategy: by its built-in name, or as a file named after its label."""
     if not kind_of(strategy).suffix:  # A program. Its label is not always its command.
         return f"{strategy.label}={strategy.kind}:{printable(''.join(strategy.texts[:1]))}"
-    values = ",".join(f"{name}={value:.15g}" for name, value in strategy.parameters)
+    values = strategy.typed_parameters
     head, _, typed_values = strategy.label.partition(":")
     name = _builtin_name(strategy, game)
     source = name or head + kind_of(strategy).suffix

@@ -18,7 +18,7 @@ import msgspec
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.locking import MARKER_SUFFIX, InUse, file_lock
-from splendor_sim.files.saving import format_named_by, move
+from splendor_sim.files.saving import format_named_by, move, replace_file
 from splendor_sim.files.text import read_bytes
 from splendor_sim.players.external.hosting import MoveTimes
 from splendor_sim.players.registry import caveats_of
@@ -233,20 +233,11 @@ class RunWriter:
         return target
 
     def _write(self, path: Path, content: bytes | bytearray) -> None:
-        temporary = self.folder / TEMPORARY
         try:
             path.parent.mkdir(exist_ok=True)
-            temporary.unlink(missing_ok=True)  # It could be a link to another file.
-            with temporary.open("xb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            move(temporary, path)
+            replace_file(path, [content], self.folder / TEMPORARY)
         except OSError as error:
             raise RunError(f"cannot write {path}: {error.strerror}") from error
-        finally:
-            with suppress(OSError):
-                temporary.unlink()
 
 
 @contextmanager

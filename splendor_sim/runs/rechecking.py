@@ -101,22 +101,23 @@ class Trials:
         return list(self._pool.map(_play, self._samples))
 
     def recheck(self, played: Sequence[bytes]) -> Verdict:
-        """`played` is what `play` returned earlier."""
+        """Plays the trial games again, and compares them with an earlier result of `play`."""
         pairs = zip(self._samples, played, strict=True)
         samples = [sample._replace(content=content) for sample, content in pairs]
         return _verdict(samples, self._pool, lambda games: None)
 
 
-def play_digest(settings: RunSettings, machines: Machines) -> str:
-    """A hash of how the foreign strategies play, for naming saved results. Empty if there are none.
+def play_digests(settings: RunSettings, machines: Machines) -> list[str]:
+    """Hashes some games of the foreign strategies, for naming saved results: one hash, or none.
 
-    A random bot gets a new one each time, so its results are never reused.
+    Settings hold a bot's code but not the data that it reads, so only its play shows whether
+    results are still its own. A random bot gets a new hash each time, and so new results.
     """
     if not any_foreign(settings.strategies):
-        return ""
+        return []
     with machines.workers(settings.strategies) as pool:
         played = Trials([settings.variant], settings.seed, pool).play()
-    return hashlib.sha256(b"".join(played)).hexdigest()[:16]
+    return [hashlib.sha256(b"".join(played)).hexdigest()[:16]]
 
 
 def _foreign(strategies: Iterable[Strategy]) -> list[Strategy]:

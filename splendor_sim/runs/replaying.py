@@ -109,7 +109,7 @@ class RunReplay:
         yield np.concatenate(pieces)
 
     def _places(self, numbers: Numbers) -> tuple[Numbers, Numbers, Numbers]:
-        """Each game's lap, line-up and part."""
+        """Finds where each of these games is stored: its lap, line-up and part."""
         laps, lineups = np.divmod(numbers // self.settings.seatings, len(self.settings.lineups))
         return laps, lineups, self._run.manifest.layout.part_of(laps, lineups)
 

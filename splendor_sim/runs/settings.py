@@ -103,7 +103,11 @@ class RunSettings:
         return replace(self, variant=variant, position=position)
 
     def continuing(self, held: "RunSettings") -> "RunSettings":
-        """These settings, with the held run's text for each file that only renames its base."""
+        """Adapts these settings to continue a stored run.
+
+        A strategy that differs from the stored one only in what it calls its base takes the stored
+        text.
+        """
         strategies = (
             new  # Only this one knows where a bot's code is, and surely has its weights.
             if new in held.strategies

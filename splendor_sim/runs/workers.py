@@ -80,7 +80,7 @@ class Machines:
 
 
 class Workers:
-    """Made by `workers` or `Machines.workers`, for a `with` block."""
+    """Runs tasks in parallel, and gives their results in order. `Machines.workers` makes one."""
 
     def __init__(self, backend: Backend, strategies: Sequence[Strategy] = ()) -> None:
         self._backend, self._current_map = backend, ExitStack()

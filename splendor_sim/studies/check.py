@@ -51,7 +51,7 @@ class RuleUse(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Check(Reported):
-    """What `check_strategy` found: see `rate`, `rules`, `fallback` and `forbids`."""
+    """The result of checking a strategy: its win `rate`, and how often its `rules` fired."""
 
     strategy: Strategy
     field: Field

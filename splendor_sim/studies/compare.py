@@ -61,7 +61,7 @@ class Habit(NamedTuple):
 
 @dataclass(frozen=True, repr=False)
 class Comparison(Reported):
-    """What `compare` found: see `verdict`, `difference`, `games` and `habits`."""
+    """The result of comparing two strategies: the `verdict`, and the `difference` behind it."""
 
     first: Strategy
     second: Strategy
@@ -285,9 +285,7 @@ def _answer(found: Comparison) -> str:
 def _better_first(found: Comparison) -> tuple[str, str, Estimate]:
     """Gives the two labels, the winner's first, and its lead. Sentence and chart both use this."""
     first, second, lead = found.first.label, found.second.label, found.difference
-    if found.verdict == "second":
-        return second, first, Estimate(-lead.value, -lead.high, -lead.low)
-    return first, second, lead
+    return (second, first, -lead) if found.verdict == "second" else (first, second, lead)
 
 
 def _finding(found: Comparison) -> str:

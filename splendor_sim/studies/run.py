@@ -49,7 +49,7 @@ class Run:
         return {"text/plain": render(self.document())} if self.games else {}
 
     def __fspath__(self) -> str:
-        """A run goes wherever its folder does, as in `replay(run, 17)`."""
+        """Gives the folder, so that a run can stand for its path, as in `replay(run, 17)`."""
         return os.fspath(self.path)
 
     @property

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from functools import cache
 from itertools import count, groupby
@@ -225,7 +226,8 @@ def _checked_row(kind: ComponentKind, cells: Mapping[str, str], place: str) -> R
             hint = f"; write one of {', '.join(column.words)}" if column.words else ""
             raise InputError(f"{place}: {column.name} is empty{hint}")
     defaults = {each.name: each.default for each in kind.columns if each.default is not None}
-    name = printable(cells.get("name", "")).encode(errors="replace").decode()
+    name = unicodedata.normalize("NFC", cells.get("name", ""))  # macOS stores accents apart.
+    name = printable(name).encode(errors="replace").decode()
     name = re.sub(r"^'(?=[-=+@])", "", name)  # A spreadsheet's mark for text that is no formula.
     return {
         **defaults,

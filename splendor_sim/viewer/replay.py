@@ -38,7 +38,7 @@ RecordSource = PathName | Mapping[str, Any] | Iterable[Mapping[str, Any]]
 
 
 class IllegalGames(InputError, SeveralFaults):
-    """It has a line for each game of a file that is not legal."""
+    """The error for a record file, with a line for each game that breaks a rule."""
 
     def __init__(self, faults: list[str]) -> None:
         super().__init__("\n".join(faults))

@@ -114,7 +114,10 @@ class _States:
     def values(
         self, turns: Mapping[str, Numbers], setups: Mapping[str, Numbers], firsts: Numbers
     ) -> dict[str, Numbers]:
-        """`firsts` has the row of each game's first turn, and `setups` its state before that."""
+        """Works out the state columns from a log of turns.
+
+        `firsts` has the row of each game's first turn, and `setups` its state before that.
+        """
 
         def before(name: str) -> Numbers:
             shifted = np.roll(turns[name], 1)
@@ -268,7 +271,7 @@ def recorded_turns(records: Iterable[Record], with_state: bool = False) -> Itera
 
 
 def _win_shares(record: Record) -> Numbers:
-    """For each seat. They are null while the game is in progress."""
+    """Gives each seat's share of the win, which is null while the game is in progress."""
     seats = len(record["strategies"])
     if "result" not in record:
         return np.full(seats, NULL, float)

@@ -17,6 +17,11 @@ def charts():
     return splendor_sim.run_experiment("e.toml", jobs=1).document().sections[0].charts
 
 
+def test_a_measure_that_one_case_lacks_names_its_modules(study):
+    with pytest.raises(splendor_sim.InputError, match="with modules=cities: unknown measure"):
+        study(PAIR + 'vary.rules.modules = ["none", "cities"]\nmeasure = "got_noble_1"')
+
+
 def test_a_grid_plays_every_combination_as_cases_would(study):
     pairs = list(product([2, 14, 22], [2, 3]))
     named = study(

@@ -93,5 +93,6 @@ def test_the_oldest_processor_plays_the_same_games(request):
         )
         return done.stdout.strip()
 
-    assert len(digest()) == 64
-    assert digest(**{CPU_VARIABLE: "x86-64"}) == digest()
+    native = digest()
+    assert len(native) == 64
+    assert digest(**{CPU_VARIABLE: "x86-64"}) == native

@@ -135,6 +135,13 @@ def test_names_do_not_change_which_run_it_is():
     assert record["components"]["cards"][7]["name"] == "New"
 
 
+def test_a_name_is_the_same_however_its_accents_are_stored():
+    cards = with_column("name", "", "Cafe\u0301")
+    assert (
+        make_variant("splendor", 2, {}, {"cards": cards}).components("cards")[7]["name"] == "Café"
+    )
+
+
 def test_an_experiment_joins_files():
     study = 'strategy = "greedy"\ncards = ["printed", "new.csv"]\ngames = 2'
     splendor_sim.run_experiment([write("e.toml", f"[[study]]\n{study}")], jobs=1)

@@ -32,6 +32,9 @@ class Estimate:
     def __iter__(self) -> Iterator[float]:
         return iter((self.value, self.low, self.high))
 
+    def __neg__(self) -> "Estimate":
+        return Estimate(-self.value, -self.high, -self.low)
+
     def row(self, name: str, prefix: str = "") -> dict[str, float]:
         """Gives keys for a result row: `name`, and the prefixed `low` and `high`."""
         return {name: self.value, f"{prefix}low": self.low, f"{prefix}high": self.high}

@@ -99,7 +99,10 @@ def _opponent_features(feature_list: FeatureList, tokens: Sequence[str]) -> None
 
 
 def lookups(tokens: Sequence[str], supply: str) -> tuple[Lookup, ...]:
-    """`supply` is where tokens are taken from: the bank or the board."""
+    """Lists the functions of a colour, such as `cost_in`.
+
+    `supply` is where tokens are taken from: the bank or the board.
+    """
 
     def each(pattern: str, kinds: Sequence[str]) -> tuple[str, ...]:
         return tuple(pattern.format(kind) for kind in kinds)

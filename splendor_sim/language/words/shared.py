@@ -63,7 +63,10 @@ class FeatureList:
         self.features.append(Feature(name, self.scope, meaning, field, None, bound, self.otherwise))
 
     def computed(self, name: str, kernel: str, bound: str, meaning: str, field: str = "") -> None:
-        """`field` is its name in `block.features`, if that differs. A last `.` means one row."""
+        """Adds a feature that a kernel works out.
+
+        `field` is its name in `block.features`, if that differs. A last `.` means one row.
+        """
         field = f"features.{field or name}"
         field = field.rstrip(".") if self.scope == TABLE or field.endswith(".") else f"{field}.*"
         feature = Feature(name, self.scope, meaning, field, kernel, bound, self.otherwise)
@@ -73,7 +76,10 @@ class FeatureList:
 def add_shared_features(
     feature_list: FeatureList, tokens: Sequence[str], supply: str, prize: str
 ) -> None:
-    """`supply` is where tokens are taken from: the bank or the board."""
+    """Adds the features that both games have.
+
+    `supply` is where tokens are taken from: the bank or the board.
+    """
     _table_features(feature_list, tokens, supply)
     _card_features(feature_list, tokens, prize)
     feature_list.scope = "deck"
@@ -189,7 +195,10 @@ def shared_scopes(variant: Variant, tokens: Sequence[str]) -> dict[str, int]:
 def shared_ranges(
     variant: Variant, tokens: Sequence[str], most_held: int, prizes: str
 ) -> dict[str, tuple[int, int]]:
-    """`most_held` is the most tokens of one kind that exist."""
+    """Gives the least and greatest value that each kind of feature can take.
+
+    `most_held` is the most tokens of one kind that exist.
+    """
     cards = variant.components("cards")
     costs = [[card[kind] for kind in tokens[:-1]] for card in cards]
     largest_cost, most_held = max(map(max, costs)), most_held + 2

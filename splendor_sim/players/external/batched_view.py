@@ -87,7 +87,10 @@ class GamesInView:
     def __init__(
         self, in_play: GamesInPlay, decision: Decision, parameters: Mapping[str, float]
     ) -> None:
-        """Call `Batch.find_faults` and `compute_features` for the decision first."""
+        """Shows the games of a decision.
+
+        `Batch.find_faults` and `compute_features` must have been called for it.
+        """
         self._in_play, self._batch, self._decision = in_play, in_play.batch, decision
         variant = in_play.batch.engine.variant
         self._game, self._vocabulary = ruleset_of(variant), vocabulary_of(variant.game)

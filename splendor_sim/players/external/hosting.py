@@ -78,7 +78,10 @@ class Watch:
     def __init__(
         self, limit: TimeLimit = DEFAULT_TIME_LIMIT, noted: set[str] | None = None
     ) -> None:
-        """`noted` has the labels of the slow strategies that the user has been told about."""
+        """Starts with no question open.
+
+        `noted` has the labels of the slow strategies that the user has been told about.
+        """
         self._limit, self._noted = limit, set() if noted is None else noted
         self.hear(None)
 
@@ -134,7 +137,10 @@ class Host:
     """Keeps loaded bots and running programs between games. Each worker has one."""
 
     def __init__(self, watch: Watch, is_worker: bool = False) -> None:
-        """`is_worker` says that this process exists only to play, and that its parent times it."""
+        """Starts with nothing loaded.
+
+        `is_worker` says that this process exists only to play, and that its parent times it.
+        """
         self.watch, self.is_worker = watch, is_worker
         self.on_closing = ExitStack()
         self.split_labels: set[str] = set()

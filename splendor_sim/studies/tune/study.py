@@ -66,7 +66,7 @@ _TITLES = {"before": "Before", "found": "Found", "min": "Lowest", "max": "Highes
 
 @dataclass(frozen=True, repr=False)
 class Tuning(Reported):
-    """What `tune` found: see `parameters`, `gain`, `improved` and `text`."""
+    """The result of tuning: the new `parameters` and `text`, and their `gain` in win share."""
 
     strategy: Strategy
     field: Field

@@ -39,7 +39,7 @@ def _tidy_card(cells: dict[str, str]) -> dict[str, str]:
 
 
 def _tidy_royal(cells: dict[str, str]) -> dict[str, str]:
-    """With no colour to take from the board, `take` can only mean from the opponent."""
+    """Reads the ability `take` as stealing, since a royal has no colour to take from the board."""
     return cells | {"ability": "steal_token"} if cells["ability"].lower() == "take" else cells
 
 
