@@ -12,6 +12,7 @@ from splendor_sim.variants import GAME_NAMES
 ROOT = Path(splendor_sim.__file__).parent
 LAYERS = (
     *(
+        "version",
         "errors",
         "arithmetic",
         "files",
@@ -48,9 +49,7 @@ def imports():
 
 def own_imports():
     return [
-        (place, name[1:])
-        for place, name in imports()
-        if name[0] == "splendor_sim" and name[1:] not in ([], ["__version__"])
+        (place, name[1:]) for place, name in imports() if name[0] == "splendor_sim" and name[1:]
     ]
 
 
@@ -114,7 +113,7 @@ def test_some_libraries_belong_to_one_layer():
 def test_the_manual_lists_the_layers_and_quotes_a_real_kernel():
     page = (Path(__file__).parents[1] / "docs" / "architecture.md").read_text(encoding="utf-8")
     first_cells = re.findall(r"^\| (`.*?) \|", page.split("\n## ")[1], re.MULTILINE)
-    assert tuple(re.findall(r"\w+", " ".join(first_cells))) == LAYERS[2:]
+    assert tuple(re.findall(r"\w+", " ".join(first_cells))) == LAYERS[3:]
     quoted = ast.unparse(ast.parse(page.split("```python\n")[1].split("```")[0]))
     rules = ast.parse((ROOT / "games" / "splendor" / "rules.py").read_bytes())
     for function in ast.walk(rules):  # The page has comments in place of docstrings.

@@ -1,6 +1,7 @@
 """The commands. Each declares its options, calls one public function, and prints the result.
 
-A command imports its function only when it runs, so that `--help` starts at once.
+The package imports each function on first use, and other imports wait too, so that `--help` starts
+at once.
 """
 
 import contextlib
@@ -13,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from splendor_sim import __version__
+import splendor_sim
 from splendor_sim.cli import options
 from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
 @click.group(
     "splendor-sim", cls=options.Group, context_settings={"help_option_names": ["-h", "--help"]}
 )
-@click.version_option(__version__, message="%(prog)s %(version)s")
+@click.version_option(splendor_sim.__version__, message="%(prog)s %(version)s")
 def program() -> None:
     """Monte Carlo studies of Splendor and Splendor Duel.
 
@@ -94,9 +95,7 @@ def simulate_command(strategies: tuple[str, ...], format: str, **settings: Any) 
 
     The same command continues an interrupted run, and a larger -n extends a finished one.
     """
-    from splendor_sim.studies.simulate import simulate
-
-    run = simulate(strategies, progress=True, **settings)
+    run = splendor_sim.simulate(strategies, progress=True, **settings)
     emit_new_run(run, ["win-rate", "first-player"], format)
 
 
@@ -112,9 +111,7 @@ def tournament_command(strategies: tuple[str, ...], format: str, **settings: Any
 
     The same command continues an interrupted run, and a larger -n extends a finished one.
     """
-    from splendor_sim.studies.simulate import tournament
-
-    run = tournament(strategies, progress=True, **settings)
+    run = splendor_sim.tournament(strategies, progress=True, **settings)
     emit_new_run(run, ["ratings", "win-rate"], format)
 
 
@@ -141,10 +138,9 @@ def report_command(
       move-time     how long bots and programs take
     """
     from splendor_sim.studies.results import check_report
-    from splendor_sim.studies.run import load
 
     check_report(format, out)
-    emit_run(load(folder, jobs=jobs), sections, format, out)
+    emit_run(splendor_sim.load(folder, jobs=jobs), sections, format, out)
 
 
 _OBJECTS_BETWEEN_COLLECTIONS = 200_000
@@ -190,7 +186,7 @@ def replay_command(source: Path, games: str | None, out: Path | None, **settings
       csv, parquet     a row for each turn
       position         the table before --move, for `advise`
     """
-    from splendor_sim.viewer.replay import is_run, replay
+    from splendor_sim.viewer.replay import is_run
 
     if games is None and is_run(source):
         raise InputError(f"say which games of {source} to replay, such as 17 or 0-999")
@@ -198,7 +194,7 @@ def replay_command(source: Path, games: str | None, out: Path | None, **settings
     # A progress bar would garble games that are shown in the same terminal.
     settings["progress"] = not (sys.stdout.isatty() and destination is sys.stdout)
     with _collecting_seldom():
-        sys.stdout.write(replay(source, games, out=destination, **settings) or "")
+        sys.stdout.write(splendor_sim.replay(source, games, out=destination, **settings) or "")
     if out is not None:
         print(f"Wrote {out}", file=sys.stderr)
 
@@ -218,9 +214,7 @@ def strategies_command(context: click.Context, game: str | None, format: str) ->
         typed = {"game": game, "format": None if format == options.TEXT_FORMATS[0] else format}
         context.default_map = {name: {key: value for key, value in typed.items() if value}}
         return
-    from splendor_sim.studies.strategies import builtin_strategies
-
-    sys.stdout.write(builtin_strategies(game, format=format))
+    sys.stdout.write(splendor_sim.builtin_strategies(game, format=format))
 
 
 @strategies_command.command()
@@ -228,9 +222,7 @@ def strategies_command(context: click.Context, game: str | None, format: str) ->
 @options.game
 def show(strategy: str, game: str | None) -> None:
     """Print a strategy's file."""
-    from splendor_sim.studies.strategies import strategy_text
-
-    sys.stdout.write(strategy_text(strategy, game).rstrip("\n") + "\n")
+    sys.stdout.write(splendor_sim.strategy_text(strategy, game).rstrip("\n") + "\n")
 
 
 @strategies_command.command()
@@ -238,9 +230,7 @@ def show(strategy: str, game: str | None) -> None:
 @options.format
 def features(game: str | None, format: str) -> None:
     """List all the words that a strategy file can use."""
-    from splendor_sim.studies.strategies import vocabulary
-
-    sys.stdout.write(vocabulary(game, format=format))
+    sys.stdout.write(splendor_sim.vocabulary(game, format=format))
 
 
 @strategies_command.command()
@@ -250,9 +240,8 @@ def features(game: str | None, format: str) -> None:
 def new(path: Path, game: str | None, source: str | None) -> None:
     """Write a commented strategy file to start from."""
     from splendor_sim.runs.command_line import path_word, shell_line
-    from splendor_sim.studies.strategies import new_strategy
 
-    new_strategy(path, game=game, source=source)
+    splendor_sim.new_strategy(path, game=game, source=source)
     check = shell_line(["splendor-sim", "strategies", "check", path_word(path)])
     print(f"Wrote {path}. Edit it, then try: {check}", file=sys.stderr)
 
@@ -265,9 +254,7 @@ def check(strategy: str, **settings: Any) -> None:
 
     The opponents are by default greedy.
     """
-    from splendor_sim.studies.check import check_strategy
-
-    emit_study(check_strategy(strategy, progress=True, **settings), settings)
+    emit_study(splendor_sim.check_strategy(strategy, progress=True, **settings), settings)
 
 
 @program.command("compare", short_help="Play two strategies until it is clear which is better.")
@@ -287,9 +274,7 @@ def compare_command(first: str, second: str, **settings: Any) -> None:
     Two players meet head to head. With --against, or at a larger table, each plays the same deals
     from the same seats against the same opponents, by default greedy.
     """
-    from splendor_sim.studies.compare import compare
-
-    emit_study(compare(first, second, progress=True, **settings), settings)
+    emit_study(splendor_sim.compare(first, second, progress=True, **settings), settings)
 
 
 @program.command("tune", short_help="Fit a strategy's parameters against other strategies.")
@@ -315,9 +300,8 @@ def tune_command(strategy: str, out: Path, **settings: Any) -> None:
     default. The file keeps its comments, and keeps its old values unless the new ones did better.
     """
     from splendor_sim.runs.progress import note
-    from splendor_sim.studies.tune.study import tune
 
-    tuning = tune(strategy, out, progress=True, **settings)
+    tuning = splendor_sim.tune(strategy, out, progress=True, **settings)
     note(f"Wrote {tuning.path}" + ("" if tuning.adopted else ", with the old values"))
     emit_study(tuning, settings)
 
@@ -346,9 +330,8 @@ def train_command(strategy: str, out: Path, **settings: Any) -> None:
       splendor-sim simulate long.npz master --rule target_points=21
     """
     from splendor_sim.runs.progress import note
-    from splendor_sim.studies.train import train
 
-    training = train(strategy, out, progress=True, **settings)
+    training = splendor_sim.train(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")
     emit_study(training, settings)
 
@@ -365,9 +348,7 @@ def cards_command(strategy: str, **settings: Any) -> None:
 
     To learn whether new cards are fair, use `balance`.
     """
-    from splendor_sim.studies.cards import card_values
-
-    emit_study(card_values(strategy, progress=True, **settings), settings)
+    emit_study(splendor_sim.card_values(strategy, progress=True, **settings), settings)
 
 
 @program.command("balance", short_help="Find the cards that are too strong or weak, and fix them.")
@@ -397,9 +378,7 @@ def balance_command(**settings: Any) -> None:
       splendor-sim balance --cards printed --cards new.csv --only 124
       splendor-sim balance --rule target_points=21 --players 3
     """
-    from splendor_sim.studies.balance.study import balance
-
-    emit_study(balance(progress=True, **settings), settings)
+    emit_study(splendor_sim.balance(progress=True, **settings), settings)
 
 
 @program.command("advise", short_help="Rank the moves of a position by win rate.")
@@ -445,9 +424,7 @@ def advise_command(source: Path, **settings: Any) -> None:
       splendor-sim advise game.json --move 12
       splendor-sim advise table.toml --assume expert
     """
-    from splendor_sim.studies.advise.study import advise
-
-    emit_study(advise(source, **settings), settings)
+    emit_study(splendor_sim.advise(source, **settings), settings)
 
 
 @program.command("review", short_help="Find the moves, habits and rules that lose games.")
@@ -478,9 +455,7 @@ def review_command(source: Path, games: str | None, **settings: Any) -> None:
       splendor-sim review my-games/
       splendor-sim review game.txt --judge master:think=10000
     """
-    from splendor_sim.studies.review.study import review
-
-    emit_study(review(source, games, progress=True, **settings), settings)
+    emit_study(splendor_sim.review(source, games, progress=True, **settings), settings)
 
 
 @program.command("play", short_help="Play a game yourself, against any strategies.")
@@ -506,11 +481,9 @@ def play_command(strategies: tuple[str, ...], **settings: Any) -> None:
 
     Also type help, hint, undo, resign or quit. The record is saved after every move.
     """
-    from splendor_sim.app.play import play
-
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
-    play(strategies, **settings)
+    splendor_sim.play(strategies, **settings)
 
 
 @program.command("run", short_help="Take an experiment file from games to report.")
@@ -528,9 +501,7 @@ def run_command(files: tuple[Path, ...], **settings: Any) -> None:
     A folder stands for the .toml files in it. Games are kept under runs/, so the same command
     carries on after an interruption and never plays a game twice.
     """
-    from splendor_sim.experiments.running import run_experiment
-
-    emit_study(run_experiment(files, progress=True, **settings), settings)
+    emit_study(splendor_sim.run_experiment(files, progress=True, **settings), settings)
 
 
 @program.command("components")
@@ -547,6 +518,4 @@ def components_command(kind: str, game: str | None, out: Path | None, force: boo
       splendor-sim components cards -o my-cards.csv
       splendor-sim simulate engine points --cards my-cards.csv
     """
-    from splendor_sim.variants.components import export_components
-
-    deliver(export_components(kind, game=game, out=out, force=force), out)
+    deliver(splendor_sim.export_components(kind, game=game, out=out, force=force), out)

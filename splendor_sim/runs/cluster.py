@@ -16,7 +16,6 @@ import distributed
 import joblib
 from joblib._dask import DaskDistributedBackend
 
-from splendor_sim import __version__
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.players.external.hosting import TimeLimit
@@ -24,6 +23,7 @@ from splendor_sim.runs.backends import interrupts_held, jobs_of
 from splendor_sim.runs.progress import note
 from splendor_sim.runs.supervised import ONE_THREAD, Supervisor
 from splendor_sim.runs.tasks import Answer, Call, attempt
+from splendor_sim.version import __version__
 
 SECONDS_TO_CONNECT = 5
 SECONDS_TO_ANSWER = 60

@@ -142,6 +142,10 @@ class Run:
         """The games worth watching: `highlight`, `game` and its result."""
         return self._table("highlights")
 
+    def move_time(self) -> "polars.DataFrame":
+        """Each bot's time for a move: `strategy`, `seconds`, `longest_answer`, `moves`."""
+        return self._table("move_time")
+
     @public
     def document(self, sections: Iterable[str] | None = None) -> Document:
         """Builds the report, by default with every section, before it is given a format."""

@@ -31,3 +31,9 @@ def test_every_column_and_key_is_described(tmp_path, game):
     run = splendor_sim.simulate(["greedy", "engine"], game=game, num_games=100, out=tmp_path)
     columns = {re.sub(r"^noble_\d", "noble_1", name) for name in run.results.collect_schema()}
     assert columns | run.document(SECTIONS).data.keys() <= set(re.findall(r"`(\w+)`", PAGE))
+
+
+def test_each_section_has_a_method_that_gives_its_first_list(tmp_path):
+    run = splendor_sim.simulate(["greedy", "engine"], num_games=100, out=tmp_path)
+    for key in (section.replace("-", "_") for section in SECTIONS):
+        assert getattr(run, key)().to_dicts() == run.document([key]).data[key]

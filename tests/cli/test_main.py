@@ -59,7 +59,7 @@ def test_failures_have_their_exit_status(cli, monkeypatch, failure, exit_code, s
     def fail(*arguments, **options):
         raise failure
 
-    monkeypatch.setattr("splendor_sim.studies.simulate.simulate", fail)
+    monkeypatch.setattr("splendor_sim.simulate", fail)
     assert cli("simulate", "a", "b") == (exit_code, "", stderr)
 
 

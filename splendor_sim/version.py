@@ -1,0 +1,3 @@
+"""The version of the package, which the build also reads from here."""
+
+__version__ = "2.0.0"
