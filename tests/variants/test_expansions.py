@@ -132,7 +132,9 @@ def test_a_deck_without_powers_is_stored_as_it_always_was():
     ],
 )
 def test_the_most_cards_in_a_turn(modules, cards, most):
-    assert most_gained(variant(modules, cards=cards)) == most
+    made = variant(modules, cards=cards)
+    purchases = 1 + ("strongholds" in made.modules)
+    assert most_gained(made, purchases) == most
 
 
 COPIES = [card(level, "copy") for level in (1, 2, 3)]
