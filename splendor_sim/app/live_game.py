@@ -5,7 +5,6 @@ It gives the person only what their seat may see, and it saves the record after 
 
 import itertools
 import json
-import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +16,7 @@ from splendor_sim.files.saving import save_text
 from splendor_sim.games.steps import Step
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.checking import Follower, PositionKeeper, follow_legal
+from splendor_sim.notation.checking import PositionKeeper, follow_legal, with_blind_cards_named
 from splendor_sim.notation.game_notation import action_text
 from splendor_sim.notation.lanes import first_position, position_after, snapshot_of
 from splendor_sim.notation.position import Position
@@ -177,7 +176,7 @@ class LiveGame:
         names = [each.label if each else name for each in seats]
         if len(names) != len(record["strategies"]):
             raise InputError(f"this game is for {len(record['strategies'])} players")
-        begun = _with_blind_cards_named({**record, "strategies": names, "result": None}, seed)
+        begun = with_blind_cards_named({**record, "strategies": names, "result": None}, seed)
         (kept,) = follow_legal([begun], _Resumer)
         if kept.game.ending:
             raise InputError("the game is over, so go on from one of its earlier moves")
@@ -310,17 +309,3 @@ class LiveGame:
             self.save()
         if not self.is_over:
             self._turn_starts.append(self._game.copy())
-
-
-def _with_blind_cards_named(record: Record, seed: int) -> Record:
-    """Draws a card for each blind reserve that a record gives only by its level."""
-    (followed,) = follow_legal([record], Follower)
-    game, turns, chance = followed.game, list(followed.record["turns"]), random.Random(seed)
-    # The checker's stand-ins are known to allow the passes, which other cards might not.
-    is_free = all(turn["action"] != "pass" for turn in turns)
-    for card, index in sorted(game.stand_ins.items(), key=lambda item: item[1]):
-        named = {turn.get("card") for turn in turns}
-        unseen = (game.ids["cards"][each] for each in game.unseen(game.levels[card]))
-        choices = sorted(set(unseen) - named) if is_free else [game.ids["cards"][card]]
-        turns[index] = turns[index] | {"card": chance.choice(choices)}
-    return {**followed.record, "turns": turns}

@@ -57,8 +57,7 @@ class Transcript:
         if self.start and self.start.position:
             cards = [[each.card for each in held.cards] for held in self.start.position.players]
         for turn in [*game.turns, *([] if game.over[0] else [game.turn_so_far(seat)])]:
-            if turn.action == "buy" and turn.card is not None:
-                cards[turn.seat].append(turn.card)
+            cards[turn.seat] = [n for n in cards[turn.seat] + turn.gained if n not in turn.lost]
         ids, counts = game.read("players.*.prize_ids")[0], game.read("players.*.prizes")[0]
         order = [(seat + later) % players for later in range(players)]
         return {

@@ -5,6 +5,7 @@ A `Follower` checks one record, and a subclass can collect something as the game
 """
 
 import json
+import random
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ from splendor_sim.notation.position_files import position_text, stored_position
 from splendor_sim.notation.records import RECORD_FORMAT, RESIGNED, Record
 from splendor_sim.notation.referee import Claims, Foul, Referee, require
 from splendor_sim.notation.turns import Json, Turn
-from splendor_sim.notation.wording import counted
+from splendor_sim.notation.wording import counted, deck_name
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.base_catalogue import TURNS_FOR_EACH_PLAYER
@@ -129,21 +130,24 @@ def _start_of(record: Record, variant: Variant) -> Position | None:
     return start
 
 
-def _deal_market(game: Referee, listed: object) -> None:
-    rule, slot = game.notation.rules["market"], 0
-    if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVEL_COUNT:
-        raise Foul(f"the market must be {LEVEL_COUNT} lists of cards, from level 1", rule)
-    for level, (cards, slots) in enumerate(zip(listed, game.variant.market, strict=True)):
-        deck = bytearray(game.numbering.full_decks[level])
+def _deal_market(game: Referee, setup: Json) -> None:
+    rows, slot = [], 0
+    for key in ("market", "orient")[: len(game.variant.market) // LEVEL_COUNT]:
+        listed, rule = setup.get(key), game.notation.rules[key]
+        if not isinstance(listed, list) or [type(row) for row in listed] != [list] * LEVEL_COUNT:
+            raise Foul(f"the {key} must be {LEVEL_COUNT} lists of cards, from level 1", rule)
+        rows += [(cards, rule) for cards in listed]
+    for index, ((cards, rule), slots) in enumerate(zip(rows, game.variant.market, strict=True)):
+        deck = bytearray(game.numbering.full_decks[index])
         dealt, due = [card for card in cards if card is not None], min(slots, len(deck))
-        require(len(dealt) == due, f"level {level + 1} must show {counted(due, 'card')}", rule)
+        require(len(dealt) == due, f"{deck_name(index + 1)} must show {counted(due, 'card')}", rule)
         for place, card in enumerate(dealt, slot):
             number = game.number_of("cards", card, rule)
             if number not in deck:
                 raise Foul(f"card {card} is dealt twice, or at the wrong level", rule)
             deck.remove(number)
             game.lay(f"cards.{place}", f"printed.{number}")
-        game.deck(level)[:] = deck
+        game.deck(index)[:] = deck
         slot += slots
 
 
@@ -229,9 +233,12 @@ class Follower:
         self.game, setup = game, self.record["setup"]
         try:
             if self.start is None:
-                _deal_market(game, setup.get("market"))
+                _deal_market(game, setup)
                 _hand_out_gems(game, setup.get("gems"))
-                game.notation.lay_out(game, setup.get(game.notation.heading))
+                game.notation.lay_out(game, setup)
+            for each in self.start.buried if self.start else ():
+                if each.card is not None:
+                    game.bury_seen(game.numbering.numbers["cards"][each.card])
         except Foul as fault:
             self._blame(fault)
 
@@ -267,7 +274,7 @@ class Follower:
 
     def _complete(self, result: Json | None) -> None:
         turns, learned = list(self.record["turns"]), self.game.learned
-        for index in (*self.game.stand_ins.values(), *learned):
+        for index in (*self.game.unseen_draws, *learned):
             if isinstance(turns[index], dict):
                 known = {"card": learned[index]} if index in learned else {}
                 turns[index] = turns[index] | known | {"blind": True}
@@ -277,7 +284,8 @@ class Follower:
     def keep_log(self, log: dict[str, Numbers]) -> None:
         """Is given the game's turn log at the end, if it `wants_log` and is legal."""
         log["move"] -= self.start.moves if self.start else 0
-        log["card"][list(self.game.stand_ins.values())] = -1
+        for column in log.keys() & {"card", "buried"}:
+            log[column][list(self.game.unseen_draws)] = -1
         log["card"][list(self.game.learned)] = list(self.game.learned.values())
         self.log = log
 
@@ -382,6 +390,21 @@ class Logger(Follower):
     wants_log = True
 
 
+def with_blind_cards_named(record: Record, seed: int) -> Record:
+    """Draws cards for each blind reserve that a legal record gives only by its deck."""
+    (followed,) = follow_legal([record], Follower)
+    game, turns, chance = followed.game, list(followed.record["turns"]), random.Random(seed)
+    # The checker's stand-ins are known to allow the passes, which other cards might not.
+    if all(turn["action"] != "pass" for turn in turns):
+        for nth in range(len(game.unnamed())):
+            card = game.unnamed()[nth]
+            game.bring(chance.choice(game.unseen(game.deck_of[card])), card)
+    for index, drawn in game.unseen_draws.items():
+        named = (game.ids["cards"][card] for card in drawn)
+        turns[index] = turns[index] | dict(zip(("card", "buried"), named, strict=False))
+    return {**followed.record, "turns": turns}
+
+
 class PositionKeeper(Follower):
     """Keeps each turn, and the table after the set-up and after each turn."""
 
@@ -389,11 +412,12 @@ class PositionKeeper(Follower):
         super().between_turns(played)
         if played is None:
             self.turns: list[Turn] = []
-            self.positions = [first_position(self.game, self.record["strategies"], self.start)]
+            names = self.record["strategies"]
+            self.positions = [first_position(self.game, names, self.start, self.game.unnamed())]
         else:
             turn, before = Turn.from_json(self.variant, played), self.positions[-1]
             self.turns.append(turn)
-            self.positions.append(position_after(self.game, before, turn, self.game.stand_ins))
+            self.positions.append(position_after(self.game, before, turn, self.game.unnamed()))
 
 
 def positions_of(record: Record) -> list[Position]:

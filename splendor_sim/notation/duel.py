@@ -9,7 +9,6 @@ from typing import Any, TypeGuard
 
 from splendor_sim.files.values import shown
 from splendor_sim.games.duel.board import CELLS, LINES, SIDE, SPIRAL
-from splendor_sim.games.duel.ruleset import RULESET
 from splendor_sim.games.duel.state import EMPTY, PRIVILEGES, ROYAL_CROWNS, TOKEN_NAMES, VICTORIES
 from splendor_sim.games.state import TAKE
 from splendor_sim.notation.game_notation import Notation
@@ -90,7 +89,7 @@ class _Replenish(StepNotation):
 
     def play(self, game: Referee, turn: Claims) -> Actions:
         if self.key not in turn.left:
-            return self._default(game, turn, "has no legal action, and does not replenish")
+            return self.by_default(game, turn, "has no legal action, and does not replenish")
         (kinds, counts), bag = _kinds(turn.listed(self.key, self.rule), self.rule), game.get("bag")
         if counts != bag:
             drawn, held = turn.in_words(counts), turn.in_words(bag)
@@ -139,7 +138,7 @@ class _Replenish(StepNotation):
 class _Action(MainAction):
     """Takes a line of tokens from the board (D11)."""
 
-    cannot_buy = "{} is a joker, and the player has no bonus for it to join"
+    refusals = MappingProxyType({19: "{} is a joker, and the player has no bonus for it to join"})
     cannot_reserve = "reserves with no gold on the board"
 
     def play_take(self, game: Referee, turn: Claims) -> int:
@@ -289,7 +288,8 @@ class DuelNotation(Notation):
     def logged_setup(self, row: Mapping[str, int], variant: Variant) -> list[Cells]:
         return _rows([_TOKEN_OF_CODE[row[f"board_{cell}"] + 1] for cell in range(CELLS)])
 
-    def lay_out(self, game: Referee, value: Any) -> None:
+    def lay_out(self, game: Referee, setup: Json) -> None:
+        value = setup.get(self.heading)
         if not _is_list_of(value, SIDE) or not all(_is_list_of(row, SIDE) for row in value):
             raise Foul(f"the board must be {SIDE} rows of {SIDE} token names", 2)
         names = [name for row in value for name in row]
@@ -369,8 +369,8 @@ class DuelNotation(Notation):
 
 def _joker_faults(position: Position, seat: int) -> Iterator[Fault]:
     player, cards = position.players[seat], cards_by_id(position.variant)
-    printed = {cards[card]["bonus"] for card, _ in player.cards}
-    for _, colour in player.cards:
+    printed = {cards[owned.card]["bonus"] for owned in player.cards}
+    for colour in (owned.colour for owned in player.cards):
         if colour not in printed:
             reason = f"{player.name} has a joker as {colour}, but no {colour} card for it (D19)"
             yield Fault(("player", seat, "cards"), reason)
@@ -387,4 +387,4 @@ def _royal_faults(position: Position, seat: int) -> Iterator[Fault]:
         )
 
 
-NOTATION = DuelNotation(RULESET)
+NOTATION = DuelNotation

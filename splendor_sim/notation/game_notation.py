@@ -3,10 +3,12 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import repeat
+from types import MappingProxyType
 from typing import Any
 
+from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import compiled_variant
-from splendor_sim.games.ruleset import Ruleset
+from splendor_sim.games.ruleset import Ruleset, base_ruleset
 from splendor_sim.games.views import Meaning, SeatView
 from splendor_sim.notation import notation_of, steps
 from splendor_sim.notation.lanes import FirstLane, Lane, OwnParts
@@ -17,18 +19,20 @@ from splendor_sim.notation.position import (
     components_by_id,
 )
 from splendor_sim.notation.referee import Actions, Claims, Foul, Referee
-from splendor_sim.notation.steps import StepNotation
-from splendor_sim.notation.turns import ACTION_KEYS, Json, Turn, is_given
+from splendor_sim.notation.steps import Clause, Log, StepNotation
+from splendor_sim.notation.turns import Json, Turn, is_given
 from splendor_sim.notation.wording import (
     Board,
     Cell,
     card_text,
     cell_name,
+    deck_text,
     listed,
     prize_text,
     tokens_text,
 )
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.variants import RULESET_NAMES
 from splendor_sim.variants.catalogue import Row
 from splendor_sim.variants.variant import Variant
 
@@ -38,6 +42,7 @@ _STEP_CLASSES: Mapping[str, type[StepNotation]] = {
     "token": steps.TokenPick,
     "colour": steps.ColourPick,
     "card": steps.CardPick,
+    "draw": steps.Refill,
 }
 _ACTION_WORDS = {
     "take": "take {}",
@@ -60,6 +65,8 @@ class Notation(ABC):
     """The game's own key in a record's `setup`, which is also a line of a typed set-up."""
     examples: Mapping[str, str]
     """Some typed moves that are the game's own, each with what it means."""
+    spellings: Mapping[str, str] = MappingProxyType({})
+    """Regular expressions for the common keywords that its own names could be mistaken for."""
 
     spare: str
     """What holds the tokens that are out of play: the `bank` or the `bag`."""
@@ -80,10 +87,11 @@ class Notation(ABC):
             if step.key.name
         }
         """The steps at which a player decides, by name and in the order of play."""
-        self.action, payment = self.decisions["action"], self.decisions["keep"]
-        assert isinstance(payment, steps.Payment)
-        self.payment = payment
-        self.refill = steps.Refill(ruleset.steps[ruleset.step("draw")], self)
+        action, payment = self.decisions["action"], self.decisions["keep"]
+        refill = classes["draw"](ruleset.steps[ruleset.step("draw")], self)
+        assert isinstance(action, steps.MainAction) and isinstance(payment, steps.Payment)
+        assert isinstance(refill, steps.Refill)
+        self.action, self.payment, self.refill = action, payment, refill
         self.steps = [*self.decisions.values(), self.refill]
         self.by_keyword = {step.keyword: step for step in self.steps if step.keyword}
         self.by_keyword |= dict.fromkeys(steps.ACTIONS, self.action)
@@ -103,20 +111,29 @@ class Notation(ABC):
     ) -> list[Turn]:
         """Decodes rows of a turn log. `reasons` has each seat's texts for the column `rule`."""
         log = {name: values.tolist() for name, values in columns.items()}
+        rules = {}
+        if any(reasons):
+            used = zip(log["seat"], log["rule"], strict=True)
+            rules["rule"] = [reasons[seat][rule] if reasons[seat] else None for seat, rule in used]
+        return self.turns_in(log, self.steps, rules)
+
+    def turns_in(self, log: Log, of_steps: Sequence[StepNotation], known: Log) -> list[Turn]:
+        """Decodes the columns of some steps as turns, of which some fields are `known`."""
         choices: list[Json] = [{} for _ in log["seat"]]
         fields = {"ruleset": [self.ruleset.folders[-1]] * len(choices), "seat": log["seat"]}
-        for step in self.steps:
+        for step in of_steps:
             fields |= step.logged(log)
         for key in fields.keys() - Turn._fields:
             for made, values in zip(choices, fields[key], strict=True):
                 if values:
                     made[key] = values
-        fields["choices"] = choices
-        if any(reasons):
-            used = zip(log["seat"], log["rule"], strict=True)
-            fields["rule"] = [reasons[seat][rule] if reasons[seat] else None for seat, rule in used]
+        fields |= {"choices": choices, **known}
         filled = (fields.get(name, repeat(Turn._field_defaults.get(name))) for name in Turn._fields)
         return list(map(Turn._make, zip(*filled, strict=False)))
+
+    def turns_under_way(self, log: dict[str, Numbers], batch: Batch, lanes: Numbers) -> list[Turn]:
+        """As `logged_turns`, for the log's columns as they stand in some lanes of a batch."""
+        return self.logged_turns(log)
 
     def play_turn(self, game: Referee, turn: Claims) -> Actions:
         """Turns a record's claims into actions, from the decision that is due to the turn's end."""
@@ -131,15 +148,32 @@ class Notation(ABC):
                     earlier.refuse(game, turn, earlier.key)
             yield from step.play(game, turn)
         if turn.left:
-            self._refuse_the_rest(game, turn)
+            self.refuse_keys(game, turn, turn.left)
 
-    def _refuse_the_rest(self, game: Referee, turn: Claims) -> None:
-        for step in self.steps:
-            for key in ACTION_KEYS if step is self.action else [step.key]:
-                if is_given(turn.left.get(key)):
+    def refuse_keys(self, game: Referee, turn: Claims, keys: Collection[str]) -> None:
+        """Raises a Foul if the turn still has any of these keys, since it is too late for them."""
+        left = sorted(key for key in keys if is_given(turn.left.get(key)))
+        for step in self.steps if left else ():
+            for key in step.keys:
+                if key in left:
                     step.refuse(game, turn, key)
-        for key in sorted(key for key, value in turn.left.items() if is_given(value)):
+        for key in left:
+            for name in (each for each in RULESET_NAMES if each.startswith(self.ruleset.name)):
+                for other in (each for each in base_ruleset(name).steps if each.key.name == key):
+                    reason = "but that needs a module or a card that is not in this game"
+                    raise Foul(f"{turn.quoted(key)}, {reason}", other.key.rule)
             raise Foul(f"{turn.quoted(key)}, but {self.ruleset.title} has no such thing")
+
+    def typed_parts(self, keys: Json) -> list[Json]:
+        """As `Turn.parts`, for the keys that have been read of a typed move."""
+        parts = [keys, *keys.get("free", ())]
+        return parts + self.typed_parts(keys["conquest"]) if "conquest" in keys else parts
+
+    def read_clause(
+        self, step: StepNotation, clause: Clause, keys: Json, game: Referee, is_live: bool
+    ) -> None:
+        """Adds a typed clause to the keys of the part of the turn that it is about."""
+        step.read(clause, keys, game, is_live)
 
     def typed_move(
         self, turn: Turn, variant: Variant, chosen_at: Collection[str] | None = None
@@ -149,30 +183,31 @@ class Notation(ABC):
         Of the choices after the action, it has those made at the steps named in `chosen_at`. By
         default it has them all, except for a payment without gold.
         """
-        if chosen_at is None:
-            chosen_at = self.decisions.keys() - ({"keep"} if not turn.paid.get("gold") else set())
 
-        def clauses(step: StepNotation) -> list[str]:
-            is_always = step.is_before_action or step in (self.action, self.refill)
-            return step.typed(turn, variant) if is_always or step.name in chosen_at else []
+        def clauses(step: StepNotation, part: Turn) -> list[str]:
+            return step.typed(part, variant) if step.needs_typing(part, chosen_at) else []
 
         return "; ".join(self._in_order(turn, variant, clauses))
 
     def move_text(self, turn: Turn, position: Position) -> str:
         """Puts a turn from this position into words, as an instruction without a full stop."""
-        clauses = self._in_order(turn, position.variant, lambda step: step.told(turn, position))
+        clauses = self._in_order(
+            turn, position.variant, lambda step, part: step.told(part, position)
+        )
         text = "; ".join(clauses).replace("; ,", ",")
         return text[:1].upper() + text[1:]
 
     def _in_order(
-        self, turn: Turn, variant: Variant, clauses_of: Callable[[StepNotation], list[str]]
+        self, turn: Turn, variant: Variant, clauses_of: Callable[[StepNotation, Turn], list[str]]
     ) -> list[str]:
         """Lists the clauses of every step. An ability's come after the card or tile that has it."""
         ordered, waiting = [], []
         for step in self.steps:
-            if step.is_picked and step.key not in turn.choices:
+            if step.is_picked and turn.choices.keys().isdisjoint(step.keys):
                 continue
-            clauses = clauses_of(step)
+            clauses = clauses_of(step, turn)
+            for part in step.parts(turn):
+                clauses += self._in_order(part, variant, clauses_of)
             if step.words.ability:
                 card = cards_by_id(variant)[turn.card] if turn.card is not None else {}
                 by_card = int(card.get("ability") == step.words.ability)
@@ -196,8 +231,8 @@ class Notation(ABC):
         """Decodes the value of `setup[heading]` from a row of the set-up log."""
 
     @abstractmethod
-    def lay_out(self, game: Referee, value: Any) -> None:
-        """Checks the value of `setup[heading]`, and puts it on the table."""
+    def lay_out(self, game: Referee, setup: Json) -> None:
+        """Checks `setup[heading]`, and puts it on the table."""
 
     @abstractmethod
     def read_setup(self, text: str, variant: Variant) -> Any:
@@ -212,6 +247,12 @@ class Notation(ABC):
     def seen_board(self, view: Mapping[str, Numbers]) -> Board:
         """Reads the board from a seat's view of one game."""
         return ()
+
+    def shortfalls(self, view: Mapping[str, Numbers]) -> list[str]:
+        """Says of each card on offer in a seat's view how far the seat is from buying it."""
+        means = view["bonuses"][0] + view["tokens"][0, : view["costs"].shape[1]]
+        missing = (view["costs"] - means).clip(0).sum(axis=1) - view["tokens"][0, -1]
+        return [f"{short} short" if short > 0 else "affordable" for short in missing]
 
     def board_for_action(self, turn: Turn, position: Position) -> Board:
         """Gives the board as it stands when the turn comes to its main action."""
@@ -232,9 +273,20 @@ class Notation(ABC):
     def goals(self, variant: Variant) -> dict[str, int]:
         """Gives the fields of `Totals` that can end the game, each with its target."""
 
-    def may_hold(self, prize: Row, bonuses: Mapping[str, int]) -> bool:
-        """Says whether a player with these bonuses can have won this noble or royal."""
+    def may_hold(self, prize: Row, counts: Mapping[str, int]) -> bool:
+        """Says whether so many cards of each colour can have won this noble or royal."""
         return True
+
+    def may_guess(self, card: Row) -> bool:
+        """Says whether a player who is given by totals may be taken to own this card."""
+        return True
+
+    def most_cards_in_a_turn(self, variant: Variant) -> int:
+        return 1
+
+    def with_modules(self, position: Position, lane: Lane, unnamed: Collection[int]) -> Position:
+        """Adds to a position what the engine has of any expansions."""
+        return position
 
     @abstractmethod
     def read_table(self, lane: Lane) -> OwnParts:
@@ -260,7 +312,9 @@ def action_text(view: SeatView, game: int, action: int) -> str:
         return step.words.declined
     template = step.words.option or _ACTION_WORDS[meaning.kind]
     if step.picks == "colour":
-        return template.format(engine.ruleset.tokens[meaning.row])
+        return template.format(
+            "double " * (len(meaning.tokens) > 1) + engine.ruleset.tokens[meaning.row]
+        )
     return template.format(_subject(view, game, meaning))
 
 
@@ -269,17 +323,20 @@ def _subject(view: SeatView, game: int, meaning: Meaning) -> str:
     notation, scope, row = notation_of(view.variant), meaning.scope, meaning.row
     seen, tokens = notation.ruleset.seen, notation.ruleset.tokens
     if scope == "deck":
-        return f"deck {row + 1}"
+        return deck_text(row + 1)
     if meaning.cells:
         board, names = seen["board"](view)[game], (*tokens, "an empty cell")
         cells = {cell: cell_name(divmod(cell, notation.board_side)) for cell in meaning.cells}
         return listed([f"{names[board[cell]]} ({name})" for cell, name in cells.items()])
     if meaning.tokens or not scope:
         return tokens_text({name: meaning.tokens.count(n) for n, name in enumerate(tokens)})
-    printed = components_by_id(view.variant, f"{scope}s")
+    printed = components_by_id(view.variant, "cards" if scope == "owned" else f"{scope}s")
     piece = printed.get(int(seen[f"{scope}_ids"](view)[game, row]))
+    if piece and (scope == "owned" or (scope == "card" and meaning.kind != "buy")):
+        return card_text(piece)
     if scope != "card":
         return prize_text(piece, scope) if piece else f"a {scope} that has gone"
+    gap = "from" if meaning.kind in _ACTION_WORDS else "the card in"
     if row < sum(view.variant.market):
-        return card_text(piece) if piece else f"from the empty market slot {row}"
-    return f"{card_text(piece)} from the reserve" if piece else "from an empty reserve slot"
+        return card_text(piece) if piece else f"{gap} the empty market slot {row}"
+    return f"{card_text(piece)} from the reserve" if piece else f"{gap} an empty reserve slot"

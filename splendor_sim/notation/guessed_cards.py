@@ -50,7 +50,7 @@ class _Pick(NamedTuple):
     card: Owned | None
     prize: int | None
     adds: Totals
-    level: int = 0
+    deck: int = 0
     is_joker: bool = False
 
 
@@ -81,17 +81,21 @@ def completed(position: Position, stated: Sequence[Stated]) -> Position | Fault:
 
 
 def _picks(position: Position, seat: int, stated: Stated) -> list[_Pick]:
-    variant, picks = position.variant, []
-    for level in LEVELS if stated.bonuses is not None else ():
-        for card in position.unseen(level):
-            bonus = cards_by_id(variant)[card]["bonus"]
+    variant, notation, picks = position.variant, notation_of(position.variant), []
+    for deck in position.decks if stated.bonuses is not None else ():
+        unseen = (cards_by_id(variant)[card] for card in position.unseen(deck))
+        for card, bonus in ((row["id"], row["bonus"]) for row in unseen if notation.may_guess(row)):
             for owned in (Owned(card, each) for each in (COLOURS if bonus == "joker" else [bonus])):
                 adds = totals_of(variant, (owned,), ())
-                picks.append(_Pick(seat, owned, None, adds, level, bonus == "joker"))
+                picks.append(_Pick(seat, owned, None, adds, deck, bonus == "joker"))
     seen = {*position.prizes, *(prize for each in position.players for prize in each.prizes)}
-    bonuses = position.totals(seat).bonuses | dict(stated.bonuses or {})
+    has = position.totals(seat)
+    bonuses = has.bonuses | dict(stated.bonuses or {})
+    counts = {
+        colour: bonuses[colour] - has.bonuses[colour] + has.counts[colour] for colour in COLOURS
+    }
     for prize, row in prizes_by_id(variant).items() if stated.unnamed_prizes else ():
-        if prize not in seen and notation_of(variant).may_hold(row, bonuses):
+        if prize not in seen and notation.may_hold(row, counts):
             picks.append(_Pick(seat, None, prize, totals_of(variant, (), (prize,))))
     return picks
 
@@ -99,7 +103,7 @@ def _picks(position: Position, seat: int, stated: Stated) -> list[_Pick]:
 def _own_sums(position: Position, seat: int, stated: Stated, picks: Sequence[_Pick]) -> list[_Sum]:
     """Lists the constraints on one player. The first is for prizes, and the last for points."""
     variant, has, sums = position.variant, position.totals(seat), []
-    printed = {cards_by_id(variant)[card]["bonus"] for card, _ in position.players[seat].cards}
+    printed = {cards_by_id(variant)[each.card]["bonus"] for each in position.players[seat].cards}
 
     def require(weights: Sequence[float], low: float, high: float | None = None) -> None:
         own = [weight * (pick.seat == seat) for weight, pick in zip(weights, picks, strict=True)]
@@ -135,9 +139,10 @@ def _shared_sums(position: Position, picks: Sequence[_Pick], decks_count: bool) 
     things = [(pick.card and pick.card.card, pick.prize) for pick in picks]
     sums = [_Sum([each == thing for each in things], 0, 1) for thing in dict.fromkeys(things)]
     slots = position.variant.market
-    for index, level in enumerate(LEVELS if decks_count else ()):
-        size, is_short = position.deck_size(level), len(position.market[index]) < slots[index]
-        sums.append(_Sum([pick.level == level for pick in picks], size * is_short, size))
+    for index, deck in enumerate(position.decks if decks_count else ()):
+        size, is_short = position.deck_size(deck), len(position.market[index]) < slots[index]
+        size -= sum(each.deck == deck for each in position.buried)
+        sums.append(_Sum([pick.deck == deck for pick in picks], size * is_short, size))
     return sums
 
 
@@ -150,7 +155,7 @@ def _solve(
     from scipy.optimize import Bounds, LinearConstraint, milp
 
     # Low levels are bought most. Within a level the order is scrambled, to favour no kind of card.
-    likely = [pick.level + nth * _GOLDEN_RATIO % 1 for nth, pick in enumerate(picks)]
+    likely = [pick.deck + nth * _GOLDEN_RATIO % 1 for nth, pick in enumerate(picks)]
     weights, lows, highs = (np.array(part, float) for part in zip(*sums, strict=True))
     found = milp(
         likely if costs is None else costs,
@@ -183,7 +188,8 @@ def _with(position: Position, made: Sequence[_Pick]) -> Position:
             player, cards=tuple(sorted([*player.cards, *cards])), prizes=(*player.prizes, *prizes)
         )
         if cards:
-            levels = "/".join(str([pick.level for pick in own].count(level)) for level in LEVELS)
+            printed = [cards_by_id(position.variant)[each.card]["level"] for each in cards]
+            levels = "/".join(str(printed.count(level)) for level in LEVELS)
             notes.append(
                 f"{player.name} is taken to own {counted(len(cards), 'unlisted card')} "
                 f"({levels} by level) with the totals given; they are out of the decks."

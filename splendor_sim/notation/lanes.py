@@ -18,7 +18,8 @@ from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.engine.stepping import SteppedGames, lay
 from splendor_sim.games.columns import Column, id_column, ids_of
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.games.state import LEVEL_COUNT, MOST_SEATS, PLAYING
+from splendor_sim.games.state import MOST_SEATS, PLAYING
+from splendor_sim.games.template import deck_number
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.position import (
     Holding,
@@ -26,6 +27,7 @@ from splendor_sim.notation.position import (
     Position,
     Reserved,
     cards_by_id,
+    level_and_orient,
     tidy_name,
 )
 from splendor_sim.notation.turns import Turn
@@ -51,7 +53,7 @@ class _Numbering(NamedTuple):
     ids: dict[str, list[int]]
     """For each kind of component, the id of each number."""
     numbers: dict[str, dict[int, int]]
-    levels: list[int]
+    deck_of: list[int]
     """The deck of each card's number, from 0."""
     full_decks: list[bytes]
 
@@ -64,15 +66,15 @@ def _numbering(variant: Variant) -> _Numbering:
         (step, option) for step, each in zip(steps, engine.options, strict=True) for option in each
     ]
     ids = {kind: ids_of(variant, kind) for kind in notation_of(variant).component_kinds}
-    levels = [-1, *(card["level"] - 1 for card in variant.components("cards"))]
+    deck_of, decks = [-1, *map(deck_number, variant.components("cards"))], len(variant.market)
     return _Numbering(
         [None, *(step.name for step in steps[1:])],
         {(step.name, option.kind, option.number): n for n, (step, option) in enumerate(options)},
         frozenset(n for n, (step, option) in enumerate(options) if option == step.default),
         ids,
         {kind: {each: n for n, each in enumerate(ids[kind]) if n} for kind in ids},
-        levels,
-        [bytes(n for n, each in enumerate(levels) if each == deck) for deck in range(LEVEL_COUNT)],
+        deck_of,
+        [bytes(n for n, each in enumerate(deck_of) if each == deck) for deck in range(decks)],
     )
 
 
@@ -83,7 +85,7 @@ class Lane:
         self.game, self.variant, self._batch = game, games.variant, games.batch
         self.ruleset, self.notation = games.batch.engine.ruleset, notation_of(self.variant)
         self.numbering = _numbering(self.variant)
-        self.ids, self.levels = self.numbering.ids, self.numbering.levels
+        self.ids, self.deck_of = self.numbering.ids, self.numbering.deck_of
         self.market_size = sum(self.variant.market)
         self.faults = games.faults[game].data
         self._block, self._lane = divmod(game, WIDTH)
@@ -103,6 +105,12 @@ class Lane:
         """Lists the card in each market slot, with 0 for none."""
         slots: list[int] = self.get("cards.number")
         return slots[: self.market_size]
+
+    def buried(self) -> Numbers:
+        """Gives a live view of the cards under the decks, each with its number, deck and seat."""
+        secrets = self._batch.field("secrets")[self._block, self._lane]
+        buried: Numbers = secrets["buried"][: secrets["burials"]]
+        return buried
 
     @property
     def decision(self) -> str | None:
@@ -137,7 +145,9 @@ class OwnParts(NamedTuple):
     passes: int = 0
 
 
-def first_position(lane: Lane, labels: Sequence[str], start: Position | None = None) -> Position:
+def first_position(
+    lane: Lane, labels: Sequence[str], start: Position | None = None, unnamed: Collection[int] = ()
+) -> Position:
     """Reads the table of a game that has just been dealt, or been set up from `start`."""
     own, players = lane.notation.read_table(lane), []
     for seat, name in enumerate(_distinct_names(labels)):
@@ -145,16 +155,16 @@ def first_position(lane: Lane, labels: Sequence[str], start: Position | None = N
         cards, reserved = tuple(sorted(held.cards)), _reserve(lane, seat, ())
         tokens, privileges = _tokens(lane, seat), own.privileges[seat]
         players.append(Holding(name, tokens, cards, reserved, held.prizes, privileges, held.turns))
-    return _position(lane, _market(lane), players, own)
+    return lane.notation.with_modules(_position(lane, _market(lane), players, own), lane, unnamed)
 
 
 def position_after(
-    lane: Lane, before: Position, turn: Turn, stand_ins: Collection[int] = ()
+    lane: Lane, before: Position, turn: Turn, unnamed: Collection[int] = ()
 ) -> Position:
     """Reads the table after a turn, or after the part of one that has been played.
 
     The engine keeps only the totals of the cards bought, so those come from `before` and `turn`.
-    `stand_ins` are the numbers of cards that only hold the place of unknown blind reserves.
+    `unnamed` are the numbers of face-down cards that only hold the place of unknown ones.
     """
     own, market, players = lane.notation.read_table(lane), before.market, list(before.players)
     for seat, player in enumerate(players):
@@ -162,8 +172,8 @@ def position_after(
         privileges = own.privileges[seat]
         if seat == turn.seat:
             turns += 1
-            if turn.action != "take":
-                market, reserved = _market(lane), _reserve(lane, seat, stand_ins)
+            if turn.action != "take" or turn.conquest:
+                market, reserved = _market(lane), _reserve(lane, seat, unnamed)
             if turn.action == "buy" and turn.card is not None:
                 printed = cards_by_id(lane.variant)[turn.card]["bonus"]
                 owned = Owned(turn.card, lane.notation.colour_given(turn) or printed)
@@ -175,7 +185,7 @@ def position_after(
             continue  # Sharing what has not changed saves time.
         tokens = _tokens(lane, seat)
         players[seat] = Holding(player.name, tokens, cards, reserved, prizes, privileges, turns)
-    return _position(lane, market, players, own)
+    return lane.notation.with_modules(_position(lane, market, players, own), lane, unnamed)
 
 
 def _position(
@@ -196,15 +206,17 @@ def _market(lane: Lane) -> tuple[tuple[int, ...], ...]:
     return tuple([tuple(map(id_of, row)) for row in rows])
 
 
-def _reserve(lane: Lane, seat: int, stand_ins: Collection[int]) -> tuple[Reserved, ...]:
+def _reserve(lane: Lane, seat: int, unnamed: Collection[int]) -> tuple[Reserved, ...]:
     if not any(cards := lane.get(f"players.{seat}.reserve.number")):
         return ()
-    ids = lane.ids["cards"]
-    return tuple(
-        Reserved(lane.levels[card] + 1, None if card in stand_ins else ids[card], blind > 0)
-        for card, blind in zip(cards, lane.get(f"players.{seat}.reserve.hidden"), strict=True)
-        if card
-    )
+    ids, reserved = lane.ids["cards"], []
+    for card, blind in zip(cards, lane.get(f"players.{seat}.reserve.hidden"), strict=True):
+        if card:
+            level, orient = level_and_orient(lane.deck_of[card] + 1)
+            reserved.append(
+                Reserved(level, None if card in unnamed else ids[card], blind > 0, orient)
+            )
+    return tuple(reserved)
 
 
 def _distinct_names(labels: Sequence[str]) -> list[str]:
@@ -241,7 +253,16 @@ def batch_at(position: Position, seat_configs: Sequence[SeatConfig]) -> Batch:
 
 
 def snapshot_of(position: Position) -> Snapshots:
-    """Packs a position for `SteppedGames.resume`. Every reserved card must be known."""
+    """Packs a position for `SteppedGames.resume`. Every reserved card must be known.
+
+    Any unseen card takes the place of one that is buried and not known.
+    """
+    unseen = {each.deck: position.unseen(each.deck) for each in position.buried}
+    buried = (
+        each._replace(card=unseen[each.deck].pop()) if each.card is None else each
+        for each in position.buried
+    )
+    position = replace(position, buried=tuple(buried))
     batch = batch_holding(position, [SeatConfig(None)] * position.variant.players)
     return batch.engine.snapshot(batch.blocks, np.zeros(1, np.int64), batch.engine.state_rows)
 
@@ -280,21 +301,21 @@ def _write_position(lane: FirstLane, position: Position) -> None:
     lane["progress.status"], lane["progress.seat"] = PLAYING, position.seat
     lane["progress.moves"] = position.moves
     house, secrets = blocks["house"][0], blocks["secrets"][0, 0]
-    for index, level in enumerate(LEVELS):
+    for index, deck in enumerate(position.decks):
         for slot, card in enumerate(position.market[index], sum(variant.market[:index])):
             lay(blocks["cards"][0, slot : slot + 1], house["printed"][numbers[card]])
-        unseen, start = position.unseen(level), house["deck_starts"][index]
+        unseen, start = position.unseen(deck), house["deck_starts"][index]
         secrets["cards"][start : start + len(unseen)] = [numbers[card] for card in unseen]
         secrets["sizes"][index] = len(unseen)
-        lane[f"deck_sizes.{index}"] = position.deck_size(level)
+        lane[f"deck_sizes.{index}"] = position.deck_size(deck)
     for seat, player in enumerate(position.players):
         _write_counts(lane, position, seat)
         reserve = blocks["players"]["reserve"][0, seat]
-        for slot, (level, known, hidden) in enumerate(player.reserved):
-            if known is not None:
-                lay(reserve[slot : slot + 1], house["printed"][numbers[known]])
-            lane[f"players.{seat}.reserve.{slot}.level"] = level
-            lane[f"players.{seat}.reserve.{slot}.hidden"] = TRUE * hidden
+        for slot, each in enumerate(player.reserved):
+            if each.card is not None:
+                lay(reserve[slot : slot + 1], house["printed"][numbers[each.card]])
+            lane[f"players.{seat}.reserve.{slot}.level"] = each.level
+            lane[f"players.{seat}.reserve.{slot}.hidden"] = TRUE * each.hidden
     notation_of(variant).write_table(lane, position)
 
 

@@ -14,7 +14,7 @@ from splendor_sim.notation.wording import (
     EMPTY_CELL,
     LETTERS,
     Board,
-    counts_text,
+    cost_text,
     legend,
     listed,
     printed_name,
@@ -44,6 +44,12 @@ _SAME = {"yellow": "gold", "golds": "gold", "colourless": "none", "colorless": "
 _SAME |= {"grey": "none", "gray": "none", "cost": ":", "costs": ":", "needs": ":", ";": ","}
 _SAME |= {"extra": "extra_turn", "again": "extra_turn", "take": "take_token", "l": "level"}
 _SAME |= {"scroll": "privilege", ":": ":", ",": ","}
+_POWERS = {
+    "discard_two": re.compile(r"(?:\bdiscards?\s+)?\b2\s*([a-z]+)\s+cards\b", re.IGNORECASE),
+    "ability": re.compile(r"\b(free[ _]+level[ _]*[12])\b", re.IGNORECASE),
+    "power": re.compile(r"^\s*([a-z][a-z _]{3,}?(?:2|[a-z]))\s*(?::|$)", re.IGNORECASE),
+}
+"""For the columns of the expansions, the phrase of a name that gives each."""
 _COUNTED = ("points", "crowns", "level")
 _NUMBERS = {"one": "1", "two": "2", "three": "3"}
 _TOKEN_OF_LETTER: dict[str, str | None] = {letter: token for token, letter in LETTERS.items()}
@@ -169,19 +175,20 @@ def read_cells(text: str, tokens: Sequence[str], place: str) -> list[str | None]
 
 
 class ComponentNames:
-    """Finds the cards, nobles or royals of a variant by name, and names them.
+    """Finds the cards, or the tiles of one kind, of a variant by name, and names them.
 
     A name has a face (colour, points and marks) and a cost. `place` opens any error message.
     """
 
     def __init__(self, variant: Variant, kind: str) -> None:
-        self.noun, self._rows = kind.removesuffix("s"), variant.components(kind)
+        self.noun, self._rows = re.sub("ie$", "y", kind[:-1]), variant.components(kind)
         self._by_id = {row["id"]: row for row in self._rows}
-        self._kinds = [kind for kind in LETTERS if kind in self._rows[0]]
+        self._kinds = [kind for kind in (*LETTERS, "other") if kind in self._rows[0]]
         self._words = {
             row[key]: key for row in self._rows for key in ("ability", "bonus") if key in row
         } | ({"none": "bonus"} if "bonus" in self._rows[0] else {})
-        self._alike = Counter((row.get("bonus"), counts_text(row)) for row in self._rows)
+        self._has_powers = variant.is_expanded
+        self._alike = Counter((row.get("bonus"), cost_text(row)) for row in self._rows)
         self._cached_matching = lru_cache(maxsize=1024)(self.matching)
 
     def matching(self, name: object, place: str) -> list[Row]:
@@ -193,19 +200,23 @@ class ComponentNames:
         if not isinstance(name, str) or not plain_words(name):
             example = printed_name(self._rows[-1])
             raise InputError(f'{place}: name a {self.noun} as in "{example}", not {shown(name)}')
-        readings = list(self._readings(words_in(name, place), f"{place}, in {shown(name)}"))
+        words, powers = self._split(name, place)
+        plain_readings = self._readings(words, f"{place}, in {shown(name)}")
+        readings = (
+            [{**each, **powers} for each in plain_readings] if words or not powers else [powers]
+        )
         found = [row for row in self._rows if any(not _misses(row, each) for each in readings)]
         if not found:
             nearest = sorted(self._rows, key=lambda row: _distance(row, readings, name))
             raise InputError(f"{place}: no {self.noun} is {shown(name)}; {_offer(nearest[:2])}")
         # Where one card has no points and another has some, to give none means the first.
-        silent = all("points" not in each for each in readings) and self._kinds
+        silent = all("points" not in each for each in readings) and self._kinds and not powers
         plain = [row for row in found if silent and not row["points"]]
         return plain if plain and len({row.get("bonus") for row in found}) == 1 else found
 
     def check_alike(self, found: Sequence[Row], name: object, place: str) -> None:
         """Refuses a name that fits several components, unless they are printed alike."""
-        if len({(row.get("level"), printed_name(row)) for row in found}) > 1:
+        if len({(row.get("level"), row.get("orient"), printed_name(row)) for row in found}) > 1:
             fits = f"fits {len(found)} {self.noun}s"
             raise InputError(f"{place}: {shown(name)} {fits}; {_offer(found[:3])}")
 
@@ -233,7 +244,7 @@ class ComponentNames:
     def written(self, component: int) -> str:
         """Names a component so that it reads back: as printed, or by id if that is unclear."""
         row = self._by_id[component]
-        name, cost = printed_name(row), counts_text(row)
+        name, cost = printed_name(row), cost_text(row)
         if cost and self._alike[row.get("bonus"), cost] == 1:
             return name
         with suppress(InputError):
@@ -252,10 +263,29 @@ class ComponentNames:
 
     def _showing(self, name: str, place: str) -> list[Row]:
         """Lists the cards that fit a name without a cost, such as `red 2`."""
-        words = words_in(name, place)
+        words, powers = self._split(name, place)
         has_cost = ":" in words or self._first_count(words) < len(words)
-        face = {} if has_cost else self._face(words, place)
+        face = {} if has_cost else {**self._face(words, place), **powers}
         return [row for row in self._rows if "bonus" in face and not _misses(row, face)]
+
+    def _split(self, name: str, place: str) -> tuple[list[str], Row]:
+        """Splits a name into its plain words, and the columns that its other phrases give."""
+        words, powers = words_in(name, place), dict[str, str]()
+        if not self._has_powers:
+            return words, powers
+        for title in {row["name"] for row in self._rows if "tile" in row and "name" in row}:
+            if title and plain_words(name).startswith(plain_words(title)):
+                powers["name"] = max(title, powers.get("name", ""), key=len)
+        name = name.strip()[len(powers.get("name", "")) :]
+        for column, phrase in _POWERS.items():
+            if column in self._rows[0] and (found := phrase.search(name)):
+                value = plain_words(found[1]) if column != "discard_two" else _usual(found[1])
+                powers[column] = value.replace("draw_2", "draw_two")
+                name = name.replace(found[0], ":" * (column == "power"))
+        words = words_in(name, place)
+        if "bonus" in self._rows[0] and words[:1] == ["gold"]:
+            words[0], powers["ability"] = "none", "two_gold"
+        return [] if words == [":"] else words, powers
 
     def _id_in(self, name: object) -> int | None:
         if isinstance(name, int) and not isinstance(name, bool):
@@ -266,7 +296,7 @@ class ComponentNames:
 
     def _readings(self, words: list[str], place: str) -> Iterator[Row]:
         """Yields each way to understand a name, as the columns that a component must have."""
-        if not self._kinds:
+        if not self._kinds or ("other" in self._kinds and {":", *self._kinds}.isdisjoint(words)):
             yield self._face(words, place)
         elif ":" in words:
             colon = words.index(":")

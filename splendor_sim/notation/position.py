@@ -1,4 +1,7 @@
-"""A table between two turns, as plain data. Cards, nobles and royals are held by id."""
+"""A table between two turns, as plain data. Cards and tiles are held by id.
+
+Decks count from 1. Orient's three, if they are in play, come after those of the base game.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
@@ -8,9 +11,13 @@ from typing import NamedTuple
 from splendor_sim.files.toml import Keys
 from splendor_sim.files.values import printable
 from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.template import deck_number
 from splendor_sim.notation.wording import Board
-from splendor_sim.variants.catalogue import COLOURS, Row
+from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
 from splendor_sim.variants.variant import Variant
+
+GIVEN_A_COLOUR = ("joker", "copy")
+"""The bonuses of the cards whose owners choose their colour."""
 
 
 class Owned(NamedTuple):
@@ -18,7 +25,9 @@ class Owned(NamedTuple):
 
     card: int
     colour: str
-    """The card's bonus; for a joker, the colour that it was given."""
+    """The card's bonus; for a joker or a copy card, the colour that it was given."""
+    double: bool = False
+    """Whether it is a copy card that gives two bonuses."""
 
 
 class Reserved(NamedTuple):
@@ -29,6 +38,22 @@ class Reserved(NamedTuple):
     """None if only the level is known."""
     hidden: bool = False
     """Whether it was reserved blind, from a deck."""
+    orient: bool = False
+    known_by: int | None = None
+    """The seat of a rival who knows this blind card, having buried it (T7)."""
+
+    @property
+    def deck(self) -> int:
+        return deck_at(self.level, self.orient)
+
+
+class Buried(NamedTuple):
+    """A card that a seat has put under a deck (T7)."""
+
+    deck: int
+    seat: int
+    card: int | None
+    """None if it is not known."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +69,7 @@ class Holding:
     privileges: int = 0
     turns: int = 0
     """How many turns they have played."""
+    posts: tuple[int, ...] = ()
 
 
 class Totals(NamedTuple):
@@ -53,6 +79,8 @@ class Totals(NamedTuple):
     crowns: int
     bonuses: dict[str, int]
     colour_points: dict[str, int]
+    counts: dict[str, int]
+    """The cards of each colour. A double card counts once."""
 
 
 @dataclass(frozen=True)
@@ -63,13 +91,20 @@ class Position:
     seat: int
     """Whose turn it is."""
     market: tuple[tuple[int, ...], ...]
-    """The face-up cards of levels 1 to 3, without any empty slots."""
+    """The face-up cards of each deck, without any empty slots."""
     prizes: tuple[int, ...]
     """The nobles or royals that are still to be had."""
     players: tuple[Holding, ...]
     board: Board = ()
     passes: int = 0
     """The forced passes in a row just now, in a game that these can end."""
+    cities: tuple[int, ...] = ()
+    strongholds: Mapping[int, tuple[int, int]] = field(default_factory=dict, hash=False)
+    """For each card that has any, whose they are and how many."""
+    discarded: tuple[int, ...] = ()
+    """The cards that have left the game."""
+    buried: tuple[Buried, ...] = ()
+    """In the order in which they were put under their decks."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """Sentences that say what was assumed where a position file was silent."""
 
@@ -87,33 +122,46 @@ class Position:
             for kind, count in self.variant.stock.items()
         }
 
-    def totals(self, seat: int) -> Totals:
-        """Adds up a seat's cards, prizes and starting points."""
-        won = totals_of(self.variant, self.players[seat].cards, self.players[seat].prizes)
-        return won._replace(points=won.points + self.variant.rule("starting_points")[seat])
+    @property
+    def decks(self) -> range:
+        return range(1, len(self.market) + 1)
 
-    def unseen(self, level: int) -> list[int]:
-        """Lists the cards of a level that are in its deck, or reserved and not known."""
-        seen: set[int | None] = set(self.market[level - 1])
+    def powers(self, seat: int) -> list[str]:
+        """Lists the powers of a seat's trading posts."""
+        posts = self.players[seat].posts
+        return [components_by_id(self.variant, "posts")[post]["power"] for post in posts]
+
+    def totals(self, seat: int) -> Totals:
+        """Adds up a seat's cards, prizes, posts (T8) and starting points."""
+        player = self.players[seat]
+        won = totals_of(self.variant, player.cards, player.prizes)
+        more = self.variant.rule("starting_points")[seat]
+        more += len(player.posts) * ("point_per_post" in self.powers(seat))
+        return won._replace(points=won.points + more)
+
+    def unseen(self, deck: int) -> list[int]:
+        """Lists the cards of a deck that are shuffled in it, or face down and not known."""
+        seen = {*self.market[deck - 1], *self.discarded, *(each.card for each in self.buried)}
         for player in self.players:
             seen.update(owned.card for owned in player.cards)
             seen.update(reserved.card for reserved in player.reserved)
-        cards = self.variant.components("cards")
-        return [card["id"] for card in cards if card["level"] == level and card["id"] not in seen]
+        return [card for card in whole_deck(self.variant, deck) if card not in seen]
 
-    def deck_size(self, level: int) -> int:
-        reserved = (card for player in self.players for card in player.reserved)
-        return len(self.unseen(level)) - sum(
-            card.card is None and card.level == level for card in reserved
-        )
+    def deck_size(self, deck: int) -> int:
+        """Counts the cards in a deck, with any that are buried under it."""
+        reserved = (each for player in self.players for each in player.reserved)
+        in_hands = sum(each.card is None and each.deck == deck for each in reserved)
+        under = sum(each.card is not None and each.deck == deck for each in self.buried)
+        return len(self.unseen(deck)) - in_hands + under
 
     def as_seen_by(self, viewer: int) -> "Position":
-        """Hides the other players' blind reserves, but for their levels (S22, D27)."""
-        players = (
-            player if seat == viewer else replace(player, reserved=_face_down(player.reserved))
+        """Hides the cards that others hold blind or have buried, but for their decks (S22, D27)."""
+        players = tuple(
+            player if seat == viewer else replace(player, reserved=_face_down(player, viewer))
             for seat, player in enumerate(self.players)
         )
-        return replace(self, players=tuple(players))
+        buried = (each if each.seat == viewer else each._replace(card=None) for each in self.buried)
+        return replace(self, players=players, buried=tuple(buried))
 
     def as_mover_sees_it(self) -> "Position":
         return self.as_seen_by(self.seat)
@@ -131,8 +179,34 @@ def tidy_name(name: str) -> str:
     return " ".join(printable(name).split())
 
 
-def _face_down(reserved: tuple[Reserved, ...]) -> tuple[Reserved, ...]:
-    return tuple(card._replace(card=None) if card.hidden else card for card in reserved)
+def _face_down(player: Holding, viewer: int) -> tuple[Reserved, ...]:
+    return tuple(
+        each._replace(card=None) if each.hidden and each.known_by != viewer else each
+        for each in player.reserved
+    )
+
+
+def deck_at(level: int, orient: bool) -> int:
+    return level + len(LEVELS) * orient
+
+
+def level_and_orient(deck: int) -> tuple[int, bool]:
+    return LEVELS[(deck - 1) % len(LEVELS)], deck not in LEVELS
+
+
+def from_the_top(variant: Variant) -> list[int]:
+    """Lists the decks as their rows are shown: from level 3 down, and then Orient's likewise."""
+    return sorted(range(1, len(variant.market) + 1), key=lambda deck: (deck not in LEVELS, -deck))
+
+
+def deck_of(card: Row) -> int:
+    return deck_number(card) + 1
+
+
+@lru_cache(maxsize=64)
+def whole_deck(variant: Variant, deck: int) -> tuple[int, ...]:
+    """Lists the ids of all the cards that belong to a deck."""
+    return tuple(card["id"] for card in variant.components("cards") if deck_of(card) == deck)
 
 
 @lru_cache(maxsize=64)
@@ -153,12 +227,13 @@ def totals_of(variant: Variant, cards: tuple[Owned, ...], prizes: tuple[int, ...
     """Adds up some cards and prizes."""
     points = sum(prizes_by_id(variant)[prize]["points"] for prize in prizes)
     crowns, bonuses, colour_points = 0, dict.fromkeys(COLOURS, 0), dict.fromkeys(COLOURS, 0)
-    printed = cards_by_id(variant)
-    for card, colour in cards:
+    printed, counts = cards_by_id(variant), dict.fromkeys(COLOURS, 0)
+    for card, colour, double in cards:
         row = printed[card]
         points += row["points"]
         crowns += row.get("crowns", 0)
         if colour in COLOURS:
-            bonuses[colour] += row.get("bonus_count", 1)
+            bonuses[colour] += row.get("bonus_count", 1) + double
+            counts[colour] += 1
             colour_points[colour] += row["points"]
-    return Totals(points, crowns, bonuses, colour_points)
+    return Totals(points, crowns, bonuses, colour_points, counts)

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from splendor_sim.games.columns import DECK_NAMES
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.position import Fault, Position, cards_by_id
-from splendor_sim.notation.wording import counted, printed_name
-from splendor_sim.variants.catalogue import LEVELS
+from splendor_sim.notation.position import Fault, Position, cards_by_id, deck_of
+from splendor_sim.notation.wording import counted, deck_name, printed_name
 
 MOST_IN_A_ROW = 127
 """The engine keeps these totals in signed bytes."""
@@ -23,22 +23,24 @@ def faults(position: Position) -> Iterator[Fault]:
 
 def _market_faults(position: Position) -> Iterator[Fault]:
     cards = cards_by_id(position.variant)
-    for level, row in enumerate(position.market, 1):
+    for deck, row in enumerate(position.market, 1):
         for card in (cards[each] for each in row):
-            if card["level"] != level:
-                reason = f'"{printed_name(card)}" is of level {card["level"]}, not {level}'
-                yield Fault(("market", f"level_{level}"), reason)
-    all_slots = position.variant.market
-    for level, row, slots in zip(LEVELS, position.market, all_slots, strict=True):
-        keys, deck = ("market", f"level_{level}"), position.deck_size(level)
-        shows = f"level {level} shows {counted(len(row), 'card')}"
+            if deck_of(card) != deck:
+                own, wrong = deck_name(deck_of(card)), deck_name(deck)
+                reason = f'"{printed_name(card)}" is of {own}, not {wrong}'
+                yield Fault(("market", DECK_NAMES[deck - 1]), reason)
+    for deck, row, slots in zip(
+        position.decks, position.market, position.variant.market, strict=True
+    ):
+        keys, size = ("market", DECK_NAMES[deck - 1]), position.deck_size(deck)
+        shows = f"{deck_name(deck)} shows {counted(len(row), 'card')}"
         if len(row) > slots:
             yield Fault(keys, f"{shows}, but has only {counted(slots, 'place')}")
-        if len(row) < slots and deck > 0:
-            yield Fault(keys, f"{shows}, but shows {slots} until its deck of {deck} is used up")
-        if deck < 0:
-            reason = f"more level {level} cards are reserved face down than are left unseen"
-            yield Fault(("player",), reason)
+        if len(row) < slots and size > 0:
+            yield Fault(keys, f"{shows}, but shows {slots} until its deck of {size} is used up")
+        if size < (under := sum(each.deck == deck for each in position.buried)):
+            how = "buried or face down" if under else "reserved face down"
+            yield Fault(("player",), f"more {deck_name(deck)} cards are {how} than are left unseen")
 
 
 def _token_faults(position: Position) -> Iterator[Fault]:
@@ -75,8 +77,9 @@ def _turn_faults(position: Position) -> Iterator[Fault]:
     if position.moves >= (limit := position.variant.rule("max_turns")):
         reason = f"the game is over: {position.moves} turns have been played, and max_turns is"
         yield Fault(("turn",), f"{reason} {limit}")
+    most = notation_of(position.variant).most_cards_in_a_turn(position.variant)
     for player in position.players:
-        if (cards := len(player.cards) + len(player.reserved)) > player.turns:
+        if (cards := len(player.cards) + len(player.reserved)) > player.turns * most:
             reason = f"can't have got {counted(cards, 'card')} in {counted(player.turns, 'turn')}"
             yield Fault(("turn",), f"{player.name} {reason}")
 

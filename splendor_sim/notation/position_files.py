@@ -16,22 +16,29 @@ from splendor_sim.files.schema import Table, read_as
 from splendor_sim.files.text import MAX_BYTES
 from splendor_sim.files.toml import Place, TomlFile, parse_toml, read_toml
 from splendor_sim.files.values import plain_words, shown, whole_number
+from splendor_sim.games.columns import DECK_NAMES
 from splendor_sim.games.ruleset import base_ruleset, ruleset_of
 from splendor_sim.notation import base_notation, notation_of
 from splendor_sim.notation.guessed_cards import Stated, completed
 from splendor_sim.notation.names import as_it_looks, names_of, read_board, read_counts, words_in
 from splendor_sim.notation.position import (
+    GIVEN_A_COLOUR,
+    Buried,
     Fault,
     Holding,
     Owned,
     Position,
     Reserved,
     cards_by_id,
+    deck_at,
+    deck_of,
+    from_the_top,
+    level_and_orient,
     prizes_by_id,
     tidy_name,
 )
 from splendor_sim.notation.position_checks import faults
-from splendor_sim.notation.wording import board_rows, counts_text
+from splendor_sim.notation.wording import board_rows, counts_text, deck_name
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
 from splendor_sim.variants.components import located_sources
@@ -41,7 +48,14 @@ FORMAT = 1
 _LARGEST_NUMBER = 30_000
 _LONGEST_LINE = 90
 _BLIND = re.compile(r"\s*(?:blind|hidden)\b[\s,:]*", re.IGNORECASE)
-_JOKER = re.compile(r"(.*\S)\s+as\s+(\w+)\s*", re.IGNORECASE)
+_JOKER = re.compile(r"(.*\S)\s+as\s+(double\s+)?(\w+)\s*", re.IGNORECASE)
+_BURIED_BY = re.compile(r"(.*?[^\s,])[\s,]+(?:buried\s+)?by\s+seat\s+(\d)\s*", re.IGNORECASE)
+_MODULE_OF_KEY = {
+    **dict.fromkeys(DECK_NAMES[len(LEVELS) :], "orient"),
+    **dict.fromkeys(("posts", "buried"), "trading_posts"),
+    "cities": "cities",
+    "strongholds": "strongholds",
+}
 
 Count = Annotated[int, Meta(ge=0, le=_LARGEST_NUMBER)]
 
@@ -66,6 +80,9 @@ class _Market(_Section):
     level_1: Any = None
     level_2: Any = None
     level_3: Any = None
+    orient_1: Any = None
+    orient_2: Any = None
+    orient_3: Any = None
 
 
 class _Player(_Section):
@@ -82,6 +99,8 @@ class _Player(_Section):
     privileges: Count | None = None
     crowns: Count | None = None
     colour_points: Any = None
+    posts: Any = None
+    strongholds: Any = None
 
 
 class _File(_Section):
@@ -91,6 +110,9 @@ class _File(_Section):
     rules: Any = None
     components: Any = None
     nobles: Any = None
+    cities: Any = None
+    discarded: Any = None
+    buried: Any = None
     passes: Count | None = None
     board: Any = None
     market: _Market | None = None
@@ -123,6 +145,7 @@ class _Reader:
         self.variant = setting if isinstance(setting, Variant) else self._variant(setting)
         if (self.variant.game, self.variant.players) != (self.game.name, len(self.players)):
             raise self.top["player"].error("this is another game, or another number of players")
+        self._refuse_keys_of_other_modules()
         movers = [seat for seat, player in enumerate(self.players) if player.to_move]
         if len(movers) != 1:
             raise self.top["player"].error("exactly one [[player]] must have to_move = true")
@@ -130,10 +153,21 @@ class _Reader:
         self.lists_prizes = self.game.prizes in self.notation.table_keys
         self._named_at: dict[tuple[str, int], Place] = {}
 
+    def _tables(self) -> list[tuple[_Section | None, Place]]:
+        players = ((each, self.top["player"][seat]) for seat, each in enumerate(self.players))
+        return [(self.file, self.top), (self.file.market, self.top["market"]), *players]
+
+    def _refuse_keys_of_other_modules(self) -> None:
+        for table, place in self._tables():
+            for key, module in _MODULE_OF_KEY.items():
+                if getattr(table, key, None) and module not in self.variant.modules:
+                    raise place[key].error(f'{key} needs modules = ["{module}"] under [rules]')
+        if self.file.discarded and not self.variant.is_expanded:
+            raise self.top["discarded"].error("no card can be discarded in this game")
+
     def _refuse_keys_of_other_games(self) -> None:
         own = {*self.notation.table_keys, *self.notation.player_keys}
-        players = ((each, self.top["player"][seat]) for seat, each in enumerate(self.players))
-        for table, place in [(self.file, self.top), *players]:
+        for table, place in self._tables():
             for other in map(base_notation, GAME_NAMES):
                 for key in sorted({*other.table_keys, *other.player_keys} - own):
                     if getattr(table, key, None) is not None:
@@ -167,7 +201,17 @@ class _Reader:
         )
         stated = list(map(self._stated, range(len(self.players))))
         listed = Position(
-            self.variant, self.seat, market, waiting, players, board, file.passes or 0
+            self.variant,
+            self.seat,
+            market,
+            waiting,
+            players,
+            board,
+            file.passes or 0,
+            self._take_all("cities", file.cities, self.top["cities"]),
+            self._strongholds(market),
+            tuple(sorted(self._take_all("cards", file.discarded, self.top["discarded"]))),
+            tuple(map(self._buried, _names(file.buried, self.top["buried"]))),
         )
         position = completed(listed, stated)
         if isinstance(position, Fault):
@@ -182,11 +226,11 @@ class _Reader:
     def _refusal(self, fault: Fault) -> InputError:
         return Place(self.top.file, fault.keys).error(fault.reason)
 
-    def _take(self, kind: str, name: object, place: Place, level: int | None = None) -> Row:
-        """Finds a component that has not been named yet. `level` settles a name that fits two."""
+    def _take(self, kind: str, name: object, place: Place, deck: int | None = None) -> Row:
+        """Finds a component that has not been named yet. `deck` settles a name that fits two."""
         names = names_of(self.variant, kind)
         found = names.matching(name, str(place))
-        found = [row for row in found if row.get("level") == level] or found
+        found = [row for row in found if deck and deck_of(row) == deck] or found
         names.check_alike(found, name, str(place))
         for row in found:
             if (kind, row["id"]) not in self._named_at:
@@ -197,15 +241,15 @@ class _Reader:
         raise place.error(f"the {names.noun} {shown(name)} is there twice{also}")
 
     def _take_all(
-        self, kind: str, value: object, place: Place, level: int | None = None
+        self, kind: str, value: object, place: Place, deck: int | None = None
     ) -> tuple[int, ...]:
-        return tuple(self._take(kind, name, place, level)["id"] for name in _names(value, place))
+        return tuple(self._take(kind, name, place, deck)["id"] for name in _names(value, place))
 
     def _market(self) -> tuple[tuple[int, ...], ...]:
         rows, place = self.file.market, self.top["market"]
         if rows is None:
             raise place.error("the file needs a [market] with level_1 to level_3")
-        keys = enumerate(rows.__struct_fields__, 1)
+        keys = enumerate(DECK_NAMES[: len(self.variant.market)], 1)
         return tuple(self._take_all("cards", getattr(rows, key), place[key], n) for n, key in keys)
 
     def _holding(self, seat: int) -> Holding:
@@ -220,7 +264,30 @@ class _Reader:
             reserved=tuple(reserved),
             prizes=self._take_all(kind, prizes, at[kind]),
             privileges=player.privileges or 0,
+            posts=self._posts(seat),
         )
+
+    def _posts(self, seat: int) -> tuple[int, ...]:
+        place = self.top["player"][seat]["posts"]
+        posts = self._take_all("posts", self.players[seat].posts, place)
+        for post in posts:  # T1: every player has a tile of each.
+            del self._named_at["posts", post]
+        return posts
+
+    def _strongholds(self, market: Sequence[Sequence[int]]) -> dict[int, tuple[int, int]]:
+        found, face_up = dict[int, tuple[int, int]](), [card for row in market for card in row]
+        for seat, player in enumerate(self.players):
+            place = self.top["player"][seat]["strongholds"]
+            for name in _names(player.strongholds, place):
+                card = names_of(self.variant, "cards").read_offered(str(name), str(place), face_up)
+                holder, count = found.get(card, (seat, 0))
+                if card not in face_up or holder != seat:
+                    wrong = (
+                        "has another player's stronghold" if holder != seat else "is not face up"
+                    )
+                    raise place.error(f"the card {shown(name)} {wrong} (H1)")
+                found[card] = seat, count + 1
+        return found
 
     def _unnamed_prizes(self, seat: int) -> int | None:
         """Reads a player's prizes as a mere count, which will do if those left are listed."""
@@ -233,26 +300,45 @@ class _Reader:
     def _owned(self, name: object, place: Place) -> Owned:
         joker = _JOKER.fullmatch(name) if isinstance(name, str) else None
         card = self._take("cards", joker[1] if joker else name, place)
-        if card["bonus"] != "joker" and not joker:
+        if card["bonus"] not in GIVEN_A_COLOUR and not joker:
             return Owned(card["id"], card["bonus"])
-        if card["bonus"] != "joker":
-            raise place.error(f"{shown(name)} is no joker, and keeps its own colour")
-        colours = list(read_counts(joker[2], COLOURS, str(place))) if joker else []
-        if not colours:
+        if card["bonus"] not in GIVEN_A_COLOUR:
+            noun = "copy card" if self.variant.is_expanded else "joker"
+            raise place.error(f"{shown(name)} is no {noun}, and keeps its own colour")
+        colours = list(read_counts(joker[3], COLOURS, str(place))) if joker else []
+        if not (joker and colours):
             raise place.error(f'end {shown(name)} with its colour, such as "as red"')
-        return Owned(card["id"], colours[0])
+        return Owned(card["id"], colours[0], bool(joker[2]) and card["bonus"] == "copy")
 
     def _reserved(self, name: object, seat: int) -> Reserved:
         place, blind = self.top["player"][seat]["reserved"], _BLIND.match(str(name))
-        name = str(name)[blind.end() :] if blind else name
-        words = words_in(name, str(place)) if isinstance(name, str) else []
-        if len(words) != 2 or words[0] != "level":
-            card = self._take("cards", name, place)
-            return Reserved(card["level"], card["id"], bool(blind))
-        if seat == self.seat:
+        deck, card, burier = self._face_down(str(name)[blind.end() :] if blind else name, place)
+        if card is None and seat == self.seat:
             raise place.error("the player to move knows their own cards; name this one")
-        level = whole_number(words[1], LEVELS[0], LEVELS[-1], f"{place}: the level")
-        return Reserved(level, None, hidden=True)
+        level, orient = level_and_orient(deck)
+        is_hidden = bool(blind) or card is None or burier is not None
+        return Reserved(level, card, is_hidden, orient, None if burier == seat else burier)
+
+    def _buried(self, name: object) -> Buried:
+        deck, card, burier = self._face_down(name, self.top["buried"])
+        if burier is None:
+            raise self.top["buried"].error(f'end {shown(name)} with who buried it: "by seat 0"')
+        return Buried(deck, burier, card)
+
+    def _face_down(self, name: object, place: Place) -> tuple[int, int | None, int | None]:
+        """Reads a card that may be given by its deck alone: the deck, the card, and any burier."""
+        burier = None
+        if "trading_posts" in self.variant.modules and (found := _BURIED_BY.fullmatch(str(name))):
+            last_seat = len(self.players) - 1
+            name, burier = found[1], whole_number(found[2], 0, last_seat, f"{place}: the seat")
+        words = words_in(name, str(place)) if isinstance(name, str) else []
+        if not words[1:] or " ".join(words[:-1]) not in ("level", "orient", "orient level"):
+            card = self._take("cards", name, place)
+            return deck_of(card), card["id"], burier
+        if words[0] == "orient" and "orient" not in self.variant.modules:
+            raise place.error("this game has no Orient decks")
+        level = whole_number(words[-1], LEVELS[0], LEVELS[-1], f"{place}: the level")
+        return deck_at(level, words[0] == "orient"), None, burier
 
     def _stated(self, seat: int) -> Stated:
         player, at = self.players[seat], self.top["player"][seat]
@@ -268,7 +354,7 @@ class _Reader:
         for key, total in position.totals(seat)._asdict().items():
             found, given = (
                 counts_text(each) or "none" if isinstance(each, Mapping) else each
-                for each in (total, getattr(stated, key))
+                for each in (total, getattr(stated, key, None))
             )
             if given not in (None, found):
                 raise self.top["player"][seat][key].error(
@@ -338,9 +424,15 @@ def position_text(position: Position, stored: bool = False) -> str:
     top = {"format": FORMAT, "game": game.name, "turn": turn, "passes": position.passes}
     if game.prizes in notation_of(variant).table_keys:
         top[game.prizes] = [prize_name(prize) for prize in position.prizes]
+    top["cities"] = [names_of(variant, "cities").written(city) for city in position.cities]
+    top["discarded"] = list(map(card_name, position.discarded))
+    top["buried"] = [
+        f"{deck_name(deck) if card is None else card_name(card)}, by seat {seat}"
+        for deck, seat, card in position.buried
+    ]
     market = {
-        f"level_{level}": [card_name(card) for card in position.market[level - 1]]
-        for level in reversed(LEVELS)
+        DECK_NAMES[deck - 1]: list(map(card_name, position.market[deck - 1]))
+        for deck in from_the_top(variant)
     }
     blocks = [_block("", {**top, "board": board_rows(position.board)})]
     if variant.changed_rules and not stored:
@@ -349,8 +441,9 @@ def position_text(position: Position, stored: bool = False) -> str:
     for seat, player in enumerate(position.players):
         totals = position.totals(seat)
         owned = [
-            card_name(card) + f" as {colour}" * (cards_by_id(variant)[card]["bonus"] != colour)
-            for card, colour in player.cards
+            card_name(card)
+            + f" as {'double ' * double}{colour}" * (cards_by_id(variant)[card]["bonus"] != colour)
+            for card, colour, double in player.cards
         ]
         entries = {
             "name": player.name,
@@ -359,6 +452,12 @@ def position_text(position: Position, stored: bool = False) -> str:
             "privileges": player.privileges,
             "reserved": [_reserved_name(card, variant) for card in player.reserved],
             game.prizes: [prize_name(prize) for prize in player.prizes],
+            "posts": [names_of(variant, "posts").written(post) for post in player.posts],
+            "strongholds": [
+                card_name(card)
+                for card, (holder, count) in position.strongholds.items()
+                for _ in range(count * (holder == seat))
+            ],
             "cards": owned,
         }
         block = _block("[[player]]", entries)
@@ -373,9 +472,10 @@ def position_text(position: Position, stored: bool = False) -> str:
 
 
 def _reserved_name(card: Reserved, variant: Variant) -> str:
+    burier = "" if card.known_by is None else f", buried by seat {card.known_by}"
     if card.card is None:
-        return f"level {card.level}"
-    return "blind " * card.hidden + names_of(variant, "cards").written(card.card)
+        return deck_name(card.deck) + burier
+    return "blind " * card.hidden + names_of(variant, "cards").written(card.card) + burier
 
 
 def _block(heading: str, entries: Mapping[str, Any], keep_empty: bool = False) -> str:

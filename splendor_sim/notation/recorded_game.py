@@ -1,6 +1,7 @@
 """A game that is stepped one decision at a time, and keeps its own record as it goes."""
 
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,6 @@ from splendor_sim.engine.stepping import NO_DEAL, History, Redraw, SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.notation.lanes import Lane
-from splendor_sim.notation.position import cards_by_id
 from splendor_sim.notation.records import current_turns, logged_setup, new_record
 from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.simd.layout import Numbers
@@ -88,13 +88,19 @@ class RecordedGame(SteppedGames):
         self.history.redraws[0] += (redraw,)
         if self.over[0]:
             return
-        mover = self.lane.get("progress.seat")
-        turns, before = self.turns, self._hidden_from(mover)
+        mover, before = self.lane.get("progress.seat"), self._face_down()
+        unseen = list(compress(self.lane.ids["cards"][1:], self.view().unseen[0]))
         self.batch.determinise(self.lanes, redraw.seed, np.array([redraw.sample]))
-        new = dict(zip(before, self._hidden_from(mover), strict=True))
-        self._turns = [
-            turn._replace(card=new[turn.card]) if turn.card in new else turn for turn in turns
-        ]
+        new: dict[int | None, int] = dict(zip(before, self._face_down(), strict=True))
+        for index, turn in enumerate(self.turns):
+            (buried,) = turn.choices.get("buried", [None])
+            if turn.seat == mover and buried in unseen:
+                # The mover has lost track of it, and its new name would give away where it went.
+                self._turns[index] = turn.with_card_hidden(turn.deck(self.variant))
+            elif turn.card in new or buried in new:
+                under = {"buried": (new[buried],)} if buried in new else {}
+                card = new.get(turn.card, turn.card)
+                self._turns[index] = turn._replace(card=card, choices={**turn.choices, **under})
 
     def _read_log(self) -> None:
         self._unread_steps = 0
@@ -111,13 +117,18 @@ class RecordedGame(SteppedGames):
     def turns_seen_by(self, seat: int, since: int = 0, keeps_secrets: bool = False) -> list[Turn]:
         """Lists the whole turns from an index on, as a seat may know them.
 
-        A card that another player holds blind gives only its level. Once the game is over it is
-        named, unless `keeps_secrets`.
+        A card that another player holds blind gives only its deck, and so does a turn in which they
+        buried one. Once the game is over these are named, unless `keeps_secrets`.
         """
-        hidden = self._hidden_from(seat) if keeps_secrets or not self.over[0] else []
-        cards = cards_by_id(self.variant)
+        if self.over[0] and not keeps_secrets:
+            return self.turns[since:]
+        hidden = self._face_down()
         return [
-            turn.with_card_hidden(cards[turn.card]["level"]) if turn.card in hidden else turn
+            turn.with_card_hidden(turn.deck(self.variant))
+            if turn.blind
+            and turn.seat != seat
+            and (turn.card in hidden or "buried" in turn.choices)
+            else turn
             for turn in self.turns[since:]
         ]
 
@@ -128,7 +139,7 @@ class RecordedGame(SteppedGames):
         if turn.action != "reserve":
             return turn
         slot = lane.get("turn.slot")
-        if turn.blind and (turn.card is None or seat != mover):
+        if turn.blind and (turn.card is None or seat != mover or lane.decision == "bury"):
             return turn.with_card_hidden(slot + 1)
         # Duel's gold is chosen while the card is still in the market.
         return (
@@ -137,12 +148,11 @@ class RecordedGame(SteppedGames):
             else turn
         )
 
-    def _hidden_from(self, viewer: int) -> list[int]:
-        """Lists the ids of the reserved cards that a seat cannot see, slot by slot."""
+    def _face_down(self) -> list[int]:
+        """Lists the ids of the blind reserves and the buried cards, place by place."""
         hidden = self.lane.view("players.*.reserve.*.hidden") != 0
-        hidden[viewer] = False
         numbers = self.lane.view("players.*.reserve.*.number")[hidden]
-        return [self.lane.ids["cards"][number] for number in numbers]
+        return [self.lane.ids["cards"][n] for n in (*numbers, *self.lane.buried()["number"])]
 
     def record(self, names: Sequence[str], viewer: int, number: int) -> Json:
         """Writes the record of its whole turns as a seat may know them, with any result."""

@@ -12,10 +12,10 @@ from splendor_sim.games.columns import of_seat
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.lanes import with_blind_cards
-from splendor_sim.notation.position import Position, cards_by_id
+from splendor_sim.notation.position import Position
 from splendor_sim.notation.position_files import position_text
 from splendor_sim.notation.turns import Json, Turn
-from splendor_sim.variants.catalogue import COLOURS
+from splendor_sim.variants.catalogue import COLOURS, LEVELS
 from splendor_sim.variants.variant import Variant
 
 Record = Mapping[str, Any]
@@ -40,11 +40,17 @@ def new_record(
     }
 
 
+def market_keys(rows: list[list[int]]) -> Json:
+    """Gives the keys of a record's `setup` for the face-up cards of each deck."""
+    market, orient = rows[: len(LEVELS)], rows[len(LEVELS) :]
+    return {"market": market, "orient": orient} if orient else {"market": market}
+
+
 def logged_setup(variant: Variant, row: Mapping[str, int]) -> Json:
     """Decodes a row of the set-up log as the `setup` of a record."""
     notation, cards = notation_of(variant), (row[f"market_{slot}"] for slot in count())
     market = [[card for card in islice(cards, n) if card >= 0] for n in variant.market]
-    setup = {"market": market, notation.heading: notation.logged_setup(row, variant)}
+    setup = {**market_keys(market), notation.heading: notation.logged_setup(row, variant)}
     if any(variant.rule("starting_gems")):
         setup["gems"] = [
             {colour: held for colour in COLOURS if (held := row[f"gems_{seat}_{colour}"])}
@@ -93,10 +99,8 @@ def current_turns(batch: Batch, decision: Decision) -> list[Turn]:
         paths = (of_seat(field, decision.seat) for field in column.fields)
         raw = [batch.read(path, lanes).astype(np.int16) for path in paths]
         log[column.name] = column.decode(*raw) if column.decode else raw[0]
-    turns, steps = (
-        notation_of(batch.engine.variant).logged_turns(log),
-        batch.read("progress.step", lanes),
-    )
+    turns = notation_of(batch.engine.variant).turns_under_way(log, batch, lanes)
+    steps = batch.read("progress.step", lanes)
     return [
         turn._replace(action=None) if 0 < step <= ruleset.step("action") else turn
         for turn, step in zip(turns, steps, strict=True)
@@ -108,11 +112,11 @@ def planned_turns(batch: Batch, decision: Decision) -> list[Turn]:
 
     That is all of them that their player could know in advance.
     """
-    cards, planned = cards_by_id(batch.engine.variant), []
+    planned = []
     for turn in current_turns(batch, decision):
         if turn.blind and turn.card is not None:
-            turn = turn.with_card_hidden(cards[turn.card]["level"])
+            turn = turn.with_card_hidden(turn.deck(batch.engine.variant))
         if turn.action is None:
             turn = turn._replace(replenished=())
-        planned.append(turn._replace(revealed=None))
+        planned.append(turn.with_nothing_revealed())
     return planned

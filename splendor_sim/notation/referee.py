@@ -1,6 +1,6 @@
 """The two sides of checking a turn: what a record claims, and a game in which to try it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Any
 
 from splendor_sim.engine.compiled import Snapshots
@@ -52,6 +52,11 @@ class Claims:
     """Whether it may leave out the usual payment, and any choice that has one legal answer."""
     omits_the_draw = False
     """Whether it may leave out the card that refills the market."""
+    is_live = False
+    """Whether it is typed in a live game, where the player is asked for what it leaves out."""
+    gaps: tuple[int, ...] = ()
+    late_foul: Foul | None = None
+    """Where the refill comes late (E7), the deck of each gap so far, and the first fault in it."""
 
     def __init__(self, turn: object, tokens: Sequence[str]) -> None:
         if not isinstance(turn, dict):
@@ -118,6 +123,7 @@ class Referee(Lane):
 
     A blind reserve that the record gives only by its level is played with a stand-in: any unseen
     card of that level, which is exchanged for another whenever the record turns out to need it.
+    So is a card that such a reserve buries (T7). Decks count from 0 here.
     """
 
     def __init__(self, games: StackedGames, game: int) -> None:
@@ -134,8 +140,13 @@ class Referee(Lane):
         self.turns_begun = 0
         self.stand_ins: dict[int, int] = {}
         """For the number of each stand-in, the index of the turn that reserved it."""
+        self.unseen_draws: dict[int, list[int]] = {}
+        """For the index of each such turn, the card that it kept and any that it buried."""
         self.learned: dict[int, int] = {}
-        """For the index of such a turn, the id of its real card, once a purchase has shown it."""
+        """For a turn that drew only one card unseen, its id, once a purchase has shown it."""
+        self._places: dict[int, set[int]] = {}
+        """For each card that was named as it was buried, the cards in whose place it may now be.
+        That is its own place, until it is drawn unseen as one of two."""
         self.unnamed_draw: Unsaid | None = None
         """Set when a turn has left out its new card. It counts only if the game then goes on."""
 
@@ -173,44 +184,100 @@ class Referee(Lane):
         action = self._actions.get((self.step, kind, index))
         return self.ruleset.sequence_rule if action is None else self.faults[action]
 
-    def choose(self, kind: int, index: int, refusal: Callable[[], str]) -> int:
-        """Gives the action for an option of this decision, or raises a Foul if it is illegal."""
+    def choose(self, kind: int, index: int, refusal: Callable[[], str], rule: int = 0) -> int:
+        """Gives the action for an option of this decision, or raises a Foul if it is illegal.
+
+        `rule` is the one to cite if there is no such option at all.
+        """
         action = self._actions.get((self.step, kind, index))
         if action is None or self.faults[action]:
-            raise Foul(refusal(), self.fault(kind, index))
+            raise Foul(refusal(), rule if rule and action is None else self.fault(kind, index))
         return action
 
-    def deck(self, level: int) -> memoryview:
-        """Gives a writable view of a deck, with its top card last. Levels count from 0."""
-        start = self.games.deck_starts[level]
-        return self._cards[start : start + self._deck_sizes[level]]
+    def deck(self, deck: int) -> memoryview:
+        """Gives a writable view of a deck's shuffled cards, with the top one last."""
+        start = self.games.deck_starts[deck]
+        return self._cards[start : start + self._deck_sizes[deck]]
 
-    def stack(self, card: int, level: int) -> bool:
-        """Moves a card to the top of a deck. Returns False if it cannot be in that deck."""
-        deck = self.deck(level)
-        if card in self.stand_ins and self.levels[card] == level and len(deck):
-            self.exchange(card, deck[0])
-        place = deck.tobytes().find(card)
-        if place >= 0:
-            deck[place], deck[-1] = deck[-1], card
-        return place >= 0
+    def pile(self, deck: int) -> list[int]:
+        """Lists all the cards of a deck, in the order in which they will be drawn."""
+        under = [card for card, its_deck, _ in self.buried().tolist() if its_deck == deck]
+        return [*reversed(self.deck(deck)), *under]
 
-    def exchange(self, stand_in: int, other: int) -> None:
-        """Swaps a stand-in with a card of its level that is in the deck, or is a stand-in too."""
-        swapped = {stand_in: other, other: stand_in}
+    def unseen(self, deck: int) -> list[int]:
+        """Lists the cards that are in a deck, or that stand in for a reserve from it."""
+        held = [card for card in self.stand_ins if self.deck_of[card] == deck]
+        return [*reversed(self.pile(deck)), *held]
+
+    def unnamed(self) -> list[int]:
+        """Lists the cards in reserves and under decks that only hold the place of unknown ones."""
+        buried = self.buried()["number"].tolist() if self.variant.modules else ()
+        return [*self.stand_ins, *(card for card in buried if self._places.get(card) != {card})]
+
+    def draw_unseen(self, cards: list[int]) -> None:
+        """Notes that this turn keeps the first of these cards and buries any other, unseen."""
+        self.stand_ins[cards[0]] = self.turns_begun - 1
+        self.unseen_draws[self.turns_begun - 1] = cards
+        for places in self._places.values():
+            places.update(cards if places.intersection(cards) else ())
+
+    def bury_seen(self, card: int) -> None:
+        """Notes that the record names a card that goes under its deck."""
+        for places in self._places.values():
+            places.discard(card)
+        self._places[card] = {card}
+
+    def stack(self, card: int, deck: int, depth: int = 0) -> bool:
+        """Moves a card to the top of a deck, or below so many. Says whether it can be there."""
+        shuffled = self.deck(deck)
+        place, top = shuffled.tobytes().find(card), len(shuffled) - 1 - depth
+        if 0 <= place <= top:
+            shuffled[place], shuffled[top] = shuffled[top], card
+            return True
+        pile = self.pile(deck)
+        return depth < len(pile) and self.bring(card, pile[depth], pile[:depth])
+
+    def bring(self, card: int, place: int, fixed: Collection[int] = ()) -> bool:
+        """Moves a face-down card to where the card `place` is, if the record allows it there."""
+        movable = set(self.unseen(self.deck_of[place])).difference(fixed)
+        if card not in movable or place not in self._places.get(card, [place]):
+            return False
+        if card == place:
+            return True
+        chain = self._making_way(place, card, movable - {place, card})
+        for other in reversed(chain):
+            self._exchange(card, other)
+        return bool(chain)
+
+    def _making_way(self, card: int, gap: int, untried: set[int]) -> list[int]:
+        """Finds cards that can each move to the place of the next, and the last to the gap."""
+        places = self._places.get(card, {gap})
+        if gap in places:
+            return [card]
+        for other in sorted(places & untried):
+            untried.discard(other)
+            if chain := self._making_way(other, gap, untried):
+                return [card, *chain]
+        return []
+
+    def _exchange(self, first: int, second: int) -> None:
+        """Swaps two face-down cards of one deck, wherever they are."""
+
+        def swapped(card: int) -> int:
+            return second if card == first else first if card == second else card
+
         for seat, reserve in enumerate(self.get("players.*.reserve.*.number")):
             for slot, card in enumerate(reserve):
-                if card in swapped:
+                if card in (first, second):
                     place = f"players.{seat}.reserve.{slot}"
-                    self.lay(place, f"printed.{swapped[card]}")
+                    self.lay(place, f"printed.{swapped(card)}")
                     self.games.batch.field(f"{place}.hidden")[self._block, self._lane] = TRUE
-        deck = self.deck(self.levels[other])
-        if other in deck:
-            deck[deck.tobytes().index(other)] = stand_in
-        self.stand_ins = {swapped.get(card, card): turn for card, turn in self.stand_ins.items()}
+        shuffled, buried = self.deck(self.deck_of[first]), self.buried()["number"]
+        shuffled[:], buried[:] = bytes(map(swapped, shuffled)), list(map(swapped, buried))
+        self.stand_ins = {swapped(card): turn for card, turn in self.stand_ins.items()}
+        self._places = {card: set(map(swapped, places)) for card, places in self._places.items()}
+        for drawn in reversed(self.unseen_draws.values()):
+            drawn[:] = map(swapped, drawn)
+            if first in drawn and second in drawn:
+                break  # This draw kept the other card, and nothing before it changes.
         self.games.reconsider()
-
-    def unseen(self, level: int) -> list[int]:
-        """Lists the cards of a level that the record has not named so far."""
-        held = [card for card in self.stand_ins if self.levels[card] == level]
-        return [*self.deck(level), *held]

@@ -8,17 +8,18 @@ market's refill have a class each.
 import operator
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import compress
+from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
 from splendor_sim.games.columns import ACTION_NAMES
-from splendor_sim.games.state import BLIND, BUY, LEVEL_COUNT, PASS, RESERVE, TAKE
+from splendor_sim.games.state import BLIND, BUY, PASS, RESERVE, TAKE
 from splendor_sim.games.steps import Step
 from splendor_sim.notation.names import names_of, read_counts, spelt_out
-from splendor_sim.notation.position import Position, cards_by_id, components_by_id
+from splendor_sim.notation.position import Position, components_by_id, deck_at
 from splendor_sim.notation.referee import (
     Actions,
     Claims,
@@ -28,8 +29,16 @@ from splendor_sim.notation.referee import (
     index_among,
     require,
 )
-from splendor_sim.notation.turns import Json, Turn
-from splendor_sim.notation.wording import card_texts, counts_text, listed, prize_text, tokens_text
+from splendor_sim.notation.turns import Json, Turn, keys_of
+from splendor_sim.notation.wording import (
+    card_texts,
+    counts_text,
+    deck_name,
+    deck_text,
+    listed,
+    prize_text,
+    tokens_text,
+)
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
 from splendor_sim.variants.variant import Variant
 
@@ -42,9 +51,11 @@ ACTIONS = ("take", "buy", "reserve", "pass")
 TAKE_AGAIN = "take again"
 """The keyword of a `take` that follows a purchase, and so is not the main action."""
 
+_NO_ROOM = "reserves a card with no room left in the reserve"
 _BLIND = re.compile(r"\b(?:blind(?:ly)?|face[ -]?down)\b", re.IGNORECASE)
 _DECK = re.compile(
-    r"(?:(?:an?|the|top|card|of|from|deck|level|lvl|tier|row|l)\W*)*(\d)(?:\W*(?:card|deck))*\W*",
+    r"(?:(?:an?|the|top|card|of|from|deck|level|lvl|tier|row|l|orient)\W*)*(\d)"
+    r"(?:\W*(?:card|deck|orient))*\W*",
     re.IGNORECASE,
 )
 
@@ -69,12 +80,15 @@ class StepNotation(ABC):
 
     is_picked = False
     """Whether its choices are kept in `Turn.choices`."""
+    is_always_typed = False
+    """Whether the short notation has its clauses even where there was no other choice."""
     draws_tokens = False
     """Whether it puts new tokens on the table, which the rest of the turn depends on."""
 
     def __init__(self, step: Step, notation: "Notation") -> None:
         self.step, self.notation, self.words = step, notation, step.words
         self.name, self.key, self.rule = step.name, step.key.name, step.key.rule
+        self.keys = keys_of(step)
         self.tokens, self.example = notation.ruleset.tokens, step.words.typed
         self.typed_word = self.example.partition(" ")[0]
         self.keyword = TAKE_AGAIN if self.typed_word == "take" else self.typed_word
@@ -100,6 +114,15 @@ class StepNotation(ABC):
     def typed(self, turn: Turn, variant: Variant) -> list[str]:
         """Writes its part of a turn as clauses of the short notation."""
 
+    def needs_typing(self, turn: Turn, chosen_at: Collection[str] | None) -> bool:
+        """Says whether to write its clauses. See `Notation.typed_move` for `chosen_at`."""
+        is_always = self.is_always_typed or self.is_before_action
+        return is_always or chosen_at is None or self.name in chosen_at
+
+    def parts(self, turn: Turn) -> Sequence[Turn]:
+        """Lists the parts of a turn that begin at this step, and have clauses of their own."""
+        return ()
+
     def told(self, turn: Turn, position: Position) -> list[str]:
         """Puts its part of a turn into words. `position` is the table before that turn."""
         return []
@@ -108,14 +131,14 @@ class StepNotation(ABC):
         """Raises the Foul for a key of this step that the turn has left unplayed."""
         raise Foul(f"{turn.quoted(key)}, but none is due in this turn", self.rule)
 
-    def _default(self, game: Referee, turn: Claims, refusal: str) -> Actions:
+    def by_default(self, game: Referee, turn: Claims, refusal: str) -> Actions:
         """Makes the step's default choice, for a turn that says nothing about it."""
         if self.is_before_action and not turn.left:
             raise Unsaid(turn.lacks("action", "an action is due"), game.ruleset.sequence_rule)
         assert self.step.default is not None
         return [game.choose(self.step.default.kind, self.step.default.number, lambda: refusal)]
 
-    def _is_obvious(self, game: Referee, turn: Claims) -> bool:
+    def is_obvious(self, game: Referee, turn: Claims) -> bool:
         return turn.omits_the_obvious and self.key not in turn.left and len(game.legal()) == 1
 
 
@@ -125,7 +148,7 @@ def logged_counts(log: Log, prefix: str, names: Sequence[str]) -> list[dict[str,
     return [dict(compress(zip(names, row, strict=True), row)) if any(row) else {} for row in rows]
 
 
-def _logged_ids(column: list[int]) -> list[int | None]:
+def logged_ids(column: list[int]) -> list[int | None]:
     return [each if each >= 0 else None for each in column]
 
 
@@ -163,6 +186,8 @@ class Pick(StepNotation):
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
         stem, most = self.step.key.column or self.key, self.step.key.most
+        if most == 1 and stem not in log:
+            return {}  # The step is not in play.
         columns = [log[f"{stem}_{nth + 1}"] for nth in range(most)] if most > 1 else [log[stem]]
         picked = [
             tuple([self.value_of(each) for each in row if each >= 0]) if row[0] >= 0 else ()
@@ -172,16 +197,22 @@ class Pick(StepNotation):
 
     def play(self, game: Referee, turn: Claims) -> Actions:
         if self.key not in turn.left and self.step.default:
-            return self._default(game, turn, self.words.due)
-        if self._is_obvious(game, turn):
+            return self.by_default(game, turn, self.words.due)
+        if self.is_obvious(game, turn):
             return game.legal()
-        value = self._take_next(turn)
-        index = self.index_of(game, value)
-        return [
-            game.choose(TAKE, index, lambda: self.words.refusal.format(self.quoted(value, turn)))
-        ]
+        return [self.choose(game, turn, self.take_next(turn))]
 
-    def _take_next(self, turn: Claims) -> Any:
+    def choose(self, game: Referee, turn: Claims, value: Any, kind: int = TAKE) -> int:
+        """Gives the action for a value in a record, or raises a Foul."""
+        index = self.index_of(game, value)
+        refusal = self.refusal(game.fault(kind, index))
+        return game.choose(kind, index, lambda: refusal.format(self.quoted(value, turn)), self.rule)
+
+    def refusal(self, fault: int) -> str:
+        """Says why the thing `{}` cannot be chosen, given the rule that forbids it."""
+        return self.words.refusal
+
+    def take_next(self, turn: Claims) -> Any:
         """Takes the first value of the step's key, and leaves any others for later."""
         key, value = self.step.key, turn.needed(self.key, self.words.due, self.rule)
         if key.form == "list" and not isinstance(value, list):
@@ -270,6 +301,7 @@ class TilePick(Pick):
         return dealt.index(number)
 
     def parse(self, clause: Clause, keys: Json, game: Referee) -> list[Any]:
+        require(game.variant.components(self.kind), f"this game has no {self.kind}", self.rule)
         seen = game.games.batch.observe(game.games.lanes[[game.game]])
         waiting = game.ruleset.seen[f"{self.step.picks}_ids"](seen)[0].tolist()
         return [names_of(game.variant, self.kind).read(clause.text, clause.keyword, waiting)]
@@ -287,25 +319,36 @@ class TilePick(Pick):
 class CardPick(TilePick):
     """Picks one of the cards on offer to the mover, which a record gives by id."""
 
+    @property
+    def kind(self) -> str:
+        return "cards"
+
+    def refusal(self, fault: int) -> str:
+        return self.notation.action.refusals.get(fault, self.words.refusal)
+
+    def quoted(self, value: Any, turn: Claims) -> str:
+        return turn.named("card", value)
+
     def index_of(self, game: Referee, value: Any) -> int:
-        number, offered = game.number_of("cards", value, self.rule), _on_offer(game)
+        number, offered = game.number_of("cards", value, self.rule), on_offer(game)
         require(number in offered, "the card is not on offer", self.rule)
         return offered.index(number)
 
     def parse(self, clause: Clause, keys: Json, game: Referee) -> list[Any]:
-        return [_named_card(clause, game, _on_offer(game))]
+        return [named_card(clause, game, on_offer(game))]
 
     def long_name(self, value: Any, turn: Turn, position: Position) -> str:
         return card_texts(position.variant)[value]
 
 
-def _on_offer(game: Referee) -> list[int]:
+def on_offer(game: Referee) -> list[int]:
     """Lists the cards of the market and then the mover's reserve, as options index them."""
     offered: list[int] = game.market() + game.of_mover("reserve.number")
     return offered
 
 
-def _named_card(clause: Clause, game: Referee, offered: Sequence[int]) -> int:
+def named_card(clause: Clause, game: Referee, offered: Sequence[int]) -> int:
+    """Reads a card's name as its id, preferring the cards with these numbers."""
     ids = [game.ids["cards"][card] for card in offered if card not in game.stand_ins]
     return names_of(game.variant, "cards").read_offered(clause.text, clause.keyword, ids)
 
@@ -330,15 +373,29 @@ class Payment(Counted):
     """The engine pays as little gold as it can, and this step then swaps gold for gems."""
 
     def play(self, game: Referee, turn: Claims) -> Actions:
-        return self._default(game, turn, "must pay")
+        return self.by_default(game, turn, "must pay")
 
-    def match(self, game: Referee, turn: Claims, held: list[int]) -> Actions:
-        """Makes the payment the one claimed. `held` is what the buyer had before the purchase."""
-        claimed, least_gold = turn.counts(self.key, self.rule), self._spent(game, held)
-        return [] if claimed == least_gold else self._swap(game, turn, held, claimed)
+    def needs_typing(self, turn: Turn, chosen_at: Collection[str] | None) -> bool:
+        return bool(turn.paid.get("gold")) if chosen_at is None else self.name in chosen_at
 
-    def _swap(self, game: Referee, turn: Claims, held: list[int], claimed: list[int]) -> Actions:
-        least_gold = self._spent(game, held)
+    def rule_for(self, game: Referee, turn: Claims, card: int) -> int:
+        """Gives the rule that the claimed payment for a card breaks, if it is not enough."""
+        return self.rule
+
+    def settle(self, game: Referee, turn: Claims, card: int, purchase: int) -> Actions:
+        """Plays the action that begins a purchase, and makes its payment the one claimed."""
+        held = game.of_mover("tokens")
+        yield purchase
+        if self.key in turn.left or not turn.omits_the_obvious:
+            claimed = turn.counts(self.key, self.rule)
+            yield from self.match(game, turn, card, held, claimed)
+
+    def match(
+        self, game: Referee, turn: Claims, card: int, held: list[int], claimed: list[int]
+    ) -> Actions:
+        """Changes the engine's payment to the tokens claimed. The buyer had `held` before it."""
+        if claimed == (least_gold := self.spent(game, held)):
+            return
         refusal = (
             f"pays {turn.in_words(claimed)}, where {turn.in_words(least_gold)} is due, "
             "or the player's gold in place of some of it"
@@ -347,10 +404,10 @@ class Payment(Counted):
             for _ in range(due - claimed[kind]):
                 require(game.step == self.name, refusal, self.rule)
                 yield game.choose(TAKE, kind, lambda: refusal)
-        require(self._spent(game, held) == claimed, refusal, self.rule)
+        require(self.spent(game, held) == claimed, refusal, self.rule)
 
     @staticmethod
-    def _spent(game: Referee, held: list[int]) -> list[int]:
+    def spent(game: Referee, held: list[int]) -> list[int]:
         return list(map(operator.sub, held, game.of_mover("tokens")))
 
 
@@ -358,7 +415,7 @@ class Returns(Counted):
     """The tokens that go back because the player is over the limit."""
 
     def play(self, game: Referee, turn: Claims) -> Actions:
-        if self._is_obvious(game, turn):
+        if self.is_obvious(game, turn):
             yield from game.legal()
             return
         returned, limit = turn.counts(self.key, self.rule), game.variant.rule("token_limit")
@@ -384,49 +441,59 @@ class Returns(Counted):
 class Refill(StepNotation):
     """The card that fills a gap in the market. It is a draw, so no game waits at this step."""
 
+    is_always_typed = True
+
     def __init__(self, step: Step, notation: "Notation") -> None:
         super().__init__(step, notation)
         self.key, self.rule = "revealed", notation.rules["revealed"]
         self.keyword, self.example = "new", "new red 2: 5 black"
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
-        return {self.key: _logged_ids(log[self.key])}
+        return {self.key: logged_ids(log[self.key])}
 
     def play(self, game: Referee, turn: Claims) -> Actions:
         return []
 
-    def stack(self, game: Referee, turn: Claims, level: int) -> None:
-        """Puts the card that the turn reveals on top of its deck, for the engine to draw."""
+    def stack(self, game: Referee, turn: Claims, deck: int, depth: int = 0) -> None:
+        """Puts the card that the turn reveals on its deck, below so many, to be drawn."""
         reason = "the market must be refilled"
-        if not len(game.deck(level)):
+        if depth >= game.get("deck_sizes")[deck]:
             return
         if turn.omits_the_draw and self.key not in turn.left:
             game.unnamed_draw = Unsaid(turn.lacks(self.key, reason), self.rule)
             return
         card = turn.needed(self.key, reason, self.rule)
-        if not game.stack(game.number_of("cards", card, self.rule), level):
+        if not game.stack(game.number_of("cards", card, self.rule), deck, depth):
             named = turn.named("card", card)
-            raise Foul(f"{named} is revealed, but is not in deck {level + 1}", self.rule)
+            raise Foul(f"{named} is revealed, but is not in {deck_text(deck + 1)}", self.rule)
 
     def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
         require(not is_live, "the new card is turned up for you", game.ruleset.sequence_rule)
-        require(self.key not in keys, "a move turns up only one `new` card")
-        level = cards_by_id(game.variant).get(keys.get("card", -1), {"level": 1})["level"]
-        unseen = [game.ids["cards"][card] for card in game.unseen(level - 1)]
-        keys[self.key] = names_of(game.variant, "cards").read(clause.text, clause.keyword, unseen)
+        gaps = [part for part in self.notation.typed_parts(keys) if self.key not in part]
+        require(gaps, "a move turns up only one `new` card for each that it takes")
+        numbers, market = game.numbering.numbers["cards"], game.market()
+        taken = [numbers.get(part.get("card", -1), 0) for part in gaps]
+        decks = [game.deck_of[card] if card and card in market else None for card in taken]
+        unseen = [
+            game.ids["cards"][n] for deck in decks if deck is not None for n in game.unseen(deck)
+        ]
+        card = names_of(game.variant, "cards").read(clause.text, clause.keyword, unseen)
+        deck = game.deck_of[numbers[card]]
+        gaps[decks.index(deck) if deck in decks else 0][self.key] = card
 
     def typed(self, turn: Turn, variant: Variant) -> list[str]:
-        if turn.revealed is None:
-            return []
-        return [f"{self.keyword} {names_of(variant, 'cards').written(turn.revealed)}"]
+        parts = turn.parts if turn.action in ACTIONS else ()  # They are all refilled at the end.
+        revealed = (part.revealed for part in parts if part.revealed is not None)
+        return [f"{self.keyword} {names_of(variant, 'cards').written(card)}" for card in revealed]
 
 
 class MainAction(StepNotation):
     """Buying, reserving and passing. Each game's subclass adds its way of taking tokens."""
 
-    cannot_buy = "{} cannot be bought"
+    is_always_typed = True
+    refusals: Mapping[int, str] = MappingProxyType({})
+    """Why a card cannot be had, by the game's own rules that may forbid it."""
     cannot_reserve = "cannot reserve"
-    """The refusals for any reason that is the game's own."""
 
     def __init__(self, step: Step, notation: "Notation") -> None:
         super().__init__(step, notation)
@@ -446,7 +513,7 @@ class MainAction(StepNotation):
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
         actions = [ACTION_NAMES[action] for action in log["action"]]
-        return {"action": actions, "card": _logged_ids(log["card"]), "blind": log["blind"]}
+        return {"action": actions, "card": logged_ids(log["card"]), "blind": log["blind"]}
 
     def play(self, game: Referee, turn: Claims) -> Actions:
         action = turn.needed("action", self.words.due, self.rule)
@@ -461,51 +528,73 @@ class MainAction(StepNotation):
         return [game.choose(PASS, 0, lambda: "passes although an action is legal")]
 
     def _buy(self, game: Referee, turn: Claims) -> Actions:
-        def refusal() -> str:
-            is_too_dear = game.fault(BUY, slot) == payment.rule
-            template = "the player cannot afford {}" if is_too_dear else self.cannot_buy
-            return template.format(turn.named("card", card))
-
         rule, payment = self.notation.rules["buy"], self.notation.payment
         card = turn.needed("card", "a card is bought", rule)
         number = game.number_of("cards", card, rule)
-        if number not in (offered := game.market()) and number not in (offered := _on_offer(game)):
+        if number not in (offered := game.market()) and number not in (offered := on_offer(game)):
             named = turn.named("card", card)
             raise Foul(f"{named} is neither face up nor in the buyer's reserve", rule)
-        slot, held = offered.index(number), game.of_mover("tokens")
-        if slot < game.market_size and not game.fault(BUY, slot):
-            self.notation.refill.stack(game, turn, game.levels[number])
-        yield game.choose(BUY, slot, refusal)
-        if payment.key in turn.left or not turn.omits_the_obvious:
-            yield from payment.match(game, turn, held)
+        slot = offered.index(number)
+        if (fault := game.fault(BUY, slot)) == payment.rule:
+            reason = f"the player cannot afford {turn.named('card', card)}"
+            raise Foul(reason, payment.rule_for(game, turn, number))
+        refusal = self.refusals.get(fault, "{} cannot be bought")
+        action = game.choose(BUY, slot, lambda: refusal.format(turn.named("card", card)))
+        if slot < game.market_size:
+            self.stack_after_purchase(game, turn, game.deck_of[number])
+        return payment.settle(game, turn, number, action)
+
+    def stack_after_purchase(self, game: Referee, turn: Claims, deck: int) -> None:
+        """Readies the card that will fill the gap of one that is bought from the market."""
+        self.notation.refill.stack(game, turn, deck)
 
     def _reserve(self, game: Referee, turn: Claims) -> int:
-        def refusal() -> str:
+        def chosen(kind: int, index: int) -> int:
             if game.of_mover("reserved") >= game.variant.rule("reserve_limit"):
-                return "reserves a card with no room left in the reserve"
-            return self.cannot_reserve
+                return game.choose(kind, index, lambda: _NO_ROOM)
+            refusal = self.refusals.get(game.fault(kind, index))
+            return game.choose(
+                kind,
+                index,
+                lambda: (
+                    refusal.format(turn.named("card", card)) if refusal else self.cannot_reserve
+                ),
+            )
 
         rule, blind = self.notation.rules["reserve"], turn.left.pop("blind", None)
         if blind is not None and blind is not True:
             raise Foul(f"blind must be true or false, not {shown(blind)}")
-        if "card" not in turn.left and (level := turn.given.get("level")) is not None:
-            is_level = type(level) is int and level in LEVELS
-            require(is_level, f"there is no level {shown(level)}", rule)
-            deck = game.deck(level - 1)
-            require(len(deck), f"reserves from deck {level}, which is empty", rule)
-            game.stand_ins[deck[-1]] = game.turns_begun - 1
-            return game.choose(BLIND, level - 1, refusal)
+        if "card" not in turn.left and turn.given.get("level") is not None:
+            deck = _unseen_deck(game, turn, rule)
+            require(
+                pile := game.pile(deck),
+                f"reserves from {deck_text(deck + 1)}, which is empty",
+                rule,
+            )
+            game.draw_unseen(pile[: self.cards_drawn(game)])
+            return chosen(BLIND, deck)
         card = turn.needed("card", "a card is reserved", rule)
         number = game.number_of("cards", card, rule)
+        deck = game.deck_of[number]
         if blind:
-            if not game.stack(number, game.levels[number]):
+            if not (game.pile(deck) and number in game.unseen(deck)):
                 raise Foul(f"{turn.named('card', card)} is reserved from a deck it has left", rule)
-            return game.choose(BLIND, game.levels[number], refusal)
+            action = chosen(BLIND, deck)
+            self.stack_drawn(game, turn, number)
+            return action
         if number not in (market := game.market()):
             raise Foul(f"{turn.named('card', card)} is reserved, but is not face up", rule)
-        if not game.fault(RESERVE, market.index(number)):
-            self.notation.refill.stack(game, turn, game.levels[number])
-        return game.choose(RESERVE, market.index(number), refusal)
+        action = chosen(RESERVE, market.index(number))
+        self.notation.refill.stack(game, turn, deck)
+        return action
+
+    def cards_drawn(self, game: Referee) -> int:
+        """Says how many cards the mover draws in a blind reserve, if the deck has them."""
+        return 1
+
+    def stack_drawn(self, game: Referee, turn: Claims, card: int) -> None:
+        """Readies an unseen card that the turn reserves blind, for the engine to draw."""
+        game.stack(card, game.deck_of[card])
 
     def refuse(self, game: Referee, turn: Claims, key: str) -> None:
         rule = self.notation.rules["reserve"] if key == "blind" else self.rule
@@ -527,24 +616,39 @@ class MainAction(StepNotation):
             name = names_of(variant, "cards").written(turn.card)
             return [f"{turn.action} {'blind ' * turn.blind}{name}"]
         if turn.blind:
-            return [f"reserve level {turn.level}"]
+            return [f"reserve {deck_name(turn.deck(variant))}"]
         return [turn.action] if turn.action else []
 
     def told(self, turn: Turn, position: Position) -> list[str]:
         if turn.action == "take":
             return [f"take {self.told_take(turn, position)}"]
+        top = (
+            f"reserve the top card of {deck_text(turn.deck(position.variant))}"
+            if turn.blind
+            else ""
+        )
         if turn.card is None:
-            told = f"reserve the top card of deck {turn.level}"
-            return [told] if turn.blind else ["pass, with no legal move"] if turn.action else []
+            return [top or "pass, with no legal move"] if turn.action else []
         named = card_texts(position.variant)[turn.card]
         if turn.blind:
-            level = cards_by_id(position.variant)[turn.card]["level"]
-            return [f"reserve the top card of deck {level}, which is {named}"]
+            return [f"{top}, which is {named}"]
         if turn.action == "reserve":
             return [f"reserve {named}"]
         reserved = turn.card in [each.card for each in position.players[position.seat].reserved]
-        price = f"paying {paid}" if (paid := tokens_text(turn.paid)) else "for free"
-        return [f"buy {named}{' from the reserve' * reserved}, {price}"]
+        return [f"{turn.action} {named}{' from the reserve' * reserved}, {self.price_text(turn)}"]
+
+    def price_text(self, turn: Turn) -> str:
+        return f"paying {paid}" if (paid := tokens_text(turn.paid)) else "for free"
+
+
+def _unseen_deck(game: Referee, turn: Claims, rule: int) -> int:
+    """Reads the deck of a blind reserve that names no card."""
+    level, orient = turn.given["level"], turn.given.get("orient") or False
+    require(type(level) is int and level in LEVELS, f"there is no level {shown(level)}", rule)
+    require(type(orient) is bool, f"orient must be true or false, not {shown(orient)}")
+    deck = deck_at(level, orient) - 1
+    require(deck < len(game.variant.market), "this game has no Orient decks", rule)
+    return deck
 
 
 def learn_blind_card(game: Referee, turn: Claims) -> None:
@@ -552,34 +656,39 @@ def learn_blind_card(game: Referee, turn: Claims) -> None:
     if turn.left.get("action") != "buy" or "card" not in turn.left:
         return
     card = game.number_of("cards", turn.left["card"], game.notation.rules["buy"])
-    reserve, level = game.of_mover("reserve.number"), game.levels[card]
-    own = [each for each in game.stand_ins if each in reserve and game.levels[each] == level]
-    if own and card in game.unseen(level):
-        game.exchange(own[0], card)
-        game.learned[game.stand_ins.pop(card)] = game.ids["cards"][card]
+    reserve = game.of_mover("reserve.number")
+    if any(game.bring(card, each) for each in list(game.stand_ins) if each in reserve):
+        index = game.stand_ins.pop(card)
+        # A record can name a card that was one of two only if it names both.
+        if len(game.unseen_draws[index]) == 1:
+            del game.unseen_draws[index]
+            game.learned[index] = game.ids["cards"][card]
 
 
 def _make_stand_ins_too_dear(game: Referee) -> None:
     """Swaps the mover's stand-ins for cards that they cannot buy, so that a pass can be legal."""
     for slot, card in enumerate(game.of_mover("reserve.number"), game.market_size):
-        for other in game.unseen(game.levels[card]) if card in game.stand_ins else ():
+        for other in game.unseen(game.deck_of[card]) if card in game.stand_ins else ():
             if not game.fault(BUY, slot) and other not in game.stand_ins:
-                game.exchange(card, other)
-                card = other
+                card = other if game.bring(other, card) else card
 
 
 def _card_keys(clause: Clause, game: Referee, is_live: bool) -> Json:
     """Reads which card a typed `buy` or `reserve` is about."""
     name, is_blind = _BLIND.subn("", clause.text)
     if clause.keyword == "buy":
-        return {"card": _named_card(Clause("buy", name), game, _on_offer(game))}
+        return {"card": named_card(Clause("buy", name), game, on_offer(game))}
     if deck := _DECK.fullmatch(name.strip()):
-        return {"level": int(deck[1]), "blind": True}
+        return {"level": int(deck[1]), "orient": "orient" in name.casefold(), "blind": True}
     if not is_blind:
-        return {"card": _named_card(clause, game, game.market())}
+        return {"card": named_card(clause, game, game.market())}
     # Whether a named card is still in its deck would give away another's blind reserve.
     require(not is_live, "say only the level, as in `reserve level 2`")
-    unseen = [
-        game.ids["cards"][card] for level in range(LEVEL_COUNT) for card in game.unseen(level)
-    ]
-    return {"card": names_of(game.variant, "cards").read(name, "reserve", unseen), "blind": True}
+    return {"card": unseen_card(Clause("reserve", name), game), "blind": True}
+
+
+def unseen_card(clause: Clause, game: Referee) -> int:
+    """Reads the name of a card that is drawn from a deck."""
+    decks = range(len(game.variant.market))
+    unseen = [game.ids["cards"][card] for deck in decks for card in game.unseen(deck)]
+    return names_of(game.variant, "cards").read(clause.text, clause.keyword, unseen)

@@ -6,19 +6,33 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from splendor_sim.games.ruleset import base_ruleset
-from splendor_sim.games.steps import RecordKey
-from splendor_sim.variants import GAME_NAMES
+from splendor_sim.games.steps import RecordKey, Step
+from splendor_sim.notation.position import cards_by_id, deck_at, deck_of, level_and_orient
+from splendor_sim.variants import RULESET_NAMES
 from splendor_sim.variants.variant import Variant
 
 Json = dict[str, Any]
 
 ACTION_KEYS = ("action", "tokens", "cells", "card", "blind")
-_KEYS_OF_STEP = {"start": ("seat",), "action": ACTION_KEYS, "draw": ("revealed",)}
+_KEYS_OF_STEP = {
+    "start": ("seat",),
+    "action": ACTION_KEYS,
+    "draw": ("revealed",),
+    "discard": ("gold_cards", "discarded"),
+    "copy": ("copy", "copy_double"),
+}
+_PART_ACTIONS = {"free": "free", "conquest": "conquer"}
+"""The keys whose values are parts of a turn, each with the `action` of such a part."""
+_NAMES_A_CARD = ("card", "place", "from", "to", "remove")
 _NOTHING: Mapping[str, Any] = MappingProxyType({})
 
 
 class Turn(NamedTuple):
-    """What one player did in one turn, or has done so far. Cards and tiles are given by id."""
+    """What one player did in one turn, or has done so far. Cards and tiles are given by id.
+
+    A free card and a conquest are parts of a turn that are `Turn`s themselves, whose `action` is
+    `free` or `conquer`.
+    """
 
     ruleset: str
     """The `Variant.ruleset` of its game, whose steps give its keys."""
@@ -29,7 +43,8 @@ class Turn(NamedTuple):
     blind: bool = False
     """Whether the card was reserved from a deck."""
     level: int | None = None
-    """The deck of a blind reserve whose `card` is not known."""
+    orient: bool = False
+    """With `level`, the deck of a blind reserve whose `card` is not known."""
     tokens: Mapping[str, int] = _NOTHING
     """The gems taken from the bank."""
     paid: Mapping[str, int] = _NOTHING
@@ -43,6 +58,32 @@ class Turn(NamedTuple):
     rule: str | None = None
     """The rule of a rule list that chose the action."""
 
+    @property
+    def free(self) -> tuple["Turn", ...]:
+        """The free cards that its own purchase brought."""
+        return self.choices.get("free", ())
+
+    @property
+    def conquest(self) -> "Turn | None":
+        conquest: Turn | None = self.choices.get("conquest", (None,))[0]
+        return conquest
+
+    @property
+    def parts(self) -> tuple["Turn", ...]:
+        """The turn itself, then its free cards, its conquest and the free cards of that."""
+        return (self, *self.free, *(self.conquest.parts if self.conquest else ()))
+
+    @property
+    def gained(self) -> list[int]:
+        """The cards that the player came to own, in order."""
+        return [p.card for p in self.parts if p.card is not None and p.action != "reserve"]
+
+    @property
+    def lost(self) -> list[int]:
+        """The cards that the player gave up."""
+        keys = _KEYS_OF_STEP["discard"]
+        return [card for part in self.parts for key in keys for card in part.choices.get(key, ())]
+
     @classmethod
     def from_json(cls, variant: Variant, keys: Mapping[str, Any]) -> "Turn":
         """Reads a turn of a record that has been found legal."""
@@ -51,6 +92,9 @@ class Turn(NamedTuple):
             if is_given(value := keys[name]):
                 is_list = picked[name].form == "list" or picked[name].most > 1
                 choices[name] = tuple(value) if is_list and type(value) is list else (value,)
+                if name in _PART_ACTIONS:
+                    part = {"seat": keys["seat"], "action": _PART_ACTIONS[name]}
+                    choices[name] = tuple(cls.from_json(variant, e | part) for e in choices[name])
         action, card, revealed, drawn = map(get, ("action", "card", "revealed", "replenished"))
         card = card if type(card) is int else None
         is_unknown = card is None and action == "reserve"
@@ -61,6 +105,7 @@ class Turn(NamedTuple):
             card,
             is_unknown or get("blind") is True,
             get("level") if is_unknown else None,
+            is_unknown and get("orient") is True,
             get("tokens") or _NOTHING,
             get("paid") or _NOTHING,
             get("returned") or _NOTHING,
@@ -75,46 +120,71 @@ class Turn(NamedTuple):
         keys: Json = dict(zip(self._fields, self, strict=True))
         for name, values in self.choices.items():
             is_list = len(values) > 1 or _picked_keys(self.ruleset)[name].form == "list"
-            keys[name] = list(values) if is_list else values[0]
-        keys["blind"] = self.blind or None
+            written = [each.to_json() for each in values] if name in _PART_ACTIONS else values
+            keys[name] = list(written) if is_list else written[0]
+        keys["blind"], keys["orient"] = self.blind or None, self.orient or None
+        if self.action in _PART_ACTIONS.values():
+            del keys["seat"], keys["action"]
         if self.replenished is not None:
             keys["replenished"] = list(self.replenished) or True
         order = _written_keys(self.ruleset)
         return {name: value for name in order if (value := keys.get(name)) or value == 0}
 
-    def with_card_hidden(self, level: int) -> "Turn":
+    def deck(self, variant: Variant) -> int:
+        """Gives the deck that its card came from, counted from 1."""
+        if self.card is None:
+            return deck_at(self.level or 0, self.orient)
+        return deck_of(cards_by_id(variant)[self.card])
+
+    def with_card_hidden(self, deck: int) -> "Turn":
         """Turns a blind reserve into what the other players see of it."""
-        return self._replace(card=None, level=level)
+        level, orient = level_and_orient(deck)
+        choices = {key: values for key, values in self.choices.items() if key != "buried"}
+        return self._replace(card=None, level=level, orient=orient, choices=choices)
+
+    def with_nothing_revealed(self) -> "Turn":
+        parts = {
+            key: tuple(part.with_nothing_revealed() for part in self.choices[key])
+            for key in _PART_ACTIONS.keys() & self.choices.keys()
+        }
+        return self._replace(revealed=None, choices={**self.choices, **parts})
 
 
 def is_given(value: object) -> bool:
     """Says whether a key has a value. Tools write `false`, `""` or `[]` for what did not happen."""
     if isinstance(value, dict):
-        return any(value.values())
+        return any(value.values()) or any(type(value.get(key)) is int for key in _NAMES_A_CARD)
     return bool(value) or type(value) is int
+
+
+def keys_of(step: Step) -> tuple[str, ...]:
+    """Lists the keys of a record that say what happened at a step."""
+    return _KEYS_OF_STEP.get(step.name) or (step.key.name,) * bool(step.key.name)
 
 
 @cache
 def _keys_in_order(ruleset: str) -> tuple[str, ...]:
-    steps = base_ruleset(ruleset).steps
-    keys = (key for step in steps for key in _KEYS_OF_STEP.get(step.name, [step.key.name]))
-    return tuple(dict.fromkeys(filter(None, keys)))
+    return tuple(
+        dict.fromkeys(key for step in base_ruleset(ruleset).steps for key in keys_of(step))
+    )
 
 
 @cache
 def _written_keys(ruleset: str) -> tuple[str, ...]:
-    return (*_keys_in_order(ruleset), "rule", "level")
+    return (*_keys_in_order(ruleset), "rule", "level", "orient")
 
 
 @cache
 def _picked_keys(ruleset: str) -> Mapping[str, RecordKey]:
-    return {step.key.name: step.key for step in base_ruleset(ruleset).steps if step.key.field}
+    """Gives the keys that are kept in `Turn.choices`."""
+    steps = (step for step in base_ruleset(ruleset).steps if step.name != "action")
+    return {key: step.key for step in steps for key in keys_of(step) if key not in Turn._fields}
 
 
 @cache
 def keys_of_play() -> frozenset[str]:
     """Gives the keys that say what was played, in any game. Other keys of a turn are notes."""
-    return frozenset(key for game in GAME_NAMES for key in _keys_in_order(game))
+    return frozenset(key for ruleset in RULESET_NAMES for key in _keys_in_order(ruleset))
 
 
 def without_blanks(turn: Mapping[str, Any]) -> Json:

@@ -12,9 +12,10 @@ from splendor_sim.files.values import check_format, plain_words, shown, whole_nu
 from splendor_sim.games.ruleset import base_ruleset, ruleset_of
 from splendor_sim.notation import base_notation, notation_of
 from splendor_sim.notation.checking import Follower, Logger, follow, follow_legal
+from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.names import as_it_looks, items_in, names_of
-from splendor_sim.notation.position import cards_by_id
-from splendor_sim.notation.records import RECORD_FORMAT, RESIGNED, Record
+from splendor_sim.notation.position import cards_by_id, deck_of, from_the_top, whole_deck
+from splendor_sim.notation.records import RECORD_FORMAT, RESIGNED, Record, market_keys
 from splendor_sim.notation.referee import Claims, Foul
 from splendor_sim.notation.steps import ACTIONS, Clause
 from splendor_sim.notation.turns import Json, Turn
@@ -25,7 +26,7 @@ from splendor_sim.notation.typed_moves import (
     split_line,
     steps_by_keyword,
 )
-from splendor_sim.notation.wording import counted, counts_text
+from splendor_sim.notation.wording import counted, counts_text, deck_name
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import DEFAULT_GAME, GAME_NAMES
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
@@ -33,17 +34,22 @@ from splendor_sim.variants.house_rules import parse_rules
 from splendor_sim.variants.variant import Variant, make_variant
 
 _HEADING = re.compile(
-    r"(?:(?:level|lvl|tier|row|l)[ _]*(?P<level>[1-3])(?!\d)|(?:house[ _]+)?(?P<word>game|format"
-    r"|number|players|rules?|components|position|gems|nobles|board)\b)\s*[:=]?\s*",
+    r"(?:(?:(?P<orient>orient)(?:[ _]+level)?|level|lvl|tier|row|l)[ _]*(?P<level>[1-3])(?!\d)"
+    r"|(?:house[ _]+)?(?P<word>game|format|number|players|rules?|components|position|gems|nobles"
+    r"|cities|board)\b)\s*[:=]?\s*",
     re.IGNORECASE,
 )
 _STARTS_A_GAME = ("game", "format", "number", "players")
+_IN_ANY_GAME = ("", *_STARTS_A_GAME, "rules", "components", "position", "gems")
 _IN_JSON = ("components", "position")
 _LONGEST_HEADING = 5000
 _ABILITY = re.compile(r"\b(?:take[ _]+token|privilege)\s*[:,]", re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*#.*|#(?!\d).*")
 _PLAYER = re.compile(r'\s*("(?:[^"\\]|\\.)*"|.+?)\s*(?:$|[,;/]|\s(?:and|vs?\.?|against|&)\s)')
-_RULE = re.compile(r"([^\W\d][\w -]*?)\s*(?:[=:]\s*|\s(?=\d))(\d+(?:\s*,\s*\d+)*|\w+)[\s,;]*")
+_RULE = re.compile(
+    r"([^\W\d][\w -]*?)\s*(?:[=:]\s*|\s(?=\d))"
+    r"(\d+(?:\s*,\s*\d+)*|\w+(?:\s*,\s*\w+(?= *(?:[,;\n]|$)))*)[\s,;]*"
+)
 _MOVE_NUMBER = re.compile(r"(?:[-*\N{BULLET}]|\d{1,5}\s*[.):]*)\s*")
 
 
@@ -126,7 +132,8 @@ def _heading_in(line: str) -> tuple[str, str]:
     """Splits a line into the usual name of its heading, which may be empty, and the rest."""
     if not (found := _HEADING.match(line)):
         return "", line
-    name = f"level {found['level']}" if found["level"] else found["word"].lower()
+    deck = "orient" if found["orient"] else "level"
+    name = f"{deck} {found['level']}" if found["level"] else found["word"].lower()
     return "rules" if name == "rule" else name, line[found.end() :]
 
 
@@ -170,8 +177,8 @@ class _TypedFollower(Logger):
     def keep_log(self, log: dict[str, Numbers]) -> None:
         super().keep_log(log)
         game, turns = self.game, self.game.notation.logged_turns(log)
-        for card, index in game.stand_ins.items():
-            turns[index] = turns[index].with_card_hidden(game.levels[card] + 1)
+        for index, drawn in game.unseen_draws.items():
+            turns[index] = turns[index].with_card_hidden(game.deck_of[drawn[0]] + 1)
         written = [turn.to_json() for turn in turns]
         self.record = {**self.record, "rules": self.variant.house_rules, "turns": written}
 
@@ -185,7 +192,7 @@ class _Reading:
         """The line on which each seat resigns. None stands for whoever is to play."""
         self.fault: Misread | None = None
         try:
-            self.record = _read_headings(game)
+            self.record, self._notation = _read_headings(game)
             self.record["turns"] = self._moves(self.record["strategies"])
             if self._resigned:
                 self.record["result"] = {"ending": RESIGNED, "resigners": list(self._resigned)}
@@ -201,7 +208,7 @@ class _Reading:
                     keyword, rows = last.clauses[-1]
                     last.clauses[-1] = Clause(keyword, f"{rows}/{text}")
                     continue
-                seat, clauses = _split_move(text, players)
+                seat, clauses = _split_move(text, players, self._notation)
             if clauses[0].keyword == "resign":
                 self._resigned[seat] = line
             elif self._resigned:
@@ -219,20 +226,22 @@ class _Reading:
             return self._lines[place]
         if place == "result" and self._resigned:
             return max(self._resigned.values())
-        return self._game.first_line("position", base_notation(self.record["game"]).heading)
+        return self._game.first_line("position", self._notation.heading)
 
 
-def _split_move(text: str, players: Sequence[str]) -> tuple[int | None, list[Clause]]:
+def _split_move(
+    text: str, players: Sequence[str], notation: Notation
+) -> tuple[int | None, list[Clause]]:
     """Splits a move into the seat that it names, if any, and its clauses. A number is ignored."""
     unnumbered = text[found.end() :] if (found := _MOVE_NUMBER.match(text)) else text
     for line in (unnumbered, text):
         for seat, name in enumerate(players):
             start, rest = line[: len(name)], line[len(name) :]
             if start.lower() == name.lower() and players.count(name) == 1 and rest[:1] in " :,":
-                lead, clauses = split_line(rest)
+                lead, clauses = split_line(rest, notation)
                 if name and clauses and not plain_words(lead):
                     return seat, clauses
-    lead, clauses = split_line(unnumbered)
+    lead, clauses = split_line(unnumbered, notation)
     if not clauses:
         raise InputError(f"{shown(text)} is not a move, such as take, buy or reserve")
     if not (name := plain_words(lead)):
@@ -259,7 +268,7 @@ def _carries_on_the_board(move: Sequence[Clause], line: str) -> bool:
     return bool(step and step.draws_tokens) and not split_line(line)[1]
 
 
-def _read_headings(game: TypedGame) -> Json:
+def _read_headings(game: TypedGame) -> tuple[Json, Notation]:
     """Reads all that a record has before its turns: who plays what, and how it was dealt."""
     with game.heading("format") as text:
         check_format(whole_number(text or RECORD_FORMAT, 0, 999, "the format"), RECORD_FORMAT)
@@ -269,13 +278,16 @@ def _read_headings(game: TypedGame) -> Json:
         make_variant(name, len(players))
     with game.heading("components") as text:
         given = {"game": name, "players": len(players), "components": _json(text or "{}")}
-        Variant.from_json(given)
     with game.heading("rules") as text:
         if _RULE.sub("", text).strip():
             raise InputError(f"write house rules as in target_points=21, not {shown(text)}")
         rules = parse_rules(f"{key}={value}" for key, value in _RULE.findall(text))
+    try:
         variant = Variant.from_json(given | {"rules": rules})
-    return {
+    except InputError as error:
+        heading = "components" if _refusal(given) == str(error) else "rules"
+        raise Misread(game.first_line(heading), error) from None
+    record = {
         "format": RECORD_FORMAT,
         "game": name,
         "number": game.number,
@@ -284,6 +296,15 @@ def _read_headings(game: TypedGame) -> Json:
         **({"components": variant.custom} if variant.changed_components else {}),
         "setup": _setup(game, variant),
     }
+    return record, notation_of(variant)
+
+
+def _refusal(settings: Json) -> str | None:
+    try:
+        Variant.from_json(settings)
+    except InputError as error:
+        return str(error)
+    return None
 
 
 def _game_name(game: TypedGame) -> str:
@@ -309,8 +330,14 @@ def _setup(game: TypedGame, variant: Variant) -> Json:
     if "position" in game.headings:
         with game.heading("position") as text:
             return {"position": str(_json(text))}
-    setup: Json = {"market": [_row(game, variant, level) for level in LEVELS]}
-    notation = notation_of(variant)
+    notation, decks = notation_of(variant), range(1, len(variant.market) + 1)
+    for name in game.headings:
+        if name not in (*_IN_ANY_GAME, notation.heading, *map(deck_name, decks)):
+            reason = (
+                f"this game has no `{name}`; its modules are given as in `rules: modules=orient`"
+            )
+            raise Misread(game.first_line(name), reason)
+    setup = market_keys([_row(game, variant, deck) for deck in decks])
     with game.heading(notation.heading) as text:
         setup[notation.heading] = notation.read_setup(text, variant)
     with game.heading("gems") as text:
@@ -319,25 +346,24 @@ def _setup(game: TypedGame, variant: Variant) -> Json:
     return setup
 
 
-def _row(game: TypedGame, variant: Variant, level: int) -> list[int]:
-    """Reads the face-up cards of one level."""
-    notation, cards, place = notation_of(variant), cards_by_id(variant), f"level {level}"
-    names, rule = (
-        names_of(variant, "cards"),
-        f"(rule {notation.ruleset.cite(notation.rules['market'])})",
-    )
-    deck = [card for card in cards if cards[card]["level"] == level]
-    row, due = list[int](), min(len(deck), variant.market[level - 1])
+def _row(game: TypedGame, variant: Variant, number: int) -> list[int]:
+    """Reads the face-up cards of one deck."""
+    notation, cards, place = notation_of(variant), cards_by_id(variant), deck_name(number)
+    names, deck = names_of(variant, "cards"), list(whole_deck(variant, number))
+    rule = notation.ruleset.cite(notation.rules["market" if number in LEVELS else "orient"])
+    row, due = list[int](), min(len(deck), variant.market[number - 1])
     for line, text in game.headings.get(place, ()):
         with _on_line(line):
             for card in (names.read(item, place, deck) for item in items_in(text)):
                 if card not in deck:
-                    wrong = "there twice" if card in row else f"of level {cards[card]['level']}"
-                    raise InputError(f"{names.quoted(card)} is {wrong} {rule}")
+                    wrong = (
+                        "there twice" if card in row else f"of {deck_name(deck_of(cards[card]))}"
+                    )
+                    raise InputError(f"{names.quoted(card)} is {wrong} (rule {rule})")
                 deck.remove(card)
                 row.append(card)
     if len(row) != due:
-        reason = f"`{place}:` must list {counted(due, 'card')}, not {len(row)} {rule}"
+        reason = f"`{place}:` must list {counted(due, 'card')}, not {len(row)} (rule {rule})"
         raise Misread(game.first_line(place), reason)
     return row
 
@@ -372,7 +398,7 @@ def written_game(record: Record, variant: Variant, chosen_at: Sequence[Collectio
     """Writes a legal record. For each turn, `chosen_at` names the steps that need saying."""
     notation, players = notation_of(variant), record["strategies"]
     are_distinct = len({name.casefold() for name in players}) == len(players)
-    are_named = are_distinct and all(map(_is_plain, players))
+    are_named = are_distinct and all(_is_plain(name, notation) for name in players)
     lines = [*_written_headings(record, variant), ""]
     for number, (keys, steps) in enumerate(zip(record["turns"], chosen_at, strict=False), 1):
         move = notation.typed_move(Turn.from_json(variant, keys), variant, steps)
@@ -389,7 +415,9 @@ def _written_headings(record: Record, variant: Variant) -> Iterator[str]:
     yield f"game: {variant.game}"
     if record.get("number") is not None:
         yield f"number: {record['number']}"
-    players = (name if _is_plain(name) else _as_json(name) for name in record["strategies"])
+    players = (
+        name if _is_plain(name, notation) else _as_json(name) for name in record["strategies"]
+    )
     yield f"players: {', '.join(players)}"
     rules = dict(variant.changed_rules)
     if record.get("result", {}).get("ending") == ruleset_of(variant).endings[-1]:
@@ -406,17 +434,21 @@ def _written_headings(record: Record, variant: Variant) -> Iterator[str]:
     own = notation.typed_setup(setup.get(notation.heading), variant)
     yield f"{notation.heading}: {own}".rstrip()
     names = names_of(variant, "cards")
-    for level in reversed(LEVELS):
-        cards = (names.written(card) for card in setup["market"][level - 1] if card is not None)
-        yield f"level {level}: {' / '.join(cards)}".rstrip()
+    rows = [*setup["market"], *(setup.get("orient") or ())]
+    for deck in from_the_top(variant):
+        cards = (names.written(card) for card in rows[deck - 1] if card is not None)
+        yield f"{deck_name(deck)}: {' / '.join(cards)}".rstrip()
 
 
-def _is_plain(name: str) -> bool:
+def _is_plain(name: str, notation: Notation) -> bool:
     """Says whether a name reads back as itself, in the list of players and before a move."""
     is_simple = re.fullmatch(r"[^\W\d_](?:[ -]?\w){0,30}", name) and not _HEADING.match(name)
     is_joined = re.search(r" (?:and|vs?|against) ", name)
     return bool(
-        is_simple and not is_joined and as_it_looks(name) == name and not split_line(name)[1]
+        is_simple
+        and not is_joined
+        and as_it_looks(name) == name
+        and not split_line(name, notation)[1]
     )
 
 

@@ -9,13 +9,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
 from splendor_sim.engine.stepping import StackedGames, SteppedGames
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.notation import base_notation
+from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.names import as_it_looks, names_of
 from splendor_sim.notation.referee import Claims, Foul, Referee, Unsaid, require
 from splendor_sim.notation.steps import ACTIONS, TAKE_AGAIN, Clause, StepNotation, TilePick
@@ -51,11 +52,16 @@ _MISSPELT = 0.7
 
 
 @cache
-def steps_by_keyword() -> Mapping[str, StepNotation]:
-    """Gives the steps of every game, since a line may be split before its game is known."""
-    return {
+def steps_by_keyword(notation: Notation | None = None) -> Mapping[str, StepNotation]:
+    """Gives the steps of every printed game, since a line may be split before its game is known.
+
+    Those that only a known notation has come first.
+    """
+    known = {
         word: step for game in GAME_NAMES for word, step in base_notation(game).by_keyword.items()
     }
+    own = notation.by_keyword if notation else {}
+    return {word: step for word, step in own.items() if word not in known} | known | own
 
 
 @cache
@@ -64,7 +70,7 @@ def opening_keywords() -> tuple[str, ...]:
     return (*(word for word, step in steps_by_keyword().items() if step.is_before_action), *ACTIONS)
 
 
-def split_line(line: str) -> tuple[str, list[Clause]]:
+def split_line(line: str, notation: Notation | None = None) -> tuple[str, list[Clause]]:
     """Cuts a line into what stands before its first keyword, and its clauses."""
     if len(line) > LONGEST_MOVE:
         raise InputError(f"a move has at most {LONGEST_MOVE:,} characters")
@@ -72,7 +78,7 @@ def split_line(line: str) -> tuple[str, list[Clause]]:
     keywords: list[str] = []
     texts, start = [], 0
     while True:
-        pattern = _next_keyword(keywords[-1] if keywords else "", "reserve" in keywords)
+        pattern = _next_keyword(keywords[-1] if keywords else "", "reserve" in keywords, notation)
         found = pattern.search(line, start)
         texts.append(_LOOSE_ENDS.sub("", line[start : found.start() if found else None]))
         if not found:
@@ -84,29 +90,34 @@ def split_line(line: str) -> tuple[str, list[Clause]]:
 
 
 @cache
-def _next_keyword(last: str, has_reserved: bool) -> re.Pattern[str]:
-    steps = steps_by_keyword()
+def _next_keyword(last: str, has_reserved: bool, notation: Notation | None) -> re.Pattern[str]:
+    steps = steps_by_keyword(notation)
     is_in_name = last in ("buy", "reserve", "new") or isinstance(steps.get(last), TilePick)
-    return _keyword_pattern(is_in_name, is_in_name and has_reserved)
+    return _keyword_pattern(is_in_name, is_in_name and has_reserved, notation)
 
 
 @cache
-def _keyword_pattern(is_in_name: bool, has_reserved: bool) -> re.Pattern[str]:
+def _keyword_pattern(
+    is_in_name: bool, has_reserved: bool, notation: Notation | None
+) -> re.Pattern[str]:
     """Makes the pattern that finds any keyword, as a group of that name.
 
     In a card's name, `steal` or `take` may be its ability. There such a word is a keyword only if
     a token or a cell follows.
     """
     spellings, followed_by = {"gold": _GOLD} if has_reserved else {}, {"take": _BEFORE_ONE_TOKEN}
-    for word, step in steps_by_keyword().items():
+    for word, step in steps_by_keyword(notation).items():
         if word not in (*_SPELLINGS, "gold", TAKE_AGAIN):
             spellings[word] = step.words.spellings or word
         if step.words.ability or step.step.picks == "cell":
             followed_by[word] = _BEFORE_ONE_TOKEN if step.words.ability else _BEFORE_A_CELL
     followed_by.pop("gold", None)
+    spellings |= _SPELLINGS
+    own = notation.spellings if notation else {}
+    spellings |= {word: own[word] for word in own.keys() & spellings.keys()}
     groups = (
         rf"(?P<{word}>\b(?:{spelling})(?![^\W\d]){followed_by.get(word, '') * is_in_name})"
-        for word, spelling in (spellings | _SPELLINGS).items()
+        for word, spelling in spellings.items()
     )
     return re.compile("|".join([f"(?P<arrow>{_ARROW})", *groups]), re.IGNORECASE)
 
@@ -135,7 +146,7 @@ class TypedMove:
 
     def _read(self, clause: Clause, keys: Json, game: Referee) -> None:
         if step := game.notation.by_keyword.get(clause.keyword):
-            step.read(clause, keys, game, self.is_live)
+            game.notation.read_clause(step, clause, keys, game, self.is_live)
         elif clause.keyword == "gold":
             rule = game.notation.rules["reserve"]
             require(clause.is_bare, "a reserve's gold comes from the bank", rule)
@@ -152,11 +163,14 @@ class _TypedClaims(Claims):
     def __init__(self, keys: Json, game: Referee, move: TypedMove) -> None:
         super().__init__(keys, game.ruleset.tokens)
         self.omits_the_draw, self._game, self._move = move.is_live or move.is_last, game, move
+        self.is_live = move.is_live
         if keys.get("paid") == {}:
             self.left["paid"] = {}  # `pay nothing` is a claim, unlike an empty key in JSON.
 
     def _example(self, key: str) -> str:
-        return next(step.example for step in self._game.notation.steps if step.key == key)
+        steps = self._game.notation.steps
+        own = (step for step in steps if step.key == key)
+        return next(chain(own, (step for step in steps if key in step.keys))).example
 
     def lacks(self, key: str, reason: str) -> str:
         return f"{reason}; say which, as in `{self._example(key)}`"
@@ -228,7 +242,7 @@ def _live_clauses(text: str, game: Referee) -> list[Clause]:
     is_opening = step.is_before_action or step is game.notation.action
     if isinstance(step, TilePick) and not text.lstrip().casefold().startswith(step.keyword):
         text = f"{step.keyword} {text}"  # A tile's name may look like a keyword.
-    lead, clauses = split_line(text)
+    lead, clauses = split_line(text, game.notation)
     if lead:
         word = lead.split()[0].casefold()
         if difflib.get_close_matches(word, opening_keywords(), cutoff=_MISSPELT):

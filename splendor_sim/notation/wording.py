@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
-from splendor_sim.variants.catalogue import COLOURS, Row
+from splendor_sim.games.columns import DECK_NAMES
+from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
 from splendor_sim.variants.variant import Variant
 
 Board = tuple[tuple[str | None, ...], ...]
@@ -46,6 +47,16 @@ def tokens_text(counts: Mapping[str, Any] | None) -> str:
     return listed(_each_count(counts)) if counts else ""
 
 
+def deck_name(deck: int) -> str:
+    """Names a deck and its row as files do: `level 2`, or for the fifth deck `orient 2`."""
+    return DECK_NAMES[deck - 1].replace("_", " ")
+
+
+def deck_text(deck: int) -> str:
+    """Names a deck for a sentence: `deck 2`, or for the fifth `Orient deck 2`."""
+    return f"deck {deck}" if deck in LEVELS else f"Orient deck {deck - len(LEVELS)}"
+
+
 def cell_name(cell: Cell) -> str:
     """Names a cell as in `c3`. Columns are lettered from the left, and rows count from the top."""
     return f"{chr(ord('a') + cell[1])}{cell[0] + 1}"
@@ -66,17 +77,32 @@ def _marks_on(row: Row) -> list[str]:
     marks = ["double"] * (row.get("bonus_count", 1) > 1)
     if row.get("crowns"):
         marks.append(counted(row["crowns"], "crown"))
-    if row.get("ability", "none") != "none":
+    if row.get("ability", "none") not in ("none", "two_gold"):
         marks.append(row["ability"].replace("_", " "))
     return marks
 
 
+def _colour(card: Row) -> str:
+    return "gold" if card.get("ability") == "two_gold" else str(card["bonus"])
+
+
+def cost_text(row: Row) -> str:
+    """Writes what a card costs, or what a tile requires. It is empty if that is nothing."""
+    if row.get("discard_two", "none") != "none":
+        return f"2 {row['discard_two']} cards"
+    other = f"{row['other']} other" if row.get("other") else ""
+    return ", ".join(filter(None, [counts_text(row), other]))
+
+
 def printed_name(row: Row) -> str:
     """Names a card or tile as a position file does, such as `red 2: 5 black`."""
-    cost = counts_text(row)
+    cost = cost_text(row)
+    if "power" in row or "tile" in row:  # A trading post, or a city.
+        head = row["power"].replace("_", " ") if "power" in row else counted(row["points"], "point")
+        return f"{head}: {cost}" if cost else head
     if "bonus" not in row:
         return cost or ", ".join([counted(row["points"], "point"), *_marks_on(row)])
-    head = f"{row['bonus']} {row['points']}" if row["points"] else row["bonus"]
+    head = f"{_colour(row)} {row['points']}" if row["points"] else _colour(row)
     return f"{', '.join([head, *_marks_on(row)])}: {cost or 'free'}"
 
 
@@ -92,9 +118,9 @@ def _with_name(row: Row, text: str) -> str:
 def card_text(card: Row) -> str:
     """Describes a card for a sentence: `the level 2 red card (2 points; costs 5 black)`."""
     kinds = {"joker": "joker", "none": "colourless card"}
-    kind = kinds.get(card["bonus"], f"{card['bonus']} card")
+    kind = "Orient " * card.get("orient", False) + kinds.get(_colour(card), f"{_colour(card)} card")
     shows = [counted(card["points"], "point")] * bool(card["points"]) + _marks_on(card)
-    details = "; ".join(filter(None, [", ".join(shows), f"costs {counts_text(card) or 'nothing'}"]))
+    details = "; ".join(filter(None, [", ".join(shows), f"costs {cost_text(card) or 'nothing'}"]))
     return _with_name(card, f"the level {card['level']} {kind} ({details})")
 
 
@@ -105,5 +131,5 @@ def card_texts(variant: Variant) -> Mapping[int, str]:
 
 
 def prize_text(prize: Row, noun: str) -> str:
-    """Describes a noble or royal for a sentence: `the noble (4 white, 4 blue)`."""
+    """Describes a noble or other tile for a sentence: `the noble (4 white, 4 blue)`."""
     return _with_name(prize, f"the {noun} ({printed_name(prize)})")

@@ -10,6 +10,8 @@ from splendor_sim.errors import unknown
 
 GAME_NAMES = ("splendor", "duel")
 DEFAULT_GAME = GAME_NAMES[0]
+RULESET_NAMES = (*GAME_NAMES, "splendor.expansions")
+"""Every value of `Variant.ruleset`."""
 
 _Source = str | PathLike[str] | Iterable[Mapping[str, Any]]
 ComponentSource = _Source | Sequence[_Source | Mapping[str, Any]]

@@ -3,13 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import zip_longest
 
-import numpy as np
-
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.position import cards_by_id, prizes_by_id
-from splendor_sim.notation.wording import legend, shown_name
+from splendor_sim.notation.position import (
+    cards_by_id,
+    components_by_id,
+    from_the_top,
+    level_and_orient,
+)
+from splendor_sim.notation.wording import counted, deck_name, legend, shown_name
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.variants.catalogue import COLOURS, LEVELS
+from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 from splendor_sim.viewer.text import drawn_board
 
@@ -21,18 +24,23 @@ _GOALS = {"points": "points", "crowns": "crowns", "colour_points": "in one colou
 def drawn_table(view: View, variant: Variant, names: Sequence[str]) -> list[str]:
     """Draws what `Game.view` gives, so nothing hidden can show. `names` has one for each seat."""
     notation, seat, market = notation_of(variant), int(view["seat"]), sum(variant.market)
-    ruleset = notation.ruleset
-    prizes = [prizes_by_id(variant)[each] for each in view[f"{ruleset.prize}_ids"] if each >= 0]
-    lines = _beside([ruleset.prizes.title()], list(map(shown_name, prizes)) or ["none"])
-    offers = _offers(view, variant)
-    for level in reversed(LEVELS):
-        cards = [offers[slot] for slot in np.flatnonzero(view["card_levels"][:market] == level)]
-        lines += _beside([f"Level {level}", f"({view['deck_sizes'][level - 1]} left)"], cards)
+    from_the_viewer = [*names[seat:], *names[:seat]]
+    ruleset, lines = notation.ruleset, []
+    for name, kind, _ in ruleset.awards(variant):
+        tiles = [components_by_id(variant, kind)[each] for each in view[f"{name}_ids"] if each >= 0]
+        lines += _beside([kind.title()], list(map(shown_name, tiles)) or ["none"])
+    offers = _offers(view, variant, from_the_viewer)
+    for deck in from_the_top(variant):
+        cards = offers[sum(variant.market[: deck - 1]) : sum(variant.market[:deck])]
+        heading = [deck_name(deck).title(), f"({view['deck_sizes'][deck - 1]} left)"]
+        lines += _beside(heading, list(filter(None, cards)))
     if reserved := [offer for offer in offers[market:] if offer]:
         lines += _beside(["Your reserve"], reserved)
+    if "buried" in view and (buried := view["owned_ids"][view["buried"] > 0].tolist()):
+        lines += _beside(["You buried"], [shown_name(cards_by_id(variant)[n]) for n in buried])
     if board := notation.seen_board(view):
         lines += ["", *drawn_board(board), legend(ruleset.tokens)]
-    return [*lines, "", *_holdings(view, variant, [*names[seat:], *names[:seat]])]
+    return [*lines, "", *_holdings(view, variant, from_the_viewer)]
 
 
 def _beside(heading: Sequence[str], items: Sequence[str]) -> list[str]:
@@ -40,17 +48,15 @@ def _beside(heading: Sequence[str], items: Sequence[str]) -> list[str]:
     return [f"{left:<{_MARGIN}}{right}".rstrip() for left, right in rows]
 
 
-def _offers(view: View, variant: Variant) -> list[str]:
-    """Gives each slot's card, with how many tokens the viewer lacks for it, or else a blank."""
-    cards, kinds = cards_by_id(variant), view["costs"].shape[1]
+def _offers(view: View, variant: Variant, players: Sequence[str]) -> list[str]:
+    """Gives each slot's card, with what the viewer lacks for it and any strongholds, or a blank."""
+    cards, notes = cards_by_id(variant), notation_of(variant).shortfalls(view)
     names = [f"#{n:<3}{shown_name(cards[n])}" if n >= 0 else "" for n in view["card_ids"]]
-    means, gold = view["bonuses"][0] + view["tokens"][0, :kinds], view["tokens"][0, -1]
-    lacking = (view["costs"] - means).clip(0).sum(axis=1) - gold
+    for player, pieces in zip(players, view.get("strongholds", ()), strict=False):
+        for slot in pieces.nonzero()[0]:
+            notes[slot] += f" [{player}: {counted(pieces[slot], 'stronghold')}]"
     width = max(map(len, names))
-    return [
-        name and f"{name:<{width}}  {f'{short} short' if short > 0 else 'affordable'}"
-        for name, short in zip(names, lacking, strict=True)
-    ]
+    return [name and f"{name:<{width}}  {note}" for name, note in zip(names, notes, strict=True)]
 
 
 def _holdings(view: View, variant: Variant, names: Sequence[str]) -> Iterator[str]:
@@ -66,19 +72,33 @@ def _holdings(view: View, variant: Variant, names: Sequence[str]) -> Iterator[st
     for player, name in enumerate(names):
         score = [
             f"{view[goal][player].max()}/{target} {_GOALS[goal]}" for goal, target in goals.items()
-        ]
+        ] or [counted(view["points"][player], "point")]
+        if "gold_cards" in view and view["gold_cards"][player]:
+            score.append(counted(view["gold_cards"][player], "gold card"))
         if notation.privileges:
             score.append(f"privileges {view['privileges'][player]}")
         yield f"{name}: {', '.join(score)}"
         held = view["tokens"][player]
         yield f"{row('  Tokens', held)}   {held.sum()}/{variant.rule('token_limit')}"
         yield row("  Bonuses", view["bonuses"][player, : len(COLOURS)])
+        if "counts" in view and (view["counts"] != view["bonuses"]).any():
+            yield row("  Cards", view["counts"][player])
+        if "posts_held" in view and (
+            posts := view["post_ids"][view["posts_held"][player]].tolist()
+        ):
+            powers = (components_by_id(variant, "posts")[post]["power"] for post in posts)
+            yield from _beside(["  Posts"], [", ".join(powers).replace("_", " ")])
         if "colour_points" in goals:
             yield row("  Points", view["colour_points"][player])
-        slots = zip(view["reserved_ids"][player], view["reserved_levels"][player], strict=True)
+        decks = view["reserved_decks"] + 1 if "reserved_decks" in view else view["reserved_levels"]
         reserved = [
-            shown_name(cards[card]) if card >= 0 else f"a level {level} card, face down"
-            for card, level in slots
-            if level and player
+            shown_name(cards[card]) if card >= 0 else _face_down(deck)
+            for card, deck in zip(view["reserved_ids"][player], decks[player], strict=True)
+            if deck and player
         ]
         yield from _beside(["  Reserved"], reserved) if reserved else ()
+
+
+def _face_down(deck: int) -> str:
+    level, orient = level_and_orient(deck)
+    return f"a level {level} {'Orient ' * orient}card, face down"

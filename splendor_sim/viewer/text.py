@@ -5,20 +5,26 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from splendor_sim.files.values import printable
-from splendor_sim.notation.position import Position, Totals, cards_by_id, prizes_by_id
+from splendor_sim.notation.position import (
+    Position,
+    Totals,
+    cards_by_id,
+    components_by_id,
+    from_the_top,
+)
 from splendor_sim.notation.wording import (
     Board,
     board_rows,
     card_texts,
     cell_name,
     counted,
+    deck_name,
     legend,
     listed,
     shown_name,
     tokens_text,
 )
 from splendor_sim.rendering.markdown import escape
-from splendor_sim.variants.catalogue import LEVELS
 from splendor_sim.viewer.story import Move, Story
 
 WIDTH = 88
@@ -94,10 +100,12 @@ def _item(story: Story, move: Move, reason: str, remarks: list[str]) -> Iterator
 
 
 def _set_up(story: Story) -> Facts:
-    start, cards = story.start, cards_by_id(story.start.variant)
-    facts = [_prizes(story, start.prizes)]
-    for level in reversed(LEVELS):
-        facts.append((f"Level {level}", [shown_name(cards[n]) for n in start.market[level - 1]]))
+    start, facts = story.start, [_prizes(story, story.start.prizes)]
+    facts += [_named(story, "cities", start.cities)] if start.cities else []
+    if "trading_posts" in start.variant.modules:
+        facts.append(_named(story, "posts", components_by_id(start.variant, "posts")))
+    for deck in from_the_top(start.variant):
+        facts.append((deck_name(deck).title(), _named(story, "cards", start.market[deck - 1])[1]))
     privileges = [f"{each.name} has {each.privileges}" for each in start.players if each.privileges]
     spare = story.notation.spare.title(), [tokens_text(start.spare)]
     if start.moves:
@@ -116,8 +124,12 @@ def _head_start(story: Story, seat: int) -> list[str]:
 
 
 def _prizes(story: Story, prizes: Sequence[int]) -> tuple[str, list[str]]:
-    rows = prizes_by_id(story.start.variant)
-    return story.notation.ruleset.prizes.title(), [shown_name(rows[prize]) for prize in prizes]
+    return _named(story, story.notation.ruleset.prizes, prizes)
+
+
+def _named(story: Story, kind: str, ids: Collection[int]) -> tuple[str, list[str]]:
+    """Names some components of one kind, after a label for that kind."""
+    return kind.title(), [shown_name(components_by_id(story.start.variant, kind)[n]) for n in ids]
 
 
 def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
@@ -132,13 +144,23 @@ def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
 def _holdings(story: Story, table: Position, seat: int) -> Facts:
     player, totals, cards = table.players[seat], table.totals(seat), cards_by_id(table.variant)
     reserved = [
-        f"level {level}" if card is None else shown_name(cards[card])
-        for level, card, _ in player.reserved
+        deck_name(each.deck) if each.card is None else shown_name(cards[each.card])
+        for each in player.reserved
     ]
+    strongholds = [
+        f"{count} on {shown_name(cards[card])}"
+        for card, (holder, count) in table.strongholds.items()
+        if holder == seat
+    ]
+    gold_cards = sum(cards[each.card].get("ability") == "two_gold" for each in player.cards)
     return [
         ("Score", [f"{_score(totals, _goals(story))}, from {counted(len(player.cards), 'card')}"]),
         ("Bonuses", [tokens_text(totals.bonuses)]),
+        ("Cards", [tokens_text(totals.counts)] if table.variant.is_expanded else []),
+        ("Gold cards", [str(gold_cards or "")]),
         _prizes(story, player.prizes),
+        _named(story, "posts", player.posts),
+        ("Strongholds", strongholds),
         ("Tokens", [tokens_text(player.tokens)]),
         ("Reserved", reserved),
     ]
@@ -162,11 +184,11 @@ def _told(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
     totals = [start.totals(seat) for seat in range(len(start.players))]
     for move in story.moves:
         turn, seat, remarks = move.turn, move.before.seat, []
-        if (revealed := turn.revealed) is not None:
-            remarks.append(f"Turned up: {cards[revealed]}.")
+        if revealed := [cards[part.revealed] for part in turn.parts if part.revealed is not None]:
+            remarks.append(f"Turned up: {listed(revealed)}.")
         bought = printed[turn.card] if turn.action == "buy" and turn.card is not None else {}
         won_a_prize = move.after.prizes != move.before.prizes
-        if won_a_prize or bought.get("points") or bought.get("crowns"):
+        if won_a_prize or bought.get("points") or bought.get("crowns") or start.variant.is_expanded:
             before, totals[seat] = totals[seat], move.after.totals(seat)
             if (score := _score(totals[seat], goals)) != _score(before, goals):
                 others = [str(each.points) for other, each in enumerate(totals) if other != seat]

@@ -16,6 +16,7 @@ from splendor_sim.notation.checking import (
     position_at,
     positions_of,
 )
+from splendor_sim.notation.position import Reserved
 from splendor_sim.variants import GAME_NAMES
 from tests import reference
 from tests.playing import TABLES, check_by_engine, play
@@ -161,7 +162,7 @@ def test_an_unknown_blind_card_shows_only_its_level():
     take = {"seat": 1, "action": "take", "tokens": {"red": 2}}
     record["turns"] = [{"seat": 0, "action": "reserve", "level": 3}, take]
     end = positions_of(record)[-1]
-    assert (end.players[0].reserved, end.deck_size(3)) == (((3, None, True),), 15)
+    assert (end.players[0].reserved, end.deck_size(3)) == ((Reserved(3, None, True),), 15)
     with pytest.raises(InputError, match="name that card"):
         position_at(record, None)
     record["turns"].append({"seat": 0, "action": "reserve", "level": 1})

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from splendor_sim.errors import InputError, RunError
-from splendor_sim.notation.position import Owned
+from splendor_sim.notation.position import Owned, Reserved
 from splendor_sim.notation.position_checks import faults
 from splendor_sim.notation.position_files import read_position
 from splendor_sim.variants.components import export_components
@@ -37,7 +37,7 @@ def test_the_splendor_example(edited):
     assert position.spare == {"white": 2, "blue": 2, "green": 3, "red": 1, "black": 1, "gold": 4}
     assert [position.totals(seat).points for seat in (0, 1)] == [5, 6]
     assert list(position.totals(1).bonuses.values()) == [0, 0, 2, 3, 2]
-    assert position.players[1].reserved == ((3, None, True),)
+    assert position.players[1].reserved == (Reserved(3, None, True),)
     assert sum(map(position.deck_size, (1, 2, 3))) == 90 - 12 - 14 - 2
     assert len(position.notes) == 2
 
@@ -127,7 +127,7 @@ def test_house_rules_and_components_beside_the_file(edited, tmp_path):
         ("1 gold", "4 gold, 2 white", 14, "Me has 11 tokens, but the limit is 10"),
         ("1 gold", "1 pearl", 14, "unknown colour 'pearl'"),
         ("green 2: 5 green", "red 2: 5 black", 17, "is there twice, also on line 8"),
-        ("blue: 3 black", "red 3: 6 red", 9, '"red 3: 6 red" is of level 2, not 1'),
+        ("blue: 3 black", "red 3: 6 red", 9, '"red 3: 6 red" is of level 2, not level 1'),
         (', "white 2: 5 red"', "", 8, "level 2 shows 3 cards, but shows 4 until its deck"),
         ('"red: 3 white"', '"red: 3 white", 0', 9, "shows 5 cards, but has only 4 places"),
         ('["level 3"]', str(["level 3"] * 4), 24, "4 reserved cards, but the limit is 3"),

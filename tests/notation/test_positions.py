@@ -126,7 +126,7 @@ def test_a_blind_reserve_is_hidden_from_the_opponent_and_dealt_afresh(game):
     )
     position = position_at(record, move + 1)
     holder = position.players[turn["seat"]]
-    level, card, hidden = holder.reserved[-1]
+    level, card, hidden, *_ = holder.reserved[-1]
     assert (card, hidden) == (None, True)
     assert turn["card"] in position.unseen(level)
     assert f'"level {level}"' in position_file(record, move + 1)

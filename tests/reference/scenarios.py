@@ -8,7 +8,5 @@ def scenarios_of(*modules):
 
 
 ALL = scenarios_of(scenarios_splendor, scenarios_duel, scenarios_expansions)
-# Those that the product can play, and is tested on.
-PLAYED = scenarios_of(scenarios_splendor, scenarios_duel)
-LEGAL = [scenario for scenario in PLAYED if scenario.rule is None]
-ILLEGAL = [scenario for scenario in PLAYED if scenario.rule is not None]
+LEGAL = [scenario for scenario in ALL if scenario.rule is None]
+ILLEGAL = [scenario for scenario in ALL if scenario.rule is not None]

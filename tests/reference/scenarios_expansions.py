@@ -712,8 +712,9 @@ def passing():
 
     idle = [*EMPTY_BANK, skip(0), skip(1)]
     stalemate = ([0, 0], "stalemate", [0, 1])
-    yield legal("a pass with nothing to copy", stuck(card("copy")), idle, *stalemate)
-    yield legal("a pass with nothing to discard", stuck(discards("white")), idle, *stalemate)
+    plain = card(cost="white blue green red black")  # A deck needs a card that can come first.
+    yield legal("a pass with nothing to copy", stuck(card("copy"), plain), idle, *stalemate)
+    yield legal("a pass with nothing to discard", stuck(discards("white"), plain), idle, *stalemate)
     owned = [*EMPTY_BANK, buy(0, 0), skip(1), skip(0)]
     golden = stuck(gold_card(), card(cost="white white white"))
     yield illegal("S17", "a pass with a gold card to spend", golden, owned)

@@ -64,17 +64,24 @@ def _fill_template(block: Numbers, variant: Variant) -> None:
     house["cities"], house["tiles_in_set"] = _cities_dealt(variant), len(faces)
 
 
+def _most_given_up(variant: Variant) -> dict[str, int]:
+    """How many cards of each sort one purchase can cost: by O5, and by O9."""
+    cards = variant.components("cards")
+    return {
+        "gold_card": sum(card["ability"] == "two_gold" for card in cards),
+        "discarded": 2 * any(card["discard_two"] != "none" for card in cards),
+    }
+
+
 @functools.lru_cache(maxsize=64)
 def _extents(variant: Variant) -> dict[str, int]:
     cards = variant.components("cards")
-    gold_cards = sum(card["ability"] == "two_gold" for card in cards)
-    discards = 2 * any(card["discard_two"] != "none" for card in cards)
     return {
         **base.RULESET.extents(variant),
         "cards": len(cards),
         "cities": _cities_dealt(variant),
         "gained": most_gained(variant, purchases=1),
-        "given_up": max(gold_cards, discards),
+        "given_up": max(_most_given_up(variant).values()),
     }
 
 
@@ -109,9 +116,13 @@ def _flag_column(name: str, field: str) -> Column:
 def _purchase_columns(variant: Variant, purchase: str, prefix: str) -> Iterator[Column]:
     """What a purchase led to, beyond its card, its payment and the card that replaced it."""
     extents, card = _extents(variant), functools.partial(id_column, variant=variant, kind="cards")
-    has_copies = any(each["bonus"] == "copy" for each in variant.components("cards"))
-    for nth in range(extents["given_up"]):
-        yield card(f"{prefix}given_up_{nth + 1}", f"{purchase}.given_up.{nth}")
+    cards = variant.components("cards")
+    has_copies = any(each["bonus"] == "copy" for each in cards)
+    for name, is_gold in (("gold_card", True), ("discarded", False)):
+        ids = [each["id"] if (each["ability"] == "two_gold") == is_gold else -1 for each in cards]
+        for nth in range(_most_given_up(variant)[name]):
+            field, decode = f"{purchase}.given_up.{nth}", columns.lookup([-1, *ids])
+            yield column(f"{prefix}{name}_{nth + 1}", field, decode=decode, nullable=True)
     for nth in range(extents["gained"]):
         stem, gain = f"{prefix}free_{nth}_" if nth else prefix, f"{purchase}.gained.{nth}"
         if nth:

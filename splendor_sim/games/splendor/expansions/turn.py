@@ -38,6 +38,8 @@ from splendor_sim.simd.values import Lanes, Mask, where
 if TYPE_CHECKING:
     from splendor_sim.variants.variant import Variant
 
+_COLOUR = "(?:white|blue|green|red|black)"
+
 
 @kernel
 def action_fault(block: Block, kind: int, index: int) -> Lanes:
@@ -133,7 +135,7 @@ STEPS = (
         picks="token",
         key=RecordKey("paid", T + 6, form="counts"),
         words=Words(
-            option="pay 1 more {} than is needed",
+            option="pay {} more than is needed",
             prompt="Pay a gem that a doubled gold would cover",
             declined="pay no more",
         ),
@@ -146,11 +148,11 @@ STEPS = (
         _discards,
         default=DECLINE,
         picks="owned",
-        key=RecordKey("discarded", O + 9),
+        key=RecordKey("discarded", O + 9, form="list"),
         words=Words(
             option="give up {}",
             typed="give up #12",
-            spellings=r"(?:gives?|gave|giving)\s+up",
+            spellings=r"(?:gives?|gave|giving)(?:\s+up)?(?!\s+back)|discard(?:s|ed)?(?=[^;]*[:#])",
             prompt="Which card to give up",
             declined="give up no more cards",
             due="a card must be given up",
@@ -168,8 +170,8 @@ STEPS = (
         key=RecordKey("copy", O + 6),
         words=Words(
             option="copy {}",
-            typed="copy red",
-            spellings="copy|copies|copied|copying",
+            typed="as red",
+            spellings=rf"as|copies|copied|copying|copy(?=\s+(?:double\s+)?{_COLOUR}\s*(?:;|$))",
             prompt="Which colour to copy",
             due="a copy card must be given a colour",
             refusal="the player owns no such {} card",
@@ -182,10 +184,12 @@ STEPS = (
         gaining.free_card_fault,
         _free_cards,
         picks="card",
-        key=RecordKey("free", O + 8),
+        key=RecordKey("free", O + 8, form="list"),
         words=Words(
             option="take {} free",
             typed="free #12",
+            # Not the price of a card, nor its ability.
+            spellings=r"(?<!:)(?<!:\s)(?<!for\s)free(?!\s+level\s+\d\s*(?:[:,;]|$))",
             prompt="Which card to take free",
             due="a free card must be taken",
             refusal="{} cannot be taken free",
@@ -200,8 +204,9 @@ STEPS = (
         picks="token",
         key=RecordKey("gem", T + 4),
         words=Words(
-            option="take 1 {} by a post",
+            option="take {} by a post",
             typed="gem red",
+            spellings=rf"(?<!third\s)gem(?=[\s:]+(?:1\s+)?(?:{_COLOUR}|[wbgrk])\b)",
             prompt="Which gem to take",
             due="a trading post brings a gem",
             refusal="no {} gem can be taken",
@@ -218,11 +223,11 @@ STEPS = (
         key=RecordKey("stronghold", H + 3),
         words=Words(
             option="take a stronghold off {}",
-            typed="lift #12",
-            spellings="lifts?|lifted|removes?|removed",
-            prompt="Shift or remove a stronghold",
+            typed="shift #12 to #47",
+            spellings="(?:lift|shift)(?:s|ed)?|(?:re)?move[sd]?",
+            prompt="Move a stronghold (place #12, shift #12 to #47, or remove #47)",
             declined="use a stronghold from the supply",
-            due="a stronghold must be moved",
+            due="a stronghold must be placed, shifted or removed",
             refusal="no stronghold can be taken off {}",
         ),
     ),
@@ -237,7 +242,7 @@ STEPS = (
         words=Words(
             option="put a stronghold on {}",
             typed="place #12",
-            spellings="places?|placed",
+            spellings="place[sd]?|to",
             prompt="Where to put a stronghold",
             due="a stronghold must be placed",
             refusal="no stronghold can be put on {}",
@@ -254,7 +259,7 @@ STEPS = (
             option="conquer the card under three strongholds",
             typed="conquer",
             spellings="conquers?|conquered|conquest",
-            prompt="Conquer the card",
+            prompt="Conquer the card (yes or no)",
             declined="do not conquer",
         ),
     ),
@@ -272,7 +277,7 @@ STEPS = (
         words=Words(
             option="gain {}",
             typed="post third gem",
-            spellings=r"(?:trading\s+)?posts?",
+            spellings=r"(?<!per\s)(?:(?:gains?|gets?)\s+(?:the\s+|a\s+)?)?(?:trading\s+)?posts?",
             prompt="Which trading post",
             due="a trading post has been earned",
             refusal="{} is held already, or has not been earned",

@@ -9,6 +9,7 @@ from splendor_sim.games.views import Reader, SeatView
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.limits import CITIES_DEALT
+from splendor_sim.variants.splendor.expansions import POWERS
 
 NOBODY, OUT_OF_THE_GAME = -1, -2
 
@@ -42,6 +43,17 @@ def _of_cities(view: SeatView, field: str) -> Numbers:
     return view.read(f"cities.*.{field}")[:, : CITIES_DEALT * ("cities" in view.variant.modules)]
 
 
+def _all_ids(view: SeatView, kind: str) -> Numbers:
+    ids = np.array([row["id"] for row in view.variant.components(kind)], np.int16)
+    return np.tile(ids, (len(view.states), 1))
+
+
+def _posts_held(view: SeatView) -> Numbers:
+    powers = [POWERS.index(post["power"]) for post in view.variant.components("posts")]
+    held: Numbers = view.of_players("powers")[:, :, powers] != 0
+    return held
+
+
 def _post_costs(view: SeatView) -> Numbers:
     costs = [[post[colour] for colour in COLOURS] for post in view.variant.components("posts")]
     return np.tile(np.array(costs, np.int8).reshape(-1, len(COLOURS)), (len(view.states), 1, 1))
@@ -55,6 +67,7 @@ SEEN: dict[str, Reader] = {
     "reserved_decks": lambda view: view.in_reserves("deck") - (view.in_reserves("level") == 0),
     "counts": lambda view: view.of_players("counts"),
     "gold_cards": lambda view: view.of_players("gold_cards"),
+    "owned_ids": lambda view: _all_ids(view, "cards"),
     "owners": _owners,
     "owned_colours": lambda view: np.where(_owners(view) >= 0, _of_owned(view, "colour"), -1),
     "owned_bonuses": lambda view: np.where(_owners(view) >= 0, _of_owned(view, "bonuses"), 0),
@@ -64,7 +77,9 @@ SEEN: dict[str, Reader] = {
     "city_costs": lambda view: _of_cities(view, "needs"),
     "city_points": lambda view: _of_cities(view, "points"),
     "city_others": lambda view: _of_cities(view, "other"),
+    "post_ids": lambda view: _all_ids(view, "posts"),
     "post_costs": _post_costs,
+    "posts_held": _posts_held,
     "powers": lambda view: view.of_players("powers") != 0,
     "under_deck": lambda view: view.read("under_deck")[:, : len(view.variant.market)],
     "buried": lambda view: np.maximum(view.marks.astype(np.int16) - UNSEEN, 0),

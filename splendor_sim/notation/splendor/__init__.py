@@ -8,20 +8,26 @@ from typing import Any
 from splendor_sim.engine.stepping import lay
 from splendor_sim.games.columns import ids_of
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS
-from splendor_sim.games.splendor.ruleset import RULESET
-from splendor_sim.games.splendor.state import GOLD, TOKENS
+from splendor_sim.games.splendor.state import EXPANSION_RULES, GOLD, TOKENS
 from splendor_sim.games.state import PAIR, TAKE
 from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.lanes import TRUE, FirstLane, Lane, OwnParts
 from splendor_sim.notation.names import items_in, names_of
-from splendor_sim.notation.position import Fault, Position, prizes_by_id
+from splendor_sim.notation.position import (
+    Fault,
+    Position,
+    cards_by_id,
+    components_by_id,
+    prizes_by_id,
+)
 from splendor_sim.notation.referee import Claims, Foul, Referee, require
-from splendor_sim.notation.steps import Clause, Log, MainAction, logged_counts
+from splendor_sim.notation.steps import Clause, Log, MainAction, StepNotation, logged_counts
 from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.notation.wording import counts_text, prize_text, tokens_text
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.variant import Variant
 
+E, C, T, O, H = EXPANSION_RULES  # noqa: E741
 _TAKES = {
     tuple(2 * (kind == colour) for kind in range(TOKENS)): (PAIR, colour) for colour in range(GOLD)
 } | {
@@ -31,8 +37,10 @@ _TAKES = {
 }
 """The option that takes so many tokens of each kind."""
 
+_ENDING_TEXTS = {"points": "on points", "city": "with a city", "stalemate": "after a stalemate"}
 
-class _Action(MainAction):
+
+class Action(MainAction):
     """Takes gems from the bank (S7, S8)."""
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
@@ -69,13 +77,13 @@ class _Action(MainAction):
 
 
 class SplendorNotation(Notation):
-    rules = MappingProxyType(
+    rules: Mapping[str, int] = MappingProxyType(
         {"players": 1, "seat": 1, "market": 3, "reserve": 9, "buy": 11, "revealed": 14}
-        | {"points": 18, "winners": 19, "stalemate": 20, "unfinished": 21}
+        | {"points": 18, "winners": 19, "stalemate": 20, "unfinished": 21, "orient": O + 2}
     )
-    step_classes = MappingProxyType({"action": _Action})
+    step_classes: Mapping[str, type[StepNotation]] = MappingProxyType({"action": Action})
     heading = "nobles"
-    examples = MappingProxyType(
+    examples: Mapping[str, str] = MappingProxyType(
         {"take white blue red": "Or take 2 red, or by letters (k is black): take wbr"}
     )
     spare, spare_in_view = "bank", "supply"
@@ -85,8 +93,11 @@ class SplendorNotation(Notation):
     def logged_setup(self, row: Mapping[str, int], variant: Variant) -> list[int]:
         return [row[f"noble_{slot}"] for slot in range(variant.rule("nobles"))]
 
-    def lay_out(self, game: Referee, value: Any) -> None:
-        nobles, due = value or [], game.variant.rule("nobles")
+    def lay_out(self, game: Referee, setup: Json) -> None:
+        for module, rule in (("cities", C + 2), ("orient", O + 2)):
+            is_in_play = module in game.variant.modules or not setup.get(module)
+            require(is_in_play, f"the set-up has {module!r}, but the rules lack that module", rule)
+        nobles, due = setup.get("nobles") or [], game.variant.rule("nobles")
         require(isinstance(nobles, list) and len(nobles) == due, f"{due} nobles must be listed", 4)
         numbers = [game.number_of("nobles", noble, 4) for noble in nobles]
         require(len(set(numbers)) == due, "a noble is dealt twice", 4)
@@ -94,29 +105,42 @@ class SplendorNotation(Notation):
             game.lay(f"nobles.{slot}", f"printed_nobles.{number - 1}")
 
     def read_setup(self, text: str, variant: Variant) -> list[int]:
-        nobles: list[int] = []
+        tiles: list[int] = []
         for item in items_in(text):
-            others = prizes_by_id(variant).keys() - nobles
-            nobles.append(names_of(variant, "nobles").read(item, self.heading, others))
-        return nobles
+            others = components_by_id(variant, self.heading).keys() - tiles
+            tiles.append(names_of(variant, self.heading).read(item, self.heading, others))
+        return tiles
 
     def typed_setup(self, value: Any, variant: Variant) -> str:
-        return " / ".join(names_of(variant, "nobles").written(noble) for noble in value or ())
+        return " / ".join(names_of(variant, self.heading).written(tile) for tile in value or ())
 
     def ending_text(self, ending: str, position: Position) -> str:
         if ending == "stalemate" and position.variant.rule("stalemate") == "draw":
             return "after a stalemate"
-        points = [position.totals(seat).points for seat in range(len(position.players))]
-        leaders = (seat for seat, score in enumerate(points) if score == max(points))
+        seats = self.at_target(position) or range(len(position.players))
+        points = {seat: position.totals(seat).points for seat in seats}
+        leaders = (seat for seat, score in points.items() if score == max(points.values()))
         by_cards = len({len(position.players[seat].cards) for seat in leaders}) > 1
-        how = "on points" if ending == "points" else "after a stalemate"
-        return how + ", with a tie settled by the fewest cards" * by_cards
+        return _ENDING_TEXTS[ending] + ", with a tie settled by the fewest cards" * by_cards
+
+    def at_target(self, position: Position) -> list[int]:
+        """Lists the seats that have what it takes to end the game."""
+        target, seats = position.variant.rule("target_points"), range(len(position.players))
+        return [seat for seat in seats if position.totals(seat).points >= target]
 
     def goals(self, variant: Variant) -> dict[str, int]:
         return {"points": variant.rule("target_points")}
 
-    def may_hold(self, prize: Row, bonuses: Mapping[str, int]) -> bool:
-        return all(bonuses[colour] >= prize[colour] for colour in COLOURS)
+    def may_hold(self, prize: Row, counts: Mapping[str, int]) -> bool:
+        return all(counts[colour] >= prize[colour] for colour in COLOURS)
+
+    def may_have_earned(self, tile: Row, position: Position, seat: int) -> bool:
+        """Says whether a seat has the cards for a noble or post, or may have had them once."""
+        cards = cards_by_id(position.variant)
+        has_discarded = any(cards[card]["bonus"] != "none" for card in position.discarded) or any(
+            cards[owned.card]["discard_two"] != "none" for owned in position.players[seat].cards
+        )
+        return has_discarded or self.may_hold(tile, position.totals(seat).counts)
 
     def read_table(self, lane: Lane) -> OwnParts:
         waiting = compress(lane.get("nobles.number"), lane.get("nobles.waiting"))
@@ -126,7 +150,7 @@ class SplendorNotation(Notation):
 
     def write_table(self, lane: FirstLane, position: Position) -> None:
         lane["supply"], lane["passes"] = list(position.spare.values()), position.passes
-        lane["last_round"] = TRUE * bool(_at_target(position))
+        lane["last_round"] = TRUE * bool(self.at_target(position))
         ids, printed = ids_of(position.variant, "nobles")[1:], lane.blocks["house"][0]
         taken = [noble for player in position.players for noble in player.prizes]
         for slot, noble in enumerate([*position.prizes, *taken]):
@@ -145,25 +169,20 @@ class SplendorNotation(Notation):
             )
         for seat, player in enumerate(players):
             for noble in (prizes_by_id(variant)[prize] for prize in player.prizes):
-                if not self.may_hold(noble, position.totals(seat).bonuses):
+                if not self.may_have_earned(noble, position, seat):
                     reason = f"{player.name} lacks the bonuses for {prize_text(noble, 'noble')}"
                     yield Fault(("player", seat, "nobles"), f"{reason} (S16)")
-        for seat in _at_target(position):
+        for seat in self.at_target(position):
             if seat >= position.seat:
                 yield Fault(
                     ("player", seat, "points"),
                     f"the game is over: {players[seat].name} has {position.totals(seat).points} "
-                    "points and that round has ended (S18); list the players from the one who "
+                    f"points{' and a city' * bool(position.cities)} and that round has ended "
+                    f"({'C4' if position.cities else 'S18'}); list the players from the one who "
                     "began the game",
                 )
         if position.passes >= len(players):
             yield Fault(("passes",), "the game is over: everybody has had to pass (S20)")
 
 
-def _at_target(position: Position) -> list[int]:
-    """Lists the seats that have reached the target score."""
-    target, seats = position.variant.rule("target_points"), range(len(position.players))
-    return [seat for seat in seats if position.totals(seat).points >= target]
-
-
-NOTATION = SplendorNotation(RULESET)
+NOTATION = SplendorNotation
