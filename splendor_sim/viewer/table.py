@@ -51,7 +51,8 @@ def _beside(heading: Sequence[str], items: Sequence[str]) -> list[str]:
 def _offers(view: View, variant: Variant, players: Sequence[str]) -> list[str]:
     """Gives each slot's card, with what the viewer lacks for it and any strongholds, or a blank."""
     cards, notes = cards_by_id(variant), notation_of(variant).shortfalls(view)
-    names = [f"#{n:<3}{shown_name(cards[n])}" if n >= 0 else "" for n in view["card_ids"]]
+    digits = max(len(str(max(cards))), 2)
+    names = [f"#{n:<{digits}} {shown_name(cards[n])}" if n >= 0 else "" for n in view["card_ids"]]
     for player, pieces in zip(players, view.get("strongholds", ()), strict=False):
         for slot in pieces.nonzero()[0]:
             notes[slot] += f" [{player}: {counted(pieces[slot], 'stronghold')}]"
@@ -84,7 +85,7 @@ def _holdings(view: View, variant: Variant, names: Sequence[str]) -> Iterator[st
         if "counts" in view and (view["counts"] != view["bonuses"]).any():
             yield row("  Cards", view["counts"][player])
         if "posts_held" in view and (
-            posts := view["post_ids"][view["posts_held"][player]].tolist()
+            posts := view["post_ids"][view["posts_held"][player] > 0].tolist()
         ):
             powers = (components_by_id(variant, "posts")[post]["power"] for post in posts)
             yield from _beside(["  Posts"], [", ".join(powers).replace("_", " ")])

@@ -156,7 +156,12 @@ def _holdings(story: Story, table: Position, seat: int) -> Facts:
     return [
         ("Score", [f"{_score(totals, _goals(story))}, from {counted(len(player.cards), 'card')}"]),
         ("Bonuses", [tokens_text(totals.bonuses)]),
-        ("Cards", [tokens_text(totals.counts)] if table.variant.is_expanded else []),
+        (
+            "Cards",
+            [tokens_text(totals.counts)]
+            if totals.counts != totals.bonuses and table.variant.is_expanded
+            else [],
+        ),
         ("Gold cards", [str(gold_cards or "")]),
         _prizes(story, player.prizes),
         _named(story, "posts", player.posts),

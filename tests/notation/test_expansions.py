@@ -166,9 +166,13 @@ def test_the_table_and_the_turn_so_far_of_a_live_game(number):
         seat, count, legal = game.lane.get("progress.seat"), len(game.turns), game.lane.legal()
         buys = [action for action in legal if action < sum(variant.market) + 3]
         if game.lane.decision == "action":
-            view = {name: read(game.view())[0] for name, read in game.lane.ruleset.seen.items()}
+            view = {
+                name: read(game.view())[0].astype(int)
+                for name, read in game.lane.ruleset.seen.items()
+            }
             rows = drawn_table(view, variant, ["Ann", "Bob", "Cy", "Di"][: variant.players])
             assert sum("affordable" in row for row in rows) == len(buys)
+            assert sum("  Posts" in row for row in rows) == view["powers"].any(axis=1).sum()
             so_far = []
         steps.add(game.lane.decision)
         so_far.append(game.turn_so_far(seat))

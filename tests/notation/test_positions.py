@@ -11,6 +11,7 @@ from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.notation.checking import decisions_of, position_at, position_file, positions_of
 from splendor_sim.notation.lanes import batch_at
+from splendor_sim.notation.position import Reserved
 from splendor_sim.notation.position_files import position_text, read_position
 from splendor_sim.notation.wording import counts_text
 from splendor_sim.players.loading import load_strategies
@@ -131,7 +132,7 @@ def test_a_blind_reserve_is_hidden_from_the_opponent_and_dealt_afresh(game):
     assert turn["card"] in position.unseen(level)
     assert f'"level {level}"' in position_file(record, move + 1)
     own = position_at(record, move + 2).players[turn["seat"]].reserved
-    assert own[len(holder.reserved) - 1] == (level, turn["card"], True)
+    assert own[len(holder.reserved) - 1] == Reserved(level, turn["card"], True)
 
     source = batch_at(position, seat_configs(position))
     unknown = sum(each.card is None and each.level == level for each in holder.reserved)
