@@ -123,6 +123,12 @@ def gold_cover(player: Player) -> Lanes:
 
 
 @hook
+def gold_towards(cost: Array[Lanes], player: Player) -> Lanes:
+    """How much gold the player would put towards a cost."""
+    return lacking(cost, player) - missing(cost, player)
+
+
+@hook
 def may_own(player: Player, card: Card) -> Mask:
     """Where the player has whatever the card asks for besides tokens."""
     return flags(True)

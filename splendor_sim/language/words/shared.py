@@ -130,7 +130,7 @@ def _card_features(feature_list: FeatureList, tokens: Sequence[str], prize: str)
     stored("price", "features.price.*", "cost", "Its cost after your bonuses.")
     computed("largest_price", "costs", "one cost", "The largest part of that in one colour.")
     stored("missing", "features.missing.*", "cost", "The tokens you still lack for it, after gold.")
-    stored("gold_spent", "features.gold_spent.*", "covered", "The gold you would put towards it.")
+    stored("gold_spent", "features.gold_spent.*", "gold", "The gold you would put towards it.")
     meaning = "The most you lack in one colour, after gold."
     computed("largest_missing", "distances", "one cost", meaning)
     meaning = "The turns of collecting it needs, at three tokens a turn and one of each colour."
@@ -225,7 +225,7 @@ def shared_ranges(
         "one cost": (0, largest_cost),
         "bonus": (0, bonus),
         "held": (0, most_held),
-        "covered": (0, most_held),
+        "gold": (0, most_held),
         "wanted": (-most_held, largest_cost),
         "target": (0, variant.rule("target_points")),
         "percent": (0, 100),

@@ -4,8 +4,8 @@ from splendor_sim.games import hooks as game_hooks
 from splendor_sim.games.decks import roll
 from splendor_sim.games.rules import (
     gather,
+    gold_towards,
     lack,
-    lacking,
     missing,
     mover,
     need,
@@ -158,7 +158,7 @@ def price_cards(block: Block) -> None:
     for slot in range(block.slots):
         card = block.cards[slot]
         short, in_cards = missing(card.cost, player), hooks.cards_as_tokens(player, card)
-        features.gold_spent[slot] = lacking(card.cost, player) - short
+        features.gold_spent[slot] = gold_towards(card.cost, player)
         features.price[slot] = price(card.cost, player) + in_cards[0]
         features.missing[slot] = short + in_cards[1]
         offered = on_offer(block, slot)

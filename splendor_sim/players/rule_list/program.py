@@ -13,7 +13,7 @@ from splendor_sim.engine.recording import find
 from splendor_sim.errors import InputError
 from splendor_sim.games import state
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
-from splendor_sim.language.expressions import Name, Tree
+from splendor_sim.language.expressions import Name, Tree, names_in
 from splendor_sim.language.model import AIMS, Rule, RuleList, Strategy
 from splendor_sim.language.rule_lists import conditions_of, rule_list
 from splendor_sim.language.vocabulary import TABLE, Feature, vocabulary_of
@@ -152,6 +152,7 @@ class _Compiler:
             build = self._graph.condition if choice.condition else self._graph.value
             node = build(rules.choices[choice.name], self._visible(choice.scope, 0))
             self._store(slot, node, choice.scope, self._assembler([node]))
+            slot["reads_prices"] = self._reads_prices(rules.choices[choice.name], choice.scope)
             if choice.usual:
                 slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
         forbids = {do: self._forbid(do, when) for do, when in conditions_of(rules.forbids).items()}
@@ -161,6 +162,10 @@ class _Compiler:
         self._program["uses_runner_up"] = wanted_next.kernel in kernels
         native = NativeCode(self._assembled, self._seat_at)
         return Compiled(self._program, tuple(self._instructions), forbids, kernels, native)
+
+    def _reads_prices(self, tree: Tree, scope: str) -> bool:
+        named = map(self._vocabulary.visible(scope).__getitem__, names_in(tree))
+        return any(each.field.startswith("features.") and each.otherwise is None for each in named)
 
     def _forbid(self, do: str, when: Tree) -> NDArray[Any]:
         [scope] = [each.scope for each in self._vocabulary.forbiddable if each.name == do]

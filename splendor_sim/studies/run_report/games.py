@@ -54,7 +54,7 @@ def length_section(findings: Findings) -> SectionResult:
         {"turns": turns, "share": share} for turns, share in enumerate(shares) if share
     ]
     answer = _length_answer(length, groups, names[-1])
-    notes = ["Turns are each player's own, and cards are those bought."]
+    notes = ["Turns are each player's own, and cards are those owned at the end."]
     if findings.endings().unfinished:
         notes.append("Unfinished games are counted as they stood when they were stopped.")
     chart = _length_chart(length, shares, groups["all players"]["turns"].value)

@@ -72,7 +72,8 @@ def is_reserving(block: Block) -> Mask:
 def reserve(block: Block, games: Mask) -> None:
     """S9, E7: the card goes to its holder, and its slot is refilled at once."""
     turn = block.turn
-    strongholds.send_home(block, games & (turn.action == RESERVE), turn.slot)
+    for lane in each(games & (turn.action == RESERVE)):
+        strongholds.send_home(block, lane, one(turn, lane).slot)
     rules.move_cards(block, games)
     blind, has_more = games & (turn.action == BLIND), flags(False)
     for lane in each(blind):

@@ -1,12 +1,12 @@
 """Gaining a card, its powers, and the refill that follows: E6, E7, O6 and O8."""
 
 from splendor_sim.games import decks, rules
-from splendor_sim.games.rules import broken, forget
+from splendor_sim.games.rules import broken, forget, mover, repeat_step
 from splendor_sim.games.splendor.expansions import strongholds
 from splendor_sim.games.splendor.expansions.paying import can_be_coloured
 from splendor_sim.games.splendor.expansions.state import (
     COPY,
-    GAIN_STEP,
+    COPY_STEP,
     Block,
     H,
     O,
@@ -31,37 +31,37 @@ def card_is_coming(block: Block) -> Mask:
     return block.turn.gaining > 0
 
 
-@kernel
+@routine
 def gain_card(block: Block, games: Mask) -> None:
     """E6: the mover owns the card. Its slot stays empty until the refill."""
-    player, turn, card = block.players[block.seat], block.turn, block.scratch.bought
-    rules.pick_up(block, where(games, turn.gaining - 1, -1))
-    rules.count_card(player, card, games)
-    _add_colour(player, games, card.colour, card.bonuses)
-    player.gold_cards += card.colour == GOLD
-    strongholds.send_home(block, games, turn.gaining - 1)
     for lane in each(games):
         game = one(block, lane)
-        slot, gained = game.turn.gaining - 1, game.scratch.bought
-        owned = game.owned[(gained.number & 0xFF) - 1]
-        noted = game.purchase.gained[game.purchase.gains]
-        owned.owner, owned.colour, owned.bonuses = block.seat + 1, gained.colour, gained.bonuses
-        noted.card, noted.slot = gained.number, slot
+        player, turn, slot = game.players[block.seat], game.turn, game.turn.gaining - 1
+        card, noted = game.cards[slot], game.purchase.gained[game.purchase.gains]
+        noted.card, noted.slot = card.number, slot
+        game.purchase.gains += 1
+        player.points += card.points
+        player.cards += 1
+        player.by_level[card.level - 1] += 1
+        _give(block, lane, card.number, card.colour, card.bonuses)
+        turn.gaining, turn.copying, turn.free_level = 0, card.colour == COPY, card.free_level
         if slot < block.house.market:
-            decks.clear(block, game.cards[slot])
+            strongholds.send_home(block, lane, slot)
+            decks.clear(block, card)
         else:
             rules.empty_reserve_slot(block, lane, slot)
-    block.purchase.gains += games
-    turn.gaining = masked(~games, turn.gaining)
-    turn.copying |= card.colour == COPY
-    turn.free_level = where(games, card.free_level, turn.free_level)
 
 
 @kernel
-def _add_colour(player: Player, games: Mask, colour: Lanes, bonuses: Lanes) -> None:
-    for each_colour in range(COLOUR_COUNT):
-        player.counts[each_colour] += games & (colour == each_colour)
-    rules.add_bonus(player, colour, masked(games, bonuses))
+def _give(block: Block, lane: int, number: int, colour: int, bonuses: int) -> None:
+    """Makes a card the mover's in one game, with this colour and so many bonuses."""
+    player, owned = one(mover(block), lane), one(block.owned[(number & 0xFF) - 1], lane)
+    owned.owner, owned.colour, owned.bonuses = block.seat + 1, colour, bonuses
+    if colour < COLOUR_COUNT:
+        player.counts[colour] += 1
+        player.bonus[colour] += bonuses
+    elif colour == GOLD:
+        player.gold_cards += 1
 
 
 @kernel
@@ -86,20 +86,18 @@ def copy_fault(block: Block, kind: int, index: int) -> Lanes:
 @kernel
 def give_colour(block: Block, games: Mask) -> None:
     """O6: the copy card just gained takes the chosen colour. A PAIR copies a double card."""
-    player, progress = block.players[block.seat], block.progress
-    _add_colour(player, games, progress.index, 1 + (progress.kind == PAIR))
     for lane in each(games):
         game = one(block, lane)
-        noted, colour = game.purchase.gained[game.purchase.gains - 1], game.progress.index
-        owned, is_double = game.owned[(noted.card & 0xFF) - 1], game.progress.kind == PAIR
-        owned.colour, owned.bonuses = colour, 1 + is_double
+        noted = game.purchase.gained[game.purchase.gains - 1]
+        colour, is_double = game.progress.index, game.progress.kind == PAIR
+        _give(block, lane, noted.card, colour, 1 + is_double)
         noted.copy, noted.copy_double = colour + 1, is_double
         game.players[block.seat].copies[colour] += 1
     block.turn.copying &= ~games
 
 
 @kernel
-def _may_take_free(block: Block, slot: int) -> Mask:
+def may_take_free(block: Block, slot: int) -> Mask:
     card = block.cards[slot]
     fits = (card.level == block.turn.free_level) & can_be_coloured(block.players[block.seat], card)
     return fits & rules.on_offer(block, slot)
@@ -109,21 +107,23 @@ def _may_take_free(block: Block, slot: int) -> Mask:
 def free_card_is_due(block: Block) -> Mask:
     due = flags(False)
     for slot in range(block.house.market if some(block.turn.free_level > 0) else 0):
-        due |= _may_take_free(block, slot)
+        due |= may_take_free(block, slot)
     return due
 
 
 @kernel
 def free_card_fault(block: Block, kind: int, index: int) -> Lanes:
     is_open = strongholds.is_open_to(block, block.seat, index)
-    return where(is_open, broken(O + 8, _may_take_free(block, index)), H + 2)
+    return where(is_open, broken(O + 8, may_take_free(block, index)), H + 2)
 
 
 @kernel
 def take_free_card(block: Block, games: Mask) -> None:
     """O8: the chosen card is gained in its turn, with its own powers."""
     block.turn.gaining = where(games, block.progress.index + 1, block.turn.gaining)
-    block.progress.step = where(games, GAIN_STEP, block.progress.step)
+    gain_card(block, games)
+    repeat_step(block, games)
+    block.progress.step = where(games & block.turn.copying, COPY_STEP, block.progress.step)
 
 
 @kernel

@@ -61,10 +61,23 @@ def missing(cost: Array[Lanes], player: Player) -> Lanes:
 
 
 @kernel
+def gold_towards(cost: Array[Lanes], player: Player) -> Lanes:
+    """T6: how much gold the player would put towards a cost."""
+    needed = small(0)
+    for colour in range(COLOUR_COUNT):
+        short = lack(cost, player, colour)
+        needed += short - masked(player.powers[DOUBLE_GOLD], short >> 1)
+    return minimum(needed, gold_available(player))
+
+
+@kernel
 def cards_lacking(player: Player, card: Card) -> Lanes:
     """O6, O9: how many more cards the player must own before they can buy this one."""
-    to_discard = excess(CARDS_DISCARDED, rules.of_colour(player.counts, card.discards - 1))
-    return masked(card.discards > 0, to_discard) + ~can_be_coloured(player, card)
+    lacking = small(~can_be_coloured(player, card))
+    if some(card.discards > 0):
+        owned = rules.of_colour(player.counts, card.discards - 1)
+        lacking += masked(card.discards > 0, excess(CARDS_DISCARDED, owned))
+    return lacking
 
 
 @kernel
@@ -178,15 +191,23 @@ def is_copy_card(block: Block, place: int) -> bool:
 
 
 @kernel
+def copies_go_first(block: Block) -> Mask:
+    """O9: where the buyer still owns a copy card of the colour that is owed."""
+    return rules.of_colour(block.players[block.seat].copies, block.turn.discarding) > 0
+
+
+@kernel
+def may_discard(block: Block, place: int, copies_first: Mask) -> Mask:
+    """O5, O9: where this is one of the buyer's gold cards, or of the colour that is owed."""
+    owned = block.owned[place]
+    fits = (owned.owner == block.seat + 1) & (owned.colour == block.turn.discarding)
+    return fits if is_copy_card(block, place) else fits & ~copies_first
+
+
+@kernel
 def discard_fault(block: Block, kind: int, index: int) -> Lanes:
-    """O5, O9: a gold card, or a card of the colour that is owed. Copy cards go first."""
-    turn, owned = block.turn, block.owned[index]
-    allowed = is_paid_for(block)
-    if kind != PASS:
-        allowed = (owned.owner == block.seat + 1) & (owned.colour == turn.discarding)
-        if not is_copy_card(block, index):
-            allowed &= rules.of_colour(block.players[block.seat].copies, turn.discarding) == 0
-    return where(allowed, 0, where(turn.discarding == GOLD, O + 5, O + 9))
+    may = is_paid_for(block) if kind == PASS else may_discard(block, index, copies_go_first(block))
+    return where(may, 0, where(block.turn.discarding == GOLD, O + 5, O + 9))
 
 
 @kernel

@@ -59,7 +59,20 @@ def _look_ahead(block: Block, seat: int, gained: Lanes, lost: Lanes, outlook: Ou
 
 @routine
 def weigh_rewards(block: Block, seat: int) -> None:
-    """Fills in the seat's outlook with one more card of each colour, and with a free card."""
+    weigh_colours(block, seat)
+    free_points = block.scratch.outlooks[seat].free_points
+    free_points[1] = free_points[2] = 0
+    for slot in range(block.house.market):
+        card = block.cards[slot]
+        is_open = is_open_to(block, seat, slot) & (card.number != block.house.banned_card[seat])
+        for level in range(1, 3):
+            points = masked(is_open & (card.level == level), card.points)
+            free_points[level] = maximum(free_points[level], points)
+
+
+@routine
+def weigh_colours(block: Block, seat: int) -> None:
+    """Fills in the seat's outlook with one more card of each colour."""
     by_colour, none = block.scratch.outlooks[seat].by_colour, small(NO_COLOUR)
     for colour in range(GOLD + 1):
         _look_ahead(block, seat, small(colour), none, by_colour[colour])
@@ -71,20 +84,11 @@ def weigh_rewards(block: Block, seat: int) -> None:
         best.noble |= may_copy & outlook.noble
         best.points = maximum(best.points, masked(may_copy, outlook.points))
         best.needed = where(may_copy, minimum(best.needed, outlook.needed), best.needed)
-    free_points = block.scratch.outlooks[seat].free_points
-    for level in range(1, 3):
-        most = small(0)
-        for slot in range(block.house.market):
-            card = block.cards[slot]
-            fits = (card.level == level) & is_open_to(block, seat, slot)
-            fits &= card.number != block.house.banned_card[seat]
-            most = maximum(most, masked(fits, _with_free_cards(block, seat, card)))
-        free_points[level] = most
 
 
 @kernel
-def _with_free_cards(block: Block, seat: int, card: Card) -> Lanes:
-    """A card's points, and those of the free cards of lower levels that it brings."""
+def _with_free_card(block: Block, seat: int, card: Card) -> Lanes:
+    """A card's points, and those of a free card of a lower level that it brings."""
     points, free_points = card.points, block.scratch.outlooks[seat].free_points
     for level in range(1, 3):
         points += masked((card.free_level == level) & (card.level > level), free_points[level])
@@ -106,7 +110,7 @@ def _points_discarded(block: Block, seat: int, colour: Lanes) -> Lanes:
 @routine
 def _weigh_card(block: Block, seat: int, card: Card) -> Lanes:
     """Leaves the card's outlook in `scratch.outlook`, and returns the points of its cards."""
-    found, points = block.scratch.outlook, _with_free_cards(block, seat, card)
+    found, points = block.scratch.outlook, _with_free_card(block, seat, card)
     discarding = (card.discards > 0) & paying.may_own(block.players[seat], card)
     if some(discarding):
         _look_ahead(block, seat, card.colour, card.discards - 1, found)

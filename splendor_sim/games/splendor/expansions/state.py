@@ -28,8 +28,8 @@ MOST_GAINED = 1 + 2 * (limits.MAX_FACE_UP + 2)
 """A card, and as free cards the whole market of levels 1 and 2."""
 DISCARDED = MOST_SEATS + 1
 DECK_ROW = 10
-KEEP_STEP, GAIN_STEP = 4, 7
-"""The steps to which a conquest and a free card send the turn back."""
+KEEP_STEP, COPY_STEP = 4, 8
+"""The steps to which a conquest and a free copy card send the turn back."""
 
 
 class Card(base.Card):
@@ -116,7 +116,7 @@ class Purchase(Layout):
 
 class Turn(base.Turn):
     gaining: Lanes
-    """1 + the slot of the card that is being paid for, or is about to be taken free."""
+    """1 + the slot of the card that is being paid for."""
     covered: Array[Lanes] = array(COLOUR_COUNT)
     """The gems of its price that gold stands for."""
     gold_owed: Lanes

@@ -11,7 +11,7 @@ from splendor_sim.games.splendor.rules import may_buy
 from splendor_sim.games.state import PASS, TAKE
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, one, rows
-from splendor_sim.simd.values import Lanes, Mask, each, flags, masked, small, some, where
+from splendor_sim.simd.values import Lanes, Mask, each, flags, minimum, small, some, where
 
 
 @kernel
@@ -27,12 +27,11 @@ def _guarded_slots(block: Block) -> int:
 
 
 @kernel
-def send_home(block: Block, games: Mask, slots: Lanes) -> None:
-    """H5: the mover's strongholds leave a card that the mover takes."""
-    for slot in range(_guarded_slots(block)):
-        leaving = masked(games & (slots == slot), block.strongholds[slot])
-        block.strongholds[slot] -= leaving
-        block.players[block.seat].strongholds += leaving
+def send_home(block: Block, lane: int, slot: int) -> None:
+    """H5: in one game, the mover's strongholds leave a card that the mover takes."""
+    game = one(block, lane)
+    game.players[block.seat].strongholds += game.strongholds[slot]
+    game.strongholds[slot] = 0
 
 
 @kernel
@@ -41,12 +40,14 @@ def _may_stand_on(block: Block, slot: int) -> Mask:
 
 
 @routine
-def _sites(block: Block) -> Lanes:
-    """How many cards the mover's strongholds could stand on."""
+def sites_left(block: Block) -> Lanes:
+    """For a buyer, how many cards their strongholds could stand on: 0, 1, or 2 and more."""
     count = small(0)
     for slot in range(_guarded_slots(block)):
         count += _may_stand_on(block, slot)
-    return count
+        if not some((count < 2) & (block.purchase.gains > 0)):
+            break
+    return minimum(count, 2)
 
 
 @kernel
@@ -58,7 +59,7 @@ def may_lift(block: Block, slot: int, sites: Lanes) -> Mask:
 
 @kernel
 def lift_is_due(block: Block) -> Mask:
-    due, sites = flags(False), _sites(block)
+    due, sites = flags(False), sites_left(block)
     for slot in range(_guarded_slots(block)):
         due |= may_lift(block, slot, sites)
     return due & (block.purchase.gains > 0)
@@ -68,8 +69,8 @@ def lift_is_due(block: Block) -> Mask:
 def lift_fault(block: Block, kind: int, index: int) -> Lanes:
     if kind == PASS:
         in_supply = block.players[block.seat].strongholds > 0
-        return where(in_supply, broken(H + 3, _sites(block) > 0), H + 1)
-    return broken(H + 3, may_lift(block, index, _sites(block)))
+        return where(in_supply, broken(H + 3, sites_left(block) > 0), H + 1)
+    return broken(H + 3, may_lift(block, index, sites_left(block)))
 
 
 @kernel
@@ -86,7 +87,7 @@ def lift(block: Block, games: Mask) -> None:
 @kernel
 def place_is_due(block: Block) -> Mask:
     has_moved = (block.purchase.gains == 0) | block.purchase.removed
-    return ~has_moved & (block.players[block.seat].strongholds > 0) & (_sites(block) > 0)
+    return ~has_moved & (block.players[block.seat].strongholds > 0) & (sites_left(block) > 0)
 
 
 @kernel

@@ -23,7 +23,7 @@ from splendor_sim.games.splendor.expansions.drawing import (
     take_picked,
 )
 from splendor_sim.games.splendor.expansions.gaining import cards_of
-from splendor_sim.games.splendor.expansions.paying import gold_cover, may_own, missing
+from splendor_sim.games.splendor.expansions.paying import gold_cover, gold_towards, may_own, missing
 from splendor_sim.games.splendor.expansions.posts import earned_a_tile
 from splendor_sim.games.splendor.expansions.rewards import reward, weigh_rewards
 from splendor_sim.games.splendor.expansions.state import COPY, Block, H, O, T

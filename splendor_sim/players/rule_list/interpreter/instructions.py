@@ -66,6 +66,8 @@ class Formula(Layout):
     kind: Index
     scope: Index
     value: Operand
+    reads_prices: Index
+    """For a choice, whether it names a feature that may need the cards to have been priced."""
     is_usual: Index
     weight: Index
     """With `is_usual`, the number in the formula: see `Choice.usual`."""

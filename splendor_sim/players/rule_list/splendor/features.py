@@ -88,12 +88,13 @@ def spread_distances(block: Block, by_colour: Array[Lanes], by_card: Array[Lanes
 
 @routine
 def colour_wants(block: Block) -> None:
+    wants = block.features.colour_want
     for colour in range(COLOUR_COUNT):
-        count = small(0)
-        for slot in range(goals(block)):
-            is_left = goal_distance(block, block.seat, slot)[1]
-            count += is_left & goal_needs(block, block.seat, slot, colour)
-        block.features.colour_want[colour] = count
+        wants[colour] = 0
+    for slot in range(goals(block)):
+        is_left = goal_distance(block, block.seat, slot)[1]
+        for colour in range(COLOUR_COUNT):
+            wants[colour] += is_left & goal_needs(block, block.seat, slot, colour)
 
 
 @kernel

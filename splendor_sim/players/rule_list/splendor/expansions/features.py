@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING
 from splendor_sim.games.rules import of_colour
 from splendor_sim.games.splendor.expansions import cities, paying, posts, state
 from splendor_sim.games.splendor.expansions.gaining import may_copy
-from splendor_sim.games.splendor.expansions.rewards import weigh_rewards
+from splendor_sim.games.splendor.expansions.rewards import weigh_colours
 from splendor_sim.games.splendor.expansions.state import COPY, POWERS, Card, Player
 from splendor_sim.games.splendor.rules import cards_short
 from splendor_sim.games.splendor.state import GOLD, TOKENS
-from splendor_sim.games.state import COLOUR_COUNT, LEVEL_COUNT, MOST_CARDS, MOST_DECKS, SLOTS
+from splendor_sim.games.state import COLOUR_COUNT, LEVEL_COUNT, MOST_DECKS, SLOTS
 from splendor_sim.language.words.shared import FAR
-from splendor_sim.language.words.splendor_expansions import CARD_IN_TOKENS
+from splendor_sim.language.words.splendor import CARD_IN_TOKENS
 from splendor_sim.players.rule_list import memory
 from splendor_sim.players.rule_list.splendor import features as base
 from splendor_sim.simd.kernels import kernel, routine, switch
@@ -26,10 +26,19 @@ from splendor_sim.simd.values import (
     small,
     where,
 )
+from splendor_sim.variants.limits import MAX_BONUSES_OF_A_COLOUR
 from splendor_sim.variants.splendor import expansions
 
 if TYPE_CHECKING:
     from splendor_sim.variants.variant import Variant
+
+
+class Candidate(Layout):
+    """A card that could be given up."""
+
+    place: Lanes
+    points: Lanes
+    bonuses: Lanes
 
 
 class Features(base.Features):
@@ -48,6 +57,8 @@ class Features(base.Features):
     post_gain: Array[Lanes] = array(POWERS)
     city_cards_needed: Lanes
     city_points_needed: Lanes
+    candidate_count: Lanes
+    candidates: Array[Candidate] = array(MAX_BONUSES_OF_A_COLOUR)
 
 
 class PostConstants(Layout):
@@ -57,7 +68,6 @@ class PostConstants(Layout):
 class Constants(memory.Constants):
     is_orient: Array[Lanes] = array(MOST_DECKS)
     posts: Array[PostConstants] = array(POWERS)
-    printed_points: Array[Lanes] = array(MOST_CARDS)
 
 
 class Block(state.Block, base.Block):
@@ -69,13 +79,11 @@ def fill_constants(constants: Numbers, variant: "Variant") -> None:
     constants["is_orient"][0, LEVEL_COUNT:] = 1
     for place, post in enumerate(variant.components("posts")):
         constants["posts"]["has_power"][0, place, expansions.POWERS.index(post["power"])] = 1
-    for place, card in enumerate(variant.components("cards")):
-        constants["printed_points"][0, place] = card["points"]
 
 
 @kernel
 def cards_as_tokens(player: Player, card: Card) -> tuple[Lanes, Lanes]:
-    discarded = masked(card.discards > 0, small(paying.CARDS_DISCARDED * CARD_IN_TOKENS))
+    discarded = masked(card.discards > 0, small(paying.CARDS_DISCARDED))
     return discarded, paying.cards_lacking(player, card) * CARD_IN_TOKENS
 
 
@@ -107,7 +115,7 @@ def goal_needs(block: Block, seat: int, slot: int, colour: int) -> Mask:
     return _city_need(block, seat, slot, colour) > 0
 
 
-@routine
+@kernel
 def _city_need(block: Block, seat: int, slot: int, colour: int) -> Lanes:
     """How many more cards of a colour a city needs. Its `other` asks for the seat's best colour."""
     city, counts, most = block.cities[slot], block.players[seat].counts, small(0)
@@ -223,7 +231,7 @@ def strongholds_on(block: Block) -> None:
 @kernel
 def colour_rewards(block: Block) -> None:
     features = block.features
-    weigh_rewards(block, block.seat)
+    weigh_colours(block, block.seat)
     for colour in range(COLOUR_COUNT):
         outlook = block.scratch.outlooks[block.seat].by_colour[colour]
         features.copy_gain[colour], features.copy_wins[colour] = outlook.points, outlook.needed <= 0
