@@ -86,10 +86,10 @@ def _moving(block: Block) -> Mask:
 def _play_turn(block: Block, job: Job, games: Mask) -> None:
     """Takes the mover's games through each step of the turn, as far as they need not wait."""
     progress, steps = block.progress, block.house.steps
-    # A second pass is needed only where a step has sent a game back to an earlier one.
-    while some(games & (progress.step < steps)):
-        for step in range(steps):
-            games = _take_step(block, job, step, games)
+    for step in range(steps):
+        games = _take_step(block, job, step, games)
+    # A game that a step has sent back goes on in the next round, with the lanes that pass there.
+    games &= progress.step == steps
     hooks.end_turn(block, games)
     progress.step = where(games, 0, progress.step)
     if job.logging:

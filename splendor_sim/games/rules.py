@@ -227,16 +227,15 @@ def hand_out_gems(block: Block, lane: int, key: Key) -> None:
 @kernel
 def start_turn(block: Block, games: Mask) -> None:
     """Forgets what happened in the last turn, and counts this one."""
-    forget(block.turn, games)
+    forget(rows(block.turn), len(rows(block.turn)), games)
     block.progress.moves += games
     mover(block).turns += games
 
 
 @kernel
-def forget(place: object, games: Mask) -> None:
-    """Sets every row of a place to 0 in these games."""
-    fields = rows(place)
-    for field in range(len(fields)):
+def forget(fields: Array[Lanes], count: int, games: Mask) -> None:
+    """Sets so many rows to 0 in these games."""
+    for field in range(count):
         fields[field] = masked(~games, fields[field])
 
 

@@ -16,8 +16,8 @@ from splendor_sim.games.splendor.expansions.state import (
 from splendor_sim.games.splendor.state import GOLD
 from splendor_sim.games.state import COLOUR_COUNT, PAIR
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import distance, one, rows
-from splendor_sim.simd.values import WIDTH, Lanes, Mask, each, flags, masked, small, some, where
+from splendor_sim.simd.layout import one, rows
+from splendor_sim.simd.values import Lanes, Mask, each, flags, masked, small, some, where
 
 
 @kernel
@@ -157,19 +157,12 @@ def _refill_after(block: Block, games: Mask, purchase: Purchase) -> None:
 @kernel
 def start_turn(block: Block, games: Mask) -> None:
     rules.start_turn(block, games)
-    _forget_purchase(block.purchase, games)
-    if block.house.has_strongholds:
-        _forget_purchase(block.conquest, games)
+    _forget_purchase(block, block.purchase, games)
+    if some(games & (block.conquest.gains > 0)):
+        _forget_purchase(block, block.conquest, games)
 
 
-@routine
-def _forget_purchase(purchase: Purchase, games: Mask) -> None:
-    """Clears only the entries in use, as the lists are long and nearly always empty."""
-    nth = 0
-    while some(games & ((purchase.gains > nth) | (purchase.losses > nth))):
-        forget(purchase.gained[min(nth, len(purchase.gained) - 1)], games)
-        purchase.given_up[nth] = masked(~games, purchase.given_up[nth])
-        nth += 1
-    fields = rows(purchase)
-    for field in range(distance(purchase, purchase.gained) // WIDTH):
-        fields[field] = masked(~games, fields[field])
+@kernel
+def _forget_purchase(block: Block, purchase: Purchase, games: Mask) -> None:
+    forget(rows(purchase), block.house.purchase_rows, games)
+    forget(purchase.given_up, block.house.most_given_up, games)

@@ -47,6 +47,9 @@ def _fill_template(block: Numbers, variant: Variant) -> None:
     base.fill_bank_and_nobles(block, variant)
     house, posts = block["house"], variant.components("posts")
     house["cards"], house["posts"] = len(variant.components("cards")), len(posts)
+    extents = _extents(variant)
+    unused = layout.locate(state.Purchase, f"gained.{extents['gained']}")
+    house["purchase_rows"], house["most_given_up"] = unused.offset // WIDTH, extents["given_up"]
     house["copies_doubles"] = variant.rule("copy_of_double") == "two"
     if "strongholds" in variant.modules:
         house["has_strongholds"], block["players"]["strongholds"] = True, state.STRONGHOLDS

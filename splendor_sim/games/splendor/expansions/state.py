@@ -166,6 +166,9 @@ class House(base.House):
     tiles_in_set: int
     posts: int
     """How many there are of each. A module that is not in play has none."""
+    purchase_rows: int
+    most_given_up: int
+    """How many rows of a `Purchase` can be in use before `given_up`, and how many in it."""
     has_strongholds: int
     copies_doubles: int
     banned_city: Array[Index] = array(MOST_SEATS)

@@ -8,6 +8,7 @@ from splendor_sim.games.rules import broken
 from splendor_sim.games.splendor.expansions.paying import begin_purchase
 from splendor_sim.games.splendor.expansions.state import KEEP_STEP, STRONGHOLDS, Block, H
 from splendor_sim.games.splendor.rules import may_buy
+from splendor_sim.games.splendor.state import TOKENS
 from splendor_sim.games.state import PASS, TAKE
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, one, rows
@@ -145,13 +146,15 @@ def end_conquest(block: Block, games: Mask) -> None:
 
 @routine
 def _exchange_purchases(block: Block, games: Mask) -> None:
-    _exchange(rows(block.purchase), rows(block.conquest), games)
-    _exchange(block.turn.paid, block.turn.conquest_paid, games)
+    first, second = block.purchase, block.conquest
+    _exchange(rows(first), rows(second), games, block.house.purchase_rows)
+    _exchange(first.given_up, second.given_up, games, block.house.most_given_up)
+    _exchange(block.turn.paid, block.turn.conquest_paid, games, TOKENS)
 
 
 @kernel
-def _exchange(first: Array[Lanes], second: Array[Lanes], games: Mask) -> None:
-    for row in range(len(first)):
+def _exchange(first: Array[Lanes], second: Array[Lanes], games: Mask, count: int) -> None:
+    for row in range(count):
         first[row], second[row] = (
             where(games, second[row], first[row]),
             where(games, first[row], second[row]),

@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from splendor_sim.games.rules import set_choice
 from splendor_sim.games.splendor.expansions import drawing, gaining, paying, posts, strongholds
+from splendor_sim.games.splendor.expansions.state import COPY as COPY_COLOUR
 from splendor_sim.games.splendor.expansions.turn import STEPS
 from splendor_sim.games.splendor.state import TOKENS
-from splendor_sim.games.state import COLOUR_COUNT, PAIR, PASS, POINTS_ROW, TAKE
+from splendor_sim.games.state import COLOUR_COUNT, COLOUR_ROW, PAIR, PASS, POINTS_ROW, TAKE
 from splendor_sim.players.rule_list.interpreter.instructions import Formula
 from splendor_sim.players.rule_list.interpreter.machine import evaluate
 from splendor_sim.players.rule_list.interpreter.picking import NOTHING, best_allowed, holds
@@ -80,13 +81,19 @@ def _list_candidates(block: Block, games: Mask) -> int:
     """Lists for each game the cards that could be given up. Returns the longest list's length."""
     listed, copies_first = block.house.option_lists[block.step], paying.copies_go_first(block)
     block.features.candidate_count, longest = small(0), 0
+    colours = 1 << COPY_COLOUR
+    for lane in each(games):
+        colours |= 1 << one(block.turn, lane).discarding
     for number in range(listed.count - 1):
         place = listed.options[number].index
+        printed = block.house.printed[place + 1].rows
+        if not colours >> printed[COLOUR_ROW] & 1:
+            continue  # Reading who owns every card would take most of the time.
         for lane in each(games & paying.may_discard(block, place, copies_first)):
             features = one(block.features, lane)
             card = features.candidates[features.candidate_count]
             card.place, card.bonuses = place, one(block.owned[place], lane).bonuses
-            card.points = block.house.printed[place + 1].rows[POINTS_ROW]
+            card.points = printed[POINTS_ROW]
             features.candidate_count += 1
             longest = max(longest, features.candidate_count)
     return longest
