@@ -24,8 +24,8 @@ from splendor_sim.variants.variant import Variant
 
 PULL_RANGE = 8
 """A noble pulls once it is fewer than this many cards away."""
-CARD_IN_TOKENS = 3
-"""What each card counts for in `missing`, that must be owned before another can be bought."""
+CARD_IN_TOKENS = 5
+"""What a card that must be owned or discarded counts for in a price."""
 
 
 def _features() -> tuple[Feature, ...]:
@@ -84,9 +84,7 @@ def _add_expansion_features(feature_list: FeatureList) -> None:
     computed("is_copy", "card_powers", "flag", "It is a copy card.")
     computed("is_gold", "card_powers", "flag", "It is a gold card.", "is_gold_card")
     stored("free_level", "cards.*.free_level", "few", "The level of the free card it brings, or 0.")
-    meaning = (
-        f"It costs two cards: its `price` is 2, and each you lack is {CARD_IN_TOKENS} `missing`."
-    )
+    meaning = f"It is paid for with two cards, each counted as {CARD_IN_TOKENS} tokens of `price`."
     computed("costs_cards", "card_powers", "flag", meaning)
     meaning = "How many more cards of its colour your nearest city needs."
     computed("city_need", "city_needs", "one cost", meaning)

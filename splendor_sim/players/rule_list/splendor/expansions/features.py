@@ -83,7 +83,7 @@ def fill_constants(constants: Numbers, variant: "Variant") -> None:
 
 @kernel
 def cards_as_tokens(player: Player, card: Card) -> tuple[Lanes, Lanes]:
-    discarded = masked(card.discards > 0, small(paying.CARDS_DISCARDED))
+    discarded = masked(card.discards > 0, small(paying.CARDS_DISCARDED * CARD_IN_TOKENS))
     return discarded, paying.cards_lacking(player, card) * CARD_IN_TOKENS
 
 
