@@ -5,16 +5,11 @@ from collections.abc import Callable, Mapping
 import numpy as np
 
 from splendor_sim.arithmetic import divide_up
-from splendor_sim.games.state import LEVEL_COUNT, MOST_DECKS, NO_PLACE, Card, Secrets
+from splendor_sim.games.state import MOST_DECKS, NO_PLACE, Card, Secrets
 from splendor_sim.simd.layout import Numbers, locate, view
 from splendor_sim.simd.values import WIDTH
-from splendor_sim.variants.catalogue import Row
+from splendor_sim.variants.catalogue import Row, deck_of
 from splendor_sim.variants.variant import Variant
-
-
-def deck_number(card: Row) -> int:
-    """Which deck a card belongs to. Orient's three come after those of the base game."""
-    return int(card["level"] - 1 + LEVEL_COUNT * card.get("orient", False))
 
 
 def fill_template(
@@ -44,7 +39,7 @@ def fill_template(
         fields = {"number": number, "level": card["level"], "points": card["points"]}
         for field, value in {**fields, **describe(card)}.items():
             house["printed"]["rows"][0, number, locate(layout, field).offset // WIDTH] = value
-    decks = np.array(list(map(deck_number, cards)))
+    decks = np.array(list(map(deck_of, cards)))
     sizes = np.bincount(decks, minlength=MOST_DECKS)
     house["deck_starts"] = np.cumsum(sizes) - sizes
     dealt = np.concatenate(

@@ -17,7 +17,7 @@ from splendor_sim.games.state import Secrets
 from splendor_sim.simd import layout
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
-from splendor_sim.variants.catalogue import COLOURS, Row
+from splendor_sim.variants.catalogue import COLOURS, Row, deck_of
 from splendor_sim.variants.splendor.expansions import FREE_LEVELS, POWERS, most_gained
 from splendor_sim.variants.variant import Variant
 
@@ -31,7 +31,7 @@ def _card_fields(card: Row) -> dict[str, int]:
     return {
         **base.cost_fields(card),
         "colour": GOLD if card["ability"] == "two_gold" else _COLOUR_CODES[card["bonus"]],
-        "deck": template.deck_number(card),
+        "deck": deck_of(card),
         "bonuses": card["bonus_count"],
         "free_level": FREE_LEVELS.get(card["ability"], 0),
         "discards": ("none", *COLOURS).index(card["discard_two"]),
