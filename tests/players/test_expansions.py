@@ -105,13 +105,13 @@ def test_the_steps_that_a_turn_goes_back_to():
     assert [STEPS[each].name for each in (state.KEEP_STEP, state.COPY_STEP)] == ["keep", "copy"]
 
 
-def variants():
-    rules = ALL | {"copy_of_double": "two"}
-    yield make_variant("splendor", 3, ALL)
-    yield make_variant("splendor", 2, rules, random_components(1))
+VARIANTS = [
+    make_variant("splendor", 3, ALL),
+    make_variant("splendor", 2, ALL | {"copy_of_double": "two"}, random_components(1)),
+]
 
 
-@pytest.mark.parametrize("variant", variants(), ids=["printed", "odd"])
+@pytest.mark.parametrize("variant", VARIANTS, ids=["printed", "odd"])
 def test_features_stay_in_their_ranges(variant):
     ranges = WORDS.ranges(variant)
     for step in ("action", "copy", "place"):
@@ -199,7 +199,7 @@ class Meanings:
         return {"city_need": self.city_need(colour), "copy_bonuses": bonuses}
 
 
-@pytest.mark.parametrize("variant", variants(), ids=["printed", "odd"])
+@pytest.mark.parametrize("variant", VARIANTS, ids=["printed", "odd"])
 def test_the_new_words_mean_what_they_say(variant):
     readers, rows, values = ruleset_of(variant).seen, WORDS.scopes(variant), defaultdict(set)
     pauses = pauses_at(variant, loaded("greedy", "splendor"), "action")

@@ -172,8 +172,7 @@ _EXPANSION_CHOICES = (
         "free",
         "card",
         "The highest is taken as a free card.",
-        "100 * (points >= points_needed) + 30 * (noble_distance == 1) + 8 * points + 6 * bonuses"
-        " + 8 * free_level + 2 * noble_want",
+        "200 * wins + 8 * gain + 6 * bonuses + 8 * free_level + 2 * noble_want",
     ),
     Choice(
         "gem",

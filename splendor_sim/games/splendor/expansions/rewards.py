@@ -59,19 +59,19 @@ def _look_ahead(block: Block, seat: int, gained: Lanes, lost: Lanes, outlook: Ou
 
 @routine
 def weigh_rewards(block: Block, seat: int) -> None:
-    weigh_colours(block, seat)
-    free_points = block.scratch.outlooks[seat].free_points
-    free_points[1] = free_points[2] = 0
+    _weigh_colours(block, seat)
+    most = block.scratch.outlooks[seat].free_points
+    most[1] = most[2] = 0
     for slot in range(block.house.market):
         card = block.cards[slot]
         is_open = is_open_to(block, seat, slot) & (card.number != block.house.banned_card[seat])
         for level in range(1, 3):
             points = masked(is_open & (card.level == level), card.points)
-            free_points[level] = maximum(free_points[level], points)
+            most[level] = maximum(most[level], points)
 
 
 @routine
-def weigh_colours(block: Block, seat: int) -> None:
+def _weigh_colours(block: Block, seat: int) -> None:
     """Fills in the seat's outlook with one more card of each colour."""
     by_colour, none = block.scratch.outlooks[seat].by_colour, small(NO_COLOUR)
     for colour in range(GOLD + 1):
@@ -87,12 +87,10 @@ def weigh_colours(block: Block, seat: int) -> None:
 
 
 @kernel
-def _with_free_card(block: Block, seat: int, card: Card) -> Lanes:
-    """A card's points, and those of a free card of a lower level that it brings."""
-    points, free_points = card.points, block.scratch.outlooks[seat].free_points
-    for level in range(1, 3):
-        points += masked((card.free_level == level) & (card.level > level), free_points[level])
-    return points
+def free_points(block: Block, seat: int, level: Lanes) -> Lanes:
+    """The most points on a card of level 1 or 2 that the seat could take free. Level 0 gives 0."""
+    most = block.scratch.outlooks[seat].free_points
+    return masked(level == 1, most[1]) + masked(level == 2, most[2])
 
 
 @routine
@@ -110,7 +108,9 @@ def _points_discarded(block: Block, seat: int, colour: Lanes) -> Lanes:
 @routine
 def _weigh_card(block: Block, seat: int, card: Card) -> Lanes:
     """Leaves the card's outlook in `scratch.outlook`, and returns the points of its cards."""
-    found, points = block.scratch.outlook, _with_free_card(block, seat, card)
+    # A free card of the card's own level or above is left out, as it might be that very card.
+    free_level = masked(card.free_level < card.level, card.free_level)
+    found, points = block.scratch.outlook, card.points + free_points(block, seat, free_level)
     discarding = (card.discards > 0) & paying.may_own(block.players[seat], card)
     if some(discarding):
         _look_ahead(block, seat, card.colour, card.discards - 1, found)

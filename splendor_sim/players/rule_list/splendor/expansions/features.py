@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from splendor_sim.games.rules import of_colour
 from splendor_sim.games.splendor.expansions import cities, paying, posts, state
 from splendor_sim.games.splendor.expansions.gaining import may_copy
-from splendor_sim.games.splendor.expansions.rewards import weigh_colours
+from splendor_sim.games.splendor.expansions.rewards import free_points, weigh_rewards
 from splendor_sim.games.splendor.expansions.state import COPY, POWERS, Card, Player
 from splendor_sim.games.splendor.rules import cards_short
 from splendor_sim.games.splendor.state import GOLD, TOKENS
@@ -230,11 +230,13 @@ def strongholds_on(block: Block) -> None:
 
 @kernel
 def colour_rewards(block: Block) -> None:
-    features = block.features
-    weigh_colours(block, block.seat)
+    features, outlooks = block.features, block.scratch.outlooks[block.seat]
+    weigh_rewards(block, block.seat)
+    to_come = free_points(block, block.seat, block.turn.free_level)
     for colour in range(COLOUR_COUNT):
-        outlook = block.scratch.outlooks[block.seat].by_colour[colour]
-        features.copy_gain[colour], features.copy_wins[colour] = outlook.points, outlook.needed <= 0
+        outlook = outlooks.by_colour[colour]
+        features.copy_gain[colour] = outlook.points
+        features.copy_wins[colour] = to_come >= outlook.needed
         single = small(may_copy(block, colour, False))
         features.copy_bonuses[colour] = where(may_copy(block, colour, True), 2, single)
 
