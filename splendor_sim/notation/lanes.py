@@ -19,7 +19,6 @@ from splendor_sim.engine.stepping import SteppedGames, lay
 from splendor_sim.games.columns import Column, id_column, ids_of
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import MOST_SEATS, PLAYING
-from splendor_sim.games.template import deck_number
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.position import (
     Holding,
@@ -35,6 +34,7 @@ from splendor_sim.notation.wording import Board
 from splendor_sim.simd.layout import Numbers, view
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
+from splendor_sim.variants.catalogue import deck_of as deck_number
 from splendor_sim.variants.variant import Variant
 
 TRUE = -1

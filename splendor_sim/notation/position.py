@@ -11,9 +11,9 @@ from typing import NamedTuple
 from splendor_sim.files.toml import Keys
 from splendor_sim.files.values import printable
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.games.template import deck_number
 from splendor_sim.notation.wording import Board
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
+from splendor_sim.variants.catalogue import deck_of as deck_number
 from splendor_sim.variants.variant import Variant
 
 GIVEN_A_COLOUR = ("joker", "copy")
