@@ -16,6 +16,7 @@ _DOUBLING = """define void @double(ptr %row) {
   store <64 x i8> %doubled, ptr %row
   ret void
 }"""
+_ARM = ("aarch64", "arm64")
 _X86_REGISTER_BYTES = {"x": 16, "y": 32, "z": 64}
 
 
@@ -29,6 +30,11 @@ class Processor:
     def masks_are_bytes(self) -> bool:
         """True on x86 without AVX-512, which has registers for masks."""
         return llvm.get_process_triple().startswith("x86") and self.register_bytes < 64
+
+    @property
+    def permutes_quickly(self) -> bool:
+        """Whether `values.permuted` takes only a few instructions: from AVX2 on, and on ARM."""
+        return self.register_bytes > 16 or llvm.get_process_triple().startswith(_ARM)
 
     def target_machine(self) -> Any:
         llvm.initialize_native_target()

@@ -90,5 +90,9 @@ def previous(value: Lanes) -> Lanes:
     """Each lane gets the value of the lane before it. Lane 0 keeps its own."""
 
 
+def permuted(value: Lanes, sources: Lanes) -> Lanes:
+    """Each lane gets the 8-bit value of the lane that `sources` names, from 0 to 63."""
+
+
 def summed(value: Half) -> float:
     """The sum of the 32 floats, added in the same order on every processor."""

@@ -31,6 +31,7 @@ WHOLE = [
     *("capped_sum(b, c)", "capped_sum(s, t)", "capped_sum(b, m)", "capped_sum(b, 100)"),
     *("flags(True)", "flags(False)", "like(b, s)", "like(s, b) * 100", "small(m) + n"),
     *("lowest_like(b)", "lowest_like(s)", *(f"previous({a})" for a in "bsum")),
+    *("permuted(b, c & 63)", "permuted(m, b & 63)"),
 ]
 REAL = [
     *(f"{a} {sign} {b}" for sign in "+-*/" for a, b in REAL_PAIRS),
@@ -94,6 +95,7 @@ IN_NUMPY = {
     "reals": lambda value: value.astype(np.float32),
     "like": lambda model, value: np.asarray(value).astype(model.dtype),
     "previous": lambda value: np.concatenate([value[:1], value[:-1]]),
+    "permuted": lambda value, sources: value[sources],
     "where": np.where,
     "masked": lambda mask, value: np.where(mask, value, 0),
     "maximum": np.maximum,

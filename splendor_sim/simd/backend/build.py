@@ -219,6 +219,10 @@ def _exit_when_unwanted() -> None:
 
 if __name__ == "__main__":
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    # Numba would import this to see whether it has BLAS, which no kernel uses.
+    sys.modules["scipy.linalg"] = None  # type: ignore[assignment]
     if hasattr(select, "poll"):
         threading.Thread(target=_exit_when_unwanted, daemon=True).start()
     sys.stdout.buffer.write(build([importlib.import_module(name) for name in sys.argv[1:]]))
+    sys.stdout.flush()
+    os._exit(0)  # Freeing Numba's objects one by one would be a twentieth of the wait.

@@ -32,6 +32,7 @@ ELEMENTS = {
 _BY_WIDTH = list(ELEMENTS)
 _LOWEST = {"int8": -128, "int16": -32768, "float32": float("-inf")}
 _BITS = ir.IntType(64)
+_BYTE_SHUFFLES = {32: "llvm.x86.avx2.pshuf.b", 64: "llvm.x86.avx512.pshuf.b.512"}
 
 
 class Vector(types.Type):  # type: ignore[misc]
@@ -245,6 +246,45 @@ def _previous(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
     return cgutils.pack_array(builder, moved)
 
 
+def _permuted(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    value, sources = (
+        [builder.extract_value(each, index) for index in range(PIECES)] for each in arguments
+    )
+    permute = _shuffle_bytes if PIECE in _BYTE_SHUFFLES else _look_up_bytes
+    permute = permute if processor().permutes_quickly else _pick_bytes
+    return cgutils.pack_array(builder, [permute(builder, value, each) for each in sources])
+
+
+def _shuffle_bytes(builder: Any, value: list[Any], sources: Any) -> Any:
+    """x86 shuffles within 16 bytes, and gives 0 for a negative place. So each 16 get a turn."""
+    kind, result = sources.type, ir.Constant(sources.type, None)
+    typed = ir.FunctionType(kind, [kind] * 2)
+    shuffle = cgutils.get_or_insert_function(builder.module, typed, _BYTE_SHUFFLES[PIECE])
+    for first in range(0, values.WIDTH, 16):
+        piece = value[first // PIECE]
+        repeated = _shuffled(builder, piece, piece, (first % PIECE + n % 16 for n in range(PIECE)))
+        places = builder.add(builder.xor(sources, ir.Constant(kind, first)), ir.Constant(kind, 112))
+        result = builder.or_(result, builder.call(shuffle, [repeated, places]))
+    return result
+
+
+def _look_up_bytes(builder: Any, value: list[Any], sources: Any) -> Any:
+    """64-bit ARM looks bytes up in a table of four registers."""
+    typed = ir.FunctionType(sources.type, [sources.type] * 5)
+    look_up = cgutils.get_or_insert_function(builder.module, typed, "llvm.aarch64.neon.tbl4.v16i8")
+    return builder.call(look_up, [*value, sources])
+
+
+def _pick_bytes(builder: Any, value: list[Any], sources: Any) -> Any:
+    """Fetches one byte at a time, which any processor can."""
+    stored = cgutils.alloca_once_value(builder, cgutils.pack_array(builder, value))
+    start, result = builder.bitcast(stored, ELEMENTS["int8"].as_pointer()), sources
+    for lane in map(_BITS, range(PIECE)):
+        byte = builder.load(builder.gep(start, [builder.extract_element(sources, lane)]))
+        result = builder.insert_element(result, byte, lane)
+    return result
+
+
 def _summed(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     """Adds the upper half to the lower until one number is left, however wide the pieces are."""
     pieces = [builder.extract_value(arguments[0], index) for index in range(PIECES)]
@@ -305,6 +345,7 @@ def install() -> None:
     declare(values.lowest_like, lambda of: of, _lowest_like)
     declare(values.some, _if_mask(types.boolean), _some)
     declare(values.previous, lambda of: of, _previous)
+    declare(values.permuted, lambda of, _: of, _permuted)
     declare(values.summed, lambda of: types.float32 if of == Vector("half") else None, _summed)
     declare(
         values.each, lambda of: SetLanes() if of in (Vector("mask"), types.int64) else None, _each
