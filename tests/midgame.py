@@ -28,10 +28,16 @@ def pauses_at(variant, strategy, step):
             batch.decide(decision)
 
 
+def printed_features(game):
+    """The features that are computed without any expansion."""
+    return [each for each in vocabulary_of(game).features if each.otherwise is None]
+
+
 def every_feature(batch, decision):
     """By scope and name, an array of (lane, row). A feature with one value has one row."""
     vocabulary = vocabulary_of(batch.engine.variant.game)
-    features, rows = vocabulary.features, vocabulary.scopes(batch.engine.variant)
+    features = printed_features(batch.engine.variant.game)
+    rows = vocabulary.scopes(batch.engine.variant)
     compute_features(batch, decision.seat, {each.kernel for each in features} - {None})
     values = {scope: {} for scope in rows}
     for each in features:

@@ -7,7 +7,7 @@ import numpy as np
 
 from splendor_sim.engine.compiled import Snapshots, compiled_variant, empty_states
 from splendor_sim.engine.forking import CARD_NUMBERS
-from splendor_sim.engine.job import DEALT, EXACT, MOST_CHOICES, REDRAWN, Job, SeatRequest
+from splendor_sim.engine.job import DEALT, EXACT, MOST_CHOICES, REDRAWN, Handover, Job, SeatRequest
 from splendor_sim.engine.recording import Recording
 from splendor_sim.engine.seats import MOST_ROUNDS, Ban, SeatConfig, extension_of
 from splendor_sim.games.columns import Column, column, ids_of
@@ -15,6 +15,7 @@ from splendor_sim.games.state import DECIDED, MOST_SEATS, WAITING
 from splendor_sim.games.views import SeatView
 from splendor_sim.simd import layout
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.simd.processor import processor
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
@@ -275,6 +276,28 @@ class Batch:
         chosen = self.engine.option_rows[decision.step][options]
         self.write("progress.kind", lanes, chosen[:, 0])
         self.write("progress.index", lanes, chosen[:, 1])
+
+
+class BatchInStep(Batch):
+    """A faster batch for a long row of new games: see `loop.play_in_step`.
+
+    It moves games from lane to lane. So their results must be recorded, and it must suit the seats.
+    """
+
+    def __init__(self, variant: Variant, seats: Sequence[SeatConfig]) -> None:
+        super().__init__(variant, seats, blocks=2)
+        handover = layout.allocate(Handover)
+        handover["row_list"] = self.engine.game_rows.ctypes.data
+        self._point("handover", handover)
+
+    @staticmethod
+    def suits(seats: Sequence[SeatConfig]) -> bool:
+        """Whether these seats allow games to be moved, and this processor does it quickly."""
+        movable = (seat.player and seat.player.is_movable and not seat.pauses for seat in seats)
+        return all(movable) and processor().permutes_quickly
+
+    def advance(self) -> None:
+        self.engine.entries["play_in_step"](*self._addresses)
 
 
 def _bits(steps: Iterable[int]) -> int:

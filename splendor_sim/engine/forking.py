@@ -2,13 +2,24 @@
 
 from typing import Any, TypeVar
 
-from splendor_sim.engine.job import Request, RowList
+from splendor_sim.engine.job import Handover, Request, RowList
 from splendor_sim.games import decks
-from splendor_sim.games.state import UNSEEN, Block, Secrets
+from splendor_sim.games.state import IDLE, PLAYING, UNSEEN, Block, Secrets
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, Byte, Short, at, beyond, distance, one, rows
 from splendor_sim.simd.streams import branch
-from splendor_sim.simd.values import WIDTH, Lanes, Wide
+from splendor_sim.simd.values import (
+    WIDTH,
+    Lanes,
+    Wide,
+    each,
+    flags,
+    maximum,
+    permuted,
+    small,
+    some,
+    where,
+)
 
 AnyBlock = TypeVar("AnyBlock", bound=Block)
 CARD_NUMBERS = 256
@@ -54,6 +65,36 @@ def _copy(target: Array[Any], source: Array[Any], count: int) -> None:
 @kernel
 def copy_secrets(block: Block, target: Secrets, source: Secrets) -> None:
     _copy(rows(target), rows(source), block.house.secret_rows)
+
+
+@kernel
+def hand_on(source: Block, target: Block, handover: Handover) -> None:
+    """Moves games in play to the idle lanes of another block, as many as there is room for."""
+    listed, room = handover.row_list[0], 0
+    for free in each(target.progress.status == IDLE):
+        handover.free_lanes[room] = free
+        room += 1
+    handover.origins, handover.leaving = small(-1), flags(False)
+    for lane in each(source.progress.status == PLAYING):
+        if room == 0:
+            break
+        room -= 1
+        free = handover.free_lanes[room]
+        old, new = one(source, lane), one(target, free)
+        one(handover, free).origins, one(handover, lane).leaving = lane, True
+        target.tickets[free] = source.tickets[lane]
+        copy_secrets(source, target.secrets[free], source.secrets[lane])
+        decks.set_key(target, free, source.secrets[lane].key)
+        for number in range(listed.small_spans, listed.all_spans):
+            span = listed.spans[number]
+            _copy(at(new, span.offset, Wide), at(old, span.offset, Wide), span.rows)
+    arriving, origins = handover.origins >= 0, maximum(handover.origins, 0)
+    for number in range(listed.small_spans if some(arriving) else 0):
+        span = listed.spans[number]
+        theirs, ours = at(source, span.offset, Lanes), at(target, span.offset, Lanes)
+        for row in range(span.rows):
+            ours[row] = where(arriving, permuted(theirs[row], origins), ours[row])
+    source.progress.status = where(handover.leaving, IDLE, source.progress.status)
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 from splendor_sim.games.state import MOST_SEATS, Secrets
 from splendor_sim.simd.layout import Address, Array, Byte, Index, Key, Layout, Pointer, Short, array
+from splendor_sim.simd.values import WIDTH, Lanes, Mask
 
 MOST_PROBES = 512
 MOST_SPANS = 64
@@ -46,6 +47,16 @@ class RowList(Layout):
     spans: Array[Span] = array(MOST_SPANS)
 
 
+class Handover(Layout):
+    """Which rows go with a game from one block to another, and scratch memory for moving them."""
+
+    row_list: Pointer[RowList]
+    free_lanes: Array[Byte] = array(WIDTH)
+    leaving: Mask
+    origins: Lanes
+    """For each lane, the lane of the other block whose game it gets, or -1."""
+
+
 class Seat(Layout):
     choose: Address
     """A compiled player's entry, or 0. It is called with a block, and with `settings`."""
@@ -74,6 +85,7 @@ class Job(Layout):
     row_list: Pointer[RowList]
     states: Pointer[Byte]
     secrets: Pointer[Secrets]
+    handover: Pointer[Handover]
     recycles: int
     """If set, a finished game goes to `results`, and leaves its lane to the next."""
     results: Pointer[Recorder]

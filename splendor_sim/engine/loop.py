@@ -7,6 +7,7 @@ from splendor_sim.engine.forking import (
     conceal,
     copy_secrets,
     determinise,
+    hand_on,
     nth_block,
     observe,
     snapshot,
@@ -38,28 +39,61 @@ def play(blocks: Block, job: Job) -> None:
         block = nth_block(blocks, number)
         for _ in range(job.rounds):
             _start_games(block, job)
-            log_is_full = job.logging and job.logged + WIDTH * block.house.players > job.log_room
-            if log_is_full or job.choices_logged > job.choice_limit or not some(_moving(block)):
+            if not _play_round(block, job):
                 break
-            for seat in range(block.house.players):
-                games = _moving(block) & (block.progress.seat == seat)
-                if some(games):
-                    take_seat(block, seat)
-                    _play_turn(block, job, games)
 
 
-@kernel
+@routine
+def play_in_step(young: Block, job: Job) -> None:
+    """As `play`, in two blocks, for games that never wait.
+
+    All 64 lanes pay for what any one needs, and the end of a game needs the most. So games begin
+    together in the first block. Once one has ended, the others go on in the second, as it has room.
+    """
+    old = nth_block(young, 1)
+    for _ in range(job.rounds):
+        if not some(_moving(young)):
+            _start_games(young, job)
+        is_handing_on = some(~_moving(young))
+        if is_handing_on:
+            hand_on(young, old, job.handover[0])
+        if not _play_round(old if is_handing_on else young, job):
+            break
+
+
+@routine
+def _play_round(block: Block, job: Job) -> bool:
+    """Gives each seat its turn. Returns False if there is no game to play, or no room to log it."""
+    log_is_full = job.logging and job.logged + WIDTH * block.house.players > job.log_room
+    if log_is_full or job.choices_logged > job.choice_limit or not some(_moving(block)):
+        return False
+    for seat in range(block.house.players):
+        games = _moving(block) & (block.progress.seat == seat)
+        if some(games):
+            take_seat(block, seat)
+            _play_turn(block, job, games)
+    return True
+
+
+@routine
 def _start_games(block: Block, job: Job) -> None:
     """Gives each idle lane the job's next game, so that a long game holds up no other."""
-    for lane in each(block.progress.status == IDLE):
+    idle, listed = block.progress.status == IDLE, job.row_list[0]
+    all_at_once = job.start == DEALT and job.games - job.started >= WIDTH and not some(~idle)
+    if all_at_once:
+        for lane in range(WIDTH):
+            decks.clear_reserves(block, lane)
+        unpack(block, listed, at(job.states, 0, Byte))
+    for lane in each(idle):
         ticket = job.started
         if ticket == job.games:
             break
         job.started += 1
         block.tickets[lane] = ticket
-        origin, listed = 0 if job.start == DEALT else job.origins[ticket], job.row_list[0]
-        decks.clear_reserves(block, lane)
-        unpack(one(block, lane), listed, at(job.states, origin * listed.size, Byte))
+        origin = 0 if job.start == DEALT else job.origins[ticket]
+        if not all_at_once:
+            decks.clear_reserves(block, lane)
+            unpack(one(block, lane), listed, at(job.states, origin * listed.size, Byte))
         copy_secrets(block, block.secrets[lane], job.secrets[origin])
         if job.start == EXACT:
             decks.set_key(block, lane, job.secrets[origin].key)
@@ -225,4 +259,14 @@ def appraise(blocks: Block, request: SeatRequest) -> None:
         found.affordable = may_own(player, card) & (missing(card.cost, player) == 0)
 
 
-ENTRIES = (play, faults_at, faults_of_actions, appraise, snapshot, observe, conceal, determinise)
+ENTRIES = (
+    play,
+    play_in_step,
+    faults_at,
+    faults_of_actions,
+    appraise,
+    snapshot,
+    observe,
+    conceal,
+    determinise,
+)

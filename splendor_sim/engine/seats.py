@@ -45,6 +45,8 @@ class CompiledPlayer:
     """The steps whose rules it may not know. The engine replaces its illegal choices at them."""
     hide_memory: Callable[[Any, Numbers, int], None] | None = None
     """Is given a batch, lanes and a seat, and clears what it remembers for the other seats."""
+    is_movable: bool = False
+    """Whether all that it keeps of a game is in the block's `Memory`, so that lanes can change."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from splendor_sim.engine.batch import VERDICT, Batch, Decision
+from splendor_sim.engine.batch import VERDICT, Batch, BatchInStep, Decision
 from splendor_sim.engine.compiled import blocks_for, compiled_variant
 from splendor_sim.engine.recording import Outcomes, TurnLog, TurnLogger
 from splendor_sim.engine.seats import Ban
@@ -158,7 +158,11 @@ class _Match:
         if self._one_by_one:
             decisions, wanted = compiled_variant(variant).decisions, 1
             self._seats = [replace(seat, pauses=decisions) for seat in self._seats]
-        self.batch = Batch(variant, self._seats, max(min(wanted, blocks_for(len(deals))), 1))
+        self.batch = (
+            BatchInStep(variant, self._seats)
+            if len(deals) > WIDTH and not position and BatchInStep.suits(self._seats)
+            else Batch(variant, self._seats, max(min(wanted, blocks_for(len(deals))), 1))
+        )
         self._engine = self.batch.engine
         rows = self.numbers.size * variant.players
         self._results = self.batch.recording((*VERDICT, *self._engine.results), rows)

@@ -6,13 +6,12 @@ import pytest
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.recording import find
 from splendor_sim.games.state import WAITING
-from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.matches import play_match
 from splendor_sim.players.registry import builtin_names
 from splendor_sim.players.rule_list.player import compute_features
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import make_variant
-from tests.midgame import seated
+from tests.midgame import printed_features, seated
 from tests.playing import TABLES, busy, loaded, play
 
 LANES = np.arange(WIDTH)
@@ -39,6 +38,27 @@ def test_a_game_is_the_same_in_any_lane_among_any_neighbours(game, players):
         for deals, seatings in ((shuffled, [1]), ([149], None), ([70, 3], [0])):
             apart = by_game(play(game, table, deals, seatings=seatings).log)
             assert [number for number in apart if apart[number] != together[number]] == []
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [
+        ("splendor", {}),
+        ("splendor", {"max_turns": 20}),
+        ("splendor", {"modules": "cities,trading_posts,orient,strongholds"}),
+        ("duel", {}),
+    ],
+)
+def test_games_that_change_blocks_end_as_they_do_in_one_lane(game, rules):
+    """More than 64 deals are played in step, and move to a second block near their end."""
+    variant, strategies = make_variant(game, 2, rules=rules), [loaded("expert", game), busy(game)]
+    together = play_match(variant, strategies, 0, np.arange(5 * WIDTH + 7))
+    for first in range(0, len(together.ending), WIDTH):
+        deals = np.arange(len(together.ending))[first : first + WIDTH]
+        apart = play_match(variant, strategies, 0, deals)
+        assert (apart.twelfths == together.twelfths[deals]).all()
+        for name, values in apart.columns.items():
+            assert (values == together.columns[name][deals]).all(), name
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
@@ -93,9 +113,9 @@ def change_secrets(batch, players):
 
 def features(batch, seat):
     """For each lane, every byte of every feature that is computed."""
-    vocabulary = vocabulary_of(batch.engine.variant.game)
-    compute_features(batch, seat, {each.kernel for each in vocabulary.features} - {None})
-    fields = {each.field.split(".")[1] for each in vocabulary.features if each.kernel is not None}
+    printed = printed_features(batch.engine.variant.game)
+    compute_features(batch, seat, {each.kernel for each in printed} - {None})
+    fields = {each.field.split(".")[1] for each in printed if each.kernel is not None}
     rows = [batch.read(f"features.{field}", LANES).reshape(WIDTH, -1) for field in sorted(fields)]
     return np.concatenate(rows, axis=1)
 

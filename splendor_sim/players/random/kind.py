@@ -19,7 +19,8 @@ def _check(strategy: Strategy, game: str) -> Strategy:
 def _player(strategy: Strategy, variant: Variant) -> Player:
     ruleset = ruleset_of(variant)
     loaded = library.load((choosing.__name__, *ruleset.kernels), f"random for {ruleset.title}")
-    return Player(CompiledPlayer(loaded.address("choose"), layout.allocate(choosing.GroupSizes)))
+    settings = layout.allocate(choosing.GroupSizes)
+    return Player(CompiledPlayer(loaded.address("choose"), settings, is_movable=True))
 
 
 RANDOM = Kind(

@@ -49,6 +49,7 @@ def rule_list_player(strategy: Strategy, variant: Variant) -> CompiledPlayer:
         expect=program.native.expect,
         checked_steps=_checked_steps(variant, ruleset),
         hide_memory=_hide_aims,
+        is_movable=True,
     )
 
 
