@@ -131,11 +131,12 @@ def take_shuffled(block: Block, lane: int) -> int:
 @kernel
 def refill(block: Block, games: Mask) -> None:
     """S14, D18: fills the market slot of this turn's action."""
+    # In a loop of their own, the draws do not wait for one another's cards to be laid.
+    for lane in each(games):
+        one(block.turn, lane).revealed = take_picked(block, lane)
     for lane in each(games):
         turn = one(block.turn, lane)
-        slot = one(block.cards[turn.slot], lane)
-        turn.revealed = number = take_picked(block, lane)
-        lay(block, number, slot)
+        lay(block, turn.revealed & 0xFF, one(block.cards[turn.slot], lane))
 
 
 @kernel

@@ -301,12 +301,12 @@ def gather(block: Block, slots: Lanes, first: int) -> tuple[Lanes, ...]:
     a = b = c = d = e = f = small(0)
     for slot in range(block.slots):
         card, picked = rows(block.cards[slot]), slots == block.house.counting[slot]
-        a |= masked(picked, card[first])
-        b |= masked(picked, card[first + 1])
-        c |= masked(picked, card[first + 2])
-        d |= masked(picked, card[first + 3])
-        e |= masked(picked, card[first + 4])
-        f |= masked(picked, card[first + 5])
+        a = where(picked, card[first], a)
+        b = where(picked, card[first + 1], b)
+        c = where(picked, card[first + 2], c)
+        d = where(picked, card[first + 3], d)
+        e = where(picked, card[first + 4], e)
+        f = where(picked, card[first + 5], f)
     return a, b, c, d, e, f
 
 

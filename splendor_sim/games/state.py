@@ -8,7 +8,6 @@ from splendor_sim.variants import catalogue, limits
 
 COLOUR_COUNT = len(catalogue.COLOURS)
 LEVEL_COUNT = len(catalogue.LEVELS)
-MARKET = 12
 MOST_DECKS = 2 * LEVEL_COUNT
 MOST_FACE_UP = 24
 MOST_RESERVED = limits.MAX_RESERVED

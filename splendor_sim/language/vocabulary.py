@@ -46,8 +46,8 @@ class Choice:
     default: str
     condition: bool = False
     """Whether the expression answers yes or no, in place of rating candidates."""
-    usual: tuple[str, str] | None = None
-    """Two features, `a` and `b`: the game has a fast path for the expression `a + number * b`."""
+    usual: tuple[str, ...] = ()
+    """Terms `a`, `b` and so on: the game has a fast path for `a + number * b + ...`."""
     needs_expansion: bool = False
     obeys: str = ""
     """For a condition, the kind of move whose forbids also rule this one out."""

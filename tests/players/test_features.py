@@ -10,7 +10,7 @@ import pytest
 from splendor_sim.games.duel.board import LINES
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.variants.variant import make_variant
-from tests.midgame import every_feature, pauses_at
+from tests.midgame import every_feature, pauses_at, printed_features
 from tests.players.arithmetic import (
     FAR,
     JOKER,
@@ -290,7 +290,7 @@ def test_features_mean_what_they_say(game, players):
                     assert found == expected, (scope, row)
                     for name, value in expected.items():
                         checked[scope, name].add(value)
-    computed = [each for each in vocabulary_of(game).features if each.kernel is not None]
+    computed = [each for each in printed_features(game) if each.kernel is not None]
     values = 2 if players == 2 else 1  # A larger bank may never run out of a colour.
     unchecked = {each.name for each in computed if len(checked[each.scope, each.name]) < values}
     assert unchecked <= RANDOM | CHOSEN_BY_THE_FILE
@@ -306,6 +306,6 @@ def test_features_stay_in_the_ranges_that_narrow_arithmetic_relies_on(game, play
     for step in ("action", "return"):
         for batch, decision in pauses_at(variant, busy(game), step):
             features = every_feature(batch, decision)
-            for each in vocabulary_of(game).features:
+            for each in printed_features(game):
                 values, (low, high) = features[each.scope][each.name], ranges[each.bound]
                 assert low <= values.min() <= values.max() <= high, each.name

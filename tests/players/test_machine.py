@@ -13,13 +13,14 @@ from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.errors import InputError
 from splendor_sim.games.state import PLAYING
 from splendor_sim.language.expressions import Name, Number, parse
+from splendor_sim.players.rule_list.duel.choosing import LINE_CHOICE
 from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.interpreter import native
 from splendor_sim.players.rule_list.interpreter.native import GAMES_THAT_REPAY_COMPILING
 from splendor_sim.players.rule_list.program import compiled
 from splendor_sim.variants.variant import make_variant
 from tests.midgame import every_feature, pauses_at
-from tests.playing import busy, play, rule_list
+from tests.playing import busy, loaded, play, rule_list
 from tests.seeded import seeded
 
 VARIANT = make_variant("splendor", 2)
@@ -191,17 +192,29 @@ def test_arithmetic_is_as_narrow_as_its_range_allows(expression, kind):
 
 
 @pytest.mark.parametrize(
-    "weight", ["0", "1", "3", "-2", "-7", "-8", "11", "60", "127", "200", "2.5"]
+    ("weight", "overflow"),
+    [
+        *((each, "0") for each in ("0", "1", "3", "-2", "-7", "-8", "60", "127", "200", "2.5")),
+        *(("11", each) for each in ("0", "1", "25", "300", "-4", "0.5")),
+        ("0", "9"),
+    ],
 )
 @pytest.mark.parametrize("token", ["5 + 4 * (wanted > 0)", "29 * wanted + 45 * is_pearl - turn"])
-def test_the_fast_way_to_the_best_line_picks_the_same_lines(weight, token):
+def test_the_fast_way_to_the_best_line_picks_the_same_lines(weight, overflow, token):
     def cells(expression):
         strategy = rule_list(f'[choose]\ntoken = "{token}"\nline = "{expression}"')
         turns = play("duel", [strategy, "random"], 100).log.turns
         return [turns[f"cell_{nth}"].tolist() for nth in (1, 2, 3)]
 
-    usual = f"worth - {weight} * gives_privilege"
-    assert cells(usual) == cells(f"max({usual}, -1000)")
+    usual = f"worth - {weight} * gives_privilege - {overflow} * max(size - token_room, 0)"
+    assert cells(usual) == cells(f"max({usual}, -30000)")
+
+
+def test_duels_expert_takes_the_fast_way_to_the_best_line():
+    program = compiled(loaded("expert", "duel"), make_variant("duel", 2)).program
+    line = program["choices"][0, LINE_CHOICE]
+    assert line["is_usual"]
+    assert line["weights"].tolist() == [-11, -25]
 
 
 def test_an_expression_too_deep_for_the_memory_is_refused():

@@ -4,7 +4,7 @@ from splendor_sim.games import state as shared
 from splendor_sim.games.duel.board import CELLS, LINE_COUNT
 from splendor_sim.games.state import COLOUR_COUNT, MOST_RESERVED, SLOTS
 from splendor_sim.simd.layout import Array, Byte, Layout, array
-from splendor_sim.simd.values import Lanes, Mask, Wide
+from splendor_sim.simd.values import Lanes, Mask, Wide, Words
 from splendor_sim.variants.duel import catalogue
 
 TOKEN_NAMES = tuple(catalogue.STOCK)
@@ -124,7 +124,7 @@ class Scratch(shared.Scratch):
     line_tokens: Array[Lanes] = array(LONGEST_LINE)
     bag_list: Array[Byte] = array(CELLS + MOST_OF_A_KIND)
     bag_picks: Array[Byte] = array(CELLS)
-    empty_cells: Array[Byte] = array(CELLS + 1)
+    empty_steps: Words
 
 
 class Block(State, shared.Block):

@@ -2,7 +2,7 @@
 
 from splendor_sim.games import rules
 from splendor_sim.games.decks import BAG_STREAM
-from splendor_sim.games.duel.board import CELLS
+from splendor_sim.games.duel.board import CELLS, SIDE
 from splendor_sim.games.duel.state import (
     EMPTY,
     GOLD,
@@ -19,7 +19,7 @@ from splendor_sim.games.state import BLIND, PASS, RESERVE, TAKE
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, Key, one
 from splendor_sim.simd.streams import below, branch
-from splendor_sim.simd.values import Lanes, Mask, each, flags, masked, small
+from splendor_sim.simd.values import Lanes, Mask, each, flags, masked, small, words
 
 
 @kernel
@@ -74,48 +74,58 @@ def take_cell(block: Block, lane: int, cell: int) -> int:
 
 
 @routine
-def _lay_out_bag(block: Block, lane: int) -> int:
-    """D9: along the spiral, a random token for each empty cell. Returns how many there were."""
-    game, cells = one(block, lane), block.scratch.empty_cells
-    count = 0
-    for kind in range(TOKENS):
-        count += game.bag[kind]
-    if not block.house.stacked:
-        _shuffle_bag(block, lane, count)
-    empty = 0
-    for step in range(CELLS):
-        cells[empty] = block.house.spiral[step]
-        empty += game.board[block.house.spiral[step]] == EMPTY
+def _lay_out_bag(block: Block, lane: int, empty_steps: int) -> int:
+    """D9: along the spiral, a random token for each empty cell. Returns how many there were.
+
+    Bit n of `empty_steps` is set if the spiral's nth cell is empty.
+    """
+    game, bag, picks = one(block, lane), block.scratch.bag_list, block.scratch.bag_picks
+    count = _list_bag(block, lane)
+    # Fisher and Yates's shuffle. The picks are made first, so that the processor can overlap them.
+    key, first = branch(block.secrets[lane].key, BAG_STREAM), game.progress.moves * CELLS
     for drawn in range(count):
-        game.board[cells[drawn]] = game.drawn[drawn] + 1
+        picks[drawn] = drawn + below(key, first + drawn, count - drawn)
+    drawn, is_stacked = 0, block.house.stacked
+    for step in each(empty_steps):
+        if drawn == count:
+            break
+        pick = picks[drawn]
+        kind = game.drawn[drawn] if is_stacked else bag[pick]
+        bag[pick], game.drawn[drawn] = bag[drawn], kind
+        game.board[block.house.spiral[step]] = kind + 1
+        drawn += 1  # noqa: SIM113 (kernels have no `enumerate`)
     return count
 
 
 @kernel
-def _shuffle_bag(block: Block, lane: int, count: int) -> None:
-    """Draws the bag's tokens in random order into `drawn`, by Fisher and Yates's shuffle.
-
-    The picks are made first, so that the processor can overlap them.
-    """
-    game, bag, picks = one(block, lane), block.scratch.bag_list, block.scratch.bag_picks
+def _list_bag(block: Block, lane: int) -> int:
+    """Writes the kind of each token in one game's bag into `bag_list`. Returns their number."""
     listed = 0
     for kind in range(TOKENS):
         for copy in range(MOST_OF_A_KIND):
-            bag[listed + copy] = kind
-        listed += game.bag[kind]
-    key, first = branch(block.secrets[lane].key, BAG_STREAM), game.progress.moves * CELLS
-    for drawn in range(count):
-        picks[drawn] = drawn + below(key, first + drawn, count - drawn)
-    for drawn in range(count):
-        game.drawn[drawn] = bag[picks[drawn]]
-        bag[picks[drawn]] = bag[drawn]
+            block.scratch.bag_list[listed + copy] = kind
+        listed += one(block, lane).bag[kind]
+    return listed
+
+
+@kernel
+def _find_empty_steps(block: Block) -> None:
+    """Marks in `scratch.empty_steps` which of the spiral's cells are empty."""
+    found = words(0)
+    for first in range(0, CELLS, SIDE):
+        bits = small(0)
+        for step in range(SIDE):
+            is_empty = block.board[block.house.spiral[first + step]] == EMPTY
+            bits |= masked(is_empty, small(1 << step))
+        found |= words(bits) * (1 << first)
+    block.scratch.empty_steps = found
 
 
 @kernel
 def set_up(block: Block, lane: int, key: Key) -> None:
     """D5: fills the board from the bag."""
     game = one(block, lane)
-    _lay_out_bag(block, lane)
+    _lay_out_bag(block, lane, (1 << CELLS) - 1)
     for kind in range(TOKENS):
         game.supply[kind], game.bag[kind] = game.bag[kind], 0
 
@@ -153,8 +163,10 @@ def could_replenish(block: Block) -> Mask:
 def replenish(block: Block, games: Mask) -> None:
     """D9: empties the bag onto the board, which gives the opponent a privilege."""
     replenishing = games & (block.progress.kind == TAKE)
+    _find_empty_steps(block)
     for lane in each(replenishing):
-        one(block.turn, lane).tokens_drawn = _lay_out_bag(block, lane)
+        game = one(block, lane)
+        game.turn.tokens_drawn = _lay_out_bag(block, lane, game.scratch.empty_steps)
     for kind in range(TOKENS):
         drawn = masked(replenishing, block.bag[kind])
         block.supply[kind] += drawn

@@ -7,7 +7,7 @@ from splendor_sim.games.splendor.rules import cards_of, cards_short, reaches_tar
 from splendor_sim.games.splendor.state import NO_COLOUR, Block, Card
 from splendor_sim.games.state import COLOUR_COUNT
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, small, where
+from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, small, some, where
 
 _FARTHEST = 100
 
@@ -16,12 +16,14 @@ _FARTHEST = 100
 def weigh_rewards(block: Block, seat: int) -> None:
     """Finds the best noble that one more card of each colour would bring the seat."""
     player, visits = block.players[seat], block.scratch.visits[seat]
-    visits.anyhow = 0
+    visits.anyhow = small(0)
     for colour in range(COLOUR_COUNT):
         visits.by_colour[colour] = 0
     for slot in range(block.house.nobles):
         noble = block.nobles[slot]
         away = where(noble.waiting, cards_short(player, noble.needs), _FARTHEST)
+        if not some(away <= 1):
+            continue
         visit = where(noble.number == block.house.void_prize[seat], 0, noble.points) + 1
         visits.anyhow = maximum(visits.anyhow, masked(away == 0, visit))
         for colour in range(COLOUR_COUNT):

@@ -110,8 +110,8 @@ def _features() -> tuple[Feature, ...]:
     stored(
         "spiral", "constants.cell_steps.*", "far", "Its place on the spiral: 0 is refilled first."
     )
-    computed("neighbours", "neighbourhoods", "few", "The gems and pearls next to it.")
-    computed("same_neighbours", "neighbourhoods", "few", "The like tokens next to it.")
+    computed("neighbours", "neighbours", "few", "The gems and pearls next to it.")
+    computed("same_neighbours", "like_neighbours", "few", "The like tokens next to it.")
 
     feature_list.scope = "royal"
     stored("points", "house.royal_points.*", "far", "The royal's points.")
@@ -164,7 +164,7 @@ VOCABULARY = Vocabulary(
             "line",
             "The highest line is taken.",
             "worth - 3 * gives_privilege",
-            usual=("worth", "gives_privilege"),
+            usual=("worth", "gives_privilege", "max(size - token_room, 0)"),
         ),
         Choice(
             "privilege",

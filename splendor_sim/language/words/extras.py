@@ -39,7 +39,7 @@ def _aim_features(feature_list: FeatureList) -> None:
     meaning = f"The colour of which it costs the most; {NO_COLOUR} if it costs no gems."
     computed("cost_colour", "cost_colours", "colour", meaning)
     meaning = "The most points on another card on offer to you with the same `cost_colour`."
-    computed("partner_points", "cost_colours", "card points", meaning)
+    computed("partner_points", "partners", "card points", meaning)
 
     feature_list.scope = "token"
     computed("second_aim_wanted", "second_aim_wants", "wanted", "As `wanted`, for your second aim.")
@@ -91,7 +91,7 @@ def _opponent_features(feature_list: FeatureList, tokens: Sequence[str]) -> None
     meaning = f"Its lowest `turns_away` for an opponent; {_IF_RESERVED}."
     computed("opponent_turns_away", "opponent_prices", "far", meaning)
     meaning = "As `reserved_demand`, for the cards that opponents reserved face up."
-    computed("opponent_reserved_demand", "opponent_reserves", "far", meaning)
+    computed("opponent_reserved_demand", "opponent_demand", "far", meaning)
 
     feature_list.scope = "token"
     meaning = "The most of it that an opponent lacks for a card that they reserved face up."

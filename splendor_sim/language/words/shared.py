@@ -92,14 +92,14 @@ def _table_features(feature_list: FeatureList, tokens: Sequence[str], supply: st
     feature_list.scope = TABLE
     stored, computed = feature_list.stored, feature_list.computed
     stored("turn", "mover.turns", "turns", "Your own turn, from 1.")
-    stored("players", "constants.seats", "few", "The size of the table.")
+    stored("players", "constants.seats", "players", "The size of the table.")
     computed("seat", "holdings", "few", "Your seat; seat 0 starts.")
     stored("my_points", "mover.points", "score", "Your score.")
     computed("points_needed", "holdings", "target", "The points you lack for the target score.")
     stored("my_cards", "mover.cards", "cards", "The cards you have bought.")
     stored("my_reserved", "mover.reserved", "few", "The cards in your reserve.")
     computed("my_tokens", "holdings", "byte", "The tokens you hold, gold included.")
-    computed("token_room", "holdings", "byte", "How many more you may hold.")
+    computed("token_room", "holdings", "room", "How many more you may hold.")
     computed("main_colour", "main_colour", "few", "The colour of your largest bonus.")
     for index, kind in enumerate(tokens):
         stored(f"my_{kind}", f"mover.tokens.{index}", "held", f"Your {kind} tokens.")
@@ -211,6 +211,7 @@ def shared_ranges(
     return {
         "flag": (0, 1),
         "few": (0, 10),
+        "players": (variant.players, variant.players),
         "colour": (-1, len(COLOURS) - 1),
         "up to 3": (0, 3),
         "slots": (0, shared_scopes(variant, tokens)["card"]),
@@ -226,6 +227,7 @@ def shared_ranges(
         "bonus": (0, bonus),
         "held": (0, most_held),
         "gold": (0, most_held),
+        "room": (-2 * FAR, variant.rule("token_limit")),
         "wanted": (-most_held, largest_cost),
         "target": (0, variant.rule("target_points")),
         "percent": (0, 100),

@@ -86,13 +86,19 @@ def aim_colours(block: Block) -> None:
 
 @kernel
 def cost_colours(block: Block) -> None:
-    colours, partners = block.features.cost_colour, block.features.partner_points
     for slot in range(block.slots):
-        colours[slot], partners[slot] = _dearest_colour(block, block.cards[slot].cost), 0
+        block.features.cost_colour[slot] = _dearest_colour(block, block.cards[slot].cost)
+
+
+@kernel
+def partners(block: Block) -> None:
+    colours, points = block.features.cost_colour, block.features.partner_points
+    for slot in range(block.slots):
+        colours[slot], points[slot] = _dearest_colour(block, block.cards[slot].cost), 0
         for earlier in range(slot):
             alike = colours[earlier] == colours[slot]
-            partners[earlier] = maximum(partners[earlier], masked(alike, block.cards[slot].points))
-            partners[slot] = maximum(partners[slot], masked(alike, block.cards[earlier].points))
+            points[earlier] = maximum(points[earlier], masked(alike, block.cards[slot].points))
+            points[slot] = maximum(points[slot], masked(alike, block.cards[earlier].points))
 
 
 @kernel
@@ -114,9 +120,9 @@ def opponent_holdings(block: Block) -> None:
 @kernel
 def opponent_reserves(block: Block) -> None:
     features, points, fewest = block.features, small(0), small(FAR)
-    wanted, demand = features.opponent_reserve_wanted, features.by_colour
+    wanted = features.opponent_reserve_wanted
     for kind in range(len(block.supply)):
-        wanted[kind] = demand[kind] = 0
+        wanted[kind] = 0
     for place in range(1, block.house.players):
         seat = opponent(block, place)
         other = block.players[seat]
@@ -126,9 +132,21 @@ def opponent_reserves(block: Block) -> None:
             fewest = minimum(fewest, where(known, opponent_short(block, seat, slot), FAR))
             for kind in range(len(card.cost)):
                 wanted[kind] = maximum(wanted[kind], masked(known, lack(card.cost, other, kind)))
-                demand[kind] += known & (need(card.cost, other, kind) > 0)
     features.opponent_reserve_points, features.opponent_reserve_missing = points, fewest
-    spread(block, demand, features.opponent_reserved_demand)
+
+
+@kernel
+def opponent_demand(block: Block) -> None:
+    demand = block.features.by_colour
+    for colour in range(COLOUR_COUNT):
+        demand[colour] = 0
+    for place in range(1, block.house.players):
+        seat = opponent(block, place)
+        for slot in range(block.house.market, block.house.slots):
+            card, known = known_card(block, seat, slot)
+            for colour in range(COLOUR_COUNT):
+                demand[colour] += known & (need(card.cost, block.players[seat], colour) > 0)
+    spread(block, demand, block.features.opponent_reserved_demand)
 
 
 @kernel
@@ -148,8 +166,8 @@ def opponent_prices(block: Block) -> None:
 
 
 KERNELS = (
-    *(second_aim_cards, second_aim_wants, past_aims, aim_colours, cost_colours),
+    *(second_aim_cards, second_aim_wants, past_aims, aim_colours, cost_colours, partners),
     *race.KERNELS,
-    *(opponent_holdings, opponent_reserves, opponent_prices),
+    *(opponent_holdings, opponent_reserves, opponent_demand, opponent_prices),
 )
 READING_THE_PLAN = (second_aim_cards, second_aim_wants, past_aims, aim_colours)

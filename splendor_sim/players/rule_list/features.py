@@ -83,9 +83,9 @@ def best_colour(block: Block, counts: Array[Lanes]) -> Lanes:
     ties = block.plan.ties
     best, most, tie = small(0), counts[0], ties[0]
     for colour in range(1, COLOUR_COUNT):
-        better = (counts[colour] > most) | ((counts[colour] == most) & (ties[colour] > tie))
+        better = counts[colour] > most - (ties[colour] > tie)
         best = where(better, colour, best)
-        most, tie = where(better, counts[colour], most), where(better, ties[colour], tie)
+        most, tie = maximum(most, counts[colour]), where(better, ties[colour], tie)
     return best
 
 
@@ -142,20 +142,23 @@ def shortages(block: Block) -> None:
 
 
 @kernel
-def cards_needing(block: Block, first_slot: int, colour: int, by_points: bool) -> Lanes:
-    """Counts the cards on offer, or their points, that one more bonus would make cheaper."""
-    bonus, count = mover(block).bonus[colour], small(0)
+def count_needs(block: Block, first_slot: int, by_points: bool, counts: Array[Lanes]) -> None:
+    """Counts the cards on offer, or their points, that one more bonus of each colour would help."""
+    bonus = mover(block).bonus
+    for colour in range(COLOUR_COUNT):
+        counts[colour] = 0
     for slot in range(first_slot, block.slots):
         card = block.cards[slot]
-        needs = card.cost[colour] > bonus
-        count = capped_sum(count, masked(needs, card.points)) if by_points else count + needs
-    return minimum(count, 100)
+        weight = card.points if by_points else small(1)
+        for colour in range(COLOUR_COUNT):
+            needs = card.cost[colour] > bonus[colour]
+            counts[colour] = capped_sum(counts[colour], masked(needs, weight))
+    _cap(counts, COLOUR_COUNT, 100)
 
 
 @kernel
 def _spread_demand(block: Block, first_slot: int, by_points: bool, by_card: Array[Lanes]) -> None:
-    for colour in range(COLOUR_COUNT):
-        block.features.by_colour[colour] = cards_needing(block, first_slot, colour, by_points)
+    count_needs(block, first_slot, by_points, block.features.by_colour)
     spread(block, block.features.by_colour, by_card)
 
 
@@ -325,12 +328,12 @@ def hand(block: Block) -> None:
 
 @kernel
 def token_demand(block: Block) -> None:
-    player, features = mover(block), block.features
+    player, counts, taken = mover(block), block.features.token_demand, block.features.taken_already
     for kind in range(len(player.bonus)):
-        count, covered = small(0), _covered(player, kind, features.taken_already)
-        for slot in range(block.slots):
-            count += block.cards[slot].cost[kind] > covered
-        features.token_demand[kind] = count
+        counts[kind] = 0
+    for slot in range(block.slots):
+        for kind in range(len(player.bonus)):
+            counts[kind] += block.cards[slot].cost[kind] > _covered(player, kind, taken)
 
 
 @kernel
@@ -339,31 +342,38 @@ def _covered(player: Player, kind: int, taken: int) -> Lanes:
     return capped_sum(player.bonus[kind], player.tokens[kind] + taken)
 
 
-@routine
-def _add_near_demand(block: Block, seat: int, slots: int, taken: int, demand: Array[Lanes]) -> None:
-    """Adds up `nearness` for the cards on offer to a seat, under each kind of token they lack."""
-    player, nearness = block.players[seat], block.features.nearness
-    for kind in range(len(player.bonus)):
-        covered, sum_so_far = _covered(player, kind, taken), demand[kind]
-        for slot in range(slots):
-            lacks = card_for(block, seat, slot).cost[kind] > covered
-            sum_so_far = capped_sum(sum_so_far, masked(lacks, nearness[slot]))
-        demand[kind] = minimum(sum_so_far, FAR)
+@kernel
+def _add_near_demand(
+    player: Player, card: Card, is_near: Mask, taken: int, demand: Array[Lanes]
+) -> None:
+    """Where a card is near, adds 1 + its points under each kind of token that it lacks."""
+    weight = masked(is_near, card.points + 1)
+    for kind in range(len(card.cost)):
+        lacks = card.cost[kind] > _covered(player, kind, taken)
+        demand[kind] = capped_sum(demand[kind], masked(lacks, weight))
+
+
+@kernel
+def _cap(counts: Array[Lanes], kinds: int, most: int) -> None:
+    for kind in range(kinds):
+        counts[kind] = minimum(counts[kind], most)
 
 
 @kernel
 def near_demand(block: Block) -> None:
-    player, features = mover(block), block.features
+    player, demand, taken = mover(block), block.features.near_demand, block.features.taken_already
     for kind in range(len(player.bonus)):
-        features.near_demand[kind] = 0
+        demand[kind] = 0
     for slot in range(block.slots):
         card = block.cards[slot]
-        features.nearness[slot] = masked(missing(card.cost, player) <= NEAR, card.points + 1)
-    _add_near_demand(block, block.seat, block.slots, features.taken_already, features.near_demand)
+        _add_near_demand(player, card, missing(card.cost, player) <= NEAR, taken, demand)
+    _cap(demand, len(player.bonus), FAR)
 
 
 @kernel
 def opponent_wants(block: Block) -> None:
+    if block.features.taken_already:
+        return  # Nothing here has changed since the line's first token.
     wanted, held = block.features.opponent_wanted, block.features.opponent_held
     for kind in range(len(block.supply)):
         wanted[kind] = held[kind] = 0
@@ -375,9 +385,8 @@ def opponent_wants(block: Block) -> None:
         for slot in range(block.house.slots):
             card = card_for(block, seat, slot)
             short = missing(card.cost, other)
-            is_near = ~card.hidden & (short != 0) & (short <= NEAR)
-            block.features.nearness[slot] = masked(is_near, card.points + 1)
-        _add_near_demand(block, seat, block.house.slots, 0, wanted)
+            _add_near_demand(other, card, ~card.hidden & (short != 0) & (short <= NEAR), 0, wanted)
+    _cap(wanted, len(block.supply), FAR)
 
 
 @kernel

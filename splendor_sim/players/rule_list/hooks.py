@@ -53,6 +53,15 @@ def points_needed(block: Block) -> Lanes:
 
 
 @hook
+def might_win_with(block: Block, seat: int, gain: Lanes, slot: int) -> Mask:
+    """False only where `wins_with_both` is false for this card and any other, in either order.
+
+    No such pair brings more than `gain` points. Every card has been weighed.
+    """
+    return flags(True)
+
+
+@hook
 def within_reach(block: Block, slot: int) -> Mask:
     """Where the mover could buy this card in this turn."""
     return (block.features.missing[slot] == 0) & may_own(mover(block), block.cards[slot])

@@ -52,10 +52,6 @@ class Prospect(Layout):
     wins: Mask
     prize_points: Lanes
     wins_in: Lanes
-    price: Array[Lanes] = array(8)
-    lacking: Array[Lanes] = array(8)
-    left_over: Array[Lanes] = array(8)
-    """What it leaves for the next card: its bonus and the tokens held, less its price."""
 
 
 class Features(Layout):
@@ -85,8 +81,6 @@ class Features(Layout):
     helps_aim: Array[Lanes] = array(SLOTS)
     spends_aim: Array[Lanes] = array(SLOTS)
     chance: Array[Lanes] = array(SLOTS)
-    nearness: Array[Lanes] = array(SLOTS)
-    """What each card counts for in a demand for tokens: 1 + its points if it is near, or 0."""
     by_colour: Array[Lanes] = array(8)
     held: Array[Lanes] = array(8)
     bonus: Array[Lanes] = array(8)
@@ -142,6 +136,8 @@ class Features(Layout):
     opponent_reserve_points: Lanes
     opponent_reserve_missing: Lanes
     prospects: Array[Prospect] = array(SLOTS)
+    open_points: Array[Lanes] = array(SLOTS)
+    """The points of each card for which the mover lacks at most tokens."""
 
 
 class ExtraCall(Layout):

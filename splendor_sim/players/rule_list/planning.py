@@ -126,7 +126,10 @@ def _begin(block: Block, games: Mask) -> None:
         plan.runner_up[kind] = masked(~games, plan.runner_up[kind])
         plan.aim[kind] = masked(~games, plan.aim[kind])
     if some(games & (plan.second_aim_rule != NO_RULE)):
-        _second_aim(block, NO_RULE, small(NOTHING), games)
+        plan.second_aim_rule = where(games, NO_RULE, plan.second_aim_rule)
+        plan.second_aim_slot = where(games, NOTHING, plan.second_aim_slot)
+        for kind in range(len(plan.second_aim)):
+            plan.second_aim[kind] = masked(~games, plan.second_aim[kind])
     _shuffle_ties(block, games)
     price_cards(block)
 

@@ -13,10 +13,10 @@ from splendor_sim.engine.recording import find
 from splendor_sim.errors import InputError
 from splendor_sim.games import state
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
-from splendor_sim.language.expressions import Name, Tree, names_in
+from splendor_sim.language.expressions import Tree, names_in, parse
 from splendor_sim.language.model import AIMS, Rule, RuleList, Strategy
 from splendor_sim.language.rule_lists import conditions_of, rule_list
-from splendor_sim.language.vocabulary import TABLE, Feature, vocabulary_of
+from splendor_sim.language.vocabulary import TABLE, Choice, Feature, vocabulary_of
 from splendor_sim.players.rule_list import memory
 from splendor_sim.players.rule_list.interpreter import instructions as code
 from splendor_sim.players.rule_list.interpreter.assembly import Assembler, OutOfScratchError
@@ -154,7 +154,7 @@ class _Compiler:
             self._store(slot, node, choice.scope, self._assembler([node]))
             slot["reads_prices"] = self._reads_prices(rules.choices[choice.name], choice.scope)
             if choice.usual:
-                slot["is_usual"], slot["weight"] = self._as_usual(node, choice.scope, *choice.usual)
+                slot["is_usual"], slot["weights"] = self._as_usual(node, choice)
         forbids = {do: self._forbid(do, when) for do, when in conditions_of(rules.forbids).items()}
         bits = functools.reduce(operator.or_, (each.listing.kernels for each in self._assembled))
         kernels = frozenset(name for name, number in self._numbers.items() if bits >> number & 1)
@@ -183,16 +183,20 @@ class _Compiler:
             version += rule.do in (*AIMS, "collect")
         return pairs
 
-    def _as_usual(self, node: Node, scope: str, *names: str) -> tuple[bool, int]:
-        base, term = (self._graph.value(Name(name), self._visible(scope, 0)) for name in names)
-        weights = {code.ADD_MULTIPLE: int(node.number), code.ADD: 1, code.SUBTRACT: -1}
-        operands = tuple(
-            each.operands[0] if each.operation == code.FROM_SMALL else each
-            for each in node.operands
-        )
-        if operands == (base, term) and node.operation in weights and node.kind != code.REAL:
-            return True, weights[node.operation]
-        return node is base, 0
+    def _as_usual(self, node: Node, choice: Choice) -> tuple[bool, list[int]]:
+        """Whether a value is a whole-number sum of the choice's usual terms, and their weights."""
+        sources = self._visible(choice.scope, 0)
+        base, *terms = (self._graph.value(parse(each, ""), sources) for each in choice.usual)
+        weights = [0] * len(terms)
+        for nth, term in reversed(list(enumerate(terms))):
+            signs = {code.ADD_MULTIPLE: int(node.number), code.ADD: 1, code.SUBTRACT: -1}
+            operands = [
+                each.operands[0] if each.operation == code.FROM_SMALL else each
+                for each in node.operands
+            ]
+            if node.operation in signs and node.kind != code.REAL and operands[1] is term:
+                weights[nth], node = signs[node.operation], operands[0]
+        return node is base, weights
 
     def _visible(self, scope: str, version: int) -> Mapping[str, Source]:
         return {

@@ -152,8 +152,10 @@ def _best_line(block: Block, program: Program) -> Lanes:
         for kind in range(PLAIN):
             features.token_worths[kind].nth[nth] = worths[kind]
     features.taken_already = 0
-    if line.is_usual and lines.LOWEST_GIFT_WEIGHT <= line.weight <= lines.HIGHEST_GIFT_WEIGHT:
-        return lines.worthiest_line(block, line.weight)
+    gift, overflow = line.weights[0], line.weights[1]
+    in_range = lines.LOWEST_GIFT_WEIGHT <= gift <= lines.HIGHEST_GIFT_WEIGHT and overflow <= 0
+    if line.is_usual and in_range:
+        return lines.worthiest_line(block, gift, overflow)
     evaluate(block, line)
     lines.allow_full_lines(block)
     return best_allowed(block, line)

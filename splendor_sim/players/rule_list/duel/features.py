@@ -9,6 +9,7 @@ from splendor_sim.games.duel.rewards import colour_points_with, crowns_to_royal,
 from splendor_sim.games.duel.rules import may_own, top_colour_points, would_win
 from splendor_sim.games.duel.state import (
     JOKER,
+    NONE,
     PEARL,
     PLAIN,
     Card,
@@ -29,11 +30,21 @@ from splendor_sim.players.rule_list import extra_features
 from splendor_sim.players.rule_list import features as shared
 from splendor_sim.players.rule_list.duel import lines
 from splendor_sim.players.rule_list.duel.memory import Block
-from splendor_sim.players.rule_list.features import best_colour, cards_needing, spread
+from splendor_sim.players.rule_list.features import best_colour, count_needs, spread
 from splendor_sim.players.rule_list.memory import COLLECT
 from splendor_sim.simd.kernels import kernel, switch
 from splendor_sim.simd.layout import Array, Numbers
-from splendor_sim.simd.values import Lanes, Mask, excess, masked, maximum, minimum, small, where
+from splendor_sim.simd.values import (
+    Lanes,
+    Mask,
+    capped_sum,
+    excess,
+    masked,
+    maximum,
+    minimum,
+    small,
+    where,
+)
 
 if TYPE_CHECKING:
     from splendor_sim.variants.variant import Variant
@@ -137,8 +148,21 @@ def wild_tokens(player: Player) -> Lanes:
 
 @kernel
 def weigh_card(block: Block, seat: int, slot: int) -> None:
-    card = card_for(block, seat, slot)
-    block.features.colour_points_with[slot] = colour_points_with(block, seat, card)
+    card, features = card_for(block, seat, slot), block.features
+    features.colour_points_with[slot] = colour_points_with(block, seat, card)
+    if slot == 0:
+        features.most_crowns = features.most_in_a_colour = small(0)
+    features.most_crowns = maximum(features.most_crowns, card.crowns)
+    in_a_colour = masked(card.colour != NONE, card.points)
+    features.most_in_a_colour = maximum(features.most_in_a_colour, in_a_colour)
+
+
+@kernel
+def might_win_with(block: Block, seat: int, gain: Lanes, slot: int) -> Mask:
+    player, features = block.players[seat], block.features
+    crowns = capped_sum(player.crowns, card_for(block, seat, slot).crowns + features.most_crowns)
+    in_colour = capped_sum(features.colour_points_with[slot], features.most_in_a_colour)
+    return would_win(block, capped_sum(player.points, gain), crowns, in_colour)
 
 
 @kernel
@@ -166,9 +190,8 @@ def _best_for_a_joker(block: Block, by_colour: Array[Lanes]) -> Lanes:
 @kernel
 def joker_demands(block: Block) -> None:
     features = block.features
-    for colour in range(COLOUR_COUNT):
-        features.bonus_demand[colour] = cards_needing(block, 0, colour, False)
-        features.token_point_demand[colour] = cards_needing(block, 0, colour, True)
+    count_needs(block, 0, False, features.bonus_demand)
+    count_needs(block, 0, True, features.token_point_demand)
     features.joker_demand = _best_for_a_joker(block, features.bonus_demand)
     features.joker_point_demand = _best_for_a_joker(block, features.token_point_demand)
 
@@ -193,7 +216,8 @@ KERNELS = (
     lines.worths,
     lines.usefulness,
     lines.pearl_counts,
-    lines.neighbourhoods,
+    lines.neighbours,
+    lines.like_neighbours,
 )
 EXTRA_KERNELS = (*extra_features.KERNELS, joker_demands, joker_help)
 READING_THE_PLAN = (

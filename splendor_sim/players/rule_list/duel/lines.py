@@ -1,15 +1,25 @@
 """Kernels for the features of lines and cells."""
 
-from splendor_sim.games.duel.board import CELLS, FIRST_TRIPLE, LINE_COUNT
+from splendor_sim.games.duel.board import CELLS, FIRST_TRIPLE, LINE_COUNT, SIDE
 from splendor_sim.games.duel.state import LONGEST_LINE, PEARL, PLAIN, Line
 from splendor_sim.games.duel.tokens import holds_plain, mover
-from splendor_sim.games.rules import lack
+from splendor_sim.games.rules import lack, total
 from splendor_sim.language.words.duel import TOKEN_WORTH_LIMIT
 from splendor_sim.players.rule_list.duel.memory import Block, Worths
 from splendor_sim.players.rule_list.interpreter.picking import NOTHING
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array
-from splendor_sim.simd.values import Lanes, Mask, capped_sum, maximum, small, where
+from splendor_sim.simd.values import (
+    Lanes,
+    Mask,
+    Wide,
+    capped_sum,
+    flags,
+    maximum,
+    small,
+    where,
+    wide,
+)
 
 Ranked = tuple[Lanes, Lanes]
 """The best line so far, and its score."""
@@ -86,8 +96,11 @@ def _better(best: Ranked, score: Lanes, number: int) -> Ranked:
 
 
 @routine
-def worthiest_line(block: Block, gift_weight: int) -> Lanes:
-    """The best line by `worth + gift_weight * gives_privilege`, without storing all the scores."""
+def worthiest_line(block: Block, gift_weight: int, overflow_weight: int) -> Lanes:
+    """The best line by the usual expression, without storing all the scores.
+
+    That is `worth + gift_weight * gives_privilege + overflow_weight * max(size - token_room, 0)`.
+    """
     cells, lines, by_kind = block.features.cells, block.house.lines, block.features.token_worths
     # D12: the token that gives the privilege is a second pearl, or a third gem of one colour.
     for kind in range(PLAIN):
@@ -104,8 +117,17 @@ def worthiest_line(block: Block, gift_weight: int) -> Lanes:
         if line.longer:
             more = _third(block, lines[line.longer])[0]
             three = _better(three, capped_sum(worth, more), line.longer)
-    best = where(two[1] > one[1], two[0], one[0])
-    return where(three[1] > maximum(one[1], two[1]), three[0], best)
+    room = block.house.token_limit - total(mover(block).tokens)
+    for_one = _with_overflow(one, 1 - room, overflow_weight)
+    for_two = _with_overflow(two, 2 - room, overflow_weight)
+    for_three = _with_overflow(three, 3 - room, overflow_weight)
+    best = where(for_two > for_one, two[0], one[0])
+    return where(for_three > maximum(for_one, for_two), three[0], best)
+
+
+@kernel
+def _with_overflow(line: Ranked, overflow: Lanes, weight: int) -> Wide:
+    return wide(maximum(overflow, 0)) * weight + line[1]
 
 
 @kernel
@@ -133,14 +155,27 @@ def pearl_counts(block: Block) -> None:
 
 
 @kernel
-def neighbourhoods(block: Block) -> None:
-    plain, alike = block.features.neighbours, block.features.same_neighbours
+def neighbours(block: Block) -> None:
+    across = block.features.plain_across
+    for first in range(0, CELLS, SIDE):
+        for column in range(SIDE):
+            cell = first + column
+            left = holds_plain(block, cell - 1) if column > 0 else flags(False)
+            right = holds_plain(block, cell + 1) if column < SIDE - 1 else flags(False)
+            across[cell] = small(holds_plain(block, cell)) + left + right
     for cell in range(CELLS):
-        plain[cell] = alike[cell] = 0
+        above = across[cell - SIDE] if cell >= SIDE else small(0)
+        below = across[cell + SIDE] if cell < CELLS - SIDE else small(0)
+        block.features.neighbours[cell] = above + across[cell] + below - holds_plain(block, cell)
+
+
+@kernel
+def like_neighbours(block: Block) -> None:
+    alike = block.features.same_neighbours
+    for cell in range(CELLS):
+        alike[cell] = 0
     for number in range(CELLS, FIRST_TRIPLE):
         start, end = block.house.lines[number].cells[0], block.house.lines[number].cells[1]
         same = block.board[start] == block.board[end]
-        plain[start] += holds_plain(block, end)
-        plain[end] += holds_plain(block, start)
         alike[start] += same
         alike[end] += same

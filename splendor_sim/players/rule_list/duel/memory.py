@@ -49,6 +49,8 @@ class Features(memory.Features):
     collecting: Lanes
     royal_wins: Array[Lanes] = array(MOST_ROYALS)
     neighbours: Array[Lanes] = array(CELLS)
+    plain_across: Array[Lanes] = array(CELLS)
+    """The gems and pearls in each cell and in those to its left and right."""
     same_neighbours: Array[Lanes] = array(CELLS)
     token_worths: Array[Worths] = array(PLAIN)
     token_counts: Array[Worths] = array(PLAIN)
@@ -59,6 +61,9 @@ class Features(memory.Features):
     pearls: Array[Lanes] = array(LINE_COUNT)
     colour_points_with: Array[Lanes] = array(SLOTS)
     """A seat's points in each card's colour, once it had bought that card."""
+    most_crowns: Lanes
+    most_in_a_colour: Lanes
+    """The most crowns on a card on offer to that seat, and the most points on one with a bonus."""
     bonus_demand: Array[Lanes] = array(TOKENS)
     token_point_demand: Array[Lanes] = array(TOKENS)
     joker_demand: Lanes

@@ -92,6 +92,8 @@ class Graph:
                 return self._constant(number)
             case Name(name):
                 at = sources[name]
+                if at.low == at.high:
+                    return self._constant(at.low)
                 return self._node(code.FEATURE, at.kind, at.scope, at.low, at.high, (), 0, at)
             case Call(name, operands):
                 return self._call(name, [self.value(each, sources) for each in operands])
@@ -169,6 +171,10 @@ class Graph:
             first, second = second, first
         if name == "*" and first.constant and first.number in (0, 1):
             return second if first.number else self._constant(0)
+        if name == "/" and second.constant and abs(second.number) >= 1 and first.kind != code.REAL:
+            weight, term = self._multiples.get(first, (1, first))
+            if weight % second.number == 0:
+                return self._arithmetic("*", self._constant(weight / second.number), term)
         if name in "+-" and second.constant and second.number == 0:
             return first
         corners = [

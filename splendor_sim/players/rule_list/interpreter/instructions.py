@@ -69,8 +69,8 @@ class Formula(Layout):
     reads_prices: Index
     """For a choice, whether it names a feature that may need the cards to have been priced."""
     is_usual: Index
-    weight: Index
-    """With `is_usual`, the number in the formula: see `Choice.usual`."""
+    weights: Array[Index] = array(2)
+    """With `is_usual`, the numbers in the formula: see `Choice.usual`."""
 
 
 class Machine(Layout):

@@ -153,18 +153,26 @@ class _Translator:
             return self._maximum(first, second)
         if operation == code.ADD_MULTIPLE:
             return function.arithmetic("+", first, self._multiple(node, second))
+        if operation == code.DIVIDE and self._cannot_overflow(*node.operands):
+            return function.arithmetic("/", first, second)
         if operation == code.DIVIDE:
             quotient = self._limited(function.arithmetic("/", first, second))
             return function.where(function.comparison("==", second, zero), zero, quotient)
         result = function.arithmetic(_ARITHMETIC[operation], first, second)
         return self._limited(result) if (operation, element) == (code.MULTIPLY, REAL) else result
 
+    @staticmethod
+    def _cannot_overflow(dividend: Node, divisor: Node) -> bool:
+        is_whole = dividend.operation in (code.FROM_SMALL, code.FROM_WIDE)
+        return is_whole and divisor.constant and abs(divisor.number) >= 1
+
     def _multiple(self, node: Node, term: Value) -> Value:
         function, element = self._function, _ELEMENTS[node.kind]
         weight, zero = function.constant(element, node.number), function.constant(element, 0)
-        # x86 cannot multiply bytes, but a term that is 0 or 1 need only choose.
-        if element == SMALL and (node.operands[1].low, node.operands[1].high) == (0, 1):
-            return function.where(function.comparison("!=", term, zero), weight, zero)
+        # x86 cannot multiply bytes, and widens them slowly. A term that is 0 or 1 need only choose.
+        if (node.operands[1].low, node.operands[1].high) == (0, 1):
+            holds = function.comparison("!=", term, function.constant(SMALL, 0))
+            return function.where(holds, weight, zero)
         return function.arithmetic("*", function.widened(term, element), weight)
 
     def _minimum(self, first: Value, second: Value) -> Value:

@@ -66,26 +66,26 @@ def _beats(score: Lanes, rival: Lanes, wins_tie: Mask, whole: bool) -> Mask:
 
 @routine
 def best_with_ties(block: Host, formula: Formula, ties: Array[Lanes]) -> Lanes:
-    """As `best_allowed`, but the higher of `ties` wins a tie."""
+    """As `best_allowed` for up to eight rows, but the higher of `ties` wins a tie."""
     if formula.kind == code.SMALL:
-        return _best_with_ties(block, formula, ties, Lanes, True)
+        return _best_with_ties(block, formula, ties, Lanes)
     if formula.kind == code.WIDE:
-        return _best_with_ties(block, formula, ties, Wide, True)
-    return _best_with_ties(block, formula, ties, Reals, False)
+        return _best_with_ties(block, formula, ties, Wide)
+    return _best_with_ties(block, formula, ties, Reals)
 
 
 @kernel
-def _best_with_ties(
-    block: Host, formula: Formula, ties: Array[Lanes], element: Element, whole: bool
-) -> Lanes:
-    scores = rows_of(block, formula.value)
-    best, highest, tie = small(NOTHING), lowest_like(read(block, scores, 0, element)), small(127)
+def _best_with_ties(block: Host, formula: Formula, ties: Array[Lanes], element: Element) -> Lanes:
+    """Finds the highest score first and its row second, so that no row waits for the one before."""
+    scores, allowed = rows_of(block, formula.value), block.machine.allowed
+    lowest = highest = lowest_like(read(block, scores, 0, element))
     for row in range(len(ties)):
-        score = read(block, scores, row, element)
-        better = block.machine.allowed[row] & _beats(score, highest, ties[row] > tie, whole)
-        best, tie = where(better, row, best), where(better, ties[row], tie)
-        highest = where(better, score, highest)
-    return best
+        highest = maximum(highest, where(allowed[row], read(block, scores, row, element), lowest))
+    best = none = lowest_like(small(0))
+    for row in range(len(ties)):
+        is_highest = allowed[row] & (read(block, scores, row, element) == highest)
+        best = maximum(best, where(is_highest, ties[row] * 8 + row, none))
+    return where(best == none, NOTHING, best & 7)
 
 
 @routine

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from splendor_sim.games.rules import card_for
 from splendor_sim.games.splendor import state
-from splendor_sim.games.splendor.rules import cards_of, cards_short, reaches_target
+from splendor_sim.games.splendor.rules import cards_of, cards_short, no_cards, reaches_target
 from splendor_sim.games.splendor.state import MOST_NOBLES, TOKENS, Noble, Player
 from splendor_sim.games.state import COLOUR_COUNT, SLOTS
 from splendor_sim.language.words.shared import FAR
@@ -145,6 +145,11 @@ def rivals_for_nobles(block: Block) -> None:
 def wins_with_both(block: Block, seat: int, gain: Lanes, first: int, second: int) -> Mask:
     colours = card_for(block, seat, first).colour, card_for(block, seat, second).colour
     return reaches_target(block, seat, gain, colours)
+
+
+@kernel
+def might_win_with(block: Block, seat: int, gain: Lanes, slot: int) -> Mask:
+    return reaches_target(block, seat, gain, no_cards())
 
 
 @kernel

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from splendor_sim.games.rules import of_colour
+from splendor_sim.games.rules import card_for, of_colour
 from splendor_sim.games.splendor.expansions import cities, paying, posts, state
 from splendor_sim.games.splendor.expansions.gaining import may_copy
 from splendor_sim.games.splendor.expansions.rewards import free_points, weigh_rewards
@@ -90,6 +90,13 @@ def cards_as_tokens(player: Player, card: Card) -> tuple[Lanes, Lanes]:
 @kernel
 def bonus_from(card: Card, kind: int) -> Lanes:
     return masked(card.colour == kind, card.bonuses)
+
+
+@kernel
+def might_win_with(block: Block, seat: int, gain: Lanes, slot: int) -> Mask:
+    """No other card does more for a city than a copy card, which can have any colour."""
+    colours = card_for(block, seat, slot).colour, small(COPY)
+    return cities.reaches_target(block, seat, gain, colours)
 
 
 @kernel
