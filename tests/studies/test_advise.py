@@ -14,6 +14,7 @@ from tests.playing import COLOURS, TABLES, loaded, rule_list
 from tests.recorded import recorded
 from tests.reference import IllegalGame
 from tests.reference import records as reference
+from tests.reference.splendor import MODULES
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "positions"
 OPPORTUNIST = rule_list('[[rule]]\ndo = "buy"\nbest = "100 * wins + gain"', "opportunist")
@@ -32,11 +33,22 @@ def table_before(record, move):
 
 def after(table, move):
     """The reference's table after a move, with any card in place of those that are unknown."""
-    turn, table = dict(move), copy.deepcopy(table)
+    turn, table, drawn = copy.deepcopy(move), copy.deepcopy(table), []
+
+    def draw(deck):
+        tops = table.top_cards(deck) if hasattr(table, "top_cards") else table.decks[deck]
+        drawn.append(min(set(tops) - set(drawn) or table.decks[deck] - set(drawn), default=None))
+        return drawn[-1]
+
     if turn.get("blind"):
-        turn["card"] = min(table.decks[turn.pop("level")])
-    elif turn.get("card") in table.face_up():
-        turn["revealed"] = min(table.decks[table.cards[turn["card"]]["level"]], default=None)
+        deck = f"orient {turn.pop('level')}" if turn.pop("orient", False) else turn.pop("level")
+        turn["card"] = draw(deck)
+        if hasattr(table, "has_power") and table.has_power("draw_two"):
+            turn["buried"] = draw(deck)
+    for purchase in filter(None, [turn, turn.get("conquest")]):
+        for part in (purchase, *purchase.get("free", ())):
+            if part.get("card") in table.face_up():
+                part["revealed"] = draw(table.deck_of(part["card"]))
     reference.play_turn(table, 0, turn)
     return table
 
@@ -168,3 +180,18 @@ def test_a_run_a_record_and_a_position_file_get_the_same_advice(cli, tmp_path):
     ):
         exit_code, stdout, stderr = cli("advise", *arguments)
         assert (exit_code, stdout) == (2, "") and message in stderr
+
+
+def test_with_modules_the_plan_has_their_tiles_and_only_an_ended_game_is_proven():
+    proofs = 0
+    for record in recorded("splendor", "greedy", "greedy", deals=3, modules=tuple(MODULES)):
+        kinds = {goal.kind for goal in advice_at(record, 9).plan}
+        assert kinds == {"card", "city", "post"}
+        for number in range(len(record["turns"]) - 3, len(record["turns"]) + 1):
+            table = table_before(record, number)
+            for move in advice_at(record, number).moves:
+                end = after(table, move.move)
+                assert (move.proven == "win") == (end.winners == [table.seat])
+                assert move.proven != "loss" or (end.winners and table.seat not in end.winners)
+                proofs += move.proven == "win"
+    assert proofs

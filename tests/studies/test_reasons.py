@@ -41,25 +41,25 @@ def prizes(player):
     return {prize.id for prize in getattr(player, "nobles", getattr(player, "royals", None))}
 
 
-def scores_with(table, seat, card):
-    """Every score that a seat could have after buying a card, and whether that could win."""
+def endings(table, seat, card):
+    """Yields scores that a seat could have after buying a card, each with whether that wins."""
     player, row, rules = table.players[seat], table.cards[card], table.rules
     if hasattr(table, "royals"):
         crowns = player.crowns + row["crowns"]
         count = min(sum(player.crowns < n <= crowns for n in (3, 6)), len(table.royals_waiting))
         points = [table.royals[royal]["points"] for royal in table.royals_waiting]
-        scores = {
-            player.points + row["points"] + sum(each)
-            for each in itertools.combinations(points, count)
-        }
         colours = [v for c, v in player.colour_points.items() if row["bonus"] in (c, "joker")]
-        return scores, (
-            max(scores) >= rules["target_points"]
-            or crowns >= rules["target_crowns"]
-            or any(held + row["points"] >= rules["target_colour_points"] for held in colours)
-        )
-    ends = [bought(table, seat, card, random.Random(seed)) for seed in range(12)]
-    return {end.players[seat].points for end in ends}, any(end.winners == [seat] for end in ends)
+        by_colour = any(held + row["points"] >= rules["target_colour_points"] for held in colours)
+        for royals in itertools.combinations(points, count):
+            score = player.points + row["points"] + sum(royals)
+            yield (
+                score,
+                score >= rules["target_points"] or crowns >= rules["target_crowns"] or by_colour,
+            )
+        return
+    for seed in range(400):
+        end = bought(table, seat, card, random.Random(seed))
+        yield end.players[seat].points, end.winners == [seat]
 
 
 def bought(table, seat, card, chance):
@@ -91,22 +91,22 @@ def check(reason, names, before, better, other, moves):
     elif kind == "denies":
         (card,), (rival,) = reason.cards, [n for n, s in enumerate(names) if s in reason.text]
         assert away(other, rival, card) == 0 != away(better, rival, card)
-        scores, wins = scores_with(other, rival, card)
-        assert set(numbers) <= scores and (wins or "and win" not in reason.text)
+        assert any(
+            numbers in ([], [score]) and (wins or "and win" not in reason.text)
+            for score, wins in endings(other, rival, card)
+        )
     elif kind in ("affords", "nearer"):
         if "a score of" in reason.text:
             score = numbers.pop(0)
-            assert score in scores_with(better, seat, *reason.cards)[0]
+            assert score in (each for each, _ in endings(better, seat, *reason.cards))
             assert score >= before.rules["target_points"]
         distances = [away(table, seat, *reason.cards) for table in (better, other)]
         assert [0] * (kind == "affords") + numbers == distances and distances[0] < distances[1]
         for prize in reason.prizes:
             points = (getattr(better, "royals", None) or better.nobles)[prize]["points"]
-            gain = max(scores_with(better, seat, *reason.cards)[0]) - mine.points
-            assert (
-                prize not in prizes(mine)
-                and gain >= points + better.cards[reason.cards[0]]["points"]
-            )
+            least = mine.points + points + better.cards[reason.cards[0]]["points"]
+            assert prize not in prizes(mine)
+            assert any(score >= least for score, _ in endings(better, seat, *reason.cards))
         if kind == "affords":
             assert ("It makes" in reason.text) == (away(before, seat, *reason.cards) != 0)
     elif kind == "waste":
@@ -142,6 +142,8 @@ def tried(record, number, count):
     [
         ("splendor", 2, {}, {"prize", "wins", "waste"}),
         ("splendor", 4, {"target_points": 9, "token_limit": 8, "face_up": (5, 3, 2)}, set()),
+        ("splendor", 2, {"modules": ("trading_posts", "orient", "strongholds")}, set()),
+        ("splendor", 3, {"modules": ("cities", "orient")}, set()),
         ("duel", 2, {}, {"prize", "privilege", "extra_turn"}),
     ],
 )

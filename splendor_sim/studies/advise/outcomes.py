@@ -116,6 +116,7 @@ class Outcomes:
         self._ruleset = source.engine.ruleset
         self._action = self._ruleset.step("action")
         self._menu = menu_for(self._variant, self._action)
+        self._ids = lookup(ids_of(self._variant, "cards"))
         seen = position.as_mover_sees_it()
         reserved = [each.card for player in seen.players for each in player.reserved]
         self._known = [card for row in (*seen.market, reserved) for card in row if card is not None]
@@ -174,7 +175,7 @@ class Outcomes:
         batch, field = self._lookahead.batch, f"players.{seat}.tokens.{gold}"
         batch.write(field, lanes, batch.read(field, lanes) + gifts)
         legal = batch.faults(Decision(seat, self._action, lanes)) == 0
-        cards = lookup(ids_of(self._variant, "cards"))(batch.read("cards.*.number", lanes[0]))
+        cards = self._ids(batch.read("cards.*.number", lanes[0]))
         return {
             card: (option, int(legal[:, option].argmax()))
             for option in np.flatnonzero((self._menu.kinds == "buy") & legal.any(axis=0)).tolist()
@@ -198,6 +199,9 @@ class Outcomes:
         lanes = self._lookahead.copy(np.array([lane]))
         batch, step = self._lookahead.batch, TURN_OVER
         batch.write("progress.seat", lanes, seat)
+        # A card that has only just been turned up must not be taken free.
+        is_known = np.isin(self._ids(batch.read("cards.*.number", lanes)), self._known)
+        batch.write("cards.*.level", lanes, batch.read("cards.*.level", lanes) * is_known)
         while True:
             chosen = None
             if step == self._action:

@@ -14,7 +14,7 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.checking import PositionKeeper, follow_legal
-from splendor_sim.notation.position import Position, cards_by_id, prizes_by_id
+from splendor_sim.notation.position import Position, cards_by_id, components_by_id
 from splendor_sim.notation.records import RESIGNED, Record
 from splendor_sim.notation.turns import Turn
 from splendor_sim.players.master.kind import without_think
@@ -47,18 +47,20 @@ class Habit:
 
 
 def counts_of(turn: Turn, before: Position) -> dict[str, int]:
-    """Counts what one turn adds to each habit."""
-    variant, ruleset = before.variant, ruleset_of(before.variant)
-    is_purchase = turn.action == "buy" and turn.card is not None
-    card = cards_by_id(variant)[turn.card] if turn.card is not None and is_purchase else {}
-    scores = bool(card.get("points") or card.get("crowns"))
+    """Counts what one turn adds to each habit. Free cards and conquests count as bought."""
+    variant, printed = before.variant, cards_by_id(before.variant)
+    gains = [
+        (p, printed[p.card]) for p in turn.parts if p.card is not None and p.card in turn.gained
+    ]
+    scoring = sum(bool(card["points"] or card.get("crowns")) for _, card in gains)
+    goals = ruleset_of(variant).awards(variant)[0].kind
     counts = {
-        "cards bought": int(is_purchase),
-        CHEAP: int(is_purchase and not scores),
-        "scoring cards bought": int(scores),
+        "cards bought": len(gains),
+        CHEAP: len(gains) - scoring,
+        "scoring cards bought": scoring,
         "reserves": int(turn.action == "reserve"),
         "tokens wasted": sum(turn.returned.values()),
-        f"{ruleset.prizes} chased": int(is_purchase and _chases_a_prize(turn, card, before)),
+        f"{goals} chased": sum(_chases(goals, part, card, before) for part, card in gains),
     }
     if notation_of(variant).privileges:
         counts["privileges spent"] = len(turn.choices.get("privileges", ()))
@@ -66,11 +68,13 @@ def counts_of(turn: Turn, before: Position) -> dict[str, int]:
     return counts
 
 
-def _chases_a_prize(turn: Turn, card: Row, before: Position) -> bool:
+def _chases(goals: str, turn: Turn, card: Row, before: Position) -> bool:
+    """Says whether a card works towards one of the nobles, royals or cities on the table."""
     colour = notation_of(before.variant).colour_given(turn) or card["bonus"]
     owned = Counter(each.colour for each in before.players[before.seat].cards)
-    for prize in (prizes_by_id(before.variant)[each] for each in before.prizes):
-        lacking = Counter({each: prize.get(each, 0) for each in COLOURS}) - owned
+    for goal in before.cities or before.prizes:
+        row = components_by_id(before.variant, goals)[goal]
+        lacking = Counter({each: row.get(each, 0) for each in COLOURS}) - owned
         if card.get("crowns") or (lacking[colour] and lacking.total() - 1 <= _WITHIN_REACH):
             return True
     return False

@@ -25,6 +25,7 @@ from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.players.master.kind import Judge
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.streams import branches
+from splendor_sim.studies.advise.candidates import foreseeable
 from splendor_sim.studies.advise.outcomes import Outcomes
 from splendor_sim.studies.advise.reasons import Reason, reasons
 
@@ -129,7 +130,8 @@ def rate_turns(
     worst: dict[int, Rating] = {}
     for stretch, (script, pick) in zip(stretches, picks, strict=True):
         tick()
-        scripts = [stretch.script, script][: 1 + (script != stretch.script)]
+        played, picked = (foreseeable(each, game.batch) for each in (stretch.script, script))
+        scripts = [played, picked][: 1 + (picked != played)]
         questions, seat = [(stretch.lane, each) for each in scripts], pick.seat
         for luck in seeds[1:]:
             heard = judge.searcher(think).analyse(game.batch, questions, luck)
@@ -169,7 +171,8 @@ def _picks(
 ) -> Iterator[tuple[list[int], Turn]]:
     """Gives what the judge would have done in each stretch, as actions and as a record's turn.
 
-    It plays in copies, in which all that the mover could not see is drawn afresh.
+    It plays in copies, in which all that the mover could not see is drawn afresh. It stops
+    where a choice would depend on what the move itself has drawn.
     """
     engine, lanes = game.batch.engine, np.arange(len(stretches))
     seats = [SeatConfig(None, engine.decisions | {TURN_OVER})] * game.variant.players
@@ -183,14 +186,16 @@ def _picks(
         tick()
         questions = [(lane, ()) for lane in going.tolist()]
         heard = judge.searcher(think).analyse(copies, questions, seed)
-        steps = copies.read("progress.step", going).tolist()
+        steps, goes_on = copies.read("progress.step", going).tolist(), []
         for lane, step, opinion in zip(going.tolist(), steps, heard, strict=True):
-            scripts[lane].append(opinion.line[0])
-            option = opinion.line[0] - engine.first_actions[step]
-            copies.decide(Decision(0, step, np.array([lane])), np.array([option]))
+            action, made = opinion.line[0], len(scripts[lane])
+            scripts[lane] = foreseeable([*scripts[lane], action], copies)
+            if is_made := len(scripts[lane]) > made:
+                option = action - engine.first_actions[step]
+                copies.decide(Decision(0, step, np.array([lane])), np.array([option]))
+            goes_on.append(is_made and not game.is_gamble[action])
         copies.advance()
-        has_gambled = np.array([game.is_gamble[opinion.line[0]] for opinion in heard])
-        going = going[(copies.read("progress.step", going) != TURN_OVER) & ~has_gambled]
+        going = going[(copies.read("progress.step", going) != TURN_OVER) & goes_on]
     for lane, stretch in enumerate(stretches):
         seat = game.positions[stretch.turn].seat
         yield scripts[lane], planned_turns(copies, Decision(seat, 0, lanes[[lane]]))[0]
@@ -201,7 +206,7 @@ def _reviewed(
 ) -> ReviewedMove:
     record, before, turn = game.record, game.positions[index], game.record["turns"][index]
     notation = notation_of(game.variant)
-    made = Turn.from_json(game.variant, turn)._replace(revealed=None, rule=None)
+    made = Turn.from_json(game.variant, turn).with_nothing_revealed()._replace(rule=None)
     text = notation.move_text(made, before)
     played = ReviewedMove(
         game=record["number"],
