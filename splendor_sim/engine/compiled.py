@@ -11,7 +11,7 @@ from splendor_sim.engine import loop
 from splendor_sim.engine.job import Request, RowList
 from splendor_sim.engine.seats import Extension
 from splendor_sim.games.columns import ids_of
-from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.games.state import PAIR, Block, ListedOption, Memory, Secrets, Settings, State
 from splendor_sim.simd import layout, library
 from splendor_sim.simd.layout import Numbers
@@ -80,6 +80,10 @@ def empty_states(listed: Numbers, count: int) -> Numbers:
     return np.zeros((count, int(listed["size"][0])), np.uint8)
 
 
+def engine_recipe(ruleset: Ruleset) -> library.Recipe:
+    return library.Recipe((loop.__name__, *ruleset.kernels), f"the {ruleset.title} engine")
+
+
 class CompiledVariant:
     """The engine for one variant. It is read-only once made, so threads share it."""
 
@@ -87,7 +91,7 @@ class CompiledVariant:
         self.variant, self.extension = variant, extension
         self.ruleset = ruleset = ruleset_of(variant)
         self.block = extension.block if extension else ruleset.block
-        loaded = library.load((loop.__name__, *ruleset.kernels), f"the {ruleset.title} engine")
+        loaded = library.load(*engine_recipe(ruleset))
         self.entries = {each.__name__: loaded.function(each.__name__) for each in loop.ENTRIES}
         self.options = [tuple(step.options(variant)) for step in ruleset.steps]
         """For each step, what can be chosen, in the order of `block.faults`."""

@@ -14,6 +14,7 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.simd.layout import Numbers
+from splendor_sim.simd.library import Recipe
 from splendor_sim.simd.streams import branches
 from splendor_sim.variants.variant import Variant
 
@@ -122,6 +123,8 @@ class Kind:
     """Refuses a strategy that cannot play this game, and fills in its defaults."""
     player: Callable[[Strategy, Variant], Player]
     pace: Callable[[Strategy], Pace]
+    recipes: Callable[[Strategy, Variant], list[Recipe]] = field(default=lambda given, variant: [])
+    """The libraries that its player will load, so that they can be compiled side by side."""
     builtin: str = ""
     """The description of the built-in strategy that has this kind's name, if there is one."""
     suffix: str = ".toml"

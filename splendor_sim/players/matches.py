@@ -21,7 +21,7 @@ from splendor_sim.notation.recorded_game import RecordedGame
 from splendor_sim.notation.records import record_of
 from splendor_sim.notation.turns import Json
 from splendor_sim.players.contract import GamesInPlay, Player
-from splendor_sim.players.registry import any_single_games, kind_of, player_for
+from splendor_sim.players.registry import any_single_games, compile_for, kind_of, player_for
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import RULE_COLUMNS
 from splendor_sim.players.stored import KeptActions, KeptDriver
@@ -42,6 +42,7 @@ def distinct_seatings(members: Sequence[Hashable]) -> tuple[Seating, ...]:
 
 def prepare(variant: Variant, strategies: Sequence[Strategy]) -> None:
     """Compiles what these games need, so that a fault or a wait comes before any progress bar."""
+    compile_for(strategies, variant)
     for strategy in strategies:
         player_for(strategy, variant)
     compiled_variant(variant)
@@ -140,6 +141,8 @@ class _Match:
         firsts = self._deals * len(every_seating) if first_games is None else first_games
         self.numbers = firsts[:, None] + np.array(chosen)
         keeping = keeping or [False] * len(strategies)
+        if kept is None:
+            compile_for(strategies, variant)
         self._players = [
             Player(None, KeptDriver(variant, kept))
             if kept is not None and is_kept

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import astuple
 
+from splendor_sim.engine.compiled import engine_recipe
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.strategy_files import rule_list_names
 from splendor_sim.players.contract import Kind, Pace, Player
@@ -13,6 +15,7 @@ from splendor_sim.players.master.kind import MASTER
 from splendor_sim.players.playouts.kind import SEARCH
 from splendor_sim.players.random.kind import RANDOM
 from splendor_sim.players.rule_list.kind import RULES
+from splendor_sim.simd.library import load_all
 from splendor_sim.variants.variant import Variant
 
 KINDS = {kind.name: kind for kind in (RANDOM, SEARCH, MASTER, PROGRAM, BOT, BATCHED, RULES)}
@@ -25,6 +28,12 @@ def kind_of(strategy: Strategy) -> Kind:
 
 def player_for(strategy: Strategy, variant: Variant) -> Player:
     return kind_of(strategy).player(strategy, variant)
+
+
+def compile_for(strategies: Iterable[Strategy], variant: Variant) -> None:
+    """Loads the engine and these strategies' libraries. Any that are new compile side by side."""
+    recipes = [recipe for each in strategies for recipe in kind_of(each).recipes(each, variant)]
+    load_all([*recipes, engine_recipe(ruleset_of(variant))])
 
 
 def caveats_of(strategies: Iterable[Strategy], variant: Variant) -> list[str]:

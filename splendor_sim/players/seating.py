@@ -17,7 +17,7 @@ from splendor_sim.notation.recorded_game import RecordedGame
 from splendor_sim.players.contract import GamesInPlay
 from splendor_sim.players.external.hosting import Host
 from splendor_sim.players.external.passed_bots import PassedBot
-from splendor_sim.players.registry import player_for
+from splendor_sim.players.registry import compile_for, player_for
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
@@ -34,6 +34,7 @@ class SeatedGames:
         None leaves a seat to the caller. Foreign code runs in this process.
         """
         self._variant, self._seats, self._host = variant, seats, host
+        compile_for(filter(None, seats), variant)
         self._players = [
             host.run(partial(player_for, each, variant)) if each else None for each in seats
         ]

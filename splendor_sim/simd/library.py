@@ -5,7 +5,6 @@ Loading needs only llvmlite, so a command starts without the second that importi
 
 import contextlib
 import ctypes
-import functools
 import hashlib
 import importlib.metadata
 import json
@@ -14,13 +13,15 @@ import re
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import llvmlite
 import llvmlite.binding as llvm
 import platformdirs
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import RunError
 from splendor_sim.files.saving import save_bytes
 from splendor_sim.simd.processor import processor
@@ -34,8 +35,18 @@ _IMPORT = re.compile(rb"^from (splendor_sim[\w.]*) import (\([^)]*|.*)", re.MULT
 _CONSTANT = re.compile(rb"\b[A-Z][A-Z0-9_]+\b")
 _WITHOUT_KERNELS = "splendor_sim.variants", "splendor_sim.language"
 """Packages of which kernels use only constants: numbers, texts, and collections of them."""
+_SECONDS_TO_BUILD = 10
 _SECONDS_FOR_ANOTHER_BUILD = 120
 _loading = threading.Lock()
+_loaded: dict["Recipe", "Library"] = {}
+
+
+class Recipe(NamedTuple):
+    """What a library is made from. See `backend.build` for the order of the modules."""
+
+    modules: tuple[str, ...]
+    title: str
+    """Names it to the user who waits."""
 
 
 class Library:
@@ -58,25 +69,52 @@ class Library:
 
 
 def load(modules: tuple[str, ...], title: str) -> Library:
-    """Loads the library made from these modules, compiling it if need be.
+    """Loads the library of one `Recipe`, compiling it if need be."""
+    return load_all([Recipe(modules, title)])[0]
 
-    `title` names it to the user who waits. See `backend.build` for the order of the modules.
-    """
+
+def load_all(recipes: Sequence[Recipe]) -> list[Library]:
+    """Loads libraries. Those that have not been compiled yet are compiled side by side."""
     with _loading:
-        return _load(modules, title)
+        paths = {
+            recipe: cache_folder() / f"{_fingerprint(recipe.modules)}.bin"
+            for recipe in recipes
+            if recipe not in _loaded
+        }
+        _loaded.update(
+            (recipe, Library(code)) for recipe, path in paths.items() if (code := _read(path))
+        )
+        if missing := {recipe: path for recipe, path in paths.items() if recipe not in _loaded}:
+            _loaded.update((recipe, Library(code)) for recipe, code in _build_all(missing))
+        return [_loaded[recipe] for recipe in recipes]
 
 
-@functools.cache
-def _load(modules: tuple[str, ...], title: str) -> Library:
-    folder = os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("splendor-sim")
-    path = Path(folder) / f"{_fingerprint(modules)}.bin"
-    return Library(_read(path) or _build_and_keep(path, modules, title))
+def cache_folder() -> Path:
+    """Where machine code is kept, and whatever else takes long to make and can be made again."""
+    return Path(os.environ.get(CACHE_VARIABLE) or platformdirs.user_cache_dir("splendor-sim"))
 
 
-def _build_and_keep(path: Path, modules: tuple[str, ...], title: str) -> bytes:
+def _build_all(paths: Mapping[Recipe, Path]) -> Iterator[tuple[Recipe, bytes]]:
+    """Compiles a library on each core, and tells the user how far that has got."""
+    import joblib
+
+    def build(recipe: Recipe) -> tuple[Recipe, bytes]:
+        return recipe, _build_and_keep(paths[recipe], recipe.modules)
+
+    jobs = min(len(paths), joblib.cpu_count())
+    what = f"{len(paths)} libraries" if len(paths) > 1 else next(iter(paths)).title
+    seconds = _SECONDS_TO_BUILD * divide_up(len(paths), jobs)
+    _tell(f"Compiling {what}, once: about {seconds} seconds.")
+    threads = joblib.Parallel(jobs, "threading", return_as="generator_unordered", batch_size=1)
+    for done, (recipe, code) in enumerate(threads(map(joblib.delayed(build), paths)), 1):
+        if len(paths) > 1:
+            _tell(f"Compiled {done} of {len(paths)}: {recipe.title}.")
+        yield recipe, code
+
+
+def _build_and_keep(path: Path, modules: tuple[str, ...]) -> bytes:
     from splendor_sim.files.locking import InUse, file_lock
 
-    print(f"Compiling {title}, once: about 10 seconds.", file=sys.stderr, flush=True)
     with contextlib.ExitStack() as stack:
         # Processes that start together wait for the first one's engine. The lock only saves work.
         with contextlib.suppress(OSError, InUse):
@@ -87,8 +125,12 @@ def _build_and_keep(path: Path, modules: tuple[str, ...], title: str) -> bytes:
         object_code = _build(modules)
         if not _write(path, object_code):
             advice = f"set {CACHE_VARIABLE} to a folder that can be written"
-            print(f"The engine cannot be kept in {path.parent}: {advice}.", file=sys.stderr)
+            _tell(f"The engine cannot be kept in {path.parent}: {advice}.")
         return object_code
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
 
 
 def _fingerprint(modules: tuple[str, ...]) -> str:

@@ -49,5 +49,5 @@ def test_a_run_plays_keeps_others_out_and_survives_a_kill(no_flock, tmp_path, re
 def test_an_engine_is_compiled_and_kept(no_flock, tmp_path, monkeypatch):
     monkeypatch.setattr(library, "_build", lambda modules: b"code")
     (tmp_path / "engine.lock").touch()
-    assert library._build_and_keep(tmp_path / "engine.bin", (), "the engine") == b"code"
+    assert library._build_and_keep(tmp_path / "engine.bin", ()) == b"code"
     assert {path.name for path in tmp_path.iterdir()} == {"engine.bin", "engine.lock"}

@@ -4,11 +4,16 @@ import os
 import platform
 import subprocess
 import sys
+import threading
 
 import pytest
 
+from splendor_sim.errors import RunError
+from splendor_sim.players.registry import compile_for
 from splendor_sim.simd import library
 from splendor_sim.simd.processor import CPU_VARIABLE, Processor
+from splendor_sim.variants.variant import make_variant
+from tests.playing import loaded
 
 MODULES = "splendor_sim.engine.loop", "splendor_sim.games.splendor.turn"
 PLAY = """
@@ -58,17 +63,47 @@ def builds(monkeypatch):
     return made
 
 
-def test_an_engine_is_built_once_and_the_wait_is_announced(tmp_path, builds, capsys):
+def test_an_engine_is_built_once(tmp_path, builds):
     path = tmp_path / "new" / "engine.bin"
-    assert library._build_and_keep(path, MODULES, "the Splendor engine") == b"machine code"
-    assert "Compiling the Splendor engine" in capsys.readouterr().err
-    assert library._read(path) == b"machine code"
+    for _ in range(2):
+        assert library._build_and_keep(path, MODULES) == b"machine code"
     assert builds == [1]
+
+
+@pytest.fixture
+def nothing_compiled(tmp_path, monkeypatch):
+    """An empty cache and three cores. A library is then just its object code."""
+    monkeypatch.setenv(library.CACHE_VARIABLE, str(tmp_path))
+    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
+    monkeypatch.setattr(library, "_loaded", {})
+    monkeypatch.setattr(library, "Library", bytes)
+
+
+def test_what_expert_needs_is_compiled_side_by_side(nothing_compiled, monkeypatch, capsys):
+    all_have_begun = threading.Barrier(3, timeout=30)
+    monkeypatch.setattr(library, "_build", lambda modules: b"%d" % all_have_begun.wait())
+    for _ in range(2):
+        compile_for([loaded("expert", "duel"), loaded("greedy", "duel")], make_variant("duel", 2))
+    first, *others = capsys.readouterr().err.splitlines()
+    assert first == "Compiling 3 libraries, once: about 10 seconds."
+    assert [line.split(":")[0] for line in others] == [f"Compiled {n} of 3" for n in (1, 2, 3)]
+
+
+def test_a_compile_that_fails_is_an_error_and_is_tried_again(nothing_compiled, monkeypatch):
+    def fail(modules):
+        raise RunError("the engine did not compile")
+
+    recipes = [library.Recipe((module,), module) for module in MODULES]
+    monkeypatch.setattr(library, "_build", fail)
+    with pytest.raises(RunError, match="did not compile"):
+        library.load_all(recipes)
+    monkeypatch.setattr(library, "_build", lambda modules: modules[0].encode())
+    assert library.load_all(recipes) == [module.encode() for module in MODULES]
 
 
 def test_a_damaged_engine_is_never_loaded(tmp_path, builds):
     path = tmp_path / "engine.bin"
-    library._build_and_keep(path, MODULES, "the Splendor engine")
+    library._build_and_keep(path, MODULES)
     path.write_bytes(path.read_bytes()[:-1])
     assert library._read(path) is None
 
@@ -76,7 +111,7 @@ def test_a_damaged_engine_is_never_loaded(tmp_path, builds):
 def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, builds, capsys):
     (tmp_path / "file").write_bytes(b"")
     path = tmp_path / "file" / "engine.bin"
-    assert library._build_and_keep(path, MODULES, "the Splendor engine") == b"machine code"
+    assert library._build_and_keep(path, MODULES) == b"machine code"
     assert library.CACHE_VARIABLE in capsys.readouterr().err
 
 

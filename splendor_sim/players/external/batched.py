@@ -33,7 +33,11 @@ from splendor_sim.players.external.hosting import (
     current_host,
     described,
 )
-from splendor_sim.players.rule_list.player import compute_features, rule_list_player
+from splendor_sim.players.rule_list.player import (
+    compute_features,
+    rule_list_player,
+    rule_list_recipes,
+)
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants import GAME_NAMES
@@ -270,6 +274,7 @@ BATCHED = Kind(
     load=_load,
     check=_check,
     player=_player,
+    recipes=lambda strategy, variant: rule_list_recipes(Strategy(strategy.label, "rules"), variant),
     pace=lambda strategy: Pace(run=20_000, card=4_000, task=4_000, part=4096),
     suffix=".py",
     runs_foreign_code=True,

@@ -18,7 +18,7 @@ from splendor_sim.language.strategy_files import FIRST_EXPERT, Chain
 from splendor_sim.players.contract import GamesInPlay, Kind, Pace, Player
 from splendor_sim.players.playouts import halving
 from splendor_sim.players.playouts.playouts import Evaluator, Playouts, Trials
-from splendor_sim.players.rule_list.player import rule_list_player
+from splendor_sim.players.rule_list.player import rule_list_player, rule_list_recipes
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
@@ -106,6 +106,7 @@ SEARCH = Kind(
     load=_load,
     check=_check,
     player=_player,
+    recipes=lambda strategy, variant: rule_list_recipes(_playout_rules(strategy), variant),
     pace=lambda strategy: Pace(run=24, card=2, task=2, part=4),
     builtin="Looks ahead by playing games out; search:rollouts=N sets the playouts for a move.",
     keeps_actions=True,

@@ -16,9 +16,13 @@ def _check(strategy: Strategy, game: str) -> Strategy:
     return strategy
 
 
-def _player(strategy: Strategy, variant: Variant) -> Player:
+def _recipe(variant: Variant) -> library.Recipe:
     ruleset = ruleset_of(variant)
-    loaded = library.load((choosing.__name__, *ruleset.kernels), f"random for {ruleset.title}")
+    return library.Recipe((choosing.__name__, *ruleset.kernels), f"random for {ruleset.title}")
+
+
+def _player(strategy: Strategy, variant: Variant) -> Player:
+    loaded = library.load(*_recipe(variant))
     settings = layout.allocate(choosing.GroupSizes)
     return Player(CompiledPlayer(loaded.address("choose"), settings, is_movable=True))
 
@@ -29,6 +33,7 @@ RANDOM = Kind(
     load=lambda spec, chain, game: Strategy(spec.label, "random", (), spec.parameters),
     check=_check,
     player=_player,
+    recipes=lambda strategy, variant: [_recipe(variant)],
     pace=lambda strategy: Pace(card=20_000),
     builtin="Plays at random, and can reach every legal move, payment and return of tokens.",
 )

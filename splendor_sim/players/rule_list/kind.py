@@ -8,7 +8,7 @@ from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.rule_list.memory import NO_RULE
-from splendor_sim.players.rule_list.player import rule_list_player
+from splendor_sim.players.rule_list.player import rule_list_player, rule_list_recipes
 
 
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:
@@ -38,6 +38,7 @@ RULES = Kind(
     load=_load,
     check=_check,
     player=lambda strategy, variant: Player(rule_list_player(strategy, variant)),
+    recipes=rule_list_recipes,
     pace=lambda strategy: Pace(),
     reasons=_reasons,
 )

@@ -89,22 +89,37 @@ def _overrule(batch: Batch, decision: Decision) -> None:
         batch.write("plan.rule", decision.lanes, NO_RULE)
 
 
-def _library(entry_module: str, ruleset: Ruleset, title: str) -> library.Library:
+def rule_list_recipes(strategy: Strategy, variant: Variant) -> list[library.Recipe]:
+    """The libraries that a rule list needs."""
+    ruleset = ruleset_of(variant)
+    is_rare = needs_extras(compiled(strategy, variant), ruleset)
+    return [_common_recipe(ruleset), *([_extra_recipe(ruleset)] if is_rare else [])]
+
+
+def _recipe(entry_module: str, ruleset: Ruleset, title: str) -> library.Recipe:
     own = (
         f"{__package__}.{folder}.{module}"
         for folder in ruleset.folders
         for module in ("features", "choosing")
     )
     modules = entry_module, *ruleset.kernels, features.__name__, *own
-    return library.load(modules, f"{title} of {ruleset.title}")
+    return library.Recipe(modules, f"{title} of {ruleset.title}")
+
+
+def _common_recipe(ruleset: Ruleset) -> library.Recipe:
+    return _recipe(entries.__name__, ruleset, "the rule lists")
+
+
+def _extra_recipe(ruleset: Ruleset) -> library.Recipe:
+    return _recipe(extras.__name__, ruleset, "the rarer words")
 
 
 def rule_list_library(ruleset: Ruleset) -> library.Library:
-    return _library(entries.__name__, ruleset, "the rule lists")
+    return library.load(*_common_recipe(ruleset))
 
 
 def extra_library(ruleset: Ruleset) -> library.Library:
-    return _library(extras.__name__, ruleset, "the rarer words")
+    return library.load(*_extra_recipe(ruleset))
 
 
 @functools.cache
