@@ -3,6 +3,7 @@
 from .app.new_games import new_game as new_game
 from .app.new_games import new_games as new_games
 from .app.play import play as play
+from .app.serve import serve as serve
 from .environments.making import gymnasium_env as gymnasium_env
 from .environments.making import gymnasium_vector_env as gymnasium_vector_env
 from .environments.making import pettingzoo_env as pettingzoo_env

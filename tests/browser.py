@@ -1,5 +1,6 @@
 """Fixtures that open pages in Chromium."""
 
+import os
 import shutil
 
 import pytest
@@ -14,7 +15,8 @@ CHROMIUM = next(
 @pytest.fixture(scope="module")
 def browser():
     if not CHROMIUM:
-        pytest.skip("Chromium is not on the PATH")
+        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+        give_up("Chromium is not on the PATH")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=CHROMIUM)
 

@@ -6,11 +6,14 @@ from contextlib import suppress
 from rich.console import Console
 from rich.text import Text
 
+from splendor_sim.app.hints import adviser
 from splendor_sim.app.live_game import LiveGame
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import printable
 from splendor_sim.notation.names import as_it_looks
 from splendor_sim.notation.wording import LETTERS
+from splendor_sim.studies.advise.advice import DEFAULT_EFFORT
+from splendor_sim.studies.options import judge_of
 from splendor_sim.viewer.table import drawn_table
 from splendor_sim.viewer.text import move_lines
 
@@ -77,11 +80,7 @@ class Terminal:
             case "table" | "show":
                 self._draw()
             case "hint":
-                for move, rate in self._game.hints(self._jobs):
-                    is_rated = rate is not None
-                    self._say(
-                        f"{rate:6.0%}  {move}" if is_rated else f"master would choose: {move}."
-                    )
+                self._hint()
             case "undo":
                 self._game.undo()
                 self._moves_told = len(self._game.story().moves)
@@ -90,6 +89,15 @@ class Terminal:
             case _:
                 self._game.move(line)
                 self._tell_the_news()
+
+    def _hint(self) -> None:
+        judge = judge_of(None, self._game.variant.game)
+        hints = adviser(self._game, judge, self._jobs)(DEFAULT_EFFORT).moves
+        if self._game.is_mid_turn:
+            self._say(f"{judge.label} would choose: {hints[0].text}.")
+        else:
+            self._say(*(f"{hint.rate:6.0%}  {hint.typed}" for hint in hints))
+            self._say(*[f"Why the first: {hints[0].reason}"] * bool(hints[0].reason))
 
     def _tell_the_news(self) -> None:
         """Draws the table, and tells the latest moves below it, where they cannot scroll away."""

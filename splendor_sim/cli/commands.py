@@ -383,13 +383,7 @@ def balance_command(**settings: Any) -> None:
 
 @program.command("advise", short_help="Rank the moves of a position by win rate.")
 @click.argument("source", metavar="POSITION|RUN|RECORD_FILE", type=options.PATH)
-@click.option("--number", type=int, metavar="N", help="Which game of the run or record file.")
-@click.option(
-    "--move",
-    type=int,
-    metavar="N",
-    help="The move about to be made in it, from 1. In a game in progress, by default the next.",
-)
+@options.move_of_a_game
 @options.judge
 @click.option(
     "--assume",
@@ -459,8 +453,17 @@ def review_command(source: Path, games: str | None, **settings: Any) -> None:
 
 
 @program.command("play", short_help="Play a game yourself, against any strategies.")
-@click.argument("strategies", metavar="STRATEGY...", nargs=-1, required=True)
-@click.option("--seat", type=int, default=0, show_default=True, help="Yours; 0 starts.")
+@click.argument("strategies", metavar="[STRATEGY]...", nargs=-1)
+@click.option(
+    "--from",
+    "source",
+    metavar="SOURCE",
+    type=options.PATH,
+    help="Play on from this record file, run or position file.",
+)
+@options.move_of_a_game
+@options.trust_code
+@click.option("--seat", type=int, help="Yours; 0 starts.  [default: 0, or with --from the mover's]")
 @click.option("--name", default="Human", show_default=True, help="Yours, for the record.")
 @options.game
 @click.option("--seed", type=check_seed, metavar="N", help="Fixes the cards.  [default: random]")
@@ -479,11 +482,47 @@ def review_command(source: Path, games: str | None, **settings: Any) -> None:
 def play_command(strategies: tuple[str, ...], **settings: Any) -> None:
     """Play against 1 to 3 strategies, typing moves such as `take red blue green` or `buy red 2`.
 
-    Also type help, hint, undo, resign or quit. The record is saved after every move.
+    Also type help, hint, undo, resign or quit. The record is saved after every move. The
+    opponents are by default master.
+
+    \b
+      splendor-sim play expert -o game.json
+      splendor-sim play --from game.json --move 12
     """
     if isinstance(sys.stdin, io.TextIOWrapper):
         sys.stdin.reconfigure(errors="replace")
     splendor_sim.play(strategies, **settings)
+
+
+@program.command("serve", short_help="Play, follow a real game or review one, in a browser.")
+@click.argument("source", metavar="[RUN|RECORD_FILE|POSITION]", type=options.PATH, required=False)
+@click.option("--port", type=int, metavar="N", help="0 picks a free one.  [default: 8470, if free]")
+@click.option(
+    "--host",
+    metavar="[ADDRESS]",
+    is_flag=False,
+    flag_value="0.0.0.0",
+    help="Listen on the network, or on this address of it, and print a secret link and QR code.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@options.against
+@options.together(options.game, options.rule, options.components, options.judge)
+@options.together(options.trust_code, options.jobs, options.time_limit)
+@options.out("Where games are saved.  [default: runs/games]", "FOLDER")
+def serve_command(source: Path | None, **settings: Any) -> None:
+    """Open a table in your browser: play, get advice in a real game, and learn why you lost.
+
+    It runs until Ctrl-C, and needs no network. A source is opened for review.
+
+    \b
+      splendor-sim serve
+      splendor-sim serve --host              # for a phone on the same network
+      splendor-sim serve runs/first
+      splendor-sim serve --against mine.toml --cards my-cards.csv
+    """
+    from splendor_sim.app.serve import serve
+
+    serve(source, **settings)
 
 
 @program.command("run", short_help="Take an experiment file from games to report.")

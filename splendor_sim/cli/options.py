@@ -115,6 +115,16 @@ game = game_or("splendor, or the one that the strategy files name")
 trust_code = click.option(
     "--trust-code", is_flag=True, help="Execute the run's stored Python strategies."
 )
+move_of_a_game = together(
+    click.option("--number", type=int, metavar="N", help="Which game of the run or record file."),
+    click.option(
+        "--move",
+        type=int,
+        metavar="N",
+        help="The move about to be made in it, from 1. In a game in progress, by default the next.",
+    ),
+)
+"""Gives `number` and `move`."""
 judge = click.option(
     "--judge",
     metavar="WEIGHTS",

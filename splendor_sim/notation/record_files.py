@@ -129,8 +129,14 @@ class RecordFile(ABC):
 
 
 def open_record_file(path: str | PathLike[str], wanted: Selection | None = None) -> RecordFile:
-    """Reads a file, and tells from its text whether it is JSON or the short notation."""
-    text = read_text(path, MAX_BYTES).rstrip()
+    return record_file_of(path, read_text(path, MAX_BYTES), wanted)
+
+
+def record_file_of(
+    path: str | PathLike[str], text: str, wanted: Selection | None = None
+) -> RecordFile:
+    """Tells from a file's text whether it is JSON or the short notation. `path` only names it."""
+    text = text.rstrip()
     if not is_typed(text):
         return _JsonFile(path, text, wanted)
     if len(text) > MAX_TYPED_BYTES:

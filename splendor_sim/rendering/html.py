@@ -3,11 +3,17 @@
 import base64
 import html
 import re
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Any
 
 from splendor_sim.notation.wording import LETTERS
 from splendor_sim.rendering.charts import Chart
 from splendor_sim.rendering.document import Document
+from splendor_sim.variants.catalogue import Row
+
+if TYPE_CHECKING:
+    import jinja2
 
 PIXELS_PER_POINT = 1.45
 _FRAME = (
@@ -37,11 +43,24 @@ def _image(chart: Chart) -> dict[str, str | int]:
     return {"src": source, "alt": chart.title, "width": width, "height": height}
 
 
-def fill(template: str, package: str = __package__, **values: Any) -> str:
-    """Fills in a Jinja template from the `assets` of `package`, which may include those here."""
+def fill(template: str, packages: Sequence[str] = (), **values: Any) -> str:
+    """Fills in a Jinja template from the `assets` of these packages, or of this one."""
+    page = _templates(*packages).get_template(template).render(values)
+    # In ASCII, the page survives being piped through a terminal of any encoding.
+    return page.encode("ascii", "xmlcharrefreplace").decode("ascii")
+
+
+def drawn_piece(printed: Row, text: str) -> str:
+    """Draws a card or tile in HTML, for a page that has `pieces.css` and the shapes."""
+    macros: Any = _templates().get_template("pieces.html").module
+    return str(macros.piece(printed, text)).strip()
+
+
+@cache
+def _templates(*packages: str) -> "jinja2.Environment":
     import jinja2
 
-    loaders = [jinja2.PackageLoader(each, "assets") for each in (package, __package__)]
+    loaders = [jinja2.PackageLoader(each, "assets") for each in (*packages, __package__)]
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(loaders),
         autoescape=True,
@@ -52,9 +71,7 @@ def fill(template: str, package: str = __package__, **values: Any) -> str:
     )
     environment.globals["letters"] = LETTERS
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-    page = environment.get_template(template).render(values)
-    # In ASCII, the page survives being piped through a terminal of any encoding.
-    return page.encode("ascii", "xmlcharrefreplace").decode("ascii")
+    return environment
 
 
 class _Lines(str):

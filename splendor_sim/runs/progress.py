@@ -4,11 +4,14 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
 SECONDS_BETWEEN_LOG_LINES = 10
+listener: ContextVar[Callable[[str, int, int], None] | None] = ContextVar("listener", default=None)
+"""If set, it is told each bar's description, steps just done and total, in place of the bar."""
 
 
 def note(text: str) -> None:
@@ -31,6 +34,9 @@ def progress_bar(total: int, description: str, enabled: bool) -> Iterator[Callab
 
     A terminal gets a live bar. A file or pipe gets a line now and then, and one at the end.
     """
+    if tell := listener.get():
+        yield lambda count: tell(description, count, total)
+        return
     if not enabled:
         yield lambda count: None
         return

@@ -7,7 +7,8 @@ import pytest
 
 import splendor_sim
 from splendor_sim import InputError
-from splendor_sim.app.live_game import LiveGame, RecordSaver
+from splendor_sim.app.live_game import LiveGame
+from splendor_sim.app.record_saver import RecordSaver
 from splendor_sim.notation.checking import positions_of
 from splendor_sim.players.external.hosting import current_host
 from splendor_sim.variants import GAME_NAMES
@@ -30,7 +31,7 @@ def play_on(live, seed=0):
         assert sum(table.players[live.seat].tokens.values()) == view["tokens"][0].sum()
         assert table.totals(live.seat).points == view["points"][0]
         assert all(each.card is None for each in table.players[0].reserved if each.hidden)
-        live.choose(chance.choice(list(live.options())))
+        live.choose(chance.choice(live.choices()).actions)
 
 
 @pytest.mark.parametrize("game", GAME_NAMES)
@@ -48,13 +49,13 @@ def test_what_is_refused_changes_nothing_and_even_the_end_can_be_undone():
     live = dealt("splendor", max_turns=2)
     live.begin()
     before = live.record()
-    for act in (live.undo, lambda: live.choose(0), lambda: live.move("take 3 red")):
+    for act in (live.undo, lambda: live.choose([0]), lambda: live.move("take 3 red")):
         with pytest.raises(InputError):
             act()
     for finish in (live.resign, lambda: play_on(live)):
         assert live.record() == before
         finish()
-        assert "result" in live.record() and not live.options()
+        assert "result" in live.record() and not live.choices()
         live.undo()
     assert (live.record(), live.is_over) == (before, False)
 
@@ -72,6 +73,9 @@ def test_a_game_goes_on_from_a_record(game):
         ends.append(live.record())
         assert positions_of(ends[-1])[21].market == positions_of(begun)[-1].market
     assert ends[0] == ends[1] != ends[2]
+    while len(live.record()["turns"]) > 10:  # To before it was resumed.
+        live.undo()
+    assert live.position().market == positions_of(begun)[len(live.record()["turns"])].market
     with pytest.raises(InputError, match="the game is over"):
         LiveGame.resumed(whole, seats, "Me", current_host(), 0)
 

@@ -8,6 +8,7 @@ import pytest
 
 import splendor_sim
 from splendor_sim.errors import RunError
+from splendor_sim.notation.checking import positions_of
 from splendor_sim.notation.position import cards_by_id
 from splendor_sim.notation.typed_games import written_games
 from splendor_sim.notation.wording import printed_name
@@ -183,3 +184,24 @@ def test_the_command(cli, monkeypatch, tmp_path):
         refused = cli("play", "random", *arguments)
         assert refused.exit_code == 2 and message in refused.stderr
     assert json.loads(out.read_bytes()) == record
+
+
+def test_a_game_goes_on_from_any_move_of_a_record_or_from_a_position(typing, cli, tmp_path):
+    (whole,) = play("splendor", ["greedy", "random"], 1, seatings=[0]).records
+    (tmp_path / "old.json").write_text(json.dumps(whole))
+    record = typing(["reserve level 3"], "greedy", source="old.json", move=2)
+    assert record["strategies"] == ["greedy", "Human"] and record["setup"] == whole["setup"]
+    assert without_rules(record)[0] == without_rules(whole)[0] and len(record["turns"]) == 3
+    assert record["turns"][1]["blind"]
+    splendor_sim.replay(whole, format="position", move=9, out="table.toml")
+    from_position = typing([], "greedy", source="table.toml")
+    assert positions_of(from_position)[0].market == positions_of(whole)[8].market
+    for arguments, message in [
+        (("--from", "old.json"), "say which move"),
+        (("--from", "old.json", "--move", 999), "the move number in this game"),
+        (("--from", "table.toml", "--rule", "gold=3"), "--from sets"),
+        (("--from", "table.toml", "random", "greedy"), "name 1 opponent or none"),
+        (("--move", 3), "need --from"),
+    ]:
+        refused = cli("play", *arguments)
+        assert refused.exit_code == 2 and message in refused.stderr

@@ -22,9 +22,13 @@
       prizes: ids("#prizes .tile"),
       board: all(".cell").map((cell) => cell.querySelector("svg")?.getAttribute("aria-label") ?? null),
       taken: places(".cell", ".taken"),
+      refilled: places(".cell", ".refilled"),
+      drawn: all("#replenish svg").map((each) => each.getAttribute("aria-label")),
+      beside: ids("#move .card"),
+      scoreboard: all("#scoreboard b").map((each) => Number(each.textContent)),
       lines: all("#points .line").length,
       overflow: document.documentElement.scrollWidth - document.documentElement.clientWidth,
-      bottoms: { board: bottom(".board"), table: bottom("#table"), players: bottom(".player"), controls: bottom("nav") - all("nav")[0].offsetHeight },
+      bottoms: { board: bottom(".board"), table: bottom("#table"), players: bottom(".player"), controls: all("nav")[0].getBoundingClientRect().top },
       markup: all("img, script").length,
     };
   });

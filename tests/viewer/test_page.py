@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from splendor_sim.errors import InputError
 from splendor_sim.notation.wording import LETTERS
-from splendor_sim.viewer.page import MOST_GAMES, MoveRating, replay_page
+from splendor_sim.viewer.page import MOST_GAMES, Commentary, MoveRating, replay_page
 from splendor_sim.viewer.story import story_of
 from tests.recorded import recorded
 
@@ -84,6 +84,14 @@ def test_duel_shows_each_change_and_extra_turn_with_the_board_in_sight(visit):
     record = duel()
     seen, story = frames(visit(replay_page([record]), PHONE), record), story_of(record)
     assert all(0 < each["bottoms"]["board"] <= each["bottoms"]["controls"] for each in seen)
+    assert len({each["bottoms"]["board"] for each in seen}) == 1
+    for turn, before, shown in zip(record["turns"], seen, seen[1:], strict=False):
+        assert shown["scoreboard"] == [each["now"] for each in shown["points"]]
+        assert shown["beside"] == [turn[key] for key in ("card", "revealed") if key in turn]
+        gains = "replenished" in turn and before["privileges"][1 - turn["seat"]]["now"] < 3
+        assert shown["drawn"] == turn.get("replenished", []) + ["privilege"] * gains
+        assert len(shown["refilled"]) == len(turn.get("replenished", []))
+    assert any("privilege" in each["drawn"] for each in seen)
     positions = [story.start, *(move.after for move in story.moves)]
     counts = {
         "points": lambda position, seat: position.totals(seat).points,
@@ -190,7 +198,7 @@ def test_a_blind_reserve_that_is_never_named_is_shown_face_down(visit):
     record["turns"] = [{"seat": 0, "action": "reserve", "level": 2, "cells": [[*divmod(gold, 5)]]}]
     page = visit(replay_page([record]))
     page.keyboard.press("ArrowRight")
-    expect(page.locator(".held .card")).to_have_text("Level 2unknown")
+    expect(page.get_by_role("img", name="a face-down card of level 2")).to_be_visible()
 
 
 def test_games_of_one_number_each_have_an_address(visit):
@@ -198,15 +206,36 @@ def test_games_of_one_number_each_have_an_address(visit):
     assert "Duel" in visit(replay_page(records), fragment="#game=3-2").text_content("#title")
 
 
-def test_ratings_give_a_curve_and_the_better_moves(visit):
+def test_a_review_opens_where_the_game_turned_and_draws_its_curve(visit):
     record, better = duel(), "Take <b>red</b>."
-    ratings = [MoveRating(0.6, 0.62, better)] * len(record["turns"])
-    ratings[4], ratings[6] = MoveRating(0.25, 0.7, better), None
-    page = visit(replay_page([record, games()[0]], [ratings, None]))
-    told = {at: each["better"] for at, each in enumerate(frames(page, record)) if each["better"]}
-    assert told == {5: f"Better, with a win chance of 70%: {better}"}
-    page.click("#chances .mistake")
-    assert "win chance 25%" in page.text_content("#move")
+    cell = {"seat": record["turns"][4]["seat"], "action": "take", "cells": [[0, 1]]}
+    ratings = [MoveRating(0.6, 0.62, better, cell)] * len(record["turns"])
+    ratings[2], ratings[6] = MoveRating(0.5, 0.6, better, cell), None
+    ratings[4] = MoveRating(0.25, 0.7, better, cell, "It is <i>why</i>.")
+    by_move = {move: rating or "A card is not named." for move, rating in enumerate(ratings, 1)}
+    commentary = Commentary("It turned at move 5.", "Judged by me.", by_move, "You hoarded.")
+    page = visit(replay_page([record, games()[0]], commentary), PHONE)
+    first_screen = {
+        "#headline": "It turned at move 5.",
+        "#judgement": "Judged by me. One move is not rated, move 7: A card is not named.",
+        "#better": f"Better, 70%: {better} It is <i>why</i>.",
+    }
+    for selector, text in first_screen.items():
+        expect(page.locator(selector)).to_have_text(text)
+        expect(page.locator(selector)).to_be_in_viewport(ratio=1)
+    assert [each.get_attribute("data-move") for each in page.locator(".point").all()] == ["5", "3"]
+    assert page.get_attribute(".advised", "data-spot") == "cell:1"
+    before = frames(page, {"turns": []})[0]["board"]
+    assert before == [cell for row in story_of(record).moves[4].before.board for cell in row]
+    page.click("#swap")
+    assert "win chance 25%" in page.text_content("#move") and not page.locator(".advised").count()
+    page.keyboard.press("Home")
+    assert [at for at, each in enumerate(frames(page, record)) if each["better"]] == [3, 5]
+    page.locator("#slider").fill("7")
+    expect(page.locator("#unrated")).to_have_text("Not rated: A card is not named.")
+    page.click("#chances .mistake >> nth=0")
+    page.reload()
+    expect(page.locator("#played")).to_contain_text("Played, 50%")
     click_chart(page, "chances", 20 / len(ratings))
     assert page.text_content("#counter").startswith("Move 20 of")
 
@@ -228,11 +257,9 @@ def test_ratings_give_a_curve_and_the_better_moves(visit):
     assert page.locator("#chances").count() == 0
 
 
-def test_ratings_that_do_not_fit_the_game_are_refused():
-    with pytest.raises(ValueError, match="1 ratings were given"):
-        replay_page([duel()], [[MoveRating(0.5, 0.5, "")]])
+def test_a_rating_that_is_no_chance_is_refused():
     with pytest.raises(ValueError, match="from 0 to 1"):
-        MoveRating(float("nan"), 0.5, "")
+        MoveRating(float("nan"), 0.5, "", {})
 
 
 def test_the_manual_gives_the_pages_limit():

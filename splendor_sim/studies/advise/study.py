@@ -12,6 +12,7 @@ from splendor_sim.files.values import whole_number
 from splendor_sim.notation.checking import position_at
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.position_files import read_position
+from splendor_sim.notation.records import Record
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import think_of
 from splendor_sim.players.registry import kind_of
@@ -59,7 +60,8 @@ def advise(
         what = "the number of playouts, or of positions to search,"
         whole_number(effort, FEWEST_PLAYOUTS, MOST_PLAYOUTS, what)
     top, seed = whole_number(top, 1, _MOST_SHOWN, "the number of moves to show"), check_seed(seed)
-    position = _position(source, number, move, trust_code)
+    meant = game_meant(source, number, move, trust_code)
+    position = meant if isinstance(meant, Position) else position_at(meant, move)
     if assume is None:
         found = advice_on(position, effort or DEFAULT_EFFORT, judge, seed, jobs)
     else:
@@ -87,15 +89,15 @@ def advice_on(
     return search.advise(position.as_mover_sees_it(), strategy, effort, seed, jobs)
 
 
-def _position(
+def game_meant(
     source: RecordSource, number: int | None, move: int | None, trust_code: bool
-) -> Position:
-    """Reads the position that a source means: a position file, or a move of one recorded game."""
+) -> Position | Record:
+    """Reads what a source means: a position file, or one recorded game to take a move of."""
     if not isinstance(source, str | os.PathLike):
         record, *others = itertools.islice(records(source, number), 2)
         if others:
             raise InputError("say which one of the records, such as number=17")
-        return position_at(record, move)
+        return record
     path = Path(source)
     if not path.exists():
         raise InputError(f"{path}: there is no such file or run")
@@ -108,5 +110,5 @@ def _position(
     if number is not None or not is_run(path):
         found = list(itertools.islice(records(path, number, trust_code=trust_code), 2))
         if len(found) == 1:
-            return position_at(found[0], move)
+            return found[0]
     raise InputError(f"{path}: say which one of its games, such as --number 17")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.notation.checking import variant_of
 from splendor_sim.notation.wording import counted, listed
+from splendor_sim.players.registry import caveats_of
 from splendor_sim.rendering.charts import Curve, Curves, Dot, Intervals
 from splendor_sim.rendering.document import Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.labels import played_with
@@ -18,7 +19,7 @@ from splendor_sim.studies.review.blame import RuleLoss
 from splendor_sim.studies.review.habits import CHEAP, Habit
 from splendor_sim.studies.review.rating import ReviewedMove
 from splendor_sim.studies.review.situations import FEWEST_MOVES, Situation
-from splendor_sim.viewer.page import NOTABLE_LOSS, MoveRating, replay_page
+from splendor_sim.viewer.page import NOTABLE_LOSS, Commentary, MoveRating, replay_page
 from splendor_sim.viewer.story import Story, story_of
 
 if TYPE_CHECKING:
@@ -72,9 +73,20 @@ def document(review: "Review") -> Document:
 
 def page(review: "Review") -> str:
     """Builds the replay page of a single game, with its ratings."""
-    (record,) = review.records
-    rated = {m.move: MoveRating(m.rate, m.best_rate, m.best_text) for m in review.moves}
-    return replay_page([record], [[rated.get(n + 1) for n in range(len(record["turns"]))]])
+    return replay_page(review.records, commentary(review))
+
+
+def commentary(review: "Review") -> Commentary:
+    """Gives what the page of a single game says of it."""
+    ratings: dict[int, MoveRating | str] = {each.move: each.why for each in review.unrated}
+    for move in review.moves:
+        reason = (move.reason.text, move.reason.cards, move.reason.prizes) if move.reason else ()
+        best = move.best_rate, move.best_text, move.best_move
+        ratings[move.move] = MoveRating(move.rate, *best, *reason)
+    judgement = f"Judged by {review.judge.label}, searching {review.think:,} positions a move."
+    cautions = caveats_of([review.judge], variant_of(review.records[0]))
+    habits = list(map(asdict, review.habits))
+    return Commentary(review.headline, judgement, ratings, review.lesson, cautions, habits)
 
 
 # Turning points.

@@ -3,10 +3,10 @@
 const MILLISECONDS_A_WRITE = 350;
 let unwritten = null, resting = null;
 
-function writeAddress(game, move, isNewStep) {
+function writeAddress(game, move, isBetterShown, isNewStep) {
   if (isNewStep) flushAddress();
   const address = new URL(location.href);
-  address.hash = `game=${game.key}&move=${move}`;
+  address.hash = `game=${game.key}&move=${move}${isBetterShown ? "&better" : ""}`;
   if (isNewStep) return history.pushState(null, "", address);
   unwritten = address;
   if (resting === null) flushAddress();
@@ -26,7 +26,8 @@ function readAddress(games) {
   const key = asked.get("game") ?? games[0].key;
   const game = games.find((each) => each.key === key);
   if (!game) return { game: games[0], move: 0, note: `Game ${key} is not in this file, so this is game ${games[0].key}.` };
-  const move = asked.get("move") ?? "0", last = game.frames.length - 1;
-  if (/^\d+$/.test(move) && Number(move) <= last) return { game, move: Number(move), note: "" };
+  const move = asked.get("move"), last = game.frames.length - 1;
+  if (move === null) return { game, move, note: "" };
+  if (/^\d+$/.test(move) && Number(move) <= last) return { game, move: Number(move), wantsBetter: asked.has("better"), note: "" };
   return { game, move: Number(move) > last ? last : 0, note: `Game ${key} has ${counted(last, "move")}, and no move ${move}.` };
 }

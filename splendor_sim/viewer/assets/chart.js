@@ -26,7 +26,8 @@ function chart({ game, at, width, goTo }, { id, title, top, unit, level, marks }
     marks(x, y));
   drawing.addEventListener("click", (event) => {
     const point = new DOMPoint(event.clientX, event.clientY).matrixTransform(drawing.getScreenCTM().inverse());
-    goTo(Number(event.target.dataset.move ?? Math.round(((point.x - MARGIN.left) / across) * last)));
+    const { move } = event.target.dataset;
+    goTo(Number(move ?? Math.round(((point.x - MARGIN.left) / across) * last)), Boolean(move));
   });
   return html("figure", {}, html("h2", {}, title), drawing);
 }
@@ -37,8 +38,8 @@ function pointsChart(view) {
     line(seat, `M${x(0)} ${y(game.frames[0].players[seat].points)}${game.frames.map((frame, move) => `H${x(move)}V${y(frame.players[seat].points)}`).join("")}`),
     svg("circle", { cx: x(at), cy: y(player.points), r: 4, fill: `var(--seat-${seat})` }),
   ]).flat();
-  const top = Math.max(game.goals.points, ...game.frames.at(-1).players.map((player) => player.points));
-  return chart(view, { id: "points", title: "Points by move", top, unit: "", level: game.goals.points, marks });
+  const top = Math.max(game.box.goals.points ?? 1, ...game.frames.at(-1).players.map((player) => player.points));
+  return chart(view, { id: "points", title: "Points by move", top, unit: "", level: game.box.goals.points ?? 0, marks });
 }
 
 // A move rates only its mover. Of two players, that gives the other's chance as well.
@@ -53,9 +54,9 @@ function chanceChart(view) {
       return known.length && line(seat, `M${known.map((move) => `${x(move.number)} ${y(chance(move, seat))}`).join("L")}`);
     }),
     ...rated.filter((move) => move.better).map((move) => svg("circle",
-      { class: "mistake", cx: x(move.number), cy: y(100 * move.rate), r: 4.5, style: seatStyle(move.seat), "data-move": move.number },
-      svg("title", {}, `Move ${move.number}. Better: ${move.better}`))),
+      { class: "mistake", cx: x(move.number), cy: y(100 * move.rate), r: 3 + 12 * Math.min(move.better.rate - move.rate, .5), style: seatStyle(move.seat), "data-move": move.number },
+      svg("title", {}, `Move ${move.number}. Better: ${move.better.text}`))),
   ];
-  const rings = rated.some((move) => move.better) ? " (\u25cb a better move)" : "";
+  const rings = rated.some((move) => move.better) ? " (\u25cb a better move, sized by the loss)" : "";
   return chart(view, { id: "chances", title: `Win chance${rings}`, top: 100, unit: "%", level: 100 / game.names.length, marks });
 }

@@ -1,47 +1,46 @@
-// What each player has, and how the current move changed it.
+// What each player has, and how the last move changed it.
 const changeOf = (change) => change && html("small", {}, `${change > 0 ? "+" : "\u2212"}${Math.abs(change)}`);
-const sum = (counts) => Object.values(counts).reduce((total, number) => total + number, 0);
 const bestColour = (player) => Object.entries(player.colourPoints).reduce((best, each) => (each[1] > best[1] ? each : best), [null, 0]);
 
 // A count with its change. One that can win the game has a bar of its progress.
 function score(name, now, before, goal, ...label) {
-  const attributes = { class: `score ${name}${goal ? " goal" : ""}${now === before ? "" : " changed"}` };
-  if (goal) attributes.style = `--progress: ${Math.min(100 * now / goal, 100)}%`;
-  return html("span", attributes, html("b", {}, String(now)), changeOf(now - before), goal ? ` of ${goal} ` : " ", ...label);
+  const attributes = { class: `score ${name}${goal ? " goal" : ""}`, style: goal && `--progress: ${Math.min(100 * now / goal, 100)}%` };
+  return html("span", attributes, html("b", {}, String(now)), changeOf(now - before), goal ? `/${goal} ` : " ", ...label);
 }
 
-function holdings(game, player, earlier) {
-  const row = (label, key) => html("tr", {}, html("th", { scope: "row" }, label), game.tokens.map((kind) => {
-    const now = player[key][kind] ?? 0;
-    const change = now - (earlier[key][kind] ?? 0);
-    return html("td", { class: change ? "changed" : now ? "" : "zero" }, now || change ? String(now) : "\u00b7", changeOf(change));
-  }));
-  return html("table", {},
-    html("thead", {}, html("tr", {}, html("td", {}, counted(player.cards, "card")), game.tokens.map((kind) => html("th", { scope: "col" }, icon(kind))))),
-    html("tbody", {}, row("Bonuses", "bonuses"), row(`Tokens ${sum(player.tokens)}`, "tokens"),
-      game.goals.colour_points && row("Points", "colourPoints")));
+// One colour: the bonus of its cards, and below that its tokens.
+function stack(kind, player, earlier, isMover) {
+  const [bonus, tokens, points] = ["bonuses", "tokens", "colourPoints"].map((key) => player[key][kind] ?? 0);
+  const cards = player.counts ? player.counts[kind] ?? 0 : bonus;
+  const title = `${kind}: a bonus of ${bonus} from ${counted(cards, "card")}, with ${counted(points, "point")}`;
+  const hasCards = !["gold", "pearl"].includes(kind) || bonus > 0;
+  return div("stack",
+    html("span", hasCards ? { class: `bonus tint-${kind}${bonus ? "" : " zero"}`, title } : { class: "bonus none" },
+      hasCards && String(bonus), changeOf(bonus - (earlier.bonuses[kind] ?? 0))),
+    html("span", { class: `held${tokens ? "" : " zero"}`, title: counted(tokens, `${kind} token`), "data-spot": isMover && `held:${kind}` },
+      pip(kind, tokens), changeOf(tokens - (earlier.tokens[kind] ?? 0))));
 }
 
-function playerPanel(game, at, seat) {
-  const frame = game.frames[at];
-  const [player, earlier] = [frame, game.frames[Math.max(at - 1, 0)]].map((each) => each.players[seat]);
-  const over = game.winners !== null && at === game.frames.length - 1;
-  const mark = over ? game.winners.includes(seat) && "winner" : frame.move?.seat === seat && "moved";
-  const { goals } = game;
-  const [colour, inColour] = bestColour(player);
-  const pieces = [
-    ...player.reserved.map(([id, blind, level]) => (id === null ? faceDown(level) : piece(game.cards[id], blind ? "blind" : "reserved"))),
-    player.prizes.length && div("tiles", player.prizes.map((id) => piece(game.prizes[id]))),
-  ].filter(Boolean);
-  return html("article", { class: `panel player ${mark || ""}`, style: seatStyle(seat) },
-    html("header", {}, html("h2", {}, game.names[seat]),
-      mark === "winner" && html("span", { class: "badge" }, "Winner"),
-      !over && frame.seat === seat && html("span", { class: "quiet" }, "moves next"),
-      score("points", player.points, earlier.points, goals.points, "points")),
-    game.privileges && div("scores",
+function playerPanel({ box, names }, frame, before, seat, winners) {
+  const [player, earlier] = [frame, before].map((each) => each.players[seat]);
+  const isMover = !winners && frame.seat === seat;
+  const marks = [winners?.includes(seat) && "winner", !winners && frame.move?.seat === seat && "moved", isMover && "to-move"];
+  const { goals } = box, [colour, inColour] = bestColour(player);
+  const reserved = player.reserved.map(([spot, isBlind, deck], slot) => (spot ? flagged(piece(box, spot), isBlind && "blind") : faceDown(deck, `blind:${seat}:${slot}`)));
+  return html("article", { class: ["panel player", ...marks.filter(Boolean)].join(" "), style: seatStyle(seat) },
+    html("header", {}, html("h2", {}, names[seat]),
+      marks[0] && span("badge", "Winner"), isMover && span("badge turn", "to move"),
+      span("quiet", `${counted(player.cards, "card")}, ${sum(player.tokens)}/${box.tokenLimit} tokens`),
+      score("points", player.points, earlier.points, goals.points, "pts")),
+    box.privileges && div("scores",
       score("crowns", player.crowns, earlier.crowns, goals.crowns, icon("crown")),
-      score("colour", inColour, bestColour(earlier)[1], goals.colour_points, "in ", colour ? icon(colour) : "one colour"),
+      score("colour", inColour, bestColour(earlier)[1], goals.colour_points, "in ", colour ? icon(colour) : "a colour"),
       score("privileges", player.privileges, earlier.privileges, null, icon("privilege"))),
-    holdings(game, player, earlier),
-    div("tiles held", pieces));
+    div("hand", div("stacks", box.tokens.map((kind) => stack(kind, player, earlier, isMover))), div("reserve", reserved)),
+    player.tiles.length > 0 && div("won", player.tiles.map((spot) => face(box, spot))));
+}
+
+// `before` is the frame that changes are counted from, and `winners` is null until the end.
+function drawPlayers(game, frame, before, winners) {
+  put("players", game.names.map((_, seat) => playerPanel(game, frame, before, seat, winners)));
 }

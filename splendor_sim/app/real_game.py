@@ -1,0 +1,340 @@
+"""A game at a real table, which the person follows by entering every move and every draw.
+
+Its whole state is a record, and what has been entered of the turn under way. After each entry both
+are played again, with the named cards stacked on top of their decks.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from splendor_sim.app.game_in_progress import GameInProgress, TrackedGame, Tracker, forced_action
+from splendor_sim.app.starts import Layout, layout_of
+from splendor_sim.errors import InputError
+from splendor_sim.files.values import whole_number
+from splendor_sim.notation.checking import follow, follow_legal, variant_of
+from splendor_sim.notation.position import Position
+from splendor_sim.notation.position_files import position_text
+from splendor_sim.notation.records import RESIGNED, Record
+from splendor_sim.notation.referee import Claims
+from splendor_sim.notation.steps import _make_stand_ins_too_dear
+from splendor_sim.notation.turns import Json
+from splendor_sim.notation.typed_games import _TypedFollower
+from splendor_sim.viewer.story import Story, story_from
+
+_CARD_KEYS = ("market", "orient", "card", "revealed", "buried", "place", "from", "to", "remove")
+"""The keys of a record that can name a card which nobody has bought."""
+_FORGOTTEN: Json = {}
+"""Holds the place of a move that was left out, among those that wait."""
+
+
+class CardDrawn(NamedTuple):
+    """Asks which card has come from a deck."""
+
+    deck: int
+    is_blind: bool
+
+
+class TokensDrawn(NamedTuple):
+    """Asks in which order the bag's tokens came out."""
+
+    bag: dict[str, int]
+
+
+class RealGame(GameInProgress):
+    """Follows a real game from the end of a record, for the player in `seat`."""
+
+    def __init__(self, record: Record, seat: int, waiting: Sequence[Json] = ()) -> None:
+        variant = variant_of(record)
+        super().__init__(variant, whole_number(seat, 0, variant.players - 1, "the seat"))
+        self.waiting = list(waiting)
+        """While a slip is mended: the move to enter again, and those that came after it."""
+        self.trouble = ""
+        """Why the first of those no longer fits, if it does not."""
+        self.question: CardDrawn | TokensDrawn | None = None
+        self._confirmed: set[int] = set()
+        self._go_to(record)
+
+    @property
+    def is_over(self) -> bool:
+        return "result" in self._kept.record
+
+    @property
+    def is_choosing(self) -> bool:
+        return not (self.is_over or self.question)
+
+    @property
+    def is_mid_turn(self) -> bool:
+        return bool(self._actions)
+
+    def record(self) -> Json:
+        return dict(self._kept.record)
+
+    def story(self) -> Story:
+        return story_from(self._kept.record, self._kept.turns, self._kept.positions)
+
+    def layout(self) -> Layout:
+        """Describes the table as it was when the person began to follow the game."""
+        return layout_of(self._kept.positions[0], bool(self._kept.start), self._guesses())
+
+    def unseen(self, deck: int) -> list[int]:
+        """Lists the ids of a deck's cards that have not been named so far."""
+        referee = self._kept.game
+        found = {referee.ids["cards"][number] for number in referee.unseen(deck)}
+        found |= {card for card in self._guesses() if self._deck_of(card) == deck}
+        return sorted(found.difference(self._drawn[deck]))
+
+    # Draws.
+
+    def name_draw(self, card: int | None) -> None:
+        """Answers `CardDrawn`. None is a blind reserve that the person has not seen."""
+        if not isinstance(asked := self.question, CardDrawn):
+            raise InputError("no card has just been drawn")
+        if not (card is None and asked.is_blind):
+            self._check_unseen(card, asked.deck)
+        if card in self._guesses() and (others := set(self.unseen(asked.deck)) - {*self.unknown}):
+            self._record = self._swapped(card, min(others))
+        self._drawn[asked.deck].append(card)
+        self._replay()
+
+    def name_tokens(self, tokens: Sequence[str]) -> None:
+        """Answers `TokensDrawn`."""
+        if not isinstance(self.question, TokensDrawn) or Counter(tokens) != self.question.bag:
+            raise InputError("those are not the tokens that have just left the bag")
+        self._tokens = [self.notation.ruleset.tokens.index(kind) for kind in tokens]
+        self._replay()
+
+    def name_reserve(self, seat: int, slot: int, card: int) -> None:
+        """Says which card an unknown blind reserve has turned out to be."""
+        referee, players = self._kept.game, self._kept.positions[-1].players
+        if seat >= len(players) or slot >= len(players[seat].reserved):
+            raise InputError("no card is reserved there")
+        number = referee.get(f"players.{seat}.reserve.number")[slot]
+        held, index = referee.ids["cards"][number], referee.stand_ins.get(number)
+        if index is None and held not in self._guesses():
+            raise InputError("that card is known already")
+        self._check_unseen(card, self._deck_of(held))
+        is_guessed = card in self._guesses()
+        record = self._swapped(held, card) if index is None or is_guessed else self._record
+        if index is not None:
+            turns = list(record["turns"])
+            turns[index] = {**turns[index], "card": card, "blind": True, "level": None}
+            record = {**record, "turns": turns}
+        self._go_to(record, confirmed=card)
+
+    # Mending.
+
+    def undo(self) -> None:
+        turns = self._record["turns"]
+        if self.is_mid_turn or self._record.get("result", {}).get("ending") == RESIGNED:
+            self._go_to({**self._record, "result": None})
+        elif not turns:
+            raise InputError("there is nothing to undo")
+        elif self.waiting:
+            self.mend(len(turns))
+        else:
+            self._go_to({**self._record, "turns": turns[:-1], "result": None})
+
+    def resign(self) -> None:
+        self._check_is_choosing()
+        mover = self._kept.positions[-1].seat
+        others = [seat for seat in range(self.variant.players) if seat != mover]
+        self._go_to({**self._record, "result": {"ending": RESIGNED, "winners": others}})
+
+    def correct_card(self, wrong: int, right: int) -> None:
+        """Mends a face-up card that was misnamed, however long ago it was turned up."""
+        if not any(wrong in row for row in self._kept.positions[-1].market):
+            raise InputError("that card is not face up")
+        self._check_unseen(right, self._deck_of(wrong))
+        self._go_to(self._swapped(wrong, right))
+
+    def mend(self, move: int, was_left_out: bool = False) -> None:
+        """Goes back to enter a move again, or one that was left out before it. The rest wait."""
+        turns = self._record["turns"]
+        index = whole_number(move, 1, len(turns), "the move to mend") - 1
+        self.waiting = [_FORGOTTEN] * was_left_out + self._loosened(index) + self.waiting
+        self.trouble = ""
+        self._go_to({**self._record, "turns": turns[:index], "result": None})
+
+    def set_up_again(self, start: Record) -> None:
+        """Replaces the set-up with that of a new record, and keeps the moves that still fit."""
+        waiting = self._loosened(0) + self.waiting
+        self._go_to(start)
+        self.waiting = waiting
+        self.catch_up()
+
+    def catch_up(self, dropped: int = 0) -> None:
+        """Drops the first few of the waiting moves, and plays the rest for as long as they fit."""
+        waiting = [turn for turn in self.waiting[dropped:] if turn != _FORGOTTEN]
+        turns = self._record["turns"]
+        record, fitting, trouble = {**self._record, "result": None}, len(waiting), ""
+        while True:
+            (followed,) = follow([{**record, "turns": turns + waiting[:fitting]}], _Mender)
+            if not followed.fault:
+                break
+            fitting = max((followed.fault.turn or 0) - len(turns), 0)
+            trouble = followed.fault.reason
+        self.waiting, self.trouble = waiting[fitting:], trouble
+        self._go_to({**record, "turns": followed.record["turns"]})
+
+    def _loosened(self, since: int) -> list[Json]:
+        """Lists the turns from an index on, less the payments that the rules worked out."""
+        turns = zip(self._record["turns"], self._kept.chosen_at, strict=False)
+        payment = self.notation.payment
+        return [
+            turn if payment.name in chosen else {k: v for k, v in turn.items() if k != payment.key}
+            for turn, chosen in turns
+        ][since:]
+
+    # Playing it all again.
+
+    def _play(self, actions: Sequence[int]) -> None:
+        self._actions += actions
+        self._replay()
+
+    def _go_to(self, record: Record, confirmed: int | None = None) -> None:
+        """Starts the turn that follows a record. An illegal record changes nothing."""
+        (kept,) = follow_legal([record], Tracker)
+        self._record, self._actions, self._tokens = kept.record, list[int](), list[int]()
+        self._drawn: dict[int, list[int | None]] = defaultdict(list)
+        self._confirmed |= {confirmed} if confirmed is not None else set()
+        self._replay(kept)
+
+    def _replay(self, kept: Tracker | None = None) -> None:
+        """Plays what has been entered of this turn, up to its end or its first unnamed draw."""
+        self._kept = kept = kept or next(follow_legal([self._record], Tracker))
+        decks = self._stacked_decks()
+        self._game = game = TrackedGame(self.variant)
+        game.resume(kept.game.snapshot())
+        game.continue_from(kept)
+        game.batch.field("house.stacked")[:] = 1
+        stand_ins = [kept.game.ids["cards"][number] for number in kept.game.stand_ins]
+        self.question, self.unknown = None, [*stand_ins, *self._guesses()]
+        for action in self._actions_entered():
+            if self._wants_tokens(action):
+                return
+            game.play(action)
+            if self._wants_a_card(decks):
+                return
+        if len(game.turns) > len(kept.turns):
+            is_unseen = any(None in cards for cards in self._drawn.values())
+            viewer = (game.turns[-1].seat + is_unseen) % self.variant.players
+            (turn,) = game.turns_seen_by(viewer, since=len(kept.turns), keeps_secrets=True)
+            self._record = {**self._record, "turns": [*self._record["turns"], turn.to_json()]}
+            self.catch_up(dropped=1)
+
+    def _actions_entered(self) -> Iterator[int]:
+        """Yields the actions entered, while they are legal, and then any that need no asking."""
+        game = self._game
+        for nth, action in enumerate(self._actions):
+            if game.faults[0, action]:  # It was planned before the card that came was known.
+                del self._actions[nth:]
+                break
+            yield action
+        while game.is_mid_turn and (forced_action(game) is not None or not self.choices()):
+            self._actions.append(game.lane.legal()[0])
+            yield self._actions[-1]
+
+    def _stacked_decks(self) -> list[list[int]]:
+        """Puts the named draws on top of their decks. Gives each deck's ids, the top card first."""
+        referee, decks = self._kept.game, []
+        if referee.stand_ins and not referee.ending:
+            referee.begin_turn()
+            _make_stand_ins_too_dear(referee)
+        numbers, ids = referee.numbering.numbers["cards"], referee.ids["cards"]
+        for deck in range(len(self.variant.market)):
+            named = [0 if card is None else numbers[card] for card in self._drawn[deck]]
+            for number in filter(None, named):
+                referee.stack(number, deck)
+            rest = [number for number in referee.deck(deck) if number not in named]
+            order = [number or rest.pop() for number in named] + rest[::-1]
+            referee.deck(deck)[:] = bytes(order[::-1])
+            decks.append([ids[number] for number in order])
+        return decks
+
+    def _wants_tokens(self, action: int) -> bool:
+        """Asks for the tokens that an action will draw or, once they are named, lays them."""
+        lane, kinds = self._game.lane, self.notation.ruleset.tokens
+        step = self.notation.decisions[str(lane.decision)]
+        if not step.draws_tokens or action in lane.numbering.defaults:
+            return False
+        if self._tokens:
+            lane.view("drawn")[: len(self._tokens)] = self._tokens
+        else:
+            self.question = TokensDrawn(+Counter(dict(zip(kinds, lane.get("bag"), strict=True))))
+        return not self._tokens
+
+    def _wants_a_card(self, decks: list[list[int]]) -> bool:
+        """Asks for the first card that has left a deck unnamed. A rival's blind one stays so."""
+        game = self._game
+        face_up = [game.lane.ids["cards"][number] for number in game.lane.market()]
+        is_own = self._kept.positions[-1].seat == self.seat
+        for deck, left in enumerate(game.batch.field("secrets.sizes")[0, 0, : len(decks)].tolist()):
+            named, gone = self._drawn[deck], decks[deck][: len(decks[deck]) - left]
+            self.unknown = [*self.unknown, *(card for card in gone if card not in named)]
+            for card in gone[len(named) :]:
+                if card not in face_up and not is_own:
+                    named.append(None)
+                elif not (game.over[0] or self.question):
+                    self.question = CardDrawn(deck, card not in face_up)
+        return bool(self.question)
+
+    # Cards.
+
+    def _guesses(self) -> list[int]:
+        """Lists the cards that stand in for rivals' blind reserves in a game joined midway."""
+        if not (start := self._kept.start):
+            return []
+        players = zip(start.players, self._kept.positions[-1].players, strict=True)
+        return [
+            each.card
+            for seat, (then, now) in enumerate(players)
+            for each in then.reserved
+            if seat != self.seat and each.hidden and each in now.reserved
+            if each.card is not None and each.card not in self._confirmed
+        ]
+
+    def _deck_of(self, card: int) -> int:
+        referee = self._kept.game
+        return referee.levels[referee.numbering.numbers["cards"][card]]
+
+    def _check_unseen(self, card: int | None, deck: int) -> None:
+        if card not in self.unseen(deck):
+            raise InputError("that card has been seen already, or is of another deck")
+
+    def _swapped(self, one: int, other: int) -> Record:
+        """Gives the record with two cards that nobody has bought in each other's places."""
+        swap, record = {one: other, other: one}, self._record
+        setup = _with_swap(record["setup"], swap)
+        if self._kept.start:
+            setup = {"position": position_text(_start_with(self._kept.start, swap), stored=True)}
+        return {**record, "setup": setup, "turns": _with_swap(record["turns"], swap)}
+
+
+class _Mender(_TypedFollower):
+    """Plays each turn for whoever is to move, and works out any payment that it leaves out."""
+
+    def claims(self, entry: Any) -> Claims:
+        claims = super().claims({**entry, "seat": self.game.mover})
+        claims.omits_the_obvious = True
+        return claims
+
+
+def _with_swap(value: Any, swap: dict[int, int], is_card: bool = False) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_swap(each, swap, key in _CARD_KEYS) for key, each in value.items()}
+    if isinstance(value, list):
+        return [_with_swap(each, swap, is_card) for each in value]
+    return swap.get(value, value) if is_card and type(value) is int else value
+
+
+def _start_with(start: Position, swap: dict[int, int]) -> Position:
+    market = tuple(tuple(swap.get(card, card) for card in row) for row in start.market)
+    players = []
+    for player in start.players:
+        reserved = (
+            each._replace(card=_with_swap(each.card, swap, True)) for each in player.reserved
+        )
+        players.append(replace(player, reserved=tuple(reserved)))
+    return replace(start, market=market, players=tuple(players))

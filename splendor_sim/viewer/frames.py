@@ -1,0 +1,146 @@
+"""Turns positions and moves into the data that the drawing of the table, `table.js`, reads.
+
+A *spot* names one thing on the table: `card:34`, `noble:2`, `deck:0`, `token:red` or `cell:12`.
+Pages point at things by their spots, to mark a move or to offer a choice.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import lru_cache
+
+from splendor_sim.notation import notation_of
+from splendor_sim.notation.position import Position, components_by_id
+from splendor_sim.notation.turns import Json, Turn
+from splendor_sim.notation.wording import Cell, card_text, prize_text
+from splendor_sim.rendering.html import drawn_piece
+from splendor_sim.variants.variant import Variant
+from splendor_sim.viewer.story import Move, Story
+
+
+def spot(kind: str, name: object) -> str:
+    return f"{kind}:{name}"
+
+
+def spots_of(turn: Turn, variant: Variant) -> list[str]:
+    """Lists what a turn takes from the table. A token that is taken twice is there twice."""
+    spots = [spot("token", kind) for kind, count in turn.tokens.items() for _ in range(count)]
+    spots += [spot("cell", n) for n in _numbered(notation_of(variant).cells_taken(turn), variant)]
+    if turn.blind:
+        cards = components_by_id(variant, "cards")
+        level = turn.level or cards[turn.card or 0]["level"]
+        return [*spots, spot("deck", level - 1)]
+    return spots + [spot("card", turn.card)] * (turn.card is not None)
+
+
+def _numbered(cells: Iterable[Cell], variant: Variant) -> list[int]:
+    return [notation_of(variant).board_side * row + column for row, column in cells]
+
+
+@lru_cache(maxsize=4096)
+def _face(variant: Variant, kind: str, number: int) -> str:
+    row = components_by_id(variant, f"{kind}s")[number]
+    return drawn_piece(row, card_text(row) if kind == "card" else prize_text(row, kind))
+
+
+class Frames:
+    """Makes the frames of one variant's games, and collects the face of each piece in them.
+
+    A page is sent only those faces, so it learns nothing of a card that no frame names.
+    """
+
+    def __init__(self, variant: Variant) -> None:
+        self._variant, self._notation = variant, notation_of(variant)
+        self._faces: dict[str, str] = {}
+
+    def piece(self, kind: str, number: int) -> str:
+        """Gives the spot of a card or tile, and keeps its face for the page."""
+        self._faces[spot(kind, number)] = _face(self._variant, kind, number)
+        return spot(kind, number)
+
+    def include(self, name: str) -> None:
+        """Keeps the face of whatever is at a spot, if that is a card or tile."""
+        kind, _, number = name.partition(":")
+        if f"{kind}s" in self._notation.component_kinds:
+            self.piece(kind, int(number))
+
+    def box(self) -> Json:
+        """Gives what all the frames share. Call it once they have been made."""
+        notation, variant = self._notation, self._variant
+        return {
+            "tokens": notation.ruleset.tokens,
+            "slots": variant.market,
+            "goals": notation.goals(variant),
+            "tokenLimit": variant.rule("token_limit"),
+            "privileges": notation.privileges,
+            "spareName": notation.spare,
+            "faces": self._faces,
+        }
+
+    def table(self, position: Position, unknown: Collection[int] = ()) -> Json:
+        """Gives the frame of a position. Cards whose ids are `unknown` lie face down."""
+        prize = self._notation.ruleset.prize
+        return {
+            "seat": position.seat,
+            "market": [[self._card(card, unknown) for card in row] for row in position.market],
+            "decks": [position.deck_size(deck + 1) for deck in range(len(position.market))],
+            "tiles": [self.piece(prize, each) for each in position.prizes],
+            "strongholds": {},
+            "board": [cell for row in position.board for cell in row],
+            "spare": _held(position.spare),
+            "players": [
+                self._player(position, seat, unknown) for seat in range(len(position.players))
+            ],
+        }
+
+    def after(self, story: Story, move: Move, unknown: Collection[int] = ()) -> Json:
+        """Gives the frame just after a move, with what the move did."""
+        turn, before = move.turn, move.before
+        board = [cell for row in self._notation.board_for_action(turn, before) for cell in row]
+        was = [cell for row in before.board for cell in row]
+        emptied = _numbered(self._notation.cells_taken(turn), self._variant)
+        told = {
+            "seat": before.seat,
+            "text": move.text,
+            "rule": turn.rule,
+            "again": story.earns_another_turn(move),
+            "spots": spots_of(turn, self._variant),
+            "cards": [self.piece("card", each) for each in [turn.card] if each is not None],
+            "fresh": [self.piece("card", each) for each in [turn.revealed] if each is not None],
+            "taken": {cell: board[cell] or was[cell] for cell in emptied},
+            "replenish": self._replenish(move, was, board) if turn.replenished else None,
+        }
+        return {**self.table(move.after, unknown), "move": told}
+
+    def _replenish(self, move: Move, was: list[str | None], board: list[str | None]) -> Json:
+        """Says which tokens came and where, and who gained a privilege by it (D9)."""
+        spent = _numbered(move.turn.choices.get("privileges", ()), self._variant)
+        rival = move.before.players[1 - move.before.seat]
+        return {
+            "tokens": move.turn.replenished,
+            "cells": [n for n, token in enumerate(board) if token and (n in spent or not was[n])],
+            "gainer": rival.name if rival.privileges < self._notation.privileges else None,
+        }
+
+    def _card(self, card: int | None, unknown: Collection[int]) -> str | None:
+        return None if card is None or card in unknown else self.piece("card", card)
+
+    def _player(self, position: Position, seat: int, unknown: Collection[int]) -> Json:
+        player, totals = position.players[seat], position.totals(seat)
+        return {
+            "points": totals.points,
+            "crowns": totals.crowns,
+            "bonuses": _held(totals.bonuses),
+            "colourPoints": _held(totals.colour_points),
+            "tokens": player.tokens,
+            "cards": len(player.cards),
+            "reserved": [
+                [self._card(each.card, unknown), each.hidden, each.level - 1]
+                for each in player.reserved
+            ],
+            "tiles": [self.piece(self._notation.ruleset.prize, each) for each in player.prizes],
+            "privileges": player.privileges,
+            "turns": player.turns,
+        }
+
+
+def _held(counts: Mapping[str, int]) -> dict[str, int]:
+    return {kind: count for kind, count in counts.items() if count}
