@@ -211,7 +211,8 @@ def _spots(meaning: Meaning, view: SeatView) -> tuple[str, ...]:
         return (spot("deck", meaning.row),)
     if not scope:
         return ()
-    return (spot(scope, int(ruleset.seen[f"{scope}_ids"](view)[0, meaning.row])),)
+    piece = int(ruleset.seen[f"{scope}_ids"](view)[0, meaning.row])
+    return (spot("card" if scope == "owned" else scope, piece),)
 
 
 def check_name(name: str) -> None:

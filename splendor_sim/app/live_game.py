@@ -4,7 +4,6 @@ It gives the person only what their seat may see.
 """
 
 import json
-import random
 from collections.abc import Sequence
 
 import numpy as np
@@ -13,7 +12,7 @@ from splendor_sim.app.game_in_progress import GameInProgress, TrackedGame, Track
 from splendor_sim.app.record_saver import RecordSaver
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.checking import Follower, follow_legal, variant_of
+from splendor_sim.notation.checking import follow_legal, variant_of, with_blind_cards_named
 from splendor_sim.notation.lanes import first_position, snapshot_of
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.records import RESIGNED, Record
@@ -72,7 +71,7 @@ class LiveGame(GameInProgress):
         names = [each.label if each else name for each in seats]
         if len(names) != len(record["strategies"]):
             raise InputError(f"this game is for {len(record['strategies'])} players")
-        begun = _with_blind_cards_named({**record, "strategies": names, "result": None}, seed)
+        begun = with_blind_cards_named({**record, "strategies": names, "result": None}, seed)
         table = SeatedGames(variant_of(begun), seats, host)
         game = _game_after(begun, table, seed)
         return cls(table, game, names, seats.index(None), record.get("number") or 0)
@@ -176,17 +175,3 @@ def _game_after(record: Record, table: SeatedGames, seed: int) -> TrackedGame:
     game.resume(snapshot)
     game.continue_from(kept)
     return game
-
-
-def _with_blind_cards_named(record: Record, seed: int) -> Record:
-    """Draws a card for each blind reserve that a record gives only by its level."""
-    (followed,) = follow_legal([record], Follower)
-    game, turns, chance = followed.game, list(followed.record["turns"]), random.Random(seed)
-    # The checker's stand-ins are known to allow the passes, which other cards might not.
-    is_free = all(turn["action"] != "pass" for turn in turns)
-    for card, index in sorted(game.stand_ins.items(), key=lambda item: item[1]):
-        named = {turn.get("card") for turn in turns}
-        unseen = (game.ids["cards"][each] for each in game.unseen(game.levels[card]))
-        choices = sorted(set(unseen) - named) if is_free else [game.ids["cards"][card]]
-        turns[index] = turns[index] | {"card": chance.choice(choices)}
-    return {**followed.record, "turns": turns}

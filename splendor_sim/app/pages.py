@@ -7,8 +7,10 @@ from splendor_sim.app.hints import Hints
 from splendor_sim.app.real_game import CardDrawn, RealGame, TokensDrawn
 from splendor_sim.games.steps import Step
 from splendor_sim.notation import notation_of
+from splendor_sim.notation.position import GIVEN_A_COLOUR
 from splendor_sim.notation.turns import Json
-from splendor_sim.variants.catalogue import COLOURS, deck_of
+from splendor_sim.variants.catalogue import catalogue_of, deck_of
+from splendor_sim.variants.limits import CITIES_DEALT
 from splendor_sim.variants.variant import Variant
 from splendor_sim.viewer.frames import Frames, spot
 from splendor_sim.viewer.page import heading_of
@@ -75,29 +77,28 @@ def hints_data(hints: Hints) -> Json:
 def components_data(variant: Variant) -> Json:
     """Lists every component, for a person who has to say which ones are on a real table."""
     frames, notation = Frames(variant), notation_of(variant)
-    ruleset = notation.ruleset
     cards = {
         frames.piece("card", card["id"]): {
             "deck": deck_of(card),
             "bonus": card["bonus"],
             "points": card["points"],
-            "needsColour": card["bonus"] not in (*COLOURS, "none"),
+            "needsColour": card["bonus"] in GIVEN_A_COLOUR,
         }
         for card in variant.components("cards")
     }
-    prizes = [frames.piece(ruleset.prize, row["id"]) for row in variant.components(ruleset.prizes)]
-    dealt = variant.rule(ruleset.prizes) if ruleset.prizes in notation.table_keys else len(prizes)
+    tiles = {}
+    for noun, kind, _ in notation.ruleset.awards(variant):
+        every = [frames.piece(noun, row["id"]) for row in variant.components(kind)]
+        by_rule = variant.rule(kind) if kind in catalogue_of(variant.game).rules else len(every)
+        dealt = CITIES_DEALT if noun == "city" else by_rule
+        tiles[noun] = {"all": every, "dealt": dealt, "isFixed": dealt == len(every)}
     return {
         "box": frames.box(),
         "cards": cards,
-        "tiles": {
-            ruleset.prize: {
-                "all": prizes,
-                "dealt": dealt,
-                "isFixed": dealt == len(prizes),
-                "canBeHeld": True,
-            }
-        },
+        "tiles": tiles,
+        "prize": notation.ruleset.prize,
+        "hasStrongholds": "strongholds" in variant.modules,
+        "copiesDoubles": dict(variant.changed_rules).get("copy_of_double") == "two",
         "stock": variant.stock,
         "cells": notation.board_side**2,
         "needsHands": any(variant.rule("starting_gems")),

@@ -14,13 +14,16 @@ from splendor_sim.app.starts import Layout, layout_of
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation.checking import follow, follow_legal, variant_of
-from splendor_sim.notation.position import Position
+from splendor_sim.notation.position import Position, cards_by_id
 from splendor_sim.notation.position_files import position_text
 from splendor_sim.notation.records import RESIGNED, Record
 from splendor_sim.notation.referee import Claims
-from splendor_sim.notation.steps import _make_stand_ins_too_dear
+from splendor_sim.notation.steps import make_stand_ins_too_dear
 from splendor_sim.notation.turns import Json
-from splendor_sim.notation.typed_games import _TypedFollower
+from splendor_sim.notation.typed_games import TypedFollower
+from splendor_sim.notation.wording import card_texts
+from splendor_sim.variants.catalogue import deck_of
+from splendor_sim.viewer.frames import spot
 from splendor_sim.viewer.story import Story, story_from
 
 _CARD_KEYS = ("market", "orient", "card", "revealed", "buried", "place", "from", "to", "remove")
@@ -53,7 +56,6 @@ class RealGame(GameInProgress):
         self.trouble = ""
         """Why the first of those no longer fits, if it does not."""
         self.question: CardDrawn | TokensDrawn | None = None
-        self._confirmed: set[int] = set()
         self._go_to(record)
 
     @property
@@ -83,7 +85,7 @@ class RealGame(GameInProgress):
         referee = self._kept.game
         found = {referee.ids["cards"][number] for number in referee.unseen(deck)}
         found |= {card for card in self._guesses() if self._deck_of(card) == deck}
-        return sorted(found.difference(self._drawn[deck]))
+        return sorted(found.difference(self._drawn[deck], self._known_buried()))
 
     # Draws.
 
@@ -91,10 +93,11 @@ class RealGame(GameInProgress):
         """Answers `CardDrawn`. None is a blind reserve that the person has not seen."""
         if not isinstance(asked := self.question, CardDrawn):
             raise InputError("no card has just been drawn")
-        if not (card is None and asked.is_blind):
-            self._check_unseen(card, asked.deck)
-        if card in self._guesses() and (others := set(self.unseen(asked.deck)) - {*self.unknown}):
-            self._record = self._swapped(card, min(others))
+        if card is not None or not asked.is_blind:
+            number, depth = self._unseen_number(card, asked.deck), len(self._drawn[asked.deck])
+            if card not in self._guesses() and not self._kept.game.stack(number, asked.deck, depth):
+                raise InputError("that card is known to lie elsewhere")
+            self._record = self._with_guess_replaced(card)
         self._drawn[asked.deck].append(card)
         self._replay()
 
@@ -105,23 +108,24 @@ class RealGame(GameInProgress):
         self._tokens = [self.notation.ruleset.tokens.index(kind) for kind in tokens]
         self._replay()
 
-    def name_reserve(self, seat: int, slot: int, card: int) -> None:
-        """Says which card an unknown blind reserve has turned out to be."""
-        referee, players = self._kept.game, self._kept.positions[-1].players
-        if seat >= len(players) or slot >= len(players[seat].reserved):
-            raise InputError("no card is reserved there")
-        number = referee.get(f"players.{seat}.reserve.number")[slot]
-        held, index = referee.ids["cards"][number], referee.stand_ins.get(number)
-        if index is None and held not in self._guesses():
-            raise InputError("that card is known already")
-        self._check_unseen(card, self._deck_of(held))
-        is_guessed = card in self._guesses()
-        record = self._swapped(held, card) if index is None or is_guessed else self._record
-        if index is not None:
-            turns = list(record["turns"])
-            turns[index] = {**turns[index], "card": card, "blind": True, "level": None}
-            record = {**record, "turns": turns}
-        self._go_to(record, confirmed=card)
+    def buy_blind(self, slot: int, card: int) -> None:
+        """Buys a blind reserve of the mover's that was unknown, and has turned out to be `card`."""
+        self._check_is_choosing()
+        reserve = self._reserve()
+        held = self._kept.game.ids["cards"][reserve[slot]] if slot < len(reserve) else -1
+        if held not in self.unknown:
+            raise InputError("no unknown card is reserved there")
+        self._unseen_number(card, self._deck_of(held))
+        before, is_guess = self._record, held in self._guesses()
+        self._record = self._swapped(held, card) if is_guess else self._with_guess_replaced(card)
+        self._shown = slot, card
+        self._replay()
+        for choice in self.choices():
+            if (choice.kind, choice.spots) == ("buy", (spot("card", card),)):
+                return self._play(choice.actions)
+        self._record, self._shown = before, None
+        self._replay()
+        raise InputError(f"{card_texts(self.variant)[card]} cannot be bought now")
 
     # Mending.
 
@@ -146,7 +150,7 @@ class RealGame(GameInProgress):
         """Mends a face-up card that was misnamed, however long ago it was turned up."""
         if not any(wrong in row for row in self._kept.positions[-1].market):
             raise InputError("that card is not face up")
-        self._check_unseen(right, self._deck_of(wrong))
+        self._unseen_number(right, self._deck_of(wrong))
         self._go_to(self._swapped(wrong, right))
 
     def mend(self, move: int, was_left_out: bool = False) -> None:
@@ -193,12 +197,13 @@ class RealGame(GameInProgress):
         self._actions += actions
         self._replay()
 
-    def _go_to(self, record: Record, confirmed: int | None = None) -> None:
+    def _go_to(self, record: Record) -> None:
         """Starts the turn that follows a record. An illegal record changes nothing."""
         (kept,) = follow_legal([record], Tracker)
         self._record, self._actions, self._tokens = kept.record, list[int](), list[int]()
         self._drawn: dict[int, list[int | None]] = defaultdict(list)
-        self._confirmed |= {confirmed} if confirmed is not None else set()
+        self._shown: tuple[int, int] | None = None
+        """The slot and the true id of a blind reserve that is being bought."""
         self._replay(kept)
 
     def _replay(self, kept: Tracker | None = None) -> None:
@@ -209,8 +214,10 @@ class RealGame(GameInProgress):
         game.resume(kept.game.snapshot())
         game.continue_from(kept)
         game.batch.field("house.stacked")[:] = 1
-        stand_ins = [kept.game.ids["cards"][number] for number in kept.game.stand_ins]
-        self.question, self.unknown = None, [*stand_ins, *self._guesses()]
+        unknown = {kept.game.ids["cards"][number] for number in kept.game.unnamed()}
+        known = [card for cards in self._drawn.values() for card in cards]
+        known += [self._shown[1]] if self._shown else []
+        self.question, self.unknown = None, unknown.union(self._guesses()).difference(known)
         for action in self._actions_entered():
             if self._wants_tokens(action):
                 return
@@ -237,21 +244,19 @@ class RealGame(GameInProgress):
             yield self._actions[-1]
 
     def _stacked_decks(self) -> list[list[int]]:
-        """Puts the named draws on top of their decks. Gives each deck's ids, the top card first."""
-        referee, decks = self._kept.game, []
+        """Puts the named cards where they will be found. Gives each deck, the top card first."""
+        referee, decks = self._kept.game, range(len(self.variant.market))
+        numbers = referee.numbering.numbers["cards"]
         if referee.stand_ins and not referee.ending:
             referee.begin_turn()
-            _make_stand_ins_too_dear(referee)
-        numbers, ids = referee.numbering.numbers["cards"], referee.ids["cards"]
-        for deck in range(len(self.variant.market)):
-            named = [0 if card is None else numbers[card] for card in self._drawn[deck]]
-            for number in filter(None, named):
-                referee.stack(number, deck)
-            rest = [number for number in referee.deck(deck) if number not in named]
-            order = [number or rest.pop() for number in named] + rest[::-1]
-            referee.deck(deck)[:] = bytes(order[::-1])
-            decks.append([ids[number] for number in order])
-        return decks
+            make_stand_ins_too_dear(referee)
+        if self._shown and (held := self._reserve()[self._shown[0]]) in referee.stand_ins:
+            referee.bring(numbers[self._shown[1]], held)
+        for deck in decks:
+            for depth, card in enumerate(self._drawn[deck]):
+                if card is not None:
+                    referee.stack(numbers[card], deck, depth)
+        return list(map(referee.pile, decks))
 
     def _wants_tokens(self, action: int) -> bool:
         """Asks for the tokens that an action will draw or, once they are named, lays them."""
@@ -267,17 +272,26 @@ class RealGame(GameInProgress):
 
     def _wants_a_card(self, decks: list[list[int]]) -> bool:
         """Asks for the first card that has left a deck unnamed. A rival's blind one stays so."""
-        game = self._game
-        face_up = [game.lane.ids["cards"][number] for number in game.lane.market()]
-        is_own = self._kept.positions[-1].seat == self.seat
-        for deck, left in enumerate(game.batch.field("secrets.sizes")[0, 0, : len(decks)].tolist()):
-            named, gone = self._drawn[deck], decks[deck][: len(decks[deck]) - left]
-            self.unknown = [*self.unknown, *(card for card in gone if card not in named)]
-            for card in gone[len(named) :]:
-                if card not in face_up and not is_own:
+        lane, is_own = self._game.lane, self._kept.positions[-1].seat == self.seat
+        out = {*lane.market(), *lane.view("players.*.reserve.*.number").ravel().tolist()}
+        for deck, pile in enumerate(decks):
+            named = self._drawn[deck]
+            for depth, number in enumerate(pile):
+                if number not in out or (depth < len(named) and named[depth] is not None):
+                    continue
+                card, is_blind = lane.ids["cards"][number], number not in lane.market()
+                if (
+                    depth == len(named)
+                    and card in self._known_buried()
+                    and (is_own or not is_blind)
+                ):
+                    named.append(card)
+                    continue
+                self.unknown = [*self.unknown, card]
+                if depth == len(named) and is_blind and (not is_own or None in named):
                     named.append(None)
-                elif not (game.over[0] or self.question):
-                    self.question = CardDrawn(deck, card not in face_up)
+                elif depth == len(named) and not (self._game.over[0] or self.question):
+                    self.question = CardDrawn(deck, is_blind)
         return bool(self.question)
 
     # Cards.
@@ -291,17 +305,32 @@ class RealGame(GameInProgress):
             each.card
             for seat, (then, now) in enumerate(players)
             for each in then.reserved
-            if seat != self.seat and each.hidden and each in now.reserved
-            if each.card is not None and each.card not in self._confirmed
+            if seat != self.seat and each.hidden and each in now.reserved and each.card is not None
         ]
 
-    def _deck_of(self, card: int) -> int:
-        referee = self._kept.game
-        return referee.levels[referee.numbering.numbers["cards"][card]]
+    def _with_guess_replaced(self, card: int | None) -> Record:
+        """Gives the record with another guess in the place of a card that has turned up."""
+        if card is None or card not in self._guesses():
+            return self._record
+        others = set(self.unseen(self._deck_of(card))).difference(self._guesses())
+        return self._swapped(card, min(others, default=card))
 
-    def _check_unseen(self, card: int | None, deck: int) -> None:
-        if card not in self.unseen(deck):
+    def _known_buried(self) -> list[int | None]:
+        return [each.card for each in self._kept.positions[-1].buried]
+
+    def _reserve(self) -> list[int]:
+        """Lists the engine's numbers for the mover's reserve, as the turn begins."""
+        mover = self._kept.positions[-1].seat
+        return list(filter(None, self._kept.game.get(f"players.{mover}.reserve.number")))
+
+    def _deck_of(self, card: int) -> int:
+        return deck_of(cards_by_id(self.variant)[card])
+
+    def _unseen_number(self, card: int | None, deck: int) -> int:
+        """Gives the engine's number for a card, which must be an unseen one of this deck."""
+        if card is None or card not in self.unseen(deck):
             raise InputError("that card has been seen already, or is of another deck")
+        return self._kept.game.numbering.numbers["cards"][card]
 
     def _swapped(self, one: int, other: int) -> Record:
         """Gives the record with two cards that nobody has bought in each other's places."""
@@ -312,7 +341,7 @@ class RealGame(GameInProgress):
         return {**record, "setup": setup, "turns": _with_swap(record["turns"], swap)}
 
 
-class _Mender(_TypedFollower):
+class _Mender(TypedFollower):
     """Plays each turn for whoever is to move, and works out any payment that it leaves out."""
 
     def claims(self, entry: Any) -> Claims:
@@ -337,4 +366,5 @@ def _start_with(start: Position, swap: dict[int, int]) -> Position:
             each._replace(card=_with_swap(each.card, swap, True)) for each in player.reserved
         )
         players.append(replace(player, reserved=tuple(reserved)))
-    return replace(start, market=market, players=tuple(players))
+    strongholds = {swap.get(card, card): on for card, on in start.strongholds.items()}
+    return replace(start, market=market, players=tuple(players), strongholds=strongholds)

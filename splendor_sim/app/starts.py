@@ -1,7 +1,7 @@
 """Makes the record that a game goes on from: part of another, a position, or a real table."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Annotated
 
@@ -11,12 +11,18 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.checking import PositionKeeper, follow_legal
-from splendor_sim.notation.position import Holding, Owned, Position, Reserved, components_by_id
+from splendor_sim.notation.position import (
+    Holding,
+    Owned,
+    Position,
+    Reserved,
+    components_by_id,
+    level_and_orient,
+)
 from splendor_sim.notation.position_checks import faults
-from splendor_sim.notation.position_files import _likely_turn, position_text
-from splendor_sim.notation.records import Record, new_record
+from splendor_sim.notation.position_files import likely_turn, position_text
+from splendor_sim.notation.records import Record, market_keys, new_record
 from splendor_sim.notation.turns import Json
-from splendor_sim.variants.catalogue import LEVELS
 from splendor_sim.variants.variant import Variant
 
 Count = Annotated[int, Meta(ge=0, le=999)]
@@ -44,9 +50,14 @@ def record_from(position: Position, seed: int = 0) -> Json:
         for slot, card in enumerate(player.reserved):
             if card.card is None:
                 reserved = list(players[seat].reserved)
-                reserved[slot] = card._replace(card=chance.choice(position.unseen(card.level)))
+                reserved[slot] = card._replace(card=chance.choice(position.unseen(card.deck)))
                 players[seat] = replace(player, reserved=tuple(reserved))
                 position = replace(position, players=tuple(players))
+    for nth, under in enumerate(position.buried):
+        if under.card is None:
+            buried = list(position.buried)
+            buried[nth] = under._replace(card=chance.choice(position.unseen(under.deck)))
+            position = replace(position, buried=tuple(buried))
     setup = {"position": position_text(position, stored=True)}
     return new_record(position.variant, 0, [player.name for player in players], setup, ())
 
@@ -55,12 +66,14 @@ class Hand(Struct, forbid_unknown_fields=True):
     """What one player has at a real table. Cards and tiles are given by id."""
 
     tokens: dict[str, Count] = {}
-    cards: list[tuple[int, str]] = []
-    """Each with the colour that it counts as."""
+    cards: list[tuple[int, str, bool]] = []
+    """Each with the colour that it counts as, and whether it is a copy that gives two."""
     reserved: list[tuple[Count, int | None, bool]] = []
     """Each as its deck, the card if it is known, and whether it was taken blind."""
     tiles: dict[str, list[int]] = {}
     privileges: Count = 0
+    strongholds: list[int] = []
+    """The card that each stands on."""
 
 
 class Layout(Struct, forbid_unknown_fields=True):
@@ -79,17 +92,24 @@ def record_of_layout(layout: Layout, variant: Variant, names: Sequence[str]) -> 
     """Starts the record of a real game. Following that record finds what is wrong with it."""
     notation = notation_of(variant)
     side, prizes = notation.board_side, layout.tiles.get(notation.ruleset.prize, [])
+    cities = layout.tiles.get("city", [])
     if (len(layout.market), len(layout.board)) != (len(variant.market), side * side):
         raise InputError("the table must have a row for each deck, and any board in full")
     board = [layout.board[row * side : (row + 1) * side] for row in range(side)]
     if not layout.hands:
-        setup = {"market": layout.market[: len(LEVELS)], notation.heading: board or prizes}
+        setup = {**market_keys(layout.market), notation.heading: board or cities or prizes}
         return new_record(variant, 0, names, setup, ())
     _check_midway(layout, variant)
     players = tuple(_holding(*each, variant) for each in zip(layout.hands, names, strict=True))
     market, rows = tuple(map(tuple, layout.market)), tuple(map(tuple, board))
+    strongholds = {
+        card: (seat, hand.strongholds.count(card))
+        for seat, hand in enumerate(layout.hands)
+        for card in hand.strongholds
+    }
     position = Position(variant, layout.mover, market, tuple(prizes), players, rows)
-    turn = _likely_turn(position)
+    position = replace(position, cities=tuple(cities), strongholds=strongholds)
+    turn = likely_turn(position)
     with_turns = (replace(p, turns=turn - (seat >= layout.mover)) for seat, p in enumerate(players))
     position = replace(position, players=tuple(with_turns))
     for fault in faults(position):
@@ -98,13 +118,19 @@ def record_of_layout(layout: Layout, variant: Variant, names: Sequence[str]) -> 
 
 
 def _holding(hand: Hand, name: str, variant: Variant) -> Holding:
+    decks = (level_and_orient(deck + 1) for deck, _, _ in hand.reserved)
+    reserved = (
+        Reserved(level, card, is_blind, orient)
+        for (level, orient), (_, card, is_blind) in zip(decks, hand.reserved, strict=True)
+    )
     return Holding(
         name,
         {kind: count for kind, count in hand.tokens.items() if count},
         tuple(sorted(map(Owned._make, hand.cards))),
-        tuple(Reserved(deck + 1, card, is_blind) for deck, card, is_blind in hand.reserved),
+        tuple(reserved),
         tuple(hand.tiles.get(notation_of(variant).ruleset.prize, ())),
         hand.privileges,
+        posts=tuple(hand.tiles.get("post", ())),
     )
 
 
@@ -114,23 +140,30 @@ def _check_midway(layout: Layout, variant: Variant) -> None:
     if len(hands) != variant.players or layout.mover >= variant.players:
         raise InputError(f"this game is for {variant.players} players")
     reserved = [each for hand in hands for each in hand.reserved]
-    cards = [card for row in layout.market for card in row]
-    cards += [card for hand in hands for card, _ in hand.cards]
+    face_up = [card for row in layout.market for card in row]
+    cards = face_up + [card for hand in hands for card, _, _ in hand.cards]
     cards += [card for _, card, _ in reserved if card is not None]
-    tiles = [layout.tiles, *(hand.tiles for hand in hands)]
-    prizes = [each for by_kind in tiles for each in by_kind.get(ruleset.prize, ())]
     tokens = [*filter(None, layout.board), *(kind for hand in hands for kind in hand.tokens)]
-    for noun, given, known in (
+    checks: list[tuple[str, Sequence[object], Collection[object]]] = [
         ("card", cards, components_by_id(variant, "cards")),
-        (ruleset.prize, prizes, components_by_id(variant, ruleset.prizes)),
         ("token", tokens, ruleset.tokens),
         ("deck", [deck for deck, _, _ in reserved], range(len(variant.market))),
-    ):
+        ("stronghold", [card for hand in hands for card in hand.strongholds], face_up),
+    ]
+    kinds = {ruleset.prize: ruleset.prizes, **ruleset.other_awards}
+    for tiles in (layout.tiles, *(hand.tiles for hand in hands)):
+        for noun, ids in tiles.items():
+            checks.append(
+                ("tile", ids, components_by_id(variant, kinds[noun]) if noun in kinds else ())
+            )
+    for noun, given, known in checks:
         if not set(given).issubset(known):
-            raise InputError(f"the table has a {noun} that is not in this game")
+            raise InputError(f"the table has a {noun} that cannot be there in this game")
+    if len(held := [card for hand in hands for card in {*hand.strongholds}]) > len(set(held)):
+        raise InputError("the strongholds on one card must all be one player's")
 
 
-def layout_of(position: Position, is_midway: bool, unknown: Sequence[int]) -> Layout:
+def layout_of(position: Position, is_midway: bool, unknown: Collection[int]) -> Layout:
     """Describes a table for the page of its set-up, so that a slip in it can be mended."""
     prize = notation_of(position.variant).ruleset.prize
     hands = [
@@ -138,14 +171,25 @@ def layout_of(position: Position, is_midway: bool, unknown: Sequence[int]) -> La
             dict(player.tokens),
             list(player.cards),
             [
-                (each.level - 1, None if each.card in unknown else each.card, each.hidden)
+                (each.deck - 1, None if each.card in unknown else each.card, each.hidden)
                 for each in player.reserved
             ],
-            {prize: list(player.prizes)},
+            _by_noun({prize: player.prizes, "post": player.posts}),
             player.privileges,
+            [
+                card
+                for card, on in position.strongholds.items()
+                if on[0] == seat
+                for _ in range(on[1])
+            ],
         )
-        for player in position.players
+        for seat, player in enumerate(position.players)
     ]
-    market, tiles = list(map(list, position.market)), {prize: list(position.prizes)}
+    market = list(map(list, position.market))
+    tiles = _by_noun({prize: position.prizes, "city": position.cities})
     board = [cell for row in position.board for cell in row]
     return Layout(market, tiles, board, hands * is_midway, position.seat)
+
+
+def _by_noun(tiles: dict[str, tuple[int, ...]]) -> dict[str, list[int]]:
+    return {noun: list(ids) for noun, ids in tiles.items() if ids}

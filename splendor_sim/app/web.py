@@ -85,14 +85,13 @@ class _Change(_Request):
 
     version: str
     do: Literal[
-        "choose", "move", "undo", "resign", "draw", "tokens", "reserve", "correct", "mend",
+        "choose", "move", "undo", "resign", "draw", "tokens", "buy-blind", "correct", "mend",
         "catch-up", "set-up",
     ]  # fmt: skip
     actions: tuple[int, ...] = ()
     text: str = ""
     card: int | None = None
     tokens: tuple[str, ...] = ()
-    place: tuple[Count, Count] = (0, 0)
     number: Annotated[int, Meta(ge=0)] = 0
     was_left_out: bool = False
     layout: Layout | None = None
@@ -381,8 +380,8 @@ def _obey(opened: OpenGame, asked: _Change) -> None:
             _real(opened).name_draw(asked.card)
         case _Change(do="tokens"):
             _real(opened).name_tokens(asked.tokens)
-        case _Change(do="reserve", card=int(card)):
-            _real(opened).name_reserve(*asked.place, card)
+        case _Change(do="buy-blind", card=int(card)):
+            _real(opened).buy_blind(asked.number, card)
         case _Change(do="correct", card=int(card)):
             _real(opened).correct_card(asked.number, card)
         case _Change(do="mend"):

@@ -367,7 +367,7 @@ class _Reader:
         turn, notes, given = self.file.turn, position.notes, [each.turns for each in self.players]
         if turn is None:
             own = given[self.seat]
-            turn = _likely_turn(position) if own is None else own + 1
+            turn = likely_turn(position) if own is None else own + 1
             if own is None:
                 notes += (f"It is taken to be turn {turn}; `turn` would say so exactly.",)
         players = (
@@ -382,7 +382,7 @@ def _usual_turns(seat: int, mover: int, turn: int) -> int:
     return turn - (seat >= mover)
 
 
-def _likely_turn(position: Position) -> int:
+def likely_turn(position: Position) -> int:
     """Estimates the turn: a card takes about two, and each brings up to three tokens."""
     turns = (
         2 * len(player.cards) + len(player.reserved) + divide_up(sum(player.tokens.values()), 3)

@@ -524,7 +524,7 @@ class MainAction(StepNotation):
         if action == "reserve":
             return [self._reserve(game, turn)]
         index_among(ACTION_NAMES, action, self.rule)
-        _make_stand_ins_too_dear(game)
+        make_stand_ins_too_dear(game)
         return [game.choose(PASS, 0, lambda: "passes although an action is legal")]
 
     def _buy(self, game: Referee, turn: Claims) -> Actions:
@@ -665,7 +665,7 @@ def learn_blind_card(game: Referee, turn: Claims) -> None:
             game.learned[index] = game.ids["cards"][card]
 
 
-def _make_stand_ins_too_dear(game: Referee) -> None:
+def make_stand_ins_too_dear(game: Referee) -> None:
     """Swaps the mover's stand-ins for cards that they cannot buy, so that a pass can be legal."""
     for slot, card in enumerate(game.of_mover("reserve.number"), game.market_size):
         for other in game.unseen(game.deck_of[card]) if card in game.stand_ins else ():

@@ -153,7 +153,7 @@ def records_of(games: Sequence[TypedGame]) -> list[Json | Misread]:
     """Plays typed games through the engine. Each gives its record, or else its first fault."""
     readings = list(map(_Reading, games))
     sound = [reading for reading in readings if not reading.fault]
-    followers = follow([reading.record for reading in sound], _TypedFollower)
+    followers = follow([reading.record for reading in sound], TypedFollower)
     for reading, followed in zip(sound, followers, strict=True):
         reading.record = dict(followed.record)
         if fault := followed.fault:
@@ -161,7 +161,7 @@ def records_of(games: Sequence[TypedGame]) -> list[Json | Misread]:
     return [reading.fault or reading.record for reading in readings]
 
 
-class _TypedFollower(Logger):
+class TypedFollower(Logger):
     """Plays typed moves, and replaces them with the turns that the engine made of them."""
 
     def claims(self, entry: Any) -> Claims:

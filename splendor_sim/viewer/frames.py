@@ -1,14 +1,15 @@
 """Turns positions and moves into the data that the drawing of the table, `table.js`, reads.
 
 A *spot* names one thing on the table: `card:34`, `noble:2`, `deck:0`, `token:red` or `cell:12`.
-Pages point at things by their spots, to mark a move or to offer a choice.
+Pages point at things by their spots, to mark a move or to offer a choice. Decks count from 0 there.
 """
 
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
 
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.position import Position, components_by_id
+from splendor_sim.notation.position import Position, cards_by_id, components_by_id
 from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.notation.wording import Cell, card_text, prize_text
 from splendor_sim.rendering.html import drawn_piece
@@ -24,11 +25,9 @@ def spots_of(turn: Turn, variant: Variant) -> list[str]:
     """Lists what a turn takes from the table. A token that is taken twice is there twice."""
     spots = [spot("token", kind) for kind, count in turn.tokens.items() for _ in range(count)]
     spots += [spot("cell", n) for n in _numbered(notation_of(variant).cells_taken(turn), variant)]
-    if turn.blind:
-        cards = components_by_id(variant, "cards")
-        level = turn.level or cards[turn.card or 0]["level"]
-        return [*spots, spot("deck", level - 1)]
-    return spots + [spot("card", turn.card)] * (turn.card is not None)
+    spots += [spot("deck", turn.deck(variant) - 1)] if turn.blind else []
+    cards = (part.card for part in turn.parts if not part.blind)
+    return spots + [spot("card", card) for card in cards if card is not None]
 
 
 def _numbered(cells: Iterable[Cell], variant: Variant) -> list[int]:
@@ -36,9 +35,15 @@ def _numbered(cells: Iterable[Cell], variant: Variant) -> list[int]:
 
 
 @lru_cache(maxsize=4096)
-def _face(variant: Variant, kind: str, number: int) -> str:
-    row = components_by_id(variant, f"{kind}s")[number]
-    return drawn_piece(row, card_text(row) if kind == "card" else prize_text(row, kind))
+def _face(variant: Variant, noun: str, number: int) -> str:
+    row = components_by_id(variant, _kinds(variant)[noun])[number]
+    return drawn_piece(row, card_text(row) if noun == "card" else prize_text(row, noun))
+
+
+def _kinds(variant: Variant) -> dict[str, str]:
+    """Gives the kind of component for each noun that names a piece, such as `cities` for `city`."""
+    ruleset = ruleset_of(variant)
+    return {"card": "cards", ruleset.prize: ruleset.prizes, **ruleset.other_awards}
 
 
 class Frames:
@@ -59,7 +64,7 @@ class Frames:
     def include(self, name: str) -> None:
         """Keeps the face of whatever is at a spot, if that is a card or tile."""
         kind, _, number = name.partition(":")
-        if f"{kind}s" in self._notation.component_kinds:
+        if kind in _kinds(self._variant):
             self.piece(kind, int(number))
 
     def box(self) -> Json:
@@ -71,19 +76,22 @@ class Frames:
             "goals": notation.goals(variant),
             "tokenLimit": variant.rule("token_limit"),
             "privileges": notation.privileges,
+            "countsCards": variant.is_expanded,
             "spareName": notation.spare,
             "faces": self._faces,
         }
 
     def table(self, position: Position, unknown: Collection[int] = ()) -> Json:
         """Gives the frame of a position. Cards whose ids are `unknown` lie face down."""
-        prize = self._notation.ruleset.prize
+        tiles = {self._notation.ruleset.prize: position.prizes, "city": position.cities}
+        if "trading_posts" in self._variant.modules:
+            tiles["post"] = tuple(components_by_id(self._variant, "posts"))
         return {
             "seat": position.seat,
             "market": [[self._card(card, unknown) for card in row] for row in position.market],
-            "decks": [position.deck_size(deck + 1) for deck in range(len(position.market))],
-            "tiles": [self.piece(prize, each) for each in position.prizes],
-            "strongholds": {},
+            "decks": list(map(position.deck_size, position.decks)),
+            "tiles": self._tiles(tiles),
+            "strongholds": {spot("card", card): on for card, on in position.strongholds.items()},
             "board": [cell for row in position.board for cell in row],
             "spare": _held(position.spare),
             "players": [
@@ -103,8 +111,8 @@ class Frames:
             "rule": turn.rule,
             "again": story.earns_another_turn(move),
             "spots": spots_of(turn, self._variant),
-            "cards": [self.piece("card", each) for each in [turn.card] if each is not None],
-            "fresh": [self.piece("card", each) for each in [turn.revealed] if each is not None],
+            "cards": self._cards(part.card for part in turn.parts),
+            "fresh": self._cards(part.revealed for part in turn.parts),
             "taken": {cell: board[cell] or was[cell] for cell in emptied},
             "replenish": self._replenish(move, was, board) if turn.replenished else None,
         }
@@ -120,23 +128,34 @@ class Frames:
             "gainer": rival.name if rival.privileges < self._notation.privileges else None,
         }
 
+    def _tiles(self, tiles: Mapping[str, Iterable[int]]) -> list[str]:
+        return [self.piece(noun, each) for noun, ids in tiles.items() for each in ids]
+
+    def _cards(self, cards: Iterable[int | None]) -> list[str]:
+        return [self.piece("card", card) for card in cards if card is not None]
+
     def _card(self, card: int | None, unknown: Collection[int]) -> str | None:
         return None if card is None or card in unknown else self.piece("card", card)
 
     def _player(self, position: Position, seat: int, unknown: Collection[int]) -> Json:
         player, totals = position.players[seat], position.totals(seat)
+        printed = cards_by_id(self._variant)
+        gold_cards = sum(printed[each.card].get("ability") == "two_gold" for each in player.cards)
         return {
             "points": totals.points,
             "crowns": totals.crowns,
-            "bonuses": _held(totals.bonuses),
+            "bonuses": _held({**totals.bonuses, "gold": 2 * gold_cards}),
+            "counts": _held({**totals.counts, "gold": gold_cards}),
             "colourPoints": _held(totals.colour_points),
             "tokens": player.tokens,
             "cards": len(player.cards),
             "reserved": [
-                [self._card(each.card, unknown), each.hidden, each.level - 1]
+                [self._card(each.card, unknown), each.hidden, each.deck - 1]
                 for each in player.reserved
             ],
-            "tiles": [self.piece(self._notation.ruleset.prize, each) for each in player.prizes],
+            "tiles": self._tiles(
+                {self._notation.ruleset.prize: player.prizes, "post": player.posts}
+            ),
             "privileges": player.privileges,
             "turns": player.turns,
         }

@@ -12,14 +12,14 @@ from tests.app.conftest import RECORDS
 
 PHONE, LAPTOP = (390, 664), (1280, 680)
 NAME = "<img src=x> & {{ Zoë }}"
-expect.set_options(timeout=20_000)  # The first game may have to compile the engine.
+expect.set_options(timeout=120_000)  # The first game may have to compile the engine.
 
 
 @pytest.fixture
 def open_app(browser, server):
     """Opens a tab. An error in a script, or a request to anywhere else, fails the test."""
     context, errors, asked = browser.new_context(has_touch=True), [], []
-    context.set_default_timeout(20_000)
+    context.set_default_timeout(120_000)
     context.on("weberror", lambda error: errors.append(error.error))
     context.on("request", lambda request: asked.append(request.url))
 
@@ -165,7 +165,6 @@ def test_a_real_game_is_set_up_followed_and_mended_on_a_phone(open_app, server):
     take(7, "white", "green", "black")
     tap(page, "blind:1:0")
     name_piece(page, turns[7]["card"])
-    press(page, "Buy")
     expect_moves(page, 8)
     assert positions_of(saved(server, page)) == positions_of(wanted)[:9]
 

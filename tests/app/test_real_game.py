@@ -8,10 +8,13 @@ import pytest
 
 import splendor_sim
 from splendor_sim import InputError
+from splendor_sim.app.pages import game_data
 from splendor_sim.app.real_game import CardDrawn, RealGame
 from splendor_sim.app.starts import layout_of, record_of_layout
 from splendor_sim.notation.checking import positions_of
+from splendor_sim.notation.names import names_of
 from splendor_sim.notation.position import cards_by_id
+from tests.expanded import ALL_MODULES, burying
 from tests.recorded import recorded
 
 EXAMPLE = Path(__file__).parents[2] / "examples/records/splendor.txt"
@@ -29,7 +32,11 @@ def cells(game):
 def enter_at_random(game, chance):
     """Answers the question that is due, or makes a choice. Gives any card that it named."""
     if isinstance(asked := game.question, CardDrawn):
-        game.name_draw(card := chance.choice(game.unseen(asked.deck)))
+        try:
+            game.name_draw(card := chance.choice(game.unseen(asked.deck)))
+        except InputError as refusal:
+            assert "known to lie elsewhere" in str(refusal)
+            return []
         return [card]
     if asked:
         tokens = list(Counter(asked.bag).elements())
@@ -43,18 +50,38 @@ def enter_at_random(game, chance):
     return []
 
 
-@pytest.mark.parametrize(("name", "rules"), [("splendor", {}), ("duel", {})])
-def test_the_record_has_the_cards_that_were_named_and_no_guess(name, rules):
-    dealt = splendor_sim.new_game(name, rules=rules).record()
+@pytest.mark.parametrize(
+    ("name", "rules", "components"),
+    [
+        ("splendor", {}, {}),
+        ("duel", {}, {}),
+        ("splendor", ALL_MODULES, {}),
+        ("splendor", *burying(0)),
+    ],
+)
+def test_the_record_has_the_cards_that_were_named_and_no_guess(name, rules, components):
+    dealt = splendor_sim.new_game(name, rules=rules, **components).record()
     game, chance, named = RealGame(dealt, 0), random.Random(1), []
-    while len(game.record()["turns"]) < 40 or game.is_mid_turn:
+    while not game.is_over and (len(game.record()["turns"]) < 50 or game.is_mid_turn):
         named += enter_at_random(game, chance)
+        assert (
+            not {f"card:{card}" for card in game.unknown} & game_data(game)["box"]["faces"].keys()
+        )
     (record,) = splendor_sim.records(game.record())
     blind = [turn for turn in record["turns"] if turn.get("blind")]
     assert {("card" in turn, turn["seat"]) for turn in blind} == {(True, 0), (False, 1)}
     seen = {card for table in positions_of(record) for row in table.market for card in row}
     seen -= {card for row in positions_of(record)[0].market for card in row}
-    assert seen | {turn["card"] for turn in blind if "card" in turn} == set(named)
+    assert seen | {turn[key] for turn in blind for key in ("card", "buried") if key in turn} == set(
+        named
+    )
+    layout = layout_of(game.position(), True, ())
+    if not (game.position().buried or game.position().discarded):
+        joined = RealGame(record_of_layout(layout, game.variant, game.names), 0).position()
+        assert (joined.totals(1), joined.strongholds) == (
+            game.position().totals(1),
+            game.position().strongholds,
+        )
 
 
 def test_a_blind_card_is_named_when_it_is_bought():
@@ -64,9 +91,10 @@ def test_a_blind_card_is_named_when_it_is_bought():
     card = record["turns"][7]["card"]
     assert not any(f"card:{card}" in choice.spots for choice in game.choices())
     with pytest.raises(InputError, match="seen already"):
-        game.name_reserve(1, 0, record["setup"]["market"][0][0])
-    game.name_reserve(1, 0, card)
-    game.move(f"buy #{card}")
+        game.buy_blind(0, record["setup"]["market"][0][0])
+    with pytest.raises(InputError, match="cannot be bought now"):
+        game.buy_blind(0, game.unseen(0)[-1])
+    game.buy_blind(0, card)
     assert positions_of(game.record()) == positions_of(record)[:9]
 
 
@@ -117,8 +145,12 @@ def test_a_game_is_joined_midway_with_a_blind_card_that_stays_unknown():
     game.move(f"reserve #{layout.market[1][0]}")
     game.name_draw(guess)
     assert guess in game.position().market[1] and guess not in game.unknown
-    game.name_reserve(1, 0, card := game.unseen(1)[0])
-    assert game.position().players[1].reserved[0].card == card and not game.unknown
+    assert len(game.unknown) == 1
+
+    layout.mover, layout.hands[0].tokens, layout.hands[1].tokens = 1, {}, {"black": 4, "gold": 1}
+    game = RealGame(record_of_layout(layout, played.variant, played.names), 0)
+    game.buy_blind(0, card := names_of(game.variant, "cards").read("red 2: 5 black", "", ()))
+    assert game.record()["turns"][0]["card"] == card and not game.unknown
 
     layout.hands[0].tokens["red"] = 9
     with pytest.raises(InputError, match="too many red tokens"):

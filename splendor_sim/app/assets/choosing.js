@@ -14,7 +14,7 @@ function ready() {
 }
 
 function tap(spot, confirms = false) {
-  if (kindOf(spot) === "blind") return nameReserve(spot);
+  if (kindOf(spot) === "blind") return buyBlind(spot);
   if (!state.isAction) return choose(fitting([spot])[0]);
   if (confirms && picked.includes(spot) && ready().length) return choose(ready()[0]);
   if (fitting([...picked, spot]).length) picked = [...picked, spot];
@@ -36,7 +36,7 @@ function gemAt(spot) {
 // What the mover has, for a screen on which their own panel is out of sight.
 function purse() {
   const player = currentFrame().players[currentFrame().seat];
-  return html("div", { class: "stacks", "aria-hidden": true }, state.box.tokens.map((kind) => stack(kind, player, player, false)));
+  return html("div", { class: "stacks", "aria-hidden": true }, state.box.tokens.map((kind) => stack(state.box, kind, player, player, false)));
 }
 
 function actionButtons() {

@@ -14,12 +14,10 @@ async function answerQuestion() {
   }
 }
 
-async function nameReserve(blind) {
-  const place = blind.split(":").slice(1).map(Number), [, , deck] = currentFrame().players[place[0]].reserved[place[1]];
-  const spot = await askCard(components, "Which card is it?", state.real.unseen[deck]);
-  if (!spot) return;
-  await change({ do: "reserve", place, card: idOf(spot) });
-  if (fitting([spot]).length) tap(spot);
+async function buyBlind(blind) {
+  const [seat, slot] = blind.split(":").slice(1).map(Number), [, , deck] = currentFrame().players[seat].reserved[slot];
+  const spot = await askCard(components, `Which card is ${state.names[seat]} buying?`, state.real.unseen[deck]);
+  if (spot) change({ do: "buy-blind", number: slot, card: idOf(spot) });
 }
 
 async function correctCard(wrong) {

@@ -4,7 +4,8 @@ const asked = JSON.parse(decodeURIComponent(location.hash.slice(1)) || "null");
 let components, names, seat, version, table;
 const SKIP = [["Leave it empty", null]];
 
-const held = () => table.hands.flatMap((hand) => [...hand.cards.map(([spot]) => spot), ...hand.reserved.map(([, spot]) => spot), ...hand.tiles]);
+const isPrize = (spot) => kindOf(spot) === components.prize; // Everybody can have each post.
+const held = () => table.hands.flatMap((hand) => [...hand.cards.map(([spot]) => spot), ...hand.reserved.map(([, spot]) => spot), ...hand.tiles.filter(isPrize)]);
 const unused = (spots) => spots.filter((spot) => ![...table.market.flat(), ...table.tiles.map((tile) => tile.spot), ...held()].includes(spot));
 const unusedCards = (deck) => unused(Object.keys(components.cards).filter((spot) => deck === undefined || components.cards[spot].deck === deck));
 const isMidway = () => table.hands.length > 0;
@@ -20,7 +21,7 @@ async function askSlot(deck, index) {
 
 async function askPlace(tile) {
   const same = table.tiles.filter(({ kind }) => kind === tile.kind), title = `${capital(tile.kind)} ${same.indexOf(tile) + 1} of ${same.length}`;
-  const spot = await askTile(components, title, unused(components.tiles[tile.kind].all), isMidway() ? [["A player has it", null]] : []);
+  const spot = await askTile(components, title, unused(components.tiles[tile.kind].all), isMidway() && tile.kind === components.prize ? [["A player has it", null]] : []);
   if (spot !== undefined) tile.spot = spot;
   return spot !== undefined;
 }
@@ -60,8 +61,10 @@ async function addCards(hand, name) {
     const spot = await askCard(components, `${name} has ${counted(hand.cards.length, "card")}. Which other?`, unusedCards(), [["That is all", null]], filter);
     if (!spot) return;
     const { bonus, needsColour } = components.cards[spot], colours = components.box.tokens.slice(0, 5);
-    const colour = needsColour ? await askWhich("Which colour was it given?", colours.map((each) => [[icon(each, null), each], each])) : bonus;
-    if (colour) hand.cards.push([spot, colour]);
+    const ways = [false, ...(components.copiesDoubles ? [true] : [])].flatMap((isDouble) =>
+      colours.map((each) => [[icon(each, null), isDouble ? `double ${each}` : each], [each, isDouble]]));
+    const given = needsColour ? await askWhich("Which colour was it given?", ways) : [bonus, false];
+    if (given) hand.cards.push([spot, ...given]);
     draw();
   }
 }
@@ -74,8 +77,13 @@ async function addReserved(hand, isOwn) {
 
 async function addTile(hand, kind) {
   const { all: every, isFixed } = components.tiles[kind];
-  const spot = await askTile(components, `Which ${kind}?`, isFixed ? every.filter((each) => !held().includes(each)) : unused(every));
+  const spot = await askTile(components, `Which ${kind}?`, isFixed ? every.filter((each) => ![...held(), ...hand.tiles].includes(each)) : unused(every));
   if (spot) hand.tiles.push(spot);
+}
+
+async function addStronghold(hand) {
+  const spot = await askTile(components, "Which card has the stronghold?", table.market.flat().filter(Boolean));
+  if (spot) hand.strongholds.push(spot);
 }
 
 function handPanel(hand, each) {
@@ -92,9 +100,11 @@ function handPanel(hand, each) {
     div("steppers", box.tokens.map((kind) => stepper(pip(kind, hand.tokens[kind] ?? 0), hand.tokens, kind)),
       box.privileges > 0 && stepper(span("", icon("privilege"), String(hand.privileges)), hand, "privileges")),
     div("group", removable(hand.cards, ([spot]) => face(box, spot)), removable(hand.tiles, (spot) => face(box, spot)),
-      removable(hand.reserved, ([deck, spot]) => flagged(spot ? face(box, spot) : faceDown(deck), "reserved"))),
+      removable(hand.reserved, ([deck, spot]) => flagged(spot ? face(box, spot) : faceDown(deck), "reserved")),
+      removable(hand.strongholds, (spot) => flagged(face(box, spot), "stronghold"))),
     div("others", button("+ Cards", then(() => addCards(hand, names[each]))), button("+ Reserved", then(() => addReserved(hand, each === seat))),
-      Object.keys(components.tiles).filter((kind) => components.tiles[kind].canBeHeld).map((kind) => button(`+ ${capital(kind)}`, then(() => addTile(hand, kind))))));
+      components.hasStrongholds && button("+ Stronghold", then(() => addStronghold(hand))),
+      Object.keys(components.tiles).filter((kind) => kind !== "city").map((kind) => button(`+ ${capital(kind)}`, then(() => addTile(hand, kind))))));
 }
 
 function draw() {
@@ -119,7 +129,8 @@ function byKind(spots) {
 async function finish() {
   const hands = table.hands.map((hand) => ({
     ...hand,
-    cards: hand.cards.map(([spot, colour]) => [idOf(spot), colour]),
+    cards: hand.cards.map(([spot, ...given]) => [idOf(spot), ...given]),
+    strongholds: hand.strongholds.map(idOf),
     reserved: hand.reserved.map(([deck, spot, isBlind]) => [deck, spot && idOf(spot), isBlind]),
     tiles: byKind(hand.tiles),
   }));
@@ -139,7 +150,8 @@ function tableOf({ market, tiles, board, hands, mover }) {
     board: times(components.cells, (cell) => board[cell] ?? null),
     hands: hands.map((hand) => ({
       ...hand,
-      cards: hand.cards.map(([id, colour]) => [card(id), colour]),
+      cards: hand.cards.map(([id, ...given]) => [card(id), ...given]),
+      strongholds: hand.strongholds.map(card),
       reserved: hand.reserved.map(([deck, id, isBlind]) => [deck, card(id), isBlind]),
       tiles: spots(hand.tiles),
     })),
@@ -153,7 +165,7 @@ async function begin() {
   else {
     ({ names, seat } = asked);
     components = await request("components", asked.settings);
-    const hands = asked.isMidway || components.needsHands ? names.map(() => ({ tokens: {}, cards: [], reserved: [], tiles: {}, privileges: 0 })) : [];
+    const hands = asked.isMidway || components.needsHands ? names.map(() => ({ tokens: {}, cards: [], reserved: [], tiles: {}, privileges: 0, strongholds: [] })) : [];
     layout = { market: [], tiles: {}, board: [], hands, mover: 0 };
   }
   table = tableOf(layout);

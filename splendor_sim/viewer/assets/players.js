@@ -9,14 +9,14 @@ function score(name, now, before, goal, ...label) {
 }
 
 // One colour: the bonus of its cards, and below that its tokens.
-function stack(kind, player, earlier, isMover) {
-  const [bonus, tokens, points] = ["bonuses", "tokens", "colourPoints"].map((key) => player[key][kind] ?? 0);
-  const cards = player.counts ? player.counts[kind] ?? 0 : bonus;
+// Where nobles and the like count cards, a number of cards that differs from the bonus is shown too.
+function stack(box, kind, player, earlier, isMover) {
+  const [bonus, cards, tokens, points] = ["bonuses", "counts", "tokens", "colourPoints"].map((key) => player[key][kind] ?? 0);
   const title = `${kind}: a bonus of ${bonus} from ${counted(cards, "card")}, with ${counted(points, "point")}`;
   const hasCards = !["gold", "pearl"].includes(kind) || bonus > 0;
   return div("stack",
     html("span", hasCards ? { class: `bonus tint-${kind}${bonus ? "" : " zero"}`, title } : { class: "bonus none" },
-      hasCards && String(bonus), changeOf(bonus - (earlier.bonuses[kind] ?? 0))),
+      hasCards && String(bonus), box.countsCards && cards !== bonus && html("sub", {}, `(${cards})`), changeOf(bonus - (earlier.bonuses[kind] ?? 0))),
     html("span", { class: `held${tokens ? "" : " zero"}`, title: counted(tokens, `${kind} token`), "data-spot": isMover && `held:${kind}` },
       pip(kind, tokens), changeOf(tokens - (earlier.tokens[kind] ?? 0))));
 }
@@ -36,7 +36,7 @@ function playerPanel({ box, names }, frame, before, seat, winners) {
       score("crowns", player.crowns, earlier.crowns, goals.crowns, icon("crown")),
       score("colour", inColour, bestColour(earlier)[1], goals.colour_points, "in ", colour ? icon(colour) : "a colour"),
       score("privileges", player.privileges, earlier.privileges, null, icon("privilege"))),
-    div("hand", div("stacks", box.tokens.map((kind) => stack(kind, player, earlier, isMover))), div("reserve", reserved)),
+    div("hand", div("stacks", box.tokens.map((kind) => stack(box, kind, player, earlier, isMover))), div("reserve", reserved)),
     player.tiles.length > 0 && div("won", player.tiles.map((spot) => face(box, spot))));
 }
 
