@@ -143,6 +143,7 @@ class Explorer:
         self._lookahead, self._variant = lookahead, lookahead.batch.engine.variant
         self._action = lookahead.batch.engine.ruleset.step("action")
         self._gambles = lookahead.batch.engine.ruleset.gambles
+        self._stops = lookahead.batch.engine.ruleset.stops_after_reserve
 
     def openings(self, breadth: int) -> list[Move]:
         """Moves up to the action or a gamble, or else one later choice. The proposal is first.
@@ -165,7 +166,7 @@ class Explorer:
     def completions(self, openings: Sequence[Move], most: Sequence[int]) -> list[list[Move]]:
         """For each opening, up to so many ways to finish the turn, the proposer's first.
 
-        A gamble is left as it is.
+        A gamble is left as it is, and so is a reserve whose new cards bear on what follows.
         """
         ways = [[each] if each.effects[-1].kind in self._gambles else [] for each in openings]
         spare = [iter(range(count - 1)) for count in most]
@@ -194,8 +195,12 @@ class Explorer:
                 if decision.step == TURN_OVER:
                     finished += [moves[place] for place in places]
                     continue
+                may_stop = menu_for(self._variant, decision.step).name in self._stops
                 for place, options in zip(places, self._options(decision), strict=True):
                     move, effects = moves[place], list(options)
+                    if may_stop and any(each.kind.startswith("reserve") for each in move.effects):
+                        finished.append(move)
+                        continue
                     for effect, ends in branches(move, effects):
                         child = self._after(move, effect, options[effect], effect is effects[0])
                         # The order of privileges, or of returned tokens, makes no difference.

@@ -65,7 +65,7 @@ def rewards(stepped: SteppedGames) -> Numbers:
 
 
 def cut_short(stepped: SteppedGames) -> Numbers:
-    """True for the games that `max_turns` has stopped."""
+    """True for the games that were stopped unfinished, as by `max_turns`."""
     unfinished: Numbers = stepped.read("progress.ending") == len(
         stepped.batch.engine.ruleset.endings
     )

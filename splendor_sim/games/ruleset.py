@@ -69,6 +69,8 @@ class Ruleset:
 
     gambles: frozenset[str] = frozenset()
     """The steps before the action whose outcome is left to chance."""
+    stops_after_reserve: frozenset[str] = frozenset()
+    """The steps at which a reserve cannot be planned further, without seeing the cards drawn."""
     spiral: tuple[int, ...] = ()
     """The cells of the board, if there is one, in the order in which they are filled."""
     other_awards: Mapping[str, str] = field(default_factory=dict)

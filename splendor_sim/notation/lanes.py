@@ -33,8 +33,7 @@ from splendor_sim.notation.turns import Turn
 from splendor_sim.notation.wording import Board
 from splendor_sim.simd.layout import Numbers, view
 from splendor_sim.simd.values import WIDTH
-from splendor_sim.variants.catalogue import COLOURS, LEVELS
-from splendor_sim.variants.catalogue import deck_of as deck_number
+from splendor_sim.variants.catalogue import COLOURS, LEVELS, deck_of
 from splendor_sim.variants.variant import Variant
 
 TRUE = -1
@@ -66,15 +65,15 @@ def _numbering(variant: Variant) -> _Numbering:
         (step, option) for step, each in zip(steps, engine.options, strict=True) for option in each
     ]
     ids = {kind: ids_of(variant, kind) for kind in notation_of(variant).component_kinds}
-    deck_of, decks = [-1, *map(deck_number, variant.components("cards"))], len(variant.market)
+    homes, decks = [-1, *map(deck_of, variant.components("cards"))], len(variant.market)
     return _Numbering(
         [None, *(step.name for step in steps[1:])],
         {(step.name, option.kind, option.number): n for n, (step, option) in enumerate(options)},
         frozenset(n for n, (step, option) in enumerate(options) if option == step.default),
         ids,
         {kind: {each: n for n, each in enumerate(ids[kind]) if n} for kind in ids},
-        deck_of,
-        [bytes(n for n, each in enumerate(deck_of) if each == deck) for deck in range(decks)],
+        homes,
+        [bytes(n for n, each in enumerate(homes) if each == deck) for deck in range(decks)],
     )
 
 

@@ -12,8 +12,7 @@ from splendor_sim.files.toml import Keys
 from splendor_sim.files.values import printable
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation.wording import Board
-from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row
-from splendor_sim.variants.catalogue import deck_of as deck_number
+from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row, deck_of
 from splendor_sim.variants.variant import Variant
 
 GIVEN_A_COLOUR = ("joker", "copy")
@@ -199,14 +198,15 @@ def from_the_top(variant: Variant) -> list[int]:
     return sorted(range(1, len(variant.market) + 1), key=lambda deck: (deck not in LEVELS, -deck))
 
 
-def deck_of(card: Row) -> int:
-    return deck_number(card) + 1
+def deck_number(card: Row) -> int:
+    """Gives the deck of a card, counted from 1."""
+    return deck_of(card) + 1
 
 
 @lru_cache(maxsize=64)
 def whole_deck(variant: Variant, deck: int) -> tuple[int, ...]:
     """Lists the ids of all the cards that belong to a deck."""
-    return tuple(card["id"] for card in variant.components("cards") if deck_of(card) == deck)
+    return tuple(card["id"] for card in variant.components("cards") if deck_number(card) == deck)
 
 
 @lru_cache(maxsize=64)

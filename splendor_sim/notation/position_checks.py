@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from splendor_sim.games.columns import DECK_NAMES
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.position import Fault, Position, cards_by_id, deck_of
+from splendor_sim.notation.position import Fault, Position, cards_by_id, deck_number
 from splendor_sim.notation.wording import counted, deck_name, printed_name
 
 MOST_IN_A_ROW = 127
@@ -25,8 +25,8 @@ def _market_faults(position: Position) -> Iterator[Fault]:
     cards = cards_by_id(position.variant)
     for deck, row in enumerate(position.market, 1):
         for card in (cards[each] for each in row):
-            if deck_of(card) != deck:
-                own, wrong = deck_name(deck_of(card)), deck_name(deck)
+            if deck_number(card) != deck:
+                own, wrong = deck_name(deck_number(card)), deck_name(deck)
                 reason = f'"{printed_name(card)}" is of {own}, not {wrong}'
                 yield Fault(("market", DECK_NAMES[deck - 1]), reason)
     for deck, row, slots in zip(

@@ -31,7 +31,7 @@ from splendor_sim.notation.position import (
     Reserved,
     cards_by_id,
     deck_at,
-    deck_of,
+    deck_number,
     from_the_top,
     level_and_orient,
     prizes_by_id,
@@ -230,7 +230,7 @@ class _Reader:
         """Finds a component that has not been named yet. `deck` settles a name that fits two."""
         names = names_of(self.variant, kind)
         found = names.matching(name, str(place))
-        found = [row for row in found if deck and deck_of(row) == deck] or found
+        found = [row for row in found if deck and deck_number(row) == deck] or found
         names.check_alike(found, name, str(place))
         for row in found:
             if (kind, row["id"]) not in self._named_at:
@@ -334,7 +334,7 @@ class _Reader:
         words = words_in(name, str(place)) if isinstance(name, str) else []
         if not words[1:] or " ".join(words[:-1]) not in ("level", "orient", "orient level"):
             card = self._take("cards", name, place)
-            return deck_of(card), card["id"], burier
+            return deck_number(card), card["id"], burier
         if words[0] == "orient" and "orient" not in self.variant.modules:
             raise place.error("this game has no Orient decks")
         level = whole_number(words[-1], LEVELS[0], LEVELS[-1], f"{place}: the level")

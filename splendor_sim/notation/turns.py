@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.games.steps import RecordKey, Step
-from splendor_sim.notation.position import cards_by_id, deck_at, deck_of, level_and_orient
+from splendor_sim.notation.position import cards_by_id, deck_at, deck_number, level_and_orient
 from splendor_sim.variants import RULESET_NAMES
 from splendor_sim.variants.variant import Variant
 
@@ -134,7 +134,7 @@ class Turn(NamedTuple):
         """Gives the deck that its card came from, counted from 1."""
         if self.card is None:
             return deck_at(self.level or 0, self.orient)
-        return deck_of(cards_by_id(variant)[self.card])
+        return deck_number(cards_by_id(variant)[self.card])
 
     def with_card_hidden(self, deck: int) -> "Turn":
         """Turns a blind reserve into what the other players see of it."""

@@ -14,7 +14,7 @@ from splendor_sim.notation import base_notation, notation_of
 from splendor_sim.notation.checking import Follower, Logger, follow, follow_legal
 from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.names import as_it_looks, items_in, names_of
-from splendor_sim.notation.position import cards_by_id, deck_of, from_the_top, whole_deck
+from splendor_sim.notation.position import cards_by_id, deck_number, from_the_top, whole_deck
 from splendor_sim.notation.records import RECORD_FORMAT, RESIGNED, Record, market_keys
 from splendor_sim.notation.referee import Claims, Foul
 from splendor_sim.notation.steps import ACTIONS, Clause
@@ -356,9 +356,8 @@ def _row(game: TypedGame, variant: Variant, number: int) -> list[int]:
         with _on_line(line):
             for card in (names.read(item, place, deck) for item in items_in(text)):
                 if card not in deck:
-                    wrong = (
-                        "there twice" if card in row else f"of {deck_name(deck_of(cards[card]))}"
-                    )
+                    own = deck_name(deck_number(cards[card]))
+                    wrong = "there twice" if card in row else f"of {own}"
                     raise InputError(f"{names.quoted(card)} is {wrong} (rule {rule})")
                 deck.remove(card)
                 row.append(card)

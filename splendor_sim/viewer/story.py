@@ -86,6 +86,8 @@ def _result(game: Ruleset, record: Record, end: Position) -> str:
         return f"In progress, after {length}."
     ending = record["result"]["ending"]
     winners = [end.players[seat].name for seat in record["result"].get("winners") or ()]
+    if ending == game.endings[-1] and end.moves < end.variant.rule("max_turns"):
+        return f"Unfinished: a score has passed its limit with no city met, in {length}."  # C7
     if ending == game.endings[-1]:
         return f"Unfinished: nobody has won by the limit of {length}."
     if ending == RESIGNED:

@@ -27,7 +27,9 @@ HOUSE_RULES = {
     "splendor": SHARED_RULES
     | {"gems": (1, 20), "gold": (0, 20), "nobles": (0, 10), "starting_gold": ((2, 3),)}
     | {"short_take": ("when_short", "free"), "stalemate": ("draw",)}
-    | {"face_up": ((1, 1, 1), (6, 6, 6), (5, 1, 3))},
+    | {"face_up": ((1, 1, 1), (6, 6, 6), (5, 1, 3))}
+    | {"modules": (("cities",), ("trading_posts", "strongholds"), ("orient",))}
+    | {"extra_nobles": (True,), "copy_of_double": ("two",)},
     "duel": SHARED_RULES
     | {"target_crowns": (1, 60), "target_colour_points": (1, 60), "starting_privileges": (0, 3)},
 }

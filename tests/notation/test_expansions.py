@@ -18,6 +18,7 @@ from splendor_sim.notation.checking import (
     positions_of,
     with_blind_cards_named,
 )
+from splendor_sim.notation.game_notation import action_text
 from splendor_sim.notation.lanes import snapshot_of
 from splendor_sim.notation.names import names_of
 from splendor_sim.notation.position import cards_by_id
@@ -195,6 +196,8 @@ def test_a_live_move_stops_where_the_player_must_look_or_choose(tmp_path):
     assert typed("green: 2 white, 1 blue") == "lift"
     assert typed("place green: 3 red") == "conquest"
     assert game.turn_so_far(0).conquest is None
+    (declining,) = typed_actions(game, 0, "no")
+    assert action_text(game.view(), 0, declining) == "do not conquer"
     assert typed("yes; pay 3 red") == "lift"
     assert game.turn_so_far(0).gained == [111, game.turn_so_far(1).conquest.card]
     assert typed("remove red 2") == "action"

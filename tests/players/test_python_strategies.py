@@ -307,4 +307,4 @@ def test_the_manuals_examples_play_and_it_names_all_that_is_public():
         for source in sources:
             assert win_rate(outcome(game, [script(source), "random"], 20)) > 0.8
         for name in function_names(game):
-            assert f"`{name}`" in page
+            assert f"| `{name.removeprefix('choose_')}` |" in page

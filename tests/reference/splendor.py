@@ -36,6 +36,8 @@ class Bonus(NamedTuple):
 class SplendorPlayer(Player):
     nobles: list = field(default_factory=list)
     posts: list = field(default_factory=list)  # Like `nobles`, a list of `Prize`.
+    cities: list = field(default_factory=list)  # Those met, likewise.
+    conquests: int = 0
     coloured: dict = field(default_factory=dict)  # The `Bonus` of each owned card that has one.
 
     def cards_of(self, colour):
@@ -519,6 +521,7 @@ class Splendor(Game):
             is_besieged = is_among(conquest.peek("card"), [card])
             require(is_besieged, "H6", "the card lacks three of the player's strongholds")
             self.purchase(conquest)
+            self.player.conquests += 1
 
     # Nobles, posts and the end
 
@@ -575,7 +578,8 @@ class Splendor(Game):
 
     def check_end(self):
         """S18, S20, S21, C4 to C7."""
-        seats = range(len(self.players))
+        seats, player = range(len(self.players)), self.player
+        player.cities += [Prize(city, player.turns, self.moves) for city in self.cities_met(player)]
         self.last_round = self.last_round or self.has_reached_goal(self.player)
         if self.last_round:
             if self.seat == seats[-1]:
@@ -602,9 +606,18 @@ class Splendor(Game):
         assert sorted(won + self.nobles_waiting) == self.nobles_in_play
 
     def result_columns(self, seat):
-        places = max(5, len(self.nobles_in_play))
-        return {
+        places, player = max(5, len(self.nobles_in_play)), self.players[seat]
+        columns = {
             **super().result_columns(seat),
-            **prize_columns("noble", self.players[seat].nobles, places, ["turn"]),
+            **prize_columns("noble", player.nobles, places, ["turn"]),
             "nobles_in_play": sum(1 << noble for noble in self.nobles_in_play),
         }
+        if self.cities:
+            columns |= prize_columns("city", player.cities, len(self.cities), ["turn"])
+            columns["cities"] = columns.pop("citys")
+            columns["cities_in_play"] = sum(1 << city["id"] for city in self.cities)
+        if self.posts:
+            columns |= prize_columns("post", player.posts, len(self.posts), ["turn"])
+        if "strongholds" in self.modules:
+            columns["conquests"] = player.conquests
+        return columns

@@ -8,7 +8,7 @@ import time
 import types
 import uuid
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.menus import menu_for
 from splendor_sim.errors import InputError, RunError, unknown
 from splendor_sim.files.text import read_text
-from splendor_sim.games.ruleset import base_ruleset
+from splendor_sim.games.ruleset import base_ruleset, ruleset_of
 from splendor_sim.language.expressions import checked_number
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
@@ -40,8 +40,8 @@ from splendor_sim.players.rule_list.player import (
 )
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
-from splendor_sim.variants import GAME_NAMES
-from splendor_sim.variants.variant import Variant, make_variant
+from splendor_sim.variants import GAME_NAMES, RULESET_NAMES
+from splendor_sim.variants.variant import Variant
 
 _PREFIX = "choose_"
 _ALMOST_THE_SAME = 0.9
@@ -57,26 +57,31 @@ class Script:
 
 
 @functools.cache
-def function_names(game: str) -> dict[str, int]:
-    """Maps the name of each function that a strategy may define to the number of its step."""
-    steps, printed = enumerate(base_ruleset(game).steps), make_variant(game, 2)
-    return {_PREFIX + step.name: number for number, step in steps if step.options(printed)}
+def function_names(game: str) -> tuple[str, ...]:
+    """Lists the functions that a strategy may define for a game, with any of its expansions."""
+    rulesets = (base_ruleset(name) for name in RULESET_NAMES if name.startswith(game))
+    steps = (step for ruleset in rulesets for step in ruleset.steps if step.key.name)
+    return tuple(dict.fromkeys(_PREFIX + step.name for step in steps))
 
 
-def run_script(strategy: Strategy, game: str) -> Script:
+def run_script(strategy: Strategy, variant: Variant) -> Script:
     """Runs a strategy's source with new globals, and checks what it defines."""
-    defined, names = _globals(strategy), function_names(game)
+    defined, names = _globals(strategy), function_names(variant.game)
     for name, value in defined.items():
         if name in names and not callable(value):
             raise InputError(f"{strategy.label}: {name} must be a function")
         if name not in names and callable(value) and _is_misspelt(name, names):
             raise unknown("decision", name, names, strategy.label)
-    functions = {step: defined[name] for name, step in names.items() if name in defined}
-    if not functions:
+    if defined.keys().isdisjoint(names):
         raise InputError(
             f"{strategy.label}: define at least one of {', '.join(names)}; "
             "or for a plain bot, choose or Bot"
         )
+    functions = {
+        number: defined[_PREFIX + step.name]
+        for number, step in enumerate(ruleset_of(variant).steps)
+        if _PREFIX + step.name in defined and step.options(variant)
+    }
     return Script(functions, _parameters(strategy, defined.get("PARAMETERS", {})))
 
 
@@ -95,7 +100,7 @@ def _globals(strategy: Strategy) -> dict[str, Any]:
     return vars(module)
 
 
-def _is_misspelt(name: str, names: Mapping[str, int]) -> bool:
+def _is_misspelt(name: str, names: Sequence[str]) -> bool:
     """Whether a name looks meant for a decision, but is none of either game's."""
     close = difflib.get_close_matches(name.lower(), names, cutoff=_ALMOST_THE_SAME)
     if name.startswith("_") or not (close or name.startswith(_PREFIX)):
@@ -143,7 +148,7 @@ class BatchedDriver:
 
     def _run_script(self) -> Script:
         with self._host.asking(Question(self._strategy.label, "loading")):
-            return run_script(self._strategy, self._variant.game)
+            return run_script(self._strategy, self._variant)
 
     def _options_in_pieces(self, in_play: GamesInPlay, decision: Decision) -> Numbers:
         """Asks about one game, then two, four and so on, until a piece takes some seconds.

@@ -170,6 +170,9 @@ class GamesInView:
 
     def _feature(self, feature: Feature, scope: str) -> Numbers:
         seat = self._decision.seat
+        if feature.otherwise is not None and not self._batch.engine.variant.is_expanded:
+            shape = (len(self),) if scope == TABLE else (len(self), self._sizes[scope])
+            return np.full(shape, feature.otherwise, bool if feature.bound == "flag" else np.int32)
         if feature.kernel is not None and feature.kernel not in self._computed:
             compute_features(self._batch, seat, [feature.kernel])
             self._computed.add(feature.kernel)

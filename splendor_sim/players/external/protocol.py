@@ -17,6 +17,7 @@ def start_message(variant: Variant) -> Json:
     """Describes the rules, the components and what each number in later messages means."""
     engine = compiled_variant(variant)
     ruleset, menus = engine.ruleset, [menu_for(variant, step) for step in sorted(engine.decisions)]
+    kinds = ("cards", ruleset.prizes, *ruleset.other_awards.values())
     return {
         "type": "start",
         "protocol": PROTOCOL,
@@ -28,7 +29,7 @@ def start_message(variant: Variant) -> Json:
         "constants": dict(vocabulary_of(variant.game).constants),
         "market": variant.market,
         **({"spiral": ruleset.spiral} if ruleset.spiral else {}),
-        **{kind: list(map(dict, variant.components(kind))) for kind in ("cards", ruleset.prizes)},
+        **{kind: list(map(dict, variant.components(kind))) for kind in kinds},
         "actions": [
             {
                 "decision": menu.name,

@@ -197,6 +197,7 @@ RULESET = replace(
     turn_log=lambda variant: list(_turn_log(variant)),
     setup_log=lambda variant: [*base.RULESET.setup_log(variant), *_city_columns(variant)],
     state_log=lambda variant: list(_state_log(variant)),
+    stops_after_reserve=frozenset({"bury", "conquest"}),
     other_awards={"city": "cities", "post": "posts"},
     adapted=_adapted,
 )

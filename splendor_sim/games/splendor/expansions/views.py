@@ -11,7 +11,7 @@ from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.limits import CITIES_DEALT
 from splendor_sim.variants.splendor.expansions import POWERS
 
-NOBODY, OUT_OF_THE_GAME = -1, -2
+NOBODY = -1
 
 
 def _from_the_mover(view: SeatView, seats: Numbers) -> Numbers:
@@ -26,8 +26,7 @@ def _of_owned(view: SeatView, field: str) -> Numbers:
 def _owners(view: SeatView) -> Numbers:
     """For each card of the set, its owner's place after the mover."""
     owners = _of_owned(view, "owner")
-    places = np.where(owners == DISCARDED, OUT_OF_THE_GAME, _from_the_mover(view, owners - 1))
-    return np.where(owners == 0, NOBODY, places)
+    return np.where(np.isin(owners, (0, DISCARDED)), NOBODY, _from_the_mover(view, owners - 1))
 
 
 def _strongholds(view: SeatView) -> Numbers:
@@ -71,6 +70,7 @@ SEEN: dict[str, Reader] = {
     "owners": _owners,
     "owned_colours": lambda view: np.where(_owners(view) >= 0, _of_owned(view, "colour"), -1),
     "owned_bonuses": lambda view: np.where(_owners(view) >= 0, _of_owned(view, "bonuses"), 0),
+    "discarded": lambda view: _of_owned(view, "owner") == DISCARDED,
     "gaining": lambda view: view.read("turn.gaining") - 1,
     "gold_owed": lambda view: np.maximum(view.read("turn.gold_owed"), 0),
     "city_ids": lambda view: view.ids("cities", _of_cities(view, "number")),
