@@ -10,6 +10,8 @@ import pytest
 from splendor_sim.cli.main import run
 
 pytest.register_assert_rewrite("tests.playing")
+# Where `master` must train itself for a variant, it would otherwise take a minute or two.
+os.environ["SPLENDOR_SIM_TRAINING_GAMES"] = "64"
 
 
 class Finished(NamedTuple):

@@ -15,6 +15,7 @@ LAYERS = (
         "version",
         "errors",
         "arithmetic",
+        "progress",
         "files",
         "arguments",
         "simd",

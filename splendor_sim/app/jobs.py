@@ -10,7 +10,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from splendor_sim.runs import progress
+from splendor_sim import progress
 
 Result = TypeVar("Result")
 

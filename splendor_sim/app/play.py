@@ -19,9 +19,9 @@ from splendor_sim.files.values import whole_number
 from splendor_sim.notation.wording import counted
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import MASTER
+from splendor_sim.progress import note
 from splendor_sim.runs.command_line import RUNS_FOLDER
 from splendor_sim.runs.limits import MAX_GAMES
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers import count_jobs
 from splendor_sim.studies.advise.study import game_meant
 from splendor_sim.studies.options import OpponentOptions, as_list, host_of, variant_of

@@ -22,8 +22,8 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable
 from splendor_sim.files.values import shown, whole_number
 from splendor_sim.players.loading import StrategyLike, load_strategies
+from splendor_sim.progress import note
 from splendor_sim.runs.command_line import RUNS_FOLDER
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.workers import count_jobs
 from splendor_sim.studies.options import OpponentOptions, as_list, host_of, judge_of
 

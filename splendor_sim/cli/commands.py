@@ -299,7 +299,7 @@ def tune_command(strategy: str, out: Path, **settings: Any) -> None:
     The opponents are by default greedy and the untuned strategy. -n is the whole budget, 2M by
     default. The file keeps its comments, and keeps its old values unless the new ones did better.
     """
-    from splendor_sim.runs.progress import note
+    from splendor_sim.progress import note
 
     tuning = splendor_sim.tune(strategy, out, progress=True, **settings)
     note(f"Wrote {tuning.path}" + ("" if tuning.adopted else ", with the old values"))
@@ -310,6 +310,7 @@ def tune_command(strategy: str, out: Path, **settings: Any) -> None:
 @click.argument("strategy", default="master")
 @options.out("The weights file, ending in .npz.", required=True)
 @click.option("--fresh", is_flag=True, help="Start from random weights.")
+@click.option("--general", is_flag=True, help="Learn a mixture of rules, decks and modules.")
 @click.option("--players", type=int, help="Players at a table.  [default: as the weights, or 2]")
 @click.option(
     "-n",
@@ -329,7 +330,7 @@ def train_command(strategy: str, out: Path, **settings: Any) -> None:
       splendor-sim train --rule target_points=21 -o long.npz
       splendor-sim simulate long.npz master --rule target_points=21
     """
-    from splendor_sim.runs.progress import note
+    from splendor_sim.progress import note
 
     training = splendor_sim.train(strategy, out, progress=True, **settings)
     note(f"Wrote {out}")

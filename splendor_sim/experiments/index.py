@@ -14,6 +14,7 @@ from splendor_sim.experiments.pages import QUICK, Page, command, document
 from splendor_sim.experiments.tables import PUBLISHED, brief_published_grid
 from splendor_sim.files.saving import check_writable, save_text
 from splendor_sim.notation.wording import counted
+from splendor_sim.progress import note
 from splendor_sim.rendering.markdown import (
     code_block,
     escape,
@@ -22,7 +23,6 @@ from splendor_sim.rendering.markdown import (
     named_charts,
 )
 from splendor_sim.rendering.render import write
-from splendor_sim.runs.progress import note
 
 TITLE = "Questions and answers"
 MOST_WORDS = 1500

@@ -21,10 +21,10 @@ from splendor_sim.experiments.pages import CSV_COLUMNS, Page, csv_rows, document
 from splendor_sim.experiments.reading import read_experiment
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import format_for
+from splendor_sim.progress import note
 from splendor_sim.rendering.document import Document, Section
 from splendor_sim.rendering.render import FORMATS, publish
 from splendor_sim.runs.folder import StoredRun
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.options import MachineOptions, as_list, machines_of

@@ -19,8 +19,8 @@ from joblib._dask import DaskDistributedBackend
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.players.external.hosting import TimeLimit
+from splendor_sim.progress import note
 from splendor_sim.runs.backends import interrupts_held, jobs_of
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.supervised import ONE_THREAD, Supervisor
 from splendor_sim.runs.tasks import Answer, Call, attempt
 from splendor_sim.version import __version__

@@ -11,6 +11,7 @@ from splendor_sim.arithmetic import divide_up
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.players.registry import any_foreign, any_single_games
 from splendor_sim.players.stored import KeptActions, stored_weights
+from splendor_sim.progress import note, progress_bar
 from splendor_sim.runs.command_line import default_folder
 from splendor_sim.runs.folder import (
     RunWriter,
@@ -21,7 +22,6 @@ from splendor_sim.runs.folder import (
 )
 from splendor_sim.runs.manifest import Manifest, part_name
 from splendor_sim.runs.parts import kept_actions, play_chunk
-from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.rechecking import recheck_run
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.survey import RESULTS, Survey, survey

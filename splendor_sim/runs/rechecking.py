@@ -19,10 +19,10 @@ import numpy as np
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.registry import any_foreign, kind_of
+from splendor_sim.progress import progress_bar
 from splendor_sim.runs.folder import StoredRun
 from splendor_sim.runs.manifest import Chunk, Manifest
 from splendor_sim.runs.parts import ACTIONS, Part, play_chunk
-from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.workers import Machines, Workers
 from splendor_sim.simd.layout import Numbers

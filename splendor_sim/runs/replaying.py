@@ -17,9 +17,9 @@ from splendor_sim.notation.record_files import Selection
 from splendor_sim.players.external.hosting import NO_TIME_LIMIT
 from splendor_sim.players.matches import log_match, match_record
 from splendor_sim.players.registry import any_foreign, any_single_games, kind_of, pace_of
+from splendor_sim.progress import progress_bar
 from splendor_sim.runs.folder import StoredRun, require_this_engine
 from splendor_sim.runs.parts import Part, kept_actions
-from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.workers import workers
 from splendor_sim.simd.layout import Numbers
 

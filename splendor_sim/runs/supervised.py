@@ -22,7 +22,7 @@ import cloudpickle
 from splendor_sim.errors import RunError
 from splendor_sim.players.external.children import SECONDS_TO_EXIT, Child, ChildEnded
 from splendor_sim.players.external.hosting import BatchTooSlow, Host, Question, TimeLimit, Watch
-from splendor_sim.runs.progress import note
+from splendor_sim.progress import note
 from splendor_sim.runs.tasks import WORKER_DIED, Answer, Call, attempt_hosted, tick
 
 ONE_THREAD = dict.fromkeys(

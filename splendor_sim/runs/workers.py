@@ -24,9 +24,9 @@ from splendor_sim.players.external.hosting import (
 )
 from splendor_sim.players.external.passed_bots import PassedBot
 from splendor_sim.players.registry import any_foreign, kind_of
+from splendor_sim.progress import note
 from splendor_sim.runs import BACKENDS, MAX_JOBS
 from splendor_sim.runs.backends import Backend, Processes, Threads
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.supervised import Supervisor
 from splendor_sim.runs.tasks import Answer, Call, attempt_hosted, tick
 from splendor_sim.variants.variant import Variant

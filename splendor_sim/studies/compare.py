@@ -14,11 +14,11 @@ from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.loading import StrategyLike
+from splendor_sim.progress import note_on_interrupt
 from splendor_sim.rendering.charts import Dot, Intervals
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Row, Section
 from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.progress import note_on_interrupt
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import (
     SUBJECT,

@@ -21,8 +21,8 @@ from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.matches import distinct_seatings, log_match, play_match
 from splendor_sim.players.registry import caveats_of, pace_of
+from splendor_sim.progress import note, progress_bar
 from splendor_sim.rendering.labels import setting_of
-from splendor_sim.runs.progress import note, progress_bar
 from splendor_sim.runs.workers import Machines, Workers, tick
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.options import FieldOptions, PlayOptions, as_list, machines_of, variant_of

@@ -22,8 +22,8 @@ from numpy.typing import NDArray
 
 from splendor_sim.engine import ENGINE_VERSION
 from splendor_sim.files.saving import move
+from splendor_sim.progress import note
 from splendor_sim.runs.command_line import RUNS_FOLDER
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.rechecking import Trials
 from splendor_sim.runs.workers import Workers
 from splendor_sim.studies.field import Field

@@ -12,9 +12,9 @@ from splendor_sim.files.values import shown
 from splendor_sim.notation.position_files import position_text, read_position, stored_position
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.loading import StrategyLike, load_strategies
+from splendor_sim.progress import note
 from splendor_sim.runs.counts import default_games
 from splendor_sim.runs.playing import play_run
-from splendor_sim.runs.progress import note
 from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
 from splendor_sim.studies.options import (
     PlayOptions,

@@ -27,6 +27,7 @@ from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.strategy_files import edited
 from splendor_sim.notation.wording import counted
 from splendor_sim.players.loading import StrategyLike, load_strategies
+from splendor_sim.players.master.defaults import nearest_shipped
 from splendor_sim.players.master.kind import (
     NAME,
     file_parameters,
@@ -36,21 +37,27 @@ from splendor_sim.players.master.kind import (
     weights_of,
     without_think,
 )
-from splendor_sim.players.master.net.transfer import arrays_to_play, arrays_to_train
 from splendor_sim.players.master.net.weights import (
+    FORMAT,
     MAX_BYTES,
     SIGHTS,
     Weights,
     parse_weights,
     random_weights,
 )
-from splendor_sim.players.master.training.train import FIRST_DEAL, Trainer
+from splendor_sim.players.master.training.mixture import covers, draw_variant, with_everything
+from splendor_sim.players.master.training.train import (
+    FIRST_DEAL,
+    Trainer,
+    games_played,
+    ready_to_train,
+)
 from splendor_sim.players.matches import prepare
+from splendor_sim.progress import note, note_on_interrupt, progress_bar
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
 from splendor_sim.rendering.labels import setting_of
 from splendor_sim.rendering.numbers import with_interval
 from splendor_sim.runs.folder import belongs_to_a_run
-from splendor_sim.runs.progress import note, note_on_interrupt, progress_bar
 from splendor_sim.runs.settings import digest, is_whole
 from splendor_sim.runs.workers import Machines, count_jobs
 from splendor_sim.studies.field import Field, pieces
@@ -67,6 +74,8 @@ DEFAULT_GAMES = {
 """About five minutes on two cores."""
 _FEWEST_FRESH_GAMES, _MOST_FRESH_GAMES = 1000, 10_000
 """Between these, a twentieth of the games trained are played to measure the result."""
+_VARIANTS_MEASURED = 20
+"""So many variants of the mixture measure general weights."""
 _GAMES_TO_GLANCE, _SECONDS_BETWEEN_GLANCES = 400, 20
 _FIRST_GLANCED_DEAL, _FIRST_FRESH_DEAL = FIRST_DEAL // 4, FIRST_DEAL // 2
 _COLUMNS = (
@@ -144,6 +153,7 @@ def train(
     out: PathName | None = None,
     *,
     fresh: bool = False,
+    general: bool = False,
     players: int | None = None,
     num_games: int | str | None = None,
     seed: int = 0,
@@ -154,6 +164,7 @@ def train(
 ) -> Training:
     """Learns by self-play, from `strategy` or from nothing, and writes the weights to `out`.
 
+    With `general` they learn a mixture of variants, as the general weights of `master` did.
     If they score lower on fresh deals than those that it began with, it writes those instead.
     The same call carries on after an interruption, and a larger `num_games` trains on.
     The other arguments are the options of `splendor-sim train`.
@@ -172,28 +183,43 @@ def train(
     variant = variant_of(game, trained_players(start) if players is None else players, options)
     seed = check_seed(seed)
     games = count_of(num_games) or DEFAULT_GAMES[game, variant.players]
+    if general:
+        if variant != Variant(game, variant.players):
+            raise InputError(
+                "general weights learn a mixture of variants, so give no rules or components"
+            )
+        variant = with_everything(game, variant.players)
     if fresh:
         start = _playing(start, random_weights(variant, seed), "random weights")
-    return Fit(start, variant, Path(out), seed, Machines(jobs, progress=progress)).run(games)
+    machines = Machines(jobs, progress=progress)
+    return Fit(start, variant, Path(out), seed, machines, general).run(games)
 
 
 class Fit:
     """One training of a strategy for a variant, and the file that holds it."""
 
     def __init__(
-        self, start: Strategy, variant: Variant, path: Path, seed: int, machines: Machines
+        self,
+        start: Strategy,
+        variant: Variant,
+        path: Path,
+        seed: int,
+        machines: Machines,
+        general: bool = False,
     ) -> None:
+        if not start.weights:  # It starts from shipped weights, even where `master` would not.
+            label = start.label if covers(variant) else f"{start.label}'s general net"
+            start = replace(start, label=label, weights=nearest_shipped(variant))
         self._start, self._variant, self._path = without_think(start), variant, path
-        self._seed, self._machines = seed, machines
+        self._seed, self._machines, self._is_general = seed, machines, general
         weights, ignored = weights_of(start, variant), ignored_by(start)
         # The weights keep the start's files, so these must not hide what the training was shown.
         seen = {sight: 1.0 for sight in SIGHTS if (sight, 1) in start.parameters}
         values = file_parameters(start) | seen
         forbids = start.texts and (edited(start.texts[0], values), *start.texts[1:])
-        contents = [
-            zlib.crc32(each.tobytes()) for each in arrays_to_play(weights, variant).values()
-        ]
-        self._key = digest([contents, variant.to_json(), forbids, seed, *ignored])
+        contents = [zlib.crc32(each.tobytes()) for each in weights.arrays.values()]
+        marks = [*ignored, *["general"] * general]
+        self._key = digest([contents, variant.to_json(), forbids, seed, *marks])
         training = {"key": self._key, "seed": seed, "games": 0}
         self._unchanged = replace(weights, forbids=forbids, ignored=ignored, training=training)
 
@@ -205,7 +231,7 @@ class Fit:
         if fresh_games is None:
             fresh_games = min(max(games // 20, _FEWEST_FRESH_GAMES), _MOST_FRESH_GAMES)
         stored = self._stored()
-        if stored and _played(stored) >= games and (result := self._result(stored)):
+        if stored and games_played(stored) >= games and (result := self._result(stored)):
             return result
         check_writable(self._path)
         with _locked(self._path, waits):
@@ -214,8 +240,10 @@ class Fit:
             if result and result.games >= games:
                 return result
             if not weights or (result and not result.adopted):
-                arrays = arrays_to_train(self._unchanged, self._variant)
-                weights = replace(self._unchanged, variant=self._variant, arrays=arrays)
+                weights = self._unchanged
+            if games_played(weights) < games:
+                weights = ready_to_train(weights, self._variant)
+                weights = replace(weights, is_general=self._is_general)
             return self._finish(weights, games, fresh_games)
 
     def _stored(self) -> Weights | None:
@@ -227,9 +255,7 @@ class Fit:
             found = parse_weights(read_bytes(self._path, MAX_BYTES), str(self._path))
         except InputError as error:
             raise InputError(f"{error}; {advice}") from None
-        if found.training.get("key") == self._key and is_whole(
-            found.training.get("games"), 0, FIRST_DEAL
-        ):
+        if self._wrote(found) and is_whole(found.training.get("games"), 0, FIRST_DEAL):
             result = self._result(found)
             if found.variant == self._variant.unnamed or (result and not result.adopted):
                 return found
@@ -238,17 +264,27 @@ class Fit:
             f"components differ; {advice}"
         )
 
+    def _wrote(self, found: Weights) -> bool:
+        """Whether this training wrote the weights. The key of format 1 cannot be checked."""
+        if found.training.get("key") == self._key:
+            return True
+        ours, theirs = (
+            (each.training.get("seed"), each.forbids, each.ignored)
+            for each in (self._unchanged, found)
+        )
+        return found.format < FORMAT and ours == theirs and found.variant == self._variant.unnamed
+
     def _result(self, weights: Weights) -> Training | None:
         """What the weights record of their measurement, or None if they have had none."""
         match weights.training:
             case {"fresh_games": int(fresh), "gain": [float(value), float(low), float(high)]}:
                 about = self._variant, self._seed, self._start.label, self._path
-                return Training(*about, _played(weights), fresh, Estimate(value, low, high))
+                return Training(*about, games_played(weights), fresh, Estimate(value, low, high))
         return None
 
     def _finish(self, weights: Weights, games: int, fresh_games: int) -> Training:
         """Trains on from these weights, measures them, and saves them or the start's."""
-        needs_games = _played(weights) < games
+        needs_games = games_played(weights) < games
         checkpoint = weights
 
         def keep(later: Weights) -> None:
@@ -259,13 +295,13 @@ class Fit:
         def save_at_interrupt() -> str:
             if not self._path.exists():
                 self._save(checkpoint)
-            done = counted(_played(checkpoint), "game")
+            done = counted(games_played(checkpoint), "game")
             return f"{self._path} is saved, after {done}. The same command carries on."
 
         with note_on_interrupt(save_at_interrupt):
             if needs_games:
                 weights = self._trained(weights, games, keep)
-            field = Field.of([self._variant], [self._start], self._seed, self._machines)
+            field = Field.of(self._measured_on(), [self._start], self._seed, self._machines)
             gain, fresh_games = self._gain(field, weights, _FIRST_FRESH_DEAL, fresh_games)
         # Rounded, so that the file does not depend on the last digits of a machine's arithmetic.
         measured = {"fresh_games": fresh_games, "gain": [round(float(each), 9) for each in gain]}
@@ -281,32 +317,29 @@ class Fit:
     def _trained(self, weights: Weights, games: int, keep: Callable[[Weights], None]) -> Weights:
         """Trains up to so many games in all, and gives `keep` each epoch's weights but the last."""
         start, variant, progress = self._start, self._variant, self._machines.progress
-        played, earlier_games = _played(weights), self._unchanged.games
+        played = games_played(weights)
         if progress and played:
             note(f"Continuing {self._path}, which has been trained for {played:,} games.")
         prepare(variant, [start])
-        trainer = Trainer(
-            variant,
-            lambda: limits_of(start, variant),
-            seed=self._seed,
-            games=games,
-            earlier_games=earlier_games,
-            jobs=count_jobs(self._machines.jobs),
-        )
+        jobs, limits = count_jobs(self._machines.jobs), functools.partial(limits_of, start)
+        trainer = Trainer(seed=self._seed, games=games, jobs=jobs, limits=limits)
+        weights = replace(weights, training={**self._unchanged.training, "games": played})
         glanced_at = time.monotonic()
         with closing(trainer), progress_bar(games - played, "Training", progress) as advance:
             while True:
-                arrays, played = trainer.epoch(weights.arrays, played, advance)
-                training = {**self._unchanged.training, "games": played}
-                weights = replace(
-                    weights, arrays=arrays, games=earlier_games + played, training=training
-                )
-                if played == games:
+                weights = trainer.epoch(weights, advance)
+                if games_played(weights) == games:
                     return weights
                 keep(weights)
                 if progress and time.monotonic() - glanced_at > _SECONDS_BETWEEN_GLANCES:
                     note(self._strength_so_far(weights))
                     glanced_at = time.monotonic()
+
+    def _measured_on(self) -> list[Variant]:
+        if not self._is_general:
+            return [self._variant]
+        game, players = self._variant.game, self._variant.players
+        return [draw_variant(game, players, seed) for seed in range(_VARIANTS_MEASURED)]
 
     def _save(self, weights: Weights) -> None:
         save_bytes(self._path, [weights.to_bytes()])
@@ -316,11 +349,11 @@ class Fit:
         is_fresh = not self._unchanged.games
         (rival,) = load_strategies(["expert"], self._variant.game)[1] if is_fresh else [self._start]
         quiet = replace(self._machines, progress=False)
-        field = Field.of([self._variant], [rival], self._seed, quiet)
+        field = Field.of(self._measured_on()[:2], [rival], self._seed, quiet)
         gain, _ = self._gain(field, weights, _FIRST_GLANCED_DEAL, _GAMES_TO_GLANCE)
         return (
-            f"After {_played(weights):,} games its win rate against {rival.label} differs from a "
-            f"fair share by {with_interval(gain, 'points', 'percentage points')}."
+            f"After {games_played(weights):,} games its win rate against {rival.label} differs "
+            f"from a fair share by {with_interval(gain, 'points', 'percentage points')}."
         )
 
     def _gain(
@@ -337,11 +370,6 @@ class Fit:
                 leads += Sums.of(edges)
                 advance(len(edges) * field.games_per_deal)
         return difference(leads, field.whole), games
-
-
-def _played(weights: Weights) -> int:
-    """The games of the training that wrote these weights, without those of its start."""
-    return int(weights.training["games"])
 
 
 def _playing(strategy: Strategy, weights: Weights, label: str) -> Strategy:

@@ -11,7 +11,7 @@ import splendor_sim
 from splendor_sim.app.jobs import Jobs, Waiting
 from splendor_sim.notation.position import cards_by_id
 from splendor_sim.notation.wording import card_text
-from splendor_sim.runs.progress import progress_bar
+from splendor_sim.progress import progress_bar
 from splendor_sim.variants.variant import make_variant
 from tests.app.conftest import RECORDS, Server
 

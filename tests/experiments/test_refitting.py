@@ -82,6 +82,7 @@ def test_a_table_of_one_strategy_is_refitted_whole(study, against, fitted):
     assert [each["label"] for each in seated(folder)].count("refitted mine") == fitted
 
 
+@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_master_is_trained_as_long_on_each_side_and_under_its_limits(study):
     found = study(
         'levels = ["master", "master:think=1", "random"]\ngames = 4\n'

@@ -12,7 +12,7 @@ import distributed
 import pytest
 
 import splendor_sim
-from splendor_sim.players.master.kind import SHIPPED
+from splendor_sim.players.master.defaults import SHIPPED
 from splendor_sim.runs.workers import workers
 from tests.processes import PATIENCE, contents, parts, python, wait_until
 

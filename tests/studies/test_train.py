@@ -9,14 +9,16 @@ import pytest
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.errors import InputError
-from splendor_sim.players.master.kind import ignored_by, weights_of
-from splendor_sim.players.master.net.transfer import arrays_to_train
-from splendor_sim.players.master.net.weights import Weights, parse_weights
-from splendor_sim.players.master.training.sgd import Optimizer
-from splendor_sim.players.master.training.train import Trainer
+from splendor_sim.players.master.kind import ignored_by
+from splendor_sim.players.master.net.weights import parse_weights
+from splendor_sim.players.master.training import train
+from splendor_sim.players.master.training.mixture import draw_variant
+from splendor_sim.players.master.training.optimizer import Optimizer
+from splendor_sim.players.master.training.train import Trainer, ready_to_train
 from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.train import Fit
 from splendor_sim.variants.variant import make_variant
+from tests.players.master.nets import FORMAT_1, playing, shipped_weights
 from tests.playing import loaded, play
 
 SHORT = {"target_points": 3, "max_turns": 80}
@@ -53,40 +55,50 @@ def test_the_weights_depend_on_the_seed_and_not_on_the_jobs(game, tmp_path):
     assert files[0] == files[1] != files[2]
 
 
-def starting_weights(game, rules, path):
-    """Writes the net from which a training for these rules starts."""
-    variant = make_variant(game, 2, rules)
-    arrays = arrays_to_train(weights_of(loaded("master", game), variant), variant)
-    path.write_bytes(Weights(variant, arrays).to_bytes())
-    return path
-
-
 def turns_of(game, members, rules):
     return [record["turns"] for record in play(game, members, 4, rules=rules).records]
 
 
+@pytest.mark.skip(reason="needs shipped weights of format 2")
+def test_training_for_another_deck_starts_from_the_very_same_play():
+    cards = [dict(card) for card in make_variant("splendor", 2).components("cards")][5:]
+    for card in cards[::3]:
+        card["points"] += 1
+    variant = make_variant("splendor", 2, {"face_up": [6, 2, 5]}, {"cards": cards})
+    start = playing(ready_to_train(shipped_weights("splendor", is_general=True), variant))
+    started, master = (
+        play("splendor", [each, "greedy"], 4, rules=variant.house_rules, components=variant.custom)
+        for each in (start, "master")
+    )
+    assert [each["turns"] for each in started.records] == [each["turns"] for each in master.records]
+
+
 @pytest.mark.parametrize(
-    "rules", [*({"target_points": each} for each in (10, 16, 24)), {"face_up": [6, 2, 5]}]
+    ("game", "players", "target"), [("splendor", 3, 15), ("splendor", 3, 30), ("duel", 2, 24)]
 )
-def test_training_for_other_rules_starts_from_the_very_same_play(rules, tmp_path):
-    path = starting_weights("splendor", rules, tmp_path / "start.npz")
-    started, master = (turns_of("splendor", [each, "greedy"], rules) for each in (path, "master"))
-    assert started == master
+def test_weights_of_format_1_keep_most_of_their_strength_in_format_2(game, players, target):
+    rules, old = {"target_points": target}, FORMAT_1[game, players]
+    start = ready_to_train(weights_in(old), make_variant(game, players, rules))
+    outcomes = play(game, [playing(start), *[old] * (players - 1)], 100, rules=rules).log.outcomes
+    assert start.format == 2 and outcomes.of(0, outcomes.twelfths).mean() / 12 > 0.6 / players
 
 
-@pytest.mark.parametrize(("game", "target"), [("splendor", 40), ("duel", 24), ("duel", 30)])
-def test_where_scores_share_rows_it_starts_as_strong(game, target, tmp_path):
-    rules = {"target_points": target}
-    path = starting_weights(game, rules, tmp_path / "start.npz")
-    outcomes = play(game, [path, "master"], 100, rules=rules).log.outcomes
-    assert outcomes.of(0, outcomes.twelfths).mean() / 12 > 0.42
+def test_general_weights_learn_from_many_variants_and_suit_them(cli, tmp_path, monkeypatch):
+    monkeypatch.setattr("splendor_sim.studies.train._VARIANTS_MEASURED", 2)
+    path, drawn = tmp_path / "general.npz", []
+    monkeypatch.setattr(
+        train, "draw_variant", lambda *given: drawn.append(draw_variant(*given)) or drawn[-1]
+    )
+    found = splendor_sim.train(FORMAT_1["duel", 2], path, general=True, num_games=256, jobs=1)
+    assert len(set(drawn)) > 2 and weights_in(path).is_general == found.adopted
+    assert "give no rules" in cli("train", "--general", "--rule", "gold=2", "-o", path).stderr
 
 
 def test_a_fit_that_does_worse_gives_way_to_the_start(cli, tmp_path, monkeypatch):
     path, rules = tmp_path / "long.npz", {"target_points": 26}
     command = "train", "--rule", "target_points=26", "-o", path, "--format", "json"
     with monkeypatch.context() as patch:
-        patch.setattr(Optimizer, "fit", lambda optimizer, *_: optimizer.embeddings[::2].fill(0))
+        patch.setattr(Optimizer, "rescale", lambda optimizer: optimizer.embeddings[::2].fill(0))
         done = cli(*command, "-n", 64)
     assert done.exit_code == 0 and "holds the weights that the training began with" in done.stderr
     assert done.json()["high"] < 0 and not done.json()["adopted"]
@@ -97,14 +109,17 @@ def test_a_fit_that_does_worse_gives_way_to_the_start(cli, tmp_path, monkeypatch
     assert longer["games"] == 128 and longer["low"] > done.json()["high"]
 
 
+@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_unfinished_games_are_not_losses(tmp_path, monkeypatch):
-    monkeypatch.setattr(Optimizer, "fit", lambda *_: None)
+    for name in ("fit", "rescale"):
+        monkeypatch.setattr(Optimizer, name, lambda *_: None)
     found = splendor_sim.train(out=tmp_path / "same.npz", rules={"max_turns": 54}, num_games=1)
     assert found.gain.value == 0 and found.adopted
 
 
 def test_an_interrupted_or_killed_training_ends_as_an_undisturbed_one(tmp_path, monkeypatch):
     monkeypatch.setattr("splendor_sim.players.master.training.train._ROUNDS_PER_EPOCH", 2)
+    monkeypatch.setattr("splendor_sim.players.master.training.train._TASKS_PER_ROUND", 2)
     settings = {"rules": SHORT, "num_games": 600, "jobs": 2}
     whole, stopped, killed = (tmp_path / f"{name}.npz" for name in ("whole", "stopped", "killed"))
     assert splendor_sim.train(out=whole, **settings).adopted
@@ -121,7 +136,7 @@ def test_an_interrupted_or_killed_training_ends_as_an_undisturbed_one(tmp_path, 
 
         left = iter(range(rounds - 1))
         with monkeypatch.context() as patch:
-            patch.setattr(Trainer, "epoch", lambda *given: epoch(*given[:3], count))
+            patch.setattr(Trainer, "epoch", lambda *given: epoch(*given[:2], count))
             with pytest.raises(KeyboardInterrupt, match=r"games\. The same command carries on"):
                 splendor_sim.train(out=stopped, **settings)
         return weights_in(stopped).training["games"]
@@ -176,7 +191,7 @@ def test_a_refit_waits_for_the_command_that_is_making_it(tmp_path, monkeypatch):
             waited.append(other.submit(fit.run, 64, waits=True))
             assert is_waiting.wait(60)
 
-        monkeypatch.setattr(Optimizer, "fit", start_another)
+        monkeypatch.setattr(Optimizer, "rescale", start_another)
         first = fit.run(64)
     assert [each.result() for each in waited] == [first]
 

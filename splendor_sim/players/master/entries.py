@@ -2,16 +2,26 @@
 
 from splendor_sim.engine.forking import nth_block
 from splendor_sim.games.state import MOST_SEATS, Block
+from splendor_sim.players.master.search.greedy import greedy_search
 from splendor_sim.players.master.search.planning import (
     drop_plans,
-    has_plan,
     play_planned,
-    run_search,
+    think_about,
+    without_plans,
     write_plan,
 )
-from splendor_sim.players.master.search.state import MOST_CHOICES, NONE, ROOT, Query, SearchState
+from splendor_sim.players.master.search.simulator import has_limits
+from splendor_sim.players.master.search.state import (
+    MOST_CHOICES,
+    NONE,
+    OPEN,
+    ROOT,
+    Query,
+    SearchState,
+)
 from splendor_sim.players.master.training.self_play import choose_in_self_play
 from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.layout import one
 from splendor_sim.simd.values import WIDTH, each
 
 
@@ -21,12 +31,18 @@ def choose(block: Block, search: SearchState) -> None:
     if block.step == 0:  # A turn begins.
         drop_plans(block, search)
         return
-    for lane in each(block.deciding):
-        if not has_plan(block, lane, search):
-            run_search(block, lane, search)
-            # With `think` it plans one choice at a time, as the solver has judged only the first.
-            write_plan(search, search.plans[lane], 1 if search.think else MOST_CHOICES)
-        play_planned(block, lane, search)
+    search.limited_seats = has_limits(search) << block.seat
+    games = without_plans(block, search)
+    if search.think:
+        for lane in each(games):
+            think_about(block, lane, search)
+            # It plans one choice at a time, as the solver has judged only the first.
+            write_plan(search, ROOT, search.plans[lane], 1)
+    else:
+        greedy_search(block, search, games)
+        for root in range(search.root_count):
+            write_plan(search, root, search.plans[search.nodes[root].lane], MOST_CHOICES)
+    play_planned(block, search)
 
 
 @routine
@@ -37,8 +53,13 @@ def analyse(blocks: Block, search: SearchState) -> None:
         search.prefix_length = query.prefix_length
         for choice in range(query.prefix_length):
             search.prefix[choice] = query.prefix[choice]
-        block = nth_block(blocks, query.lane // WIDTH)
-        query.verdict = run_search(block, query.lane % WIDTH, search)
+        block, lane = nth_block(blocks, query.lane // WIDTH), query.lane % WIDTH
+        search.limited_seats = has_limits(search) << one(block.progress, lane).seat
+        if search.think:
+            query.verdict = think_about(block, lane, search)
+        else:
+            greedy_search(block, search, search.lane_numbers == lane)
+            query.verdict = OPEN
         for seat in range(MOST_SEATS):
             query.values[seat] = search.edges[search.nodes[ROOT].best].values[seat]
         _write_line(search, query)

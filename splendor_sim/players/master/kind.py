@@ -8,36 +8,27 @@ from pathlib import Path
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.text import read_bytes
 from splendor_sim.files.values import whole_number
+from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.contract import Kind, Pace, Player
-from splendor_sim.players.master.net.network import PackedNet
-from splendor_sim.players.master.net.transfer import (
-    arrays_to_play,
-    check_fit,
-    score_scale,
-    untrained_for,
-)
+from splendor_sim.players.master.defaults import default_weights
+from splendor_sim.players.master.net.transfer import PackedNet, check_fit, differences
 from splendor_sim.players.master.net.weights import MAX_BYTES, SIGHTS, Weights, parse_weights
-from splendor_sim.players.master.player import Limits, Searcher
+from splendor_sim.players.master.player import Limits, Searcher, recipe_for
+from splendor_sim.players.master.training.mixture import covers
 from splendor_sim.players.rule_list.forbidding import check_restriction, restriction_of
 from splendor_sim.variants.variant import Variant
 
 NAME = "master"
 MAX_THINK = 50_000
 """A tree of this size takes about 80 MB for each thread."""
-SHIPPED = Path(__file__).parent / "shipped"
 _LARGEST = {"think": MAX_THINK, **dict.fromkeys(SIGHTS, 1)}
 """Its own parameters, and the largest value of each."""
 _GAMES_AND_LEAST = ((4096, 24), (8000, 2), (256, 2), (1024, 4))
 """For each field of `Pace`, the games at `think=0`, and the fewest at any `think`."""
-
-
-@functools.cache
-def _shipped(game: str, players: int) -> WeightsFile:
-    return WeightsFile.of(read_bytes(SHIPPED / f"{game}-{players}.npz", MAX_BYTES))
 
 
 @functools.lru_cache(maxsize=16)
@@ -46,10 +37,8 @@ def _parsed(content: bytes, name: str) -> Weights:
 
 
 def weights_of(strategy: Strategy, variant: Variant) -> Weights:
-    """The strategy's own weights, or else those that are shipped for this game and table."""
-    if variant.is_expanded:
-        raise InputError(f"{strategy.label} cannot play modules or card powers; use expert")
-    file = strategy.weights or _shipped(variant.game, variant.players)
+    """The strategy's own weights, or else `master`'s for the variant, which may take training."""
+    file = strategy.weights or default_weights(variant)
     if file.content is None:
         raise InputError(
             f"the run's weights/{file.digest}.npz, which {strategy.label} played with, is missing "
@@ -101,7 +90,7 @@ def searcher_for(strategy: Strategy, variant: Variant, think: int | None = None)
 
 @functools.lru_cache(maxsize=16)
 def _packed_net(weights: Weights, variant: Variant) -> PackedNet:
-    return PackedNet.of(arrays_to_play(weights, variant), score_scale(weights.variant, variant))
+    return PackedNet.of(weights, variant)
 
 
 class Judge(threading.local):
@@ -167,14 +156,15 @@ def _pace(strategy: Strategy) -> Pace:
 
 def _pinned(strategy: Strategy, variant: Variant) -> Strategy:
     """The strategy with its weights attached, so that a run outlives a change of `master`."""
-    return replace(strategy, weights=strategy.weights or _shipped(variant.game, variant.players))
+    return replace(strategy, weights=strategy.weights or default_weights(variant))
 
 
 def _caveats(strategy: Strategy, variant: Variant) -> list[str]:
     """Says which of the rules, components and limits its weights were not trained for."""
     try:
         weights = weights_of(strategy, variant)
-        untrained = untrained_for(weights, variant)
+        known = Variant(variant.game, variant.players) if weights.is_general else weights.variant
+        untrained = [] if weights.is_general and covers(variant) else differences(known, variant)
         forbids = _forbids(strategy.texts, file_parameters(strategy), variant.game)
         if forbids != _forbids(weights.forbids, {}, variant.game):
             untrained.append("its forbids")
@@ -202,6 +192,7 @@ MASTER = Kind(
     check=_check,
     player=lambda strategy, variant: Player(searcher_for(strategy, variant).player),
     pace=_pace,
+    recipes=lambda strategy, variant: [recipe_for(ruleset_of(variant))],
     builtin="Has learned by playing itself; master:think=N also looks ahead, N positions a turn.",
     suffix=".npz",
     keeps_actions=True,

@@ -9,22 +9,32 @@ from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.seats import CompiledPlayer
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
-from splendor_sim.games.state import COST_ROW, LEVEL_COUNT, LEVEL_ROW, MOST_OPTIONS, NUMBER_ROW
+from splendor_sim.games.state import (
+    COST_ROW,
+    LEVEL_COUNT,
+    LEVEL_ROW,
+    MOST_CARDS,
+    MOST_OPTIONS,
+    NUMBER_ROW,
+)
 from splendor_sim.players.master import entries
 from splendor_sim.players.master.net.features import FACE_DOWN
-from splendor_sim.players.master.net.network import PackedNet
-from splendor_sim.players.master.net.weights import features_of
+from splendor_sim.players.master.net.policy import LOGIT_SCALE
+from splendor_sim.players.master.net.transfer import PackedNet
+from splendor_sim.players.master.search.greedy import MOST_FOLLOW_UPS
 from splendor_sim.players.master.search.puct import EDGES_KEPT
 from splendor_sim.players.master.search.state import MOST_CHOICES, Edge, Node, Query
 from splendor_sim.simd import layout, library
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
-from splendor_sim.variants import game_module
+from splendor_sim.variants.catalogue import deck_of
 from splendor_sim.variants.limits import MAX_COST
 from splendor_sim.variants.variant import Variant
 
-_SPARE_NODES = 2 * MOST_CHOICES
+_SPARE_NODES = WIDTH * (1 + MOST_FOLLOW_UPS)
 """Room for the solver and the greedy search, whose nodes keep all their edges."""
+_SHORTLIST, _SHORTLIST_WITH_THINK = (6, 3.0), (8, 4.0)
+"""The most options that are rated, and how far their logits may be below the policy's best."""
 _NODES_BETWEEN_RETURNS = 64
 """After about so many for each game, the engine returns to Python, which can attend to Ctrl-C."""
 Prefix = Sequence[int]
@@ -64,19 +74,13 @@ class Searcher:
         self, variant: Variant, net: PackedNet, think: int = 0, limits: Limits = NO_LIMITS
     ) -> None:
         ruleset = ruleset_of(variant)
-        own = game_module("players.master.{}.prospects", variant.game)
-        modules = (
-            entries.__name__,
-            *ruleset.kernels,
-            own.__name__,
-            features_of(variant.game).__name__,
-        )
-        self.library = library.load(modules, f"master for {ruleset.title}")
+        own = ruleset.module("players.master.{}.prospects")
+        self.library = library.load(*recipe_for(ruleset))
         self.state = state = layout.allocate(own.SearchState)
         self._limits = limits
-        row_list, nodes = compiled_variant(variant).state_rows, think + _SPARE_NODES
+        row_list, nodes = compiled_variant(variant, None).state_rows, think + _SPARE_NODES
         hidden = [field for sight in limits.ignored for field in own.HIDDEN_BY[sight]]
-        self._arrays = {
+        self.arrays = {
             "simulator": _simulator_block(variant, limits.action_mask),
             "observation_mask": _observation_mask(ruleset, hidden),
             "row_list": row_list,
@@ -84,7 +88,7 @@ class Searcher:
             "nodes": layout.allocate(Node, nodes),
             "edges": layout.allocate(Edge, think * EDGES_KEPT + _SPARE_NODES * MOST_OPTIONS),
         }
-        for field, array in self._arrays.items():
+        for field, array in self.arrays.items():
             state[field] = array.ctypes.data
         state["think"], state["lane_numbers"] = think, np.arange(WIDTH)
         state["action_step"] = ruleset.step("action")
@@ -94,14 +98,22 @@ class Searcher:
         if limits.action_mask:
             state["action_mask"] = limits.action_mask.choose
             state["action_mask_settings"] = limits.action_mask.settings.ctypes.data
+        for role, name in enumerate(own.SHORTLISTED_STEPS):
+            state["policy"]["roles"][0, ruleset.step(name)] = 1 + role
+        for number, step in enumerate(ruleset.steps):
+            follow_ups = own.FOLLOW_UPS.get(step.name, 0) if net.format > 1 else MOST_FOLLOW_UPS
+            state["follow_ups"][0, number] = follow_ups
         own.initialise(state)
-        self.use(net)
+        self._use(net, *(_SHORTLIST_WITH_THINK if think else _SHORTLIST))
 
-    def use(self, net: PackedNet) -> None:
-        """Searches with this net from now on."""
-        self._net, fields = net, self.state["net"]
+    def _use(self, net: PackedNet, most: int, margin: float) -> None:
+        self._net, fields, policy = net, self.state["net"], self.state["policy"]
         fields["embeddings"], fields["head"] = net.embeddings.ctypes.data, net.head.ctypes.data
-        fields["score_scale"] = net.score_scale
+        fields["banks"], fields["bank_size"] = net.embeddings.shape
+        fields["format"], (fields["near"], fields["score_scale"]) = net.format, net.scoring
+        fields["rule_count"], fields["rules"][0, : len(net.rules)] = len(net.rules), net.rules
+        policy["rows"], policy["most"] = net.policy.ctypes.data, most * net.trusts_policy
+        policy["margin"] = margin * LOGIT_SCALE
 
     @property
     def player(self) -> CompiledPlayer:
@@ -134,6 +146,15 @@ class Searcher:
         ]
 
 
+def recipe_for(ruleset: Ruleset) -> library.Recipe:
+    """What the search's library is compiled from. Later modules replace the hooks of earlier."""
+    own = (f"{folder}.{name}" for folder in ruleset.folders for name in ("prospects", "features"))
+    hooks = (f"{__package__}.{module}" for module in own)
+    plans = f"{__package__}.{ruleset.folders[0]}.plans"
+    modules = (entries.__name__, plans, *ruleset.kernels, *hooks)
+    return library.Recipe(modules, f"master for {ruleset.title}")
+
+
 def _bits(ruleset: Ruleset, steps: Iterable[str]) -> int:
     return sum(1 << ruleset.step(name) for name in steps)
 
@@ -155,6 +176,9 @@ def _simulator_block(variant: Variant, action_mask: CompiledPlayer | None) -> Nu
     printed[FACE_DOWN + levels, NUMBER_ROW] = FACE_DOWN + levels
     printed[FACE_DOWN + levels, LEVEL_ROW] = 1 + levels
     printed[FACE_DOWN + levels, costs] = MAX_COST
-    deck = sorted(card["level"] for card in variant.components("cards"))
-    block["secrets"]["cards"][..., : len(deck)] = np.array(deck) + (FACE_DOWN - 1)
+    if deck_field := (block["cards"].dtype.fields or {}).get("deck"):
+        printed[FACE_DOWN + levels, deck_field[1] // WIDTH] = levels
+    stand_ins = sorted(deck_of(card) for card in variant.components("cards"))
+    stand_ins += stand_ins[-1:] * (MOST_CARDS - len(stand_ins))
+    block["secrets"]["cards"][..., :MOST_CARDS] = FACE_DOWN + np.array(stand_ins) % LEVEL_COUNT
     return block

@@ -13,7 +13,7 @@ from splendor_sim.files.inputs import refuse_overwriting, writing_to
 from splendor_sim.language.model import Strategy
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import MASTER
-from splendor_sim.runs.progress import note, progress_bar
+from splendor_sim.progress import note, progress_bar
 from splendor_sim.runs.workers import Machines
 from splendor_sim.studies.balance.edits import (
     check_fixed,

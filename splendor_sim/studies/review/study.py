@@ -18,9 +18,9 @@ from splendor_sim.players.loading import StrategyLike
 from splendor_sim.players.master.kind import Judge, think_of
 from splendor_sim.players.registry import caveats_of, kind_of
 from splendor_sim.players.rule_list.kind import RULES
+from splendor_sim.progress import progress_bar
 from splendor_sim.rendering.document import Document
 from splendor_sim.rendering.render import FORMATS, check_destination
-from splendor_sim.runs.progress import progress_bar
 from splendor_sim.runs.workers import Workers, count_jobs, workers
 from splendor_sim.studies.options import count_of, judge_of
 from splendor_sim.studies.results import Reported, public_study

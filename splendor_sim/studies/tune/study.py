@@ -25,11 +25,11 @@ from splendor_sim.language.rule_lists import rule_list
 from splendor_sim.language.specs import parse_spec
 from splendor_sim.language.strategy_files import base_from, check_file_name, edited
 from splendor_sim.notation.wording import counted
+from splendor_sim.progress import note_on_interrupt
 from splendor_sim.rendering.charts import Curve, Curves
 from splendor_sim.rendering.document import Document, Grid, GridColumn, Section
 from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.runs.counts import default_games
-from splendor_sim.runs.progress import note_on_interrupt
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.field import (
     Field,

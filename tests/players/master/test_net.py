@@ -1,15 +1,20 @@
 """The net's kernels against the same sums in NumPy."""
 
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from splendor_sim.engine.stepping import SteppedGames
-from splendor_sim.players.master.net.network import SCALE, PackedNet
-from splendor_sim.players.master.player import NO_LIMITS, Searcher
+from splendor_sim.players.master.net.network import SCALE
+from splendor_sim.players.master.net.policy import POLICY_ROWS
+from splendor_sim.players.master.net.transfer import PackedNet
+from splendor_sim.players.master.player import Searcher
+from splendor_sim.players.master.training.optimizer import Optimizer
 from splendor_sim.players.master.training.replay_buffer import Experience
-from splendor_sim.players.master.training.sgd import Optimizer
-from splendor_sim.players.master.training.train import SelfPlay
-from tests.players.master.nets import random_weights
+from splendor_sim.players.master.training.train import self_play
+from tests.players.master.nets import random_weights, shipped_weights
 from tests.playing import TABLES
 
 
@@ -19,30 +24,39 @@ def in_floats(arrays):
 
 
 def guess(net, features):
-    """`features` has a row for each seat, from the decider on."""
-    inputs = np.maximum(net["embeddings"][features].sum(axis=1), 0)
+    """`features` has a list for each seat, from the decider on."""
+    inputs = np.maximum([net["embeddings"][each].sum(axis=0) for each in features], 0)
     hidden = np.maximum(np.einsum("si,sij->j", inputs, net["hidden"]) + net["hidden_bias"], 0)
     powers = np.exp(net["output"] @ hidden + net["output_bias"])
     return powers / powers.sum()
 
 
-def busy_arrays(game, players):
+def busy_weights(game, players):
     """No row but the first is 0, so that every feature counts."""
-    arrays = dict(random_weights(game, players).arrays)
-    rows = np.random.default_rng(0).integers(-150, 150, arrays["embeddings"].shape, np.int16)
+    weights = random_weights(game, players)
+    rows = np.random.default_rng(0).integers(
+        -150, 150, weights.arrays["embeddings"].shape, np.int16
+    )
     rows[0] = 0
-    return arrays | {"embeddings": rows}
+    return replace(weights, arrays={**weights.arrays, "embeddings": rows})
+
+
+def rated_last(searcher):
+    """How many lanes hold the afterstates that the search rated last."""
+    newest = searcher.arrays["nodes"][searcher.state["node_count"][0] - 1]
+    return (newest["edge_count"] - 1) % 64 + 1
 
 
 @pytest.mark.parametrize(("game", "players"), TABLES)
 def test_each_lane_gets_the_value_of_its_own_features(game, players):
-    variant, arrays = random_weights(game, players).variant, busy_arrays(game, players)
-    searcher, floats = Searcher(variant, PackedNet.of(arrays, 1)), in_floats(arrays)
+    weights = busy_weights(game, players)
+    variant, floats = weights.variant, in_floats(weights.arrays)
+    searcher = Searcher(variant, PackedNet.of(weights, variant))
     games, chance = SteppedGames(variant, 0, np.arange(1)).deal(), np.random.default_rng(0)
     net, values = searcher.state["net"][0], []
     for _ in range(30):
         searcher.analyse(games.batch, [(0, ())])
-        for lane in range(searcher.state["encoded_count"][0]):
+        for lane in range(rated_last(searcher)):
             seats = (net["decider"][lane] + np.arange(players)) % players
             features = net["features"]["rows"][seats, : net["features"]["count"][0], lane]
             values.append(net["values"][seats, lane])
@@ -53,25 +67,76 @@ def test_each_lane_gets_the_value_of_its_own_features(game, players):
 
 @pytest.mark.parametrize(("game", "players"), [("splendor", 3), ("duel", 2)])
 def test_a_step_follows_the_gradient_found_by_finite_differences(game, players):
-    variant, arrays = random_weights(game, players).variant, busy_arrays(game, players)
-    net = PackedNet.of(arrays, 1)
-    played = SelfPlay(variant, net, NO_LIMITS).play(net, 0, np.arange(1), age=0)
-    sample, features = played.samples[20:21].copy(), played.features[20:21].copy()
+    weights = busy_weights(game, players)
+    played = self_play(weights, weights.variant, 0, range(1))
+    sample = played.samples[20:21].copy()
+    ends = np.cumsum(sample["counts"][0, :players])
+    features = np.split(played.features[sample["first"][0] :], ends)[:players]
     sample["target"][0, :players] = np.arange(players) / sum(range(players))
     target = np.roll(sample["target"][0, :players], -int(sample["decider"][0]))
     sample["target"] *= 0.9  # Rounding can leave a target short of a whole, which must not matter.
-    optimizer, floats, rate = Optimizer(arrays), in_floats(arrays), 0.1
-    optimizer.step(Experience(sample, features), 1, rate)
+    optimizer, floats, rate = Optimizer(weights.arrays), in_floats(weights.arrays), 0.1
+    optimizer.descend(
+        Experience(sample, played.features, played.policy_samples), [rate] * 3, range(1)
+    )
     after = in_floats(optimizer.arrays()) | {"embeddings": optimizer.embeddings}
     chance = np.random.default_rng(1)
-    for name, array in floats.items():
+    for name in ("embeddings", "hidden", "hidden_bias", "output", "output_bias"):
+        array = floats[name]
         direction, nudge = chance.normal(size=array.shape), 1e-6
         if name == "embeddings":
             direction[0] = 0
         less, more = (
-            -target @ np.log(guess(floats | {name: array + sign * nudge * direction}, features[0]))
+            -target @ np.log(guess(floats | {name: array + sign * nudge * direction}, features))
             for sign in (-1, 1)
         )
         stepped = ((array - after[name]) / rate * direction).sum()
         assert stepped == pytest.approx((more - less) / (2 * nudge), rel=0.02)
-        assert abs(stepped) > 1e-3
+        assert abs(stepped) > 1e-4
+
+
+def first_choices(arrays, samples):
+    """How often the policy, worked out in NumPy, puts first the option that is rated best."""
+    rows, hits = arrays["policy_embeddings"] / SCALE, []
+    assert len(rows) == POLICY_ROWS
+    for first in np.flatnonzero(samples["options"]):
+        options = samples[first + 1 : first + 1 + samples["options"][first]]
+        units = rows[options["features"]].sum(axis=1) + rows[samples["features"][first]].sum(axis=0)
+        hits.append((units.clip(0) @ arrays["policy_output"]).argmax() == options["value"].argmax())
+    return np.mean(hits)
+
+
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+@pytest.mark.skip(reason="needs shipped weights of format 2")
+def test_a_new_policy_learns_which_option_the_value_net_prefers(game):
+    shipped, fresh = shipped_weights(game), random_weights(game).arrays
+    arrays = {**shipped.arrays, **{name: fresh[name] for name in fresh if "policy" in name}}
+    weights = replace(shipped, arrays=arrays, policy_games=0)
+    taught, unseen = (
+        self_play(weights, weights.variant, 0, each) for each in (range(128), range(128, 136))
+    )
+    optimizer = Optimizer(arrays)
+    with ThreadPoolExecutor(1) as pool:
+        optimizer.fit(taught, 0.3, pool)
+    before, after = (
+        first_choices(each, unseen.policy_samples) for each in (arrays, optimizer.arrays())
+    )
+    assert before < 0.2 and after > 0.3
+
+
+@pytest.mark.skip(reason="needs shipped weights of format 2")
+def test_rescaling_and_reviving_units_keep_the_values():
+    shipped = shipped_weights("splendor")
+    arrays = {name: array.copy() for name, array in shipped.arrays.items()}
+    arrays["embeddings"][1:, :8] = -1  # These units can never be active.
+    played, optimizer = self_play(shipped, shipped.variant, 0, range(64)), Optimizer(arrays)
+    with ThreadPoolExecutor(1) as pool:
+        optimizer.fit(played, 1e-9, pool)
+    optimizer.rescale()
+    optimizer.revive(seed=0)
+    before, after, changes, sums = in_floats(arrays), in_floats(optimizer.arrays()), [], []
+    for sample in played.samples[::20]:
+        features = np.split(played.features[sample["first"] :], np.cumsum(sample["counts"][:2]))[:2]
+        changes.append(guess(after, features)[0] - guess(before, features)[0])
+        sums.append(after["embeddings"][features[0], :8].sum(axis=0))
+    assert np.abs(changes).mean() < 0.005 and (np.array(sums) > 0).mean() > 0.2

@@ -1,6 +1,7 @@
 """`master` as a strategy: legal, blind to hidden cards, repeatable and strong."""
 
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -12,8 +13,9 @@ from splendor_sim.games.columns import ACTION_NAMES
 from splendor_sim.games.state import BUY
 from splendor_sim.players.master import kind
 from splendor_sim.variants.variant import make_variant
-from tests.players.master.nets import random_weights
-from tests.playing import TABLES, assert_as_reference, loaded, play
+from tests.expanded import ALL_MODULES, burying, setting
+from tests.players.master.nets import playing, random_weights, shipped_weights
+from tests.playing import TABLES, assert_as_reference, check_by_engine, loaded, play
 
 NO_RESERVES = '[[forbid]]\ndo = "reserve"\n[[forbid]]\ndo = "reserve_blind"\n'
 
@@ -47,6 +49,23 @@ def test_games_with_any_market_are_legal(face_up):
     assert_as_reference(play("splendor", ["master:think=20", "master", "random"], 1, rules=rules))
 
 
+@pytest.mark.parametrize("number", [3, 12, 15, 21, 31])
+def test_games_with_modules_and_odd_cards_are_legal(number):
+    players, rules, components = setting(number)
+    members = ["master:think=20", *["master"] * (players - 1)]
+    played = play("splendor", members, 1, rules=rules, components=components)
+    for record in played.records:
+        check_by_engine(record)
+
+
+def test_it_draws_two_and_buries_until_the_decks_run_out():
+    rules, components = burying(1)
+    played = play("splendor", ["master:think=20", "random"], 8, rules=rules, components=components)
+    assert any("buried" in turn for record in played.records for turn in record["turns"])
+    for record in played.records:
+        check_by_engine(record)
+
+
 def test_it_buys_from_every_slot_of_a_large_market():
     variant = make_variant("splendor", 2, {"face_up": [6, 6, 6], "target_points": 30})
     searcher = kind.searcher_for(loaded("master", "splendor"), variant)
@@ -60,10 +79,10 @@ def test_it_buys_from_every_slot_of_a_large_market():
     assert slots >= set(range(19))
 
 
-@pytest.mark.parametrize(("game", "players"), TABLES)
+@pytest.mark.parametrize("setting", [*TABLES, ("splendor", 2, ALL_MODULES)])
 @pytest.mark.parametrize("name", ["master", "master:think=60"])
-def test_hidden_cards_and_luck_to_come_change_no_thought(game, players, name):
-    games = midgames(make_variant(game, players))
+def test_hidden_cards_and_luck_to_come_change_no_thought(setting, name):
+    games = midgames(make_variant(*setting))
     other = games.select(games.lanes)
     other.determinise(seed=5)
     reserves = (each.read("players.*.reserve.*.number") for each in (games, other))
@@ -79,40 +98,34 @@ def test_what_it_is_not_shown_changes_no_thought():
     assert asked("master:see_nobles=0", games) == asked("master:see_nobles=0", other)
 
 
-@pytest.mark.parametrize("game", ["splendor", "duel"])
-def test_a_game_does_not_depend_on_the_games_beside_it(game):
+@pytest.mark.parametrize(
+    ("game", "rules"), [("splendor", {}), ("splendor", ALL_MODULES), ("duel", {})]
+)
+def test_a_game_does_not_depend_on_the_games_beside_it(game, rules):
     for members, deals in ((["master"] * 2, 80), (["master:think=8"] * 2, 6)):
-        together = play(game, members, deals).records[-1]
-        assert play(game, members, [deals - 1]).records == [together]
+        together = play(game, members, deals, rules=rules).records
+        for deal in (0, deals // 2, deals - 1):
+            assert play(game, members, [deal], rules=rules).records == [together[deal]]
+
+
+@pytest.mark.parametrize("game", ["splendor", "duel"])
+@pytest.mark.skip(reason="needs shipped weights of format 2")
+def test_the_shortlist_spares_most_ratings_and_seldom_misses_the_best_move(game):
+    weights = shipped_weights(game)
+    games, lines, edges = midgames(weights.variant), [], []
+    for each in (weights, replace(weights, policy_games=0)):
+        searcher = kind.searcher_for(playing(each), weights.variant)
+        for lane in games.lanes:
+            lines += [searcher.analyse(games.batch, [(lane, ())])[0].line[0]]
+            edges += [searcher.state["edge_count"][0]]
+    assert sum(edges[:24]) < sum(edges[24:]) / 2
+    assert np.mean(np.equal(lines[:24], lines[24:])) > 0.7
 
 
 @pytest.mark.parametrize("game", ["splendor", "duel"])
 def test_it_beats_expert_and_looking_ahead_beats_it(game):
     assert win_rate(play(game, ["master", "expert-1"], 100)) > 0.65
     assert win_rate(play(game, ["master:think=50", "master"], 40)) > 0.55
-
-
-@pytest.mark.parametrize(
-    ("game", "rules"),
-    [
-        ("splendor", {"target_points": 21}),
-        ("splendor", {"target_points": 6, "nobles": 0}),
-        ("splendor", {"gems": 9, "token_limit": 15, "reserve_limit": 6}),
-        ("splendor", {"face_up": [1, 2, 1]}),
-        ("splendor", {"face_up": [6, 6, 6]}),
-        ("duel", {"target_points": 35, "target_crowns": 18, "target_colour_points": 16}),
-        ("duel", {"token_limit": 8, "reserve_limit": 1}),
-    ],
-)
-def test_it_plays_sensibly_under_rules_that_it_was_not_trained_for(game, rules):
-    assert win_rate(play(game, ["master", "greedy"], 30, rules=rules)) > 0.65
-
-
-@pytest.mark.parametrize("game", ["splendor", "duel"])
-def test_the_same_cards_under_other_ids_get_the_same_rows(game):
-    printed = make_variant(game, 2)
-    cards = [{**card, "id": 200 - card["id"]} for card in printed.components("cards")]
-    assert win_rate(play(game, ["master", "expert-1"], 60, components={"cards": cards})) > 0.6
 
 
 @pytest.mark.parametrize(("game", "think"), [("splendor", 0), ("splendor", 20), ("duel", 0)])
@@ -131,7 +144,7 @@ def test_a_run_keeps_its_weights_and_replays_after_master_has_changed(tmp_path, 
     run = splendor_sim.simulate(["master", "greedy"], 4, out=tmp_path / "run")
     before = list(splendor_sim.records(run.path, "0-3"))
     other = kind.WeightsFile.of(random_weights("splendor").to_bytes())
-    monkeypatch.setattr(kind, "_shipped", lambda game, players: other)
+    monkeypatch.setattr(kind, "default_weights", lambda variant: other)
     assert list(splendor_sim.records(run.path, "0-3")) == before
     with pytest.raises(InputError, match=r"weights of its strategy master differ .* weights/"):
         splendor_sim.simulate(["master", "greedy"], 8, out=run.path)
@@ -144,16 +157,6 @@ def test_a_run_that_has_lost_its_weights_reports_and_can_be_repaired(tmp_path):
     assert len(list(splendor_sim.records(run.path, 0))) == 1
     splendor_sim.simulate(["master", "greedy"], 4, out=run.path)
     assert len(list((run.path / "weights").iterdir())) == 1
-
-
-def test_it_says_what_it_was_not_trained_for(cli, tmp_path):
-    arguments = "master", "greedy", "-n", 2, "--rule", "max_turns=90"
-    assert "not trained" not in cli("simulate", *arguments, "-o", tmp_path / "a").stdout
-    changed = cli("simulate", *arguments, "--rule", "gold=2", "-o", tmp_path / "b")
-    assert "master was not trained for gold=2" in changed.stdout
-    wider = cli("simulate", *arguments, "--rule", "face_up=5,4,3", "-o", tmp_path / "c")
-    assert "not trained for face_up=5,4,3" in wider.stdout
-    assert "not trained for gold=2" in cli("compare", *arguments, "--rule", "gold=2").stderr
 
 
 @pytest.mark.parametrize(

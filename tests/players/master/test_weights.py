@@ -10,7 +10,7 @@ import pytest
 
 from splendor_sim.errors import InputError
 from splendor_sim.players.loading import load_strategies
-from splendor_sim.players.master.kind import SHIPPED
+from splendor_sim.players.master.defaults import SHIPPED
 from splendor_sim.players.master.net.weights import parse_weights
 from splendor_sim.variants.variant import make_variant
 from tests.players.master.nets import random_weights
@@ -51,8 +51,9 @@ REFUSED = {
     "a changed byte": (GOOD[:5000] + bytes([GOOD[5000] ^ 1]) + GOOD[5001:], "damaged"),
     "a pickle": (changed(hidden=np.array([print], object)), "pickled objects"),
     "other arrays": (changed(format=None), "not weights that `train` wrote"),
-    "a later format": (changed(format=np.array(2)), "format 2.*a newer version"),
+    "a later format": (changed(format=np.array(3)), "format 3.*a newer version"),
     "no layer": (changed(output=None), "output is missing"),
+    "no policy": (changed(policy_output=None), "policy_output is missing"),
     "a wrong shape": (changed(embeddings=np.zeros((9, 128), np.int16)), r"\(9, 128\)"),
     "no number": (changed(output_bias=np.full(2, np.nan, np.float32)), "is no number"),
     "no settings": (changed(about=np.frombuffer(b"{}", np.uint8)), "trained for"),

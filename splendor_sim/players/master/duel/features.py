@@ -1,6 +1,7 @@
 """Turns a position of Duel into the net's features. A change needs a new weights format."""
 
 from splendor_sim.games.duel.state import (
+    EXTRA_TURN,
     GOLD,
     JOKER,
     NONE,
@@ -8,14 +9,17 @@ from splendor_sim.games.duel.state import (
     PLAIN,
     ROYAL_CROWNS,
     SEATS,
+    STEAL_TOKEN,
     Block,
 )
 from splendor_sim.games.duel.tokens import plain_count
 from splendor_sim.games.rules import card_for, gold, of_colour, total
 from splendor_sim.games.state import COLOUR_COUNT
+from splendor_sim.players.master.duel.plans import find_plans
 from splendor_sim.players.master.duel.prospects import (
     COLOUR,
     CROWNS,
+    HORIZONS,
     MOST_WANT,
     POINTS,
     SearchState,
@@ -26,14 +30,20 @@ from splendor_sim.players.master.duel.prospects import (
 from splendor_sim.players.master.net.features import (
     CONTESTED_NOW,
     CONTESTED_SOON,
+    LEADS,
     RESERVED,
+    ROWS_OF_A_CARD,
+    RULE_ROWS,
     SCORES,
+    TRAITS,
     UNCONTESTED,
     Tables,
     add,
     add_card,
     add_if,
     add_restriction,
+    add_rules,
+    lead,
     rows_of,
     score,
 )
@@ -64,7 +74,14 @@ STEP = _TABLES.add(16, 2, 2, 4)
 ROYAL = _TABLES.add(5, 4, _NO_ROYAL + 1)
 RESTRICTION = _TABLES.add(32)
 CARD = _TABLES.add(RESERVED + 1, 6, _AFFORDABLE + 1, 3, _WINS + 1)
-FIRST_CARD_ROW = _TABLES.size
+FORMAT_1_ROWS = _TABLES.size
+PLAN = _TABLES.add(len(HORIZONS), SCORES)
+CROWN_PLAN = _TABLES.add(14, 5)
+LEAD = _TABLES.add(2, *LEADS)
+FINISH = _TABLES.add(13, 13)
+CHOICE = _TABLES.add(4, 5, 3, 2)
+FIRST_RULE_ROW = _TABLES.size
+FIRST_CARD_ROW = FIRST_RULE_ROW + RULE_ROWS + TRAITS * ROWS_OF_A_CARD
 MARKET_ROWS = rows_of(CARD)[:RESERVED]
 SCORE_ROWS = (
     (rows_of(SCORE), 1),
@@ -86,13 +103,20 @@ def encode(block: Block, search: SearchState) -> None:
         _encode_royals(block, search, seat)
         is_limited = search.limited_seats >> seat & 1
         add_restriction(search.net.features[seat], RESTRICTION, block.players[seat], is_limited)
+    if search.net.format > 1:
+        for seat in range(SEATS):
+            find_plans(block, search, seat, False)
+        for seat in range(SEATS):
+            _encode_plans(block, search, seat)
+            _encode_choice(block, search, seat)
+            add_rules(search.net.features[seat], search.net)
 
 
 @kernel
 def _encode_races(block: Block, search: SearchState, seat: int) -> None:
     """Adds how far the seat is from each of the three ways to win."""
     player, features, house = block.players[seat], search.net.features[seat], block.house
-    scored = score(block, search.net, player.points)
+    scored = score(search.net, house.target_points - player.points)
     add(features, SCORE, (scored,))
     stage = maximum(scored, 0) // _SCORES_IN_A_STAGE
     add(features, CROWN_RACE, (house.target_crowns - player.crowns, stage))
@@ -122,7 +146,8 @@ def _encode_reach(block: Block, search: SearchState, seat: int) -> None:
                 wins_from_reserve += reached & prospect.wins
         crowns_short = minimum(house.target_crowns - crowns, 10)
         colour_short = minimum(house.target_colour_points - in_colour, 10)
-        add(features, REACH, (small(POINTS), small(horizon), score(block, search.net, points)))
+        scored = score(search.net, house.target_points - points)
+        add(features, REACH, (small(POINTS), small(horizon), scored))
         add(features, REACH, (small(CROWNS), small(horizon), crowns_short))
         add(features, REACH, (small(COLOUR), small(horizon), colour_short))
     add(features, THREATS, (wins_now, wins_soon, wins_from_reserve))
@@ -190,4 +215,35 @@ def _encode_royals(block: Block, search: SearchState, seat: int) -> None:
     for royal in range(house.royals):
         ability, points = house.royal_abilities[royal] - NONE, house.royal_points[royal]
         numbers = (ability, points, masked(~owed, short))
-        add_if(search.net.features[seat], block.royal_waiting[royal], ROYAL, numbers)
+        pays = house.void_prize[seat] != royal + 1 or search.net.format == 1
+        add_if(search.net.features[seat], block.royal_waiting[royal] & pays, ROYAL, numbers)
+
+
+@kernel
+def _encode_plans(block: Block, search: SearchState, seat: int) -> None:
+    """Adds what its best plans would reach, its lead, and how soon each seat could win."""
+    features, player, house = search.net.features[seat], block.players[seat], block.house
+    own, theirs = search.prospects[seat], search.prospects[1 - seat]
+    needed = house.target_points - player.points
+    rival_needs = house.target_points - block.players[1 - seat].points
+    for horizon in range(len(HORIZONS)):
+        add(features, PLAN, (small(horizon), score(search.net, needed - own.planned[horizon])))
+    add(features, CROWN_PLAN, (house.target_crowns - player.crowns, own.planned_crowns))
+    left, ahead = lead(needed, rival_needs)
+    add(features, LEAD, (small(0), left, ahead))
+    left, ahead = lead(needed - own.planned[1], rival_needs - theirs.planned[1])
+    add(features, LEAD, (small(1), left, ahead))
+    add(features, FINISH, (own.finish, theirs.finish))
+
+
+@kernel
+def _encode_choice(block: Block, search: SearchState, seat: int) -> None:
+    """Adds how many cards it could buy now and soon, and whether they play again or steal."""
+    now = soon = plays_again = steals = small(0)
+    for slot in range(block.house.slots):
+        ability, prospect = card_for(block, seat, slot).ability, search.prospects[seat].cards[slot]
+        now, soon = now + prospect.affordable, soon + (prospect.soon & ~prospect.affordable)
+        when = small(prospect.soon) + prospect.affordable
+        plays_again = maximum(plays_again, masked(ability == EXTRA_TURN, when))
+        steals |= prospect.affordable & (ability == STEAL_TOKEN)
+    add(search.net.features[seat], CHOICE, (now, soon, plays_again, steals))

@@ -15,14 +15,18 @@ from splendor_sim.games.duel.state import (
     Card,
     Player,
 )
+from splendor_sim.games.duel.state import NONE as NO_ABILITY
 from splendor_sim.games.duel.tokens import fewest_for_privilege
-from splendor_sim.games.rules import card_for, lack, missing, need, of_colour
-from splendor_sim.games.state import COLOUR_COUNT, SLOTS, TAKE
-from splendor_sim.players.master.net.features import is_for_sale
+from splendor_sim.games.rules import card_for, lack, missing, need, of_colour, total
+from splendor_sim.games.state import BUY, COLOUR_COUNT, RESERVE, SLOTS, TAKE
+from splendor_sim.players.master import plans
+from splendor_sim.players.master.net.features import is_for_sale, shortfall
+from splendor_sim.players.master.net.policy import WORTHS
 from splendor_sim.players.master.search import state
+from splendor_sim.players.master.search.state import NONE
 from splendor_sim.players.master.training import self_play
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array, Byte, Layout, Numbers, Pointer, array, one
+from splendor_sim.simd.layout import Array, Byte, Layout, Numbers, Pointer, array
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
@@ -32,18 +36,30 @@ from splendor_sim.simd.values import (
     maximum,
     minimum,
     small,
+    some,
     where,
 )
 
 MINOR_STEPS = ("gold", "keep", "take_token")
 HARMLESS_STEPS = (*MINOR_STEPS, "return")
+SHORTLISTED_STEPS = ("action", "privilege")
+FOLLOW_UPS = {"privilege": 5, "replenish": 3, "action": 2}
 HIDDEN_BY = {"see_nobles": ("royal_waiting",)}
 STEPS_WITH_FULL_VIEW = ("royal",)
 
 POINTS, CROWNS, COLOUR = range(3)
 MOST_DEMAND = 60
 MOST_WANT = 3
+HORIZONS = (0, 3, 6)
+"""The efforts, in tokens to get, for which `plans.py` finds the best plan."""
 _TAILS = [LINES.index(cells[1:] or cells) for cells in LINES]
+
+
+class PlannedCard(plans.PlannedCard):
+    needs: Array[Lanes] = array(PLAIN)
+    crowns: Lanes
+    in_colour: Lanes
+    """The seat's points in its colour, once it has bought it."""
 
 
 class Prospect(Layout):
@@ -67,6 +83,7 @@ class Prospect(Layout):
     after: Array[Lanes] = array(len(VICTORIES))
     """The seat's points, crowns and points of the card's colour, once it has bought it."""
     wins: Mask
+    planned: PlannedCard
 
 
 class Prospects(Layout):
@@ -84,6 +101,13 @@ class Prospects(Layout):
     cell_worths: Array[Lanes] = array(CELLS)
     best_line: Lanes
     """These three say how much it wants each kind, each cell's token, and its best line."""
+    targets: Array[PlannedCard] = array(plans.TARGETS)
+    planned: Array[Lanes] = array(len(HORIZONS))
+    """The most points that one or two cards could bring it within each horizon."""
+    planned_crowns: Lanes
+    """Likewise for crowns, within the last."""
+    finish: Lanes
+    """The least effort with which they would win."""
 
 
 class SearchState(state.SearchState):
@@ -99,7 +123,7 @@ class SearchState(state.SearchState):
     """How many lines of three can be taken."""
     tails: Array[Byte] = array(LINE_COUNT)
     """Each line without its first cell."""
-    is_covered: Array[Byte] = array(LINE_COUNT)
+    is_covered: Array[Mask] = array(LINE_COUNT)
     """For each line, whether `prune_options` has found a longer one to be as good."""
 
 
@@ -126,6 +150,7 @@ def find_prospects(block: Block, search: SearchState) -> None:
             prospect.for_sale = is_for_sale(block, seat, slot)
             _assess_cost(block, player, card, prospects, prospect)
             _assess_reward(block, player, card, prospect, best_royals, joker_points)
+            prospect.missing = shortfall(search.net, prospect.for_sale, prospect.missing)
             can_win |= prospect.affordable & prospect.wins
         prospects.can_win = can_win
 
@@ -298,32 +323,76 @@ def prune_options(block: Block, search: SearchState, step: int) -> None:
     """Removes each line that is part of a longer one which fits the hand and gives no privilege."""
     if step != ACTION_STEP:
         return
-    game, listed = one(block, 0), block.house.option_lists[step]
-    room = block.house.token_limit
-    for kind in range(len(game.supply)):
-        room -= game.players[block.seat].tokens[kind]
+    listed = block.house.option_lists[step]
+    room = block.house.token_limit - total(block.players[block.seat].tokens)
     for number in range(LINE_COUNT):
-        search.is_covered[number] = 0
-    for nth in range(search.option_count):
-        option = listed.options[search.options[nth]]
-        if option.kind == TAKE and 1 < block.house.lines[option.index].size <= room:
-            covers = not _gives_privilege(block, option.index)
-            search.is_covered[block.house.lines[option.index].shorter] |= covers
-            search.is_covered[search.tails[option.index]] |= covers
-    kept = 0
-    for nth in range(search.option_count):
-        option = listed.options[search.options[nth]]
-        search.options[kept] = search.options[nth]
-        kept += not (option.kind == TAKE and search.is_covered[option.index])
-    search.option_count = kept
+        search.is_covered[number] = flags(False)
+    for number in range(listed.count):
+        index = listed.options[number].index
+        if listed.options[number].kind == TAKE and index >= CELLS:
+            line = block.house.lines[index]
+            covers = search.offered[number] & (room >= line.size)
+            if some(covers):
+                covers &= ~_gives_privilege(block, index)
+                search.is_covered[line.shorter] |= covers
+                search.is_covered[search.tails[index]] |= covers
+    for number in range(listed.count):
+        if listed.options[number].kind == TAKE:
+            search.offered[number] &= ~search.is_covered[listed.options[number].index]
 
 
 @kernel
-def _gives_privilege(block: Block, number: int) -> bool:
-    """Whether taking this line, in lane 0, gives the rival a privilege."""
-    board, line = one(block.board, 0), block.house.lines[number]
-    first, alike, pearls = board[line.cells[0]] - 1, 0, 0
+def _gives_privilege(block: Block, number: int) -> Mask:
+    """Where taking this line gives the rival a privilege."""
+    line, alike, pearls = block.house.lines[number], small(0), small(0)
     for place in range(line.size):
-        alike += board[line.cells[place]] == first + 1
-        pearls += board[line.cells[place]] == PEARL + 1
-    return alike >= fewest_for_privilege(first) or pearls >= fewest_for_privilege(PEARL)
+        alike += block.board[line.cells[place]] == block.board[line.cells[0]]
+        pearls += block.board[line.cells[place]] == PEARL + 1
+    return (alike >= fewest_for_privilege(0)) | (pearls >= fewest_for_privilege(PEARL))
+
+
+@kernel
+def prospect_of(search: SearchState, seat: int, slot: int) -> tuple[Mask, Lanes, Lanes]:
+    block, prospect = search.simulator[0], search.prospects[seat].cards[slot]
+    card = card_for(block, seat, slot)
+    gain = (
+        prospect.after[POINTS]
+        - block.players[seat].points
+        + card.crowns
+        + (card.ability > NO_ABILITY)
+    )
+    return (
+        prospect.for_sale,
+        prospect.missing,
+        where(prospect.wins, WORTHS - 1, minimum(gain, WORTHS - 2)),
+    )
+
+
+@kernel
+def use_of(search: SearchState, seat: int, card: Card) -> Lanes:
+    return where(
+        card.colour == JOKER,
+        7,
+        minimum(of_colour(search.prospects[seat].demand, card.colour) >> 2, 6),
+    )
+
+
+@kernel
+def foresee(
+    block: Block, search: SearchState, role: int, kind: int, index: int
+) -> tuple[int, Lanes]:
+    taken = search.policy.taken
+    if kind in (BUY, RESERVE):
+        card = block.cards[index]
+        return NONE, maximum(card.ability - NO_ABILITY, 0) * 4 + minimum(card.crowns, 3)
+    if kind != TAKE:
+        return NONE, block.players[block.seat].privileges
+    line = block.house.lines[index]  # The first lines are the single cells.
+    for place in range(line.size):
+        for token in range(PLAIN):
+            taken[token] += block.board[line.cells[place]] == token + 1
+    if role > 0:
+        return NONE, small(index)
+    return NONE, masked(
+        _gives_privilege(block, index), 1 + block.players[1 - block.seat].privileges
+    )

@@ -2,8 +2,8 @@
 
 A table has a row for each combination of a few small numbers, such as (bonuses, tokens): a one-hot
 code for them together. Numbers past the end of a table share its last row, which lets a net play
-under any house rule. After the tables come `ROWS_OF_A_CARD` rows for a face-down card of each
-level, and as many for each card of the deck.
+under any house rule. After the tables come rows for house rules, and then `ROWS_OF_A_CARD` rows
+for each trait (see `transfer.py`), for a face-down card of each level, and for each known card.
 """
 
 import math
@@ -37,14 +37,18 @@ SCORES = 32
 """How many values `score` has."""
 AT_TARGET = 24
 """The score of a seat that has just reached the target."""
-NEAR = 5
-"""The last so many points before the target are never scaled."""
 MISSING = 10
 """How many counts of missing tokens a card's rows tell apart."""
 ROWS_OF_A_CARD = 2 * MISSING
 """For the card in the market, then for the card in the seat's own reserve."""
+RULE_ROWS = 128
+TRAITS = 48
+MOST_SOURCES = 8
+"""So many stored rows at most add up to one in play: those of a known card, and of traits."""
 CONTESTED_NOW, CONTESTED_SOON, UNCONTESTED, RESERVED = range(4)
 """Where a card is: in the market, with or without a rival close to it, or in the seat's reserve."""
+LEADS = (6, 25)
+"""How many values the two numbers of `lead` have."""
 
 
 class Tables:
@@ -65,7 +69,7 @@ def rows_of(table: Table) -> Numbers:
 
 
 @kernel
-def _row(table: Table, numbers: tuple[Lanes, ...]) -> Wide:
+def row_of(table: Table, numbers: tuple[Lanes, ...]) -> Wide:
     row = wide(0)
     for nth in range(len(numbers)):
         size = table[nth + 1]
@@ -76,17 +80,17 @@ def _row(table: Table, numbers: tuple[Lanes, ...]) -> Wide:
 @kernel
 def add(features: FeatureList, table: Table, numbers: tuple[Lanes, ...]) -> None:
     """Adds the table's row for these numbers to a seat's features."""
-    _append(features, _row(table, numbers))
+    append(features, row_of(table, numbers))
 
 
 @kernel
 def add_if(features: FeatureList, holds: Mask, table: Table, numbers: tuple[Lanes, ...]) -> None:
     """As `add`, with NO_FEATURE in the lanes where the mask does not hold."""
-    _append(features, where(holds, _row(table, numbers), NO_FEATURE))
+    append(features, where(holds, row_of(table, numbers), NO_FEATURE))
 
 
 @kernel
-def _append(features: FeatureList, row: Wide) -> None:
+def append(features: FeatureList, row: Wide) -> None:
     features.rows[features.count] = row
     features.count += 1
 
@@ -100,13 +104,19 @@ def add_card(
     nth = where(number > MOST_CARDS, number - FACE_DOWN, number + (LEVEL_COUNT - 1))
     row = nth * ROWS_OF_A_CARD + minimum(missing, MISSING - 1)
     first = first_row + (MISSING if is_reserved else 0)
-    _append(features, where(card.level > 0, row + first, NO_FEATURE))
+    append(features, where(card.level > 0, row + first, NO_FEATURE))
 
 
 @kernel
 def add_restriction(features: FeatureList, table: Table, player: Player, is_limited: int) -> None:
     """Marks a seat that plays under limits. The row is its turn, on which forbids often depend."""
     add_if(features, flags(is_limited != 0), table, (small(minimum(player.turns, 100)),))
+
+
+@kernel
+def add_rules(features: FeatureList, net: Net) -> None:
+    for nth in range(net.rule_count):
+        append(features, wide(net.rules[nth]))
 
 
 @kernel
@@ -126,20 +136,32 @@ def is_for_sale(block: Block, seat: int, slot: int) -> Mask:
 
 
 @kernel
-def score(block: Block, net: Net, points: Lanes) -> Lanes:
+def shortfall(net: Net, for_sale: Mask, missing: Lanes) -> Lanes:
+    """The tokens missing for a card. Since format 2, one that is not for sale is out of reach."""
+    return where(for_sale | (net.format == 1), missing, MISSING)
+
+
+@kernel
+def score(net: Net, needed: Lanes) -> Lanes:
     """Points as the net sees them: AT_TARGET, less the points that are still needed.
 
-    In a longer race than the net has learned, those beyond NEAR count for `net.score_scale` each,
-    so that the start of the race looks like the start that it knows.
+    Those beyond `net.near` count for `net.score_scale` each, so that a long race fits the tables.
     """
-    needed = block.house.target_points - points
-    far = excess(maximum(needed, 0), NEAR)
+    far = excess(maximum(needed, 0), net.near)
     return AT_TARGET - (needed - far + small(reals(far) * net.score_scale + 0.5))
 
 
-def scores(needed: Numbers, scale: float) -> Numbers:
-    """As `score`, in NumPy, from the points that are still needed."""
-    far = np.maximum(needed - NEAR, 0)
+def scores(needed: Numbers, near: int, scale: float) -> Numbers:
+    """As `score`, in NumPy."""
+    far = np.maximum(needed - near, 0)
     scaled = (far.astype(np.float32) * np.float32(scale) + np.float32(0.5)).astype(np.int64)
     found: Numbers = AT_TARGET - (needed - far + scaled)
     return found
+
+
+@kernel
+def lead(needed: Lanes, rivals_need: Lanes) -> tuple[Lanes, Lanes]:
+    """How much of the race is left, graded, and how many points the seat is ahead, plus 12."""
+    least = minimum(needed, rivals_need)
+    left = small(least > 2) + (least > 6) + (least > 11) + (least > 17) + (least > 26)
+    return left, rivals_need - needed + LEADS[1] // 2

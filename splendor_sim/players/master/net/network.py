@@ -1,28 +1,38 @@
 """The value net, which turns each seat's features into each seat's chance of winning.
 
-    embeddings   (features, 128)    A feature is the number of a row. A seat's rows are added up.
-    hidden       (seats, 128, 32)   All the seats' sums, after a ReLU, feed one layer of 32 units.
+    embeddings   (features, 64)     A feature is the number of a row. A seat's rows are added up.
+    hidden       (seats, 64, 32)    All the seats' sums, after a ReLU, feed one layer of 32 units.
     output       (seats, 32)        After another ReLU, one logit for each seat, and a softmax.
 
 In the last two, seats are counted from the decider: the one who makes the next choice. As in
 Stockfish's NNUE, the sums are whole numbers, and are updated from one position to the next and not
 made afresh. Floats are only added, multiplied and divided, in a fixed order, so every processor
-gets the same result.
+gets the same result. In format 1 the embeddings are 128 wide, and are taken as two banks of 64.
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import TypeVar
 
 import numpy as np
 
 from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array, Layout, Numbers, Pointer, allocate, array, one
+from splendor_sim.simd.layout import (
+    Array,
+    Layout,
+    Numbers,
+    Pointer,
+    Short,
+    allocate,
+    array,
+    beyond,
+    one,
+)
 from splendor_sim.simd.values import (
     WIDTH,
     Half,
     Lanes,
+    Mask,
     Reals,
     Wide,
     Words,
@@ -38,82 +48,83 @@ from splendor_sim.simd.values import (
     words,
 )
 
-EMBEDDING_SIZE = 2 * WIDTH
+EMBEDDING_SIZE = WIDTH
+MOST_BANKS = 2
 HIDDEN_SIZE = WIDTH // 2
 SCALE = 1024
 """An embedding is stored as a whole number of 1/1024ths."""
-MOST_FEATURES = 128
+MOST_FEATURES = 192
+MOST_RULE_FEATURES = 24
 NO_FEATURE = 0
 """The row that stands for an absent feature. It is all zeros."""
+_ROW_BYTES = 2 * EMBEDDING_SIZE
 Number = TypeVar("Number", float, Reals)
 Arrays = Mapping[str, Numbers]
-"""A net's weights, by the names and in the shapes above, with `hidden_bias` and `output_bias`."""
+"""A net's weights, by the names and in the shapes above, with `hidden_bias` and `output_bias`.
+Since format 2 they include those of `policy.py`."""
 
 
 class Embedding(Layout):
-    """One row of the embeddings, as two vectors."""
+    """One row of the embeddings."""
 
-    low: Wide
-    high: Wide
+    units: Wide
 
 
 class FloatEmbedding(Layout):
     """A row of the embeddings, or a sum of rows, in floats."""
 
-    low: Reals
-    high: Reals
+    units: Reals
 
 
 class Head(Layout):
     """The weights of the layers after the embeddings."""
 
-    hidden: Array[Half] = array(MOST_SEATS * EMBEDDING_SIZE)
+    hidden: Array[Half] = array(MOST_SEATS * MOST_BANKS * EMBEDDING_SIZE)
     hidden_bias: Half
     output: Array[Half] = array(MOST_SEATS)
     output_bias: Array[float] = array(MOST_SEATS)
 
 
 class FeatureList(Layout):
-    """One seat's features, for a different position in each lane."""
+    """Some features, for a different position in each lane."""
 
     count: int
     rows: Array[Wide] = array(MOST_FEATURES)
+
+
+class SeatFeatures(FeatureList):
     changed: Array[Words] = array(MOST_FEATURES // 32)
     """A bit for each feature that differs from the lane before."""
+    changes: Lanes
+    """How many do. Unsigned."""
 
 
 class Net(Layout):
     """A net at work on up to 64 positions: its weights, inputs, activations and results."""
 
     embeddings: Pointer[Embedding]
+    banks: int
+    bank_size: int
+    """The banks of the embeddings lie one after another, with so many rows each."""
     head: Pointer[Head]
     """Its hidden weights are divided by SCALE."""
+    format: int
+    """That of the weights. Format 1 has fewer features."""
+    near: int
     score_scale: float
-    """Below 1 where the target is further than the net has learned; see `features.score`."""
-    features: Array[FeatureList] = array(MOST_SEATS)
+    """With `near`, how a long race is shortened; see `features.score`."""
+    rule_count: int
+    rules: Array[Short] = array(MOST_RULE_FEATURES)
+    """A feature for each house rule that is not as printed."""
+    features: Array[SeatFeatures] = array(MOST_SEATS)
     decider: Lanes
     accumulator: FloatEmbedding
+    from_seat: Array[Half] = array(WIDTH)
     hidden: Array[Half] = array(WIDTH)
     logits: Array[Reals] = array(MOST_SEATS)
     """From the decider on."""
     values: Array[Reals] = array(MOST_SEATS)
     """The result: each seat's chance of winning, from seat 0 on."""
-
-
-@dataclass(frozen=True)
-class PackedNet:
-    """Weights laid out for `Net`. They are only read, so threads share them."""
-
-    embeddings: Numbers
-    head: Numbers
-    score_scale: float
-
-    @classmethod
-    def of(cls, arrays: Arrays, score_scale: float) -> "PackedNet":
-        embeddings, head = allocate(Embedding, len(arrays["embeddings"])), packed_head(arrays)
-        embeddings.view(np.int16)[:] = arrays["embeddings"].ravel()
-        head["hidden"] /= SCALE
-        return cls(embeddings, head, score_scale)
 
 
 def rounded(embeddings: Numbers) -> Numbers:
@@ -126,7 +137,8 @@ def rounded(embeddings: Numbers) -> Numbers:
 def packed_head(arrays: Arrays) -> Numbers:
     """Copies the layers after the embeddings into a new `Head`."""
     head, seats = allocate(Head), len(arrays["output"])
-    head["hidden"][0, : seats * EMBEDDING_SIZE] = arrays["hidden"].reshape(-1, HIDDEN_SIZE)
+    hidden = arrays["hidden"].reshape(-1, HIDDEN_SIZE)
+    head["hidden"][0, : len(hidden)] = hidden
     head["hidden_bias"] = arrays["hidden_bias"]
     head["output"][0, :seats] = arrays["output"]
     head["output_bias"][0, :seats] = arrays["output_bias"]
@@ -151,7 +163,10 @@ def evaluate(net: Net, seats: int, lanes: int) -> None:
         net.hidden[lane] = head.hidden_bias
     for seat in range(seats):
         _mark_changes(net.features[seat])
-        _feed_hidden_layer(net, seat, seats, lanes)
+        for bank in range(net.banks):
+            _feed_hidden_layer(net, seat, bank, seats, lanes)
+        for lane in range(lanes):
+            net.hidden[lane] += net.from_seat[lane]
     for lane in range(lanes):
         active = maximum(net.hidden[lane], 0.0)
         for nth in range(seats):
@@ -160,56 +175,58 @@ def evaluate(net: Net, seats: int, lanes: int) -> None:
 
 
 @kernel
-def _mark_changes(features: FeatureList) -> None:
+def _mark_changes(features: SeatFeatures) -> None:
+    changes = small(0)
     for word in range((features.count + 31) // 32):
         bits = words(0)
         for byte in range(4):
             eight, first = small(0), word * 32 + byte * 8
             for bit in range(8):
-                row = features.rows[first + bit]
-                eight |= masked(row != previous(row), small(1 << bit))
+                differs = features.rows[first + bit] != previous(features.rows[first + bit])
+                eight |= masked(differs, small(1 << bit))
+                changes += differs
             bits |= (words(eight) & 0xFF) * (1 << 8 * byte)
         features.changed[word] = bits
+    features.changes = changes
 
 
 @kernel
-def _feed_hidden_layer(net: Net, seat: int, seats: int, lanes: int) -> None:
-    """Adds one seat's part to each lane's hidden layer.
+def _feed_hidden_layer(net: Net, seat: int, bank: int, seats: int, lanes: int) -> None:
+    """Works out, in `net.from_seat`, what one seat adds to each lane's hidden layer.
 
-    Neighbouring lanes hold similar positions, so only the rows that differ are added again.
+    Where a lane holds a position like that of the lane before, only the rows that differ are
+    added again.
     """
-    features, embeddings, head = net.features[seat], net.embeddings, net.head[0]
-    count = features.count
-    low = high = wide(0)
-    for feature in range(count):
-        row = embeddings[one(features, 0).rows[feature]]
-        low, high = low + row.low, high + row.high
-    fed, fed_as = head.hidden_bias, -1
+    features, head, count = net.features[seat], net.head[0], net.features[seat].count
+    embeddings = beyond(net.embeddings, bank * net.bank_size * _ROW_BYTES)
+    sums, fed, fed_as = wide(0), head.hidden_bias, -1
     for lane in range(lanes):
         here, before = one(features, lane), one(features, lane - 1)
-        for first in range(0, count, 64):
-            changed = here.changed[first // 32] | here.changed[first // 32 + 1] << 32
-            fed_as = -1 if changed else fed_as
-            for bit in each(changed):
+        changes = here.changes & 0xFF if lane else count
+        fed_as = -1 if changes else fed_as
+        if 2 * changes >= count:
+            sums = wide(0)
+            for feature in range(count):
+                sums += embeddings[here.rows[feature]].units
+        for first in range(0, count if 2 * changes < count else 0, 64):
+            for bit in each(here.changed[first // 32] | here.changed[first // 32 + 1] << 32):
                 new, old = embeddings[here.rows[first + bit]], embeddings[before.rows[first + bit]]
-                low, high = low + (new.low - old.low), high + (new.high - old.high)
+                sums += new.units - old.units
         nth = seat - one(net, lane).decider
         nth += seats if nth < 0 else 0
         if nth != fed_as:
-            net.accumulator.low, net.accumulator.high = reals(low), reals(high)
-            fed, fed_as = hidden_input(net.accumulator, low > 0, high > 0, head, nth), nth
-        net.hidden[lane] += fed
+            net.accumulator.units = reals(sums)
+            fed, fed_as = hidden_input(net.accumulator, sums > 0, head, nth * net.banks + bank), nth
+        net.from_seat[lane] = net.from_seat[lane] + fed if bank else fed
 
 
 @kernel
-def hidden_input(sums: FloatEmbedding, low: Lanes, high: Lanes, head: Head, nth: int) -> Half:
-    """Multiplies the nth seat's positive sums, which the two masks mark, by its hidden weights."""
-    from_low = from_high = head.hidden_bias * 0.0
-    for unit in each(low):
-        from_low += one(sums, unit).low * head.hidden[nth * EMBEDDING_SIZE + unit]
-    for unit in each(high):
-        from_high += one(sums, unit).high * head.hidden[nth * EMBEDDING_SIZE + WIDTH + unit]
-    return from_low + from_high
+def hidden_input(sums: FloatEmbedding, is_positive: Mask, head: Head, nth: int) -> Half:
+    """Multiplies the positive sums by the nth block of the hidden weights."""
+    total = head.hidden_bias * 0.0
+    for unit in each(is_positive):
+        total += one(sums, unit).units * head.hidden[nth * EMBEDDING_SIZE + unit]
+    return total
 
 
 @kernel

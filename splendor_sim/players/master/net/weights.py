@@ -5,7 +5,7 @@ import json
 import math
 import zipfile
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from types import ModuleType
 from typing import Any
 
@@ -18,23 +18,28 @@ from splendor_sim.players.master.net.features import ROWS_OF_A_CARD
 from splendor_sim.players.master.net.network import (
     EMBEDDING_SIZE,
     HIDDEN_SIZE,
+    MOST_BANKS,
     NO_FEATURE,
     SCALE,
     Arrays,
 )
+from splendor_sim.players.master.net.policy import FIRST_OPTION_ROW, POLICY_ROWS
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.streams import branches
 from splendor_sim.variants import game_module
 from splendor_sim.variants.variant import Variant
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 8_000_000
 """The limit for a file, and for its arrays once unpacked. The largest deck needs less than half."""
 SIGHTS = ("see_nobles",)
 """The parameters that hide something from the net when they are 0. What is hidden reads as absent,
 so it must be absent in some real games: shown rivals who own nothing, the net plays badly."""
 _LARGEST_WEIGHT = 1000
-_MEMBERS = ("format", "about", "embeddings", "hidden", "hidden_bias", "output", "output_bias")
+_MEMBERS = (
+    *("format", "about", "embeddings", "hidden", "hidden_bias", "output", "output_bias"),
+    *("policy_embeddings", "policy_output"),
+)
 _HEADER_READERS = {
     (1, 0): np.lib.format.read_array_header_1_0,
     (2, 0): np.lib.format.read_array_header_2_0,
@@ -47,7 +52,7 @@ class Weights:
     """All that a weights file holds."""
 
     variant: Variant
-    """What they were trained for."""
+    """What they were trained for. They have rows for each of its cards."""
     arrays: Arrays
     games: int = 0
     """The games of all their training, including that of the weights that they started from."""
@@ -57,14 +62,24 @@ class Weights:
     """Those of SIGHTS that they were trained without, and still do without."""
     training: Mapping[str, Any] = field(default_factory=dict)
     """What `train` needs in order to carry on; see `studies.train`."""
+    policy_games: int = 0
+    """Those of `games` that the policy has learned from."""
+    is_general: bool = False
+    """Whether they were trained for the mixture of variants, and not just for `variant`."""
+
+    @property
+    def format(self) -> int:
+        return FORMAT if "policy_output" in self.arrays else 1
 
     def to_bytes(self) -> bytes:
         about = self.variant.to_json()
         about |= {"games": self.games, "forbids": self.forbids, "ignored": self.ignored}
         about["training"] = dict(self.training)
+        if self.format > 1:
+            about |= {"policy_games": self.policy_games, "general": self.is_general}
         file = io.BytesIO()
         text = np.frombuffer(json.dumps(about).encode(), np.uint8)
-        np.savez_compressed(file, allow_pickle=False, format=FORMAT, about=text, **self.arrays)
+        np.savez_compressed(file, allow_pickle=False, format=self.format, about=text, **self.arrays)
         return file.getvalue()
 
 
@@ -73,32 +88,47 @@ def features_of(game: str) -> ModuleType:
     return game_module("players.master.{}.features", game)
 
 
-def _shapes(variant: Variant) -> dict[str, tuple[str, tuple[int, ...]]]:
+def _shapes(variant: Variant, format: int) -> dict[str, tuple[str, tuple[int, ...]]]:
     """The type and shape of each array of a net for this variant."""
-    cards = LEVEL_COUNT + len(variant.components("cards"))
-    rows = features_of(variant.game).FIRST_CARD_ROW + cards * ROWS_OF_A_CARD
-    return {
-        "embeddings": ("<i2", (rows, EMBEDDING_SIZE)),
-        "hidden": ("<f4", (variant.players, EMBEDDING_SIZE, HIDDEN_SIZE)),
+    cards, layout = LEVEL_COUNT + len(variant.components("cards")), features_of(variant.game)
+    rows = (layout.FIRST_CARD_ROW if format > 1 else layout.FORMAT_1_ROWS) + cards * ROWS_OF_A_CARD
+    width = EMBEDDING_SIZE * (1 if format > 1 else MOST_BANKS)
+    shapes = {
+        "embeddings": ("<i2", (rows, width)),
+        "hidden": ("<f4", (variant.players, width, HIDDEN_SIZE)),
         "hidden_bias": ("<f4", (HIDDEN_SIZE,)),
         "output": ("<f4", (variant.players, HIDDEN_SIZE)),
         "output_bias": ("<f4", (variant.players,)),
     }
+    if format > 1:
+        shapes["policy_embeddings"] = "<i2", (POLICY_ROWS, HIDDEN_SIZE)
+        shapes["policy_output"] = "<f4", (HIDDEN_SIZE,)
+    return shapes
+
+
+def noise(seed: int, stream: int, shape: tuple[int, ...]) -> Numbers:
+    """Random numbers from -0.5 to 0.5, which are the same on every machine."""
+    key = branches(np.array([seed], np.uint64), stream)
+    uniform: Numbers = branches(key, np.arange(math.prod(shape))) / 2.0**64 - 0.5
+    return uniform.reshape(shape)
 
 
 def random_weights(variant: Variant, seed: int) -> Weights:
     """An untrained net. Rows that are seldom met start at 0, so that they add no noise."""
-    key, arrays = np.array([seed], np.uint64), {}
     spreads = {
         "embeddings": 0.15 * SCALE,
         "hidden": 4 / math.sqrt(EMBEDDING_SIZE * variant.players),
         "output": 2 / math.sqrt(HIDDEN_SIZE),
+        "policy_embeddings": 0.3 * SCALE,
+        "policy_output": 1.0,
     }
-    for nth, (name, (dtype, shape)) in enumerate(_shapes(variant).items()):
-        uniform = branches(branches(key, nth), np.arange(math.prod(shape))) / 2.0**64 - 0.5
-        arrays[name] = (uniform * spreads.get(name, 0)).astype(dtype).reshape(shape)
+    arrays = {
+        name: (noise(seed, nth, shape) * spreads.get(name, 0)).astype(dtype)
+        for nth, (name, (dtype, shape)) in enumerate(_shapes(variant, FORMAT).items())
+    }
     first_rare_row = features_of(variant.game).RESTRICTION[0]
     arrays["embeddings"][NO_FEATURE] = arrays["embeddings"][first_rare_row:] = 0
+    arrays["policy_embeddings"][NO_FEATURE] = arrays["policy_embeddings"][FIRST_OPTION_ROW:] = 0
     return Weights(variant, arrays)
 
 
@@ -115,17 +145,16 @@ def parse_weights(content: bytes, name: str) -> Weights:
     version = arrays.pop("format", np.array(None))
     if version.shape != () or version.dtype.kind != "i" or "about" not in arrays:
         raise InputError(f"{name} holds arrays, but not weights that `train` wrote")
-    if version != FORMAT:
+    if not 1 <= version <= FORMAT:
         raise InputError(
-            f"{name} has weights of format {version}, and this splendor-sim reads format "
-            f"{FORMAT}; a newer version may read it"
+            f"{name} has weights of format {version}, and this splendor-sim reads formats "
+            f"up to {FORMAT}; a newer version may read it"
         )
     try:
         weights = _described(arrays.pop("about"), arrays)
-        _check_arrays(arrays, weights.variant)
+        return replace(weights, arrays=_checked(arrays, weights.variant, int(version)))
     except InputError as error:
         raise InputError(f"{name} is damaged: {error}") from None
-    return weights
 
 
 def _read_archive(content: bytes) -> dict[str, Numbers]:
@@ -169,14 +198,18 @@ def _described(text: Numbers, arrays: Arrays) -> Weights:
     match about:
         case {"games": int(games), "forbids": list(texts), "training": dict(training)}:
             ignored = tuple(each for each in SIGHTS if each in str(about.get("ignored")))
-            if games >= 0 and all(isinstance(each, str) for each in texts):
+            later = about.get("policy_games", 0), about.get("general", False)
+            is_sound = isinstance(later[0], int) and isinstance(later[1], bool)
+            if games >= 0 and is_sound and all(isinstance(each, str) for each in texts):
                 variant = Variant.from_json(about)
-                return Weights(variant, arrays, games, tuple(texts), ignored, training)
+                return Weights(variant, arrays, games, tuple(texts), ignored, training, *later)
     raise InputError(f"`about` does not say what they were trained for: {shown(about)}")
 
 
-def _check_arrays(arrays: Arrays, variant: Variant) -> None:
-    for name, (dtype, shape) in _shapes(variant).items():
+def _checked(arrays: Arrays, variant: Variant, format: int) -> Arrays:
+    """The arrays that this format has. Refuses any that is missing or unfit."""
+    shapes = _shapes(variant, format)
+    for name, (dtype, shape) in shapes.items():
         if name not in arrays:
             raise InputError(f"the array {name} is missing")
         array = arrays[name]
@@ -188,3 +221,4 @@ def _check_arrays(arrays: Arrays, variant: Variant) -> None:
             raise InputError(f"{name} has a number that is too large, or is no number")
     if arrays["embeddings"][NO_FEATURE].any():
         raise InputError("the first row of embeddings is not all zeros")
+    return {name: array for name, array in arrays.items() if name in shapes}

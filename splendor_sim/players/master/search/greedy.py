@@ -2,36 +2,126 @@
 
 It takes the afterstate that the net likes best. Where that leaves more to decide, such as tokens to
 return, it rates those choices too, and may then prefer another move: a best-first search.
+
+Up to 64 games are searched together, each with a small tree of its own. The trees grow in waves of
+one node each, and the afterstates of all their edges share the simulator's lanes. No position is
+kept: each is reached again from the real game, by the choices on the path to it.
 """
 
+from splendor_sim.games.rules import set_choice
+from splendor_sim.games.state import Block
+from splendor_sim.players.master.search.simulator import copy_views, first_lanes, make_choices
 from splendor_sim.players.master.search.state import NONE, ROOT, Edge, SearchState
-from splendor_sim.players.master.search.tree import add_child, expand
+from splendor_sim.players.master.search.tree import (
+    add_edges,
+    offer_promising_options,
+    rate_afterstates,
+)
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import copy
+from splendor_sim.simd.layout import copy, one
 from splendor_sim.simd.streams import below
+from splendor_sim.simd.values import WIDTH, Mask, each, some, where
 
-_FOLLOW_UPS = 6
-"""The most nodes that it adds to the root and the prefix."""
+MOST_FOLLOW_UPS = 6
 _OPTIMISM = 0.01
 """An unfinished move is followed up if it looks no more than this below the best."""
 _STEPS_OF_NOISE = 1024
 
 
 @routine
-def greedy_search(search: SearchState) -> None:
-    """Leaves in each node's `best` the edge to play, and in its `values` the highest on offer."""
-    number, limit = ROOT, _FOLLOW_UPS + search.prefix_length
-    while True:
-        expand(search, number)
-        may_go_on = search.node_count <= limit
-        _back_up(search, number, _OPTIMISM if may_go_on else 0.0)
-        number = ROOT
+def greedy_search(block: Block, search: SearchState, games: Mask) -> None:
+    """Searches some games that have the same mover and step. Their roots are the first nodes.
+
+    Leaves in each node's `best` the edge to play, and in its `values` the highest on offer.
+    """
+    plant_roots(block, search, games)
+    while search.expanded < search.node_count:
+        first, end = search.expanded, search.node_count
+        expand_new_nodes(block, search)
+        follow_up(search, first, end)
+
+
+@routine
+def plant_roots(block: Block, search: SearchState, games: Mask) -> None:
+    count = 0
+    for lane in each(games):
+        root, progress = search.nodes[count], one(block.progress, lane)
+        root.seat, root.step, root.depth, root.size = progress.seat, progress.step, 0, 1
+        root.root, root.lane, root.parent, root.parent_edge = count, lane, NONE, NONE
+        count += 1
+    search.root_count = search.node_count = count
+    search.expanded = search.edge_count = 0
+
+
+@routine
+def expand_new_nodes(real: Block, search: SearchState) -> None:
+    """Gives each node of the last wave an edge for each option worth trying, rated by the net."""
+    block, first, first_edge = search.simulator[0], search.expanded, search.edge_count
+    count, search.expanded = search.node_count - first, search.node_count
+    for lane in range(count):
+        node = search.nodes[first + lane]
+        set_path(search, lane, node.lane, node.parent_edge)
+    play_paths(real, search, count)
+    for step in range(block.house.steps):
+        games = first_lanes(search, count) & (block.progress.step == step)
+        if some(games):
+            # The depth matters only under a prefix, which comes with a single game.
+            offer_promising_options(search, step, search.nodes[first].depth, games)
+            for lane in each(games):
+                add_edges(search, first + lane, lane)
+    for start in range(first_edge, search.edge_count, WIDTH):
+        count = min(search.edge_count - start, WIDTH)
+        for lane in range(count):
+            set_path(search, lane, search.nodes[search.edges[start + lane].node].lane, start + lane)
+        play_paths(real, search, count)
+        rate_afterstates(search, start, count, count)
+
+
+@kernel
+def set_path(search: SearchState, lane: int, game: int, edge: int) -> None:
+    """Notes the choices by which a lane gets from a real game to the end of an edge, or NONE."""
+    here, house = one(search, lane), search.simulator[0].house
+    here.sources = game
+    here.depths = 0 if edge == NONE else search.nodes[search.edges[edge].node].depth + 1
+    while edge != NONE:
+        node = search.nodes[search.edges[edge].node]
+        option = house.option_lists[node.step].options[search.edges[edge].option]
+        here.paths[node.depth].kind, here.paths[node.depth].index = option.kind, option.index
+        edge = node.parent_edge
+
+
+@routine
+def play_paths(real: Block, search: SearchState, count: int) -> None:
+    """Plays the paths of the first lanes, in the simulator."""
+    games, depth, root = first_lanes(search, count), 0, search.nodes[ROOT]
+    # Lanes that are all alike let the rules skip more work.
+    search.sources = where(games, search.sources, one(search, 0).sources)
+    copy_views(real, search, root.seat, root.step)
+    while some(games & (search.depths > depth)):
+        games &= search.depths > depth
+        set_choice(search.simulator[0], games, search.paths[depth].kind, search.paths[depth].index)
+        make_choices(search, games, depth, search.minor_steps)
+        depth += 1
+
+
+@routine
+def follow_up(search: SearchState, first: int, end: int) -> None:
+    """Takes in these newly rated nodes. Adds a node to each tree whose best line is unfinished."""
+    for newest in range(first, end):
+        number = search.nodes[newest].root
+        root = search.nodes[number]
+        may_go_on = root.size <= search.follow_ups[root.step] + search.prefix_length
+        _back_up(search, newest, _OPTIMISM if may_go_on else 0.0)
         while search.edges[search.nodes[number].best].child != NONE:
             number = search.edges[search.nodes[number].best].child
-        edge = search.nodes[number].best
-        if not (may_go_on and _is_unfinished(search.edges[edge])):
-            return
-        number = add_child(search, number, edge, search.minor_steps)
+        parent = search.nodes[number]
+        edge, node = search.edges[parent.best], search.nodes[search.node_count]
+        if may_go_on and _is_unfinished(edge):
+            node.seat, node.step, node.depth = root.seat, edge.next_step, parent.depth + 1
+            node.root, node.lane = parent.root, parent.lane
+            node.parent, node.parent_edge, edge.child = number, parent.best, search.node_count
+            root.size += 1
+            search.node_count += 1
 
 
 @kernel
@@ -62,6 +152,6 @@ def _back_up(search: SearchState, number: int, optimism: float) -> None:
             if value > top:
                 top, top_edge = value, each_edge
         copy(node.values, search.edges[top_edge].values)
-        if number != ROOT:
+        if node.parent != NONE:
             copy(search.edges[node.parent_edge].values, node.values)
         number = node.parent

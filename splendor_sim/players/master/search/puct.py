@@ -1,10 +1,10 @@
 """The search of `think=N`: Monte Carlo tree search with the PUCT rule, as in AlphaZero.
 
 Each of N simulations walks down the tree, adds one node, has the net rate all its edges, and backs
-the values up. There is no policy head, so priors are a softmax of those ratings. Refills, blind
-cards and Duel's bag are sampled, and an edge gets more samples as its visits grow (progressive
-widening). The net's view of each sample's luck is taken out of its value (a control variate), so a
-few samples go far.
+the values up. The policy shortlists the edges, and priors are a softmax of the ratings. Refills,
+blind cards and Duel's bag are sampled, and an edge gets more samples as its visits grow
+(progressive widening). The net's view of each sample's luck is taken out of its value (a control
+variate), so a few samples go far.
 """
 
 import math
@@ -46,7 +46,7 @@ def puct_search(search: SearchState, simulations: int) -> int:
     broadcast(search, ROOT)
     if verdict == OPEN:
         hooks.prune_options(search.simulator[0], search, search.nodes[ROOT].step)
-    add_edges(search, ROOT)
+    add_edges(search, ROOT, 0)
     rate_edges(search, ROOT)
     _keep_best_edges(search, search.nodes[ROOT], EDGES_KEPT_AT_ROOT)
     for _ in range(simulations):

@@ -9,17 +9,29 @@ import numpy as np
 
 from splendor_sim.engine.forking import mark_unseen, unpack
 from splendor_sim.engine.loop import apply_step, due_at
+from splendor_sim.games import decks
 from splendor_sim.games import hooks as rules
-from splendor_sim.games.decks import lay
 from splendor_sim.games.rules import card_for, find_faults, set_choice, take_seat
-from splendor_sim.games.state import LEVEL_COUNT, LEVEL_ROW, MOST_CARDS, Block
+from splendor_sim.games.state import MOST_CARDS, UNSEEN, Block
 from splendor_sim.players.master import hooks
 from splendor_sim.players.master.net.features import FACE_DOWN, is_face_down
 from splendor_sim.players.master.search.state import Node, SearchState
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array, Byte, at, call, one
+from splendor_sim.simd.layout import Array, Byte, at, call, copy, one, rows
 from splendor_sim.simd.streams import below, branch
-from splendor_sim.simd.values import Mask, flags, some, where
+from splendor_sim.simd.values import (
+    WIDTH,
+    Lanes,
+    Mask,
+    Wide,
+    each,
+    flags,
+    permuted,
+    small,
+    some,
+    where,
+    wide,
+)
 
 
 @kernel
@@ -28,14 +40,57 @@ def snapshot_of(search: SearchState, node: int) -> Array[Byte]:
 
 
 @kernel
-def has_limits(search: SearchState) -> bool:
-    """Whether the player has an action mask or an observation mask."""
-    return search.action_mask != 0 or search.masked_steps != 0
+def has_limits(search: SearchState) -> int:
+    """1 if the player has an action mask or an observation mask, or else 0."""
+    return 1 if search.action_mask or search.masked_steps else 0
 
 
 @kernel
 def first_lanes(search: SearchState, count: int) -> Mask:
     return search.lane_numbers < count
+
+
+@routine
+def copy_views(real: Block, search: SearchState, seat: int, step: int) -> None:
+    """Fills the lanes with the real games that `search.sources` names, as their mover sees them."""
+    block, listed, sources = search.simulator[0], search.row_list[0], search.sources
+    is_masked = search.limited_seats >> seat & search.masked_steps >> step & 1
+    for number in range(listed.small_spans):
+        span = listed.spans[number]
+        target, source = at(block, span.offset, Lanes), at(real, span.offset, Lanes)
+        for row in range(span.rows):
+            target[row] = permuted(source[row], sources)
+        for row in range(span.rows if is_masked else 0):
+            target[row] &= search.observation_mask[span.start + row]
+    for number in range(listed.small_spans, listed.all_spans):
+        span = listed.spans[number]
+        wider = at(real, span.offset, Wide)
+        for row in range(span.rows):
+            low, high = (
+                permuted(small(wider[row]), sources),
+                permuted(small(wider[row] >> 8), sources),
+            )
+            at(block, span.offset, Wide)[row] = wide(high) * 256 + (wide(low) & 0xFF)
+    _hide_reserves(block, seat)
+    copy(block.house.banned_card, real.house.banned_card)
+    copy(block.house.void_prize, real.house.void_prize)
+    hooks.copy_other_bans(block, real)
+    seat_mover(block, seat)
+
+
+@kernel
+def _hide_reserves(block: Block, viewer: int) -> None:
+    """Replaces the cards that the viewer does not know by stand-ins with the same backs."""
+    for seat in range(block.house.players):
+        for slot in range(block.house.reserve_slots if seat != viewer else 0):
+            for lane in each(block.players[seat].reserve[slot].hidden):
+                holder = one(block.players[seat], lane)
+                if decks.is_unknown(holder, slot, viewer):
+                    card = holder.reserve[slot]
+                    stand_in = block.house.printed[FACE_DOWN + card.level - 1]
+                    for field in range(len(rows(card))):
+                        if not decks.back_rows() >> field & 1:
+                            rows(card)[field] = stand_in.rows[field]
 
 
 @routine
@@ -52,47 +107,57 @@ def seat_mover(block: Block, seat: int) -> None:
 
 
 @routine
-def list_options(search: SearchState, node: Node) -> None:
-    """Fills `search.options` for the position that has been broadcast.
+def offer_options(search: SearchState, step: int, depth: int, games: Mask) -> None:
+    """Fills `search.offered` for some games that are at one step.
 
-    They are the prefix's next action if it has one, or else all that are legal and not forbidden.
+    They get the prefix's next action if it has one, or else all that are legal and not forbidden.
     """
     block = search.simulator[0]
-    listed, faults = block.house.option_lists[node.step], one(block.faults, 0)
-    find_faults(block, node.step)
-    if node.depth < search.prefix_length:
-        forced = search.prefix[node.depth] - listed.first_action
-        if 0 <= forced < listed.count and faults[forced] == 0:
-            search.options[0], search.option_count = forced, 1
+    listed = block.house.option_lists[step]
+    find_faults(block, step)
+    if depth < search.prefix_length:
+        forced = search.prefix[depth] - listed.first_action
+        if 0 <= forced < listed.count and some(games & (block.faults[forced] == 0)):
+            for option in range(listed.count):
+                search.offered[option] = games & (option == forced)
             return
-    if search.action_mask and search.limited_seats >> node.seat & 1:
-        block.step, block.deciding = node.step, first_lanes(search, 1)
+    if search.action_mask and search.limited_seats >> block.seat & 1:
+        block.step, block.deciding = step, games
         call(search.action_mask, block, search.action_mask_settings)
-    count = 0
     for option in range(listed.count):
-        search.options[count] = option
-        count += faults[option] == 0
-    search.option_count = count
+        search.offered[option] = games & (block.faults[option] == 0)
 
 
 @routine
 def try_options(
     search: SearchState, node: Node, first_edge: int, count: int, by_default: int
 ) -> None:
-    """Takes one edge's option in each of the first lanes, and plays on to the next decision.
+    """Takes one of a node's edges in each of the first lanes, as `make_choices` does."""
+    block = search.simulator[0]
+    listed = block.house.option_lists[node.step]
+    for lane in range(count):
+        progress = one(block.progress, lane)
+        option = listed.options[search.edges[first_edge + lane].option]
+        progress.kind, progress.index = option.kind, option.index
+    make_choices(search, first_lanes(search, count), node.depth, by_default)
+
+
+@routine
+def make_choices(search: SearchState, games: Mask, depth: int, by_default: int) -> None:
+    """Carries out each game's choice, and plays on to its next decision.
 
     `by_default` has a bit for each step that is not to count as a decision. It is ignored while
     the prefix has more choices to come.
     """
     block = search.simulator[0]
-    listed, games = block.house.option_lists[node.step], first_lanes(search, count)
-    for lane in range(count):
-        progress = one(block.progress, lane)
-        option = listed.options[search.edges[first_edge + lane].option]
-        progress.kind, progress.index = option.kind, option.index
-    _apply(block, node.step, games)
-    search.inexact = hooks.awaits_tokens(block)
-    play_on(search, games, 0 if node.depth + 1 < search.prefix_length else by_default)
+    for lane in range(WIDTH if block.house.reserve_slots > block.house.reserve_limit else 0):
+        block.secrets[lane].burials = 0  # Or the stand-ins put under decks would pile up.
+    steps = block.progress.step
+    for step in range(block.house.steps):
+        if some(games & (steps == step)):
+            _apply(block, step, games & (steps == step))
+    search.inexact = (games & hooks.awaits_tokens(block)) | (~games & search.inexact)
+    play_on(search, games, 0 if depth + 1 < search.prefix_length else by_default)
 
 
 @routine
@@ -143,11 +208,13 @@ def shuffle_unseen(block: Block, lane: int, search: SearchState) -> None:
     for number in range(len(search.is_unseen)):
         search.is_unseen[number] = 0
     mark_unseen(block, lane, search.is_unseen)
-    for level in range(LEVEL_COUNT):
-        search.unseen[level].count = 0
+    for deck in range(len(block.deck_sizes)):
+        search.unseen[deck].count = 0
+    spare = one(search.simulator[0].scratch.bought, 0)
     for number in range(1, MOST_CARDS + 1):
-        if search.is_unseen[number]:
-            unseen = search.unseen[block.house.printed[number].rows[LEVEL_ROW] - 1]
+        if search.is_unseen[number] == UNSEEN:
+            decks.lay(block, number, spare)
+            unseen = search.unseen[decks.deck_of(spare)]
             place = below(key, -number, unseen.count + 1)
             unseen.cards[unseen.count] = unseen.cards[place]
             unseen.cards[place] = number
@@ -173,17 +240,20 @@ def turn_up_cards(search: SearchState, node: Node, nth_child: int) -> None:
     for slot in range(block.house.slots):
         card = one(card_for(block, one(block, 0).progress.seat, slot), 0)
         if card.number & 0xFF >= FACE_DOWN:
-            lay(block, _draw(search, node, card.level, nth_child), card)
+            block.scratch.pick.deck = decks.deck_of_slot(block, small(slot))
+            is_in_market = slot < block.house.market
+            deck = one(block.scratch.pick, 0).deck if is_in_market else decks.deck_of(card)
+            decks.lay(block, _draw(search, node, deck, nth_child), card)
 
 
 @kernel
-def _draw(search: SearchState, node: Node, level: int, nth_child: int) -> int:
+def _draw(search: SearchState, node: Node, deck: int, nth_child: int) -> int:
     """Samples an unseen card that has not been drawn since the root, or 0 if none is left.
 
     All the edges of a node meet the same cards in the same order (common random numbers), so that
     they compare fairly.
     """
-    unseen = search.unseen[level - 1]
+    unseen = search.unseen[deck]
     start = below(search.key, node.parent, unseen.count) + nth_child
     for skipped in range(unseen.count):
         number: int = unseen.cards[(start + skipped) % unseen.count]

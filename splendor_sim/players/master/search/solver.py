@@ -5,7 +5,7 @@ It tries every way to finish the turn and does without the net, so even poor wei
 
 from splendor_sim.games.state import WHOLE_WIN, Block
 from splendor_sim.players.master import hooks
-from splendor_sim.players.master.search.simulator import broadcast, list_options
+from splendor_sim.players.master.search.simulator import broadcast, first_lanes, offer_options
 from splendor_sim.players.master.search.state import (
     AT_RISK,
     LOSING,
@@ -26,18 +26,18 @@ from splendor_sim.simd.values import WIDTH, Lanes, flags, where
 
 @routine
 def keep_soundest_options(search: SearchState) -> int:
-    """Leaves in `search.options` the root's options with the best verdict, and returns that."""
+    """Leaves in `search.offered` the root's options with the best verdict, and returns that."""
     root, best = search.nodes[ROOT], LOST
     _judge_edges(search, ROOT)
     for number in range(root.edge_count):
         if search.edges[number].verdict == UNSETTLED:
             search.edges[number].verdict = _best_continuation(search, number)
         best = max(best, search.edges[number].verdict)
-    kept = 0
+    for option in range(search.simulator[0].house.option_lists[root.step].count):
+        search.offered[option] = flags(False)
     for number in range(root.edge_count):
-        search.options[kept] = search.edges[number].option
-        kept += search.edges[number].verdict == best
-    search.option_count, search.edge_count = kept, 0
+        search.offered[search.edges[number].option] = flags(search.edges[number].verdict == best)
+    search.edge_count = 0
     return best
 
 
@@ -79,8 +79,8 @@ def _judge_edges(search: SearchState, number: int) -> None:
     """Gives a node an edge for each of its options, with the verdict on its afterstate."""
     block, node = search.simulator[0], search.nodes[number]
     broadcast(search, number)
-    list_options(search, node)
-    add_edges(search, number)
+    offer_options(search, node.step, node.depth, first_lanes(search, 1))
+    add_edges(search, number, 0)
     for done in range(0, node.edge_count, WIDTH):
         first, count = try_next_edges(search, number, done, search.harmless_steps)
         search.verdicts = _verdicts(block, search, node.depth + 1 < search.prefix_length)

@@ -2,8 +2,16 @@
 
 from splendor_sim.engine.forking import CARD_NUMBERS
 from splendor_sim.engine.job import RowList
-from splendor_sim.games.state import LEVEL_COUNT, MOST_CARDS, MOST_OPTIONS, MOST_SEATS, Block
+from splendor_sim.games.state import (
+    MOST_CARDS,
+    MOST_DECKS,
+    MOST_OPTIONS,
+    MOST_SEATS,
+    MOST_STEPS,
+    Block,
+)
 from splendor_sim.players.master.net.network import Net
+from splendor_sim.players.master.net.policy import Policy
 from splendor_sim.simd.layout import Address, Array, Byte, Index, Key, Layout, Pointer, Short, array
 from splendor_sim.simd.values import WIDTH, Lanes, Mask
 
@@ -11,6 +19,7 @@ MOST_CHOICES = 32
 """The most choices in one plan, prefix or line."""
 NONE = -1
 ROOT = 0
+"""The first node, which is the root where a search has only one tree."""
 
 LOST, LOSING, AT_RISK, OPEN, WINNING, WON, UNSETTLED = range(7)
 """The solver's verdicts on a choice: how the mover stands by the end of the next turn. LOST and WON
@@ -28,6 +37,8 @@ class Edge(Layout):
     prior: float
     """Its share of the node's exploration."""
     visits: Index
+    node: Index
+    """The node whose option it is."""
     child: Index
     """The newest of its children, or NONE. `Node.sibling` leads to the others."""
     child_count: Index
@@ -43,7 +54,7 @@ class Edge(Layout):
 
 
 class Node(Layout):
-    """A position in which a seat must choose. The position is the snapshot of the same number."""
+    """A position in which a seat must choose. With `think`, it has a snapshot of its number."""
 
     values: Array[float] = array(MOST_SEATS)
     luck: Array[float] = array(MOST_SEATS)
@@ -61,6 +72,18 @@ class Node(Layout):
     parent: Index
     parent_edge: Index
     sibling: Index
+    root: Index
+    lane: Index
+    size: Index
+    """For the greedy search: its tree's root, its real game's lane, and in a root the tree's
+    nodes."""
+
+
+class Choices(Layout):
+    """One option for each lane."""
+
+    kind: Lanes
+    index: Lanes
 
 
 class Plan(Layout):
@@ -80,7 +103,7 @@ class Plan(Layout):
 
 
 class UnseenCards(Layout):
-    """The cards of one level that the mover has not seen, shuffled."""
+    """The cards of one deck that the mover has not seen, shuffled."""
 
     count: Index
     cards: Array[Byte] = array(MOST_CARDS)
@@ -117,6 +140,8 @@ class SearchState(Layout):
     """A bit for each step that a look-ahead takes by default, and weighs only once it is due."""
     harmless_steps: int
     """Likewise for the solver: the steps that cannot change who wins by the end of next turn."""
+    follow_ups: Array[Byte] = array(MOST_STEPS)
+    """For each step, the most nodes that the greedy search adds to such a root and the prefix."""
     noise: float
     """The most that the greedy search adds at random to a value, so that self-play varies."""
     action_mask: Address
@@ -140,18 +165,23 @@ class SearchState(Layout):
     prefix_length: int
     prefix: Array[Short] = array(MOST_CHOICES)
     """Actions that the search must begin with."""
-    option_count: int
-    options: Array[Byte] = array(MOST_OPTIONS)
-    """The options of the node that is being expanded."""
-    first_encoded: int
-    encoded_count: int
-    """The edges whose afterstates are in `net.features`, from lane 0 on."""
+    root_count: int
+    expanded: int
+    """For the greedy search: how many trees it has, and how many nodes have their edges."""
+    sources: Lanes
+    depths: Lanes
+    paths: Array[Choices] = array(2 * MOST_CHOICES)
+    """For each lane of the simulator: the real game that it copies, and the choices to make."""
+    offered: Array[Mask] = array(MOST_OPTIONS)
+    """For each option of one step, the lanes in which it is worth trying."""
     inexact: Mask
     is_chance: Mask
     verdicts: Lanes
     """These three hold each lane's results, on their way to its edge."""
-    unseen: Array[UnseenCards] = array(LEVEL_COUNT)
+    unseen: Array[UnseenCards] = array(MOST_DECKS)
     is_unseen: Array[Byte] = array(CARD_NUMBERS)
     plans: Array[Plan] = array(WIDTH)
     """One for each lane of the real block."""
+    unplanned: Mask
     net: Net
+    policy: Policy

@@ -1,7 +1,16 @@
 """Works out how close each seat is to each card and noble, and who is about to win."""
 
 from splendor_sim.games.hooks import reward, weigh_rewards
-from splendor_sim.games.rules import card_for, gold_cover, lack, may_own, missing, need, price
+from splendor_sim.games.rules import (
+    card_for,
+    gold_cover,
+    lack,
+    may_own,
+    missing,
+    need,
+    of_colour,
+    price,
+)
 from splendor_sim.games.splendor.rules import (
     GEMS_TAKEN,
     cards_of,
@@ -11,11 +20,14 @@ from splendor_sim.games.splendor.rules import (
     standing,
 )
 from splendor_sim.games.splendor.state import MOST_NOBLES, Block, Card, Player
-from splendor_sim.games.state import COLOUR_COUNT, MOST_SEATS, SLOTS
-from splendor_sim.players.master.net.features import is_for_sale
+from splendor_sim.games.state import BUY, COLOUR_COUNT, MOST_SEATS, PAIR, RESERVE, SLOTS, TAKE
+from splendor_sim.players.master import plans
+from splendor_sim.players.master.net.features import is_for_sale, shortfall
+from splendor_sim.players.master.net.policy import WORTHS
 from splendor_sim.players.master.search import state
+from splendor_sim.players.master.search.state import NONE
 from splendor_sim.players.master.training import self_play
-from splendor_sim.simd.kernels import kernel, routine
+from splendor_sim.simd.kernels import hook, kernel, routine
 from splendor_sim.simd.layout import Array, Layout, Numbers, Pointer, array
 from splendor_sim.simd.values import (
     Lanes,
@@ -32,12 +44,24 @@ from splendor_sim.simd.values import (
 
 MINOR_STEPS = ("keep", "noble")
 HARMLESS_STEPS = ("keep", "return")
+SHORTLISTED_STEPS = ("action",)
+FOLLOW_UPS: dict[str, int] = {}
 HIDDEN_BY = {"see_nobles": ("nobles.*.waiting",)}
 STEPS_WITH_FULL_VIEW = ("noble",)
 
 FAR = 9
 """The distance to a noble, in bonuses, where there is none."""
 MOST_DEMAND = 60
+HORIZONS = (2, 3, 4, 5, 7)
+"""The numbers of turns for which `plans.py` finds the best plan."""
+
+
+class PlannedCard(plans.PlannedCard):
+    needs: Array[Lanes] = array(COLOUR_COUNT)
+    gain: Lanes
+    helps: Lanes
+    helps_twice: Lanes
+    """A bit for each noble that is two cards away, and lacks one or two of this card's colour."""
 
 
 class Prospect(Layout):
@@ -54,6 +78,9 @@ class Prospect(Layout):
     """The bank lacks tokens that it needs."""
     gain: Lanes
     """Its points, and those of a noble that it would bring."""
+    ends: Mask
+    """Buying it would make the round the last."""
+    planned: PlannedCard
 
 
 class Prospects(Layout):
@@ -72,6 +99,11 @@ class Prospects(Layout):
     """Its rank by S19, as one number, after the best turn that it could take next."""
     can_end: Mask
     """Its next turn can make this round the last."""
+    targets: Array[PlannedCard] = array(plans.TARGETS)
+    planned: Array[Lanes] = array(len(HORIZONS))
+    """The most points that one or two cards could bring it within each horizon."""
+    finish: Lanes
+    """The least time in which they could end the game, in thirds of a turn."""
 
 
 class SearchState(state.SearchState):
@@ -93,21 +125,56 @@ def find_prospects(block: Block, search: SearchState) -> None:
         player, prospects = block.players[seat], search.prospects[seat]
         weigh_rewards(block, seat)
         _assess_nobles(block, player, prospects)
-        without_buying = excess(block.scratch.visits[seat].anyhow, 1)
-        most, can_end = small(-1), reaches_target(block, seat, without_buying, no_cards())
+        assess_other_goals(block, seat, prospects)
+        without_buying = gain_without_buying(block, seat)
+        can_end = reaches_target(block, seat, without_buying, no_cards())
+        best = standing(player.points + without_buying, player.cards)
+        best = where(may_win(block, can_end), best, 0)
         for colour in range(COLOUR_COUNT):
             prospects.demand[colour] = 0
         for slot in range(block.house.slots):
             card, prospect = card_for(block, seat, slot), prospects.cards[slot]
             prospect.for_sale = is_for_sale(block, seat, slot)
-            prospect.gain, _, ends = reward(block, seat, card)
+            prospect.gain, _, prospect.ends = reward(block, seat, card)
             _assess_cost(block, player, card, prospects, prospect)
             affordable = prospect.for_sale & (prospect.missing == 0) & may_own(player, card)
-            most = maximum(most, where(affordable, prospect.gain, -1))
-            can_end |= affordable & ends
-        best = standing(player.points + without_buying, player.cards)
-        prospects.best_standing = maximum(best, standing(player.points + most, player.cards + 1))
-        prospects.can_end = can_end
+            prospect.missing = shortfall(search.net, prospect.for_sale, prospect.missing)
+            after = standing(player.points + prospect.gain, player.cards + most_cards_with(card))
+            best = maximum(best, where(affordable & may_win(block, prospect.ends), after, 0))
+            can_end |= affordable & prospect.ends
+        prospects.best_standing, prospects.can_end = best, can_end
+        for colour in range(COLOUR_COUNT):
+            nearest = prospects.nearest_noble[colour]
+            prospects.use[colour] = (prospects.demand[colour] + excess(12, nearest + nearest)) >> 2
+
+
+@hook
+def assess_other_goals(block: Block, seat: int, prospects: Prospects) -> None:
+    """Lets anything else that asks for cards of certain colours count in `nearest_noble`."""
+    return
+
+
+@hook
+def gain_without_buying(block: Block, seat: int) -> Lanes:
+    """The points that the seat's next turn would bring it anyway."""
+    return excess(block.scratch.visits[seat].anyhow, 1)
+
+
+@hook
+def may_win(block: Block, ends_game: Mask) -> Mask:
+    """Where a seat is in the running, given whether its turn would end the game."""
+    return flags(True)
+
+
+@hook
+def most_cards_with(card: Card) -> Lanes:
+    """The most cards that buying this one can bring."""
+    return small(1)
+
+
+@hook
+def bonuses_of(card: Card) -> Lanes:
+    return small(1)
 
 
 @kernel
@@ -151,7 +218,8 @@ def _standing_at_round_end(block: Block, search: SearchState, seat: int) -> Wide
     player = block.players[seat]
     has_turn = block.progress.seat <= seat
     best = search.prospects[seat].best_standing
-    return where(has_turn, best, standing(player.points, player.cards))
+    in_running = may_win(block, reaches_target(block, seat, small(0), no_cards()))
+    return where(has_turn, best, where(in_running, standing(player.points, player.cards), 0))
 
 
 @routine
@@ -180,3 +248,36 @@ def awaits_tokens(block: Block) -> Mask:
 @kernel
 def prune_options(block: Block, search: SearchState, step: int) -> None:
     """Removes nothing, since Splendor has few enough options to try them all."""
+
+
+@kernel
+def prospect_of(search: SearchState, seat: int, slot: int) -> tuple[Mask, Lanes, Lanes]:
+    prospect = search.prospects[seat].cards[slot]
+    worth = where(prospect.ends, WORTHS - 1, minimum(maximum(prospect.gain, 0), WORTHS - 2))
+    return prospect.for_sale, prospect.missing, worth
+
+
+@kernel
+def use_of(search: SearchState, seat: int, card: Card) -> Lanes:
+    return of_colour(search.prospects[seat].use, card.colour)
+
+
+@kernel
+def foresee(
+    block: Block, search: SearchState, role: int, kind: int, index: int
+) -> tuple[int, Lanes]:
+    if role > 0:
+        return index if kind == TAKE else NONE, describe_pick(block, index)
+    for colour in range(COLOUR_COUNT):
+        if kind == TAKE and index >> colour & 1:
+            search.policy.taken[colour] = 1
+        if kind == PAIR and index == colour:
+            search.policy.taken[colour] = 2
+    is_card = kind in (BUY, RESERVE)
+    return NONE, describe_pick(block, index) if is_card else small(0)
+
+
+@hook
+def describe_pick(block: Block, slot: int) -> Lanes:
+    """What the policy should know of a card beyond its cost and its worth, as `foresee` does."""
+    return small(0)

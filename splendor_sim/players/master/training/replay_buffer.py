@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from splendor_sim.games.state import MOST_SEATS
+from splendor_sim.players.master.net.policy import FEATURES
 from splendor_sim.simd.kernels import routine
 from splendor_sim.simd.layout import (
     Array,
@@ -17,6 +18,7 @@ from splendor_sim.simd.layout import (
     Short,
     allocate,
     array,
+    dtype,
 )
 
 NOT_PLAYED = -1
@@ -34,17 +36,32 @@ class Sample(Layout):
     decider: Byte
     explored: Byte
     """The move to it was a random one."""
+    counts: Array[Short] = array(MOST_SEATS)
+    first: int
+    """How many features each seat has, from the decider on, and where in the buffer they begin."""
+
+
+class PolicySample(Layout):
+    """A decision, or one of its options, which follow it in the buffer."""
+
+    features: Array[Short] = array(FEATURES)
+    options: Index
+    """How many options the decision has."""
+    value: float
+    """What the value net makes of the option, for the mover."""
 
 
 class ReplayBuffer(Layout):
-    """Samples in the order of play, as the kernels see them."""
+    """Samples in the order of play, as the kernels see them. What finds no room is dropped."""
 
     samples: Pointer[Sample]
-    features: Pointer[Short]
-    """Of shape (count, seats, width), with the seats counted from the decider."""
-    width: int
     count: int
-    capacity: int
+    features: Pointer[Short]
+    feature_count: int
+    feature_room: int
+    policy_samples: Pointer[PolicySample]
+    policy_count: int
+    policy_room: int
 
 
 class Results(Layout):
@@ -81,17 +98,25 @@ class Experience:
 
     samples: Numbers
     features: Numbers
+    policy_samples: Numbers
 
     @classmethod
     def joined(cls, parts: Sequence["Experience"]) -> "Experience":
+        samples = _joined(Sample, [part.samples for part in parts])
+        starts = np.cumsum([0, *(len(part.features) for part in parts[:-1])])
+        samples["first"] += np.repeat(starts, [len(part.samples) for part in parts])
         features = np.concatenate([part.features for part in parts])
-        samples = allocate(Sample, len(features))
-        samples[:] = np.concatenate([part.samples for part in parts])
-        return cls(samples, features)
+        return cls(samples, features, _joined(PolicySample, [p.policy_samples for p in parts]))
 
     def buffer(self) -> Numbers:
-        """A `ReplayBuffer` that points to these arrays."""
+        """A full `ReplayBuffer` that points to these arrays."""
         buffer = allocate(ReplayBuffer)
-        buffer["samples"], buffer["features"] = self.samples.ctypes.data, self.features.ctypes.data
-        buffer["count"], _, buffer["width"] = self.features.shape
+        for name, contents in vars(self).items():
+            buffer[name] = contents.ctypes.data
+        buffer["count"], buffer["policy_count"] = len(self.samples), len(self.policy_samples)
         return buffer
+
+
+def _joined(layout: type[Layout], parts: Sequence[Numbers]) -> Numbers:
+    """Concatenates as bytes, since NumPy would drop the padding between fields."""
+    return np.concatenate([part.view(np.uint8) for part in parts]).view(dtype(layout))

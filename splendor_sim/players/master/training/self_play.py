@@ -1,44 +1,63 @@
-"""Chooses the moves of self-play, and records their afterstates in a replay buffer.
+"""Chooses the moves of self-play, and records what there is to learn in a replay buffer.
 
 It plays as `think=0` does, but with a little noise, and now and then a random move (epsilon-greedy
-exploration).
+exploration). At some decisions it rates every option, which is what the policy learns from.
 """
 
-from splendor_sim.games.state import BUY, PAIR, TAKE, Block
-from splendor_sim.players.master.search.greedy import greedy_search
+from splendor_sim.games.state import BUY, MOST_OPTIONS, PAIR, TAKE, Block
+from splendor_sim.players.master.net.features import MOST_SOURCES
+from splendor_sim.players.master.net.network import MOST_FEATURES, NO_FEATURE
+from splendor_sim.players.master.net.policy import FEATURES, Description
+from splendor_sim.players.master.search.greedy import (
+    expand_new_nodes,
+    follow_up,
+    plant_roots,
+    play_paths,
+    set_path,
+)
 from splendor_sim.players.master.search.planning import (
     drop_plans,
-    has_plan,
     play_planned,
+    without_plans,
     write_plan,
 )
-from splendor_sim.players.master.search.simulator import has_limits
-from splendor_sim.players.master.search.state import MOST_CHOICES, ROOT, SearchState
-from splendor_sim.players.master.search.tree import (
-    encode_afterstates,
-    expand,
-    play_edge,
-    reset_tree,
+from splendor_sim.players.master.search.state import MOST_CHOICES, Node, SearchState
+from splendor_sim.players.master.search.tree import encode_positions
+from splendor_sim.players.master.training.replay_buffer import (
+    NOT_PLAYED,
+    PolicySample,
+    ReplayBuffer,
 )
-from splendor_sim.players.master.training.replay_buffer import NOT_PLAYED, ReplayBuffer
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import Array, Layout, Pointer, copy, one
+from splendor_sim.simd.layout import Array, Index, Key, Layout, Pointer, Short, array, copy, one
 from splendor_sim.simd.streams import below, branch
-from splendor_sim.simd.values import each
+from splendor_sim.simd.values import WIDTH, some
 
-_SELF_PLAY_STREAM = 4
-"""The branch of a game's key from which self-play draws its random numbers."""
 _EXPLORING_PERCENT = 3
-_COUNTS_PER_MOVE = 256
+_UNPLAYED_PERCENT = 50
+"""So many of the nodes that the search only looks into are recorded."""
+_TO_LEARN, _TO_EXPLORE, _TO_PICK, _TO_RECORD = (-(n << 20) for n in range(1, 5))
+"""Where the counts begin from which each kind of random number is drawn."""
 
 
 class Actor(Layout):
-    """What one thread needs for self-play. Each game narrows the type of `search`."""
+    """What one thread needs for self-play. Each ruleset narrows the type of `search`."""
 
     search: Pointer[SearchState]
     buffer: ReplayBuffer
+    sources: Pointer[Short]
+    """As `transfer.sources_of`, so that samples name the rows that are stored and trained."""
+    key: Key
+    searches: int
+    """With `key`, this gives each search its random numbers."""
     warming_up: int
     """If set, it plays by a rule of thumb, since an untrained net would never finish a game."""
+    percent_in_full: int
+    """How often it rates every option."""
+    played: Array[Index] = array(WIDTH)
+    """For each root, the last edge of its plan."""
+    waiting: Array[Index] = array(WIDTH)
+    """The nodes whose positions are about to be recorded."""
 
 
 @routine
@@ -48,43 +67,75 @@ def choose_in_self_play(block: Block, actor: Actor) -> None:
     if block.step == 0:  # A turn begins.
         drop_plans(block, search)
         return
-    for lane in each(block.deciding):
-        if not has_plan(block, lane, search):
-            _plan_and_record(block, lane, actor)
-        play_planned(block, lane, search)
+    games = without_plans(block, search)
+    if some(games):
+        actor.searches += 1
+        search.key = branch(actor.key, actor.searches)
+        search.policy.is_learning = below(search.key, _TO_LEARN, 100) < actor.percent_in_full
+        plant_roots(block, search, games)
+        while search.expanded < search.node_count:
+            first, end = search.expanded, search.node_count
+            expand_new_nodes(block, search)
+            for number in range(first, end if search.policy.is_learning else first):
+                _record_decision(actor, search.nodes[number], number - first)
+            follow_up(search, first, end)
+        _plan_and_record(block, actor)
+        _record_unplayed(block, actor)
+    play_planned(block, search)
 
 
 @routine
-def _plan_and_record(block: Block, lane: int, actor: Actor) -> None:
+def _plan_and_record(block: Block, actor: Actor) -> None:
+    """Settles each game's move, and records where it leads."""
     search = actor.search[0]
-    game, root = one(block, lane), search.nodes[ROOT]
-    luck = branch(block.secrets[lane].key, _SELF_PLAY_STREAM)
-    search.key = branch(luck, game.progress.moves * _COUNTS_PER_MOVE + game.turn.choices)
-    # Some seats of each game are left free, so that the net learns to meet a free opponent too.
-    search.limited_seats = below(luck, 0, 1 << block.house.players) if has_limits(search) else 0
-    reset_tree(block, lane, search)
-    explores = not actor.warming_up and below(search.key, -1, 100) < _EXPLORING_PERCENT
-    if actor.warming_up:
-        expand(search, ROOT)
-        root.best = _warm_up_edge(block, search)
-    else:
-        greedy_search(search)
-    if explores:
-        root.best = _exploring_edge(search)
-    parent, edge = write_plan(search, search.plans[lane], 1 if explores else MOST_CHOICES)
-    _record(actor, parent, edge, root.values, block.tickets[lane], explores)
-    # A move that is looked into and then dropped must teach too, or it would stay overrated.
-    for number in range(1, search.node_count):
-        node = search.nodes[number]
-        if node.parent_edge != edge:
-            _record(actor, node.parent, node.parent_edge, node.values, NOT_PLAYED, False)
+    for number in range(search.root_count):
+        root, is_random = search.nodes[number], _explores(actor, number)
+        if is_random:
+            root.best = (
+                _warm_up_edge(block, search, root)
+                if actor.warming_up
+                else _exploring_edge(search, root)
+            )
+        plan = search.plans[root.lane]
+        actor.played[number] = write_plan(search, number, plan, 1 if is_random else MOST_CHOICES)
+        set_path(search, number, root.lane, actor.played[number])
+    play_paths(block, search, search.root_count)
+    encode_positions(search)
+    for number in range(search.root_count):
+        root, explored = search.nodes[number], _explores(actor, number) and not actor.warming_up
+        _record(actor, number, root.values, block.tickets[root.lane], explored)
 
 
 @kernel
-def _warm_up_edge(block: Block, search: SearchState) -> int:
-    """Picks one of the root's edges at random, but prefers buying, and then taking tokens."""
+def _explores(actor: Actor, root: int) -> bool:
+    is_drawn = below(actor.search[0].key, _TO_EXPLORE + root, 100) < _EXPLORING_PERCENT
+    return is_drawn or actor.warming_up != 0
+
+
+@routine
+def _record_unplayed(block: Block, actor: Actor) -> None:
+    """A move that is looked into and then dropped must teach too, or it would stay overrated."""
+    search, count = actor.search[0], 0
+    for number in range(search.root_count, search.node_count):
+        node = search.nodes[number]
+        is_drawn = below(search.key, _TO_RECORD + number, 100) < _UNPLAYED_PERCENT
+        if is_drawn and node.parent_edge != actor.played[node.root]:
+            set_path(search, count, node.lane, node.parent_edge)
+            actor.waiting[count] = number
+            count += 1
+        if count == WIDTH or (count > 0 and number == search.node_count - 1):
+            play_paths(block, search, count)
+            encode_positions(search)
+            for lane in range(count):
+                _record(actor, lane, search.nodes[actor.waiting[lane]].values, NOT_PLAYED, False)
+            count = 0
+
+
+@kernel
+def _warm_up_edge(block: Block, search: SearchState, root: Node) -> int:
+    """Picks one of a root's edges at random, but prefers buying, and then taking tokens."""
     listed, best, most = block.house.option_lists[block.step], 0, -1
-    for number in range(search.nodes[ROOT].edge_count):
+    for number in range(root.first_edge, root.first_edge + root.edge_count):
         kind = listed.options[search.edges[number].option].kind
         bias = 200 if kind == BUY else 100 if kind in (TAKE, PAIR) else 0
         appeal = (bias if block.step == search.action_step else 0) + below(search.key, number, 110)
@@ -94,35 +145,55 @@ def _warm_up_edge(block: Block, search: SearchState) -> int:
 
 
 @kernel
-def _exploring_edge(search: SearchState) -> int:
-    """Picks the better of two random edges of the root."""
-    root = search.nodes[ROOT]
-    first, second = below(search.key, -2, root.edge_count), below(search.key, -3, root.edge_count)
+def _exploring_edge(search: SearchState, root: Node) -> int:
+    """Picks the better of two random edges of a root."""
+    first: int = root.first_edge + below(search.key, _TO_PICK + root.root, root.edge_count)
+    second: int = root.first_edge + below(search.key, _TO_PICK - 1 - root.root, root.edge_count)
     is_better = search.edges[second].values[root.seat] > search.edges[first].values[root.seat]
     return second if is_better else first
 
 
 @routine
-def _record(
-    actor: Actor, parent: int, edge: int, values: Array[float], game: int, explored: bool
-) -> None:
-    """Adds an edge's afterstate to the buffer, if there is room."""
-    search, buffer = actor.search[0], actor.buffer
-    if buffer.count == buffer.capacity:
+def _record(actor: Actor, lane: int, values: Array[float], game: int, explored: bool) -> None:
+    """Adds the position that a lane has encoded to the buffer, if there is room."""
+    search, buffer, sources = actor.search[0], actor.buffer, actor.sources
+    seats, out, end = search.simulator[0].house.players, buffer.features, buffer.feature_count
+    if end + seats * MOST_FEATURES * MOST_SOURCES > buffer.feature_room:
         return
-    lane = edge - search.first_encoded
-    if not 0 <= lane < search.encoded_count:
-        play_edge(search, parent, edge, search.minor_steps)
-        encode_afterstates(search, edge, 1)
-        lane = 0
-    sample, seats = buffer.samples[buffer.count], search.simulator[0].house.players
+    sample = buffer.samples[buffer.count]
     copy(sample.target, values)
     sample.game, sample.decider, sample.explored = game, one(search.net, lane).decider, explored
-    buffer.width = width = search.net.features[0].count
-    out = buffer.features
+    sample.first = end
     for nth in range(seats):
-        features = one(search.net.features[(sample.decider + nth) % seats], lane)
-        start = (buffer.count * seats + nth) * width
-        for feature in range(width):
-            out[start + feature] = features.rows[feature]
-    buffer.count += 1
+        features, start = one(search.net.features[(sample.decider + nth) % seats], lane), end
+        for feature in range(features.count):
+            place = features.rows[feature] * MOST_SOURCES
+            out[end] = sources[place]
+            end += sources[place] != NO_FEATURE
+            for trait in range(1, MOST_SOURCES if sources[place + 1] != NO_FEATURE else 1):
+                out[end] = sources[place + trait]
+                end += sources[place + trait] != NO_FEATURE
+        sample.counts[nth] = end - start
+    buffer.count, buffer.feature_count = buffer.count + 1, end
+
+
+@routine
+def _record_decision(actor: Actor, node: Node, lane: int) -> None:
+    """Adds a node that has just been rated in full, if its step has a shortlist."""
+    search, buffer = actor.search[0], actor.buffer
+    role, first = search.policy.roles[node.step] - 1, buffer.policy_count
+    if role < 0 or node.edge_count < 2 or first + node.edge_count >= buffer.policy_room:
+        return
+    _copy_features(buffer.policy_samples[first], search.policy.position, lane)
+    buffer.policy_samples[first].options = node.edge_count
+    for nth in range(node.edge_count):
+        edge, sample = search.edges[node.first_edge + nth], buffer.policy_samples[first + 1 + nth]
+        _copy_features(sample, search.policy.options[role * MOST_OPTIONS + edge.option], lane)
+        sample.value = edge.net_values[node.seat]
+    buffer.policy_count += 1 + node.edge_count
+
+
+@kernel
+def _copy_features(sample: PolicySample, description: Description, lane: int) -> None:
+    for nth in range(FEATURES):
+        sample.features[nth] = one(description, lane).rows[nth]

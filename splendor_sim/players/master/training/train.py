@@ -1,15 +1,14 @@
 """Alternates self-play and gradient descent.
 
-Games are played in rounds. While one thread learns from a round, the others play the next with the
-net as it was before. What each task does is fixed beforehand, so the weights do not depend on the
+Games are played in rounds. While some threads learn from a round, others play the next with the net
+as it was before. What each task does is fixed beforehand, so the weights do not depend on the
 threads. Rounds are grouped in epochs, and an epoch starts from nothing but the weights as a file
 stores them. So a training that is resumed from such a file ends exactly as an undisturbed one does.
 """
 
-import functools
-import threading
-from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+import math
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
@@ -17,71 +16,109 @@ import numpy as np
 from splendor_sim.engine.batch import VERDICT, Batch
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.games.state import MOST_SEATS
-from splendor_sim.players.master.net.network import MOST_FEATURES, Arrays, PackedNet
-from splendor_sim.players.master.net.transfer import score_scale
-from splendor_sim.players.master.player import Limits, Searcher
-from splendor_sim.players.master.training.replay_buffer import Experience, Results, Sample
+from splendor_sim.players.master.net.transfer import PackedNet, adapted, sources_of, upgraded
+from splendor_sim.players.master.net.weights import FORMAT, Weights
+from splendor_sim.players.master.player import NO_LIMITS, Limits, Searcher
+from splendor_sim.players.master.training.mixture import draw_variant
+from splendor_sim.players.master.training.optimizer import Optimizer, training_library
+from splendor_sim.players.master.training.replay_buffer import (
+    Experience,
+    PolicySample,
+    Results,
+    Sample,
+)
 from splendor_sim.players.master.training.self_play import Actor
-from splendor_sim.players.master.training.sgd import Optimizer, training_library
 from splendor_sim.simd.layout import Numbers, allocate
+from splendor_sim.simd.streams import branches
 from splendor_sim.simd.values import WIDTH
 from splendor_sim.variants.variant import Variant
 
 FIRST_DEAL = 2**40
 """Self-play's deals start far past those of any run, so that no run meets one that was learned."""
-_GAMES_PER_TASK = WIDTH
-_FEWEST_TASKS_PER_ROUND, _MOST_TASKS_PER_ROUND = 2, 16
-_GROWTH_OF_ROUNDS = 16
-"""Between those, a round is the games played so far divided by this."""
-_ROUNDS_PER_EPOCH = 16
-_MOST_SAMPLES_PER_GAME = 1024
+_TASKS_PER_ROUND, _ROUNDS_PER_EPOCH = 8, 8
+_MOST_GAMES_PER_TASK = 4 * WIDTH
+_GROWTH_OF_TASKS = 128
+"""From one block up to that, a task is the games played so far divided by this."""
+_FEATURES_PER_TASK, _POLICY_SAMPLES_PER_TASK = 12_000_000, 400_000
+"""The room in a task's buffer, which bounds the memory of a training."""
+_FEWEST_FEATURES = 50
+"""Every position has more."""
+_LONGEST_GAME = 2
+"""Self-play gives a game up after so many times the usual `max_turns`."""
 _NOISE = 0.012
+_PERCENT_IN_FULL = 6
 
 _WARM_UP_GAMES = 2048
 _FIRST_LAMBDA, _LAST_LAMBDA, _GAMES_TO_HALVE_LAMBDA = 0.9, 0.6, 60_000
-_FIRST_STEP_WHEN_YOUNG, _FIRST_STEP, _LAST_STEP = 1.5, 0.3, 0.03
+_STEP_WHEN_YOUNG, _STEP, _LAST_STEP = 1.0, 0.3, 0.01
 _YOUNG = 100_000
 """A net that has played no more games than this still learns in large steps."""
+_LONG = 200_000
+"""A shorter training takes smaller steps, since it has no time to get over their noise."""
+_GAMES_TO_SETTLE = 60_000
+"""Dead units are revived only while so many games are still to come."""
 
 
-class SelfPlay:
-    """Plays a net against itself, in one thread."""
+def self_play(
+    weights: Weights, variant: Variant, seed: int, deals: range, limits: Limits = NO_LIMITS
+) -> Experience:
+    """Has weights play themselves on some deals, in one thread."""
+    net, seats = PackedNet.of(weights, variant), variant.players
+    searcher, sources = Searcher(variant, net, 0, limits), sources_of(weights.variant, variant)
+    (key,) = branches(np.array([seed], np.uint64), deals.start)
+    searcher.state["noise"] = _NOISE
+    # Some seats are left free, so that the net learns to meet a free opponent too.
+    searcher.state["limited_seats"] = 0 if limits == NO_LIMITS else int(key) % (1 << seats)
+    room = Experience(
+        allocate(Sample, _FEATURES_PER_TASK // _FEWEST_FEATURES),
+        np.empty(_FEATURES_PER_TASK, np.int16),
+        allocate(PolicySample, _POLICY_SAMPLES_PER_TASK),
+    )
+    actor = allocate(Actor)
+    actor["search"], actor["sources"] = searcher.state.ctypes.data, sources.ctypes.data
+    actor["key"], actor["warming_up"] = key, weights.games < _WARM_UP_GAMES
+    if weights.format == FORMAT:
+        actor["percent_in_full"] = _PERCENT_IN_FULL if net.trusts_policy else 100
+    actor["buffer"], buffer = room.buffer(), actor["buffer"]
+    buffer["count"] = buffer["policy_count"] = 0
+    buffer["feature_room"], buffer["policy_room"] = len(room.features), len(room.policy_samples)
+    choose = searcher.library.address("choose_in_self_play")
+    player = replace(searcher.player, choose=choose, settings=actor)
+    shares = _win_shares(Batch(variant, [SeatConfig(player)] * seats), seed, deals)
+    results = allocate(Results)
+    results[0] = seats, _td_lambda(weights.games), shares.ctypes.data
+    training_library().function("set_targets")(buffer.ctypes.data, results.ctypes.data)
+    return Experience(
+        room.samples[: buffer["count"][0]],
+        room.features[: buffer["feature_count"][0]],
+        room.policy_samples[: buffer["policy_count"][0]],
+    )
 
-    def __init__(self, variant: Variant, net: PackedNet, limits: Limits) -> None:
-        self._searcher, self._seats = Searcher(variant, net, 0, limits), variant.players
-        self._searcher.state["noise"] = _NOISE
-        capacity = _GAMES_PER_TASK * _MOST_SAMPLES_PER_GAME
-        self._samples = allocate(Sample, capacity)
-        self._features = np.empty(capacity * self._seats * MOST_FEATURES, np.int16)
-        self._actor = allocate(Actor)
-        self._actor["search"], buffer = self._searcher.state.ctypes.data, self._actor["buffer"]
-        buffer["samples"] = self._samples.ctypes.data
-        buffer["features"] = self._features.ctypes.data
-        buffer["capacity"] = capacity
-        choose = self._searcher.library.address("choose_in_self_play")
-        player = replace(self._searcher.player, choose=choose, settings=self._actor)
-        self._batch = Batch(variant, [SeatConfig(player)] * self._seats)
 
-    def play(self, net: PackedNet, seed: int, deals: Numbers, age: int) -> Experience:
-        """Plays up to 64 deals. `age` is all the games that the net has ever been trained on."""
-        batch, buffer, seats = self._batch, self._actor["buffer"], self._seats
-        self._searcher.use(net)
-        buffer["count"], self._actor["warming_up"] = 0, age < _WARM_UP_GAMES
-        recorded = batch.recording(VERDICT, len(deals) * MOST_SEATS)
-        batch.record_results(recorded, 0, MOST_SEATS)
-        batch.deal(seed, deals)
-        while not batch.done:
-            batch.advance()
-        shares = recorded.read()["twelfths"].reshape(-1, MOST_SEATS).astype(np.float32)
-        shares[:, seats:] = 0
-        shares[shares.sum(axis=1) == 0, :seats] = 1  # A game that nobody won is shared.
-        shares /= shares.sum(axis=1, keepdims=True)
-        results = allocate(Results)
-        results[0] = seats, _td_lambda(age), shares.ctypes.data
-        training_library().function("set_targets")(buffer.ctypes.data, results.ctypes.data)
-        count, width = int(buffer["count"][0]), int(buffer["width"][0])
-        features = self._features[: count * seats * width].reshape(count, seats, width)
-        return Experience(self._samples[:count].copy(), features.copy())
+def ready_to_train(weights: Weights, variant: Variant) -> Weights:
+    """Weights of the variant's own, in the present format, that start out much as these."""
+    if weights.format == FORMAT:
+        return adapted(weights, variant)
+    played = self_play(weights, weights.variant, 0, range(WIDTH))
+    ends = np.cumsum(played.samples["counts"][:, : variant.players])
+    return upgraded(weights, variant, np.split(played.features, ends[:-1]))
+
+
+def _win_shares(batch: Batch, seed: int, deals: range) -> Numbers:
+    """Plays the deals, and returns each seat's share of each. A game that nobody won is shared."""
+    variant, most_turns = batch.engine.variant, batch.field("house.max_turns")
+    usual = Variant(variant.game, variant.players).rule("max_turns")
+    most_turns[:] = np.minimum(most_turns, _LONGEST_GAME * usual)
+    recorded = batch.recording(VERDICT, len(deals) * MOST_SEATS)
+    batch.record_results(recorded, 0, MOST_SEATS)
+    batch.deal(seed, FIRST_DEAL + np.array(deals))
+    while not batch.done:
+        batch.advance()
+    shares: Numbers = recorded.read()["twelfths"].reshape(-1, MOST_SEATS).astype(np.float32)
+    shares[:, variant.players :] = 0
+    shares[shares.sum(axis=1) == 0, : variant.players] = 1
+    shares /= shares.sum(axis=1, keepdims=True)
+    return shares
 
 
 def _td_lambda(age: int) -> float:
@@ -96,74 +133,70 @@ class Trainer:
 
     def __init__(
         self,
-        variant: Variant,
-        limits: Callable[[], Limits],
         *,
         seed: int,
         games: int,
-        earlier_games: int,
         jobs: int,
+        limits: Callable[[Variant], Limits] = lambda variant: NO_LIMITS,
     ) -> None:
-        """`games` is this training's length, and `earlier_games` the age of the net at its start.
-
-        `limits` is called once in each thread.
-        """
-        self._variant, self._limits, self._seed = variant, limits, seed
-        self._games, self._earlier_games = games, earlier_games
-        self._threads, self._closed = threading.local(), threading.Event()
-        # Not the workers of runs, which would wait for the learning: a round's longest task.
+        """`games` is this training's length. `limits` is called for each task."""
+        self._seed, self._games, self._limits = seed, games, limits
         self._pool = ThreadPoolExecutor(jobs)
         training_library()
 
     def close(self) -> None:
-        self._closed.set()
         self._pool.shutdown(cancel_futures=True)
 
-    def epoch(
-        self, arrays: Arrays, played: int, advance: Callable[[int], None]
-    ) -> tuple[Arrays, int]:
-        """Trains on from a net that has had `played` games. Returns the new net and the new count.
+    def epoch(self, weights: Weights, advance: Callable[[int], None]) -> Weights:
+        """Trains weights on, for their own variant or if they are general for the mixture.
 
-        `advance` is told the number of games in each round.
+        `weights.training["games"]` counts this training's games. `advance` is told each round's.
         """
-        optimizer = Optimizer(arrays)
-        unlearned: list[Experience] = []
+        optimizer, unlearned = Optimizer(weights.arrays), None
         for _ in range(_ROUNDS_PER_EPOCH):
-            if played == self._games:
+            tasks = self._tasks(games_played(weights))
+            if not tasks:
                 break
-            net = PackedNet.of(optimizer.arrays(), score_scale(self._variant, self._variant))
-            games = range(played, min(played + _round_size(played), self._games))
-            learning = self._pool.submit(self._learn, optimizer, unlearned, played)
-            tasks = [games[n : n + _GAMES_PER_TASK] for n in range(0, len(games), _GAMES_PER_TASK)]
-            unlearned = list(self._pool.map(functools.partial(self._play, net, played), tasks))
-            learning.result()
-            played = games.stop
-            advance(len(games))
-        self._learn(optimizer, unlearned, played)
-        return optimizer.arrays(), played
+            weights = replace(weights, arrays=optimizer.arrays())
+            playing = self._pool.map(self._play, [weights] * len(tasks), tasks)
+            if unlearned:
+                optimizer.fit(unlearned, self._step_size(weights), self._pool)
+            unlearned = None  # Frees its memory before the next is joined.
+            unlearned, games = Experience.joined(list(playing)), sum(map(len, tasks))
+            weights = replace(
+                weights,
+                games=weights.games + games,
+                policy_games=weights.policy_games + games,
+                training={**weights.training, "games": tasks[-1].stop},
+            )
+            advance(games)
+        if unlearned:
+            optimizer.fit(unlearned, self._step_size(weights), self._pool)
+            optimizer.rescale()
+            if self._games - games_played(weights) >= _GAMES_TO_SETTLE:
+                optimizer.revive(self._seed ^ weights.games)
+        return replace(weights, arrays=optimizer.arrays())
 
-    def _play(self, net: PackedNet, played: int, games: range) -> Experience:
-        if not hasattr(self._threads, "self_play"):
-            self._threads.self_play = SelfPlay(self._variant, net, self._limits())
-        self_play: SelfPlay = self._threads.self_play
-        deals = FIRST_DEAL + np.arange(games.start, games.stop)
-        return self_play.play(net, self._seed, deals, self._earlier_games + played)
+    def _tasks(self, played: int) -> list[range]:
+        """The deals of the next round: few while the net changes fast, and later more."""
+        size = min(max(played // _GROWTH_OF_TASKS, WIDTH), _MOST_GAMES_PER_TASK)
+        deals = range(played, min(played + size * _TASKS_PER_ROUND, self._games))
+        return [deals[first : first + size] for first in range(0, len(deals), size)]
 
-    def _learn(self, optimizer: Optimizer, parts: Sequence[Experience], played: int) -> None:
-        if parts:
-            optimizer.fit(Experience.joined(parts), self._step_size(played), self._stop_if_closed)
+    def _play(self, weights: Weights, deals: range) -> Experience:
+        variant = weights.variant
+        if weights.is_general:
+            variant = draw_variant(variant.game, variant.players, self._seed << 64 | deals.start)
+        return self_play(weights, variant, self._seed, deals, self._limits(variant))
 
-    def _step_size(self, played: int) -> float:
-        """The step size decays exponentially over the training."""
-        first = _FIRST_STEP if self._earlier_games > _YOUNG else _FIRST_STEP_WHEN_YOUNG
-        return float(first * (_LAST_STEP / first) ** (played / self._games))
-
-    def _stop_if_closed(self) -> None:
-        if self._closed.is_set():
-            raise CancelledError
+    def _step_size(self, weights: Weights) -> float:
+        """The step size falls in a straight line over the training."""
+        played = games_played(weights)
+        is_young = weights.games - played <= _YOUNG
+        first = _STEP_WHEN_YOUNG if is_young else _STEP * math.sqrt(min(self._games / _LONG, 1))
+        return first * (1 - played / self._games) + min(_LAST_STEP, first)
 
 
-def _round_size(played: int) -> int:
-    """The games of the next round: few while the net changes fast, and later more, for variety."""
-    tasks = played // (_GROWTH_OF_ROUNDS * _GAMES_PER_TASK)
-    return min(max(tasks, _FEWEST_TASKS_PER_ROUND), _MOST_TASKS_PER_ROUND) * _GAMES_PER_TASK
+def games_played(weights: Weights) -> int:
+    """The games of the training that wrote these weights, without those of its start."""
+    return int(weights.training["games"])

@@ -1,0 +1,1 @@
+"""What the learned player knows about Splendor's modules and card powers."""
