@@ -1,18 +1,24 @@
-"""Every table of docs/performance.md. Run it on an idle machine.
+"""Every table of docs/performance.md. What a table compares takes turns on one core.
 
-python benchmarks/speed.py [PART...] [--against PYTHON] [--write]
+python benchmarks/speed.py [PART...] [--beside COMMIT] [--write]
+
+It fails if the expansions are too slow, if their memory grows, or if compiling has become slower.
 """
 
 import argparse
+import contextlib
+import io
 import json
 import os
 import statistics
 import subprocess
 import sys
+import tarfile
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import baseline
 import numpy as np
@@ -20,18 +26,22 @@ import replay
 import scale
 import stepping
 import waits
-from measuring import heading, run, show, turns_in, write_tables
+from measuring import Command, finish, heading, on_one_core, run, show, turns_in, write_tables
 
 from splendor_sim.language.strategy_files import rule_list_names
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.players.rule_list.interpreter.native import GAMES_THAT_REPAY_COMPILING
 from splendor_sim.players.rule_list.program import compiled
+from splendor_sim.simd.library import CACHE_VARIABLE
 from splendor_sim.simd.processor import CPU_VARIABLE, processor
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 
-MANUAL = Path(__file__).resolve().parent.parent / "docs" / "performance.md"
+REPOSITORY = Path(__file__).resolve().parent.parent
+MANUAL = REPOSITORY / "docs" / "performance.md"
+YARDSTICK = "ecf93e4"
+"""The commit that speeds are compared with, unless another is named."""
 TARGETS = {"AVX2": "x86-64-v3", "AVX-512": ""}
 """The processor to compile for. A machine without AVX-512 measures only its own."""
 ROUNDS = 5
@@ -39,15 +49,22 @@ DEALS = 15_000
 BASELINE_GAMES = 1 << 15
 NAMED_IN_MEMORY = ("greedy", "random", "expert-1", "expert")
 COMMAND_GAMES = {
-    ("splendor", "greedy"): 12_000_000,
-    ("splendor", "expert-1"): 5_000_000,
+    ("splendor", "greedy"): 8_000_000,
+    ("splendor", "expert"): 2_000_000,
     ("duel", "greedy"): 4_000_000,
-    ("duel", "expert-1"): 3_000_000,
+    ("duel", "expert"): 1_500_000,
 }
+ALL_MODULES = "--rule", "modules=cities,trading_posts,orient,strongholds"
+MODULES_GAMES = 1_000_000, 3_000_000
+LEAST_SHARE_WITH_MODULES = 1 / 3
+NOISE = 1.1
+"""Memory and compile times that differ by less than this factor count as equal."""
 MASTER_GAMES = {("splendor", 2): 25_000, ("splendor", 4): 7_000, ("duel", 2): 6_000}
+Variables = dict[str, str]
+_misses: list[str] = []
 
 
-def targets() -> dict[str, dict[str, str]]:
+def targets() -> dict[str, Variables]:
     """The environment that selects each."""
     chosen = TARGETS if processor().register_bytes == 64 else {processor().name: ""}
     return {name: {CPU_VARIABLE: cpu} for name, cpu in chosen.items()}
@@ -105,58 +122,126 @@ def memory() -> None:
     show("The other built-ins", *spans)
 
 
-def _whole_command(
-    game: str, names: list[str], games: int, variables: dict[str, str] | None = None
-) -> tuple[float, float, float]:
-    """Games a second, turns a second over the baseline's, and the peak memory."""
+@contextlib.contextmanager
+def _checked_out(commit: str) -> Iterator[Variables]:
+    """Unpacks an earlier commit, and gives the environment that runs it in place of this one."""
+    archive = subprocess.check_output(["git", "archive", commit], cwd=REPOSITORY)
     with tempfile.TemporaryDirectory() as folder:
-        arguments = ("simulate", *names, "--game", game, "-j", 1, "-o")
-        run(*arguments, Path(folder, "first"), "-n", 1, environment=variables)
-        speeds: list[float] = []
-        cost = run(
-            *arguments,
-            Path(folder, "run"),
-            *("-n", games),
-            environment=variables,
-            meanwhile=lambda: speeds.append(_baseline_speed()),
-        )
-        ratio = turns_in(Path(folder, "run")) / cost.cpu / statistics.harmonic_mean(speeds)
-    return games / cost.cpu, ratio, cost.peak_megabytes
+        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
+            files.extractall(folder, filter="data")
+        yield {"PYTHONPATH": os.pathsep.join([str(Path(folder, "src")), folder])}
 
 
-def command() -> None:
+class Simulation(NamedTuple):
+    """A `simulate` command, with one job."""
+
+    arguments: tuple[object, ...]
+    games: int
+    variables: Variables
+
+    def start(self, out: Path) -> Command:
+        settings = "-j", 1, "-n", self.games, "-o", out
+        return Command("simulate", *self.arguments, *settings, environment=self.variables)
+
+
+class Speed(NamedTuple):
+    games: float
+    turns: float
+    """Both for each second of CPU time."""
+    ratio: float
+    """To the baseline's turns."""
+    peak_megabytes: float
+
+
+def _side_by_side(*simulations: Simulation) -> list[Speed]:
+    """Times whole commands, once they have compiled what they need."""
+    yardsticks: list[float] = []
+    with tempfile.TemporaryDirectory() as folder:
+        runs = {Path(folder, str(nth)): each for nth, each in enumerate(simulations)}
+        for out, simulation in runs.items():
+            finish(simulation._replace(games=1).start(out.with_suffix(".first")))
+        with on_one_core():
+            commands = [simulation.start(out) for out, simulation in runs.items()]
+            costs = finish(*commands, meanwhile=lambda: yardsticks.append(_baseline_speed()))
+        turns = [turns_in(out) / cost.cpu for out, cost in zip(runs, costs, strict=True)]
+    yardstick = statistics.harmonic_mean(yardsticks)
+    return [
+        Speed(simulation.games / cost.cpu, rate, rate / yardstick, cost.peak_megabytes)
+        for simulation, cost, rate in zip(simulations, costs, turns, strict=True)
+    ]
+
+
+def command(commit: str) -> None:
     """`simulate` as users run it: start-up, Parquet on disk and the results."""
-    titles = (f"{target}, {what}" for target in targets() for what in ("games/s", "ratio"))
-    heading("Game", "Strategy", "Games", *titles)
-    for (game, name), games in COMMAND_GAMES.items():
-        cells = []
-        for variables in targets().values():
-            rate, ratio, _ = _whole_command(game, [name] * 2, games, variables)
-            cells += [f"{round(rate, -3):,.0f}", f"{ratio:.1f}"]
-        show(game.title(), f"`{name}`", f"{games // 10**6} million", *cells)
+    heading("Game", "Strategy", "Games", "Processor", "Games/s", "Ratio", f"Times {commit}")
+    with _checked_out(commit) as earlier:
+        for (game, name), games in COMMAND_GAMES.items():
+            for target, variables in targets().items():
+                ours = Simulation((name, name, "--game", game), games, variables)
+                now, then = _side_by_side(ours, ours._replace(variables=variables | earlier))
+                cells = f"{round(now.games, -3):,.0f}", f"{now.ratio:.1f}"
+                row = game.title(), f"`{name}`", f"{games / 10**6:g} million", target
+                show(*row, *cells, f"{now.turns / then.turns:.2f}")
+
+
+def modules() -> None:
+    """`greedy` with all of Splendor's expansions, beside the printed game."""
+    printed = Simulation(("greedy", "greedy"), 2 * MODULES_GAMES[-1], {})
+    expanded = [Simulation((*printed.arguments, *ALL_MODULES), n, {}) for n in MODULES_GAMES]
+    speeds = usual, short, long = _side_by_side(printed, *expanded)
+    heading("Modules", "Games", "Turns/s", "Of the printed game's", "Peak memory")
+    for simulation, speed in zip((printed, *expanded), speeds, strict=True):
+        cells = f"{speed.turns / 1e6:.1f} million", f"{speed.turns / usual.turns:.2f}"
+        row = "None" if speed is usual else "All four", f"{simulation.games / 10**6:g} million"
+        show(*row, *cells, f"{speed.peak_megabytes:.0f} MB")
+    if long.turns < LEAST_SHARE_WITH_MODULES * usual.turns:
+        _misses.append("with all modules, greedy plays under a third of its printed turns/s")
+    if long.peak_megabytes > NOISE * short.peak_megabytes:
+        _misses.append("with all modules, memory grows with the number of games")
+
+
+def compiling(commit: str) -> None:
+    """The first command of all, which finds nothing compiled."""
+    heading("Game", "First run of", "CPU time", f"Of {commit}'s")
+    with _checked_out(commit) as earlier, on_one_core():
+        run("simulate", "--help", environment=earlier)
+        for game, name in COMMAND_GAMES:
+            with tempfile.TemporaryDirectory() as folder:
+                commands = (
+                    Simulation(
+                        (name, name, "--game", game), 1, variables | {CACHE_VARIABLE: folder}
+                    ).start(Path(folder, str(nth)))
+                    for nth, variables in enumerate([{}, earlier])
+                )
+                now, then = finish(*commands)
+            show(game.title(), f"`{name}`", f"{now.cpu:.1f} s", f"{now.cpu / then.cpu:.2f}")
+            if now.cpu > NOISE * then.cpu:
+                _misses.append(f"the first compile for {name} in {game} has grown")
 
 
 def master() -> None:
     heading("Game", "Players", "Games/s", "Ratio", "Peak memory")
     for (game, players), games in MASTER_GAMES.items():
-        rate, ratio, peak = _whole_command(game, ["master"] * players, games)
-        cells = f"{round(rate, -1):,.0f}", f"1/{1 / ratio:.0f}", f"{peak:.0f} MB"
-        show(game.title(), players, *cells)
+        (speed,) = _side_by_side(Simulation((*["master"] * players, "--game", game), games, {}))
+        cells = f"{round(speed.games, -1):,.0f}", f"1/{1 / speed.ratio:.0f}"
+        show(game.title(), players, *cells, f"{speed.peak_megabytes:.0f} MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--against", metavar="PYTHON", help="of the first release, for `replay`")
+    parser.add_argument("--beside", metavar="COMMIT", default=YARDSTICK, help="to compare with")
     parser.add_argument("--write", action="store_true", help=f"put the tables in {MANUAL.name}")
     parser.add_argument("--in-memory", help=argparse.SUPPRESS)
     parts: dict[str, Callable[[], None]] = {
-        "command": command,
+        "command": lambda: command(given.beside),
+        "modules": modules,
+        "compiling": lambda: compiling(given.beside),
         "memory": memory,
         "master": master,
         "scale": scale.main,
         "waits": waits.main,
         "stepping": stepping.main,
-        "replay": lambda: replay.main([given.against] if given.against else []),
+        "replay": replay.main,
     }
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(parts)}")
     given = parser.parse_args()
@@ -170,6 +255,8 @@ def main() -> None:
         parts[name]()
         if given.write:
             write_tables(MANUAL)
+    if _misses:
+        sys.exit("\n".join(f"Missed: {miss}." for miss in _misses))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from measuring import Cost, heading, run, show
 
-from splendor_sim.simd.library import CACHE_VARIABLE
 from splendor_sim.variants import GAME_NAMES
 
 EXAMPLES = Path(__file__).resolve().parent.parent / "examples"
@@ -28,9 +27,7 @@ def _waits(game: str, folder: Path) -> Iterator[tuple[str, Cost]]:
     edited.write_text(EDITED)
     batched.write_text(BATCHED)
     simulate = ("simulate", "engine", "points", *settings, "-n", "10k", "-o")
-    empty_cache = {CACHE_VARIABLE: str(folder / "cache")}
     yield "`--help`", run("--help")
-    yield "The first run, which compiles", run(*simulate, folder / "first", environment=empty_cache)
     run(*simulate, folder / "compiled")
     yield "`simulate` of 10,000 games", run(*simulate, stored)
     yield "`report` on them", run("report", stored, "-j", 1)
