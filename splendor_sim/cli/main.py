@@ -145,6 +145,8 @@ def main() -> None:
     # Nothing here multiplies large matrices, and idle BLAS threads spin when they start.
     for variable in ("OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # Arrow's own allocator returns each part's memory to the system, which then has to clear it.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
     _prepare_streams()
     enforce_interrupts()
     if "_SPLENDOR_SIM_COMPLETE" in os.environ:

@@ -44,7 +44,7 @@ def lookup(values: Sequence[int], kind: type = np.int16) -> Callable[[Numbers], 
     table: Numbers = np.zeros(256, kind)
     table[: len(values)] = values
     # A byte above 127 arrives as a negative number, which indexes the same entry from the end.
-    return lambda numbers: table[numbers]
+    return lambda numbers: table.take(numbers)
 
 
 def ids_of(variant: Variant, kind: str) -> list[int]:

@@ -76,8 +76,11 @@ def lay(block: Block, number: int, slot: Card) -> None:
 @kernel
 def clear(block: Block, slot: Any) -> None:
     """Empties a slot of one game."""
-    lay(block, 0, slot)
-    slot.hidden = False
+    fields = rows(slot)
+    for field in range(8):  # Only loops this short are unrolled.
+        fields[field] = 0
+    for field in range(8, len(fields)):
+        fields[field] = 0
 
 
 @kernel

@@ -1,7 +1,7 @@
 """Gaining a card, its powers, and the refill that follows: E6, E7, O6 and O8."""
 
 from splendor_sim.games import decks, rules
-from splendor_sim.games.rules import broken, forget, mover, repeat_step
+from splendor_sim.games.rules import broken, forget, repeat_step
 from splendor_sim.games.splendor.expansions import strongholds
 from splendor_sim.games.splendor.expansions.paying import can_be_coloured
 from splendor_sim.games.splendor.expansions.state import (
@@ -14,7 +14,7 @@ from splendor_sim.games.splendor.expansions.state import (
     Purchase,
 )
 from splendor_sim.games.splendor.state import GOLD
-from splendor_sim.games.state import COLOUR_COUNT, PAIR
+from splendor_sim.games.state import COLOUR_COUNT, LEVEL_COUNT, PAIR
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one, rows
 from splendor_sim.simd.values import Lanes, Mask, each, flags, masked, small, some, where
@@ -34,34 +34,45 @@ def card_is_coming(block: Block) -> Mask:
 @routine
 def gain_card(block: Block, games: Mask) -> None:
     """E6: the mover owns the card. Its slot stays empty until the refill."""
+    player, turn, card = block.players[block.seat], block.turn, block.scratch.bought
+    rules.pick_up(block, where(games, turn.gaining - 1, -1))
+    player.points += card.points
+    player.cards += games
+    for level in range(LEVEL_COUNT):
+        player.by_level[level] += card.level == level + 1
+    _count(player, games, card.colour, card.bonuses)
     for lane in each(games):
         game = one(block, lane)
-        player, turn, slot = game.players[block.seat], game.turn, game.turn.gaining - 1
-        card, noted = game.cards[slot], game.purchase.gained[game.purchase.gains]
-        noted.card, noted.slot = card.number, slot
-        game.purchase.gains += 1
-        player.points += card.points
-        player.cards += 1
-        player.by_level[card.level - 1] += 1
-        _give(block, lane, card.number, card.colour, card.bonuses)
-        turn.gaining, turn.copying, turn.free_level = 0, card.colour == COPY, card.free_level
+        slot, gained = game.turn.gaining - 1, game.scratch.bought
+        noted = game.purchase.gained[game.purchase.gains]
+        noted.card, noted.slot = gained.number, slot
+        _own(block, lane, gained.number, gained.colour, gained.bonuses)
         if slot < block.house.market:
+            decks.clear(block, game.cards[slot])
             strongholds.send_home(block, lane, slot)
-            decks.clear(block, card)
         else:
             rules.empty_reserve_slot(block, lane, slot)
+    block.purchase.gains += games
+    turn.gaining = masked(~games, turn.gaining)
+    turn.copying = where(games, card.colour == COPY, turn.copying)
+    turn.free_level = where(games, card.free_level, turn.free_level)
 
 
 @kernel
-def _give(block: Block, lane: int, number: int, colour: int, bonuses: int) -> None:
-    """Makes a card the mover's in one game, with this colour and so many bonuses."""
-    player, owned = one(mover(block), lane), one(block.owned[(number & 0xFF) - 1], lane)
+def _count(player: Player, games: Mask, colour: Lanes, bonuses: Lanes) -> None:
+    """Adds a card of this colour, with so many bonuses, to what a player has."""
+    for each_colour in range(COLOUR_COUNT):
+        is_this = games & (colour == each_colour)
+        player.counts[each_colour] += is_this
+        player.bonus[each_colour] += masked(is_this, bonuses)
+    player.gold_cards += games & (colour == GOLD)
+
+
+@kernel
+def _own(block: Block, lane: int, number: int, colour: int, bonuses: int) -> None:
+    """Notes in one game that a card is the mover's, with this colour and so many bonuses."""
+    owned = one(block.owned[(number & 0xFF) - 1], lane)
     owned.owner, owned.colour, owned.bonuses = block.seat + 1, colour, bonuses
-    if colour < COLOUR_COUNT:
-        player.counts[colour] += 1
-        player.bonus[colour] += bonuses
-    elif colour == GOLD:
-        player.gold_cards += 1
 
 
 @kernel
@@ -90,9 +101,15 @@ def give_colour(block: Block, games: Mask) -> None:
         game = one(block, lane)
         noted = game.purchase.gained[game.purchase.gains - 1]
         colour, is_double = game.progress.index, game.progress.kind == PAIR
-        _give(block, lane, noted.card, colour, 1 + is_double)
+        _own(block, lane, noted.card, colour, 1 + is_double)
         noted.copy, noted.copy_double = colour + 1, is_double
         game.players[block.seat].copies[colour] += 1
+    _count(
+        block.players[block.seat],
+        games,
+        block.progress.index,
+        1 + small(block.progress.kind == PAIR),
+    )
     block.turn.copying &= ~games
 
 
@@ -148,9 +165,10 @@ def _refill_after(block: Block, games: Mask, purchase: Purchase) -> None:
         emptied = games & (purchase.gains > nth) & (gain.slot < block.house.market)
         decks.pick_next_cards(block, emptied, decks.deck_of_slot(block, gain.slot))
         for lane in each(emptied):
+            one(gain, lane).revealed = decks.take_picked(block, lane)
+        for lane in each(emptied):
             noted = one(gain, lane)
-            noted.revealed = number = decks.take_picked(block, lane)
-            decks.lay(block, number, one(block.cards[noted.slot], lane))
+            decks.lay(block, noted.revealed & 0xFF, one(block.cards[noted.slot], lane))
         nth += 1
 
 

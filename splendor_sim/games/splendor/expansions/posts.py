@@ -71,8 +71,9 @@ def gain_post(block: Block, games: Mask) -> None:
         player.points += masked(gaining, points_for(player, power))
         player.powers[power] |= gaining
         block.turn.post |= masked(gaining, small(post + 1))
-        for lane in each(gaining):
-            note_award(one(player.posts, lane), post + 1, one(player, lane).turns)
+    for lane in each(games):
+        number = one(block.progress, lane).index + 1
+        note_award(one(player.posts, lane), number, one(player, lane).turns)
 
 
 @kernel

@@ -7,6 +7,7 @@ counts for its points alone.
 from splendor_sim.games.splendor.expansions import cities, paying, posts
 from splendor_sim.games.splendor.expansions.state import COPY, Block, Card, Outlook
 from splendor_sim.games.splendor.expansions.strongholds import is_open_to
+from splendor_sim.games.splendor.rules import cards_short
 from splendor_sim.games.splendor.state import GOLD, NO_COLOUR
 from splendor_sim.games.state import COLOUR_COUNT, POINTS_ROW
 from splendor_sim.simd.kernels import kernel, routine
@@ -14,6 +15,7 @@ from splendor_sim.simd.layout import copy
 from splendor_sim.simd.values import (
     Lanes,
     Mask,
+    each,
     excess,
     flags,
     masked,
@@ -44,12 +46,12 @@ def _look_ahead(block: Block, seat: int, gained: Lanes, lost: Lanes, outlook: Ou
         outlook.noble |= comes
         pays = comes & (noble.number != house.void_prize[seat])
         for_noble = maximum(for_noble, masked(pays, noble.points))
-    for post in range(house.posts):
+    for post in each(block.scratch.outlooks[seat].near_posts):
         comes = posts.qualifies(block, seat, counts, post)
         points = posts.points_for(player, house.printed_posts[post].power)
         for_post = maximum(for_post, masked(comes, points))
     needed = small(_NEVER) if house.cities else house.target_points - player.points
-    for slot in range(house.cities):
+    for slot in each(block.scratch.outlooks[seat].near_cities):
         city = block.cities[slot]
         has_cards = cities.is_open(block, seat, slot) & (cities.cards_short(city, counts) == 0)
         needed = where(has_cards, minimum(needed, city.points - player.points), needed)
@@ -59,6 +61,7 @@ def _look_ahead(block: Block, seat: int, gained: Lanes, lost: Lanes, outlook: Ou
 
 @routine
 def weigh_rewards(block: Block, seat: int) -> None:
+    _find_near_goals(block, seat)
     _weigh_colours(block, seat)
     most = block.scratch.outlooks[seat].free_points
     most[1] = most[2] = 0
@@ -68,6 +71,18 @@ def weigh_rewards(block: Block, seat: int) -> None:
         for level in range(1, 3):
             points = masked(is_open & (card.level == level), card.points)
             most[level] = maximum(most[level], points)
+
+
+@kernel
+def _find_near_goals(block: Block, seat: int) -> None:
+    player, outlooks = block.players[seat], block.scratch.outlooks[seat]
+    outlooks.near_posts = outlooks.near_cities = 0
+    for post in range(block.house.posts):
+        is_near = cards_short(player, block.house.printed_posts[post].needs) <= 1
+        outlooks.near_posts |= int(some(is_near & posts.is_open(block, seat, post))) << post
+    for slot in range(block.house.cities):
+        is_near = cities.cards_short(block.cities[slot], player.counts) <= 1
+        outlooks.near_cities |= int(some(is_near)) << slot
 
 
 @routine

@@ -193,6 +193,9 @@ class Outlooks(Layout):
     """With one more card of each colour, GOLD, COPY and NO_COLOUR included."""
     free_points: Array[Lanes] = array(3)
     """The most points that a free card of level 1 or 2 would bring."""
+    near_posts: int
+    near_cities: int
+    """As bits, those that one more card could bring in some lane."""
 
 
 class Scratch(base.Scratch):

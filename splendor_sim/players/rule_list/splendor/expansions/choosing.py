@@ -6,8 +6,8 @@ from splendor_sim.games.rules import set_choice
 from splendor_sim.games.splendor.expansions import drawing, gaining, paying, posts, strongholds
 from splendor_sim.games.splendor.expansions.state import COPY as COPY_COLOUR
 from splendor_sim.games.splendor.expansions.turn import STEPS
-from splendor_sim.games.splendor.state import TOKENS
-from splendor_sim.games.state import COLOUR_COUNT, COLOUR_ROW, PAIR, PASS, POINTS_ROW, TAKE
+from splendor_sim.games.splendor.state import GOLD, TOKENS
+from splendor_sim.games.state import COLOUR_COUNT, PAIR, PASS, POINTS_ROW, TAKE
 from splendor_sim.players.rule_list.interpreter.instructions import Formula
 from splendor_sim.players.rule_list.interpreter.machine import evaluate
 from splendor_sim.players.rule_list.interpreter.picking import NOTHING, best_allowed, holds
@@ -19,7 +19,7 @@ from splendor_sim.players.rule_list.planning import (
     price_cards,
 )
 from splendor_sim.players.rule_list.splendor import choosing as base
-from splendor_sim.players.rule_list.splendor.expansions.features import Block
+from splendor_sim.players.rule_list.splendor.expansions.features import CARDS_IN_A_SET, Block
 from splendor_sim.simd.kernels import kernel, routine, switch
 from splendor_sim.simd.layout import one
 from splendor_sim.simd.values import Lanes, Mask, each, flags, small, some, where
@@ -79,23 +79,24 @@ def choose_discard(block: Block, program: Program, games: Mask) -> None:
 @routine
 def _list_candidates(block: Block, games: Mask) -> int:
     """Lists for each game the cards that could be given up. Returns the longest list's length."""
-    listed, copies_first = block.house.option_lists[block.step], paying.copies_go_first(block)
-    block.features.candidate_count, longest = small(0), 0
-    colours = 1 << COPY_COLOUR
+    copies_first, colours, longest = paying.copies_go_first(block), 0, 0
+    block.features.candidate_count = small(0)
     for lane in each(games):
-        colours |= 1 << one(block.turn, lane).discarding
-    for number in range(listed.count - 1):
-        place = listed.options[number].index
-        printed = block.house.printed[place + 1].rows
-        if not colours >> printed[COLOUR_ROW] & 1:
-            continue  # Reading who owns every card would take most of the time.
-        for lane in each(games & paying.may_discard(block, place, copies_first)):
-            features = one(block.features, lane)
-            card = features.candidates[features.candidate_count]
-            card.place, card.bonuses = place, one(block.owned[place], lane).bonuses
-            card.points = printed[POINTS_ROW]
-            features.candidate_count += 1
-            longest = max(longest, features.candidate_count)
+        colour = one(block.turn, lane).discarding
+        colours |= 1 << colour | int(colour != GOLD) << COPY_COLOUR
+    for nth in range(len(block.constants.card_sets)):
+        places = 0
+        for colour in each(colours):
+            places |= block.constants.card_sets[nth].by_colour[colour]
+        for bit in each(places):
+            place = nth * CARDS_IN_A_SET + bit
+            for lane in each(games & paying.may_discard(block, place, copies_first)):
+                features = one(block.features, lane)
+                card = features.candidates[features.candidate_count]
+                card.place, card.bonuses = place, one(block.owned[place], lane).bonuses
+                card.points = block.house.printed[place + 1].rows[POINTS_ROW]
+                features.candidate_count += 1
+                longest = max(longest, features.candidate_count)
     return longest
 
 

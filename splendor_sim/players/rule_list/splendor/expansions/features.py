@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from splendor_sim.arithmetic import divide_up
 from splendor_sim.games.rules import card_for, of_colour
 from splendor_sim.games.splendor.expansions import cities, paying, posts, state
 from splendor_sim.games.splendor.expansions.gaining import may_copy
@@ -9,7 +10,7 @@ from splendor_sim.games.splendor.expansions.rewards import free_points, weigh_re
 from splendor_sim.games.splendor.expansions.state import COPY, POWERS, Card, Player
 from splendor_sim.games.splendor.rules import cards_short
 from splendor_sim.games.splendor.state import GOLD, TOKENS
-from splendor_sim.games.state import COLOUR_COUNT, LEVEL_COUNT, MOST_DECKS, SLOTS
+from splendor_sim.games.state import COLOUR_COUNT, LEVEL_COUNT, MOST_CARDS, MOST_DECKS, SLOTS
 from splendor_sim.language.words.shared import FAR
 from splendor_sim.language.words.splendor import CARD_IN_TOKENS
 from splendor_sim.players.rule_list import memory
@@ -26,11 +27,14 @@ from splendor_sim.simd.values import (
     small,
     where,
 )
+from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.limits import MAX_BONUSES_OF_A_COLOUR
 from splendor_sim.variants.splendor import expansions
 
 if TYPE_CHECKING:
     from splendor_sim.variants.variant import Variant
+
+CARDS_IN_A_SET = 63
 
 
 class Candidate(Layout):
@@ -65,7 +69,14 @@ class PostConstants(Layout):
     has_power: Array[Lanes] = array(POWERS)
 
 
+class CardSet(Layout):
+    """Which of some cards in a row are printed with each colour: one bit for each card."""
+
+    by_colour: Array[int] = array(COPY + 1)
+
+
 class Constants(memory.Constants):
+    card_sets: Array[CardSet] = array(divide_up(MOST_CARDS, CARDS_IN_A_SET))
     is_orient: Array[Lanes] = array(MOST_DECKS)
     posts: Array[PostConstants] = array(POWERS)
 
@@ -76,6 +87,10 @@ class Block(state.Block, base.Block):
 
 
 def fill_constants(constants: Numbers, variant: "Variant") -> None:
+    for place, card in enumerate(variant.components("cards")):
+        nth, bit = divmod(place, CARDS_IN_A_SET)
+        colour = (*COLOURS, "none", "copy").index(card["bonus"])
+        constants["card_sets"]["by_colour"][0, nth, colour] |= 1 << bit
     constants["is_orient"][0, LEVEL_COUNT:] = 1
     for place, post in enumerate(variant.components("posts")):
         constants["posts"]["has_power"][0, place, expansions.POWERS.index(post["power"])] = 1
@@ -85,6 +100,12 @@ def fill_constants(constants: Numbers, variant: "Variant") -> None:
 def cards_as_tokens(player: Player, card: Card) -> tuple[Lanes, Lanes]:
     discarded = masked(card.discards > 0, small(paying.CARDS_DISCARDED * CARD_IN_TOKENS))
     return discarded, paying.cards_lacking(player, card) * CARD_IN_TOKENS
+
+
+@kernel
+def within_reach(block: Block, slot: int) -> Mask:
+    """The cards that a card asks for are counted in what is missing."""
+    return block.features.missing[slot] == 0
 
 
 @kernel
