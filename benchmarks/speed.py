@@ -44,8 +44,8 @@ YARDSTICK = "ecf93e4"
 """The commit that speeds are compared with, unless another is named."""
 TARGETS = {"AVX2": "x86-64-v3", "AVX-512": ""}
 """The processor to compile for. A machine without AVX-512 measures only its own."""
-ROUNDS = 5
-DEALS = 15_000
+ROUNDS = 3
+DEALS = 12_000
 BASELINE_GAMES = 1 << 15
 NAMED_IN_MEMORY = ("greedy", "random", "expert-1", "expert")
 COMMAND_GAMES = {

@@ -5,6 +5,7 @@ import threading
 from dataclasses import replace
 from pathlib import Path
 
+from splendor_sim.engine.compiled import engine_recipe
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.text import read_bytes
 from splendor_sim.files.values import whole_number
@@ -20,6 +21,7 @@ from splendor_sim.players.master.net.weights import MAX_BYTES, SIGHTS, Weights, 
 from splendor_sim.players.master.player import Limits, Searcher, recipe_for
 from splendor_sim.players.master.training.mixture import covers
 from splendor_sim.players.rule_list.forbidding import check_restriction, restriction_of
+from splendor_sim.simd.library import load_all
 from splendor_sim.variants.variant import Variant
 
 NAME = "master"
@@ -84,6 +86,7 @@ def without_think(strategy: Strategy) -> Strategy:
 def searcher_for(strategy: Strategy, variant: Variant, think: int | None = None) -> Searcher:
     """Sets up a strategy's search, for one thread. `think` is by default the strategy's own."""
     think = think_of(strategy) if think is None else think
+    load_all([recipe_for(ruleset_of(variant)), engine_recipe(ruleset_of(variant))])
     net = _packed_net(weights_of(strategy, variant), variant)
     return Searcher(variant, net, think, limits_of(strategy, variant))
 

@@ -18,7 +18,7 @@ from splendor_sim.notation.position import Position
 from splendor_sim.players.contract import Pace
 from splendor_sim.players.playouts import halving
 from splendor_sim.players.playouts.playouts import Outlook, Playouts, Trials
-from splendor_sim.players.registry import pace_of, player_for
+from splendor_sim.players.registry import compile_for, pace_of, player_for
 from splendor_sim.runs.workers import Workers, count_jobs, tick, workers
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.streams import branches
@@ -48,6 +48,7 @@ def default_playouts(strategy: Strategy) -> int:
 def advise(
     position: Position, strategy: Strategy, playouts: int, seed: int, jobs: int | None
 ) -> Advice:
+    compile_for([strategy], position.variant)
     with workers(jobs, "threads") as pool:
         return _Adviser(position, strategy, seed, pool, count_jobs(jobs)).advice(playouts)
 
