@@ -131,7 +131,7 @@ def report_command(
       first-player  what each seat is worth
       ratings       Elo, allowing for seats and opponents
       head-to-head  each pair, and rock-paper-scissors cycles
-      timing        when nobles or royals come
+      timing        when nobles, royals, cities or posts come
       length        turns, and what winners own
       endings       how games end
       highlights    games worth watching
@@ -552,7 +552,7 @@ def run_command(files: tuple[Path, ...], **settings: Any) -> None:
 def components_command(kind: str, game: str | None, out: Path | None, force: bool) -> None:
     """Export the printed components as CSV.
 
-    KIND is cards, nobles or royals. Edit the file in a spreadsheet, then play with it:
+    KIND is cards, nobles, royals, orient, cities or posts. Edit the file, then play with it:
 
     \b
       splendor-sim components cards -o my-cards.csv
