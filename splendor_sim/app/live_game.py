@@ -169,7 +169,7 @@ def _game_after(record: Record, table: SeatedGames, seed: int) -> TrackedGame:
     (kept,) = follow_legal([record], Tracker)
     if kept.game.ending:
         raise InputError("the game is over, so go on from one of its earlier moves")
-    snapshot = snapshot_of(kept.positions[-1])
+    snapshot = snapshot_of(kept.positions[-1], seed)
     snapshot.secrets["key"] = branches(np.array([seed], np.uint64), _RESUMING_STREAM)
     game = TrackedGame(kept.variant, seed, proposers=table.proposers)
     game.resume(snapshot)

@@ -1,6 +1,5 @@
 """Makes the record that a game goes on from: part of another, a position, or a real table."""
 
-import random
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Annotated
@@ -45,21 +44,8 @@ def record_before(game: Record | Position, move: int | None, seed: int) -> tuple
 
 def record_from(position: Position, seed: int = 0) -> Json:
     """Starts a record at a position, which must name its blind cards: unseen ones are drawn."""
-    chance, players = random.Random(seed), list(position.players)
-    for seat, player in enumerate(position.players):
-        for slot, card in enumerate(player.reserved):
-            if card.card is None:
-                reserved = list(players[seat].reserved)
-                reserved[slot] = card._replace(card=chance.choice(position.unseen(card.deck)))
-                players[seat] = replace(player, reserved=tuple(reserved))
-                position = replace(position, players=tuple(players))
-    for nth, under in enumerate(position.buried):
-        if under.card is None:
-            buried = list(position.buried)
-            buried[nth] = under._replace(card=chance.choice(position.unseen(under.deck)))
-            position = replace(position, buried=tuple(buried))
-    setup = {"position": position_text(position, stored=True)}
-    return new_record(position.variant, 0, [player.name for player in players], setup, ())
+    setup = {"position": position_text(position.determinised(seed), stored=True)}
+    return new_record(position.variant, 0, [each.name for each in position.players], setup, ())
 
 
 class Hand(Struct, forbid_unknown_fields=True):

@@ -25,7 +25,7 @@ from splendor_sim.notation.lanes import first_position, position_after, snapshot
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.position_files import position_text, stored_position
 from splendor_sim.notation.records import RECORD_FORMAT, RESIGNED, Record
-from splendor_sim.notation.referee import Claims, Foul, Referee, require
+from splendor_sim.notation.referee import Claims, Foul, Referee, require, token_counts
 from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.notation.wording import counted, deck_name
 from splendor_sim.simd.layout import Numbers
@@ -161,7 +161,7 @@ def _hand_out_gems(game: Referee, listed: object) -> None:
         raise Foul("'gems' must list the starting gems of each seat", _GEMS_RULE)
     left = np.array([game.variant.stock[colour] for colour in COLOURS])
     for seat, given in enumerate(listed):
-        gems = Claims({"tokens": given}, COLOURS).counts("tokens", _GEMS_RULE)
+        gems = token_counts(given or {}, COLOURS, "gems", _GEMS_RULE)
         reason = f"seat {seat} starts with {due[seat]} gems, but 'gems' gives it {sum(gems)}"
         require(sum(gems) == due[seat], reason, _GEMS_RULE)
         left -= gems
@@ -295,7 +295,7 @@ class Follower:
 
     def claims(self, entry: Any) -> Claims:
         """Says what an entry of `turns` claims. The game stands at the start of that turn."""
-        return Claims(entry, self.game.ruleset.tokens)
+        return Claims(entry, self.game.ruleset)
 
     def claimed_result(self) -> Mapping[str, Any] | None:
         return self.record.get("result")

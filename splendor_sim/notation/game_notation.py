@@ -8,7 +8,7 @@ from typing import Any
 
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import compiled_variant
-from splendor_sim.games.ruleset import Ruleset, base_ruleset
+from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.views import Meaning, SeatView
 from splendor_sim.notation import notation_of, steps
 from splendor_sim.notation.lanes import FirstLane, Lane, OwnParts
@@ -32,7 +32,6 @@ from splendor_sim.notation.wording import (
     tokens_text,
 )
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.variants import RULESET_NAMES
 from splendor_sim.variants.catalogue import Row
 from splendor_sim.variants.variant import Variant
 
@@ -158,10 +157,6 @@ class Notation(ABC):
                 if key in left:
                     step.refuse(game, turn, key)
         for key in left:
-            for name in (each for each in RULESET_NAMES if each.startswith(self.ruleset.name)):
-                for other in (each for each in base_ruleset(name).steps if each.key.name == key):
-                    reason = "but that needs a module or a card that is not in this game"
-                    raise Foul(f"{turn.quoted(key)}, {reason}", other.key.rule)
             raise Foul(f"{turn.quoted(key)}, but {self.ruleset.title} has no such thing")
 
     def typed_parts(self, keys: Json) -> list[Json]:

@@ -251,18 +251,9 @@ def batch_at(position: Position, seat_configs: Sequence[SeatConfig]) -> Batch:
     return batch_holding(position.as_mover_sees_it(), seat_configs)
 
 
-def snapshot_of(position: Position) -> Snapshots:
-    """Packs a position for `SteppedGames.resume`. Every reserved card must be known.
-
-    Any unseen card takes the place of one that is buried and not known.
-    """
-    unseen = {each.deck: position.unseen(each.deck) for each in position.buried}
-    buried = (
-        each._replace(card=unseen[each.deck].pop()) if each.card is None else each
-        for each in position.buried
-    )
-    position = replace(position, buried=tuple(buried))
-    batch = batch_holding(position, [SeatConfig(None)] * position.variant.players)
+def snapshot_of(position: Position, seed: int = 0) -> Snapshots:
+    """Packs a position for `SteppedGames.resume`. The seed draws any cards that it leaves open."""
+    batch = batch_holding(position.determinised(seed), [SeatConfig(None)] * len(position.players))
     return batch.engine.snapshot(batch.blocks, np.zeros(1, np.int64), batch.engine.state_rows)
 
 

@@ -3,10 +3,11 @@
 Decks count from 1. Orient's three, if they are in play, come after those of the base game.
 """
 
+import random
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import NamedTuple
+from functools import cache, lru_cache
+from typing import NamedTuple, TypeVar
 
 from splendor_sim.files.toml import Keys
 from splendor_sim.files.values import printable
@@ -53,6 +54,9 @@ class Buried(NamedTuple):
     seat: int
     card: int | None
     """None if it is not known."""
+
+
+_FaceDown = TypeVar("_FaceDown", Reserved, Buried)
 
 
 @dataclass(frozen=True)
@@ -164,6 +168,19 @@ class Position:
 
     def as_mover_sees_it(self) -> "Position":
         return self.as_seen_by(self.seat)
+
+    def determinised(self, seed: int) -> "Position":
+        """Draws an unseen card at random for each reserved or buried one that is not known."""
+        chance, unseen = random.Random(seed), cache(self.unseen)
+
+        def named(held: _FaceDown) -> _FaceDown:
+            if held.card is not None:
+                return held
+            cards = unseen(held.deck)
+            return held._replace(card=cards.pop(chance.randrange(len(cards))))
+
+        players = (replace(p, reserved=tuple(map(named, p.reserved))) for p in self.players)
+        return replace(self, players=tuple(players), buried=tuple(map(named, self.buried)))
 
 
 class Fault(NamedTuple):

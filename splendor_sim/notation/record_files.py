@@ -15,7 +15,7 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.tables import json_hint
 from splendor_sim.files.text import read_text
 from splendor_sim.files.values import shown
-from splendor_sim.notation.checking import Follower, follow, is_game_number
+from splendor_sim.notation.checking import Follower, follow, is_game_number, variant_of
 from splendor_sim.notation.names import as_it_looks
 from splendor_sim.notation.turns import without_blanks
 from splendor_sim.notation.typed_games import Misread, is_typed, records_of, typed_games
@@ -184,7 +184,8 @@ class _JsonFile(RecordFile):
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         for _, record in self._wanted_games():
-            record["turns"] = list(map(without_blanks, record["turns"]))
+            ruleset = variant_of(record).ruleset
+            record["turns"] = [without_blanks(turn, ruleset) for turn in record["turns"]]
             yield record
 
     def _verdicts(self) -> Iterator[tuple[int, str | None]]:

@@ -6,6 +6,7 @@ from typing import Any
 from splendor_sim.engine.compiled import Snapshots
 from splendor_sim.engine.stepping import StackedGames
 from splendor_sim.files.values import shown
+from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.notation.lanes import TRUE, Lane
 from splendor_sim.notation.turns import is_given, keys_of_play
@@ -42,6 +43,19 @@ def index_among(words: Sequence[str], word: object, rule: int) -> int:
     return words.index(word)
 
 
+def token_counts(given: object, kinds: Sequence[str], key: str, rule: int) -> list[int]:
+    """Reads the value of a key that counts tokens, and gives the count of each kind."""
+    if not isinstance(given, dict):
+        raise Foul(f'{key} must be an object such as {{"red": 2}}, not {shown(given)}')
+    counts = [0] * len(kinds)
+    for name, count in given.items():
+        if count is not None and not (type(count) is int and 0 <= count < 1000):
+            raise Foul(f"{key} has {shown(count)} where a count of tokens should be")
+        if count:
+            counts[index_among(kinds, name, rule)] = count
+    return counts
+
+
 class Claims:
     """The keys of one turn of a record, not yet checked.
 
@@ -58,15 +72,14 @@ class Claims:
     late_foul: Foul | None = None
     """Where the refill comes late (E7), the deck of each gap so far, and the first fault in it."""
 
-    def __init__(self, turn: object, tokens: Sequence[str]) -> None:
+    def __init__(self, turn: object, ruleset: Ruleset) -> None:
         if not isinstance(turn, dict):
             raise Foul(f"a turn must be an object, not {shown(turn)}")
-        self.given, self._tokens = turn, tokens
+        self.given, self._tokens, of_play = turn, ruleset.tokens, keys_of_play(ruleset.folders[-1])
         self.left = left = turn.copy()
         self.seat, self.rule = left.pop("seat", None), left.pop("rule", None)
-        if not (all(left.values()) and keys_of_play().issuperset(left)):
-            of_play = keys_of_play() & left.keys()
-            self.left = {key: left[key] for key in of_play if is_given(left[key])}
+        if not (all(left.values()) and of_play.issuperset(left)):
+            self.left = {key: left[key] for key in of_play & left.keys() if is_given(left[key])}
 
     def needed(self, key: str, reason: str, rule: int) -> Any:
         """Takes a key that the turn must have. `reason` says why it must."""
@@ -84,17 +97,7 @@ class Claims:
 
     def counts(self, key: str, rule: int) -> list[int]:
         """Takes a key that counts tokens, and gives the count of each kind."""
-        given, counts = self.left.pop(key, {}), [0] * len(self._tokens)
-        if not isinstance(given, dict):
-            raise Foul(f'{key} must be an object such as {{"red": 2}}, not {shown(given)}')
-        for name, count in given.items():
-            if type(count) is int and 0 < count < 1000 and name in self._tokens:
-                counts[self._tokens.index(name)] = count
-            elif count is not None and not (type(count) is int and 0 <= count < 1000):
-                raise Foul(f"{key} has {shown(count)} where a count of tokens should be")
-            elif count:
-                index_among(self._tokens, name, rule)
-        return counts
+        return token_counts(self.left.pop(key, {}), self._tokens, key, rule)
 
     def in_words(self, counts: Sequence[int]) -> str:
         named = zip(self._tokens, counts, strict=False)

@@ -52,6 +52,7 @@ TAKE_AGAIN = "take again"
 """The keyword of a `take` that follows a purchase, and so is not the main action."""
 
 _NO_ROOM = "reserves a card with no room left in the reserve"
+_NO_ORIENT = "this game has no Orient decks"
 _BLIND = re.compile(r"\b(?:blind(?:ly)?|face[ -]?down)\b", re.IGNORECASE)
 _DECK = re.compile(
     r"(?:(?:an?|the|top|card|of|from|deck|level|lvl|tier|row|l|orient)\W*)*(\d)"
@@ -643,11 +644,14 @@ class MainAction(StepNotation):
 
 def _unseen_deck(game: Referee, turn: Claims, rule: int) -> int:
     """Reads the deck of a blind reserve that names no card."""
-    level, orient = turn.given["level"], turn.given.get("orient") or False
+    level, orient = (
+        turn.given["level"],
+        (game.variant.is_expanded and turn.given.get("orient")) or False,
+    )
     require(type(level) is int and level in LEVELS, f"there is no level {shown(level)}", rule)
     require(type(orient) is bool, f"orient must be true or false, not {shown(orient)}")
     deck = deck_at(level, orient) - 1
-    require(deck < len(game.variant.market), "this game has no Orient decks", rule)
+    require(deck < len(game.variant.market), _NO_ORIENT, rule)
     return deck
 
 
@@ -679,7 +683,9 @@ def _card_keys(clause: Clause, game: Referee, is_live: bool) -> Json:
     if clause.keyword == "buy":
         return {"card": named_card(Clause("buy", name), game, on_offer(game))}
     if deck := _DECK.fullmatch(name.strip()):
-        return {"level": int(deck[1]), "orient": "orient" in name.casefold(), "blind": True}
+        orient, rule = "orient" in name.casefold(), game.notation.rules["reserve"]
+        require(game.variant.is_expanded or not orient, _NO_ORIENT, rule)
+        return {"level": int(deck[1]), "orient": orient, "blind": True}
     if not is_blind:
         return {"card": named_card(clause, game, game.market())}
     # Whether a named card is still in its deck would give away another's blind reserve.

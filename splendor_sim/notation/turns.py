@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.games.steps import RecordKey, Step
 from splendor_sim.notation.position import cards_by_id, deck_at, deck_number, level_and_orient
-from splendor_sim.variants import RULESET_NAMES
+from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import Variant
 
 Json = dict[str, Any]
@@ -105,7 +105,7 @@ class Turn(NamedTuple):
             card,
             is_unknown or get("blind") is True,
             get("level") if is_unknown else None,
-            is_unknown and get("orient") is True,
+            is_unknown and variant.is_expanded and get("orient") is True,
             get("tokens") or _NOTHING,
             get("paid") or _NOTHING,
             get("returned") or _NOTHING,
@@ -182,12 +182,15 @@ def _picked_keys(ruleset: str) -> Mapping[str, RecordKey]:
 
 
 @cache
-def keys_of_play() -> frozenset[str]:
-    """Gives the keys that say what was played, in any game. Other keys of a turn are notes."""
-    return frozenset(key for ruleset in RULESET_NAMES for key in _keys_in_order(ruleset))
+def keys_of_play(ruleset: str) -> frozenset[str]:
+    """Gives the keys that say what was played, by this ruleset or in any printed game.
+
+    Other keys of a turn are notes. In a printed game, so are those of the expansions.
+    """
+    return frozenset(key for each in (*GAME_NAMES, ruleset) for key in _keys_in_order(each))
 
 
-def without_blanks(turn: Mapping[str, Any]) -> Json:
+def without_blanks(turn: Mapping[str, Any], ruleset: str) -> Json:
     """Drops the keys of play that have no value."""
-    of_play = keys_of_play()
+    of_play = keys_of_play(ruleset)
     return {key: value for key, value in turn.items() if key not in of_play or is_given(value)}

@@ -331,12 +331,13 @@ def _setup(game: TypedGame, variant: Variant) -> Json:
         with game.heading("position") as text:
             return {"position": str(_json(text))}
     notation, decks = notation_of(variant), range(1, len(variant.market) + 1)
+    known, last = (*_IN_ANY_GAME, notation.heading, *map(deck_name, decks)), ""
     for name in game.headings:
-        if name not in (*_IN_ANY_GAME, notation.heading, *map(deck_name, decks)):
-            reason = (
-                f"this game has no `{name}`; its modules are given as in `rules: modules=orient`"
-            )
-            raise Misread(game.first_line(name), reason)
+        if name in known:
+            last = name
+        elif last != "game" or variant.is_expanded:  # Under `game:`, any other line is a note.
+            hint = "its modules are given as in `rules: modules=orient`"
+            raise Misread(game.first_line(name), f"this game has no `{name}`; {hint}")
     setup = market_keys([_row(game, variant, deck) for deck in decks])
     with game.heading(notation.heading) as text:
         setup[notation.heading] = notation.read_setup(text, variant)
@@ -433,7 +434,7 @@ def _written_headings(record: Record, variant: Variant) -> Iterator[str]:
     own = notation.typed_setup(setup.get(notation.heading), variant)
     yield f"{notation.heading}: {own}".rstrip()
     names = names_of(variant, "cards")
-    rows = [*setup["market"], *(setup.get("orient") or ())]
+    rows = [*setup["market"], *(setup["orient"] if "orient" in variant.modules else ())]
     for deck in from_the_top(variant):
         cards = (names.written(card) for card in rows[deck - 1] if card is not None)
         yield f"{deck_name(deck)}: {' / '.join(cards)}".rstrip()

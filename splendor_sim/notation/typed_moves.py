@@ -161,7 +161,7 @@ class _TypedClaims(Claims):
     omits_the_obvious = True
 
     def __init__(self, keys: Json, game: Referee, move: TypedMove) -> None:
-        super().__init__(keys, game.ruleset.tokens)
+        super().__init__(keys, game.ruleset)
         self.omits_the_draw, self._game, self._move = move.is_live or move.is_last, game, move
         self.is_live = move.is_live
         if keys.get("paid") == {}:

@@ -10,11 +10,14 @@ from splendor_sim import InputError
 from splendor_sim.app.live_game import LiveGame
 from splendor_sim.app.record_saver import RecordSaver
 from splendor_sim.notation.checking import positions_of
+from splendor_sim.notation.position_files import position_text
+from splendor_sim.notation.records import new_record
 from splendor_sim.players.external.hosting import current_host
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from splendor_sim.viewer.story import story_of
 from tests.notation.test_checking import with_levels_only, without_result
+from tests.notation.test_expansions import table
 from tests.playing import loaded, play
 
 
@@ -78,6 +81,20 @@ def test_a_game_goes_on_from_a_record(game):
     assert live.position().market == positions_of(begun)[len(live.record()["turns"])].market
     with pytest.raises(InputError, match="the game is over"):
         LiveGame.resumed(whole, seats, "Me", current_host(), 0)
+
+
+def test_a_buried_card_that_the_record_does_not_know_is_drawn_at_random(tmp_path):
+    position = table(tmp_path, '"orient 3"', '"#119"')
+    setup = {"position": position_text(position, stored=True)}
+    begun = new_record(position.variant, 0, ["Ann", "Bob"], setup, ())
+
+    def buried(seed):
+        seats = [None, loaded("random", "splendor")]
+        lane = LiveGame.resumed(begun, seats, "Me", current_host(), seed)._game.lane
+        return lane.ids["cards"][lane.buried()["number"].item()]
+
+    drawn = [buried(seed) for seed in range(12)]
+    assert len(set(drawn)) > 5 and set(drawn) <= set(position.unseen(2)) and drawn[0] == buried(0)
 
 
 @pytest.mark.parametrize("is_numbered", [False, True])

@@ -10,6 +10,7 @@ from pettingzoo.test import api_test
 
 import splendor_sim
 from splendor_sim.language.model import Strategy
+from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.external.batched import function_names
 from tests import reference
 from tests.expanded import ALL_MODULES, burying, setting
@@ -73,6 +74,47 @@ def test_a_batched_function_is_asked_only_at_its_own_decision():
     mine = Strategy("mine", "python", (source + "    return games.best()",))
     played = play("splendor", [mine, "random"], 4, rules=ALL_MODULES | {"token_limit": 5})
     assert any("returned" in turn for each in assert_as_reference(played) for turn in each["turns"])
+
+
+def test_in_the_printed_game_a_feature_of_the_expansions_is_a_constant():
+    features = [each for each in vocabulary_of("splendor").features if each.otherwise is not None]
+    assert {each.otherwise for each in features if each.kernel} > {0}
+    checks = (f"    assert (games.{f.scope}.{f.name} == {f.otherwise}).all()\n" for f in features)
+    source = f"def choose_action(games):\n{''.join(checks)}    return games.best()"
+    mine = Strategy("mine", "python", (source,))
+    assert_as_reference(play("splendor", [mine, "random"], 2, rules={"max_turns": 6}))
+
+
+def test_a_plain_bot_makes_every_decision_and_its_run_replays_without_it(tmp_path):
+    def keen(game):
+        """Buys whenever it can, and otherwise goes round the legal actions."""
+        legal, moves = game.legal(), game.moves()
+        assert game.turn()["seat"] == game.seat and len(moves) == len(game.record()["turns"])
+        buys = [action for action in legal if game.describe(action).startswith("buy")]
+        return (buys or legal)[len(moves) % len(buys or legal)]
+
+    options = {"rules": RULES | {"max_turns": 60}, "out": tmp_path / "run", "jobs": 1}
+    run = splendor_sim.simulate([keen, "greedy"], 2, **options, **COMPONENTS)
+    keys = set()
+    for record in splendor_sim.records(run):
+        reference.check_record(record)
+        seat = record["strategies"].index("keen")
+        keys.update(key for turn in record["turns"] if turn["seat"] == seat for key in turn)
+    assert keys >= {"copy", "free", "stronghold", "post"}
+
+
+def test_a_plain_bot_sees_no_card_that_a_rival_has_buried():
+    (rules, components), told = burying(0), []
+
+    def first(game):
+        told[:] = game.moves()
+        return game.legal()[0]
+
+    members = [first, rule_list('[[rule]]\ndo = "reserve_blind"')]
+    played = play("splendor", members, 1, rules=rules, components=components, seatings=[0])
+    (record,) = assert_as_reference(played)
+    secret = [n for n, turn in enumerate(record["turns"]) if "buried" in turn and turn["seat"]]
+    assert secret and all(told[n].keys().isdisjoint(("card", "buried")) for n in secret)
 
 
 def test_a_program_is_told_the_components_and_nothing_hidden(tmp_path):

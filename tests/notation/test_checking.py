@@ -6,6 +6,7 @@ from copy import deepcopy
 import numpy as np
 import pytest
 
+import splendor_sim
 from splendor_sim.errors import InputError
 from splendor_sim.notation.checking import (
     Follower,
@@ -21,6 +22,7 @@ from splendor_sim.variants import GAME_NAMES
 from tests import reference
 from tests.playing import TABLES, check_by_engine, play
 from tests.reference.scenarios import ILLEGAL, LEGAL
+from tests.reference.turn import EXPANSION_KEYS
 
 ODD_VALUES = [
     *(None, True, False, -1, 0, 1, 1.5, 256, 10**30, "", "red", "gold", "\ud800", "a\nb"),
@@ -168,6 +170,25 @@ def test_an_unknown_blind_card_shows_only_its_level():
     record["turns"].append({"seat": 0, "action": "reserve", "level": 1})
     assert decisions_of(record).turns.tolist() == [0, 1, 2]
     assert refusal(changed(record, ("turns", 0, "level"), 4)).rule == "S9"
+
+
+@pytest.mark.parametrize("game", GAME_NAMES)
+@pytest.mark.parametrize("note", ["a good move", True, 3, [1], ""])
+def test_in_a_printed_game_the_keys_of_the_expansions_are_notes(game, note):
+    records = play(game, ["random"] * 2, 8, rules={"max_turns": 12}).records
+    with_blind_reserve = next(r for r in records if any(turn.get("blind") for turn in r["turns"]))
+    plain = decisions_of(with_levels_only(with_blind_reserve)).record
+    noted = plain | {
+        "setup": plain["setup"] | {"cities": note, "orient": note},
+        "turns": [turn | dict.fromkeys(EXPANSION_KEYS, note) for turn in plain["turns"]],
+    }
+    assert list(splendor_sim.records(noted)) == [noted]
+    for format in ("table", "notation", "csv"):
+        assert splendor_sim.replay(noted, format=format) == splendor_sim.replay(
+            plain, format=format
+        )
+    turns = [turn | {"level": None} if "card" in turn else turn for turn in noted["turns"]]
+    reference.check_record(noted | {"turns": turns})
 
 
 def test_a_refusal_names_the_game_the_turn_and_the_rule():

@@ -155,6 +155,8 @@ def test_what_a_person_cannot_know_is_learned_or_left_open():
         ("splendor", "level 2: red 1: 2w 2r 3k / ", "Level_2\n- red 1: 2w 2r 3k\n\n"),
         ("splendor", "/ green 2: 5 green", ", green 2: 5 green"),
         ("splendor", "nobles: 3 green, 3 red, 3 black /", 'nobles = ["3g 3r 3k"]\n'),
+        ("splendor", "players:", "game: splendor\ncities: Oslo, Rome\npost: by mail\nplayers:"),
+        ("duel", "game: duel\n", "game: duel\nOrient 1 was still in its box\n"),
         ("duel", "game: duel\n", ""),
         ("duel", "game: duel", "game: Splendor Duel"),
         (
@@ -209,6 +211,8 @@ def test_other_ways_to_type_the_same_game(game, old, new):
         ("splendor", "take wrk", "reserve 1r", "line 10: reserve: no card is '1 red'"),
         ("splendor", "take wrk", "buy 9 red", "line 10: buy: no card is .*did you mean"),
         ("splendor", "take wrk", "reserve level 4", "line 10: there is no level 4"),
+        ("splendor", "take wrk", "reserve orient 2", "line 10: this game has no Orient decks"),
+        ("splendor", "level 2:", "orient 1: gold\nlevel 2:", "line 5: this game has no `orient 1`"),
         ("splendor", "; new white 1: 4 green", "", r"line 14: .*as in `new red 2.*S14"),
         ("splendor", "new white 1: 4 green", "new 5g", "line 14: .* is not in deck 1.*S14"),
         ("splendor", "buy blue: 3 black", "buy red 2: 5 black", "line 15: .*neither face up.*S11"),

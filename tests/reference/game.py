@@ -55,6 +55,7 @@ class Game:
     TOKENS: ClassVar[tuple]
     SLOTS: ClassVar[dict]  # Face-up cards of each level.
     RULE: ClassVar[dict]  # The game's rule number for each shared step, key of a turn and ending.
+    is_printed = True  # Whether it has neither modules nor card powers.
 
     def __init__(self, record, players, default_rules):
         defaults = {"max_turns": None, "token_limit": 10, "reserve_limit": 3} | default_rules

@@ -5,7 +5,7 @@ from copy import deepcopy
 from tests.reference.duel import Duel
 from tests.reference.faults import LAYOUT, IllegalGame, require
 from tests.reference.splendor import Splendor
-from tests.reference.turn import Turn
+from tests.reference.turn import EXPANSION_KEYS, Turn
 from tests.reference.unseen import name_unseen_cards
 
 GAMES = {"splendor": Splendor, "duel": Duel}
@@ -20,7 +20,7 @@ def check_record(record):
 def final_state(record):
     """The position at the end, once the whole record has been checked."""
     game = set_up(record)
-    for index, entry in enumerate(name_unseen_cards(game, record["turns"])):
+    for index, entry in enumerate(turns_of(game, record)):
         play_turn(game, index, entry)
     check_result(game, record.get("result"))
     return game
@@ -29,7 +29,7 @@ def final_state(record):
 def replay(record):
     """Yield a snapshot after each turn, then check the result. Slower than `final_state`."""
     game = set_up(record)
-    for index, entry in enumerate(name_unseen_cards(game, record["turns"])):
+    for index, entry in enumerate(turns_of(game, record)):
         play_turn(game, index, entry)
         yield deepcopy(game)
     check_result(game, record.get("result"))
@@ -43,6 +43,13 @@ def set_up(record):
     game = GAMES[record["game"]](record)
     game.assert_conserved()
     return game
+
+
+def turns_of(game, record):
+    """The turns with all their cards named. In a printed game, the expansions' keys are notes."""
+    notes = dict.fromkeys(EXPANSION_KEYS if game.is_printed else ())
+    turns = [turn | notes if isinstance(turn, dict) else turn for turn in record["turns"]]
+    return name_unseen_cards(game, turns)
 
 
 def play_turn(game, index, entry, ask=None):

@@ -58,6 +58,12 @@ def keyed(key, values):
     return [{key: value} for value in values]
 
 
+def is_plain(card):
+    """Whether a card gives only points and one bonus, for tokens."""
+    has_one_bonus = card["bonus"] in COLOURS and card["bonus_count"] == 1
+    return has_one_bonus and card["ability"] == card["discard_two"] == "none"
+
+
 def all_nobles(record):
     """E3."""
     extra = ["extra_nobles"] if record["rules"].get("extra_nobles") else []
@@ -138,13 +144,14 @@ class Splendor(Game):
         is_valid = len(face_up) == 3 and all(is_among(count, range(1, 7)) for count in face_up)
         require(is_valid, LAYOUT, "face_up gives 1 to 6 cards for each level")
         self.cards, self.orient = catalogue(record, "cards"), {}
+        self.is_printed = not self.modules and all(map(is_plain, self.cards.values()))
         self.deal(self.cards, setup.get("market"), face_up, "S3")
         if "orient" in self.modules:
             self.cards = catalogue(record, "cards", "orient")
             self.orient = catalogue(record, "orient")
             self.deal(self.orient, setup.get("orient"), ORIENT_SLOTS, "O2", ORIENT_DECKS)
         else:
-            require(not setup.get("orient"), "O2", "Orient is not in play")
+            require(self.is_printed or not setup.get("orient"), "O2", "Orient is not in play")
         self.buried = {name: [] for name in self.decks}  # Each deck's bottom cards, top first.
         self.gaps = []  # The (deck, slot, part of the turn) that wait for the refill.
 
@@ -164,7 +171,7 @@ class Splendor(Game):
         """C2."""
         self.cities = []  # The rows of the faces that show.
         if "cities" not in self.modules:
-            require(not dealt, "C2", "Cities is not in play")
+            require(self.is_printed or not dealt, "C2", "Cities is not in play")
             return
         faces = catalogue(record, "cities")
         require(all(is_among(face, faces) for face in dealt), "C2", "an unknown city")

@@ -4,11 +4,13 @@ from typing import NamedTuple
 
 from tests.reference.faults import LAYOUT, IllegalGame, require
 
-KEYS = frozenset(
+EXPANSION_KEYS = frozenset(
+    {"orient", "gold_cards", "discarded", "copy", "copy_double", "free"}
+    | {"gem", "buried", "post", "stronghold", "conquest"}
+)
+KEYS = EXPANSION_KEYS | frozenset(
     {"seat", "action", "card", "blind", "level", "paid", "revealed", "returned"}
     | {"tokens", "noble"}
-    | {"orient", "gold_cards", "discarded", "copy", "copy_double", "free"}
-    | {"gem", "buried", "post", "stronghold", "conquest"}
     | {"privileges", "replenished", "cells", "joker", "ability_cell", "stolen", "royal"}
 )
 

@@ -8,7 +8,7 @@ from typing import Any
 from splendor_sim.engine.stepping import lay
 from splendor_sim.games.columns import ids_of
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS
-from splendor_sim.games.splendor.state import EXPANSION_RULES, GOLD, TOKENS
+from splendor_sim.games.splendor.state import GOLD, TOKENS
 from splendor_sim.games.state import PAIR, TAKE
 from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.lanes import TRUE, FirstLane, Lane, OwnParts
@@ -27,7 +27,6 @@ from splendor_sim.notation.wording import counts_text, prize_text, tokens_text
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.variant import Variant
 
-E, C, T, O, H = EXPANSION_RULES  # noqa: E741
 _TAKES = {
     tuple(2 * (kind == colour) for kind in range(TOKENS)): (PAIR, colour) for colour in range(GOLD)
 } | {
@@ -79,7 +78,7 @@ class Action(MainAction):
 class SplendorNotation(Notation):
     rules: Mapping[str, int] = MappingProxyType(
         {"players": 1, "seat": 1, "market": 3, "reserve": 9, "buy": 11, "revealed": 14}
-        | {"points": 18, "winners": 19, "stalemate": 20, "unfinished": 21, "orient": O + 2}
+        | {"points": 18, "winners": 19, "stalemate": 20, "unfinished": 21}
     )
     step_classes: Mapping[str, type[StepNotation]] = MappingProxyType({"action": Action})
     heading = "nobles"
@@ -94,9 +93,6 @@ class SplendorNotation(Notation):
         return [row[f"noble_{slot}"] for slot in range(variant.rule("nobles"))]
 
     def lay_out(self, game: Referee, setup: Json) -> None:
-        for module, rule in (("cities", C + 2), ("orient", O + 2)):
-            is_in_play = module in game.variant.modules or not setup.get(module)
-            require(is_in_play, f"the set-up has {module!r}, but the rules lack that module", rule)
         nobles, due = setup.get("nobles") or [], game.variant.rule("nobles")
         require(isinstance(nobles, list) and len(nobles) == due, f"{due} nobles must be listed", 4)
         numbers = [game.number_of("nobles", noble, 4) for noble in nobles]

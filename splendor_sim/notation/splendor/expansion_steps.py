@@ -41,7 +41,7 @@ def _is_gold_card(card: Row) -> bool:
 def _begin_part(game: Referee, turn: Claims, part: object, keys: Sequence[str], rule: int) -> None:
     """Moves the keys of a free card or a conquest into the turn, once it has used its own."""
     require(isinstance(part, dict), f"{shown(part)} must be an object with a 'card'", rule)
-    claims = Claims(part, game.ruleset.tokens)
+    claims = Claims(part, game.ruleset)
     game.notation.refuse_keys(game, turn, keys)
     game.notation.refuse_keys(game, claims, claims.left.keys() - keys)
     turn.left |= claims.left

@@ -18,6 +18,7 @@ from splendor_sim.games.splendor.expansions.state import (
     DOUBLE_GOLD,
     STRONGHOLDS,
     C,
+    O,
 )
 from splendor_sim.games.splendor.state import GOLD, NO_COLOUR
 from splendor_sim.notation.lanes import TRUE, FirstLane, Lane
@@ -46,6 +47,7 @@ _THREE_TILES = f"the cities must be faces of {CITIES} different tiles"
 
 
 class ExpandedNotation(SplendorNotation):
+    rules: Mapping[str, int] = MappingProxyType({**SplendorNotation.rules, "orient": O + 2})
     step_classes = MappingProxyType(
         {"action": own.Action, "draw": own.Refill, "bury": own.Bury, "keep": own.Payment}
         | {"overpay": own.Overpay, "discard": own.Discards, "copy": own.Copy, "free": own.Free}
@@ -119,6 +121,9 @@ class ExpandedNotation(SplendorNotation):
         return super().logged_setup(row, variant)
 
     def lay_out(self, game: Referee, setup: Json) -> None:
+        for module, rule in (("cities", C + 2), ("orient", O + 2)):
+            is_in_play = module in game.variant.modules or not setup.get(module)
+            require(is_in_play, f"the set-up has {module!r}, but the rules lack that module", rule)
         if self.heading == "cities":
             cities, rule = setup.get("cities"), C + 2
             require(not setup.get("nobles"), "Cities is played without nobles", rule)
