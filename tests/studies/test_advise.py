@@ -190,6 +190,8 @@ def test_with_modules_the_plan_has_their_tiles_and_only_an_ended_game_is_proven(
         for number in range(len(record["turns"]) - 3, len(record["turns"]) + 1):
             table = table_before(record, number)
             for move in advice_at(record, number).moves:
+                if move.move["action"] == "reserve" and not move.proven:
+                    continue  # It may stop before a choice that depends on the card drawn.
                 end = after(table, move.move)
                 assert (move.proven == "win") == (end.winners == [table.seat])
                 assert move.proven != "loss" or (end.winners and table.seat not in end.winners)

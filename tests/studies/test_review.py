@@ -20,6 +20,7 @@ from tests.browser import browser, visit  # noqa: F401
 from tests.playing import play
 from tests.recorded import recorded
 from tests.reference import records as reference
+from tests.reference.splendor import MODULES
 from tests.studies.test_advise import after, table_before
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "records"
@@ -306,3 +307,21 @@ def test_a_folder_is_reviewed_file_by_file(cli, tmp_path):
     (tmp_path / "cut.json").write_text((tmp_path / "other.json").read_text("utf-8")[:-20], "utf-8")
     exit_code, _, stderr = cli("review", tmp_path)
     assert exit_code == 2 and "cut.json" in stderr
+
+
+def test_games_with_every_module_get_legal_better_moves_and_advice():
+    (record,) = recorded("splendor", "greedy", "expert-1", modules=tuple(MODULES))
+    found = splendor_sim.review(record, **QUICK)
+    assert len(found.moves) == len(record["turns"]) and found.turning_points[0].reason
+    counts = {h.habit: h.value for h in found.habits if h.strategy == "greedy"}
+    gained = positions_of(record)[-1].players[0].cards
+    assert counts["cards bought"] >= len(gained) and "cities chased" in counts
+    for move in found.turning_points:
+        if move.best_action != "reserve":  # That may stop at a choice about the card drawn.
+            after(table_before(record, move.move), move.best_move)
+    number = len(record["turns"]) - 6
+    advice = splendor_sim.advise(record, move=number, num_games=2000, jobs=1)
+    for move in advice.moves:
+        if move.move["action"] != "reserve":
+            after(table_before(record, number), move.move)
+    assert advice.plan and "Cities" in advice.report()

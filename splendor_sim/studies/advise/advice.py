@@ -11,7 +11,7 @@ from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.lanes import batch_at
 from splendor_sim.notation.position import Position
-from splendor_sim.notation.turns import Json
+from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.notation.wording import counted, listed
 from splendor_sim.players.registry import caveats_of
 from splendor_sim.rendering.document import INTERVAL, Document, Grid, GridColumn, Section
@@ -146,8 +146,10 @@ def _document(advice: Advice) -> Document:
 
 
 def _plan(advice: Advice) -> Section:
-    likely = [goal.text for goal in advice.plan[:3] if goal.share >= _LIKELY]
-    answer = f"Aim for {listed(likely)}." if likely else "No card in view is a likely buy."
+    gained = Turn.from_json(advice.position.variant, advice.moves[0].move).gained
+    ahead = [goal for goal in advice.plan if goal.kind != "card" or goal.id not in gained]
+    likely = [goal.text for goal in ahead[:3] if goal.share >= _LIKELY]
+    answer = f"Aim for {listed(likely)}." if likely else "Nothing else in view is likely to come."
     rows = [
         {"text": goal.text[0].upper() + goal.text[1:], "share": goal.share}
         for goal in advice.plan

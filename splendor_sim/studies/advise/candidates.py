@@ -6,9 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from splendor_sim.engine.batch import Batch, Decision
+from splendor_sim.engine.batch import Decision
 from splendor_sim.engine.compiled import compiled_variant
-from splendor_sim.engine.menus import menu_for
 from splendor_sim.engine.moves import Explorer, Lookahead, Move
 from splendor_sim.engine.seats import CompiledPlayer, SeatConfig
 from splendor_sim.games.state import WHOLE_WIN
@@ -32,22 +31,6 @@ _EFFORT_FOR_A_GAME, _FEWEST_GAMES, _MOST_GAMES = 120, 24, 1000
 def is_purchase(opening: Move) -> bool:
     """Whether the action buys a card, and so may turn on a later choice, like a joker's colour."""
     return opening.effects[-1].kind == "buy"
-
-
-def foreseeable(actions: Sequence[int], batch: Batch) -> list[int]:
-    """Cuts a move short of any choice about a card that the move itself draws.
-
-    That is the choice between two cards drawn blind (T7), or in a conquest after a reserve, one
-    about the card that has filled the gap (E7).
-    """
-    engine, gap = batch.engine, None
-    for nth, action in enumerate(actions):
-        step = int(engine.first_actions.searchsorted(action, "right")) - 1
-        meaning = menu_for(engine.variant, step).meanings[action - engine.first_actions[step]]
-        if meaning.kind == "bury" or (meaning.scope, meaning.row) == ("card", gap):
-            return list(actions[:nth])
-        gap = meaning.row if meaning.kind == "reserve" else gap
-    return list(actions)
 
 
 class Candidates:
@@ -78,17 +61,7 @@ class Candidates:
 
     def ways(self, openings: Sequence[Move], wants_all: Sequence[bool]) -> list[list[Move]]:
         """Completes each opening as the proposer would and, where wanted, in the other ways too."""
-        found = self._explorer.completions(openings, [_MOST_WAYS if w else 1 for w in wants_all])
-        for nth, ways in enumerate(found):
-            if not all(map(self._names_only_seen_cards, ways)):
-                (others,) = self._explorer.completions([openings[nth]], [_MOST_WAYS])
-                found[nth] = list(filter(self._names_only_seen_cards, others))
-        return found
-
-    def _names_only_seen_cards(self, move: Move) -> bool:
-        script = self.script(move)
-        is_blind = any(effect.kind == "reserve_blind" for effect in move.effects)
-        return is_blind or foreseeable(script, self.batch) == script
+        return self._explorer.completions(openings, [_MOST_WAYS if w else 1 for w in wants_all])
 
     def script(self, move: Move) -> list[int]:
         """Gives the move as the action numbers of its decisions."""

@@ -27,7 +27,7 @@ from splendor_sim.players.master.search.state import LOST, WON
 from splendor_sim.runs.workers import Workers, tick, workers
 from splendor_sim.simd.streams import branches
 from splendor_sim.studies.advise.advice import Advice, DescribedMove, ExpectedTurn, RatedMove
-from splendor_sim.studies.advise.candidates import Candidates, foreseeable, is_purchase
+from splendor_sim.studies.advise.candidates import Candidates, is_purchase
 
 _SURVEYING, _CONFIRMING = 0.3, 0.65
 """Each stage's share of the positions. The rest go to choosing how to make each action."""
@@ -140,8 +140,7 @@ class _Adviser:
 
     def _searched(self, moves: Sequence[Move], positions: float, luck: slice) -> list[_Searches]:
         """Searches so many positions after each move, shared among the seeds of one stage."""
-        seeds, batch = self._seeds[luck], self._candidates.batch
-        scripts = [foreseeable(self._candidates.script(move), batch) for move in moves]
+        seeds, scripts = self._seeds[luck], list(map(self._candidates.script, moves))
         think = min(max(int(positions / len(seeds)), _LEAST_THINK), MAX_THINK)
         size = divide_up(_POSITIONS_IN_A_TASK, think)
 
@@ -149,7 +148,7 @@ class _Adviser:
             tick()
             seed, start = task
             questions = [(0, script) for script in scripts[start : start + size]]
-            return self._judge.searcher(think).analyse(batch, questions, seed)
+            return self._judge.searcher(think).analyse(self._candidates.batch, questions, seed)
 
         tasks = [(seed, start) for seed in seeds for start in range(0, len(moves), size)]
         answers = self._pool.map(ask, tasks) if tasks[1:] else map(ask, tasks)

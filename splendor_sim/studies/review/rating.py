@@ -25,7 +25,6 @@ from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.players.master.kind import Judge
 from splendor_sim.runs.workers import tick
 from splendor_sim.simd.streams import branches
-from splendor_sim.studies.advise.candidates import foreseeable
 from splendor_sim.studies.advise.outcomes import Outcomes
 from splendor_sim.studies.advise.reasons import Reason, reasons
 
@@ -130,7 +129,7 @@ def rate_turns(
     worst: dict[int, Rating] = {}
     for stretch, (script, pick) in zip(stretches, picks, strict=True):
         tick()
-        played, picked = (foreseeable(each, game.batch) for each in (stretch.script, script))
+        played, picked = (_foreseeable(each, game.batch) for each in (stretch.script, script))
         scripts = [played, picked][: 1 + (picked != played)]
         questions, seat = [(stretch.lane, each) for each in scripts], pick.seat
         for luck in seeds[1:]:
@@ -166,6 +165,22 @@ def explained(
     return replace(rating.move, reason=next(iter(found), None))
 
 
+def _foreseeable(actions: Sequence[int], batch: Batch) -> list[int]:
+    """Cuts a move short of any choice about a card that the move itself draws.
+
+    That is the choice between two cards drawn blind (T7), or in a conquest after a reserve, one
+    about the card that has filled the gap (E7).
+    """
+    engine, gap = batch.engine, None
+    for nth, action in enumerate(actions):
+        step = int(engine.first_actions.searchsorted(action, "right")) - 1
+        meaning = menu_for(engine.variant, step).meanings[action - engine.first_actions[step]]
+        if meaning.kind == "bury" or (meaning.scope, meaning.row) == ("card", gap):
+            return list(actions[:nth])
+        gap = meaning.row if meaning.kind == "reserve" else gap
+    return list(actions)
+
+
 def _picks(
     game: GameUnderReview, stretches: Sequence[Stretch], judge: Judge, think: int, seed: int
 ) -> Iterator[tuple[list[int], Turn]]:
@@ -189,7 +204,7 @@ def _picks(
         steps, goes_on = copies.read("progress.step", going).tolist(), []
         for lane, step, opinion in zip(going.tolist(), steps, heard, strict=True):
             action, made = opinion.line[0], len(scripts[lane])
-            scripts[lane] = foreseeable([*scripts[lane], action], copies)
+            scripts[lane] = _foreseeable([*scripts[lane], action], copies)
             if is_made := len(scripts[lane]) > made:
                 option = action - engine.first_actions[step]
                 copies.decide(Decision(0, step, np.array([lane])), np.array([option]))
