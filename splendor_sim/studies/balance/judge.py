@@ -5,19 +5,19 @@ can find the judge of the draft before.
 """
 
 import json
-import os
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
-
-from splendor_sim.errors import InputError, RunError
+from splendor_sim.arithmetic import divide_up
+from splendor_sim.errors import InputError
 from splendor_sim.files.saving import save_text
 from splendor_sim.language.model import Strategy, WeightsFile
+from splendor_sim.players.master.defaults import nearest_shipped
 from splendor_sim.runs.settings import digest
 from splendor_sim.runs.workers import Machines
+from splendor_sim.simd.library import cache_folder
 from splendor_sim.studies.balance.edits import new_in
 from splendor_sim.studies.bans import in_play
 from splendor_sim.studies.options import judge_of
@@ -26,6 +26,8 @@ from splendor_sim.variants.variant import Variant
 
 _MOST_EDITED = 6
 """A draft that differs from an earlier one in more components than this is another deck."""
+_TRAINED_FOR_EACH_CHECKED = 20
+"""A few more games check the training, which is undone if it has made the judge worse."""
 
 
 class Schooling(NamedTuple):
@@ -37,21 +39,20 @@ class Schooling(NamedTuple):
 
 def _folder(variant: Variant) -> Path:
     """Where the drafts for this game, table size and house rules are noted."""
-    cache = Path(
-        os.environ.get("SPLENDOR_SIM_CACHE") or platformdirs.user_cache_dir("splendor-sim")
-    )
-    return cache / "drafts" / digest([variant.game, variant.players, variant.house_rules])
+    start = nearest_shipped(variant).digest  # A judge is stale once `master` itself has changed.
+    return cache_folder() / "drafts" / digest([start, variant.players, variant.house_rules])
 
 
 def trained_judge(schooling: Schooling, machines: Machines) -> Strategy:
     """Trains `master`, unless the cache has the result, and notes the draft."""
     variant, games = schooling
     note = {"variant": variant.to_json(), "games": games}
-    master, path = judge_of(None, variant.game), _folder(variant) / f"{digest(note)}.json"
-    weights = Fit(master, variant.unnamed, path.with_suffix(".npz"), 0, machines).run(games, 2).path
-    with suppress(RunError):  # Without the note, a recheck only takes longer.
-        save_text(path, json.dumps(note))
-    return replace(master, weights=WeightsFile.of(weights.read_bytes()))
+    master, path = judge_of(None, variant.game), _folder(variant) / f"{digest(note)}.npz"
+    Fit(master, variant, path, 0, machines).run(
+        games, divide_up(games, _TRAINED_FOR_EACH_CHECKED), waits=True
+    )
+    save_text(path.with_suffix(".json"), json.dumps(note))
+    return replace(master, weights=WeightsFile.of(path.read_bytes()))
 
 
 def earlier_schooling(variant: Variant) -> Schooling | None:

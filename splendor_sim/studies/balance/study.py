@@ -79,7 +79,8 @@ def balance(
     if judge is None:
         earlier = earlier_schooling(variant) if asked else None
         schooling = earlier or Schooling(variant.unnamed, games * _TRAINING_FOR_EACH_GAME)
-    player = trained_judge(schooling, machines) if schooling else judge_of(judge, game)
+    named = trained_judge(schooling, machines) if schooling else judge_of(judge, game)
+    player = MASTER.pinned(named, variant)  # The same weights must judge every changed deck.
 
     def bar(total: int, title: str) -> AbstractContextManager[Advance]:
         return progress_bar(total, title, progress)
@@ -113,7 +114,7 @@ def balance(
         seed,
         player.label,
         schooling,
-        mirror.caveats([player]) if judge else [],
+        MASTER.caveats(named, variant) if judge else [],
         _ratings(variant, groups, trials, suggestions, new),
         bool(asked),
         measures,
