@@ -1,6 +1,7 @@
 """`balance` finds planted cards, mends them, and says the same however it is run."""
 
 import csv
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,9 +9,14 @@ import pytest
 
 import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate
+from splendor_sim.language.model import WeightsFile
+from splendor_sim.players.master.kind import weights_of
+from splendor_sim.players.master.training.train import ready_to_train
+from splendor_sim.studies.balance.judge import unprejudiced
 from splendor_sim.studies.balance.peers import Yardstick
 from splendor_sim.studies.balance.trials import Worth
 from splendor_sim.studies.field import Opponents
+from splendor_sim.studies.options import judge_of
 from splendor_sim.variants.variant import make_variant
 from tests.browser import browser, visit  # noqa: F401
 
@@ -223,3 +229,16 @@ def test_luck_seldom_puts_a_peer_out_of_line_and_does_not_hide_an_outlier(is_pri
 
     assert {judged(effect) for effect in (0.01, 0.06) for _ in range(200)} <= {"fair", "unclear"}
     assert [judged(effect) for effect in (-0.09, 0.03, 0.16)] == ["weak", "fair", "strong"]
+
+
+def test_the_judge_does_not_take_an_edited_card_for_the_old_one():
+    draft, later = (
+        make_variant("splendor", 2, {}, {"cards": ["printed", [card, USELESS]]})
+        for card in (BROKEN, BROKEN | {"blue": 7})
+    )
+    master = judge_of(None, "splendor")
+    weights = ready_to_train(weights_of(master, draft), draft)
+    judge = replace(master, weights=WeightsFile.of(weights.to_bytes()))
+    known = weights_of(unprejudiced(judge, later), later).variant.components("cards")
+    assert [card["id"] for card in known] == [*range(90), 121]
+    assert unprejudiced(judge, draft) is judge

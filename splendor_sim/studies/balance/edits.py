@@ -3,7 +3,7 @@
 import csv
 import io
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from splendor_sim.errors import InputError
@@ -69,6 +69,16 @@ def edited(variant: Variant, changes: Mapping[Component, Change]) -> Variant:
     if not any(changes.values()):
         return variant
     sets = _sets_changed(variant, changes)
+    return make_variant(variant.game, variant.players, variant.house_rules, sets)
+
+
+def without(variant: Variant, gone: Sequence[Component]) -> Variant:
+    """The variant less some custom components. Raises an InputError if it cannot be played."""
+    kinds = catalogue_of(variant.game).kinds
+    sets = {
+        name: [row for row in rows if (kinds[name].shares_ids_with or name, row["id"]) not in gone]
+        for name, rows in _sets_changed(variant, {}).items()
+    }
     return make_variant(variant.game, variant.players, variant.house_rules, sets)
 
 

@@ -15,11 +15,14 @@ from splendor_sim.errors import InputError
 from splendor_sim.files.saving import save_text
 from splendor_sim.language.model import Strategy, WeightsFile
 from splendor_sim.players.master.defaults import nearest_shipped
+from splendor_sim.players.master.kind import weights_of
+from splendor_sim.players.master.net.transfer import adapted
+from splendor_sim.players.master.net.weights import FORMAT
 from splendor_sim.runs.settings import digest
 from splendor_sim.runs.workers import Machines
 from splendor_sim.simd.library import cache_folder
-from splendor_sim.studies.balance.edits import new_in
-from splendor_sim.studies.bans import in_play
+from splendor_sim.studies.balance.edits import new_in, printed_set, without
+from splendor_sim.studies.bans import CARDS, in_play
 from splendor_sim.studies.options import judge_of
 from splendor_sim.studies.train import Fit
 from splendor_sim.variants.variant import Variant
@@ -53,6 +56,26 @@ def trained_judge(schooling: Schooling, machines: Machines) -> Strategy:
     )
     save_text(path.with_suffix(".json"), json.dumps(note))
     return replace(master, weights=WeightsFile.of(path.read_bytes()))
+
+
+def unprejudiced(judge: Strategy, variant: Variant) -> Strategy:
+    """The judge, without what it has learned of custom cards that the variant no longer has.
+
+    It would take an edited card for the old one. Chasing a card that used to be too strong, it
+    would then play badly with it, and so rate it several points too low.
+    """
+    weights = weights_of(judge, variant)
+    known = weights.variant
+    custom = new_in(known, printed_set(known))
+    gone = [
+        each for each in new_in(known, in_play(variant)) if each in custom and each.kind == CARDS
+    ]
+    if gone and weights.format == FORMAT:
+        with suppress(InputError):  # It must know some card of each level.
+            return replace(
+                judge, weights=WeightsFile.of(adapted(weights, without(known, gone)).to_bytes())
+            )
+    return judge
 
 
 def earlier_schooling(variant: Variant) -> Schooling | None:

@@ -1,5 +1,6 @@
 """The public function `balance`, which takes a variant from its files to its verdicts."""
 
+import math
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -15,6 +16,7 @@ from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.progress import note, progress_bar
 from splendor_sim.runs.workers import Machines
+from splendor_sim.studies import train
 from splendor_sim.studies.balance.edits import (
     check_fixed,
     edited,
@@ -23,7 +25,12 @@ from splendor_sim.studies.balance.edits import (
     printed_set,
     write_set,
 )
-from splendor_sim.studies.balance.judge import Schooling, earlier_schooling, trained_judge
+from splendor_sim.studies.balance.judge import (
+    Schooling,
+    earlier_schooling,
+    trained_judge,
+    unprejudiced,
+)
 from splendor_sim.studies.balance.peers import OUT_OF_LINE, Group, groups_of, settle
 from splendor_sim.studies.balance.proofreading import proofread
 from splendor_sim.studies.balance.report import Balance, Rating
@@ -39,8 +46,8 @@ from splendor_sim.variants.variant import Variant
 
 DEFAULT_GAMES = 16_000
 """The most games for one component. Most are settled in an eighth of that."""
-_TRAINING_FOR_EACH_GAME = 8
-"""The judge trains for so many times those games."""
+_SHARE_OF_A_TRAINING = 1 / 4
+"""With those, the judge gets this much of `train`'s default, and otherwise in proportion."""
 
 
 @public_study
@@ -78,9 +85,11 @@ def balance(
     schooling = None
     if judge is None:
         earlier = earlier_schooling(variant) if asked else None
-        schooling = earlier or Schooling(variant.unnamed, games * _TRAINING_FOR_EACH_GAME)
+        usual = train.DEFAULT_GAMES[game, players] * _SHARE_OF_A_TRAINING
+        schooling = earlier or Schooling(variant.unnamed, math.ceil(usual * games / DEFAULT_GAMES))
     named = trained_judge(schooling, machines) if schooling else judge_of(judge, game)
-    player = MASTER.pinned(named, variant)  # The same weights must judge every changed deck.
+    # Pinned, `master` does not train itself again for each change that is tried.
+    player = unprejudiced(MASTER.pinned(named, variant), variant)
 
     def bar(total: int, title: str) -> AbstractContextManager[Advance]:
         return progress_bar(total, title, progress)

@@ -21,6 +21,7 @@ from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.language.model import Strategy
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.studies.balance.edits import Change, edited
+from splendor_sim.studies.balance.judge import unprejudiced
 from splendor_sim.studies.bans import Component, gains, starts_with
 from splendor_sim.studies.field import Field, Opponents, leads, numbered, pieces
 from splendor_sim.studies.journal import Arrays, Journal
@@ -73,6 +74,7 @@ class _Task:
     """Which of the deals that start with the component these are."""
     deals: Numbers = field(repr=False)
     variant: Variant = field(repr=False)
+    judge: Strategy = field(repr=False)
 
 
 class Trials:
@@ -103,7 +105,7 @@ class Trials:
     ) -> None:
         """Tops each trial up to the games of a round, from 1 to ROUNDS. Round 0 is a glance."""
         tasks = [task for trial in dict.fromkeys(trials) for task in self._tasks(trial, round)]
-        play = partial(_play, self._mirror.opponents[0], self._mirror.seed)
+        play = partial(_play, self._mirror.seed)
         for (lead, taken, turns), task in zip(self._kept.map(play, tasks), tasks, strict=True):
             tally = self._tallies[task.trial]
             tally.leads += Sums.of(lead)
@@ -134,15 +136,16 @@ class Trials:
     def _tasks(self, trial: Trial, round: int) -> Iterator[_Task]:
         if places := self._lacking(trial, round):
             variant = edited(self.variant, {trial.component: trial.change})
+            judge = unprejudiced(self._mirror.opponents[0], variant)
             deals = self._dealer.deals_with(trial.component, places.stop)
             for some in pieces(places, _DEALS_PER_TASK):
-                yield _Task(trial, some, deals[some.start : some.stop], variant)
+                yield _Task(trial, some, deals[some.start : some.stop], variant, judge)
 
 
-def _play(judge: Strategy, seed: int, task: _Task) -> Arrays:
+def _play(seed: int, task: _Task) -> Arrays:
     """Gives each deal's lead, and the times that the component was got, then the sum of turns."""
-    component, rivals = task.trial.component, (judge,) * (task.variant.players - 1)
-    log = Opponents(task.variant, rivals, component.ban).log(judge, seed, task.deals)
+    component, rivals = task.trial.component, (task.judge,) * (task.variant.players - 1)
+    log = Opponents(task.variant, rivals, component.ban).log(task.judge, seed, task.deals)
     got = gains(log, component.kind)
     times = got.ids == component.id
     taken = np.bincount(got.deals[times], minlength=len(task.deals))
