@@ -1,6 +1,6 @@
 """What the app offers its pages. They choose from it, and can name no file or program."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -12,6 +12,7 @@ from splendor_sim.app.starts import record_from
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import shown
 from splendor_sim.language.model import Strategy
+from splendor_sim.notation.position import Position
 from splendor_sim.notation.position_files import read_position
 from splendor_sim.notation.turns import Json
 from splendor_sim.players.loading import load_strategies
@@ -35,14 +36,16 @@ class Source:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or run")
         self._path, self._trust_code = path, trust_code
-        self._records: Any = None
+        self._records: Iterable[Json] | None = None
+        self.position: Position | None = None
         if is_run(path):
             self.count = open_run(path).planned_games
         elif path.suffix.lower() == ".toml":
-            self._records, self.count = [record_from(read_position(path))], 1
+            self.position = read_position(path)
+            self._records, self.count = [record_from(self.position)], 1
         else:
-            self._records = open_games(path, None, trust_code)
-            self.count = self._records.count
+            self._records = file = open_games(path, None, trust_code)
+            self.count = file.count
 
     def record(self, place: int) -> Json:
         if place >= self.count:

@@ -22,10 +22,10 @@ _LEAST_SHARE_IN_A_PLAN, _LONGEST_PLAN = 0.2, 5
 
 def game_data(game: GameInProgress) -> Json:
     """Gives all that the page of a game shows. It is made only of what the person may see."""
-    story, frames, unknown = game.story(), Frames(game.variant), game.unknown
+    story, frames = game.story(), Frames(game.variant, game.unknown)
     latest = story.moves[-_LATEST_MOVES:]
-    shown = [frames.table(latest[0].before if latest else story.start, unknown)]
-    shown += [frames.after(story, move, unknown) for move in latest]
+    shown = [frames.table(latest[0].before if latest else story.start)]
+    shown += [frames.after(story, move) for move in latest]
     choices, step = game.choices(), game.notation.ruleset.step
     data = {
         **heading_of(story),
@@ -33,7 +33,7 @@ def game_data(game: GameInProgress) -> Json:
         "seat": game.seat,
         "log": [[move.before.seat, move.text] for move in story.moves],
         "frames": shown,
-        "midTurn": frames.table(game.position(), unknown) if game.is_mid_turn else None,
+        "midTurn": frames.table(game.position()) if game.is_mid_turn else None,
         "prompt": _prompt(game.decision),
         "isAction": step(game.decision.name) <= step("action"),
         "choices": [_choice(choice, frames) for choice in choices],

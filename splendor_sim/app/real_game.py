@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from splendor_sim.app.game_in_progress import GameInProgress, TrackedGame, Tracker, forced_action
-from splendor_sim.app.starts import Layout, layout_of
+from splendor_sim.app.starts import Layout, layout_of, never_shown
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import whole_number
 from splendor_sim.notation.checking import follow, follow_legal, variant_of
@@ -47,6 +47,16 @@ class TokensDrawn(NamedTuple):
 
 class RealGame(GameInProgress):
     """Follows a real game from the end of a record, for the player in `seat`."""
+
+    _record: Record
+    _kept: Tracker
+    """The record, followed to its end."""
+    _actions: list[int]
+    _drawn: dict[int, list[int | None]]
+    _tokens: list[int]
+    """What has been entered of this turn: its actions, each deck's cards, and the bag's tokens."""
+    _shown: tuple[int, int] | None
+    """The slot and the true id of a blind reserve that is being bought."""
 
     def __init__(self, record: Record, seat: int, waiting: Sequence[Json] = ()) -> None:
         variant = variant_of(record)
@@ -170,15 +180,19 @@ class RealGame(GameInProgress):
 
     def catch_up(self, dropped: int = 0) -> None:
         """Drops the first few of the waiting moves, and plays the rest for as long as they fit."""
-        waiting = [turn for turn in self.waiting[dropped:] if turn != _FORGOTTEN]
-        turns = self._record["turns"]
+        self._go_on_after(self._record["turns"], self.waiting[dropped:])
+
+    def _go_on_after(self, turns: list[Json], waiting: list[Json]) -> None:
+        waiting = [turn for turn in waiting if turn != _FORGOTTEN]
         record, fitting, trouble = {**self._record, "result": None}, len(waiting), ""
         while True:
             (followed,) = follow([{**record, "turns": turns + waiting[:fitting]}], _Mender)
-            if not followed.fault:
+            if not (fault := followed.fault):
                 break
-            fitting = max((followed.fault.turn or 0) - len(turns), 0)
-            trouble = followed.fault.reason
+            if fault.turn is None or fault.turn < len(turns):
+                self._go_to(record)
+                raise InputError(fault.reason)
+            fitting, trouble = fault.turn - len(turns), fault.reason
         self.waiting, self.trouble = waiting[fitting:], trouble
         self._go_to({**record, "turns": followed.record["turns"]})
 
@@ -200,10 +214,9 @@ class RealGame(GameInProgress):
     def _go_to(self, record: Record) -> None:
         """Starts the turn that follows a record. An illegal record changes nothing."""
         (kept,) = follow_legal([record], Tracker)
-        self._record, self._actions, self._tokens = kept.record, list[int](), list[int]()
-        self._drawn: dict[int, list[int | None]] = defaultdict(list)
-        self._shown: tuple[int, int] | None = None
-        """The slot and the true id of a blind reserve that is being bought."""
+        self._record, self._actions, self._tokens = kept.record, [], []
+        self._drawn = defaultdict(list)
+        self._shown = None
         self._replay(kept)
 
     def _replay(self, kept: Tracker | None = None) -> None:
@@ -228,8 +241,7 @@ class RealGame(GameInProgress):
             is_unseen = any(None in cards for cards in self._drawn.values())
             viewer = (game.turns[-1].seat + is_unseen) % self.variant.players
             (turn,) = game.turns_seen_by(viewer, since=len(kept.turns), keeps_secrets=True)
-            self._record = {**self._record, "turns": [*self._record["turns"], turn.to_json()]}
-            self.catch_up(dropped=1)
+            self._go_on_after([*self._record["turns"], turn.to_json()], self.waiting[1:])
 
     def _actions_entered(self) -> Iterator[int]:
         """Yields the actions entered, while they are legal, and then any that need no asking."""
@@ -298,15 +310,7 @@ class RealGame(GameInProgress):
 
     def _guesses(self) -> list[int]:
         """Lists the cards that stand in for rivals' blind reserves in a game joined midway."""
-        if not (start := self._kept.start):
-            return []
-        players = zip(start.players, self._kept.positions[-1].players, strict=True)
-        return [
-            each.card
-            for seat, (then, now) in enumerate(players)
-            for each in then.reserved
-            if seat != self.seat and each.hidden and each in now.reserved and each.card is not None
-        ]
+        return never_shown(self._kept.start, self._kept.record, self.seat)
 
     def _with_guess_replaced(self, card: int | None) -> Record:
         """Gives the record with another guess in the place of a card that has turned up."""

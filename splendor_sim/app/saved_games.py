@@ -182,7 +182,8 @@ class _Result(msgspec.Struct):
 class _Summary(msgspec.Struct):
     game: str
     strategies: list[str]
-    turns: list[Any]
+    setup: dict[str, Any]
+    turns: list[dict[str, Any]]
     result: _Result | None = None
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 from msgspec import Meta, Struct
 
@@ -22,9 +22,13 @@ from splendor_sim.notation.position_checks import faults
 from splendor_sim.notation.position_files import likely_turn, position_text
 from splendor_sim.notation.records import Record, market_keys, new_record
 from splendor_sim.notation.turns import Json
+from splendor_sim.variants.limits import MAX_CARDS
 from splendor_sim.variants.variant import Variant
+from splendor_sim.viewer.frames import kinds_by_noun
 
 Count = Annotated[int, Meta(ge=0, le=999)]
+Item = TypeVar("Item")
+Few = Annotated[list[Item], Meta(max_length=MAX_CARDS)]
 
 
 def record_before(game: Record | Position, move: int | None, seed: int) -> tuple[Record, int]:
@@ -48,28 +52,39 @@ def record_from(position: Position, seed: int = 0) -> Json:
     return new_record(position.variant, 0, [each.name for each in position.players], setup, ())
 
 
+def never_shown(start: Position | None, record: Record, seat: int) -> list[int]:
+    """Lists the blind cards that a seat's rivals had at a record's start, and have not bought.
+
+    A record has to name these, even if they are secret or only guessed.
+    """
+    rivals = [each for place, each in enumerate(start.players if start else ()) if place != seat]
+    blind = (each.card for rival in rivals for each in rival.reserved if each.hidden)
+    bought = {turn.get("card") for turn in record["turns"]}
+    return [card for card in blind if card is not None and card not in bought]
+
+
 class Hand(Struct, forbid_unknown_fields=True):
     """What one player has at a real table. Cards and tiles are given by id."""
 
     tokens: dict[str, Count] = {}
-    cards: list[tuple[int, str, bool]] = []
+    cards: Few[tuple[int, str, bool]] = []
     """Each with the colour that it counts as, and whether it is a copy that gives two."""
-    reserved: list[tuple[Count, int | None, bool]] = []
+    reserved: Few[tuple[Count, int | None, bool]] = []
     """Each as its deck, the card if it is known, and whether it was taken blind."""
-    tiles: dict[str, list[int]] = {}
+    tiles: dict[str, Few[int]] = {}
     privileges: Count = 0
-    strongholds: list[int] = []
+    strongholds: Few[int] = []
     """The card that each stands on."""
 
 
 class Layout(Struct, forbid_unknown_fields=True):
     """A real table, as the page of its set-up describes it."""
 
-    market: list[list[int]]
-    tiles: dict[str, list[int]]
+    market: Few[Few[int]]
+    tiles: dict[str, Few[int]]
     """Those in the middle, by kind."""
     board: list[str | None] = []
-    hands: list[Hand] = []
+    hands: Few[Hand] = []
     """They are given only for a game that is joined midway."""
     mover: Count = 0
 
@@ -136,7 +151,7 @@ def _check_midway(layout: Layout, variant: Variant) -> None:
         ("deck", [deck for deck, _, _ in reserved], range(len(variant.market))),
         ("stronghold", [card for hand in hands for card in hand.strongholds], face_up),
     ]
-    kinds = {ruleset.prize: ruleset.prizes, **ruleset.other_awards}
+    kinds = kinds_by_noun(variant)
     for tiles in (layout.tiles, *(hand.tiles for hand in hands)):
         for noun, ids in tiles.items():
             checks.append(

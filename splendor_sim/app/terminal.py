@@ -41,7 +41,9 @@ class Terminal:
     """Plays one game on standard input and output."""
 
     def __init__(self, game: LiveGame, jobs: int | None) -> None:
-        self._game, self._jobs, self._moves_told = game, jobs, 0
+        self._game, self._jobs = game, jobs
+        # Of a game that is gone on with, only the last round is told.
+        self._moves_told = max(len(game.story().moves) - game.variant.players, 0)
         self._console = Console(soft_wrap=True, force_jupyter=False)
         self._is_typed = bool(sys.stdin and sys.stdin.isatty())
         if self._is_typed:

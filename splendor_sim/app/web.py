@@ -21,15 +21,24 @@ from splendor_sim.app.live_game import LiveGame
 from splendor_sim.app.offer import Offer
 from splendor_sim.app.real_game import RealGame
 from splendor_sim.app.saved_games import GameInUse, NoSuchGame, Notes, OpenGame, SavedGames
-from splendor_sim.app.starts import Count, Layout, record_before, record_of_layout
+from splendor_sim.app.starts import (
+    Count,
+    Layout,
+    never_shown,
+    record_before,
+    record_from,
+    record_of_layout,
+)
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.text import decoded
 from splendor_sim.files.values import whole_number
 from splendor_sim.language.model import Strategy
-from splendor_sim.notation.checking import variant_of
+from splendor_sim.notation.checking import start_of, variant_of
+from splendor_sim.notation.position import Position
 from splendor_sim.notation.record_files import record_file_of
 from splendor_sim.notation.records import Record
+from splendor_sim.notation.referee import Foul
 from splendor_sim.notation.turns import Json
 from splendor_sim.players.external.hosting import Host
 from splendor_sim.players.master.kind import without_think
@@ -44,7 +53,7 @@ from splendor_sim.viewer import page as replay
 MOST_BYTES = 1_000_000
 MOST_MOVES_REVIEWED = 1000
 MOST_GAMES_UPLOADED = 50
-_STATUS = {NoSuchGame: 404, GameInUse: 409, InputError: 400, RunError: 500}
+_STATUS = {NoSuchGame: 404, GameInUse: 409, InputError: 400, Foul: 400, RunError: 500}
 
 Body = TypeVar("Body")
 Names = Annotated[list[str], Meta(max_length=8)]
@@ -148,7 +157,7 @@ class WebApp:
         app.get(f"/api/{shelved}/replay")(self._replay)
         app.get(f"/api/{shelved}/review")(self._review)
         app.post(f"/api/{shelved}/play-on")(self._play_on)
-        for kind in (HTTPException, InputError, RunError):
+        for kind in (HTTPException, *_STATUS):
             app.register_error_handler(kind, _refusal)
         app.register_error_handler(Waiting, lambda wait: (vars(wait.progress), 202))
 
@@ -178,7 +187,7 @@ class WebApp:
 
     def _download(self, shelf: str, number: int) -> Response:
         attachment = {"Content-Disposition": f'attachment; filename="game-{number}.json"'}
-        text = json.dumps(self._record(shelf, number, seconds=60)) + "\n"
+        text = json.dumps(self._record(shelf, number, seconds=60)[0]) + "\n"
         return Response(text, headers=attachment, mimetype="application/json")
 
     # Starting games.
@@ -212,7 +221,7 @@ class WebApp:
         return self._added(self._begun(deal))
 
     def _play_on(self, shelf: str, number: int) -> Json:
-        asked, record = _body(_PlayOn), self._record(shelf, number)
+        asked, (record, _) = _body(_PlayOn), self._record(shelf, number)
         seats = self._seats(variant_of(record), asked.names, asked.seat, asked.is_real)
         begun, _ = record_before(record, asked.move, 0)
         if asked.is_real:
@@ -303,13 +312,23 @@ class WebApp:
 
     # Reviews.
 
-    def _record(self, shelf: str, number: int, **wait: Any) -> Json:
+    def _record(self, shelf: str, number: int, **wait: Any) -> tuple[Json, list[int]]:
+        """Gives a record that a page may have, and the cards in it that are only guessed."""
         if shelf == "games":
-            return self._saved.read(number)[0]
+            record, notes = self._saved.read(number)
+            if not notes:
+                return record, []
+            blind = never_shown(_start_of(record), record, notes.seat)
+            if blind and not (notes.is_real or record.get("result")):
+                raise InputError("that would show a rival's blind card, so finish the game first")
+            return record, blind * notes.is_real
         if not (source := self._offer.source):
             raise NoSuchGame("the server was started without a run or record file")
+        if source.position and not number:
+            record = record_from(source.position, secrets.randbits(62))
+            return record, never_shown(_start_of(record), record, source.position.seat)
         read = partial(source.record, number)
-        return self._jobs.result("reading", number, read, "Reading the game", **wait)
+        return self._jobs.result("reading", number, read, "Reading the game", **wait), []
 
     def _upload(self) -> Json:
         content = _body(_Upload).content
@@ -319,11 +338,12 @@ class WebApp:
         return {"address": "/" if numbers[1:] else f"/games/{numbers[0]}/review"}
 
     def _replay(self, shelf: str, number: int) -> Json:
-        record = self._reviewable(shelf, number)
-        return replay.page_data([record]) | {"game": record["game"]}
+        record, guessed = self._record(shelf, number)
+        self._prepare(variant_of(record))
+        return replay.page_data([record], None, guessed) | {"game": record["game"]}
 
     def _review(self, shelf: str, number: int) -> Json:
-        record = self._reviewable(shelf, number)
+        record, guessed = self._record(shelf, number)
         if len(record["turns"]) > MOST_MOVES_REVIEWED:
             limit = f"the app rates games of up to {MOST_MOVES_REVIEWED:,} moves"
             raise InputError(f"{limit}; `splendor-sim review` takes longer ones")
@@ -331,16 +351,14 @@ class WebApp:
         self._prepare(variant_of(record), [judge])
 
         def reviewed() -> Json:
-            return replay.page_data(
-                [record], commentary(review(record, judge=judge, jobs=self._cores))
-            )
+            found = review(record, judge=judge, jobs=self._cores)
+            return replay.page_data([record], commentary(found), guessed)
 
         return self._jobs.result("reviewing", json.dumps(record), reviewed, "Rating the moves")
 
-    def _reviewable(self, shelf: str, number: int) -> Record:
-        record = self._record(shelf, number)
-        self._prepare(variant_of(record))
-        return record
+
+def _start_of(record: Record) -> Position | None:
+    return start_of(record, variant_of(record))
 
 
 def _games_in(content: bytes) -> list[Json]:

@@ -120,7 +120,7 @@ def _is_text(value: object) -> bool:
     )
 
 
-def _start_of(record: Record, variant: Variant) -> Position | None:
+def start_of(record: Record, variant: Variant) -> Position | None:
     """Reads the position from which a game began, if it was not dealt."""
     if (text := record["setup"].get("position")) is None:
         return None
@@ -221,7 +221,7 @@ class Follower:
         try:
             self.variant = variant_of(record)
             self._place = "set-up"
-            self.start = _start_of(record, self.variant)
+            self.start = start_of(record, self.variant)
         except (Foul, InputError) as fault:
             self._blame(fault)
 

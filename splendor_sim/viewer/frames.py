@@ -36,11 +36,11 @@ def _numbered(cells: Iterable[Cell], variant: Variant) -> list[int]:
 
 @lru_cache(maxsize=4096)
 def _face(variant: Variant, noun: str, number: int) -> str:
-    row = components_by_id(variant, _kinds(variant)[noun])[number]
+    row = components_by_id(variant, kinds_by_noun(variant)[noun])[number]
     return drawn_piece(row, card_text(row) if noun == "card" else prize_text(row, noun))
 
 
-def _kinds(variant: Variant) -> dict[str, str]:
+def kinds_by_noun(variant: Variant) -> dict[str, str]:
     """Gives the kind of component for each noun that names a piece, such as `cities` for `city`."""
     ruleset = ruleset_of(variant)
     return {"card": "cards", ruleset.prize: ruleset.prizes, **ruleset.other_awards}
@@ -52,7 +52,9 @@ class Frames:
     A page is sent only those faces, so it learns nothing of a card that no frame names.
     """
 
-    def __init__(self, variant: Variant) -> None:
+    def __init__(self, variant: Variant, unknown: Collection[int] = ()) -> None:
+        """Cards whose ids are `unknown` lie face down."""
+        self._unknown = unknown
         self._variant, self._notation = variant, notation_of(variant)
         self._faces: dict[str, str] = {}
 
@@ -64,7 +66,7 @@ class Frames:
     def include(self, name: str) -> None:
         """Keeps the face of whatever is at a spot, if that is a card or tile."""
         kind, _, number = name.partition(":")
-        if kind in _kinds(self._variant):
+        if kind in kinds_by_noun(self._variant):
             self.piece(kind, int(number))
 
     def box(self) -> Json:
@@ -81,25 +83,23 @@ class Frames:
             "faces": self._faces,
         }
 
-    def table(self, position: Position, unknown: Collection[int] = ()) -> Json:
-        """Gives the frame of a position. Cards whose ids are `unknown` lie face down."""
+    def table(self, position: Position) -> Json:
+        """Gives the frame of a position."""
         tiles = {self._notation.ruleset.prize: position.prizes, "city": position.cities}
         if "trading_posts" in self._variant.modules:
             tiles["post"] = tuple(components_by_id(self._variant, "posts"))
         return {
             "seat": position.seat,
-            "market": [[self._card(card, unknown) for card in row] for row in position.market],
+            "market": [[self._card(card) for card in row] for row in position.market],
             "decks": list(map(position.deck_size, position.decks)),
             "tiles": self._tiles(tiles),
             "strongholds": {spot("card", card): on for card, on in position.strongholds.items()},
             "board": [cell for row in position.board for cell in row],
             "spare": _held(position.spare),
-            "players": [
-                self._player(position, seat, unknown) for seat in range(len(position.players))
-            ],
+            "players": [self._player(position, seat) for seat in range(len(position.players))],
         }
 
-    def after(self, story: Story, move: Move, unknown: Collection[int] = ()) -> Json:
+    def after(self, story: Story, move: Move) -> Json:
         """Gives the frame just after a move, with what the move did."""
         turn, before = move.turn, move.before
         board = [cell for row in self._notation.board_for_action(turn, before) for cell in row]
@@ -116,7 +116,7 @@ class Frames:
             "taken": {cell: board[cell] or was[cell] for cell in emptied},
             "replenish": self._replenish(move, was, board) if turn.replenished else None,
         }
-        return {**self.table(move.after, unknown), "move": told}
+        return {**self.table(move.after), "move": told}
 
     def _replenish(self, move: Move, was: list[str | None], board: list[str | None]) -> Json:
         """Says which tokens came and where, and who gained a privilege by it (D9)."""
@@ -134,10 +134,10 @@ class Frames:
     def _cards(self, cards: Iterable[int | None]) -> list[str]:
         return [self.piece("card", card) for card in cards if card is not None]
 
-    def _card(self, card: int | None, unknown: Collection[int]) -> str | None:
-        return None if card is None or card in unknown else self.piece("card", card)
+    def _card(self, card: int | None) -> str | None:
+        return None if card is None or card in self._unknown else self.piece("card", card)
 
-    def _player(self, position: Position, seat: int, unknown: Collection[int]) -> Json:
+    def _player(self, position: Position, seat: int) -> Json:
         player, totals = position.players[seat], position.totals(seat)
         printed = cards_by_id(self._variant)
         gold_cards = sum(printed[each.card].get("ability") == "two_gold" for each in player.cards)
@@ -150,8 +150,7 @@ class Frames:
             "tokens": player.tokens,
             "cards": len(player.cards),
             "reserved": [
-                [self._card(each.card, unknown), each.hidden, each.deck - 1]
-                for each in player.reserved
+                [self._card(each.card), each.hidden, each.deck - 1] for each in player.reserved
             ],
             "tiles": self._tiles(
                 {self._notation.ruleset.prize: player.prizes, "post": player.posts}

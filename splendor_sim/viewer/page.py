@@ -1,7 +1,7 @@
 """Makes one web page that steps through recorded games, and needs no other file."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -64,8 +64,10 @@ def replay_page(records: Iterable[Record], commentary: Commentary | None = None)
     return fill("page.html", [__package__], title=data["games"][0]["title"], data=data)
 
 
-def page_data(records: Iterable[Record], commentary: Commentary | None = None) -> Json:
-    """Gives all that the page shows. Games of one variant share a box of pieces."""
+def page_data(
+    records: Iterable[Record], commentary: Commentary | None = None, unknown: Collection[int] = ()
+) -> Json:
+    """Gives all that the page shows, but for `unknown` cards. Games of one variant share a box."""
     chosen, games, moves = list(islice(records, MOST_GAMES + 1)), list[Json](), 0
     check_game_count(len(chosen))
     boxes, numbers = dict[Variant, Frames](), Counter[int]()
@@ -78,7 +80,7 @@ def page_data(records: Iterable[Record], commentary: Commentary | None = None) -
         # A file can hold games of the same number, from different runs.
         key = f"{number}-{numbers[number]}" if numbers[number] > 1 else str(number)
         variant = story.start.variant
-        game = _game(story, boxes.setdefault(variant, Frames(variant)), commentary)
+        game = _game(story, boxes.setdefault(variant, Frames(variant, unknown)), commentary)
         games.append({"key": key, "box": list(boxes).index(variant), **game})
         commentary = None
     return {"games": games, "boxes": [frames.box() for frames in boxes.values()]}

@@ -156,3 +156,27 @@ def test_a_long_search_holds_up_no_other_queue_and_stale_work_is_dropped():
         ended.set()
     assert jobs.result("searching", 0, int, "Thinking", seconds=60) == 0 and not ran
     jobs.close()
+
+
+def test_a_blind_card_of_a_position_is_drawn_unseen_and_stays_so(tmp_path):
+    record = next(splendor_sim.records(RECORDS / "splendor.txt"))
+    splendor_sim.replay(record, format="position", move=11, out=tmp_path / "table.toml")
+    server = Server(tmp_path, "table.toml")
+    try:
+        (frame,) = server.ask("source/0/replay")["games"][0]["frames"]
+        asked = {"move": 1, "names": ["Ann", "random"], "seat": 0}
+        address = server.ask("source/0/play-on", asked)["address"][1:]
+        for table in (frame, server.ask(address)["frames"][0]):
+            assert table["players"][1]["reserved"] == [[None, True, 1]]
+        assert "finish the game first" in server.ask(f"{address}/replay", status=400)["error"]
+        assert server.send(f"/{address}/record").status == 400
+    finally:
+        server.kill()
+
+
+def test_a_saved_game_that_is_damaged_is_named_and_left_alone(server):
+    address, _ = started(server)
+    for text in ("{", server.saved(address).read_text().replace('"market": [[', '"market": [[5, ')):
+        server.saved(address).write_text(text)
+        assert re.search("cannot be read|must show", server.ask(address, status=400)["error"])
+        assert server.send("/").status == 200 and server.saved(address).read_text() == text

@@ -5,10 +5,14 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
+import splendor_sim
 from splendor_sim.errors import InputError
+from splendor_sim.notation.checking import positions_of
 from splendor_sim.notation.wording import LETTERS
+from splendor_sim.variants.variant import make_variant
 from splendor_sim.viewer.page import MOST_GAMES, Commentary, MoveRating, replay_page
 from splendor_sim.viewer.story import story_of
+from tests.expanded import ALL_MODULES, MODULE_SETS, reference_record
 from tests.recorded import recorded
 
 LABELS = ["</script><img src=x>", "Zoë & {{ 'co' }} <!--" + "o" * 60]
@@ -131,6 +135,35 @@ def test_any_number_of_face_up_cards_fits(visit, size):
         "(parts) => parts.filter((each) => each.scrollWidth > each.clientWidth).length"
     )
     assert spilt == 0 and {each["overflow"] for each in frames(page, record)} == {0}
+
+
+@pytest.mark.parametrize("size", [PHONE, (1280, 720)])
+def test_the_expansions_are_drawn_as_they_stand(visit, size):
+    record = reference_record(MODULE_SETS.index(ALL_MODULES["modules"]))
+    page, tables = visit(replay_page([record]), size), positions_of(record)
+    move = max(range(len(tables)), key=lambda move: len(tables[move].strongholds))
+    table = tables[move]
+    page.locator("#slider").fill(str(move))
+    (shown,) = frames(page, {"turns": []})
+    rows = (table.market[deck] for level in (2, 1, 0) for deck in (level, level + 3))
+    assert shown["market"] == [card for row in rows for card in row] and shown["overflow"] == 0
+    assert shown["prizes"] == [*table.cities, *range(5)]
+    for card, (seat, count) in table.strongholds.items():
+        pieces = page.locator(f'#market [data-id="{card}"] .strongholds')
+        assert pieces.text_content() == str(count) and f"seat-{seat}" in pieces.get_attribute(
+            "style"
+        )
+    assert page.locator(".strongholds").count() == len(table.strongholds) > 1
+    assert page.locator(".won .post").count() == sum(len(each.posts) for each in table.players)
+
+
+def test_the_names_of_cards_stay_text(visit):
+    cards = [
+        {**card, "name": LABELS[0]} for card in make_variant("splendor", 2).components("cards")
+    ]
+    page = visit(replay_page([splendor_sim.new_game(cards=cards).record()]))
+    assert page.locator("#market .name").all_text_contents() == LABELS[:1] * 12
+    assert not page.locator("img").count()
 
 
 def test_the_controls(visit):

@@ -47,6 +47,6 @@ async function advise() {
       ({ stages } = advice);
     }
   } catch (error) {
-    if (error.status !== 409) say(`${capital(error.message)}.`);
+    if (error.status !== 409) say(sentence(error.message));
   }
 }

@@ -45,7 +45,8 @@ function actionButtons() {
   const isFaceUp = currentFrame().market.flat().includes(picked[0]);
   if (!picked.length) {
     const whose = state.real && currentFrame().seat !== state.seat ? `${state.names[currentFrame().seat]} moves` : "Your move";
-    return [span("prompt", html("b", {}, whose), span("quiet", " Tap tokens, a card or a deck.")), purse(), buttons];
+    const isFirst = state.log.length < state.names.length;
+    return [span("prompt", html("b", {}, whose), isFirst && span("quiet", " Tap tokens, a card or a deck.")), !isFirst && purse(), buttons];
   }
   const gems = picked.map(gemAt).filter(Boolean);
   return [span("prompt", !buttons.length && (gems.length ? [gems.map((kind) => icon(kind)), " and\u2026"] : "It cannot be bought or reserved.")), buttons,

@@ -25,7 +25,7 @@ async function request(path, body, onWait = (progress) => put("waiting", progres
 }
 
 function refuse(error) {
-  const notice = error && [`${capital(error.message)}.`, button("\u00d7", () => refuse(null), { "aria-label": "Dismiss", class: "link" })];
+  const notice = error && [sentence(error.message), button("\u00d7", () => refuse(null), { "aria-label": "Dismiss", class: "link" })];
   put("refusal", notice);
 }
 

@@ -24,6 +24,7 @@ const sum = (counts) => Object.values(counts).reduce((total, number) => total + 
 const counted = (count, noun) => `${count} ${noun}${count === 1 ? "" : "s"}`;
 const percent = (rate) => `${Math.round(100 * rate)}%`;
 const capital = (text) => text[0].toUpperCase() + text.slice(1);
+const sentence = (text) => capital(text).replace(/\.?$/, ".");
 const seatStyle = (seat) => `--seat: var(--seat-${seat})`;
 
 function icon(name, label = name) {

@@ -32,7 +32,7 @@ function deckAndCards({ box, names }, frame, deck) {
     const [seat, count] = frame.strongholds[spot] ?? [];
     card.classList.toggle("new", Boolean(isNew));
     return filled(card, {}, [count && html("span", { class: "strongholds", style: seatStyle(seat), title: `${counted(count, "stronghold")} of ${names[seat]}` },
-      times(count, () => icon("stronghold")))]);
+      icon("stronghold"), html("b", {}, String(count)))]);
   };
   const cards = div("cards", times(box.slots[deck], slot));
   return deck > 2 ? [cards, stack] : [stack, cards];
@@ -44,6 +44,11 @@ function drawTable(game, frame) {
   const rows = [2, 1, 0].map((level) => [level, level + 3].filter((deck) => deck < box.slots.length));
   const widest = Math.max(4, ...rows.map((decks) => sum(decks.map((deck) => box.slots[deck]))));
   byId("table").style.setProperty("--across", widest + rows[0].length / 2);
+  // Posts have a line of their own, after the tiles that only one player can win or meet.
+  const tiles = frame.tiles.map((spot, index) => (spot ? piece(box, spot) : html("div", { class: "tile empty", "data-spot": `tile:${index}` })));
+  const firstPost = tiles.findIndex((tile) => tile.matches(".post"));
+  if (firstPost > 0) tiles.splice(firstPost, 0, div("break"));
+  byId("table").style.setProperty("--tile-lines", firstPost > 0 ? 2 : 1);
   document.body.classList.toggle("with-board", hasBoard);
   document.body.classList.toggle("crowded", game.names.length > 2);
   const unheld = box.privileges - sum(frame.players.map((player) => player.privileges));
@@ -52,7 +57,7 @@ function drawTable(game, frame) {
     div("heap", html("h2", {}, "Privileges"), times(box.privileges, (nth) => span(nth < unheld ? "" : "zero", icon("privilege", nth < unheld ? "a spare privilege" : null)))));
   put("table",
     html("div", { id: "offer" },
-      html("div", { id: "prizes" }, frame.tiles.map((spot, index) => (spot ? piece(box, spot) : html("div", { class: "tile empty", "data-spot": `tile:${index}` })))),
+      html("div", { id: "prizes" }, tiles),
       html("div", { id: "market" }, rows.map((decks) => div("row", decks.map((deck) => deckAndCards(game, frame, deck)))))),
     html("div", { id: "supply" }, hasBoard ? [board(frame.board, frame.move), bag()] : box.tokens.map((kind) => pile(kind, frame.spare[kind] ?? 0))));
 }

@@ -18,7 +18,7 @@ function drawMove(frame) {
   const heading = [game.names[move.seat], span("quiet", ["", ...details.filter(Boolean)].join(" \u00b7 ")),
     move.again && [" ", html("span", { id: "again", class: "badge" }, "Plays again")],
     better && [" ", button(isBetterShown ? "Show the move played" : "Show the better move", () => step(at, !isBetterShown), { id: "swap", class: "link" })]];
-  const told = better && html("p", { id: "better" }, html("b", {}, `Better, ${percent(better.rate)}: `), better.text, " ", better.reason && html("i", {}, better.reason));
+  const told = better && html("p", { id: "better" }, html("b", {}, `Better, ${percent(better.rate)}: `), sentence(better.text), " ", better.reason && html("i", {}, better.reason));
   const played = html("p", { id: "played" }, rating && html("b", {}, `Played, ${percent(rating.rate)}: `), move.text);
   if (isBetterShown) return drawMovePanel(game, frame, { seat: move.seat, heading, words: [played, told] });
   const { words, cards } = moveAccount(game, move);
@@ -74,7 +74,10 @@ function choose(chosen) {
   byId("slider").max = lastMove();
   put("title", game.title);
   put("settings", game.settings);
-  drawOpening(game, (move) => goTo(move, true));
+  drawOpening(game, (move) => {
+    goTo(move, true);
+    if (matchMedia("(max-width: 62rem)").matches) byId("turning-points").scrollIntoView(); // The table is below them.
+  });
   const { faces, tokens, goals, privileges } = game.box;
   const shapes = [...tokens, Object.values(faces).some((each) => each.includes("tint-joker")) && "joker", goals.crowns && "crown", privileges && "privilege"];
   put("legend", shapes.filter(Boolean).map((name) => html("span", {}, icon(name, null), ` ${name}`)));
