@@ -35,6 +35,7 @@ def progress_bar(total: int, description: str, enabled: bool) -> Iterator[Callab
     A terminal gets a live bar. A file or pipe gets a line now and then, and one at the end.
     """
     if tell := listener.get():
+        tell(description, 0, total)
         yield lambda count: tell(description, count, total)
         return
     if not enabled:

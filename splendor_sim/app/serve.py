@@ -18,6 +18,7 @@ from splendor_sim.app.access import LOOPBACK, Access
 from splendor_sim.app.offer import Offer, Source
 from splendor_sim.app.web import MOST_BYTES, WebApp
 from splendor_sim.arguments import PathName, public
+from splendor_sim.engine.seeds import check_seed
 from splendor_sim.errors import InputError
 from splendor_sim.files.saving import check_writable
 from splendor_sim.files.values import shown, whole_number
@@ -38,6 +39,7 @@ def serve(
     port: int | None = None,
     host: str | None = None,
     no_browser: bool = False,
+    seed: int | None = None,
     against: StrategyLike | Sequence[StrategyLike] | None = None,
     judge: StrategyLike | None = None,
     out: PathName | None = None,
@@ -49,7 +51,9 @@ def serve(
 
     `source` is a run, a record file or a position to review. Games are saved in the folder `out`.
     With a `host`, such as `0.0.0.0`, other devices can connect, by a link that holds a secret.
+    With a `seed`, every new game has the same cards.
     """
+    seed = None if seed is None else check_seed(seed)
     count_jobs(jobs)
     host_of(options)
     folder = RUNS_FOLDER / "games" if out is None else Path(out)
@@ -57,7 +61,7 @@ def serve(
     game, opponents = load_strategies(as_list(against, []), options["game"])
     opened = None if source is None else Source(Path(source), trust_code)
     offer = Offer.of(game, options, opponents, judge_of(judge, game), opened)
-    app = WebApp(offer, folder, partial(host_of, options), jobs)
+    app = WebApp(offer, folder, partial(host_of, options), jobs, seed)
     with closing(app), _listening(host or LOOPBACK, port) as listener:
         access = Access.on(host, listener.getsockname()[1])
         access.guard(app.flask)

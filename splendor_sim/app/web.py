@@ -29,7 +29,6 @@ from splendor_sim.app.starts import (
     record_from,
     record_of_layout,
 )
-from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.text import decoded
 from splendor_sim.files.values import whole_number
@@ -40,9 +39,10 @@ from splendor_sim.notation.record_files import record_file_of
 from splendor_sim.notation.records import Record
 from splendor_sim.notation.referee import Foul
 from splendor_sim.notation.turns import Json
+from splendor_sim.notation.wording import listed
 from splendor_sim.players.external.hosting import Host
 from splendor_sim.players.master.kind import without_think
-from splendor_sim.players.registry import any_foreign, player_for
+from splendor_sim.players.registry import any_foreign, compile_for, player_for
 from splendor_sim.rendering.html import fill
 from splendor_sim.studies.advise.study import STAGES
 from splendor_sim.studies.review.report import commentary
@@ -134,8 +134,14 @@ class WebApp:
     """Serves the games of one folder. A request that has to wait gets 202, and is made again."""
 
     def __init__(
-        self, offer: Offer, folder: Path, new_host: Callable[[], Host], jobs: int | None
+        self,
+        offer: Offer,
+        folder: Path,
+        new_host: Callable[[], Host],
+        jobs: int | None,
+        seed: int | None,
     ) -> None:
+        self._seed = seed
         self._offer, self._new_host, self._cores = offer, new_host, jobs
         self._saved, self._jobs = SavedGames(folder, self._resumed), Jobs()
         self.flask = app = Flask(__name__, static_folder=None)
@@ -195,14 +201,17 @@ class WebApp:
     def _prepare(self, variant: Variant, players: Sequence[Strategy] = (), **wait: Any) -> None:
         """Raises `Waiting` until the engine and these players have been compiled and trained."""
         text = "Getting {} ready. The first time takes a little while."
-        work: Callable[[], object] = partial(compiled_variant, variant)
-        self._jobs.result("preparing", variant, work, text.format("the table"), **wait)
-        for each in dict.fromkeys(map(without_think, players)):
-            if not any_foreign([each]):
-                work = partial(player_for, each, variant)
-                self._jobs.result(
-                    "preparing", (variant, each), work, text.format(each.label), **wait
-                )
+        own = tuple(
+            dict.fromkeys(without_think(each) for each in players if not any_foreign([each]))
+        )
+
+        def prepare() -> None:
+            compile_for(own, variant)
+            for strategy in own:
+                player_for(strategy, variant)
+
+        names = listed([each.label for each in own]) or "the table"
+        self._jobs.result("preparing", (variant, own), prepare, text.format(names), **wait)
 
     def _components(self) -> Json:
         variant = self._offer.variant(*msgspec.structs.astuple(_body(_Settings)))
@@ -259,12 +268,15 @@ class WebApp:
     def _begun(self, make: Callable[[Host, int], LiveGame]) -> OpenGame:
         host = self._new_host()
         try:
-            game = make(host, secrets.randbits(62))
+            game = make(host, self._new_seed())
             game.begin()
         except BaseException:
             host.close()
             raise
         return OpenGame(game, host)
+
+    def _new_seed(self) -> int:
+        return secrets.randbits(62) if self._seed is None else self._seed
 
     def _added(self, game: OpenGame) -> Json:
         return {"address": f"/games/{self._saved.add(game)}"}
@@ -325,7 +337,7 @@ class WebApp:
         if not (source := self._offer.source):
             raise NoSuchGame("the server was started without a run or record file")
         if source.position and not number:
-            record = record_from(source.position, secrets.randbits(62))
+            record = record_from(source.position, self._new_seed())
             return record, never_shown(_start_of(record), record, source.position.seat)
         read = partial(source.record, number)
         return self._jobs.result("reading", number, read, "Reading the game", **wait), []

@@ -505,6 +505,7 @@ def play_command(strategies: tuple[str, ...], **settings: Any) -> None:
     flag_value="0.0.0.0",
     help="Listen on the network, or on this address of it, and print a secret link and QR code.",
 )
+@click.option("--seed", type=check_seed, metavar="N", help="Fixes the cards.  [default: random]")
 @click.option("--no-browser", is_flag=True, help="Only print the address.")
 @options.against
 @options.together(options.game, options.rule, options.components, options.judge)

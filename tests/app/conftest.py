@@ -27,7 +27,7 @@ class Server:
     def _start(self, port):
         command = [sys.executable, "-m", "splendor_sim", "serve", "--no-browser", "--jobs", "1"]
         self.process = subprocess.Popen(
-            [*command, "--port", str(port), *self._arguments],
+            [*command, "--seed", "1", "--port", str(port), *self._arguments],
             cwd=self.folder,
             stdout=subprocess.PIPE,
             encoding="utf-8",

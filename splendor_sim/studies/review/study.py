@@ -136,7 +136,7 @@ def review(
         searcher_for(strategy, variant, 0)  # Compiling or training comes before the moves' bar.
     with workers(jobs, "threads") as pool:
         reviewer = _Reviewer(sample, strategy, think, seed, pool)
-        with progress_bar(total, "Moves", progress) as advance:
+        with progress_bar(total, "Rating moves", progress) as advance:
             ratings = reviewer.ratings(advance)
         return reviewer.review(ratings)
 
