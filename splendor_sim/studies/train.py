@@ -71,7 +71,7 @@ DEFAULT_GAMES = {
     ("splendor", 4): 150_000,
     ("duel", 2): 160_000,
 }
-"""About five minutes on two cores."""
+"""A few minutes on two cores."""
 _FEWEST_FRESH_GAMES, _MOST_FRESH_GAMES = 1000, 10_000
 """Between these, a twentieth of the games trained are played to measure the result."""
 _VARIANTS_MEASURED = 20

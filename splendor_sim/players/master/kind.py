@@ -29,7 +29,7 @@ MAX_THINK = 50_000
 """A tree of this size takes about 80 MB for each thread."""
 _LARGEST = {"think": MAX_THINK, **dict.fromkeys(SIGHTS, 1)}
 """Its own parameters, and the largest value of each."""
-_GAMES_AND_LEAST = ((4096, 24), (8000, 2), (256, 2), (1024, 4))
+_GAMES_AND_LEAST = ((4096, 24), (8000, 2), (1024, 2), (1024, 4))
 """For each field of `Pace`, the games at `think=0`, and the fewest at any `think`."""
 
 

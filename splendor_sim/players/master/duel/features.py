@@ -48,11 +48,13 @@ from splendor_sim.players.master.net.features import (
     score,
 )
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.values import Lanes, masked, maximum, minimum, small, where
+from splendor_sim.simd.values import Lanes, excess, masked, maximum, minimum, small, where
 
 _BEST_LINE = 3 * (MOST_WANT + 1)
 _MOST_OWED = 4
 """The most tokens that a hand can be over the limit."""
+_FARTHEST = 10
+"""The most crowns, or points in a colour, that are told apart as lacking."""
 _NO_ROYAL = 4
 _AFFORDABLE = 3
 _WINS = 5
@@ -121,7 +123,10 @@ def _encode_races(block: Block, search: SearchState, seat: int) -> None:
     stage = maximum(scored, 0) // _SCORES_IN_A_STAGE
     add(features, CROWN_RACE, (house.target_crowns - player.crowns, stage))
     for colour in range(COLOUR_COUNT):
-        needed = house.target_colour_points - player.colour_points[colour]
+        points = player.colour_points[colour]
+        needed = house.target_colour_points - points
+        if search.net.format > 1:  # Or under a low target, all five colours would look begun.
+            needed = maximum(needed, excess(_FARTHEST, points + points))
         add(features, COLOUR_RACE, (needed, player.bonus[colour]))
 
 
@@ -144,8 +149,8 @@ def _encode_reach(block: Block, search: SearchState, seat: int) -> None:
                 wins_soon += reached & prospect.wins
             else:
                 wins_from_reserve += reached & prospect.wins
-        crowns_short = minimum(house.target_crowns - crowns, 10)
-        colour_short = minimum(house.target_colour_points - in_colour, 10)
+        crowns_short = minimum(house.target_crowns - crowns, _FARTHEST)
+        colour_short = minimum(house.target_colour_points - in_colour, _FARTHEST)
         scored = score(search.net, house.target_points - points)
         add(features, REACH, (small(POINTS), small(horizon), scored))
         add(features, REACH, (small(CROWNS), small(horizon), crowns_short))

@@ -38,7 +38,8 @@ _STEPS = {
     "starting_gold": range(3),
 }
 """How far each house rule with a number moves from its default. The others take any value."""
-_PRINTED, _OTHER_TARGET, _OTHER_RULE, _MODULES = 0.15, 0.5, 0.1, 0.5
+_PRINTED, _OTHER_TARGET, _MODULES = 0.15, 0.5, 0.5
+_OTHER_RULE = {"splendor": 0.1, "duel": 0.25}
 _OTHER_CARDS, _OTHER_TILES, _BORROWED_POWERS = 0.45, 0.15, 0.1
 """The chance of each kind of change."""
 _FEWEST, _MOST = 0.7, 1.5
@@ -62,7 +63,7 @@ def draw_variant(game: str, players: int, seed: int) -> Variant:
         rules = {
             rule.name: _draw_value(rule, printed, chance)
             for rule in catalogue_of(game).house_rules
-            if chance.random() < _chance_of(rule)
+            if chance.random() < _chance_of(rule, game)
         }
         components = {
             kind.name: _draw_set(kind, printed, chance)
@@ -75,10 +76,10 @@ def draw_variant(game: str, players: int, seed: int) -> Variant:
     return printed
 
 
-def _chance_of(rule: HouseRule) -> float:
+def _chance_of(rule: HouseRule, game: str) -> float:
     if isinstance(rule.default, WordList):
         return _MODULES
-    return {"target_points": _OTHER_TARGET, "max_turns": 0}.get(rule.name, _OTHER_RULE)
+    return {"target_points": _OTHER_TARGET, "max_turns": 0}.get(rule.name, _OTHER_RULE[game])
 
 
 def _draw_value(rule: HouseRule, printed: Variant, chance: random.Random) -> Any:
