@@ -7,18 +7,21 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from splendor_sim.app.saved_games import NoSuchGame, summary_of
+from splendor_sim.app.saved_games import NoSuchGame, public_part, summary_of
 from splendor_sim.app.starts import record_from
 from splendor_sim.errors import InputError, unknown
 from splendor_sim.files.values import shown
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.position_files import read_position
+from splendor_sim.notation.records import Record
 from splendor_sim.notation.turns import Json
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.master.kind import MASTER, MAX_THINK
 from splendor_sim.runs.folder import open_run
+from splendor_sim.runs.manifest import MANIFEST
 from splendor_sim.studies.options import VariantOptions, variant_of
+from splendor_sim.studies.review.sources import games_in_folder
 from splendor_sim.studies.strategies import builtin_strategies
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.catalogue import ByPlayers, HouseRule, WordList, catalogue_of
@@ -30,15 +33,18 @@ _MOST_LISTED = 100
 
 
 class Source:
-    """The run, record file or position that the command line names. Its games count from 0."""
+    """The run, records or position that the command line names. Its games count from 0."""
 
     def __init__(self, path: Path, trust_code: bool) -> None:
         if not path.exists():
             raise InputError(f"{path}: there is no such file or run")
         self._path, self._trust_code = path, trust_code
-        self._records: Iterable[Json] | None = None
+        self._records: Iterable[Record] | None = None
         self.position: Position | None = None
-        if is_run(path):
+        if path.is_dir() and not (path / MANIFEST).exists():
+            self._records = found = games_in_folder(path)[0]
+            self.count = len(found)
+        elif is_run(path):
             self.count = open_run(path).planned_games
         elif path.suffix.lower() == ".toml":
             self.position = read_position(path)
@@ -52,7 +58,7 @@ class Source:
             raise NoSuchGame(f"there is no game {place}; the games are 0 to {self.count - 1}")
         if self._records is None:
             return next(iter(open_games(self._path, place, self._trust_code)))
-        return next(islice(self._records, place, None))
+        return public_part(next(islice(self._records, place, None)))
 
     @cached_property
     def listing(self) -> Json:

@@ -21,6 +21,7 @@ from splendor_sim.app.real_game import RealGame
 from splendor_sim.app.record_saver import RecordSaver
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.files.saving import save_text
+from splendor_sim.notation.records import Record
 from splendor_sim.notation.turns import Json
 from splendor_sim.players.external.hosting import Host
 
@@ -187,7 +188,7 @@ class _Summary(msgspec.Struct):
     result: _Result | None = None
 
 
-def summary_of(record: Json) -> Json:
+def summary_of(record: Record) -> Json:
     """Gives what a list of games shows of one."""
     found = msgspec.convert(record, _Summary)
     result = msgspec.to_builtins(found.result)
@@ -199,5 +200,6 @@ def summary_of(record: Json) -> Json:
     }
 
 
-def public_part(record: Json) -> Json:
+def public_part(record: Record) -> Json:
+    """Leaves out the app's own notes, which name cards that no page may see."""
     return {key: value for key, value in record.items() if key != _KEY}

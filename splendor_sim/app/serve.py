@@ -49,7 +49,7 @@ def serve(
 ) -> None:
     """Prints the app's address, opens it in a browser, and serves it until it is interrupted.
 
-    `source` is a run, a record file or a position to review. Games are saved in the folder `out`.
+    `source` is a run, some records or a position to review. Games are saved in the folder `out`.
     With a `host`, such as `0.0.0.0`, other devices can connect, by a link that holds a secret.
     With a `seed`, every new game has the same cards.
     """

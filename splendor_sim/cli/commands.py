@@ -496,7 +496,7 @@ def play_command(strategies: tuple[str, ...], **settings: Any) -> None:
 
 
 @program.command("serve", short_help="Play, follow a real game or review one, in a browser.")
-@click.argument("source", metavar="[RUN|RECORD_FILE|POSITION]", type=options.PATH, required=False)
+@click.argument("source", metavar="[SOURCE]", type=options.PATH, required=False)
 @click.option("--port", type=int, metavar="N", help="0 picks a free one.  [default: 8470, if free]")
 @click.option(
     "--host",
@@ -514,7 +514,8 @@ def play_command(strategies: tuple[str, ...], **settings: Any) -> None:
 def serve_command(source: Path | None, **settings: Any) -> None:
     """Open a table in your browser: play, get advice in a real game, and learn why you lost.
 
-    It runs until Ctrl-C, and needs no network. A source is opened for review.
+    It runs until Ctrl-C, and needs no network. SOURCE is a run, a record file, a folder of them
+    or a position, to review or to play on from.
 
     \b
       splendor-sim serve

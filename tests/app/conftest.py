@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -9,6 +10,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+import splendor_sim
 from tests.browser import browser  # noqa: F401
 
 RECORDS = Path(__file__).parents[2] / "examples/records"
@@ -71,8 +73,9 @@ class Server:
 def server(tmp_path_factory):
     folder = tmp_path_factory.mktemp("served")
     (folder / "blind.py").write_text(BLIND_BOT)
-    source = folder / "games.txt"
-    source.write_text("\n".join(path.read_text() for path in sorted(RECORDS.glob("*.txt"))))
+    source = shutil.copytree(RECORDS, folder / "mine")
+    noted = next(splendor_sim.records(source / "duel.txt")) | {"table": {"seat": 0}}
+    (source / "saved.json").write_text(json.dumps(noted))
     started = Server(folder, source, "--against", "blind.py", "--judge", "master:think=100")
     yield started
     started.kill()

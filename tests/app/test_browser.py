@@ -216,7 +216,7 @@ def test_a_record_is_opened_reviewed_and_played_on_from_its_turning_point(
     record = next(splendor_sim.records(RECORDS / "splendor.txt")) | {"strategies": [NAME, "Bob"]}
     (tmp_path / "mine.json").write_text(json.dumps(record))
     page = open_app(PHONE)
-    expect(page.locator("#source .listed")).to_have_count(2)
+    expect(page.locator("#source .listed")).to_have_count(3)
     page.set_input_files("#upload", tmp_path / "mine.json")
     found = splendor_sim.review(record, judge="master:think=100", jobs=1)
     expect(page.locator("#headline")).to_have_text(found.headline)

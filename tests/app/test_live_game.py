@@ -7,7 +7,9 @@ import pytest
 
 import splendor_sim
 from splendor_sim import InputError
+from splendor_sim.app.hints import adviser
 from splendor_sim.app.live_game import LiveGame
+from splendor_sim.app.pages import game_data
 from splendor_sim.app.record_saver import RecordSaver
 from splendor_sim.notation.checking import positions_of
 from splendor_sim.notation.position_files import position_text
@@ -16,6 +18,7 @@ from splendor_sim.players.external.hosting import current_host
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
 from splendor_sim.viewer.story import story_of
+from tests.expanded import ALL_MODULES
 from tests.notation.test_checking import with_levels_only, without_result
 from tests.notation.test_expansions import table
 from tests.playing import loaded, play
@@ -105,3 +108,21 @@ def test_games_that_chose_one_file_before_either_saved_get_a_file_each(tmp_path,
             saver.save(json.dumps([number, move]))
     assert [json.loads(saver.path.read_text()) for saver in savers] == [[0, 1], [1, 1], [2, 1]]
     assert len(list(tmp_path.glob("new/*"))) == 3
+
+
+@pytest.mark.parametrize(("game", "rules"), [("duel", {}), ("splendor", ALL_MODULES)])
+def test_hints_can_be_played_at_the_start_of_a_turn_and_within_it(game, rules):
+    live, kinds = dealt(game, max_turns=24, **rules), set()
+    live.begin()
+    while not live.is_over:
+        moves = len(live.record()["turns"])
+        hint = adviser(live, loaded("master", game), 1)(1000).moves[0]
+        kinds.add(bool(hint.typed))
+        if hint.typed and moves % 4 == 1:
+            live.move(hint.typed)
+            assert live.is_mid_turn or live.story().moves[moves].text.startswith(hint.text[:12])
+        else:  # A card often leaves a choice within the turn.
+            reserves = (each.actions for each in live.choices() if each.kind in ("buy", "reserve"))
+            live.choose(hint.actions or next(reserves, live.choices()[0].actions))
+        assert len(game_data(live)["choices"]) == len(live.choices())
+    assert kinds == {True, False}

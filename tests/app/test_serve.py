@@ -47,6 +47,7 @@ def test_no_answer_shows_a_blind_card_and_a_killed_server_keeps_it(server):
     for card in (turn["card"] for turn in kept.values()):
         assert not re.search(rf'card:{card}\b|"card": {card}\b', sent)
         assert card_text(cards_by_id(make_variant("splendor", 2))[card]) not in sent
+    assert "table" not in json.loads(server.send("/source/1/record").text)
     (record,) = splendor_sim.records(server.saved(address))
     assert ["card" in turn for turn in record["turns"]] == [False] * 3
     undone = server.ask(address, {"version": moved["version"], "do": "undo"})
@@ -82,7 +83,7 @@ def test_bad_requests_are_refused_with_their_cause_and_change_nothing(server):
         (f"{address}/advice?stage=9", None, 400, "the stage"),
         ("games/999", None, 404, "no saved game 999"),
         ("games/..%2Fblind.py", None, 404, "not found"),
-        ("source/2/review", None, 404, "the games are 0 to 1"),
+        ("source/3/review", None, 404, "the games are 0 to 2"),
     ]:
         assert cause in server.ask(path, body, status)["error"]
     assert server.saved(address).read_text() == before and not (server.folder / "made").exists()

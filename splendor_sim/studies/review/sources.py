@@ -141,10 +141,11 @@ def spread_games(count: int, games: int, seatings: int) -> list[int]:
     return [deal * seatings + (deal + lap) % seatings for lap, deal in places]
 
 
-def _of_folder(
-    folder: Path, games: GameNumbers | None, count: int | None, game: str | None
-) -> Sample:
-    """Numbers the games of a folder's files from 0, in the order of the files' names."""
+def games_in_folder(folder: Path) -> tuple[list[Record], dict[int, Origin], list[str]]:
+    """Numbers the games of a folder's files from 0, in the order of the files' names.
+
+    Also gives each one's origin, and the names of the files that hold no records.
+    """
     files = [path for path in folder.iterdir() if path.is_file() and path.name[0] not in ".~"]
     records: list[Record] = []
     origins, passed_over = {}, []
@@ -157,6 +158,13 @@ def _of_folder(
             records.append({**record, "number": len(records)})
     if not records:
         raise InputError(f"{folder}: it is not a run, and has no record files")
+    return records, origins, passed_over
+
+
+def _of_folder(
+    folder: Path, games: GameNumbers | None, count: int | None, game: str | None
+) -> Sample:
+    records, origins, passed_over = games_in_folder(folder)
     if games is not None:
         wanted = select(games)
         if (last := wanted.spans[-1][-1]) >= len(records):
