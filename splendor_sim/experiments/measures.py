@@ -157,8 +157,8 @@ def _of_seats(game: Ruleset, variant: Variant, who: _Who) -> Iterator[Measure]:
     wins = share("win_rate", "win rate", "wins", lambda rows: (rows("win_share"), WHOLE_WIN))
     yield replace(wins, fair=_fair_share, of_wins=True)
     for award in game.awards(variant):
-        words = f"chance of being first to a {award.name}", f"is first to a {award.name} in"
-        yield share(f"first_to_{award.name}", *words, partial(_is_first, award))
+        noun, verb = f"chance of being first to a {award.name}", f"is first to a {award.name} in"
+        yield share(f"first_to_{award.name}", noun, verb, partial(_is_first, award))
     for victory in game.victories:
         key = f"won_by_{victory}"
         noun, verb = f"chance of a victory by {victory}", f"has a victory by {victory} in"

@@ -14,6 +14,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from multiprocessing.pool import ThreadPool
 from pathlib import Path
 from typing import NamedTuple
 
@@ -96,20 +97,19 @@ def cache_folder() -> Path:
 
 def _build_all(paths: Mapping[Recipe, Path]) -> Iterator[tuple[Recipe, bytes]]:
     """Compiles a library on each core, and tells the user how far that has got."""
-    import joblib
 
     def build(recipe: Recipe) -> tuple[Recipe, bytes]:
         return recipe, _build_and_keep(paths[recipe], recipe.modules)
 
-    jobs = min(len(paths), joblib.cpu_count())
+    jobs = min(len(paths), os.cpu_count() or 1)
     what = f"{len(paths)} libraries" if len(paths) > 1 else next(iter(paths)).title
     seconds = _SECONDS_TO_BUILD * divide_up(len(paths), jobs)
     _tell(f"Compiling {what}, once: about {seconds} seconds.")
-    threads = joblib.Parallel(jobs, "threading", return_as="generator_unordered", batch_size=1)
-    for done, (recipe, code) in enumerate(threads(map(joblib.delayed(build), paths)), 1):
-        if len(paths) > 1:
-            _tell(f"Compiled {done} of {len(paths)}: {recipe.title}.")
-        yield recipe, code
+    with ThreadPool(jobs) as threads:  # Unlike an executor, it does not make Ctrl-C wait.
+        for done, (recipe, code) in enumerate(threads.imap_unordered(build, paths), 1):
+            if len(paths) > 1:
+                _tell(f"Compiled {done} of {len(paths)}: {recipe.title}.")
+            yield recipe, code
 
 
 def _build_and_keep(path: Path, modules: tuple[str, ...]) -> bytes:

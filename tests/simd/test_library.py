@@ -74,7 +74,7 @@ def test_an_engine_is_built_once(tmp_path, builds):
 def nothing_compiled(tmp_path, monkeypatch):
     """An empty cache and three cores. A library is then just its object code."""
     monkeypatch.setenv(library.CACHE_VARIABLE, str(tmp_path))
-    monkeypatch.setattr("joblib.cpu_count", lambda: 3)
+    monkeypatch.setattr("os.cpu_count", lambda: 3)
     monkeypatch.setattr(library, "_loaded", {})
     monkeypatch.setattr(library, "Library", bytes)
 

@@ -176,8 +176,8 @@ def _simulator_block(variant: Variant, action_mask: CompiledPlayer | None) -> Nu
     printed[FACE_DOWN + levels, NUMBER_ROW] = FACE_DOWN + levels
     printed[FACE_DOWN + levels, LEVEL_ROW] = 1 + levels
     printed[FACE_DOWN + levels, costs] = MAX_COST
-    if deck_field := (block["cards"].dtype.fields or {}).get("deck"):
-        printed[FACE_DOWN + levels, deck_field[1] // WIDTH] = levels
+    if (fields := block["cards"].dtype.fields) and "deck" in fields:
+        printed[FACE_DOWN + levels, fields["deck"][1] // WIDTH] = levels
     stand_ins = sorted(deck_of(card) for card in variant.components("cards"))
     stand_ins += stand_ins[-1:] * (MOST_CARDS - len(stand_ins))
     block["secrets"]["cards"][..., :MOST_CARDS] = FACE_DOWN + np.array(stand_ins) % LEVEL_COUNT

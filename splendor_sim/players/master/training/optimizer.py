@@ -121,8 +121,7 @@ class Optimizer:
     def _mean(self, field: str) -> Numbers:
         """A field of `Totals`, for one sample, over all that have been measured."""
         counts, totals = zip(*self._totals, strict=True)
-        mean: Numbers = sum(each[field][0] for each in totals) / sum(counts)
-        return mean
+        return np.asarray(sum(each[field][0] for each in totals) / sum(counts))
 
     def rescale(self) -> None:
         """Makes each unit's sums about 1 in size, which 16 bits hold well. No value changes."""
