@@ -5,6 +5,9 @@ let state = null, isBusy = false, isShowingMoves = false;
 
 const currentFrame = () => state.midTurn ?? state.frames.at(-1);
 
+// Until a row is refilled, its cards keep the places that they had when the turn began.
+const withGaps = (row, before) => (row.every((spot) => before.includes(spot)) ? before.map((spot) => (row.includes(spot) ? spot : undefined)) : row);
+
 // The latest move, after any others that the strategies have made since the person's own.
 function latestMoves(index) {
   const { move } = state.frames[index];
@@ -36,7 +39,7 @@ function drawLog() {
 function drawDock() {
   const isAsking = state.real?.card || state.real?.bag;
   if (state.winners) {
-    const verdict = state.winners.includes(state.seat) ? "You win!" : "The game is over.";
+    const verdict = state.winners.includes(state.seat) ? "You win!" : "Game over";
     put("choices", span("prompt", html("b", {}, verdict)), html("a", { class: "button primary", href: `/${GAME}/review` }, "Review the game"), html("a", { class: "button", href: "/" }, "New game"));
   } else if (isAsking) {
     put("choices", span("prompt", html("b", {}, "Something was drawn")), button("Say what", answerQuestion, { class: "primary" }));
@@ -48,6 +51,7 @@ async function show(next) {
   const before = state, focused = document.activeElement.dataset.spot, wasAdvised = advisedVersion !== null;
   if (next.real) components ??= (await request(`${GAME}/set-up`)).components;
   state = next;
+  if (state.midTurn) state.midTurn.market = state.midTurn.market.map((row, deck) => withGaps(row, state.frames.at(-1).market[deck]));
   dismiss();
   clearAdvice();
   document.title = `${state.title}: ${state.names.join(", ")}`;

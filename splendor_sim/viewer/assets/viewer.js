@@ -20,7 +20,7 @@ function drawMove(frame) {
     better && [" ", button(isBetterShown ? "Show the move played" : "Show the better move", () => step(at, !isBetterShown), { id: "swap", class: "link" })]];
   const told = better && html("p", { id: "better" }, html("b", {}, `Better, ${percent(better.rate)}: `), sentence(better.text), " ", better.reason && html("i", {}, better.reason));
   const played = html("p", { id: "played" }, rating && html("b", {}, `Played, ${percent(rating.rate)}: `), move.text);
-  if (isBetterShown) return drawMovePanel(game, frame, { seat: move.seat, heading, words: [played, told] });
+  if (isBetterShown) return drawMovePanel(game, frame, { seat: move.seat, heading, words: [told, played] });
   const { words, cards } = moveAccount(game, move);
   words.push(result, told, move.unrated && html("p", { id: "unrated", class: "quiet" }, `Not rated: ${move.unrated}`), move.rule && html("p", { id: "rule" }, move.rule));
   drawMovePanel(game, frame, { seat: move.seat, heading, words, cards });
