@@ -5,7 +5,7 @@ nothing is new, they are all the others of that kind and deck.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Literal
@@ -32,6 +32,8 @@ _FEWEST_PEERS, _LEAST_SHARE_LEFT = 2, 1 / 4
 """Printed components are the peers if so many of them, and such a share, are left."""
 _FENCE = 1.5
 """Tukey's: an outlier is more than so many interquartile ranges beyond a quartile."""
+_ROUNDS_FOR_QUARTILES = 3
+"""A range from quartiles needs a third of the peers at each end measured for so many rounds."""
 _REWARDS = {"points": 2, "crowns": 2, "bonus_count": 3}
 """Roughly the tokens that printed cards ask for one more of each. An ability counts as a point."""
 
@@ -190,25 +192,36 @@ def _wanted(group: Group, trials: Trials, round: int) -> list[Trial]:
     if round == 1:
         return [group.trial(each) for each in (*group.subjects, *group.peers)]
     verdicts = {each: group.verdict(each, trials) for each in group.subjects}
-    wanted = [group.trial(each) for each, verdict in verdicts.items() if verdict == "unclear"]
+    unclear = [each for each, verdict in verdicts.items() if verdict == "unclear"]
     # A suggestion aims at the peers' range, so that is worth knowing well after the verdicts too.
-    if wanted or (round < ROUNDS and set(verdicts.values()) != {"fair"}):
-        # Successive halving: fewer peers go on in each round, those likeliest to be an end.
-        worths = {Trial(each): trials.worth(Trial(each)) for each in group.peers}
-        count = max(len(worths) >> round if group.is_printed else 0, _FEWEST_PEERS)
-        for side, places in ((1, count), (-1, count // 2)):
-            hopes = {key: side * each.effect.value + each.reach / 2 for key, each in worths.items()}
-            wanted += sorted(hopes, key=hopes.__getitem__)[-places:]
-        # So does any peer whose wide interval is all that keeps a subject from being strong.
-        for member in (each for each, verdict in verdicts.items() if verdict == "unclear"):
-            worth = trials.worth(group.trial(member))
-            if (
-                group.is_printed
-                and worth.effect.value > group.yardstick(member, trials).ends[1] + SLACK
-            ):
-                wanted += [
-                    key
-                    for key, each in worths.items()
-                    if each.effect.value + np.hypot(each.reach, worth.reach) >= worth.effect.value
-                ]
+    is_range_needed = round < ROUNDS and any(each in OUT_OF_LINE for each in verdicts.values())
+    if not (unclear or is_range_needed):
+        return []
+    peers = {Trial(each): trials.worth(Trial(each)) for each in group.peers}
+    wanted = [*map(group.trial, unclear), *_likeliest_ends(peers, group.is_printed, round)]
+    for member in unclear if group.is_printed else ():
+        wanted += _in_the_way(peers, trials.worth(group.trial(member)))
     return wanted
+
+
+def _likeliest_ends(peers: Mapping[Trial, Worth], is_printed: bool, round: int) -> Iterator[Trial]:
+    """Picks the peers that may be an end of the range: half as many in each round."""
+    count = max(len(peers) >> round, _FEWEST_PEERS)
+    counts = {1: count, -1: count // 2}
+    if not is_printed and round <= _ROUNDS_FOR_QUARTILES:
+        counts = dict.fromkeys(counts, max(len(peers) // 3, count))
+    for side, places in counts.items():
+        hopes = {trial: side * each.effect.value + each.reach / 2 for trial, each in peers.items()}
+        yield from sorted(hopes, key=hopes.__getitem__)[-places:]
+
+
+def _in_the_way(peers: Mapping[Trial, Worth], subject: Worth) -> list[Trial]:
+    """Picks the peers whose wide intervals are all that keep a subject from being strong."""
+    effect = subject.effect.value
+    if effect <= max(each.effect.value for each in peers.values()) + SLACK:
+        return []
+    return [
+        trial
+        for trial, each in peers.items()
+        if each.effect.value + np.hypot(each.reach, subject.reach) >= effect
+    ]

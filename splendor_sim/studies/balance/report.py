@@ -196,10 +196,10 @@ def _about_verdicts(found: Balance) -> Iterator[str]:
     wrong = [each for each in judged if each.verdict in OUT_OF_LINE]
     if stuck := [each for each in wrong if not each.suggestion]:
         yield f"No change of cost or points was found that brings {names(stuck)} into line."
-    elif len(wrong) == 1:
-        yield f"It comes into line with {_change_text(wrong[0])}."
     elif wrong:
-        yield "Each comes into line with the change of cost or points below."
+        is_sure = all(each.suggestion and each.suggestion.verdict == "fair" for each in wrong)
+        who, how = ("Each", "the change below") if wrong[1:] else ("It", _change_text(wrong[0]))
+        yield f"{who} {'comes' if is_sure else 'seems to come'} into line with {how}."
     if any(each.peers.suffices for each in by_verdict.get("unclear", ())):
         yield "More games (-n) may settle what is unclear."
 
@@ -275,7 +275,7 @@ def _use_text(rating: Rating) -> str:
     """Says how often and when a component is bought: `bought in 93% of games, on turn 4`."""
     worth = rating.worth
     digits = int(0 < worth.taken.value < 0.01)
-    when = "" if worth.turn is None else f", on turn {worth.turn:.0f}"
+    when = "" if worth.turn is None else f", on turn\N{NO-BREAK SPACE}{worth.turn:.0f}"
     return f"{rating.got} in {figure(worth.taken.value, 'percent', digits)} of games{when}"
 
 
@@ -287,6 +287,9 @@ def _panel(rating: Rating, scale: Scale) -> Panel:
         f"Win rate {_effect_text(worth)}. {whose}: {_range_text(peers)}.",
         f"{_use_text(rating).capitalize()}.",
     ]
+    if rating.verdict == "weak" and peers.is_printed:
+        least = figure(peers.least_taken, "percent", 0)
+        lines.append(f"The least wanted printed peer is {rating.got} in {least}.")
     advice = []
     if found:
         outcome = "fair" if found.verdict == "fair" else "but too few games to confirm it"
@@ -377,7 +380,10 @@ def _whole_game(found: Balance) -> Section:
             GridColumn("change", "Change"),
         ]
         grids.append(Grid(columns, rows))
-    note = "A change is named only if it is clear, and large enough to notice."
+    note = (
+        "A change is named only if it is clear, and large enough to notice. Each game has a player "
+        "that was trained for it, so a small change may be one of style."
+    )
     return Section("game", "The whole game", _about_game(found), grids, notes=[note])
 
 

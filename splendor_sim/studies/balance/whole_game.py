@@ -31,7 +31,7 @@ from splendor_sim.variants.catalogue import COLOURS
 from splendor_sim.variants.variant import Variant
 
 _GAMES_PER_TASK = 1024
-_NOTABLE_COUNT, _NOTABLE_SHARE = 0.05, 0.02
+_NOTABLE_COUNT, _NOTABLE_SHARE = 0.03, 0.02
 """The least change worth a mention: as a part of the printed count, and of all games."""
 _ENDINGS = {"stalemate": "games that stall", "unfinished": "games left unfinished"}
 
