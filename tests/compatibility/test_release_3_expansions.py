@@ -42,3 +42,9 @@ def test_the_positions_read_as_they_did():
     )
     assert position.strongholds == {16: (0, 2), 60: (1, 1)}
     assert list(position.totals(0).counts.values()) == [2, 0, 3, 0, 1]
+
+
+def test_the_words_of_the_modules_keep_their_meanings():
+    """The run was played by `module-words.toml`, which stands beside it."""
+    run = FOLDER.parent / "language" / "splendor" / "run"
+    assert splendor_sim.replay(run, check=True) == "60 games checked: all as stored.\n"
