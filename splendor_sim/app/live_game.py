@@ -11,6 +11,7 @@ import numpy as np
 from splendor_sim.app.game_in_progress import GameInProgress, TrackedGame, Tracker, forced_action
 from splendor_sim.app.record_saver import RecordSaver
 from splendor_sim.errors import InputError
+from splendor_sim.interface.games import view_arrays
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.checking import follow_legal, variant_of, with_blind_cards_named
 from splendor_sim.notation.lanes import first_position, snapshot_of
@@ -91,8 +92,8 @@ class LiveGame(GameInProgress):
 
     def view(self) -> dict[str, Numbers]:
         """Gives the table as the arrays of `Game.view`, for the person's seat."""
-        seen, readers = self._game.view_from(self.seat), self.notation.ruleset.seen
-        return {name: read(seen)[0].astype(np.int32) for name, read in readers.items()}
+        arrays = view_arrays(self._game.view_from(self.seat))
+        return {name: values[0] for name, values in arrays.items()}
 
     def position(self) -> Position:
         return super().position().as_seen_by(self.seat)

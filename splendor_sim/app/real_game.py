@@ -18,7 +18,6 @@ from splendor_sim.notation.position import Position, cards_by_id
 from splendor_sim.notation.position_files import position_text
 from splendor_sim.notation.records import RESIGNED, Record
 from splendor_sim.notation.referee import Claims
-from splendor_sim.notation.steps import make_stand_ins_too_dear
 from splendor_sim.notation.turns import Json
 from splendor_sim.notation.typed_games import TypedFollower
 from splendor_sim.notation.wording import card_texts
@@ -258,10 +257,10 @@ class RealGame(GameInProgress):
     def _stacked_decks(self) -> list[list[int]]:
         """Puts the named cards where they will be found. Gives each deck, the top card first."""
         referee, decks = self._kept.game, range(len(self.variant.market))
-        numbers = referee.numbering.numbers["cards"]
+        numbers = referee.numbers["cards"]
         if referee.stand_ins and not referee.ending:
             referee.begin_turn()
-            make_stand_ins_too_dear(referee)
+            referee.allow_a_pass()
         if self._shown and (held := self._reserve()[self._shown[0]]) in referee.stand_ins:
             referee.bring(numbers[self._shown[1]], held)
         for deck in decks:
@@ -334,7 +333,7 @@ class RealGame(GameInProgress):
         """Gives the engine's number for a card, which must be an unseen one of this deck."""
         if card is None or card not in self.unseen(deck):
             raise InputError("that card has been seen already, or is of another deck")
-        return self._kept.game.numbering.numbers["cards"][card]
+        return self._kept.game.numbers["cards"][card]
 
     def _swapped(self, one: int, other: int) -> Record:
         """Gives the record with two cards that nobody has bought in each other's places."""

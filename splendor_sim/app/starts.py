@@ -7,7 +7,6 @@ from typing import Annotated, TypeVar
 from msgspec import Meta, Struct
 
 from splendor_sim.errors import InputError
-from splendor_sim.files.values import whole_number
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.checking import PositionKeeper, follow_legal
 from splendor_sim.notation.position import (
@@ -16,7 +15,6 @@ from splendor_sim.notation.position import (
     Position,
     Reserved,
     components_by_id,
-    level_and_orient,
 )
 from splendor_sim.notation.position_checks import faults
 from splendor_sim.notation.position_files import likely_turn, position_text
@@ -38,10 +36,7 @@ def record_before(game: Record | Position, move: int | None, seed: int) -> tuple
     """
     record = record_from(game, seed) if isinstance(game, Position) else game
     (kept,) = follow_legal([record], PositionKeeper)
-    if move is None and kept.game.ending:
-        raise InputError("the game is over, so say which move of it, such as --move 12")
-    last = len(kept.turns) + (not kept.game.ending)
-    move = whole_number(last if move is None else move, 1, last, "the move number in this game")
+    move = kept.move_meant(move)
     begun = {**kept.record, "turns": kept.record["turns"][: move - 1], "result": None}
     return begun, kept.positions[move - 1].seat
 
@@ -119,16 +114,11 @@ def record_of_layout(layout: Layout, variant: Variant, names: Sequence[str]) -> 
 
 
 def _holding(hand: Hand, name: str, variant: Variant) -> Holding:
-    decks = (level_and_orient(deck + 1) for deck, _, _ in hand.reserved)
-    reserved = (
-        Reserved(level, card, is_blind, orient)
-        for (level, orient), (_, card, is_blind) in zip(decks, hand.reserved, strict=True)
-    )
     return Holding(
         name,
         {kind: count for kind, count in hand.tokens.items() if count},
         tuple(sorted(map(Owned._make, hand.cards))),
-        tuple(reserved),
+        tuple(Reserved(deck + 1, card, is_blind) for deck, card, is_blind in hand.reserved),
         tuple(hand.tiles.get(notation_of(variant).ruleset.prize, ())),
         hand.privileges,
         posts=tuple(hand.tiles.get("post", ())),

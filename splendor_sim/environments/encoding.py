@@ -6,7 +6,7 @@ import numpy as np
 from gymnasium import spaces
 
 from splendor_sim.engine.stepping import SteppedGames
-from splendor_sim.interface.games import Games
+from splendor_sim.interface.games import view_arrays
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 from splendor_sim.viewer.table import drawn_table
@@ -23,12 +23,12 @@ class Encoding:
     """The sizes of a variant's observations and actions."""
 
     def __init__(self, variant: Variant) -> None:
-        games = Games(SteppedGames(variant, 0, np.zeros(1)).deal())
-        sizes = {name: values.size for name, values in games.view().items()}
+        games = SteppedGames(variant, 0, np.zeros(1)).deal()
+        sizes = {name: values.size for name, values in view_arrays(games.view()).items()}
         ends = dict(zip(sizes, itertools.accumulate(sizes.values()), strict=True))
         self.fields = {name: slice(ends[name] - sizes[name], ends[name]) for name in sizes}
         """Where each array of the view is in an observation."""
-        self.size, self.actions = sum(sizes.values()), games.action_count
+        self.size, self.actions = sum(sizes.values()), games.faults.shape[1]
 
     def observation_space(self) -> spaces.Dict:
         return spaces.Dict(
@@ -50,9 +50,8 @@ def observed(stepped: SteppedGames, seat: int) -> Observation:
 
 def drawn(stepped: SteppedGames, seat: int) -> list[str]:
     """The table of each game in text, as one seat sees it."""
-    variant, readers = stepped.variant, stepped.batch.engine.ruleset.seen
-    seen, names = stepped.view_from(seat), [f"player_{n}" for n in range(variant.players)]
-    arrays = {name: read(seen).astype(np.int32) for name, read in readers.items()}
+    variant, arrays = stepped.variant, view_arrays(stepped.view_from(seat))
+    names = [f"player_{n}" for n in range(variant.players)]
     views = ({name: values[game] for name, values in arrays.items()} for game in stepped.lanes)
     return ["\n".join(drawn_table(view, variant, names)) + "\n" for view in views]
 
@@ -66,9 +65,8 @@ def rewards(stepped: SteppedGames) -> Numbers:
 
 def cut_short(stepped: SteppedGames) -> Numbers:
     """True for the games that were stopped unfinished, as by `max_turns`."""
-    unfinished: Numbers = stepped.read("progress.ending") == len(
-        stepped.batch.engine.ruleset.endings
-    )
+    last_ending = len(stepped.batch.engine.ruleset.endings)
+    unfinished: Numbers = stepped.read("progress.ending") == last_ending
     return unfinished
 
 

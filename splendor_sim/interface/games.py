@@ -13,6 +13,8 @@ from splendor_sim.engine.seeds import check_seed
 from splendor_sim.engine.stepping import IllegalAction, SteppedGames
 from splendor_sim.errors import InputError
 from splendor_sim.files.values import shown
+from splendor_sim.games.ruleset import ruleset_of
+from splendor_sim.games.views import SeatView
 from splendor_sim.interface.transcripts import Transcript
 from splendor_sim.notation.game_notation import action_text
 from splendor_sim.notation.recorded_game import stepped_record
@@ -85,13 +87,7 @@ class Games:
 
     def view(self) -> dict[str, Numbers]:
         """What each mover sees. Players are listed from the mover on, in the order of play."""
-        seen, readers = self._stepped.view(), self._stepped.batch.engine.ruleset.seen
-        arrays = {name: read(seen) for name, read in readers.items()}
-        # The engine's small integers would wrap in a user's arithmetic.
-        return {
-            name: values.astype(bool if values.dtype == bool else np.int32)
-            for name, values in arrays.items()
-        }
+        return view_arrays(self._stepped.view())
 
     def describe(self, game: int, action: int) -> str:
         number, lane = action_number(action), self._lane(game)
@@ -259,6 +255,16 @@ class Game:
         title, move = self._stepped.batch.engine.ruleset.title, self._stepped.read("progress.moves")
         state = "over" if self.over else f"seat {self.seat} to decide {self.decision!r}"
         return f"<{title}, move {move[0]}: {state}>"
+
+
+def view_arrays(seen: SeatView) -> dict[str, Numbers]:
+    """Gives the arrays of a view by name, with the game as their first axis."""
+    arrays = {name: read(seen) for name, read in ruleset_of(seen.variant).seen.items()}
+    # The engine's small integers would wrap in a user's arithmetic.
+    return {
+        name: values.astype(bool if values.dtype == bool else np.int32)
+        for name, values in arrays.items()
+    }
 
 
 def single_integer(value: Any) -> int | None:

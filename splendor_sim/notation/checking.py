@@ -147,7 +147,7 @@ def _deal_market(game: Referee, setup: Json) -> None:
                 raise Foul(f"card {card} is dealt twice, or at the wrong level", rule)
             deck.remove(number)
             game.lay(f"cards.{place}", f"printed.{number}")
-        game.deck(index)[:] = deck
+        game.set_deck(index, deck)
         slot += slots
 
 
@@ -209,9 +209,6 @@ class Follower:
     """Checks one record, as `follow` plays it. The methods at the end are for subclasses."""
 
     game: Referee
-    wants_log = False
-    log: dict[str, Numbers]
-    """If it is wanted, the columns of the game's turn log. An unknown card is -1."""
 
     def __init__(self, record: Record) -> None:
         self.record = record
@@ -238,7 +235,7 @@ class Follower:
                 game.notation.lay_out(game, setup)
             for each in self.start.buried if self.start else ():
                 if each.card is not None:
-                    game.bury_seen(game.numbering.numbers["cards"][each.card])
+                    game.bury_seen(game.numbers["cards"][each.card])
         except Foul as fault:
             self._blame(fault)
 
@@ -246,10 +243,10 @@ class Follower:
         """Yields each action of the record, up to its end or its first fault."""
         game, record = self.game, self.record
         try:
-            self.between_turns(None)
+            self.at_start()
             for self._place, entry in enumerate(record["turns"]):
                 yield from game.notation.play_turn(game, self._begin_turn(entry))
-                self.between_turns(entry)
+                self.after_turn(entry)
             if game.unnamed_draw and not (game.ending or record.get("result")):
                 raise game.unnamed_draw
             self._place = "result"
@@ -270,6 +267,7 @@ class Follower:
             again = last_mover == game.mover
             rule = game.notation.rules["extra_turn" if again else "seat"]
             raise Foul(turn.out_of_turn(game.mover, " again" * again), rule)
+        game.learn_blind_card(turn)
         return turn
 
     def _complete(self, result: Json | None) -> None:
@@ -281,18 +279,6 @@ class Follower:
         given = {key: value for key, value in self.record.items() if key != "result"}
         self.record = given | {"turns": turns} | ({"result": result} if result else {})
 
-    def keep_log(self, log: dict[str, Numbers]) -> None:
-        """Is given the game's turn log at the end, if it `wants_log` and is legal."""
-        log["move"] -= self.start.moves if self.start else 0
-        for column in log.keys() & {"card", "buried"}:
-            log[column][list(self.game.unseen_draws)] = -1
-        log["card"][list(self.game.learned)] = list(self.game.learned.values())
-        self.log = log
-
-    def watched(self) -> Sequence[Column]:
-        """Further columns for the turn log."""
-        return ()
-
     def claims(self, entry: Any) -> Claims:
         """Says what an entry of `turns` claims. The game stands at the start of that turn."""
         return Claims(entry, self.game.ruleset)
@@ -300,11 +286,33 @@ class Follower:
     def claimed_result(self) -> Mapping[str, Any] | None:
         return self.record.get("result")
 
+    def at_start(self) -> None:
+        """Is called once the game is set up."""
+
     def before_action(self, action: int) -> None:
         """Is called just before each action is played."""
 
-    def between_turns(self, played: Any) -> None:
-        """Is called after the set-up with None, and after each turn with its entry."""
+    def after_turn(self, entry: Any) -> None:
+        """Is called after each turn, with its entry of `turns`."""
+
+
+class Logger(Follower):
+    """Keeps the game's turn log."""
+
+    log: dict[str, Numbers]
+    """Its columns. An unknown card is -1."""
+
+    def watched(self) -> Sequence[Column]:
+        """Further columns for the turn log."""
+        return ()
+
+    def keep_log(self, log: dict[str, Numbers]) -> None:
+        """Is given the game's turn log at the end, if the game is legal."""
+        log["move"] -= self.start.moves if self.start else 0
+        for column in log.keys() & {"card", "buried"}:
+            log[column][list(self.game.unseen_draws)] = -1
+        log["card"][list(self.game.learned)] = list(self.game.learned.values())
+        self.log = log
 
 
 Kind = TypeVar("Kind", bound=Follower)
@@ -355,10 +363,9 @@ def _followed(records: list[Record], kind: type[Kind]) -> list[Kind]:
 def _follow_together(variant: Variant, followers: list[Kind]) -> None:
     """Steps the games of one variant side by side, each by the actions of its follower."""
     games = StackedGames(variant, len(followers))
-    if followers[0].wants_log:
-        turns = sum(len(follower.record["turns"]) for follower in followers)
-        room = turns + WIDTH * MOST_SEATS
-        games.batch.start_logging(len(followers), room, followers[0].watched())
+    if loggers := [each for each in followers if isinstance(each, Logger)]:
+        room = sum(len(each.record["turns"]) for each in loggers) + WIDTH * MOST_SEATS
+        games.batch.start_logging(len(loggers), room, loggers[0].watched())
     starts = [snapshot_of(follower.start) for follower in followers if follower.start]
     games.start(Snapshots.joined(starts) if starts else None)
     for number, follower in enumerate(followers):
@@ -376,18 +383,10 @@ def _follow_together(variant: Variant, followers: list[Kind]) -> None:
                 actions.append(action)
         games.step(np.array(numbers, int), np.array(actions, int))
         going = moving
-    if followers[0].wants_log:
-        log = games.batch.drain_log()
-        for number, follower in enumerate(followers):
-            if not follower.fault:
-                rows = np.flatnonzero(log["ticket"] == number)
-                follower.keep_log({name: values[rows] for name, values in log.items()})
-
-
-class Logger(Follower):
-    """Keeps the game's turn log."""
-
-    wants_log = True
+    log = games.batch.drain_log() if loggers else {}
+    for logger in (each for each in loggers if not each.fault):
+        rows = np.flatnonzero(log["ticket"] == logger.game.game)
+        logger.keep_log({name: values[rows] for name, values in log.items()})
 
 
 def with_blind_cards_named(record: Record, seed: int) -> Record:
@@ -408,16 +407,25 @@ def with_blind_cards_named(record: Record, seed: int) -> Record:
 class PositionKeeper(Follower):
     """Keeps each turn, and the table after the set-up and after each turn."""
 
-    def between_turns(self, played: Any) -> None:
-        super().between_turns(played)
-        if played is None:
-            self.turns: list[Turn] = []
-            names = self.record["strategies"]
-            self.positions = [first_position(self.game, names, self.start, self.game.unnamed())]
-        else:
-            turn, before = Turn.from_json(self.variant, played), self.positions[-1]
-            self.turns.append(turn)
-            self.positions.append(position_after(self.game, before, turn, self.game.unnamed()))
+    def at_start(self) -> None:
+        super().at_start()
+        self.turns: list[Turn] = []
+        self.positions = [first_position(self.game, self.record["strategies"], self.start)]
+
+    def after_turn(self, entry: Any) -> None:
+        super().after_turn(entry)
+        self.turns.append(Turn.from_json(self.variant, entry))
+        self.positions.append(position_after(self.game, self.positions[-1], self.turns[-1]))
+
+    def move_meant(self, move: int | None) -> int:
+        """Checks the number of a move, counted from 1.
+
+        In a game that has not ended by the rules, None stands for the move to come.
+        """
+        if move is None and self.game.ending:
+            raise InputError("the game is over, so say which move of it, such as --move 12")
+        last = len(self.turns) + (not self.game.ending)
+        return whole_number(last if move is None else move, 1, last, "the move number in this game")
 
 
 def positions_of(record: Record) -> list[Position]:
@@ -426,17 +434,10 @@ def positions_of(record: Record) -> list[Position]:
 
 
 def position_at(record: Record, move: int | None) -> Position:
-    """Gives the table just before a move, counted from 1, as the player to move sees it.
-
-    In a game that has not ended by the rules, None stands for the move to come.
-    """
+    """Gives the table just before a move, counted from 1, as the player to move sees it."""
     (kept,) = follow_legal([record], PositionKeeper)
-    before_moves = kept.positions[:-1] if kept.game.ending else kept.positions
-    if move is None and kept.game.ending:
-        raise InputError("the game is over, so say which move of it, such as --move 12")
-    move = len(before_moves) if move is None else move
-    move = whole_number(move, 1, len(before_moves), "the move number in this game")
-    position = before_moves[move - 1]
+    move = kept.move_meant(move)
+    position = kept.positions[move - 1]
     mover = position.players[position.seat]
     if any(reserved.card is None for reserved in mover.reserved):
         raise InputError(
@@ -466,8 +467,7 @@ class RecordedDecisions:
 
 
 class _DecisionKeeper(Follower):
-    def __init__(self, record: Record) -> None:
-        super().__init__(record)
+    def at_start(self) -> None:
         self.states: list[Snapshots] = []
         self.made: list[tuple[int, int]] = []
 

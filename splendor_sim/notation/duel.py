@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import combinations, compress
-from types import MappingProxyType
 from typing import Any, TypeGuard
 
 from splendor_sim.files.values import shown
@@ -12,9 +12,9 @@ from splendor_sim.games.duel.board import CELLS, LINES, SIDE, SPIRAL
 from splendor_sim.games.duel.state import EMPTY, PRIVILEGES, ROYAL_CROWNS, TOKEN_NAMES, VICTORIES
 from splendor_sim.games.state import TAKE
 from splendor_sim.notation.game_notation import Notation
-from splendor_sim.notation.lanes import TRUE, FirstLane, Lane, OwnParts
+from splendor_sim.notation.lanes import TRUE, Lane
 from splendor_sim.notation.names import items_in, read_board, read_cells
-from splendor_sim.notation.position import Fault, Position, cards_by_id, prizes_by_id
+from splendor_sim.notation.position import Fault, Holding, Position, cards_by_id
 from splendor_sim.notation.referee import Actions, Claims, Foul, Referee, index_among, require
 from splendor_sim.notation.steps import Clause, Log, MainAction, Pick, StepNotation
 from splendor_sim.notation.turns import Json, Turn
@@ -95,17 +95,17 @@ class _Replenish(StepNotation):
             drawn, held = turn.in_words(counts), turn.in_words(bag)
             raise Foul(f"replenishes with {drawn}, but the bag has {held}", self.rule)
         game.put("drawn", kinds)
-        return [game.choose(TAKE, 0, lambda: "cannot replenish")]
+        return [game.choose(TAKE, 0, "cannot replenish")]
 
     def refuse(self, game: Referee, turn: Claims, key: str) -> None:
         require(any(game.get("bag")), "replenishes from an empty bag", self.rule)
         raise Foul("it is too late in the turn to replenish", game.ruleset.sequence_rule)
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         bag = game.get("bag")
         require(self.key not in keys, "the board is replenished once in a turn", self.rule)
         require(any(bag), "replenishes from an empty bag", self.rule)
-        if is_live:  # Any order will do, since the move stops here.
+        if game.is_live:  # Any order will do, since the move stops here.
             require(clause.is_bare, "the tokens are drawn for you; type only `replenish`")
             keys[self.key] = list(Counter(dict(zip(TOKEN_NAMES, bag, strict=True))).elements())
         else:
@@ -131,14 +131,14 @@ class _Replenish(StepNotation):
             return []
         return [f"replenish {''.join(LETTERS[token] for token in turn.replenished)}".rstrip()]
 
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         return [] if turn.replenished is None else [self.words.option]
 
 
 class _Action(MainAction):
     """Takes a line of tokens from the board (D11)."""
 
-    refusals = MappingProxyType({19: "{} is a joker, and the player has no bonus for it to join"})
+    refusals: Mapping[int, str] = {19: "{} is a joker, and the player has no bonus for it to join"}
     cannot_reserve = "reserves with no gold on the board"
 
     def play_take(self, game: Referee, turn: Claims) -> int:
@@ -146,9 +146,9 @@ class _Action(MainAction):
         line = _LINE_NUMBERS.get(tuple(sorted([_cell_number(cell, 11) for cell in cells])))
         if line is None:
             raise Foul(f"the cells {turn.cells(*cells)} are not a line", 11)
-        return game.choose(
-            TAKE, line, lambda: f"the line {turn.cells(*cells)} has gold or a gap in it"
-        )
+        if fault := game.fault(TAKE, line):
+            raise Foul(f"the line {turn.cells(*cells)} has gold or a gap in it", fault)
+        return game.choose(TAKE, line)
 
     def refuse(self, game: Referee, turn: Claims, key: str) -> None:
         is_more_gold = key == "cells" and turn.given.get("action") in ("reserve", None)
@@ -161,7 +161,7 @@ class _Action(MainAction):
     def typed_take(self, turn: Turn) -> str:
         return " ".join(map(cell_name, turn.choices["cells"]))
 
-    def told_take(self, turn: Turn, position: Position) -> str:
+    def describe_take(self, turn: Turn, position: Position) -> str:
         board, cells = self.notation.board_for_action(turn, position), turn.choices["cells"]
         tokens = [board[row][column] for row, column in cells]
         gives = tokens.count(tokens[0]) == 3 or tokens.count("pearl") == 2  # D12
@@ -187,6 +187,10 @@ def _token_at(cell: Cell, board: Board) -> str:
 
 def _rows(cells: Cells) -> list[Cells]:
     return [cells[start : start + SIDE] for start in range(0, CELLS, SIDE)]
+
+
+def _board(cells: Iterable[str | None]) -> Board:
+    return tuple(zip(*[iter(cells)] * SIDE, strict=True))
 
 
 def _is_list_of(value: object, length: int) -> TypeGuard[list[Any]]:
@@ -266,19 +270,25 @@ def _typed_cell(column: str, row: str) -> int:
 
 
 class DuelNotation(Notation):
-    rules = MappingProxyType(
-        {"players": 5, "market": 5, "seat": 7, "reserve": 13, "buy": 15, "revealed": 18}
-        | {"extra_turn": 22, **dict.fromkeys((*VICTORIES, "winners"), 24), "unfinished": 26}
-    )
-    step_classes = MappingProxyType({"action": _Action, "replenish": _Replenish, "cell": _CellPick})
+    rules: Mapping[str, int] = {
+        "players": 5,
+        "market": 5,
+        "seat": 7,
+        "reserve": 13,
+        "buy": 15,
+        "revealed": 18,
+    } | {"extra_turn": 22, **dict.fromkeys((*VICTORIES, "winners"), 24), "unfinished": 26}
+    step_classes: Mapping[str, type[StepNotation]] = {
+        "action": _Action,
+        "replenish": _Replenish,
+        "cell": _CellPick,
+    }
     heading = "board"
-    examples = MappingProxyType(
-        {
-            "privilege c3": "Spends a privilege on the token in column c, row 3",
-            "replenish": "Refills the board, before your action",
-            "take a1 b2 c3": "Up to three in a line, or its ends: take a1-c3",
-        }
-    )
+    examples: Mapping[str, str] = {
+        "privilege c3": "Spends a privilege on the token in column c, row 3",
+        "replenish": "Refills the board, before your action",
+        "take a1 b2 c3": "Up to three in a line, or its ends: take a1-c3",
+    }
     spare = spare_in_view = "bag"
     board_side = SIDE
     privileges = PRIVILEGES
@@ -306,14 +316,13 @@ class DuelNotation(Notation):
         return " / ".join(row.replace(" ", "") for row in board_rows(value))
 
     def seen_board(self, view: Mapping[str, Numbers]) -> Board:
-        return tuple(map(tuple, _rows([_TOKEN_OF_CODE[kind + 1] for kind in view["board"]])))
+        return _board(_TOKEN_OF_CODE[kind + 1] for kind in view["board"])
 
     def board_for_action(self, turn: Turn, position: Position) -> Board:
         if not (turn.replenished or "privileges" in turn.choices):
             return position.board
         cells = [cell for row in position.board for cell in row]
-        cells = _prepared(cells, turn.choices.get("privileges", ()), turn.replenished or ())
-        return tuple(map(tuple, _rows(cells)))
+        return _board(_prepared(cells, turn.choices.get("privileges", ()), turn.replenished or ()))
 
     def ending_text(self, ending: str, position: Position) -> str:
         return _ENDING_TEXTS[ending]
@@ -322,25 +331,25 @@ class DuelNotation(Notation):
         totals = ("points", "crowns", "colour_points")
         return {total: variant.rule(f"target_{total}") for total in totals}
 
-    def read_table(self, lane: Lane) -> OwnParts:
-        royals = tuple(compress(lane.ids["royals"][1:], lane.get("royal_waiting")))
-        cells = map(_TOKEN_OF_CODE.__getitem__, lane.get("board"))
-        rows = tuple(zip(*[cells] * SIDE, strict=True))
-        return OwnParts(royals, lane.get("players.privileges"), rows)
+    def read_table(self, lane: Lane, players: tuple[Holding, ...]) -> dict[str, Any]:
+        return {
+            "players": tuple([_up_to_date(lane, *each) for each in enumerate(players)]),
+            "prizes": tuple(compress(lane.ids["royals"][1:], lane.get("royal_waiting"))),
+            "board": _board(map(_TOKEN_OF_CODE.__getitem__, lane.get("board"))),
+        }
 
-    def write_table(self, lane: FirstLane, position: Position) -> None:
+    def write_table(self, lane: Lane, position: Position) -> None:
         cells = [cell for row in position.board for cell in row]
-        lane["board"] = [_CODE_OF_TOKEN[cell] for cell in cells]
-        lane["supply"] = [cells.count(kind) for kind in TOKEN_NAMES]
-        lane["bag"] = list(position.spare.values())
-        lane["spare_privileges"] = PRIVILEGES - sum(each.privileges for each in position.players)
-        for slot, royal in enumerate(prizes_by_id(position.variant)):
-            lane[f"royal_waiting.{slot}"] = TRUE * (royal in position.prizes)
+        lane.put("board", [_CODE_OF_TOKEN[cell] for cell in cells])
+        lane.put("supply", [cells.count(kind) for kind in TOKEN_NAMES])
+        lane.put("bag", list(position.spare.values()))
+        lane.put("spare_privileges", PRIVILEGES - sum(each.privileges for each in position.players))
+        lane.put("royal_waiting", [TRUE * (n in position.prizes) for n in lane.ids["royals"][1:]])
         for seat, player in enumerate(position.players):
             totals = position.totals(seat)
-            lane[f"players.{seat}.privileges"] = player.privileges
-            lane[f"players.{seat}.crowns"] = totals.crowns
-            lane[f"players.{seat}.colour_points"] = list(totals.colour_points.values())
+            lane.put(f"players.{seat}.privileges", player.privileges)
+            lane.put(f"players.{seat}.crowns", totals.crowns)
+            lane.put(f"players.{seat}.colour_points", list(totals.colour_points.values()))
 
     def faults(self, position: Position) -> Iterator[Fault]:
         held = sum(player.privileges for player in position.players)
@@ -365,6 +374,14 @@ class DuelNotation(Notation):
             if reached[goal][0] >= target:
                 reason = f"the game is over: {name} has won with {counted(*reached[goal])} (D24)"
                 yield Fault(("player", seat, goal), reason)
+
+
+def _up_to_date(lane: Lane, seat: int, player: Holding) -> Holding:
+    """Reads a player's tokens and privileges, which even the opponent's turn may have changed."""
+    tokens, privileges = lane.tokens(seat), lane.get("players.privileges")[seat]
+    if (tokens, privileges) == (player.tokens, player.privileges):
+        return player  # Sharing what has not changed saves time.
+    return replace(player, tokens=tokens, privileges=privileges)
 
 
 def _joker_faults(position: Position, seat: int) -> Iterator[Fault]:

@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import repeat
-from types import MappingProxyType
 from typing import Any
 
 from splendor_sim.engine.batch import Batch
@@ -11,13 +10,8 @@ from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.views import Meaning, SeatView
 from splendor_sim.notation import notation_of, steps
-from splendor_sim.notation.lanes import FirstLane, Lane, OwnParts
-from splendor_sim.notation.position import (
-    Fault,
-    Position,
-    cards_by_id,
-    components_by_id,
-)
+from splendor_sim.notation.lanes import Lane
+from splendor_sim.notation.position import Fault, Holding, Position, cards_by_id, components_by_id
 from splendor_sim.notation.referee import Actions, Claims, Foul, Referee
 from splendor_sim.notation.steps import Clause, Log, StepNotation
 from splendor_sim.notation.turns import Json, Turn, is_given
@@ -64,7 +58,7 @@ class Notation(ABC):
     """The game's own key in a record's `setup`, which is also a line of a typed set-up."""
     examples: Mapping[str, str]
     """Some typed moves that are the game's own, each with what it means."""
-    spellings: Mapping[str, str] = MappingProxyType({})
+    spellings: Mapping[str, str] = {}
     """Regular expressions for the common keywords that its own names could be mistaken for."""
 
     spare: str
@@ -136,8 +130,6 @@ class Notation(ABC):
 
     def play_turn(self, game: Referee, turn: Claims) -> Actions:
         """Turns a record's claims into actions, from the decision that is due to the turn's end."""
-        if game.stand_ins:
-            steps.learn_blind_card(game, turn)
         while game.step:
             step = self.decisions[game.step]
             for earlier in self._opening:
@@ -164,11 +156,9 @@ class Notation(ABC):
         parts = [keys, *keys.get("free", ())]
         return parts + self.typed_parts(keys["conquest"]) if "conquest" in keys else parts
 
-    def read_clause(
-        self, step: StepNotation, clause: Clause, keys: Json, game: Referee, is_live: bool
-    ) -> None:
+    def read_clause(self, step: StepNotation, clause: Clause, keys: Json, game: Referee) -> None:
         """Adds a typed clause to the keys of the part of the turn that it is about."""
-        step.read(clause, keys, game, is_live)
+        step.read(clause, keys, game)
 
     def typed_move(
         self, turn: Turn, variant: Variant, chosen_at: Collection[str] | None = None
@@ -187,7 +177,7 @@ class Notation(ABC):
     def move_text(self, turn: Turn, position: Position) -> str:
         """Puts a turn from this position into words, as an instruction without a full stop."""
         clauses = self._in_order(
-            turn, position.variant, lambda step, part: step.told(part, position)
+            turn, position.variant, lambda step, part: step.describe(part, position)
         )
         text = "; ".join(clauses).replace("; ,", ",")
         return text[:1].upper() + text[1:]
@@ -200,8 +190,8 @@ class Notation(ABC):
         for step in self.steps:
             if step.is_picked and turn.choices.keys().isdisjoint(step.keys):
                 continue
-            clauses = clauses_of(step, turn)
-            for part in step.parts(turn):
+            clauses = [] if step.has_parts else clauses_of(step, turn)
+            for part in turn.choices[step.key] if step.has_parts else ():
                 clauses += self._in_order(part, variant, clauses_of)
             if step.words.ability:
                 card = cards_by_id(variant)[turn.card] if turn.card is not None else {}
@@ -279,16 +269,15 @@ class Notation(ABC):
     def most_cards_in_a_turn(self, variant: Variant) -> int:
         return 1
 
-    def with_modules(self, position: Position, lane: Lane, unnamed: Collection[int]) -> Position:
-        """Adds to a position what the engine has of any expansions."""
-        return position
+    @abstractmethod
+    def read_table(self, lane: Lane, players: tuple[Holding, ...]) -> dict[str, Any]:
+        """Reads from the engine a position's `prizes`, and the fields that are the game's own.
+
+        It also gives its `players`, with whatever is the game's own added to them.
+        """
 
     @abstractmethod
-    def read_table(self, lane: Lane) -> OwnParts:
-        """Reads from the engine the parts of a position that are the game's own."""
-
-    @abstractmethod
-    def write_table(self, lane: FirstLane, position: Position) -> None:
+    def write_table(self, lane: Lane, position: Position) -> None:
         """Writes to the engine the parts of a position that are the game's own."""
 
     @abstractmethod

@@ -32,7 +32,7 @@ _GOLDEN_RATIO = 0.6180339887
 
 
 @dataclass(frozen=True)
-class Stated:
+class GivenTotals:
     """One player's totals, as far as the file gives them."""
 
     points: int | None = None
@@ -62,7 +62,7 @@ class _Sum(NamedTuple):
     high: float
 
 
-def completed(position: Position, stated: Sequence[Stated]) -> Position | Fault:
+def completed(position: Position, stated: Sequence[GivenTotals]) -> Position | Fault:
     """Adds unseen cards and prizes until each player has their totals, or says why it cannot."""
     seats = [
         seat for seat, each in enumerate(stated) if each.bonuses is not None or each.unnamed_prizes
@@ -80,7 +80,7 @@ def completed(position: Position, stated: Sequence[Stated]) -> Position | Fault:
     return Fault(("player",), "there are too few cards or nobles for all the players' totals")
 
 
-def _picks(position: Position, seat: int, stated: Stated) -> list[_Pick]:
+def _picks(position: Position, seat: int, stated: GivenTotals) -> list[_Pick]:
     variant, notation, picks = position.variant, notation_of(position.variant), []
     for deck in position.decks if stated.bonuses is not None else ():
         unseen = (cards_by_id(variant)[card] for card in position.unseen(deck))
@@ -100,7 +100,9 @@ def _picks(position: Position, seat: int, stated: Stated) -> list[_Pick]:
     return picks
 
 
-def _own_sums(position: Position, seat: int, stated: Stated, picks: Sequence[_Pick]) -> list[_Sum]:
+def _own_sums(
+    position: Position, seat: int, stated: GivenTotals, picks: Sequence[_Pick]
+) -> list[_Sum]:
     """Lists the constraints on one player. The first is for prizes, and the last for points."""
     variant, has, sums = position.variant, position.totals(seat), []
     printed = {cards_by_id(variant)[each.card]["bonus"] for each in position.players[seat].cards}
@@ -199,7 +201,7 @@ def _with(position: Position, made: Sequence[_Pick]) -> Position:
     return replace(position, players=tuple(players), notes=(*position.notes, *notes))
 
 
-def _fault_alone(position: Position, seat: int, stated: Stated) -> Fault | None:
+def _fault_alone(position: Position, seat: int, stated: GivenTotals) -> Fault | None:
     """Says why one player's totals can't be met, even with every unseen card to choose from."""
     picks, name = _picks(position, seat, stated), position.players[seat].name
     own, once = _own_sums(position, seat, stated, picks), _shared_sums(position, picks, False)

@@ -1,10 +1,10 @@
 """Moves one game between the engine's memory and plain data.
 
-`Lane` reads a game that is being stepped, `position_after` keeps a `Position` in step with it, and
+`Lane` reads and writes the game's fields. `position_after` keeps a `Position` in step with it, and
 `batch_holding` goes the other way.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import compress, islice
@@ -15,10 +15,8 @@ import numpy as np
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import Snapshots, compiled_variant
 from splendor_sim.engine.seats import SeatConfig
-from splendor_sim.engine.stepping import SteppedGames, lay
 from splendor_sim.games.columns import Column, id_column, ids_of
-from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.games.state import MOST_SEATS, PLAYING
+from splendor_sim.games.state import PLAYING
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.position import (
     Holding,
@@ -30,10 +28,9 @@ from splendor_sim.notation.position import (
     tidy_name,
 )
 from splendor_sim.notation.turns import Turn
-from splendor_sim.notation.wording import Board
-from splendor_sim.simd.layout import Numbers, view
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
-from splendor_sim.variants.catalogue import COLOURS, LEVELS, deck_of
+from splendor_sim.variants.catalogue import LEVELS, deck_of
 from splendor_sim.variants.variant import Variant
 
 TRUE = -1
@@ -78,21 +75,24 @@ def _numbering(variant: Variant) -> _Numbering:
 
 
 class Lane:
-    """Reads one of some stepped games as plain numbers. Cards are the engine's numbers here."""
+    """Reads and writes one game of a batch. Cards are the engine's numbers here."""
 
-    def __init__(self, games: SteppedGames, game: int) -> None:
-        self.game, self.variant, self._batch = game, games.variant, games.batch
-        self.ruleset, self.notation = games.batch.engine.ruleset, notation_of(self.variant)
-        self.numbering = _numbering(self.variant)
-        self.ids, self.deck_of = self.numbering.ids, self.numbering.deck_of
-        self.market_size = sum(self.variant.market)
-        self.faults = games.faults[game].data
+    def __init__(self, batch: Batch, game: int, faults: Sequence[int] = ()) -> None:
+        """For a stepped game, `faults` is a live view of the rule that each action would break."""
+        self.batch, self.game, self.faults = batch, game, faults
+        self.variant, self.ruleset = batch.engine.variant, batch.engine.ruleset
+        self.notation, self.numbering = notation_of(self.variant), _numbering(self.variant)
+        self.ids, self.numbers = self.numbering.ids, self.numbering.numbers
+        self.deck_of, self.market_size = self.numbering.deck_of, sum(self.variant.market)
         self._block, self._lane = divmod(game, WIDTH)
+        self.secrets = batch.field("secrets")[self._block, self._lane]
+        self._deck_starts: list[int] = batch.field("house.deck_starts")[0].tolist()
+        self._shuffled, self._sizes = self.secrets["cards"].data, self.secrets["sizes"].data
         self._views: dict[str, Numbers] = {}
 
     def view(self, field: str) -> Numbers:
         """Gives a live view of a field, such as `players.0.tokens`, with bytes from 0 to 255."""
-        rows = self._batch.field(field)[self._block, ..., self._lane]
+        rows = self.batch.field(field)[self._block, ..., self._lane]
         self._views[field] = unsigned = rows.view(np.uint8) if rows.itemsize == 1 else rows
         return unsigned
 
@@ -100,16 +100,42 @@ class Lane:
         """Gives a field as a number, or as lists of them."""
         return (self._views[field] if field in self._views else self.view(field)).tolist()
 
+    def put(self, field: str, values: int | Sequence[int]) -> None:
+        """Sets a field, or the first few values of an array."""
+        self.batch.field(field)[self._block, ..., self._lane].flat[: np.size(values)] = values
+
+    def lay(self, slot: str, printed: str) -> None:
+        """Puts a component in a slot, as in `lay("cards.3", "printed.17")`."""
+        rows = self.batch.field(slot)[self._block, None].view(np.uint8).reshape(-1, WIDTH)
+        rows[:, self._lane] = self.batch.field(f"house.{printed}.rows")[0, : len(rows)]
+
     def market(self) -> list[int]:
         """Lists the card in each market slot, with 0 for none."""
         slots: list[int] = self.get("cards.number")
         return slots[: self.market_size]
 
+    def tokens(self, seat: int) -> dict[str, int]:
+        counts = self.get(f"players.{seat}.tokens")
+        return dict(compress(zip(self.ruleset.tokens, counts, strict=True), counts))
+
+    def deck(self, deck: int) -> memoryview:
+        """Gives a writable view of a deck's shuffled cards, with the top one last."""
+        start = self._deck_starts[deck]
+        shuffled: memoryview = self._shuffled[start : start + self._sizes[deck]]
+        return shuffled
+
+    def set_deck(self, deck: int, cards: Sequence[int]) -> None:
+        self._sizes[deck] = len(cards)
+        self.deck(deck)[:] = bytes(cards)
+
     def buried(self) -> Numbers:
         """Gives a live view of the cards under the decks, each with its number, deck and seat."""
-        secrets = self._batch.field("secrets")[self._block, self._lane]
-        buried: Numbers = secrets["buried"][: secrets["burials"]]
+        buried: Numbers = self.secrets["buried"][: self.secrets["burials"]]
         return buried
+
+    def unnamed(self) -> list[int]:
+        """Lists the cards in reserves and under decks that only hold the place of unknown ones."""
+        return []
 
     @property
     def decision(self) -> str | None:
@@ -126,7 +152,7 @@ class Lane:
 
     def needs_saying(self, action: int) -> bool:
         """Says whether an action is neither its step's default nor the only legal one."""
-        return action not in self.numbering.defaults and self.faults.tobytes().count(0) > 1
+        return action not in self.numbering.defaults and bytes(self.faults).count(0) > 1
 
     def result(self) -> dict[str, Any]:
         """Gives the `result` of a record, as things stand. Until the end nobody is a winner."""
@@ -135,87 +161,51 @@ class Lane:
         return {"ending": self.ending, "points": points, "winners": winners}
 
 
-class OwnParts(NamedTuple):
-    """The parts of a position that each game keeps in its own way."""
-
-    prizes: tuple[int, ...]
-    privileges: Sequence[int] = (0,) * MOST_SEATS
-    board: Board = ()
-    passes: int = 0
-
-
-def first_position(
-    lane: Lane, labels: Sequence[str], start: Position | None = None, unnamed: Collection[int] = ()
-) -> Position:
+def first_position(lane: Lane, labels: Sequence[str], start: Position | None = None) -> Position:
     """Reads the table of a game that has just been dealt, or been set up from `start`."""
-    own, players = lane.notation.read_table(lane), []
+    players = []
     for seat, name in enumerate(_distinct_names(labels)):
         held = start.players[seat] if start else Holding(name)
-        cards, reserved = tuple(sorted(held.cards)), _reserve(lane, seat, ())
-        tokens, privileges = _tokens(lane, seat), own.privileges[seat]
-        players.append(Holding(name, tokens, cards, reserved, held.prizes, privileges, held.turns))
-    return lane.notation.with_modules(_position(lane, _market(lane), players, own), lane, unnamed)
+        players.append(_holding(lane, seat, name, held.cards, held.turns))
+    return _position(lane, players)
 
 
-def position_after(
-    lane: Lane, before: Position, turn: Turn, unnamed: Collection[int] = ()
-) -> Position:
+def position_after(lane: Lane, before: Position, turn: Turn) -> Position:
     """Reads the table after a turn, or after the part of one that has been played.
 
     The engine keeps only the totals of the cards bought, so those come from `before` and `turn`.
-    `unnamed` are the numbers of face-down cards that only hold the place of unknown ones.
     """
-    own, market, players = lane.notation.read_table(lane), before.market, list(before.players)
-    for seat, player in enumerate(players):
-        cards, reserved, prizes, turns = player.cards, player.reserved, player.prizes, player.turns
-        privileges = own.privileges[seat]
-        if seat == turn.seat:
-            turns += 1
-            if turn.action != "take" or turn.conquest:
-                market, reserved = _market(lane), _reserve(lane, seat, unnamed)
-            if turn.action == "buy" and turn.card is not None:
-                printed = cards_by_id(lane.variant)[turn.card]["bonus"]
-                owned = Owned(turn.card, lane.notation.colour_given(turn) or printed)
-                cards = tuple(sorted([*cards, owned]))
-            if own.prizes != before.prizes:
-                count = lane.get(f"players.{seat}.prizes")
-                prizes = tuple(lane.get(f"players.{seat}.prize_ids")[:count])
-        elif privileges == player.privileges and not (turn.choices and turn.action == "buy"):
-            continue  # Sharing what has not changed saves time.
-        tokens = _tokens(lane, seat)
-        players[seat] = Holding(player.name, tokens, cards, reserved, prizes, privileges, turns)
-    return lane.notation.with_modules(_position(lane, market, players, own), lane, unnamed)
+    players, mover = list(before.players), before.players[turn.seat]
+    cards = mover.cards
+    if turn.action == "buy" and turn.card is not None:
+        colour = lane.notation.colour_given(turn) or cards_by_id(lane.variant)[turn.card]["bonus"]
+        cards = tuple(sorted([*cards, Owned(turn.card, colour)]))
+    players[turn.seat] = _holding(lane, turn.seat, mover.name, cards, mover.turns + 1)
+    return _position(lane, players)
 
 
-def _position(
-    lane: Lane, market: tuple[tuple[int, ...], ...], players: list[Holding], own: OwnParts
-) -> Position:
-    seat = lane.get("progress.seat")
-    return Position(lane.variant, seat, market, own.prizes, tuple(players), own.board, own.passes)
-
-
-def _tokens(lane: Lane, seat: int) -> dict[str, int]:
-    counts = lane.get(f"players.{seat}.tokens")
-    return dict(compress(zip(lane.ruleset.tokens, counts, strict=True), counts))
-
-
-def _market(lane: Lane) -> tuple[tuple[int, ...], ...]:
+def _position(lane: Lane, players: Sequence[Holding]) -> Position:
     id_of, slots = lane.ids["cards"].__getitem__, iter(lane.market())
-    rows = [filter(None, islice(slots, size)) for size in lane.variant.market]
-    return tuple([tuple(map(id_of, row)) for row in rows])
+    market = [tuple(map(id_of, filter(None, islice(slots, size)))) for size in lane.variant.market]
+    own = lane.notation.read_table(lane, tuple(players))
+    return Position(lane.variant, lane.get("progress.seat"), tuple(market), **own)
 
 
-def _reserve(lane: Lane, seat: int, unnamed: Collection[int]) -> tuple[Reserved, ...]:
+def _holding(lane: Lane, seat: int, name: str, cards: tuple[Owned, ...], turns: int) -> Holding:
+    count = lane.get(f"players.{seat}.prizes")
+    prizes = tuple(lane.get(f"players.{seat}.prize_ids")[:count]) if count else ()
+    return Holding(name, lane.tokens(seat), cards, _reserve(lane, seat), prizes, turns=turns)
+
+
+def _reserve(lane: Lane, seat: int) -> tuple[Reserved, ...]:
     if not any(cards := lane.get(f"players.{seat}.reserve.number")):
         return ()
-    ids, reserved = lane.ids["cards"], []
-    for card, blind in zip(cards, lane.get(f"players.{seat}.reserve.hidden"), strict=True):
-        if card:
-            level, orient = level_and_orient(lane.deck_of[card] + 1)
-            reserved.append(
-                Reserved(level, None if card in unnamed else ids[card], blind > 0, orient)
-            )
-    return tuple(reserved)
+    ids, unnamed = lane.ids["cards"], lane.unnamed()
+    return tuple(
+        Reserved(lane.deck_of[card] + 1, None if card in unnamed else ids[card], blind > 0)
+        for card, blind in zip(cards, lane.get(f"players.{seat}.reserve.hidden"), strict=True)
+        if card
+    )
 
 
 def _distinct_names(labels: Sequence[str]) -> list[str]:
@@ -227,22 +217,12 @@ def _distinct_names(labels: Sequence[str]) -> list[str]:
     ]
 
 
-class FirstLane:
-    """Writes to the first game of some blocks, as in `lane["progress.seat"] = 1`."""
-
-    def __init__(self, blocks: Numbers) -> None:
-        self.blocks = blocks
-
-    def __setitem__(self, path: str, values: object) -> None:
-        view(self.blocks, path)[0, ..., 0] = values
-
-
 def batch_holding(position: Position, seat_configs: Sequence[SeatConfig]) -> Batch:
     """Makes a batch whose first lane is about to play the position, and whose others are idle."""
     batch = Batch(position.variant, seat_configs)
     batch.blocks[:] = batch.engine.template
     batch.seat(seat_configs)
-    _write_position(FirstLane(batch.blocks), position)
+    _write_position(Lane(batch, 0), position)
     return batch
 
 
@@ -284,37 +264,34 @@ def with_blind_cards(position: Position, setup: Mapping[str, int]) -> Position:
     return replace(position, players=tuple(players))
 
 
-def _write_position(lane: FirstLane, position: Position) -> None:
+def _write_position(lane: Lane, position: Position) -> None:
     """Writes a position over a lane that holds what a new game starts with."""
-    variant, blocks = position.variant, lane.blocks
-    numbers = {card: number for number, card in enumerate(ids_of(variant, "cards"))}
-    lane["progress.status"], lane["progress.seat"] = PLAYING, position.seat
-    lane["progress.moves"] = position.moves
-    house, secrets = blocks["house"][0], blocks["secrets"][0, 0]
+    numbers = lane.numbers["cards"]
+    lane.put("progress.status", PLAYING)
+    lane.put("progress.seat", position.seat)
+    lane.put("progress.moves", position.moves)
+    lane.put("deck_sizes", list(map(position.deck_size, position.decks)))
     for index, deck in enumerate(position.decks):
-        for slot, card in enumerate(position.market[index], sum(variant.market[:index])):
-            lay(blocks["cards"][0, slot : slot + 1], house["printed"][numbers[card]])
-        unseen, start = position.unseen(deck), house["deck_starts"][index]
-        secrets["cards"][start : start + len(unseen)] = [numbers[card] for card in unseen]
-        secrets["sizes"][index] = len(unseen)
-        lane[f"deck_sizes.{index}"] = position.deck_size(deck)
+        for slot, card in enumerate(position.market[index], sum(lane.variant.market[:index])):
+            lane.lay(f"cards.{slot}", f"printed.{numbers[card]}")
+        lane.set_deck(index, [numbers[card] for card in position.unseen(deck)])
     for seat, player in enumerate(position.players):
         _write_counts(lane, position, seat)
-        reserve = blocks["players"]["reserve"][0, seat]
         for slot, each in enumerate(player.reserved):
+            place = f"players.{seat}.reserve.{slot}"
             if each.card is not None:
-                lay(reserve[slot : slot + 1], house["printed"][numbers[each.card]])
-            lane[f"players.{seat}.reserve.{slot}.level"] = each.level
-            lane[f"players.{seat}.reserve.{slot}.hidden"] = TRUE * each.hidden
-    notation_of(variant).write_table(lane, position)
+                lane.lay(place, f"printed.{numbers[each.card]}")
+            lane.put(f"{place}.level", level_and_orient(each.deck)[0])
+            lane.put(f"{place}.hidden", TRUE * each.hidden)
+    lane.notation.write_table(lane, position)
 
 
-def _write_counts(lane: FirstLane, position: Position, seat: int) -> None:
+def _write_counts(lane: Lane, position: Position, seat: int) -> None:
     player, totals = position.players[seat], position.totals(seat)
     levels = [cards_by_id(position.variant)[owned.card]["level"] for owned in player.cards]
-    rows = {
-        "tokens": [player.tokens.get(kind, 0) for kind in ruleset_of(position.variant).tokens],
-        **{f"bonus.{index}": totals.bonuses[colour] for index, colour in enumerate(COLOURS)},
+    rows: dict[str, int | Sequence[int]] = {
+        "tokens": [player.tokens.get(kind, 0) for kind in lane.ruleset.tokens],
+        "bonus": list(totals.bonuses.values()),
         "points": totals.points,
         "cards": len(levels),
         "by_level": [levels.count(level) for level in LEVELS],
@@ -322,7 +299,7 @@ def _write_counts(lane: FirstLane, position: Position, seat: int) -> None:
         "reserves": len(player.reserved),
         "turns": player.turns,
         "prizes": len(player.prizes),
-        **{f"prize_ids.{nth}": prize for nth, prize in enumerate(player.prizes)},
+        "prize_ids": player.prizes,
     }
     for row, values in rows.items():
-        lane[f"players.{seat}.{row}"] = values
+        lane.put(f"players.{seat}.{row}", values)

@@ -12,7 +12,7 @@ from typing import NamedTuple, TypeVar
 from splendor_sim.files.toml import Keys
 from splendor_sim.files.values import printable
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.wording import Board
+from splendor_sim.notation.wording import Board, is_gold_card
 from splendor_sim.variants.catalogue import COLOURS, LEVELS, Row, deck_of
 from splendor_sim.variants.variant import Variant
 
@@ -33,18 +33,13 @@ class Owned(NamedTuple):
 class Reserved(NamedTuple):
     """A card in a player's reserve."""
 
-    level: int
+    deck: int
     card: int | None
-    """None if only the level is known."""
+    """None if only the deck is known."""
     hidden: bool = False
     """Whether it was reserved blind, from a deck."""
-    orient: bool = False
     known_by: int | None = None
     """The seat of a rival who knows this blind card, having buried it (T7)."""
-
-    @property
-    def deck(self) -> int:
-        return deck_at(self.level, self.orient)
 
 
 class Buried(NamedTuple):
@@ -84,6 +79,7 @@ class Totals(NamedTuple):
     colour_points: dict[str, int]
     counts: dict[str, int]
     """The cards of each colour. A double card counts once."""
+    gold_cards: int
 
 
 @dataclass(frozen=True)
@@ -244,7 +240,7 @@ def totals_of(variant: Variant, cards: tuple[Owned, ...], prizes: tuple[int, ...
     """Adds up some cards and prizes."""
     points = sum(prizes_by_id(variant)[prize]["points"] for prize in prizes)
     crowns, bonuses, colour_points = 0, dict.fromkeys(COLOURS, 0), dict.fromkeys(COLOURS, 0)
-    printed, counts = cards_by_id(variant), dict.fromkeys(COLOURS, 0)
+    printed, counts, gold_cards = cards_by_id(variant), dict.fromkeys(COLOURS, 0), 0
     for card, colour, double in cards:
         row = printed[card]
         points += row["points"]
@@ -253,4 +249,6 @@ def totals_of(variant: Variant, cards: tuple[Owned, ...], prizes: tuple[int, ...
             bonuses[colour] += row.get("bonus_count", 1) + double
             counts[colour] += 1
             colour_points[colour] += row["points"]
-    return Totals(points, crowns, bonuses, colour_points, counts)
+        else:
+            gold_cards += is_gold_card(row)
+    return Totals(points, crowns, bonuses, colour_points, counts, gold_cards)

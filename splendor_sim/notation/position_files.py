@@ -19,7 +19,7 @@ from splendor_sim.files.values import plain_words, shown, whole_number
 from splendor_sim.games.columns import DECK_NAMES
 from splendor_sim.games.ruleset import base_ruleset, ruleset_of
 from splendor_sim.notation import base_notation, notation_of
-from splendor_sim.notation.guessed_cards import Stated, completed
+from splendor_sim.notation.guessed_cards import GivenTotals, completed
 from splendor_sim.notation.names import as_it_looks, names_of, read_board, read_counts, words_in
 from splendor_sim.notation.position import (
     GIVEN_A_COLOUR,
@@ -33,7 +33,6 @@ from splendor_sim.notation.position import (
     deck_at,
     deck_number,
     from_the_top,
-    level_and_orient,
     prizes_by_id,
     tidy_name,
 )
@@ -315,9 +314,8 @@ class _Reader:
         deck, card, burier = self._face_down(str(name)[blind.end() :] if blind else name, place)
         if card is None and seat == self.seat:
             raise place.error("the player to move knows their own cards; name this one")
-        level, orient = level_and_orient(deck)
         is_hidden = bool(blind) or card is None or burier is not None
-        return Reserved(level, card, is_hidden, orient, None if burier == seat else burier)
+        return Reserved(deck, card, is_hidden, None if burier == seat else burier)
 
     def _buried(self, name: object) -> Buried:
         deck, card, burier = self._face_down(name, self.top["buried"])
@@ -340,9 +338,9 @@ class _Reader:
         level = whole_number(words[-1], LEVELS[0], LEVELS[-1], f"{place}: the level")
         return deck_at(level, words[0] == "orient"), None, burier
 
-    def _stated(self, seat: int) -> Stated:
+    def _stated(self, seat: int) -> GivenTotals:
         player, at = self.players[seat], self.top["player"][seat]
-        return Stated(
+        return GivenTotals(
             player.points,
             player.crowns,
             _counts(player.bonuses, COLOURS, at["bonuses"]),
@@ -350,7 +348,7 @@ class _Reader:
             self._unnamed_prizes(seat) or 0,
         )
 
-    def _check_totals(self, position: Position, seat: int, stated: Stated) -> None:
+    def _check_totals(self, position: Position, seat: int, stated: GivenTotals) -> None:
         for key, total in position.totals(seat)._asdict().items():
             found, given = (
                 counts_text(each) or "none" if isinstance(each, Mapping) else each

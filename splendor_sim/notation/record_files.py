@@ -18,7 +18,7 @@ from splendor_sim.files.values import shown
 from splendor_sim.notation.checking import Follower, follow, is_game_number, variant_of
 from splendor_sim.notation.names import as_it_looks
 from splendor_sim.notation.turns import without_blanks
-from splendor_sim.notation.typed_games import Misread, is_typed, records_of, typed_games
+from splendor_sim.notation.typed_games import LineError, is_typed, records_of, typed_games
 
 MAX_BYTES = 250_000_000
 MAX_TYPED_BYTES = 20_000_000
@@ -172,11 +172,11 @@ class _TypedFile(RecordFile):
             games = [
                 g for g in typed_games(self._text) if not self._wanted or g.number in self._wanted
             ]
-        except Misread as fault:
+        except LineError as fault:
             raise InputError(f"{self._path}, {fault}") from None
         self._read = records_of(games)
         for game, record in zip(games, self._read, strict=True):
-            yield game.number, str(record) if isinstance(record, Misread) else None
+            yield game.number, str(record) if isinstance(record, LineError) else None
 
 
 class _JsonFile(RecordFile):

@@ -32,7 +32,7 @@ class RecordedGame(SteppedGames):
         proposers: Sequence[CompiledPlayer | None] = (),
     ) -> None:
         super().__init__(variant, seed, np.array([deal]), proposers)
-        self.lane = Lane(self, 0)
+        self.lane = Lane(self.batch, 0, self.faults[0].data)
         self.setup: Json | None = None
         """The `setup` of its record. A game that was not dealt has none, unless it is given one."""
         self._turns: list[Turn] = []

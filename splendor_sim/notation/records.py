@@ -8,13 +8,14 @@ import numpy as np
 
 from splendor_sim.engine.batch import Batch, Decision
 from splendor_sim.engine.recording import TurnLog
-from splendor_sim.games.columns import of_seat
+from splendor_sim.games.columns import Column, of_seat
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.lanes import with_blind_cards
 from splendor_sim.notation.position import Position
 from splendor_sim.notation.position_files import position_text
 from splendor_sim.notation.turns import Json, Turn
+from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS, LEVELS
 from splendor_sim.variants.variant import Variant
 
@@ -91,14 +92,22 @@ def record_of(
     return new_record(variant, number, names, setup, turns) | {"result": result}
 
 
+def read_columns(
+    batch: Batch, columns: Iterable[Column], lanes: Numbers, mover: int = 0
+) -> dict[str, Numbers]:
+    """Gives the values that some columns would have, if these lanes were logged now."""
+    log = {}
+    for column in columns:
+        raw = [batch.read(of_seat(path, mover), lanes).astype(np.int16) for path in column.fields]
+        log[column.name] = column.decode(*raw) if column.decode else raw[0]
+    return log
+
+
 def current_turns(batch: Batch, decision: Decision) -> list[Turn]:
     """Reads the turn that a seat is playing, or has just played, in each lane of a decision."""
     ruleset, lanes = batch.engine.ruleset, decision.lanes
-    log = {"seat": np.full(len(lanes), decision.seat)}
-    for column in ruleset.turn_log(batch.engine.variant):
-        paths = (of_seat(field, decision.seat) for field in column.fields)
-        raw = [batch.read(path, lanes).astype(np.int16) for path in paths]
-        log[column.name] = column.decode(*raw) if column.decode else raw[0]
+    log = read_columns(batch, ruleset.turn_log(batch.engine.variant), lanes, decision.seat)
+    log["seat"] = np.full(len(lanes), decision.seat)
     turns = notation_of(batch.engine.variant).turns_under_way(log, batch, lanes)
     steps = batch.read("progress.step", lanes)
     return [

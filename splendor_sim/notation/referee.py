@@ -1,13 +1,13 @@
 """The two sides of checking a turn: what a record claims, and a game in which to try it."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from splendor_sim.engine.compiled import Snapshots
 from splendor_sim.engine.stepping import StackedGames
 from splendor_sim.files.values import shown
 from splendor_sim.games.ruleset import Ruleset
-from splendor_sim.games.state import MOST_SEATS
+from splendor_sim.games.state import BUY, MOST_SEATS
 from splendor_sim.notation.lanes import TRUE, Lane
 from splendor_sim.notation.turns import is_given, keys_of_play
 from splendor_sim.notation.wording import Cell
@@ -27,7 +27,7 @@ class Foul(Exception):
         self.rule = rule
 
 
-class Unsaid(Foul):
+class Incomplete(Foul):
     """A turn stops short of something that the rules ask for."""
 
 
@@ -66,8 +66,6 @@ class Claims:
     """Whether it may leave out the usual payment, and any choice that has one legal answer."""
     omits_the_draw = False
     """Whether it may leave out the card that refills the market."""
-    is_live = False
-    """Whether it is typed in a live game, where the player is asked for what it leaves out."""
     gaps: tuple[int, ...] = ()
     late_foul: Foul | None = None
     """Where the refill comes late (E7), the deck of each gap so far, and the first fault in it."""
@@ -86,7 +84,7 @@ class Claims:
         try:
             return self.left.pop(key)
         except KeyError:
-            raise Unsaid(self.lacks(key, reason), rule) from None
+            raise Incomplete(self.lacks(key, reason), rule) from None
 
     def listed(self, key: str, rule: int) -> list[Any]:
         """Takes a key whose value is a list."""
@@ -129,11 +127,11 @@ class Referee(Lane):
     So is a card that such a reserve buries (T7). Decks count from 0 here.
     """
 
-    def __init__(self, games: StackedGames, game: int) -> None:
-        super().__init__(games, game)
-        self.games = games
+    def __init__(self, games: StackedGames, game: int, is_live: bool = False) -> None:
+        """In a live game the engine makes the draws, and a typed move may stop short."""
+        super().__init__(games.batch, game, games.faults[game].data)
+        self.games, self.is_live = games, is_live
         self._steps, self._actions = self.numbering.steps, self.numbering.actions
-        self._cards, self._deck_sizes = games.decks(game)
         self._seat, self._moves, self._step = (
             self.view(f"progress.{field}").item for field in ("seat", "moves", "step")
         )
@@ -150,22 +148,15 @@ class Referee(Lane):
         self._places: dict[int, set[int]] = {}
         """For each card that was named as it was buried, the cards in whose place it may now be.
         That is its own place, until it is drawn unseen as one of two."""
-        self.unnamed_draw: Unsaid | None = None
+        self.unnamed_draw: Incomplete | None = None
         """Set when a turn has left out its new card. It counts only if the game then goes on."""
 
     def of_mover(self, field: str) -> Any:
         return self.get(self._mover_path + field)
 
-    def put(self, field: str, values: Sequence[int]) -> None:
-        self.view(field)[: len(values)] = values
-
-    def lay(self, slot: str, printed: str) -> None:
-        """Puts a component in a slot, as in `lay("cards.3", "printed.17")`."""
-        self.games.lay(self.game, slot, printed)
-
     def number_of(self, kind: str, component: object, rule: int) -> int:
         """Finds the engine's number for the id of a card or tile, or raises a Foul."""
-        numbers = self.numbering.numbers[kind]
+        numbers = self.numbers[kind]
         if type(component) is not int or component not in numbers:
             raise Foul(f"{shown(component)} is not the id of one of the {kind}", rule)
         return numbers[component]
@@ -187,20 +178,22 @@ class Referee(Lane):
         action = self._actions.get((self.step, kind, index))
         return self.ruleset.sequence_rule if action is None else self.faults[action]
 
-    def choose(self, kind: int, index: int, refusal: Callable[[], str], rule: int = 0) -> int:
+    def choose(self, kind: int, index: int, refusal: str = "", rule: int = 0) -> int:
         """Gives the action for an option of this decision, or raises a Foul if it is illegal.
 
         `rule` is the one to cite if there is no such option at all.
         """
         action = self._actions.get((self.step, kind, index))
         if action is None or self.faults[action]:
-            raise Foul(refusal(), rule if rule and action is None else self.fault(kind, index))
+            raise Foul(refusal, rule if rule and action is None else self.fault(kind, index))
         return action
 
-    def deck(self, deck: int) -> memoryview:
-        """Gives a writable view of a deck's shuffled cards, with the top one last."""
-        start = self.games.deck_starts[deck]
-        return self._cards[start : start + self._deck_sizes[deck]]
+    def on_offer(self) -> list[int]:
+        """Lists the cards of the market and then the mover's reserve, as options index them."""
+        offered: list[int] = self.market() + self.of_mover("reserve.number")
+        return offered
+
+    # The cards that are face down.
 
     def pile(self, deck: int) -> list[int]:
         """Lists all the cards of a deck, in the order in which they will be drawn."""
@@ -213,7 +206,6 @@ class Referee(Lane):
         return [*reversed(self.pile(deck)), *held]
 
     def unnamed(self) -> list[int]:
-        """Lists the cards in reserves and under decks that only hold the place of unknown ones."""
         buried = self.buried()["number"].tolist() if self.variant.modules else ()
         return [*self.stand_ins, *(card for card in buried if self._places.get(card) != {card})]
 
@@ -229,6 +221,26 @@ class Referee(Lane):
         for places in self._places.values():
             places.discard(card)
         self._places[card] = {card}
+
+    def learn_blind_card(self, turn: Claims) -> None:
+        """Takes a card that is bought without having been seen for the buyer's unknown reserve."""
+        if not self.stand_ins or turn.left.get("action") != "buy" or "card" not in turn.left:
+            return
+        card = self.number_of("cards", turn.left["card"], self.notation.rules["buy"])
+        reserve = self.of_mover("reserve.number")
+        if any(self.bring(card, each) for each in list(self.stand_ins) if each in reserve):
+            index = self.stand_ins.pop(card)
+            # A record can name a card that was one of two only if it names both.
+            if len(self.unseen_draws[index]) == 1:
+                del self.unseen_draws[index]
+                self.learned[index] = self.ids["cards"][card]
+
+    def allow_a_pass(self) -> None:
+        """Swaps the mover's stand-ins for cards that they cannot buy, as a pass requires."""
+        for slot, card in enumerate(self.of_mover("reserve.number"), self.market_size):
+            for other in self.unseen(self.deck_of[card]) if card in self.stand_ins else ():
+                if not self.fault(BUY, slot) and other not in self.stand_ins:
+                    card = other if self.bring(other, card) else card
 
     def stack(self, card: int, deck: int, depth: int = 0) -> bool:
         """Moves a card to the top of a deck, or below so many. Says whether it can be there."""
@@ -274,7 +286,7 @@ class Referee(Lane):
                 if card in (first, second):
                     place = f"players.{seat}.reserve.{slot}"
                     self.lay(place, f"printed.{swapped(card)}")
-                    self.games.batch.field(f"{place}.hidden")[self._block, self._lane] = TRUE
+                    self.put(f"{place}.hidden", TRUE)
         shuffled, buried = self.deck(self.deck_of[first]), self.buried()["number"]
         shuffled[:], buried[:] = bytes(map(swapped, shuffled)), list(map(swapped, buried))
         self.stand_ins = {swapped(card): turn for card, turn in self.stand_ins.items()}

@@ -10,7 +10,6 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from itertools import compress
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from splendor_sim.errors import InputError
@@ -24,8 +23,8 @@ from splendor_sim.notation.referee import (
     Actions,
     Claims,
     Foul,
+    Incomplete,
     Referee,
-    Unsaid,
     index_among,
     require,
 )
@@ -83,6 +82,8 @@ class StepNotation(ABC):
     """Whether its choices are kept in `Turn.choices`."""
     is_always_typed = False
     """Whether the short notation has its clauses even where there was no other choice."""
+    has_parts = False
+    """Whether its choices are parts of the turn, each with clauses of its own."""
     draws_tokens = False
     """Whether it puts new tokens on the table, which the rest of the turn depends on."""
 
@@ -100,12 +101,12 @@ class StepNotation(ABC):
     def logged(self, log: Log) -> dict[str, list[Any]]:
         """Decodes its columns of a turn log into fields or choices of a `Turn`, a value a row."""
 
-    @abstractmethod
     def play(self, game: Referee, turn: Claims) -> Actions:
         """Turns what a record claims into actions, for a game that waits at this step."""
+        return self.by_default(game, turn, self.words.due)
 
     @abstractmethod
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         """Adds a typed clause to the record keys of a turn, none of which has been played yet.
 
         In a live game the engine makes the draws, so the clause does not give them.
@@ -120,11 +121,7 @@ class StepNotation(ABC):
         is_always = self.is_always_typed or self.is_before_action
         return is_always or chosen_at is None or self.name in chosen_at
 
-    def parts(self, turn: Turn) -> Sequence[Turn]:
-        """Lists the parts of a turn that begin at this step, and have clauses of their own."""
-        return ()
-
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         """Puts its part of a turn into words. `position` is the table before that turn."""
         return []
 
@@ -135,9 +132,9 @@ class StepNotation(ABC):
     def by_default(self, game: Referee, turn: Claims, refusal: str) -> Actions:
         """Makes the step's default choice, for a turn that says nothing about it."""
         if self.is_before_action and not turn.left:
-            raise Unsaid(turn.lacks("action", "an action is due"), game.ruleset.sequence_rule)
+            raise Incomplete(turn.lacks("action", "an action is due"), game.ruleset.sequence_rule)
         assert self.step.default is not None
-        return [game.choose(self.step.default.kind, self.step.default.number, lambda: refusal)]
+        return [game.choose(self.step.default.kind, self.step.default.number, refusal)]
 
     def is_obvious(self, game: Referee, turn: Claims) -> bool:
         return turn.omits_the_obvious and self.key not in turn.left and len(game.legal()) == 1
@@ -198,7 +195,7 @@ class Pick(StepNotation):
 
     def play(self, game: Referee, turn: Claims) -> Actions:
         if self.key not in turn.left and self.step.default:
-            return self.by_default(game, turn, self.words.due)
+            return super().play(game, turn)
         if self.is_obvious(game, turn):
             return game.legal()
         return [self.choose(game, turn, self.take_next(turn))]
@@ -206,8 +203,9 @@ class Pick(StepNotation):
     def choose(self, game: Referee, turn: Claims, value: Any, kind: int = TAKE) -> int:
         """Gives the action for a value in a record, or raises a Foul."""
         index = self.index_of(game, value)
-        refusal = self.refusal(game.fault(kind, index))
-        return game.choose(kind, index, lambda: refusal.format(self.quoted(value, turn)), self.rule)
+        fault = game.fault(kind, index)
+        refusal = self.refusal(fault).format(self.quoted(value, turn)) if fault else ""
+        return game.choose(kind, index, refusal, self.rule)
 
     def refusal(self, fault: int) -> str:
         """Says why the thing `{}` cannot be chosen, given the rule that forbids it."""
@@ -233,7 +231,7 @@ class Pick(StepNotation):
             raise Foul(f"{turn.quoted(key)}, but the player has no such choice now", self.rule)
         super().refuse(game, turn, key)
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         if clause.is_bare and not self.step.default:
             return  # It may be obvious which.
         values = self.parse(clause._replace(keyword=self.typed_word), keys, game)
@@ -249,7 +247,7 @@ class Pick(StepNotation):
         is_joined = names and self.step.key.form == "list"
         return [f"{self.typed_word} {each}" for each in ([" ".join(names)] if is_joined else names)]
 
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         names = [self.long_name(value, turn, position) for value in self.chosen(turn)]
         template, count = self.words.in_move or self.words.option, len(names)
         if names and self.step.key.form == "list":
@@ -289,63 +287,55 @@ class ColourPick(TokenPick):
 class TilePick(Pick):
     """Picks a noble, a royal or another tile, which a record gives by id."""
 
-    @property
-    def kind(self) -> str:
-        return f"{self.step.picks}s"
+    noun = ""
+
+    def __init__(self, step: Step, notation: "Notation") -> None:
+        super().__init__(step, notation)
+        self.noun = self.noun or step.picks
+        self.kind = f"{self.noun}s"
 
     def index_of(self, game: Referee, value: Any) -> int:
         number = game.number_of(self.kind, value, self.rule)
         if not self.step.slots:
             return number - 1
         dealt: list[int] = game.get(self.step.slots)
-        require(number in dealt, f"the {self.step.picks} is not in this game", self.rule)
+        require(number in dealt, f"the {self.noun} is not in this game", self.rule)
         return dealt.index(number)
 
     def parse(self, clause: Clause, keys: Json, game: Referee) -> list[Any]:
         require(game.variant.components(self.kind), f"this game has no {self.kind}", self.rule)
-        seen = game.games.batch.observe(game.games.lanes[[game.game]])
-        waiting = game.ruleset.seen[f"{self.step.picks}_ids"](seen)[0].tolist()
+        seen = game.batch.observe(game.games.lanes[[game.game]])
+        waiting = game.ruleset.seen[f"{self.noun}_ids"](seen)[0].tolist()
         return [names_of(game.variant, self.kind).read(clause.text, clause.keyword, waiting)]
 
     def short_name(self, value: Any, variant: Variant) -> str:
         return names_of(variant, self.kind).written(value)
 
     def long_name(self, value: Any, turn: Turn, position: Position) -> str:
-        return prize_text(components_by_id(position.variant, self.kind)[value], self.step.picks)
+        return prize_text(components_by_id(position.variant, self.kind)[value], self.noun)
 
     def quoted(self, value: Any, turn: Claims) -> str:
-        return turn.named(self.step.picks, value)
+        return turn.named(self.noun, value)
 
 
 class CardPick(TilePick):
     """Picks one of the cards on offer to the mover, which a record gives by id."""
 
-    @property
-    def kind(self) -> str:
-        return "cards"
+    noun = "card"
 
     def refusal(self, fault: int) -> str:
         return self.notation.action.refusals.get(fault, self.words.refusal)
 
-    def quoted(self, value: Any, turn: Claims) -> str:
-        return turn.named("card", value)
-
     def index_of(self, game: Referee, value: Any) -> int:
-        number, offered = game.number_of("cards", value, self.rule), on_offer(game)
+        number, offered = game.number_of("cards", value, self.rule), game.on_offer()
         require(number in offered, "the card is not on offer", self.rule)
         return offered.index(number)
 
     def parse(self, clause: Clause, keys: Json, game: Referee) -> list[Any]:
-        return [named_card(clause, game, on_offer(game))]
+        return [named_card(clause, game, game.on_offer())]
 
     def long_name(self, value: Any, turn: Turn, position: Position) -> str:
         return card_texts(position.variant)[value]
-
-
-def on_offer(game: Referee) -> list[int]:
-    """Lists the cards of the market and then the mover's reserve, as options index them."""
-    offered: list[int] = game.market() + game.of_mover("reserve.number")
-    return offered
 
 
 def named_card(clause: Clause, game: Referee, offered: Sequence[int]) -> int:
@@ -360,7 +350,7 @@ class Counted(StepNotation):
     def logged(self, log: Log) -> dict[str, list[Any]]:
         return {self.key: logged_counts(log, self.key, self.tokens)}
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         counts = keys.setdefault(self.key, {})
         for kind, count in clause.counts(self.tokens).items():
             counts[kind] = counts.get(kind, 0) + count
@@ -373,8 +363,8 @@ class Counted(StepNotation):
 class Payment(Counted):
     """The engine pays as little gold as it can, and this step then swaps gold for gems."""
 
-    def play(self, game: Referee, turn: Claims) -> Actions:
-        return self.by_default(game, turn, "must pay")
+    change = -1
+    """What a choice at this step does to the gems paid."""
 
     def needs_typing(self, turn: Turn, chosen_at: Collection[str] | None) -> bool:
         return bool(turn.paid.get("gold")) if chosen_at is None else self.name in chosen_at
@@ -385,27 +375,25 @@ class Payment(Counted):
 
     def settle(self, game: Referee, turn: Claims, card: int, purchase: int) -> Actions:
         """Plays the action that begins a purchase, and makes its payment the one claimed."""
-        held = game.of_mover("tokens")
+        rule, held = self.rule_for(game, turn, card), game.of_mover("tokens")
         yield purchase
-        if self.key in turn.left or not turn.omits_the_obvious:
-            claimed = turn.counts(self.key, self.rule)
-            yield from self.match(game, turn, card, held, claimed)
-
-    def match(
-        self, game: Referee, turn: Claims, card: int, held: list[int], claimed: list[int]
-    ) -> Actions:
-        """Changes the engine's payment to the tokens claimed. The buyer had `held` before it."""
-        if claimed == (least_gold := self.spent(game, held)):
+        if self.key not in turn.left and turn.omits_the_obvious:
             return
-        refusal = (
-            f"pays {turn.in_words(claimed)}, where {turn.in_words(least_gold)} is due, "
-            "or the player's gold in place of some of it"
-        )
-        for kind, due in enumerate(least_gold[:-1]):
-            for _ in range(due - claimed[kind]):
-                require(game.step == self.name, refusal, self.rule)
-                yield game.choose(TAKE, kind, lambda: refusal)
-        require(self.spent(game, held) == claimed, refusal, self.rule)
+        claimed, least_gold = turn.counts(self.key, self.rule), self.spent(game, held)
+        yield from self.adjust(game, turn, held, claimed)
+        if (spent := self.spent(game, held)) != claimed:
+            reason = f"{turn.in_words(spent)} is due"
+            if spent[-1] > least_gold[-1]:
+                reason = f"{turn.in_words(least_gold)} is due, or gold in place of some of it"
+            raise Foul(f"pays {turn.in_words(claimed)}, where {reason}", rule)
+
+    def adjust(self, game: Referee, turn: Claims, held: list[int], claimed: list[int]) -> Actions:
+        """Brings the payment as near to the claimed one as it can. The buyer had `held` before."""
+        while game.step == self.name:
+            gaps = map(operator.sub, claimed[:-1], self.spent(game, held))
+            wrong = (kind for kind, gap in enumerate(gaps) if gap * self.change > 0)
+            kind = next((kind for kind in wrong if not game.fault(TAKE, kind)), None)
+            yield game.choose(PASS, 0) if kind is None else game.choose(TAKE, kind)
 
     @staticmethod
     def spent(game: Referee, held: list[int]) -> list[int]:
@@ -425,16 +413,16 @@ class Returns(Counted):
             for _ in range(count):
                 if game.step != self.name:
                     raise Foul(f"{returns}, which leaves fewer than {limit} tokens", self.rule)
-                yield game.choose(TAKE, kind, lambda: f"{returns}, which the player does not hold")
+                yield game.choose(TAKE, kind, f"{returns}, which the player does not hold")
         if game.step == self.name:
-            raise Unsaid(f"{returns}, and keeps more than {limit} tokens", self.rule)
+            raise Incomplete(f"{returns}, and keeps more than {limit} tokens", self.rule)
 
     def refuse(self, game: Referee, turn: Claims, key: str) -> None:
         returned, limit = turn.counts(key, self.rule), game.variant.rule("token_limit")
         reason = f"returns {turn.in_words(returned)}, which leaves fewer than {limit} tokens"
         raise Foul(reason, self.rule)
 
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         returned = tokens_text(turn.returned)
         return [self.words.option.format(returned)] if returned else []
 
@@ -452,27 +440,24 @@ class Refill(StepNotation):
     def logged(self, log: Log) -> dict[str, list[Any]]:
         return {self.key: logged_ids(log[self.key])}
 
-    def play(self, game: Referee, turn: Claims) -> Actions:
-        return []
-
     def stack(self, game: Referee, turn: Claims, deck: int, depth: int = 0) -> None:
         """Puts the card that the turn reveals on its deck, below so many, to be drawn."""
         reason = "the market must be refilled"
         if depth >= game.get("deck_sizes")[deck]:
             return
         if turn.omits_the_draw and self.key not in turn.left:
-            game.unnamed_draw = Unsaid(turn.lacks(self.key, reason), self.rule)
+            game.unnamed_draw = Incomplete(turn.lacks(self.key, reason), self.rule)
             return
         card = turn.needed(self.key, reason, self.rule)
         if not game.stack(game.number_of("cards", card, self.rule), deck, depth):
             named = turn.named("card", card)
             raise Foul(f"{named} is revealed, but is not in {deck_text(deck + 1)}", self.rule)
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
-        require(not is_live, "the new card is turned up for you", game.ruleset.sequence_rule)
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
+        require(not game.is_live, "the new card is turned up for you", game.ruleset.sequence_rule)
         gaps = [part for part in self.notation.typed_parts(keys) if self.key not in part]
         require(gaps, "a move turns up only one `new` card for each that it takes")
-        numbers, market = game.numbering.numbers["cards"], game.market()
+        numbers, market = game.numbers["cards"], game.market()
         taken = [numbers.get(part.get("card", -1), 0) for part in gaps]
         decks = [game.deck_of[card] if card and card in market else None for card in taken]
         unseen = [
@@ -492,7 +477,7 @@ class MainAction(StepNotation):
     """Buying, reserving and passing. Each game's subclass adds its way of taking tokens."""
 
     is_always_typed = True
-    refusals: Mapping[int, str] = MappingProxyType({})
+    refusals: Mapping[int, str] = {}
     """Why a card cannot be had, by the game's own rules that may forbid it."""
     cannot_reserve = "cannot reserve"
 
@@ -510,7 +495,7 @@ class MainAction(StepNotation):
     def typed_take(self, turn: Turn) -> str: ...
 
     @abstractmethod
-    def told_take(self, turn: Turn, position: Position) -> str: ...
+    def describe_take(self, turn: Turn, position: Position) -> str: ...
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
         actions = [ACTION_NAMES[action] for action in log["action"]]
@@ -525,67 +510,60 @@ class MainAction(StepNotation):
         if action == "reserve":
             return [self._reserve(game, turn)]
         index_among(ACTION_NAMES, action, self.rule)
-        make_stand_ins_too_dear(game)
-        return [game.choose(PASS, 0, lambda: "passes although an action is legal")]
+        game.allow_a_pass()
+        return [game.choose(PASS, 0, "passes although an action is legal")]
 
     def _buy(self, game: Referee, turn: Claims) -> Actions:
         rule, payment = self.notation.rules["buy"], self.notation.payment
         card = turn.needed("card", "a card is bought", rule)
         number = game.number_of("cards", card, rule)
-        if number not in (offered := game.market()) and number not in (offered := on_offer(game)):
+        if number not in (offered := game.market()) and number not in (offered := game.on_offer()):
             named = turn.named("card", card)
             raise Foul(f"{named} is neither face up nor in the buyer's reserve", rule)
         slot = offered.index(number)
-        if (fault := game.fault(BUY, slot)) == payment.rule:
+        if game.fault(BUY, slot) == payment.rule:
             reason = f"the player cannot afford {turn.named('card', card)}"
             raise Foul(reason, payment.rule_for(game, turn, number))
-        refusal = self.refusals.get(fault, "{} cannot be bought")
-        action = game.choose(BUY, slot, lambda: refusal.format(turn.named("card", card)))
+        action = self._choose_card(game, turn, BUY, slot, card, "{} cannot be bought")
         if slot < game.market_size:
             self.stack_after_purchase(game, turn, game.deck_of[number])
         return payment.settle(game, turn, number, action)
+
+    def _choose_card(
+        self, game: Referee, turn: Claims, kind: int, slot: int, card: int, refusal: str
+    ) -> int:
+        if fault := game.fault(kind, slot):
+            raise Foul(self.refusals.get(fault, refusal).format(turn.named("card", card)), fault)
+        return game.choose(kind, slot)
 
     def stack_after_purchase(self, game: Referee, turn: Claims, deck: int) -> None:
         """Readies the card that will fill the gap of one that is bought from the market."""
         self.notation.refill.stack(game, turn, deck)
 
     def _reserve(self, game: Referee, turn: Claims) -> int:
-        def chosen(kind: int, index: int) -> int:
-            if game.of_mover("reserved") >= game.variant.rule("reserve_limit"):
-                return game.choose(kind, index, lambda: _NO_ROOM)
-            refusal = self.refusals.get(game.fault(kind, index))
-            return game.choose(
-                kind,
-                index,
-                lambda: (
-                    refusal.format(turn.named("card", card)) if refusal else self.cannot_reserve
-                ),
-            )
-
+        is_full = game.of_mover("reserved") >= game.variant.rule("reserve_limit")
+        refusal = _NO_ROOM if is_full else self.cannot_reserve
         rule, blind = self.notation.rules["reserve"], turn.left.pop("blind", None)
         if blind is not None and blind is not True:
             raise Foul(f"blind must be true or false, not {shown(blind)}")
         if "card" not in turn.left and turn.given.get("level") is not None:
             deck = _unseen_deck(game, turn, rule)
-            require(
-                pile := game.pile(deck),
-                f"reserves from {deck_text(deck + 1)}, which is empty",
-                rule,
-            )
+            if not (pile := game.pile(deck)):
+                raise Foul(f"reserves from {deck_text(deck + 1)}, which is empty", rule)
             game.draw_unseen(pile[: self.cards_drawn(game)])
-            return chosen(BLIND, deck)
+            return game.choose(BLIND, deck, refusal)
         card = turn.needed("card", "a card is reserved", rule)
         number = game.number_of("cards", card, rule)
         deck = game.deck_of[number]
         if blind:
             if not (game.pile(deck) and number in game.unseen(deck)):
                 raise Foul(f"{turn.named('card', card)} is reserved from a deck it has left", rule)
-            action = chosen(BLIND, deck)
+            action = game.choose(BLIND, deck, refusal)
             self.stack_drawn(game, turn, number)
             return action
         if number not in (market := game.market()):
             raise Foul(f"{turn.named('card', card)} is reserved, but is not face up", rule)
-        action = chosen(RESERVE, market.index(number))
+        action = self._choose_card(game, turn, RESERVE, market.index(number), card, refusal)
         self.notation.refill.stack(game, turn, deck)
         return action
 
@@ -601,14 +579,14 @@ class MainAction(StepNotation):
         rule = self.notation.rules["reserve"] if key == "blind" else self.rule
         raise Foul(f"{turn.quoted(key)}, but none is due in this turn", rule)
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         keys["action"] = clause.keyword
         if clause.keyword == "take":
             self.read_take(clause, keys, game)
         elif clause.keyword == "pass":
             require(clause.is_bare, f"nothing follows `pass`, not {shown(clause.text)}")
         else:
-            keys |= _card_keys(clause, game, is_live)
+            keys |= _card_keys(clause, game)
 
     def typed(self, turn: Turn, variant: Variant) -> list[str]:
         if turn.action == "take":
@@ -620,19 +598,15 @@ class MainAction(StepNotation):
             return [f"reserve {deck_name(turn.deck(variant))}"]
         return [turn.action] if turn.action else []
 
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         if turn.action == "take":
-            return [f"take {self.told_take(turn, position)}"]
-        top = (
-            f"reserve the top card of {deck_text(turn.deck(position.variant))}"
-            if turn.blind
-            else ""
-        )
-        if turn.card is None:
-            return [top or "pass, with no legal move"] if turn.action else []
-        named = card_texts(position.variant)[turn.card]
+            return [f"take {self.describe_take(turn, position)}"]
+        named = "" if turn.card is None else card_texts(position.variant)[turn.card]
         if turn.blind:
-            return [f"{top}, which is {named}"]
+            top = f"reserve the top card of {deck_text(turn.deck(position.variant))}"
+            return [f"{top}, which is {named}" if named else top]
+        if not named:
+            return ["pass, with no legal move"] if turn.action else []
         if turn.action == "reserve":
             return [f"reserve {named}"]
         reserved = turn.card in [each.card for each in position.players[position.seat].reserved]
@@ -644,10 +618,8 @@ class MainAction(StepNotation):
 
 def _unseen_deck(game: Referee, turn: Claims, rule: int) -> int:
     """Reads the deck of a blind reserve that names no card."""
-    level, orient = (
-        turn.given["level"],
-        (game.variant.is_expanded and turn.given.get("orient")) or False,
-    )
+    level = turn.given["level"]
+    orient = (game.variant.is_expanded and turn.given.get("orient")) or False
     require(type(level) is int and level in LEVELS, f"there is no level {shown(level)}", rule)
     require(type(orient) is bool, f"orient must be true or false, not {shown(orient)}")
     deck = deck_at(level, orient) - 1
@@ -655,33 +627,11 @@ def _unseen_deck(game: Referee, turn: Claims, rule: int) -> int:
     return deck
 
 
-def learn_blind_card(game: Referee, turn: Claims) -> None:
-    """Takes a card that is bought without having been seen for the buyer's unknown reserve."""
-    if turn.left.get("action") != "buy" or "card" not in turn.left:
-        return
-    card = game.number_of("cards", turn.left["card"], game.notation.rules["buy"])
-    reserve = game.of_mover("reserve.number")
-    if any(game.bring(card, each) for each in list(game.stand_ins) if each in reserve):
-        index = game.stand_ins.pop(card)
-        # A record can name a card that was one of two only if it names both.
-        if len(game.unseen_draws[index]) == 1:
-            del game.unseen_draws[index]
-            game.learned[index] = game.ids["cards"][card]
-
-
-def make_stand_ins_too_dear(game: Referee) -> None:
-    """Swaps the mover's stand-ins for cards that they cannot buy, so that a pass can be legal."""
-    for slot, card in enumerate(game.of_mover("reserve.number"), game.market_size):
-        for other in game.unseen(game.deck_of[card]) if card in game.stand_ins else ():
-            if not game.fault(BUY, slot) and other not in game.stand_ins:
-                card = other if game.bring(other, card) else card
-
-
-def _card_keys(clause: Clause, game: Referee, is_live: bool) -> Json:
+def _card_keys(clause: Clause, game: Referee) -> Json:
     """Reads which card a typed `buy` or `reserve` is about."""
     name, is_blind = _BLIND.subn("", clause.text)
     if clause.keyword == "buy":
-        return {"card": named_card(Clause("buy", name), game, on_offer(game))}
+        return {"card": named_card(Clause("buy", name), game, game.on_offer())}
     if deck := _DECK.fullmatch(name.strip()):
         orient, rule = "orient" in name.casefold(), game.notation.rules["reserve"]
         require(game.variant.is_expanded or not orient, _NO_ORIENT, rule)
@@ -689,7 +639,7 @@ def _card_keys(clause: Clause, game: Referee, is_live: bool) -> Json:
     if not is_blind:
         return {"card": named_card(clause, game, game.market())}
     # Whether a named card is still in its deck would give away another's blind reserve.
-    require(not is_live, "say only the level, as in `reserve level 2`")
+    require(not game.is_live, "say only the level, as in `reserve level 2`")
     return {"card": unseen_card(Clause("reserve", name), game), "blind": True}
 
 

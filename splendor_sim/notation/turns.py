@@ -13,10 +13,9 @@ from splendor_sim.variants.variant import Variant
 
 Json = dict[str, Any]
 
-ACTION_KEYS = ("action", "tokens", "cells", "card", "blind")
 _KEYS_OF_STEP = {
     "start": ("seat",),
-    "action": ACTION_KEYS,
+    "action": ("action", "tokens", "cells", "card", "blind"),
     "draw": ("revealed",),
     "discard": ("gold_cards", "discarded"),
     "copy": ("copy", "copy_double"),
@@ -42,9 +41,8 @@ class Turn(NamedTuple):
     card: int | None = None
     blind: bool = False
     """Whether the card was reserved from a deck."""
-    level: int | None = None
-    orient: bool = False
-    """With `level`, the deck of a blind reserve whose `card` is not known."""
+    blind_deck: int | None = None
+    """The deck of a blind reserve whose `card` is not known, counted from 1."""
     tokens: Mapping[str, int] = _NOTHING
     """The gems taken from the bank."""
     paid: Mapping[str, int] = _NOTHING
@@ -97,15 +95,16 @@ class Turn(NamedTuple):
                     choices[name] = tuple(cls.from_json(variant, e | part) for e in choices[name])
         action, card, revealed, drawn = map(get, ("action", "card", "revealed", "replenished"))
         card = card if type(card) is int else None
-        is_unknown = card is None and action == "reserve"
+        deck = None
+        if card is None and action == "reserve":
+            deck = deck_at(get("level") or 0, variant.is_expanded and get("orient") is True)
         return cls(
             variant.ruleset,
             keys["seat"],
             action,
             card,
-            is_unknown or get("blind") is True,
-            get("level") if is_unknown else None,
-            is_unknown and variant.is_expanded and get("orient") is True,
+            deck is not None or get("blind") is True,
+            deck,
             get("tokens") or _NOTHING,
             get("paid") or _NOTHING,
             get("returned") or _NOTHING,
@@ -122,25 +121,25 @@ class Turn(NamedTuple):
             is_list = len(values) > 1 or _picked_keys(self.ruleset)[name].form == "list"
             written = [each.to_json() for each in values] if name in _PART_ACTIONS else values
             keys[name] = list(written) if is_list else written[0]
-        keys["blind"], keys["orient"] = self.blind or None, self.orient or None
+        if self.blind_deck:
+            keys["level"], keys["orient"] = level_and_orient(self.blind_deck)
         if self.action in _PART_ACTIONS.values():
             del keys["seat"], keys["action"]
         if self.replenished is not None:
             keys["replenished"] = list(self.replenished) or True
-        order = _written_keys(self.ruleset)
-        return {name: value for name in order if (value := keys.get(name)) or value == 0}
+        order = (*_keys_in_order(self.ruleset), "rule", "level", "orient")
+        return {name: value for name in order if (value := keys.get(name)) or type(value) is int}
 
     def deck(self, variant: Variant) -> int:
         """Gives the deck that its card came from, counted from 1."""
         if self.card is None:
-            return deck_at(self.level or 0, self.orient)
+            return self.blind_deck or 0
         return deck_number(cards_by_id(variant)[self.card])
 
     def with_card_hidden(self, deck: int) -> "Turn":
         """Turns a blind reserve into what the other players see of it."""
-        level, orient = level_and_orient(deck)
         choices = {key: values for key, values in self.choices.items() if key != "buried"}
-        return self._replace(card=None, level=level, orient=orient, choices=choices)
+        return self._replace(card=None, blind_deck=deck, choices=choices)
 
     def with_nothing_revealed(self) -> "Turn":
         parts = {
@@ -167,11 +166,6 @@ def _keys_in_order(ruleset: str) -> tuple[str, ...]:
     return tuple(
         dict.fromkeys(key for step in base_ruleset(ruleset).steps for key in keys_of(step))
     )
-
-
-@cache
-def _written_keys(ruleset: str) -> tuple[str, ...]:
-    return (*_keys_in_order(ruleset), "rule", "level", "orient")
 
 
 @cache

@@ -15,7 +15,7 @@ from splendor_sim.notation.checking import Follower, Logger, follow, follow_lega
 from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.names import as_it_looks, items_in, names_of
 from splendor_sim.notation.position import cards_by_id, deck_number, from_the_top, whole_deck
-from splendor_sim.notation.records import RECORD_FORMAT, RESIGNED, Record, market_keys
+from splendor_sim.notation.records import RECORD_FORMAT, RESIGNED, Record, market_keys, new_record
 from splendor_sim.notation.referee import Claims, Foul
 from splendor_sim.notation.steps import ACTIONS, Clause
 from splendor_sim.notation.turns import Json, Turn
@@ -53,7 +53,7 @@ _RULE = re.compile(
 _MOVE_NUMBER = re.compile(r"(?:[-*\N{BULLET}]|\d{1,5}\s*[.):]*)\s*")
 
 
-class Misread(InputError):
+class LineError(InputError):
     """A fault in a typed file, with its line."""
 
     def __init__(self, line: int, reason: object) -> None:
@@ -62,11 +62,11 @@ class Misread(InputError):
 
 @contextmanager
 def _on_line(line: int) -> Iterator[None]:
-    """Turns any refusal into a `Misread` of this line."""
+    """Turns any refusal into a `LineError` of this line."""
     try:
         yield
     except (Foul, InputError) as fault:
-        raise Misread(line, fault) from None
+        raise LineError(line, fault) from None
 
 
 @dataclass
@@ -109,13 +109,15 @@ def typed_games(text: str) -> list[TypedGame]:
         if not (content := _COMMENT.sub("", written).strip()):
             continue
         if content == "[[player]]":
-            raise Misread(line, "this is a position file, for `advise`; its name must end in .toml")
+            raise LineError(
+                line, "this is a position file, for `advise`; its name must end in .toml"
+            )
         name, rest = _heading_in(content)
         if name and (not games or _starts_the_next(games[-1], name)):
             games.append(TypedGame(line, len(games)))
         if not games:
             start = "a game starts with its set-up, such as `players:`, and a comment with #"
-            raise Misread(line, f"{start}, not {shown(content)}")
+            raise LineError(line, f"{start}, not {shown(content)}")
         game = games[-1]
         if game.moves or (not name and _opens_a_move(content)):
             game.moves.append((line, content))
@@ -149,16 +151,16 @@ def _opens_a_move(line: str) -> bool:
     return any(each.keyword in (*opening_keywords(), "resign") for each in clauses)
 
 
-def records_of(games: Sequence[TypedGame]) -> list[Json | Misread]:
+def records_of(games: Sequence[TypedGame]) -> list[Json | LineError]:
     """Plays typed games through the engine. Each gives its record, or else its first fault."""
-    readings = list(map(_Reading, games))
-    sound = [reading for reading in readings if not reading.fault]
-    followers = follow([reading.record for reading in sound], TypedFollower)
-    for reading, followed in zip(sound, followers, strict=True):
-        reading.record = dict(followed.record)
+    parsed = list(map(_ParsedGame, games))
+    sound = [game for game in parsed if not game.fault]
+    followers = follow([game.record for game in sound], TypedFollower)
+    for game, followed in zip(sound, followers, strict=True):
+        game.record = dict(followed.record)
         if fault := followed.fault:
-            reading.fault = Misread(reading.line_of(fault.place), fault.reason)
-    return [reading.fault or reading.record for reading in readings]
+            game.fault = LineError(game.line_of(fault.place), fault.reason)
+    return [game.fault or game.record for game in parsed]
 
 
 class TypedFollower(Logger):
@@ -183,20 +185,20 @@ class TypedFollower(Logger):
         self.record = {**self.record, "rules": self.variant.house_rules, "turns": written}
 
 
-class _Reading:
+class _ParsedGame:
     """One typed game as a record, whose turns are `TypedMove`s until it has been followed."""
 
     def __init__(self, game: TypedGame) -> None:
         self._game, self._lines = game, list[int]()
         self._resigned: dict[int | None, int] = {}
         """The line on which each seat resigns. None stands for whoever is to play."""
-        self.fault: Misread | None = None
+        self.fault: LineError | None = None
         try:
             self.record, self._notation = _read_headings(game)
             self.record["turns"] = self._moves(self.record["strategies"])
             if self._resigned:
                 self.record["result"] = {"ending": RESIGNED, "resigners": list(self._resigned)}
-        except Misread as fault:
+        except LineError as fault:
             self.fault = fault
 
     def _moves(self, players: list[str]) -> list[TypedMove]:
@@ -212,7 +214,9 @@ class _Reading:
             if clauses[0].keyword == "resign":
                 self._resigned[seat] = line
             elif self._resigned:
-                raise Misread(line, f"the game was resigned on line {max(self._resigned.values())}")
+                raise LineError(
+                    line, f"the game was resigned on line {max(self._resigned.values())}"
+                )
             elif moves and _carries_on(last.clauses, clauses[0]) and seat in (None, last.seat):
                 last.clauses.extend(clauses)
             else:
@@ -286,16 +290,10 @@ def _read_headings(game: TypedGame) -> tuple[Json, Notation]:
         variant = Variant.from_json(given | {"rules": rules})
     except InputError as error:
         heading = "components" if _refusal(given) == str(error) else "rules"
-        raise Misread(game.first_line(heading), error) from None
-    record = {
-        "format": RECORD_FORMAT,
-        "game": name,
-        "number": game.number,
-        "strategies": players,
-        "rules": {plain_words(key): value for key, value in rules.items()},
-        **({"components": variant.custom} if variant.changed_components else {}),
-        "setup": _setup(game, variant),
-    }
+        raise LineError(game.first_line(heading), error) from None
+    record = new_record(variant, game.number, players, _setup(game, variant), ())
+    # Only the rules that were typed, since a game without `max_turns` may be of any length.
+    record["rules"] = {plain_words(key): value for key, value in rules.items()}
     return record, notation_of(variant)
 
 
@@ -315,7 +313,7 @@ def _game_name(game: TypedGame) -> str:
         name = named[-1] if named else text or next(iter(shown_by), DEFAULT_GAME)
         make_variant(name, 2)
     for heading in (base_notation(each).heading for each in shown_by if each != name):
-        raise Misread(game.first_line(heading), f"{base_ruleset(name).title} has no `{heading}`")
+        raise LineError(game.first_line(heading), f"{base_ruleset(name).title} has no `{heading}`")
     return name
 
 
@@ -337,7 +335,7 @@ def _setup(game: TypedGame, variant: Variant) -> Json:
             last = name
         elif last != "game" or variant.is_expanded:  # Under `game:`, any other line is a note.
             hint = "its modules are given as in `rules: modules=orient`"
-            raise Misread(game.first_line(name), f"this game has no `{name}`; {hint}")
+            raise LineError(game.first_line(name), f"this game has no `{name}`; {hint}")
     setup = market_keys([_row(game, variant, deck) for deck in decks])
     with game.heading(notation.heading) as text:
         setup[notation.heading] = notation.read_setup(text, variant)
@@ -364,7 +362,7 @@ def _row(game: TypedGame, variant: Variant, number: int) -> list[int]:
                 row.append(card)
     if len(row) != due:
         reason = f"`{place}:` must list {counted(due, 'card')}, not {len(row)} (rule {rule})"
-        raise Misread(game.first_line(place), reason)
+        raise LineError(game.first_line(place), reason)
     return row
 
 
@@ -377,10 +375,12 @@ def _json(text: str) -> Any:
 class ChoiceKeeper(Follower):
     """Keeps, for each turn, the names of the steps at which the choice needs saying."""
 
-    def between_turns(self, played: Any) -> None:
-        super().between_turns(played)
-        if played is None:
-            self.chosen_at: list[set[str]] = []
+    def at_start(self) -> None:
+        super().at_start()
+        self.chosen_at: list[set[str]] = [set()]
+
+    def after_turn(self, entry: Any) -> None:
+        super().after_turn(entry)
         self.chosen_at.append(set())
 
     def before_action(self, action: int) -> None:

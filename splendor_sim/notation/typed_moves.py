@@ -18,7 +18,7 @@ from splendor_sim.errors import InputError, unknown
 from splendor_sim.notation import base_notation
 from splendor_sim.notation.game_notation import Notation
 from splendor_sim.notation.names import as_it_looks, names_of
-from splendor_sim.notation.referee import Claims, Foul, Referee, Unsaid, require
+from splendor_sim.notation.referee import Claims, Foul, Incomplete, Referee, require
 from splendor_sim.notation.steps import ACTIONS, TAKE_AGAIN, Clause, StepNotation, TilePick
 from splendor_sim.notation.turns import Json
 from splendor_sim.notation.wording import Cell, cell_name
@@ -76,9 +76,11 @@ def split_line(line: str, notation: Notation | None = None) -> tuple[str, list[C
         raise InputError(f"a move has at most {LONGEST_MOVE:,} characters")
     line = _FROM_THE_RESERVE.sub("", " ".join(line.split()))
     keywords: list[str] = []
-    texts, start = [], 0
+    texts, start, steps = [], 0, steps_by_keyword(notation)
     while True:
-        pattern = _next_keyword(keywords[-1] if keywords else "", "reserve" in keywords, notation)
+        last = keywords[-1] if keywords else ""
+        is_in_name = last in ("buy", "reserve", "new") or isinstance(steps.get(last), TilePick)
+        pattern = _keyword_pattern(is_in_name, is_in_name and "reserve" in keywords, notation)
         found = pattern.search(line, start)
         texts.append(_LOOSE_ENDS.sub("", line[start : found.start() if found else None]))
         if not found:
@@ -87,13 +89,6 @@ def split_line(line: str, notation: Notation | None = None) -> tuple[str, list[C
         if keyword == "take" and "buy" in keywords:
             keyword = TAKE_AGAIN
         keywords.append("new" if keyword == "arrow" else keyword)
-
-
-@cache
-def _next_keyword(last: str, has_reserved: bool, notation: Notation | None) -> re.Pattern[str]:
-    steps = steps_by_keyword(notation)
-    is_in_name = last in ("buy", "reserve", "new") or isinstance(steps.get(last), TilePick)
-    return _keyword_pattern(is_in_name, is_in_name and has_reserved, notation)
 
 
 @cache
@@ -130,8 +125,6 @@ class TypedMove:
     players: Sequence[str] = ()
     seat: int | None = None
     """Whose name it was typed after, if anybody's."""
-    is_live: bool = False
-    """Whether the engine is making the draws."""
     is_last: bool = False
     """Whether it ends the file. At a real table, no card is turned up after the last move."""
 
@@ -146,7 +139,7 @@ class TypedMove:
 
     def _read(self, clause: Clause, keys: Json, game: Referee) -> None:
         if step := game.notation.by_keyword.get(clause.keyword):
-            game.notation.read_clause(step, clause, keys, game, self.is_live)
+            game.notation.read_clause(step, clause, keys, game)
         elif clause.keyword == "gold":
             rule = game.notation.rules["reserve"]
             require(clause.is_bare, "a reserve's gold comes from the bank", rule)
@@ -162,8 +155,7 @@ class _TypedClaims(Claims):
 
     def __init__(self, keys: Json, game: Referee, move: TypedMove) -> None:
         super().__init__(keys, game.ruleset)
-        self.omits_the_draw, self._game, self._move = move.is_live or move.is_last, game, move
-        self.is_live = move.is_live
+        self.omits_the_draw, self._game, self._move = game.is_live or move.is_last, game, move
         if keys.get("paid") == {}:
             self.left["paid"] = {}  # `pay nothing` is a claim, unlike an empty key in JSON.
 
@@ -219,16 +211,16 @@ def typed_actions(games: SteppedGames, game: int, text: str) -> list[int]:
         raise InputError("the game is over")
     table = StackedGames(games.variant, 1)
     table.start(games.snapshot(np.array([game])))
-    referee, actions = Referee(table, 0), []
+    referee, actions = Referee(table, 0, is_live=True), []
     referee.begin_turn()
     try:
-        turn = TypedMove(_live_clauses(as_it_looks(text), referee), is_live=True).claims(referee)
+        turn = TypedMove(_live_clauses(as_it_looks(text), referee)).claims(referee)
         try:
             for action in referee.notation.play_turn(referee, turn):
                 table.step(table.lanes, np.array([action]))
                 referee.look()
                 actions.append(action)
-        except Unsaid:
+        except Incomplete:
             if turn.left or not actions:
                 raise
     except Foul as foul:

@@ -82,8 +82,12 @@ def _marks_on(row: Row) -> list[str]:
     return marks
 
 
+def is_gold_card(card: Row) -> bool:
+    return bool(card.get("ability") == "two_gold")
+
+
 def _colour(card: Row) -> str:
-    return "gold" if card.get("ability") == "two_gold" else str(card["bonus"])
+    return "gold" if is_gold_card(card) else str(card["bonus"])
 
 
 def cost_text(row: Row) -> str:

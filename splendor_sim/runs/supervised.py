@@ -21,7 +21,7 @@ import cloudpickle
 
 from splendor_sim.errors import RunError
 from splendor_sim.players.external.children import SECONDS_TO_EXIT, Child, ChildEnded
-from splendor_sim.players.external.hosting import BatchTooSlow, Host, Question, TimeLimit, Watch
+from splendor_sim.players.external.hosting import BatchTooSlow, Host, Question, TimeLimit, Watchdog
 from splendor_sim.progress import note
 from splendor_sim.runs.tasks import WORKER_DIED, Answer, Call, attempt_hosted, tick
 
@@ -36,7 +36,7 @@ class Supervisor:
     """Hands each calling thread's task to an idle child, or a new one, and watches it."""
 
     def __init__(self, time_limit: TimeLimit) -> None:
-        self._new_watch = partial(Watch, time_limit, set())
+        self._new_watchdog = partial(Watchdog, time_limit, set())
         self._lock, self._closed = threading.Lock(), False
         self._children: list[Child] = []
         self._idle: list[Child] = []
@@ -89,18 +89,18 @@ class Supervisor:
         return self._children[-1]
 
     def _wait_for(self, child: Child) -> Answer:
-        watch = self._new_watch()
+        watchdog = self._new_watchdog()
 
         def check() -> None:
             tick()
-            watch.check()
+            watchdog.check()
 
         try:
             while not isinstance(message := pickle.loads(child.receive(check)), Answer):
-                watch.hear(message)
+                watchdog.start_clock(message)
         except ChildEnded as ending:
-            if watch.question:
-                raise watch.question.failure(f"it {ending}") from None
+            if watchdog.question:
+                raise watchdog.question.failure(f"it {ending}") from None
             raise RunError(WORKER_DIED) from ending
         return message
 
@@ -117,13 +117,13 @@ def _frames(stream: IO[bytes]) -> Iterator[bytes]:
             yield message
 
 
-class _Reporter(Watch):
-    """The child's watch. It leaves the timing to the parent, which can act if we are stuck."""
+class _Reporter(Watchdog):
+    """The child's watchdog. It leaves the timing to the parent, which can act if we are stuck."""
 
     def __init__(self, output: IO[bytes]) -> None:
         self._output = output
 
-    def hear(self, question: Question | None) -> None:
+    def start_clock(self, question: Question | None) -> None:
         self.send(pickle.dumps(question))
 
     def check(self) -> None:

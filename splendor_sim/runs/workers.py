@@ -20,7 +20,7 @@ from splendor_sim.players.external.hosting import (
     Host,
     MoveTimes,
     TimeLimit,
-    Watch,
+    Watchdog,
 )
 from splendor_sim.players.external.passed_bots import PassedBot
 from splendor_sim.players.registry import any_foreign, kind_of
@@ -53,7 +53,7 @@ class Machines:
         """Workers on the backend that was asked for, or else the one that suits the strategies."""
         backend, jobs = self.backend, count_jobs(self.jobs)
         if self._stays_here(strategies):
-            host = Host(Watch(self.time_limit))
+            host = Host(Watchdog(self.time_limit))
             here = Threads(1, partial(attempt_hosted, host), host.close)
             return closing(Workers(here, strategies))
         # Threads start at once, but cannot share out strategies that hold Python's lock.

@@ -9,7 +9,7 @@ from typing import Any, TypedDict
 from splendor_sim.arguments import PathName
 from splendor_sim.errors import InputError
 from splendor_sim.language.model import Strategy
-from splendor_sim.players.external.hosting import Host, Watch, time_limit_of
+from splendor_sim.players.external.hosting import Host, Watchdog, time_limit_of
 from splendor_sim.players.external.passed_bots import is_bot
 from splendor_sim.players.loading import StrategyLike, load_strategies
 from splendor_sim.players.master.kind import MASTER
@@ -60,7 +60,7 @@ def machines_of(options: MachineOptions) -> Machines:
 
 def host_of(options: OpponentOptions) -> Host:
     """Makes the host that runs users' own strategies, under their time limit."""
-    return Host(Watch(time_limit_of(options["time_limit"])))
+    return Host(Watchdog(time_limit_of(options["time_limit"])))
 
 
 def variant_of(game: str, players: int, options: VariantOptions) -> Variant:

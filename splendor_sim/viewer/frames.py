@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.notation import notation_of
-from splendor_sim.notation.position import Position, cards_by_id, components_by_id
+from splendor_sim.notation.position import Position, components_by_id
 from splendor_sim.notation.turns import Json, Turn
 from splendor_sim.notation.wording import Cell, card_text, prize_text
 from splendor_sim.rendering.html import drawn_piece
@@ -139,13 +139,11 @@ class Frames:
 
     def _player(self, position: Position, seat: int) -> Json:
         player, totals = position.players[seat], position.totals(seat)
-        printed = cards_by_id(self._variant)
-        gold_cards = sum(printed[each.card].get("ability") == "two_gold" for each in player.cards)
         return {
             "points": totals.points,
             "crowns": totals.crowns,
-            "bonuses": _held({**totals.bonuses, "gold": 2 * gold_cards}),
-            "counts": _held({**totals.counts, "gold": gold_cards}),
+            "bonuses": _held({**totals.bonuses, "gold": 2 * totals.gold_cards}),
+            "counts": _held({**totals.counts, "gold": totals.gold_cards}),
             "colourPoints": _held(totals.colour_points),
             "tokens": player.tokens,
             "cards": len(player.cards),

@@ -11,6 +11,7 @@ from splendor_sim.arguments import PathName, TextStream, public
 from splendor_sim.errors import InputError, SeveralFaults, unknown
 from splendor_sim.files.inputs import writing_to
 from splendor_sim.files.saving import format_for, save_bytes
+from splendor_sim.notation.checking import position_file
 from splendor_sim.notation.record_files import (
     GameNumbers,
     RecordFile,
@@ -18,19 +19,18 @@ from splendor_sim.notation.record_files import (
     open_record_file,
     select,
 )
+from splendor_sim.notation.typed_games import written_games
+from splendor_sim.notation.wording import counted
 from splendor_sim.rendering.html import showing_itself
 from splendor_sim.rendering.render import POSITION, RECORDS, check_destination
 from splendor_sim.runs.folder import open_run
 from splendor_sim.runs.manifest import MANIFEST
 from splendor_sim.runs.replaying import RunReplay
 from splendor_sim.runs.workers import count_jobs
-from splendor_sim.viewer.turn_table import (
-    Turns,
-    as_csv,
-    as_parquet,
-    recorded_turns,
-    run_turns,
-)
+from splendor_sim.viewer.page import check_game_count, replay_page
+from splendor_sim.viewer.story import stories_of
+from splendor_sim.viewer.text import replay_markdown, replay_text
+from splendor_sim.viewer.turn_table import Turns, as_csv, as_parquet, recorded_turns, run_turns
 
 FORMATS = ("table", "json", "markdown", "html", "csv", "parquet", "position", "notation")
 RecordSource = PathName | Mapping[str, Any] | Iterable[Mapping[str, Any]]
@@ -91,7 +91,7 @@ def replay(
         opened = open_games(source, games, trust_code, progress)
         count = sum(1 for _ in opened) if isinstance(opened, RunReplay) else opened.count
         verdict = "as stored" if isinstance(opened, RunReplay) else "legal"
-        return f"{count:,} game{'s' * (count != 1)} checked: all {verdict}.\n"
+        return f"{counted(count, 'game')} checked: all {verdict}.\n"
     format = format_for(format, out, FORMATS)
     path = Path(out) if isinstance(out, str | os.PathLike) else None
     _check_options(format, path, move)
@@ -102,15 +102,14 @@ def replay(
     if format == "position" and opened.count != 1:
         raise InputError(f"a position comes from one game, not {opened.count:,}; give its number")
     if format == "html":
-        from splendor_sim.viewer.page import check_game_count
-
         check_game_count(opened.count)
     if out is None:
         return showing_itself("".join(_pieces(opened, format, move, state)), format)
     if not isinstance(out, str | os.PathLike):
         out.writelines(_pieces(opened, format, move, state))
         return None
-    contents = _contents(opened, format, move, state)
+    pieces = (piece.encode(errors="replace") for piece in _pieces(opened, format, move, state))
+    contents = as_parquet(_turns(opened, state)) if format == "parquet" else pieces
     first = next(contents)  # A refusal must come before any folder is made.
     save_bytes(Path(out), itertools.chain([first], contents))
     return None
@@ -160,14 +159,6 @@ def _turns(opened: RecordFile | RunReplay, state: bool) -> Iterator[Turns]:
     return recorded_turns(opened, state)
 
 
-def _contents(
-    opened: RecordFile | RunReplay, format: str, move: int | None, state: bool
-) -> Iterator[bytes]:
-    if format == "parquet":
-        return as_parquet(_turns(opened, state))
-    return (piece.encode(errors="replace") for piece in _pieces(opened, format, move, state))
-
-
 def _pieces(
     opened: RecordFile | RunReplay, format: str, move: int | None, state: bool
 ) -> Iterator[str]:
@@ -176,21 +167,12 @@ def _pieces(
     elif format == "csv":
         yield from as_csv(_turns(opened, state))
     elif format == "html":
-        from splendor_sim.viewer.page import replay_page
-
         yield replay_page(list(opened))
     elif format == "notation":
-        from splendor_sim.notation.typed_games import written_games
-
         yield from ("\n" * bool(nth) + text for nth, text in enumerate(written_games(opened)))
     elif move is not None:
-        from splendor_sim.notation.checking import position_file
-
         yield position_file(next(iter(opened)), move)
     else:
-        from splendor_sim.viewer.story import stories_of
-        from splendor_sim.viewer.text import replay_markdown, replay_text
-
         render = replay_markdown if format == "markdown" else replay_text
         for index, story in enumerate(stories_of(opened)):
             yield "\n" * bool(index) + render(story).rstrip("\n") + "\n"

@@ -44,18 +44,15 @@ def replay_text(story: Story) -> str:
     lines = [*_wrapped(story.title), *_wrapped(story.settings), "", "Set-up"]
     lines += [*_fact_lines(_set_up(story)), *_wrapped(_CARD_KEY, "  ")]
     if story.start.board:
-        lines += [
-            "",
-            *_indented(drawn_board(story.start.board), 2),
-            *_wrapped(_legend(story), "  "),
-        ]
+        lines += ["", *_indented(drawn_board(story.start.board), 2)]
+        lines += _wrapped(_legend(story), "  ")
     for heading, facts in _earlier_gains(story):
         lines += ["", *_wrapped(heading), *_fact_lines(facts)]
     lines += ["", "Moves"]
     names = max(len(player.name) for player in story.start.players)
     digits, names = len(str(len(story.moves))) + 2, min(names, _LONGEST_NAME_COLUMN)
     margin = " " * (digits + names + 4)
-    for move, reason, remarks in _told(story):
+    for move, reason, remarks in _annotated_moves(story):
         lead = f"{move.number:>{digits}}  {move.player:<{names}}  "
         lines += _wrapped(f"{move.text} {reason}", lead, margin)
         if board := _replenished(story, move):
@@ -75,11 +72,8 @@ def replay_markdown(story: Story) -> str:
         blocks += ["\n".join(_fenced(drawn_board(story.start.board))), escape(_legend(story))]
     for heading, facts in _earlier_gains(story):
         blocks += [f"### {escape(heading)}", _fact_list(facts)]
-    blocks += [
-        "## Moves",
-        "\n".join(line for each in _told(story) for line in _item(story, *each)),
-    ]
-    blocks += ["## Result", escape(story.result)]
+    moves = "\n".join(line for each in _annotated_moves(story) for line in _item(story, *each))
+    blocks += ["## Moves", moves, "## Result", escape(story.result)]
     for seat, player in enumerate(story.end.players):
         blocks += [f"### {escape(player.name)}", _fact_list(_holdings(story, story.end, seat))]
     return "\n\n".join(filter(None, blocks)) + "\n"
@@ -87,7 +81,7 @@ def replay_markdown(story: Story) -> str:
 
 def move_lines(story: Story, since: int) -> Iterator[str]:
     """Tells the moves after the first `since`, for a game that is told as it goes on."""
-    for move, _, remarks in islice(_told(story), since, None):
+    for move, _, remarks in islice(_annotated_moves(story), since, None):
         lead, text = f"{move.number}. ", " ".join([f"{move.player}: {move.text}", *remarks])
         yield from _wrapped(text, lead, " " * len(lead))
 
@@ -135,10 +129,8 @@ def _named(story: Story, kind: str, ids: Collection[int]) -> tuple[str, list[str
 def _earlier_gains(story: Story) -> Iterator[tuple[str, Facts]]:
     """Yields what each player already has, in a game that starts from a position."""
     for seat, player in enumerate(story.start.players if story.start.moves else ()):
-        yield (
-            f"{player.name}, after {counted(player.turns, 'turn')}",
-            _holdings(story, story.start, seat),
-        )
+        heading = f"{player.name}, after {counted(player.turns, 'turn')}"
+        yield heading, _holdings(story, story.start, seat)
 
 
 def _holdings(story: Story, table: Position, seat: int) -> Facts:
@@ -152,17 +144,12 @@ def _holdings(story: Story, table: Position, seat: int) -> Facts:
         for card, (holder, count) in table.strongholds.items()
         if holder == seat
     ]
-    gold_cards = sum(cards[each.card].get("ability") == "two_gold" for each in player.cards)
+    has_doubles = table.variant.is_expanded and totals.counts != totals.bonuses
     return [
         ("Score", [f"{_score(totals, _goals(story))}, from {counted(len(player.cards), 'card')}"]),
         ("Bonuses", [tokens_text(totals.bonuses)]),
-        (
-            "Cards",
-            [tokens_text(totals.counts)]
-            if totals.counts != totals.bonuses and table.variant.is_expanded
-            else [],
-        ),
-        ("Gold cards", [str(gold_cards or "")]),
+        ("Cards", [tokens_text(totals.counts)] * has_doubles),
+        ("Gold cards", [str(totals.gold_cards or "")]),
         _prizes(story, player.prizes),
         _named(story, "posts", player.posts),
         ("Strongholds", strongholds),
@@ -179,7 +166,7 @@ def _score(totals: Totals, goals: Collection[str]) -> str:
     return counted(totals.points, "point") + (f" ({', '.join(details)})" if details else "")
 
 
-def _told(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
+def _annotated_moves(story: Story) -> Iterator[tuple[Move, str, list[str]]]:
     """Yields each move with the rule that chose it, and remarks on what follows from it.
 
     A rule is given by its number once its player has used it.

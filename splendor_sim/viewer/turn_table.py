@@ -19,8 +19,7 @@ from splendor_sim.games.columns import Column, of_seat
 from splendor_sim.games.ruleset import ruleset_of
 from splendor_sim.games.state import WHOLE_WIN
 from splendor_sim.notation.checking import Logger, follow_legal, variant_of
-from splendor_sim.notation.records import Record
-from splendor_sim.notation.referee import Referee
+from splendor_sim.notation.records import Record, read_columns
 from splendor_sim.players.registry import kind_of
 from splendor_sim.players.rule_list.memory import NO_RULE
 from splendor_sim.players.rule_list.player import AIM_COLUMNS, RULE_COLUMNS
@@ -218,19 +217,11 @@ def _who_and_why(played: Replayed, games: Numbers, game: str, turns: Turns) -> d
 class _StateLogger(Logger):
     """Follows a record, and adds the state columns to its log."""
 
-    def set_up(self, game: Referee) -> None:
-        super().set_up(game)
-        self._setup: dict[str, Numbers] = {}
-
     def watched(self) -> Sequence[Column]:
         return _states_of(self.variant).watched
 
-    def before_action(self, action: int) -> None:
-        games = self.game.games
-        for column in () if self._setup else self.watched():
-            lane = games.lanes[[self.game.game]]
-            raw = [games.batch.read(path, lane).astype(np.int16) for path in column.fields]
-            self._setup[column.name] = column.decode(*raw) if column.decode else raw[0]
+    def at_start(self) -> None:
+        self._setup = read_columns(self.game.batch, self.watched(), np.array([self.game.game]))
 
     def keep_log(self, log: dict[str, Numbers]) -> None:
         super().keep_log(log)

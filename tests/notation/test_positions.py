@@ -135,7 +135,7 @@ def test_a_blind_reserve_is_hidden_from_the_opponent_and_dealt_afresh(game):
     assert own[len(holder.reserved) - 1] == Reserved(level, turn["card"], True)
 
     source = batch_at(position, seat_configs(position))
-    unknown = sum(each.card is None and each.level == level for each in holder.reserved)
+    unknown = sum(each.card is None and each.deck == level for each in holder.reserved)
     undrawn = source.blocks["secrets"]["sizes"][0, 0, level - 1]
     assert undrawn == source.field("deck_sizes")[0, level - 1, 0] + unknown
     copies = Batch(

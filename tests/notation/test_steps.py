@@ -8,16 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from splendor_sim.games.steps import RecordKey, Words
-from splendor_sim.notation.checking import PositionKeeper, follow_legal
 from splendor_sim.notation.recorded_game import RecordedGame
-from splendor_sim.notation.referee import Foul
-from splendor_sim.notation.steps import CardPick, Clause
-from splendor_sim.notation.turns import Turn
-from splendor_sim.notation.wording import card_texts, printed_name
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
-from tests.playing import play
 
 WITH_A_NEW_STEP = """
 import json, random
@@ -51,36 +44,21 @@ def test_every_written_form_follows_from_the_declaration(tmp_path):
     assert "pocket" in found["table"] and said[0] in found["html"] and "filched_1" in found["csv"]
 
 
-def test_a_step_that_picks_a_card():
-    (record,) = play("splendor", ["random"] * 2, 1, rules={"max_turns": 1}, seatings=[0]).records
-    (kept,) = follow_legal([record], PositionKeeper)
-    game, table, variant = kept.game, kept.positions[-1], kept.variant
-    step = game.ruleset.steps[-1]._replace(
-        picks="card", key=RecordKey("gift", 16, "turn.card"), words=Words("get {}", "gift red 2")
-    )
-    pick, card, keys = CardPick(step, game.notation), table.market[1][2], {}
-    name = printed_name(variant.components("cards")[card])
-    pick.read(Clause("gift", name), keys, game, is_live=False)
-    turn = Turn("splendor", 0, choices={"gift": (card,)})
-    assert (keys, pick.index_of(game, card)) == ({"gift": card}, 6)
-    assert pick.typed(turn, variant) == [f"gift {name}"]
-    assert pick.told(turn, table) == [f"get {card_texts(variant)[card]}"]
-    with pytest.raises(Foul, match="not on offer"):
-        pick.index_of(game, table.unseen(1)[0])
-
-
 @pytest.mark.parametrize("name", GAME_NAMES)
 def test_a_recorded_game_shows_each_seat_only_what_it_may_see(name):
     game, chance, hidden = RecordedGame.dealt(make_variant(name, 2), 0, 1), random.Random(0), 0
     while not game.over[0] and len(game.turns) < 40:
         mover, count = game.lane.get("progress.seat"), len(game.turns)
         own, other = game.turn_so_far(mover), game.turn_so_far(1 - mover)
-        assert other == (own.with_card_hidden(other.level) if own.blind else own)
+        assert other == (own.with_card_hidden(other.blind_deck) if own.blind else own)
         game.play(chance.choice(game.lane.legal()))
         for turn in game.turns[count:]:
             (seen,) = game.turns_seen_by(1 - mover, count)
             assert own.action in (None, turn.action) and own.card in (None, turn.card)
             assert game.turns_seen_by(mover, count) == [turn]
-            assert (seen.card, bool(seen.level)) == (None if turn.blind else turn.card, turn.blind)
+            assert (seen.card, bool(seen.blind_deck)) == (
+                None if turn.blind else turn.card,
+                turn.blind,
+            )
             hidden += turn.blind
     assert hidden

@@ -16,7 +16,7 @@ from splendor_sim.engine.stepping import SteppedGames
 from splendor_sim.notation import notation_of
 from splendor_sim.notation.checking import decisions_of
 from splendor_sim.notation.turns import Turn
-from splendor_sim.notation.typed_games import Misread, records_of, typed_games, written_games
+from splendor_sim.notation.typed_games import LineError, records_of, typed_games, written_games
 from splendor_sim.notation.typed_moves import typed_actions
 from splendor_sim.notation.wording import printed_name
 from splendor_sim.variants import GAME_NAMES
@@ -242,7 +242,7 @@ def test_other_ways_to_type_the_same_game(game, old, new):
 )
 def test_a_refusal_names_the_line_and_the_rule(game, old, new, refusal):
     fault = edited(game, old, new)
-    assert isinstance(fault, Misread)
+    assert isinstance(fault, LineError)
     assert re.search(refusal, str(fault)), str(fault)
 
 
@@ -296,9 +296,9 @@ def test_any_slip_is_accepted_or_gets_one_line(game, chance, word):
     words[place : place + chance.randrange(3)] = [word]
     try:
         results = read(" ".join(words))
-    except Misread as fault:
+    except LineError as fault:
         results = [fault]
-    for fault in (each for each in results if isinstance(each, Misread)):
+    for fault in (each for each in results if isinstance(each, LineError)):
         assert re.fullmatch(r"line \d+: .{5,400}", str(fault)) and str(fault).isprintable()
 
 

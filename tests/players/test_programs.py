@@ -15,7 +15,7 @@ import splendor_sim
 from splendor_sim.errors import InputError, RunError
 from splendor_sim.notation.position_files import read_position
 from splendor_sim.players.external.children import Child
-from splendor_sim.players.external.hosting import Host, TimeLimit, Watch
+from splendor_sim.players.external.hosting import Host, TimeLimit, Watchdog
 from splendor_sim.players.external.protocol import start_message
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.variants.variant import make_variant
@@ -244,7 +244,7 @@ def test_a_program_that_stops_reading_cannot_block_the_sender():
 def test_a_silent_program_is_ended_also_outside_a_worker(tmp_path):
     spec = program(tmp_path, "time.sleep(99)")
     with pytest.raises(RunError, match="turn 1: it gave no answer within 1 s"):
-        Host(Watch(TimeLimit(1))).run(lambda: play("splendor", [spec, "greedy"], 1))
+        Host(Watchdog(TimeLimit(1))).run(lambda: play("splendor", [spec, "greedy"], 1))
     assert not any(psutil.pid_exists(int(log.stem)) for log in tmp_path.glob("*.log"))
 
 

@@ -13,7 +13,7 @@ from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.language.model import Strategy
 from splendor_sim.language.vocabulary import vocabulary_of
 from splendor_sim.players.external.batched import BatchedDriver, function_names
-from splendor_sim.players.external.hosting import Host, Watch
+from splendor_sim.players.external.hosting import Host, Watchdog
 from splendor_sim.players.matches import play_match, prepare
 from splendor_sim.variants.variant import make_variant
 from tests.playing import TABLES, assert_as_reference, assert_even, loaded, play, rule_list
@@ -177,7 +177,7 @@ def test_a_column_of_choices_is_an_answer_too():
 
 
 def test_a_split_batch_is_shown_in_growing_pieces_and_plays_the_same_games(spy):
-    sizes, host = [], Host(Watch())
+    sizes, host = [], Host(Watchdog())
     bot = spy(lambda games: sizes.append(len(games)) or games.best(games.random(61)))
     options = {"seatings": [0], "rules": {"max_turns": 9}}
     whole = play("splendor", [bot, "greedy"], 20, **options).records
@@ -273,7 +273,7 @@ def test_the_game_at_fault_is_found_in_its_batch(reaction):
         (script("choose_action = 3"), InputError, "choose_action must be a function"),
         (script("choose_action = len", a=1), InputError, "unknown parameter 'a'"),
         (script("choose_action = len\nPARAMETERS = 3"), InputError, "must be a dict"),
-        (script("\nimport nowhere"), RunError, "loading it raised ModuleNotFoundError at line 2"),
+        (script("\nimport nowhere"), RunError, "loading: it raised ModuleNotFoundError at line 2"),
         (script("import sys\nsys.exit()"), RunError, "SystemExit at line 2"),
     ],
 )

@@ -65,7 +65,7 @@ def test_blind_cards_are_drawn_afresh(run):
     [seen] = {start.as_mover_sees_it() for start in starts}
     assert seen == read_position(EXAMPLES / f"{seen.variant.game}.toml")
     drawn = Counter(start.players[1].reserved[0].card for start in starts)
-    assert sorted(drawn) == seen.unseen(seen.players[1].reserved[0].level)
+    assert sorted(drawn) == seen.unseen(seen.players[1].reserved[0].deck)
     assert_even(list(drawn.values()))
 
 

@@ -82,7 +82,7 @@ def test_a_move_is_judged_on_what_its_player_could_see(game):
     seen = {key: value for key, value in record.items() if key != "result"}
     seen["turns"] = record["turns"][: blind + 2]
     other, table = copy.deepcopy(seen), positions_of(seen)
-    level = table[blind + 1].players[seen["turns"][blind]["seat"]].reserved[-1].level
+    level = table[blind + 1].players[seen["turns"][blind]["seat"]].reserved[-1].deck
     other["turns"][blind]["card"] = table[-1].unseen(level)[0]
     first, second = (
         [(m.rate, m.best_rate) for m in splendor_sim.review(each, **QUICK).moves]

@@ -1,20 +1,18 @@
 """What is Splendor's own in its written forms: the bank, the nobles and the last round."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
-from types import MappingProxyType
 from typing import Any
 
-from splendor_sim.engine.stepping import lay
-from splendor_sim.games.columns import ids_of
 from splendor_sim.games.splendor.rules import GEMS_TAKEN, PAIR_NEEDS
 from splendor_sim.games.splendor.state import GOLD, TOKENS
 from splendor_sim.games.state import PAIR, TAKE
 from splendor_sim.notation.game_notation import Notation
-from splendor_sim.notation.lanes import TRUE, FirstLane, Lane, OwnParts
+from splendor_sim.notation.lanes import TRUE, Lane
 from splendor_sim.notation.names import items_in, names_of
 from splendor_sim.notation.position import (
     Fault,
+    Holding,
     Position,
     cards_by_id,
     components_by_id,
@@ -46,20 +44,20 @@ class Action(MainAction):
         return {**super().logged(log), "tokens": logged_counts(log, "taken", COLOURS)}
 
     def play_take(self, game: Referee, turn: Claims) -> int:
-        def refusal() -> str:
-            takes = f"takes {turn.in_words(taken)}"
-            if taken[GOLD]:
-                return f"{takes}, but gold comes only with a reserve"
-            if max(taken) < 2:
-                return f"{takes} when the bank has {turn.in_words(game.get('supply')[:GOLD])}"
-            if sum(taken) != 2:
-                return f"{takes}, but a pair is two of one colour and no more"
-            return f"{takes} from a pile of fewer than {PAIR_NEEDS}"
-
         taken = turn.counts("tokens", 7)
-        if not (option := _TAKES.get(tuple(taken))):
-            raise Foul(refusal(), 8 if max(taken) > 1 else 7)
-        return game.choose(*option, refusal)
+        option = _TAKES.get(tuple(taken))
+        if option and not game.fault(*option):
+            return game.choose(*option)
+        if taken[GOLD]:
+            reason = ", but gold comes only with a reserve"
+        elif max(taken) < 2:
+            reason = f" when the bank has {turn.in_words(game.get('supply')[:GOLD])}"
+        elif sum(taken) != 2:
+            reason = ", but a pair is two of one colour and no more"
+        else:
+            reason = f" from a pile of fewer than {PAIR_NEEDS}"
+        rule = game.fault(*option) if option else 8 if max(taken) > 1 else 7
+        raise Foul(f"takes {turn.in_words(taken)}{reason}", rule)
 
     def read_take(self, clause: Clause, keys: Json, game: Referee) -> None:
         keys["tokens"] = clause.counts(self.tokens)
@@ -67,24 +65,34 @@ class Action(MainAction):
     def typed_take(self, turn: Turn) -> str:
         return counts_text(turn.tokens).replace("1 ", "")
 
-    def told_take(self, turn: Turn, position: Position) -> str:
+    def describe_take(self, turn: Turn, position: Position) -> str:
         return tokens_text(turn.tokens)
 
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         gets_gold = turn.action == "reserve" and position.spare["gold"] > 0
-        return super().told(turn, position) + [", with 1 gold"] * gets_gold
+        return super().describe(turn, position) + [", with 1 gold"] * gets_gold
+
+
+def lay_tiles(lane: Lane, kind: str, tiles: Iterable[int]) -> None:
+    """Puts nobles or cities on the table, by id."""
+    for slot, tile in enumerate(tiles):
+        lane.lay(f"{kind}.{slot}", f"printed_{kind}.{lane.numbers[kind][tile] - 1}")
 
 
 class SplendorNotation(Notation):
-    rules: Mapping[str, int] = MappingProxyType(
-        {"players": 1, "seat": 1, "market": 3, "reserve": 9, "buy": 11, "revealed": 14}
-        | {"points": 18, "winners": 19, "stalemate": 20, "unfinished": 21}
-    )
-    step_classes: Mapping[str, type[StepNotation]] = MappingProxyType({"action": Action})
+    rules: Mapping[str, int] = {
+        "players": 1,
+        "seat": 1,
+        "market": 3,
+        "reserve": 9,
+        "buy": 11,
+        "revealed": 14,
+    } | {"points": 18, "winners": 19, "stalemate": 20, "unfinished": 21}
+    step_classes: Mapping[str, type[StepNotation]] = {"action": Action}
     heading = "nobles"
-    examples: Mapping[str, str] = MappingProxyType(
-        {"take white blue red": "Or take 2 red, or by letters (k is black): take wbr"}
-    )
+    examples: Mapping[str, str] = {
+        "take white blue red": "Or take 2 red, or by letters (k is black): take wbr"
+    }
     spare, spare_in_view = "bank", "supply"
     table_keys = ("nobles", "passes")
     player_keys = ("nobles",)
@@ -97,8 +105,7 @@ class SplendorNotation(Notation):
         require(isinstance(nobles, list) and len(nobles) == due, f"{due} nobles must be listed", 4)
         numbers = [game.number_of("nobles", noble, 4) for noble in nobles]
         require(len(set(numbers)) == due, "a noble is dealt twice", 4)
-        for slot, number in enumerate(numbers):
-            game.lay(f"nobles.{slot}", f"printed_nobles.{number - 1}")
+        lay_tiles(game, "nobles", nobles)
 
     def read_setup(self, text: str, variant: Variant) -> list[int]:
         tiles: list[int] = []
@@ -138,21 +145,18 @@ class SplendorNotation(Notation):
         )
         return has_discarded or self.may_hold(tile, position.totals(seat).counts)
 
-    def read_table(self, lane: Lane) -> OwnParts:
+    def read_table(self, lane: Lane, players: tuple[Holding, ...]) -> dict[str, Any]:
         waiting = compress(lane.get("nobles.number"), lane.get("nobles.waiting"))
-        return OwnParts(
-            tuple(map(lane.ids["nobles"].__getitem__, waiting)), passes=lane.get("passes")
-        )
+        nobles = tuple(map(lane.ids["nobles"].__getitem__, waiting))
+        return {"players": players, "prizes": nobles, "passes": lane.get("passes")}
 
-    def write_table(self, lane: FirstLane, position: Position) -> None:
-        lane["supply"], lane["passes"] = list(position.spare.values()), position.passes
-        lane["last_round"] = TRUE * bool(self.at_target(position))
-        ids, printed = ids_of(position.variant, "nobles")[1:], lane.blocks["house"][0]
+    def write_table(self, lane: Lane, position: Position) -> None:
+        lane.put("supply", list(position.spare.values()))
+        lane.put("passes", position.passes)
+        lane.put("last_round", TRUE * bool(self.at_target(position)))
         taken = [noble for player in position.players for noble in player.prizes]
-        for slot, noble in enumerate([*position.prizes, *taken]):
-            place = lane.blocks["nobles"][0, slot : slot + 1]
-            lay(place, printed["printed_nobles"][ids.index(noble)])
-            lane[f"nobles.{slot}.waiting"] = TRUE * (noble in position.prizes)
+        lay_tiles(lane, "nobles", [*position.prizes, *taken])
+        lane.put("nobles.waiting", [TRUE] * len(position.prizes) + [0] * len(taken))
 
     def faults(self, position: Position) -> Iterator[Fault]:
         variant, players = position.variant, position.players

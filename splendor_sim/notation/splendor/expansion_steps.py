@@ -5,22 +5,26 @@ the steps of the first purchase, so their keys are moved into the turn as each b
 """
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from itertools import count, takewhile
-from types import MappingProxyType
 from typing import Any
 
 from splendor_sim.files.values import plain_words, shown
 from splendor_sim.games.splendor.expansions.state import DOUBLE_GOLD, DRAW_TWO, E, H, O, T
-from splendor_sim.games.splendor.state import GOLD
 from splendor_sim.games.state import LEVEL_COUNT, PAIR, PASS, TAKE
 from splendor_sim.notation import splendor, steps
 from splendor_sim.notation.names import items_in, names_of
 from splendor_sim.notation.position import Position, cards_by_id
-from splendor_sim.notation.referee import Actions, Claims, Foul, Referee, Unsaid, require
+from splendor_sim.notation.referee import Actions, Claims, Foul, Incomplete, Referee, require
 from splendor_sim.notation.steps import CardPick, Clause, Log, StepNotation, named_card
 from splendor_sim.notation.turns import Json, Turn, is_given
-from splendor_sim.notation.wording import card_texts, counted, counts_text, listed, tokens_text
+from splendor_sim.notation.wording import (
+    card_texts,
+    counted,
+    counts_text,
+    is_gold_card,
+    listed,
+)
 from splendor_sim.variants.catalogue import Row
 from splendor_sim.variants.variant import Variant
 
@@ -32,10 +36,6 @@ _ONE_MOVE = "a purchase earns one stronghold move: `place`, `shift ... to` or `r
 
 def _printed(game: Referee, number: int) -> Row:
     return game.variant.components("cards")[number - 1]
-
-
-def _is_gold_card(card: Row) -> bool:
-    return bool(card["ability"] == "two_gold")
 
 
 def _begin_part(game: Referee, turn: Claims, part: object, keys: Sequence[str], rule: int) -> None:
@@ -69,18 +69,16 @@ def _numbered(log: Log, stem: str) -> list[str]:
 class Action(splendor.Action):
     """The main action, with the late refill of E7 and the two cards of T7."""
 
-    refusals = MappingProxyType(
-        {
-            H + 2: "{} is under a rival's stronghold",
-            O + 6: "the player has no card for {} to copy",
-            O + 9: "the player lacks the two cards to give up for {}",
-        }
-    )
+    refusals: Mapping[int, str] = {
+        H + 2: "{} is under a rival's stronghold",
+        O + 6: "the player has no card for {} to copy",
+        O + 9: "the player lacks the two cards to give up for {}",
+    }
 
     def stack_after_purchase(self, game: Referee, turn: Claims, deck: int) -> None:
         """A fault in the new card waits, since the rest of the purchase comes before the refill."""
         depth, turn.gaps = turn.gaps.count(deck), (*turn.gaps, deck)
-        if depth and isinstance(turn.late_foul, Unsaid) and "revealed" in turn.left:
+        if depth and isinstance(turn.late_foul, Incomplete) and "revealed" in turn.left:
             turn.late_foul = Foul(
                 "the slots of a deck are refilled in the order of emptying", E + 7
             )
@@ -115,20 +113,17 @@ class Action(splendor.Action):
             keys["gem"] = min(tokens, key=tokens.get)
             del tokens[keys["gem"]]
 
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         if turn.action == "free" and turn.card is not None:
             return [f"take {card_texts(position.variant)[turn.card]} free"]
-        return super().told(turn, position)
+        return super().describe(turn, position)
 
     def price_text(self, turn: Turn) -> str:
-        gold_cards = len(turn.choices.get("gold_cards", ()))
         if "discarded" in turn.choices:
             return "paying with cards"
-        if gold_cards:
-            cards = counted(gold_cards, "gold card")
-            return (
-                f"paying {tokens_text(turn.paid)}, with {cards}" if turn.paid else f"with {cards}"
-            )
+        if "gold_cards" in turn.choices:
+            paying = f"{super().price_text(turn)}, " if turn.paid else ""
+            return f"{paying}with {counted(len(turn.choices['gold_cards']), 'gold card')}"
         return super().price_text(turn)
 
 
@@ -137,7 +132,7 @@ class Refill(steps.Refill):
 
     def stack(self, game: Referee, turn: Claims, deck: int, depth: int = 0) -> None:
         card = turn.left.get(self.key)
-        number = game.numbering.numbers["cards"].get(card, 0) if type(card) is int else 0
+        number = game.numbers["cards"].get(card, 0) if type(card) is int else 0
         try:
             super().stack(game, turn, deck, depth)
             if self.key in turn.left:
@@ -159,19 +154,19 @@ class Bury(CardPick):
     is_always_typed = True
 
     def play(self, game: Referee, turn: Claims) -> Actions:
-        if not turn.is_live and (drawn := game.unseen_draws.get(game.turns_begun - 1)):
+        if not game.is_live and (drawn := game.unseen_draws.get(game.turns_begun - 1)):
             return [self.choose(game, turn, game.ids["cards"][drawn[1]])]
         return super().play(game, turn)
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
-        is_too_soon = is_live and game.step != self.name
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
+        is_too_soon = game.is_live and game.step != self.name
         require(not is_too_soon, "stop at `reserve`, and go on once you have seen the two cards")
-        super().read(clause, keys, game, is_live)
+        super().read(clause, keys, game)
 
     def parse(self, clause: Clause, keys: Json, game: Referee) -> list[Any]:
         if game.step != self.name:
             return [steps.unseen_card(clause, game)]
-        offered = enumerate(steps.on_offer(game))
+        offered = enumerate(game.on_offer())
         return [named_card(clause, game, [n for slot, n in offered if not game.fault(TAKE, slot)])]
 
 
@@ -185,23 +180,13 @@ class Payment(steps.Payment):
             return O + 5
         return T + 6 if game.of_mover("powers")[DOUBLE_GOLD] else self.rule
 
-    def settle(self, game: Referee, turn: Claims, card: int, purchase: int) -> Actions:
-        if self.key not in turn.left and turn.omits_the_obvious:
-            yield purchase
-            return
-        rule, held = self.rule_for(game, turn, card), game.of_mover("tokens")
-        claimed = turn.counts(self.key, self.rule)
-        yield purchase
-        for step, sign in (("keep", 1), ("overpay", -1)):
-            while game.step == step:
-                spent = self.spent(game, held)
-                wrong = (kind for kind in range(GOLD) if sign * (spent[kind] - claimed[kind]) > 0)
-                kind = next((kind for kind in wrong if not game.fault(TAKE, kind)), None)
-                yield game.choose(PASS, 0, str) if kind is None else game.choose(TAKE, kind, str)
-        while game.step == "discard":
-            yield from self.notation.decisions["discard"].play(game, turn)
-        if (due := self.spent(game, held)) != claimed:
-            raise Foul(f"pays {turn.in_words(claimed)}, where {turn.in_words(due)} is due", rule)
+    def adjust(self, game: Referee, turn: Claims, held: list[int], claimed: list[int]) -> Actions:
+        overpay, discard = self.notation.decisions["overpay"], self.notation.decisions["discard"]
+        assert isinstance(overpay, Overpay)
+        yield from super().adjust(game, turn, held, claimed)
+        yield from overpay.adjust(game, turn, held, claimed)
+        while game.step == discard.name:
+            yield from discard.play(game, turn)
 
     def needs_typing(self, turn: Turn, chosen_at: Collection[str] | None) -> bool:
         if chosen_at is None:
@@ -214,7 +199,9 @@ class Payment(steps.Payment):
 
 
 class Overpay(steps.Payment):
-    """Its choices are part of the payment."""
+    """T6. Its choices are part of the payment."""
+
+    change = 1
 
     def typed(self, turn: Turn, variant: Variant) -> list[str]:
         return []
@@ -224,7 +211,7 @@ class Discards(CardPick):
     """The gold cards of O5, or the two cards of O9."""
 
     is_always_typed = True
-    _RULES = MappingProxyType({"gold_cards": O + 5, "discarded": O + 9})
+    _RULES: Mapping[str, int] = {"gold_cards": O + 5, "discarded": O + 9}
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
         return {
@@ -241,13 +228,13 @@ class Discards(CardPick):
                 return self.by_default(game, turn, self.words.due)
             if turn.omits_the_obvious and self._makes_no_difference(game):
                 return game.legal()[:1]
-            raise Unsaid(turn.lacks(key, self.words.due), rule)
+            raise Incomplete(turn.lacks(key, self.words.due), rule)
         places = [game.number_of("cards", card, rule) - 1 for card in cards]
         # The engine takes the copy cards first, but a record may list them in any order.
         nth = next((nth for nth, place in enumerate(places) if not game.fault(TAKE, place)), 0)
         refusal = self.words.refusal.format(turn.named("card", cards.pop(nth)))
         turn.left |= {key: cards} if cards else {}
-        return [game.choose(TAKE, places[nth], lambda: refusal, rule)]
+        return [game.choose(TAKE, places[nth], refusal, rule)]
 
     @staticmethod
     def _makes_no_difference(game: Referee) -> bool:
@@ -260,18 +247,18 @@ class Discards(CardPick):
     def refuse(self, game: Referee, turn: Claims, key: str) -> None:
         raise Foul(f"{turn.quoted(key)}, but the purchase does not take that", self._RULES[key])
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
-        numbers, owners = game.numbering.numbers["cards"], game.get("owned.owner")
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
+        numbers, owners = game.numbers["cards"], game.get("owned.owner")
         for name in items_in(clause.text):
             named = [numbers[card] for key in self.keys for card in keys.get(key, ())]
             owned = [n for n, seat in enumerate(owners, 1) if seat == game.mover + 1]
             left = [number for number in owned if number not in named]
-            gold_cards = [number for number in left if _is_gold_card(_printed(game, number))]
+            gold_cards = [number for number in left if is_gold_card(_printed(game, number))]
             if gold_cards and re.fullmatch(r"(?:(?:a|1)_)?gold(?:_card)?", plain_words(name)):
                 left = gold_cards[:1]
                 name = f"#{game.ids['cards'][left[0]]}"
             card = named_card(Clause("give up", name), game, left)
-            key = "gold_cards" if _is_gold_card(cards_by_id(game.variant)[card]) else "discarded"
+            key = "gold_cards" if is_gold_card(cards_by_id(game.variant)[card]) else "discarded"
             keys.setdefault(key, []).append(card)
 
     def typed(self, turn: Turn, variant: Variant) -> list[str]:
@@ -301,9 +288,9 @@ class Copy(steps.ColourPick):
             raise Foul("a copy gives two bonuses only with copy_of_double=two", self.rule)
         return [self.choose(game, turn, colour, PAIR if is_double else TAKE)]
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         text, is_double = re.subn(r"\bdouble\b", "", clause.text, flags=re.IGNORECASE)
-        super().read(clause._replace(text=text), keys, game, is_live)
+        super().read(clause._replace(text=text), keys, game)
         keys["copy_double"] = bool(is_double)
 
     def chosen(self, turn: Turn) -> Sequence[Any]:
@@ -313,13 +300,15 @@ class Copy(steps.ColourPick):
 class Free(CardPick):
     """O8: each free card is a part of the turn."""
 
+    has_parts = True
+
     def logged(self, log: Log) -> dict[str, list[Any]]:
         of_steps = self.notation.decisions["copy"], self.notation.refill
         columns = [_logged_parts(log, stem, "free", of_steps) for stem in _numbered(log, "free")]
         return {self.key: [sum(row, ()) for row in zip(*columns, strict=True)]} if columns else {}
 
     def play(self, game: Referee, turn: Claims) -> Actions:
-        if turn.is_live and self.is_obvious(game, turn):
+        if game.is_live and self.is_obvious(game, turn):
             return game.legal()
         _begin_part(game, turn, self.take_next(turn), FREE_CARD_KEYS, self.rule)
         card = turn.needed("card", self.words.due, self.rule)
@@ -329,12 +318,6 @@ class Free(CardPick):
 
     def parse(self, clause: Clause, keys: Json, game: Referee) -> list[Any]:
         return [{"card": named_card(clause, game, game.market())}]
-
-    def parts(self, turn: Turn) -> Sequence[Turn]:
-        return turn.free
-
-    def chosen(self, turn: Turn) -> Sequence[Any]:
-        return ()  # Each part has clauses of its own.
 
 
 class Gem(steps.TokenPick):
@@ -373,7 +356,7 @@ class Place(CardPick):
     def refuse(self, game: Referee, turn: Claims, key: str) -> None:
         raise Foul(f"{turn.quoted(key)}, but no such move is due", self.rule)
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         if clause.is_bare:
             return
         card, move = named_card(clause, game, game.market()), keys.setdefault(self.key, {})
@@ -384,9 +367,6 @@ class Place(CardPick):
     def key_for(self, card: int, move: Json, game: Referee) -> str:
         return "to" if "from" in move else "place"
 
-    def logged(self, log: Log) -> dict[str, list[Any]]:
-        return {}
-
     def chosen(self, turn: Turn) -> Sequence[Any]:
         return ()
 
@@ -395,15 +375,13 @@ class Lift(Place):
     """H3: takes a stronghold off a card, unless one is placed from the supply."""
 
     is_always_typed = True
-    _TYPED = MappingProxyType({"place": "place", "from": "shift", "to": "to", "remove": "remove"})
-    _TOLD = MappingProxyType(
-        {
-            "place": "put a stronghold on",
-            "from": "shift a stronghold from",
-            "to": "to",
-            "remove": "remove a rival's stronghold from",
-        }
-    )
+    _TYPED: Mapping[str, str] = {"place": "place", "from": "shift", "to": "to", "remove": "remove"}
+    _DESCRIBED: Mapping[str, str] = {
+        "place": "put a stronghold on",
+        "from": "shift a stronghold from",
+        "to": "to",
+        "remove": "remove a rival's stronghold from",
+    }
 
     def play(self, game: Referee, turn: Claims) -> Actions:
         if self.is_obvious(game, turn):
@@ -412,7 +390,7 @@ class Lift(Place):
         for key in move.keys() & {"place", "to"}:
             turn.left[self.key] = {"place": move[key]}
         if "place" in move:
-            return [game.choose(PASS, 0, lambda: "the player has no stronghold left to place")]
+            return [game.choose(PASS, 0, "the player has no stronghold left to place")]
         card = move["from" if "from" in move else "remove"]
         action = self.choose(game, turn, card)
         reason = "players shift their own strongholds, and remove those of rivals"
@@ -421,7 +399,7 @@ class Lift(Place):
 
     def key_for(self, card: int, move: Json, game: Referee) -> str:
         holders = dict(zip(game.market(), game.get("holders"), strict=False))
-        is_own = holders.get(game.numbering.numbers["cards"][card]) == game.mover
+        is_own = holders.get(game.numbers["cards"][card]) == game.mover
         return "from" if is_own else "remove"
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
@@ -448,13 +426,17 @@ class Lift(Place):
         name = names_of(variant, "cards").written
         return [" ".join(f"{self._TYPED[key]} {name(card)}" for key, card in self._cards(turn))]
 
-    def told(self, turn: Turn, position: Position) -> list[str]:
+    def describe(self, turn: Turn, position: Position) -> list[str]:
         texts = card_texts(position.variant)
-        return [" ".join(f"{self._TOLD[key]} {texts[card]}" for key, card in self._cards(turn))]
+        return [
+            " ".join(f"{self._DESCRIBED[key]} {texts[card]}" for key, card in self._cards(turn))
+        ]
 
 
 class Conquest(CardPick):
     """H6: a second purchase, which is a part of the turn."""
+
+    has_parts = True
 
     def logged(self, log: Log) -> dict[str, list[Any]]:
         of_steps = [step for step in self.notation.steps if step.key in PURCHASE_KEYS]
@@ -464,10 +446,10 @@ class Conquest(CardPick):
 
     def play(self, game: Referee, turn: Claims) -> Actions:
         if not is_given(turn.left.get(self.key)):
-            if turn.is_live and not (turn.left or turn.given.get("declines")):
-                raise Unsaid("say whether to conquer the card", self.rule)
+            if game.is_live and not (turn.left or turn.given.get("declines")):
+                raise Incomplete("say whether to conquer the card", self.rule)
             return self.by_default(game, turn, self.words.due)
-        if turn.is_live and turn.given.get("action") == "reserve":
+        if game.is_live and turn.given.get("action") == "reserve":
             raise Foul("stop at `reserve`, and conquer once you have seen the new card")
         _begin_part(game, turn, turn.left.pop(self.key), PURCHASE_KEYS, self.rule)
         card, number = turn.needed("card", "a card is conquered", self.rule), self._besieged(game)
@@ -475,7 +457,7 @@ class Conquest(CardPick):
             reason = f"{turn.named('card', card)} does not have the player's three strongholds"
             raise Foul(reason, self.rule)
         self.notation.action.stack_after_purchase(game, turn, game.deck_of[number])
-        return self.notation.payment.settle(game, turn, number, game.choose(TAKE, 0, str))
+        return self.notation.payment.settle(game, turn, number, game.choose(TAKE, 0))
 
     @staticmethod
     def _besieged(game: Referee, least: int = 3) -> int:
@@ -489,7 +471,7 @@ class Conquest(CardPick):
         reason = "but a turn has one at most, of a card under the player's three strongholds"
         raise Foul(f"{turn.quoted(key)}, {reason}", self.rule)
 
-    def read(self, clause: Clause, keys: Json, game: Referee, is_live: bool) -> None:
+    def read(self, clause: Clause, keys: Json, game: Referee) -> None:
         answer = plain_words(clause.text)
         if answer in ("no", "n"):
             keys["declines"] = True
@@ -501,9 +483,3 @@ class Conquest(CardPick):
         else:
             require(self.key not in keys, "a turn has one conquest at most", self.rule)
             keys[self.key] = {"card": named_card(clause, game, game.market())}
-
-    def parts(self, turn: Turn) -> Sequence[Turn]:
-        return turn.choices[self.key]
-
-    def chosen(self, turn: Turn) -> Sequence[Any]:
-        return ()  # The part has clauses of its own.

@@ -1,14 +1,13 @@
 """What Splendor's modules and card powers add to its records, typed games and positions."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
-from types import MappingProxyType
+from typing import Any
 
 import numpy as np
 
 from splendor_sim.engine.batch import Batch
-from splendor_sim.engine.stepping import lay
 from splendor_sim.games.columns import ids_of, lookup
 from splendor_sim.games.ruleset import Ruleset
 from splendor_sim.games.splendor.expansions.state import (
@@ -21,7 +20,7 @@ from splendor_sim.games.splendor.expansions.state import (
     O,
 )
 from splendor_sim.games.splendor.state import GOLD, NO_COLOUR
-from splendor_sim.notation.lanes import TRUE, FirstLane, Lane
+from splendor_sim.notation.lanes import TRUE, Lane
 from splendor_sim.notation.position import (
     Buried,
     Fault,
@@ -32,11 +31,11 @@ from splendor_sim.notation.position import (
     components_by_id,
 )
 from splendor_sim.notation.referee import Actions, Claims, Referee, require
-from splendor_sim.notation.splendor import SplendorNotation
+from splendor_sim.notation.splendor import SplendorNotation, lay_tiles
 from splendor_sim.notation.splendor import expansion_steps as own
-from splendor_sim.notation.steps import TAKE_AGAIN, Clause, StepNotation, learn_blind_card
+from splendor_sim.notation.steps import TAKE_AGAIN, Clause, StepNotation
 from splendor_sim.notation.turns import Json, Turn
-from splendor_sim.notation.wording import counted, prize_text
+from splendor_sim.notation.wording import counted, is_gold_card, prize_text
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.catalogue import COLOURS, Row
 from splendor_sim.variants.limits import CITY_SCORE_LIMIT
@@ -47,27 +46,23 @@ _THREE_TILES = f"the cities must be faces of {CITIES} different tiles"
 
 
 class ExpandedNotation(SplendorNotation):
-    rules: Mapping[str, int] = MappingProxyType({**SplendorNotation.rules, "orient": O + 2})
-    step_classes = MappingProxyType(
+    rules: Mapping[str, int] = {**SplendorNotation.rules, "orient": O + 2}
+    step_classes: Mapping[str, type[StepNotation]] = (
         {"action": own.Action, "draw": own.Refill, "bury": own.Bury, "keep": own.Payment}
         | {"overpay": own.Overpay, "discard": own.Discards, "copy": own.Copy, "free": own.Free}
         | {"gem": own.Gem, "lift": own.Lift, "place": own.Place, "conquest": own.Conquest}
     )
-    examples = MappingProxyType(
-        {
-            **SplendorNotation.examples,
-            "reserve orient 2": "From an Orient deck",
-            "buy #12; give up gold": "Pays with a gold card, or with the cards that you name",
-            "buy #105; as red; free #3": "The colour of a copy card, and a free card",
-            "buy #12; place #47": "A stronghold. Or shift #47 to #3, or remove #3",
-        }
-    )
-    spellings = MappingProxyType(
-        {
-            "buy": r"buys?|bought|(?<!after\s)purchases?",
-            "gold": r"(?:takes?|took|with)\s+(?:(?:an?|1|the)\s+)?gold",
-        }
-    )
+    examples: Mapping[str, str] = {
+        **SplendorNotation.examples,
+        "reserve orient 2": "From an Orient deck",
+        "buy #12; give up gold": "Pays with a gold card, or with the cards that you name",
+        "buy #105; as red; free #3": "The colour of a copy card, and a free card",
+        "buy #12; place #47": "A stronghold. Or shift #47 to #3, or remove #3",
+    }
+    spellings: Mapping[str, str] = {
+        "buy": r"buys?|bought|(?<!after\s)purchases?",
+        "gold": r"(?:takes?|took|with)\s+(?:(?:an?|1|the)\s+)?gold",
+    }
 
     def __init__(self, ruleset: Ruleset) -> None:
         if "city" in ruleset.endings:
@@ -80,8 +75,6 @@ class ExpandedNotation(SplendorNotation):
     # Whole turns.
 
     def play_turn(self, game: Referee, turn: Claims) -> Actions:
-        if game.stand_ins:
-            learn_blind_card(game, turn)
         while game.step in self._before_refill:
             yield from self.decisions[game.step].play(game, turn)
         self.refuse_keys(game, turn, (*own.PURCHASE_KEYS, "buried", "conquest"))
@@ -89,14 +82,12 @@ class ExpandedNotation(SplendorNotation):
             raise turn.late_foul
         yield from super().play_turn(game, turn)
 
-    def read_clause(
-        self, step: StepNotation, clause: Clause, keys: Json, game: Referee, is_live: bool
-    ) -> None:
+    def read_clause(self, step: StepNotation, clause: Clause, keys: Json, game: Referee) -> None:
         if step.key == "copy":
             keys = self.typed_parts(keys)[-1]
         elif step.key in own.PURCHASE_KEYS and step is not self.refill:
             keys = keys.get("conquest", keys)
-        step.read(clause, keys, game, is_live)
+        step.read(clause, keys, game)
 
     def turns_under_way(self, log: dict[str, Numbers], batch: Batch, lanes: Numbers) -> list[Turn]:
         """During a conquest, the engine's two purchases have changed places."""
@@ -125,13 +116,13 @@ class ExpandedNotation(SplendorNotation):
             is_in_play = module in game.variant.modules or not setup.get(module)
             require(is_in_play, f"the set-up has {module!r}, but the rules lack that module", rule)
         if self.heading == "cities":
-            cities, rule = setup.get("cities"), C + 2
+            rule = C + 2
             require(not setup.get("nobles"), "Cities is played without nobles", rule)
-            require(isinstance(cities, list), f"{CITIES} cities must be listed", rule)
-            numbers = [game.number_of("cities", city, rule) for city in setup["cities"]]
+            require(isinstance(setup.get("cities"), list), f"{CITIES} cities must be listed", rule)
+            for city in setup["cities"]:
+                game.number_of("cities", city, rule)
             require(_are_dealt(game.variant, setup["cities"]), _THREE_TILES, rule)
-            for slot, number in enumerate(numbers):
-                game.lay(f"cities.{slot}", f"printed_cities.{number - 1}")
+            lay_tiles(game, "cities", setup["cities"])
         super().lay_out(game, setup)
 
     # Words.
@@ -174,43 +165,36 @@ class ExpandedNotation(SplendorNotation):
     def most_cards_in_a_turn(self, variant: Variant) -> int:
         return most_gained(variant, purchases=1 + ("strongholds" in variant.modules))
 
-    def with_modules(self, position: Position, lane: Lane, unnamed: Collection[int]) -> Position:
-        ids, owners = lane.ids["cards"], lane.get("owned.owner")
+    def read_table(self, lane: Lane, players: tuple[Holding, ...]) -> dict[str, Any]:
+        ids, unnamed = lane.ids["cards"], lane.unnamed()
         market = zip(lane.market(), lane.get("holders"), lane.get("strongholds"), strict=False)
-        return replace(
-            position,
-            players=tuple(_holding(lane, *each) for each in enumerate(position.players)),
-            cities=tuple(
-                lane.ids["cities"][n] for n in lane.get("cities.number") if self.heading == "cities"
-            ),
-            strongholds={ids[card]: (seat, pieces) for card, seat, pieces in market if pieces},
-            discarded=tuple(
-                card for card, owner in zip(ids[1:], owners, strict=False) if owner == DISCARDED
-            ),
-            buried=tuple(
+        owners = zip(ids[1:], lane.get("owned.owner"), strict=False)
+        cities = lane.get("cities.number") if self.heading == "cities" else ()
+        return super().read_table(lane, players) | {
+            "players": tuple(_holding(lane, *each) for each in enumerate(players)),
+            "cities": tuple(lane.ids["cities"][number] for number in cities),
+            "strongholds": {ids[card]: (seat, pieces) for card, seat, pieces in market if pieces},
+            "discarded": tuple(card for card, owner in owners if owner == DISCARDED),
+            "buried": tuple(
                 Buried(deck + 1, seat, None if card in unnamed else ids[card])
                 for card, deck, seat in lane.buried().tolist()
             ),
-        )
+        }
 
-    def write_table(self, lane: FirstLane, position: Position) -> None:
+    def write_table(self, lane: Lane, position: Position) -> None:
         super().write_table(lane, position)
-        variant, secrets = position.variant, lane.blocks["secrets"][0, 0]
-        cards, printed = ids_of(variant, "cards"), lane.blocks["house"][0]["printed_cities"]
-        for slot, city in enumerate(position.cities):
-            place = lane.blocks["cities"][0, slot : slot + 1]
-            lay(place, printed[ids_of(variant, "cities").index(city) - 1])
-        for deck, row in enumerate(position.market):
-            for slot, card in enumerate(row, sum(variant.market[:deck])):
-                holder, pieces = position.strongholds.get(card, (0, 0))
-                lane[f"holders.{slot}"], lane[f"strongholds.{slot}"] = holder, pieces
-            lane[f"under_deck.{deck}"] = sum(each.deck == deck + 1 for each in position.buried)
+        lay_tiles(lane, "cities", position.cities)
+        numbers, market = lane.numbers["cards"], lane.market()
+        for card, (holder, pieces) in position.strongholds.items():
+            lane.put(f"holders.{market.index(numbers[card])}", holder)
+            lane.put(f"strongholds.{market.index(numbers[card])}", pieces)
         for card in position.discarded:
-            lane[f"owned.{cards.index(card) - 1}.owner"] = DISCARDED
-        secrets["burials"] = len(position.buried)
-        for nth, each in enumerate(position.buried):
-            number = 0 if each.card is None else cards.index(each.card)
-            secrets["buried"][nth] = number, each.deck - 1, each.seat
+            lane.put(f"owned.{numbers[card] - 1}.owner", DISCARDED)
+        under = Counter(each.deck for each in position.buried)
+        lane.put("under_deck", [under[deck] for deck in position.decks])
+        lane.secrets["burials"] = len(position.buried)
+        for nth, (deck, seat, buried) in enumerate(position.buried):
+            lane.buried()[nth] = 0 if buried is None else numbers[buried], deck - 1, seat
         for seat in range(len(position.players)):
             _write_player(lane, position, seat)
 
@@ -297,30 +281,31 @@ def _holding(lane: Lane, seat: int, player: Holding) -> Holding:
     )
 
 
-def _write_player(lane: FirstLane, position: Position, seat: int) -> None:
-    variant, player, own_path = position.variant, position.players[seat], f"players.{seat}"
-    cards, copies, gold_cards = ids_of(variant, "cards"), Counter[str](), 0
+def _write_player(lane: Lane, position: Position, seat: int) -> None:
+    player, totals, copies = position.players[seat], position.totals(seat), Counter[str]()
     for owned in player.cards:
-        card, place = cards_by_id(variant)[owned.card], f"owned.{cards.index(owned.card) - 1}"
-        is_gold = card["ability"] == "two_gold"
+        card = cards_by_id(lane.variant)[owned.card]
+        place = f"owned.{lane.numbers['cards'][owned.card] - 1}"
         colour = COLOURS.index(owned.colour) if owned.colour in COLOURS else NO_COLOUR
-        lane[f"{place}.owner"], lane[f"{place}.colour"] = seat + 1, GOLD if is_gold else colour
-        lane[f"{place}.bonuses"] = card["bonus_count"] + owned.double
+        lane.put(f"{place}.owner", seat + 1)
+        lane.put(f"{place}.colour", GOLD if is_gold_card(card) else colour)
+        lane.put(f"{place}.bonuses", card["bonus_count"] + owned.double)
         copies[owned.colour] += card["bonus"] == "copy"
-        gold_cards += is_gold
-    lane[f"{own_path}.counts"] = list(position.totals(seat).counts.values())
-    lane[f"{own_path}.copies"] = [copies[colour] for colour in COLOURS]
-    lane[f"{own_path}.gold_cards"] = gold_cards
-    lane[f"{own_path}.powers"] = [TRUE * (power in position.powers(seat)) for power in POWERS]
-    if "strongholds" in variant.modules:
-        lane[f"{own_path}.strongholds"] = STRONGHOLDS - _strongholds_placed(position, seat)
-    for slot, each in enumerate(player.reserved):
-        lane[f"{own_path}.reserve.{slot}.deck"] = each.deck - 1
-        lane[f"{own_path}.known_by.{slot}"] = 0 if each.known_by is None else each.known_by + 1
+    rows: dict[str, int | Sequence[int]] = {
+        "counts": list(totals.counts.values()),
+        "copies": [copies[colour] for colour in COLOURS],
+        "gold_cards": totals.gold_cards,
+        "powers": [TRUE * (power in position.powers(seat)) for power in POWERS],
+        "reserve.deck": [each.deck - 1 for each in player.reserved],
+        "known_by": [0 if each.known_by is None else each.known_by + 1 for each in player.reserved],
+    }
+    if "strongholds" in lane.variant.modules:
+        rows["strongholds"] = STRONGHOLDS - _strongholds_placed(position, seat)
     for kind, awards in (("posts", player.posts), ("cities", cities_met(position, seat))):
-        lane[f"{own_path}.{kind}.count"] = len(awards)
-        for nth, award in enumerate(awards):
-            lane[f"{own_path}.{kind}.numbers.{nth}"] = ids_of(variant, kind).index(award)
+        rows[f"{kind}.count"] = len(awards)
+        rows[f"{kind}.numbers"] = [lane.numbers[kind][award] for award in awards]
+    for row, values in rows.items():
+        lane.put(f"players.{seat}.{row}", values)
 
 
 NOTATION = ExpandedNotation

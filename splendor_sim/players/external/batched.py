@@ -90,11 +90,8 @@ def _globals(strategy: Strategy) -> dict[str, Any]:
     # Dataclasses look their module up while they are being defined.
     sys.modules[module.__name__] = module
     try:
-        exec(compile("".join(strategy.texts), STORED_SOURCE, "exec"), vars(module))
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        raise RunError(f"{strategy.label}: loading it raised {described(error)}") from error
+        with Question(strategy.label, "loading").blamed():
+            exec(compile("".join(strategy.texts), STORED_SOURCE, "exec"), vars(module))
     finally:
         del sys.modules[module.__name__]
     return vars(module)
@@ -223,7 +220,7 @@ class BatchedDriver:
             return options
         first = wrong[in_play.batch.tickets(decision.lanes[wrong]).argmin()]
         if exists[first]:
-            rule = f"{in_play.batch.engine.ruleset.cite(broken[first])}"
+            rule = in_play.batch.engine.ruleset.cite(broken[first])
             problem = f"({menu.kinds[options[first]]}), which is illegal by rule {rule}"
         else:
             problem = f"where the options are 0 to {len(menu.kinds) - 1}"

@@ -25,8 +25,8 @@ from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.players.contract import Kind, Pace, Player
 from splendor_sim.players.external.batched import function_names
-from splendor_sim.players.external.hosting import Question, described
-from splendor_sim.players.external.single_games import SingleGameDriver, Sitting
+from splendor_sim.players.external.hosting import Question
+from splendor_sim.players.external.single_games import SeatState, SingleGameDriver
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import Variant
 
@@ -145,7 +145,7 @@ class BotDriver(SingleGameDriver):
     def _load(self, strategy: Strategy) -> _Loaded:
         question, origin = Question(strategy.label, "loading"), strategy.origin
         entered: Callable[[], AbstractContextManager[None]] = nullcontext
-        with self._host.asking(question), _blamed(question):
+        with self._host.asking(question), question.blamed():
             if isinstance(origin, Path):
                 folder = BotFolder(origin)
                 with folder.entered():
@@ -162,21 +162,21 @@ class BotDriver(SingleGameDriver):
         )
 
     def _answer(
-        self, game: Game, sitting: Sitting, key: int, question: Question, moves: int
+        self, game: Game, state: SeatState, key: int, question: Question, moves: int
     ) -> object:
-        with self._loaded.entered(), self._host.asking(question, moves), _blamed(question):
-            if sitting.bot is None:
+        with self._loaded.entered(), self._host.asking(question, moves), question.blamed():
+            if state.bot is None:
                 if self._host.is_worker:  # The user's own process keeps its random state.
                     random.seed(key)
                     np.random.seed(key % 2**32)
-                sitting.bot = self._fresh()
-            return sitting.bot.choose(game)
+                state.bot = self._fresh()
+            return state.bot.choose(game)
 
-    def _tell_end(self, sitting: Sitting, question: Question) -> None:
-        if sitting.bot and callable(sitting.bot.on_game_end):
-            message = sitting.end_message()
-            with self._loaded.entered(), self._host.asking(question), _blamed(question):
-                sitting.bot.on_game_end(message)
+    def _tell_end(self, state: SeatState, question: Question) -> None:
+        if state.bot and callable(state.bot.on_game_end):
+            message = state.end_message()
+            with self._loaded.entered(), self._host.asking(question), question.blamed():
+                state.bot.on_game_end(message)
 
     def _fresh(self) -> _Instance:
         """Makes the bot for a new game, with no memory of any other."""
@@ -189,17 +189,6 @@ class BotDriver(SingleGameDriver):
         else:
             return _Instance(partial(bot, **parameters), self._loaded.on_game_end)
         return _Instance(partial(bot.choose, **parameters), getattr(bot, END_NAME, None))
-
-
-@contextmanager
-def _blamed(question: Question) -> Iterator[None]:
-    """Turns whatever a bot raises, but for Ctrl-C, into an error that names the bot."""
-    try:
-        yield
-    except KeyboardInterrupt:
-        raise
-    except BaseException as error:
-        raise question.failure(f"it raised {described(error)}") from error
 
 
 def _load(spec: Spec, chain: Chain, game: str) -> Strategy:

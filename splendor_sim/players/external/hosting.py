@@ -62,6 +62,16 @@ class Question(NamedTuple):
     def failure(self, problem: str) -> RunError:
         return RunError(f"{self.label}: {self.place}: {problem}")
 
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Turns whatever foreign code raises, but for Ctrl-C, into a failure of this question."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
+            raise self.failure(f"it raised {described(error)}") from error
+
 
 class BatchTooSlow(RunError):
     """A batched strategy has overrun the default limit, and may be either stuck or slow.
@@ -72,7 +82,7 @@ class BatchTooSlow(RunError):
     label: str
 
 
-class Watch:
+class Watchdog:
     """Enforces the time limit. It has no thread of its own: whoever waits calls `check` often."""
 
     def __init__(
@@ -83,9 +93,9 @@ class Watch:
         `noted` has the labels of the slow strategies that the user has been told about.
         """
         self._limit, self._noted = limit, set() if noted is None else noted
-        self.hear(None)
+        self.start_clock(None)
 
-    def hear(self, question: Question | None) -> None:
+    def start_clock(self, question: Question | None) -> None:
         """Starts the clock for a question. None means that the last one has been answered."""
         self.question, self._silence, self._checked = question, 0.0, time.monotonic()
 
@@ -136,12 +146,12 @@ class MoveTimes:
 class Host:
     """Keeps loaded bots and running programs between games. Each worker has one."""
 
-    def __init__(self, watch: Watch, is_worker: bool = False) -> None:
+    def __init__(self, watchdog: Watchdog, is_worker: bool = False) -> None:
         """Starts with nothing loaded.
 
         `is_worker` says that this process exists only to play, and that its parent times it.
         """
-        self.watch, self.is_worker = watch, is_worker
+        self.watchdog, self.is_worker = watchdog, is_worker
         self.on_closing = ExitStack()
         self.split_labels: set[str] = set()
         """The batched strategies that are too slow to be shown a whole batch at once."""
@@ -161,14 +171,14 @@ class Host:
 
         For a decision, give how many new `moves` it begins. Its time is then counted.
         """
-        self.watch.hear(question)
+        self.watchdog.start_clock(question)
         try:
             with redirect_stdout(sys.stderr):
                 started = time.perf_counter()
                 yield
                 seconds = time.perf_counter() - started
         finally:
-            self.watch.hear(None)
+            self.watchdog.start_clock(None)
         if moves is not None:
             self._times[question.label] += MoveTimes(seconds, moves, seconds)
 
@@ -190,9 +200,9 @@ class Host:
         self._loaded.clear()
         self.on_closing.close()
 
-    def __reduce__(self) -> tuple[type["Host"], tuple[Watch]]:
+    def __reduce__(self) -> tuple[type["Host"], tuple[Watchdog]]:
         """A copy has the same time limit, and loads its own bots and programs."""
-        return Host, (self.watch,)
+        return Host, (self.watchdog,)
 
 
 _current: ContextVar[Host] = ContextVar("host")
@@ -200,7 +210,7 @@ _current: ContextVar[Host] = ContextVar("host")
 
 def current_host() -> Host:
     """The host of the enclosing `Host.run`, or else a new one."""
-    return _current.get(None) or Host(Watch())
+    return _current.get(None) or Host(Watchdog())
 
 
 @cache

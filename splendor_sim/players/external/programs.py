@@ -8,6 +8,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -19,12 +20,12 @@ from splendor_sim.language.model import Strategy
 from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.notation.turns import Json
-from splendor_sim.players.contract import Kind, Player
+from splendor_sim.players.contract import Player
 from splendor_sim.players.external.bots import BOT
 from splendor_sim.players.external.children import Child, ChildEnded
 from splendor_sim.players.external.hosting import Host, Question
 from splendor_sim.players.external.protocol import PROTOCOL, choose_message, start_message
-from splendor_sim.players.external.single_games import SingleGameDriver, Sitting
+from splendor_sim.players.external.single_games import SeatState, SingleGameDriver
 from splendor_sim.variants.variant import Variant
 
 MOST_OTHER_LINES = 10_000
@@ -50,18 +51,18 @@ class ProgramDriver(SingleGameDriver):
         self._program = self._host.loaded(strategy, partial(_Program, strategy.origin, self._host))
 
     def _answer(
-        self, game: Game, sitting: Sitting, key: int, question: Question, moves: int
+        self, game: Game, state: SeatState, key: int, question: Question, moves: int
     ) -> object:
         self._program.start(self._variant, question)
-        message = choose_message(game, sitting.serial, key, sitting.moves_told)
-        sitting.moves_told += len(message["moves"])
+        message = choose_message(game, state.serial, key, state.moves_told)
+        state.moves_told += len(message["moves"])
         action = self._program.ask(message, "action", question, moves)["action"]
         # Some languages write every number with a decimal point.
         return int(action) if isinstance(action, float) and action.is_integer() else action
 
-    def _tell_end(self, sitting: Sitting, question: Question) -> None:
+    def _tell_end(self, state: SeatState, question: Question) -> None:
         if self._program.wants_end:
-            answer = self._program.ask(sitting.end_message(), None, question)
+            answer = self._program.ask(state.end_message(), None, question)
             if "action" in answer:
                 raise self._refusal(
                     question, f"it must answer `end` with {{}}, not {shown(answer)}"
@@ -109,7 +110,9 @@ class _Program:
                 if (extra := self._next_answer(child.poll, question)) is not None:
                     raise question.failure(_extra_answer(extra))
                 child.send(line)
-                answer = self._next_answer(partial(child.receive, self._host.watch.check), question)
+                answer = self._next_answer(
+                    partial(child.receive, self._host.watchdog.check), question
+                )
         except (RunError, KeyboardInterrupt):
             self._stop()
             raise
@@ -159,7 +162,7 @@ class _Program:
                 if isinstance(answer := json.loads(text), dict):
                     return answer
             print(text.rstrip("\r\n"), file=sys.stderr)
-            self._host.watch.check()
+            self._host.watchdog.check()
         raise question.failure(f"it printed {MOST_OTHER_LINES:,} lines, and none was a JSON object")
 
 
@@ -213,16 +216,12 @@ def _check(strategy: Strategy, game: str) -> Strategy:
     return BOT.check(strategy, game)
 
 
-PROGRAM = Kind(
-    "exec",
+PROGRAM = replace(
+    BOT,
+    name="exec",
     recognises=lambda spec, chain: spec.source == "exec",
     load=_load,
     check=_check,
     player=lambda strategy, variant: Player(None, ProgramDriver(strategy, variant)),
-    pace=BOT.pace,
     suffix="",
-    runs_foreign_code=True,
-    plays_single_games=True,
-    holds_python_lock=True,
-    is_compiled=False,
 )

@@ -24,13 +24,13 @@ from splendor_sim.variants.variant import Variant
 
 
 @dataclass
-class Sitting:
+class SeatState:
     """One seat of one game, and what is remembered between its decisions."""
 
     transcript: Transcript
     seat: int
     serial: int = field(default_factory=itertools.count(1).__next__)
-    """Tells it from other sittings. Unlike the deal's number, it says nothing about the cards."""
+    """Tells it from all others. Unlike the deal's number, it says nothing about the cards."""
     last_turn: int = -1
     moves_told: int = 0
     """How many of the game's turns a program has been sent."""
@@ -52,12 +52,12 @@ class SingleGameDriver(ABC):
     def __init__(self, label: str, variant: Variant) -> None:
         self._label, self._variant, self._host = label, variant, current_host()
         self.steps = compiled_variant(variant).decisions
-        self._sittings: dict[tuple[int, int], Sitting] = {}
+        self._states: dict[tuple[int, int], SeatState] = {}
         """By lane and seat."""
 
     @abstractmethod
     def _answer(
-        self, game: Game, sitting: Sitting, key: int, question: Question, moves: int
+        self, game: Game, state: SeatState, key: int, question: Question, moves: int
     ) -> object:
         """Asks the strategy for an action.
 
@@ -65,7 +65,7 @@ class SingleGameDriver(ABC):
         """
 
     @abstractmethod
-    def _tell_end(self, sitting: Sitting, question: Question) -> None:
+    def _tell_end(self, state: SeatState, question: Question) -> None:
         """Tells the strategy how its game ended, if it wants to know."""
 
     def _refusal(self, question: Question, problem: str) -> RunError:
@@ -81,32 +81,32 @@ class SingleGameDriver(ABC):
             lanes, batch.tickets(lanes), turns, keys.tolist(), batch.faults(decision), strict=True
         ):
             question = Question(self._label, f"game {in_play.numbers[ticket]}, turn {turn}")
-            sitting = self._sitting(in_play, lane, seat, ticket)
-            moves, sitting.last_turn = int(turn != sitting.last_turn), turn
-            game = self._disguised(in_play, lane, ticket, key)
-            answer = self._answer(game, sitting, key, question, moves)
+            state = self._state(in_play, lane, seat, ticket)
+            moves, state.last_turn = int(turn != state.last_turn), turn
+            game = self._determinised(in_play, lane, ticket, key)
+            answer = self._answer(game, state, key, question, moves)
             if (action := single_integer(answer)) is None:
                 problem = f"it must answer with a legal action, not {shown(answer)}"
                 raise self._refusal(question, problem)
             option = action - first_action
             if not 0 <= option < len(faults) or faults[option]:
                 try:  # On a new copy, since the strategy may have played on in its own.
-                    self._disguised(in_play, lane, ticket, key).step(action)
+                    self._determinised(in_play, lane, ticket, key).step(action)
                 except InputError as refusal:
                     raise self._refusal(question, str(refusal)) from None
             options.append(option)
         return np.array(options)
 
-    def _sitting(self, in_play: GamesInPlay, lane: int, seat: int, ticket: int) -> Sitting:
-        """The seat's sitting in this game, which is begun at its first decision."""
-        transcript, sitting = in_play.transcript(ticket), self._sittings.get((lane, seat))
-        if sitting is None or sitting.transcript is not transcript:
-            sitting = self._sittings[lane, seat] = Sitting(transcript, seat)
+    def _state(self, in_play: GamesInPlay, lane: int, seat: int, ticket: int) -> SeatState:
+        """What is remembered of a seat in this game, which begins at its first decision."""
+        transcript, state = in_play.transcript(ticket), self._states.get((lane, seat))
+        if state is None or state.transcript is not transcript:
+            state = self._states[lane, seat] = SeatState(transcript, seat)
             question = Question(self._label, f"game {in_play.numbers[ticket]}, at its end")
-            transcript.on_end.append(partial(self._tell_end, sitting, question))
-        return sitting
+            transcript.on_end.append(partial(self._tell_end, state, question))
+        return state
 
-    def _disguised(self, in_play: GamesInPlay, lane: int, ticket: int, key: int) -> Game:
+    def _determinised(self, in_play: GamesInPlay, lane: int, ticket: int, key: int) -> Game:
         """A copy of a game, with all that its mover cannot see drawn afresh."""
         assert in_play.history is not None
         stepped = SteppedGames(self._variant, in_play.seed, np.zeros(1))

@@ -8,6 +8,7 @@ import numpy as np
 from splendor_sim.analysis.stats.intervals import Estimate
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.interface.games import view_arrays
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.lanes import batch_at
 from splendor_sim.notation.position import Position
@@ -167,7 +168,7 @@ def _table(position: Position) -> Section:
     batch = batch_at(position, [SeatConfig(None, compiled_variant(variant).decisions)] * len(names))
     batch.advance()
     seen = batch.observe(np.zeros(1, int))
-    view = {name: read(seen)[0].astype(int) for name, read in batch.engine.ruleset.seen.items()}
+    view = {name: values[0] for name, values in view_arrays(seen).items()}
     answer = f"Move {position.moves + 1}, as {names[position.seat]} sees it."
     return Section("position", "Position", answer, drawing=drawn_table(view, variant, names))
 
