@@ -32,6 +32,7 @@ VARIANTS = [(game, players, {}) for game, players in TABLES] + [
     for game, rules in HOUSE_RULES.items()
     for rule, values in rules.items()
     for value in values
+    if rule != "modules"  # tests/games/test_expansions.py compares their options.
 ]
 
 
