@@ -201,22 +201,22 @@ def modules() -> None:
 
 
 def compiling(commit: str) -> None:
-    """The first command of all, which finds nothing compiled."""
-    heading("Game", "First run of", "CPU time", f"Of {commit}'s")
+    """The first command of Splendor, which finds nothing compiled."""
+    heading("First run of", "CPU time", f"Of {commit}'s")
     with _checked_out(commit) as earlier, on_one_core():
         run("simulate", "--help", environment=earlier)
-        for game, name in COMMAND_GAMES:
+        for name in ("greedy", "expert"):
             with tempfile.TemporaryDirectory() as folder:
                 commands = (
-                    Simulation(
-                        (name, name, "--game", game), 1, variables | {CACHE_VARIABLE: folder}
-                    ).start(Path(folder, str(nth)))
+                    Simulation((name, name), 1, variables | {CACHE_VARIABLE: folder}).start(
+                        Path(folder, str(nth))
+                    )
                     for nth, variables in enumerate([{}, earlier])
                 )
                 now, then = finish(*commands)
-            show(game.title(), f"`{name}`", f"{now.cpu:.1f} s", f"{now.cpu / then.cpu:.2f}")
+            show(f"`{name}`", f"{now.cpu:.1f} s", f"{now.cpu / then.cpu:.2f}")
             if now.cpu > NOISE * then.cpu:
-                _misses.append(f"the first compile for {name} in {game} has grown")
+                _misses.append(f"the first compile for {name} has grown")
 
 
 def master() -> None:
