@@ -166,8 +166,9 @@ def first_position(lane: Lane, labels: Sequence[str], start: Position | None = N
     players = []
     for seat, name in enumerate(_distinct_names(labels)):
         held = start.players[seat] if start else Holding(name)
-        players.append(_holding(lane, seat, name, held.cards, held.turns))
-    return _position(lane, players)
+        tokens, reserved = lane.tokens(seat), _reserve(lane, seat)
+        players.append(replace(held, name=name, tokens=tokens, reserved=reserved))
+    return _position(lane, _market(lane), players)
 
 
 def position_after(lane: Lane, before: Position, turn: Turn) -> Position:
@@ -175,26 +176,30 @@ def position_after(lane: Lane, before: Position, turn: Turn) -> Position:
 
     The engine keeps only the totals of the cards bought, so those come from `before` and `turn`.
     """
-    players, mover = list(before.players), before.players[turn.seat]
-    cards = mover.cards
+    seat, market, players = turn.seat, before.market, list(before.players)
+    mover = players[seat]
+    cards, reserved = mover.cards, mover.reserved
+    if turn.action != "take" or turn.conquest:  # Otherwise no card has moved, which saves time.
+        market, reserved = _market(lane), _reserve(lane, seat)
     if turn.action == "buy" and turn.card is not None:
         colour = lane.notation.colour_given(turn) or cards_by_id(lane.variant)[turn.card]["bonus"]
         cards = tuple(sorted([*cards, Owned(turn.card, colour)]))
-    players[turn.seat] = _holding(lane, turn.seat, mover.name, cards, mover.turns + 1)
-    return _position(lane, players)
-
-
-def _position(lane: Lane, players: Sequence[Holding]) -> Position:
-    id_of, slots = lane.ids["cards"].__getitem__, iter(lane.market())
-    market = [tuple(map(id_of, filter(None, islice(slots, size)))) for size in lane.variant.market]
-    own = lane.notation.read_table(lane, tuple(players))
-    return Position(lane.variant, lane.get("progress.seat"), tuple(market), **own)
-
-
-def _holding(lane: Lane, seat: int, name: str, cards: tuple[Owned, ...], turns: int) -> Holding:
     count = lane.get(f"players.{seat}.prizes")
     prizes = tuple(lane.get(f"players.{seat}.prize_ids")[:count]) if count else ()
-    return Holding(name, lane.tokens(seat), cards, _reserve(lane, seat), prizes, turns=turns)
+    tokens, turns = lane.tokens(seat), mover.turns + 1
+    players[seat] = Holding(mover.name, tokens, cards, reserved, prizes, mover.privileges, turns)
+    return _position(lane, market, players)
+
+
+def _position(lane: Lane, market: tuple[tuple[int, ...], ...], players: list[Holding]) -> Position:
+    own = lane.notation.read_table(lane, tuple(players))
+    return Position(lane.variant, lane.get("progress.seat"), market, **own)
+
+
+def _market(lane: Lane) -> tuple[tuple[int, ...], ...]:
+    id_of, slots = lane.ids["cards"].__getitem__, iter(lane.market())
+    rows = [filter(None, islice(slots, size)) for size in lane.variant.market]
+    return tuple([tuple(map(id_of, row)) for row in rows])
 
 
 def _reserve(lane: Lane, seat: int) -> tuple[Reserved, ...]:

@@ -19,6 +19,7 @@ from splendor_sim.games.ruleset import base_ruleset
 from splendor_sim.notation.checking import decisions_of
 from splendor_sim.variants import GAME_NAMES
 from splendor_sim.variants.variant import make_variant
+from tests.expanded import ALL_MODULES
 from tests.games.test_conformance import HOUSE_RULES
 from tests.playing import TABLES, assert_even, check_by_engine, play
 from tests.reference import IllegalGame
@@ -280,5 +281,6 @@ def test_the_manual_runs_and_lists_each_member_and_array_once(capsys):
     members = {name for name in dir(splendor_sim.Games) if not name.startswith("_")}
     assert members - set(re.findall(r"\w+", section)) == set()
     rows = re.findall(r"^\| (`.*?) \|", section.partition("### What a player sees")[2], re.M)
-    arrays = {array for name in GAME_NAMES for array in new_game(name).view()}
+    games = [*map(new_game, GAME_NAMES), new_game(rules=ALL_MODULES)]
+    arrays = {array for game in games for array in game.view()}
     assert sorted(re.findall(r"`(\w+)`", " ".join(rows))) == sorted(arrays)
