@@ -21,12 +21,12 @@ from splendor_sim.variants.variant import Variant
 
 def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
     """The measure of a card study with this key. `subject` is not needed for its words."""
-    game = ruleset_of(variant)
+    awards = ruleset_of(variant).awards(variant)
     nouns = {
         "cards": "the win rate that a card adds",
         "colours": "the win rate that an average card of a colour adds",
         "levels": "the win rate that an average card of a level adds",
-        game.prizes: f"the win rate that a {game.prize} in play adds",
+        **{each.kind: f"the win rate that a {each.name} in play adds" for each in awards},
     }
     if key not in nouns:
         raise unknown("measure", key, nouns)
@@ -60,7 +60,7 @@ def _measured(run: RunSettings, games: int, machines: Machines) -> Any:
 
 
 class _Item(NamedTuple):
-    """A card, a noble, a royal or a group of cards, with its effect on the win rate."""
+    """A card, a tile or a group of cards, with its effect on the win rate."""
 
     case: str
     phrase: str
@@ -70,7 +70,7 @@ class _Item(NamedTuple):
 
 
 def _items(found: CardValues) -> dict[str, list[_Item]]:
-    game = ruleset_of(found.field.variant)
+    awards = ruleset_of(found.field.variant).awards(found.field.variant)
 
     def name(worth: ComponentValue) -> str:
         return f"{worth.component['id']}. {printed_name(worth.component)}"
@@ -83,12 +83,15 @@ def _items(found: CardValues) -> dict[str, list[_Item]]:
             _Item(name(each), card_text(each.component), each.effect.estimate, [place])
             for place, each in enumerate(found.cards)
         ],
-        game.prizes: [
-            _Item(name(each), prize_text(each.component, game.prize), effect.estimate)
-            for each in found.prizes
-            if each.kind == game.prizes
-            for effect in [each.face_up or each.effect]
-        ],
+        **{
+            award.kind: [
+                _Item(name(each), prize_text(each.component, award.name), effect.estimate)
+                for each in found.prizes
+                if each.kind == award.kind
+                for effect in [each.face_up or each.effect]
+            ]
+            for award in awards
+        },
         "colours": [
             _Item(word, f"{word} cards", effect.estimate, having("bonus", colour))
             for colour, effect in found.colours.items()

@@ -215,3 +215,16 @@ def test_a_chart_of_cards_has_its_key(study):
     study('kind = "cards"\nstrategy = "greedy"\ngames = 2\nmeasure = ["cards", "colours"]')
     cards, colours = splendor_sim.run_experiment("e.toml").document().sections[0].charts
     assert "K black" in cards.axis and "K black" not in colours.axis
+
+
+def test_cities_and_posts_are_measured_and_ranked_as_nobles_are(study):
+    modules = 'strategy = "greedy"\nrules.modules = ["cities", "trading_posts"]\n'
+    timing = 'games = 400\nmeasure = ["got_city_1", "first_to_post", "post_2_turn"]\n'
+    values = 'kind = "cards"\ngames = 40\nmeasure = ["posts", "cities"]'
+    study(f"{modules}{timing}[[study]]\n{modules}{values}")
+    timed, ranked = (
+        splendor_sim.run_experiment("e.toml", jobs=1).document().data["experiments"][0]["studies"]
+    )
+    met, first, second = (row["value"] for row in timed["rows"])
+    assert 0.5 <= met < 1 and first == 0.5 and 5 < second < 30
+    assert [row["measure"] for row in ranked["rows"]] == ["posts"] * 5 + ["cities"] * 14
