@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import splendor_sim
+from splendor_sim.players.master.defaults import shipped
 from splendor_sim.players.master.net.weights import parse_weights
 from splendor_sim.runs.limits import MAX_GAMES
 from splendor_sim.studies.field import Opponents
@@ -82,7 +83,6 @@ def test_a_table_of_one_strategy_is_refitted_whole(study, against, fitted):
     assert [each["label"] for each in seated(folder)].count("refitted mine") == fitted
 
 
-@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_master_is_trained_as_long_on_each_side_and_under_its_limits(study):
     found = study(
         'levels = ["master", "master:think=1", "random"]\ngames = 4\n'
@@ -95,7 +95,8 @@ def test_master_is_trained_as_long_on_each_side_and_under_its_limits(study):
     assert {(each.training["games"], each.ignored) for each in fits} == {(64, ("see_nobles",))}
     tables = [seated(folder) for folder in found["runs"][:4]]
     assert len({subject["weights"] for subject, _ in tables}) == 2
-    assert len({opponent["weights"] for _, opponent in tables}) == 1
+    unfitted = {shipped("splendor", 2, is_general).digest for is_general in (False, True)}
+    assert {opponent["weights"] for _, opponent in tables} == unfitted
     assert "not refitted for the house rules in random play" in found["answer"]
 
 

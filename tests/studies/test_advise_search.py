@@ -78,7 +78,6 @@ def test_the_seed_decides_and_the_jobs_do_not():
     assert answers[0] == answers[1] != answers[2]
 
 
-@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_it_says_when_a_named_judge_was_not_trained_for_the_rules():
     (record, *_), judge = (
         recorded("splendor", "greedy", "greedy", target_points=9),

@@ -59,7 +59,6 @@ def turns_of(game, members, rules):
     return [record["turns"] for record in play(game, members, 4, rules=rules).records]
 
 
-@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_training_for_another_deck_starts_from_the_very_same_play():
     cards = [dict(card) for card in make_variant("splendor", 2).components("cards")][5:]
     for card in cards[::3]:
@@ -109,7 +108,6 @@ def test_a_fit_that_does_worse_gives_way_to_the_start(cli, tmp_path, monkeypatch
     assert longer["games"] == 128 and longer["low"] > done.json()["high"]
 
 
-@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_unfinished_games_are_not_losses(tmp_path, monkeypatch):
     for name in ("fit", "rescale"):
         monkeypatch.setattr(Optimizer, name, lambda *_: None)

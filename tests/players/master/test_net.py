@@ -107,7 +107,6 @@ def first_choices(arrays, samples):
 
 
 @pytest.mark.parametrize("game", ["splendor", "duel"])
-@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_a_new_policy_learns_which_option_the_value_net_prefers(game):
     shipped, fresh = shipped_weights(game), random_weights(game).arrays
     arrays = {**shipped.arrays, **{name: fresh[name] for name in fresh if "policy" in name}}
@@ -124,7 +123,6 @@ def test_a_new_policy_learns_which_option_the_value_net_prefers(game):
     assert before < 0.2 and after > 0.3
 
 
-@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_rescaling_and_reviving_units_keep_the_values():
     shipped = shipped_weights("splendor")
     arrays = {name: array.copy() for name, array in shipped.arrays.items()}

@@ -25,10 +25,10 @@ def win_rate(played):
     return outcomes.of(0, outcomes.twelfths).mean() / 12
 
 
-def midgames(variant):
+def midgames(variant, choices=40):
     """Played at random, so that there are blind reserves."""
     games, chance = SteppedGames(variant, 1, np.arange(24)).deal(), np.random.default_rng(0)
-    for _ in range(40):
+    for _ in range(choices):
         games.step(games.lanes, ((games.faults == 0) * chance.random(games.faults.shape)).argmax(1))
     return games
 
@@ -109,10 +109,9 @@ def test_a_game_does_not_depend_on_the_games_beside_it(game, rules):
 
 
 @pytest.mark.parametrize("game", ["splendor", "duel"])
-@pytest.mark.skip(reason="needs shipped weights of format 2")
 def test_the_shortlist_spares_most_ratings_and_seldom_misses_the_best_move(game):
     weights = shipped_weights(game)
-    games, lines, edges = midgames(weights.variant), [], []
+    games, lines, edges = midgames(weights.variant, choices=4), [], []
     for each in (weights, replace(weights, policy_games=0)):
         searcher = kind.searcher_for(playing(each), weights.variant)
         for lane in games.lanes:

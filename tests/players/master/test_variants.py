@@ -13,7 +13,6 @@ from tests.expanded import ALL_MODULES
 from tests.players.master.nets import playing, shipped_weights
 from tests.playing import play
 
-pytestmark = pytest.mark.skip(reason="needs shipped weights of format 2")
 UNCOVERED = {"target_points": 4}
 
 

@@ -13,8 +13,8 @@ from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.master.defaults import SHIPPED
 from splendor_sim.players.master.net.weights import parse_weights
 from splendor_sim.variants.variant import make_variant
-from tests.players.master.nets import random_weights
-from tests.playing import play
+from tests.players.master.nets import random_weights, shipped_weights
+from tests.playing import TABLES, play
 
 GOOD = random_weights("splendor").to_bytes()
 
@@ -118,9 +118,9 @@ def test_a_file_can_extend_weights_beside_it(tmp_path):
     assert (strategy.weights.content, strategy.parameters) == (GOOD, (("think", 7),))
 
 
-@pytest.mark.parametrize("name", ["splendor-2", "splendor-3", "splendor-4", "duel-2"])
-def test_the_shipped_weights_are_small_and_for_the_printed_game(name):
-    content, (game, players) = (SHIPPED / f"{name}.npz").read_bytes(), name.split("-")
-    weights = parse_weights(content, "shipped")
-    assert len(content) <= 2_000_000
-    assert (weights.variant, weights.forbids) == (make_variant(game, int(players)), ())
+@pytest.mark.parametrize(("game", "players"), TABLES)
+def test_the_shipped_weights_are_small_and_for_the_printed_game_or_general(game, players):
+    printed, general = (shipped_weights(game, players, each) for each in (False, True))
+    assert all(path.stat().st_size <= 2_000_000 for path in SHIPPED.iterdir())
+    assert (printed.variant, printed.forbids) == (make_variant(game, players), ())
+    assert general.is_general and not printed.is_general

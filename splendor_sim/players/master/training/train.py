@@ -50,7 +50,7 @@ _PERCENT_IN_FULL = 6
 
 _WARM_UP_GAMES = 2048
 _FIRST_LAMBDA, _LAST_LAMBDA, _GAMES_TO_HALVE_LAMBDA = 0.9, 0.6, 60_000
-_STEP_WHEN_YOUNG, _STEP, _LAST_STEP = 1.0, 0.3, 0.01
+_STEP_WHEN_YOUNG, _STEP_WHEN_GENERAL, _STEP, _LAST_STEP = 1.0, 0.3, 0.15, 0.01
 _YOUNG = 100_000
 """A net that has played no more games than this still learns in large steps."""
 _LONG = 200_000
@@ -193,7 +193,8 @@ class Trainer:
         """The step size falls in a straight line over the training."""
         played = games_played(weights)
         is_young = weights.games - played <= _YOUNG
-        first = _STEP_WHEN_YOUNG if is_young else _STEP * math.sqrt(min(self._games / _LONG, 1))
+        step = _STEP_WHEN_GENERAL if weights.is_general else _STEP
+        first = _STEP_WHEN_YOUNG if is_young else step * math.sqrt(min(self._games / _LONG, 1))
         return first * (1 - played / self._games) + min(_LAST_STEP, first)
 
 
