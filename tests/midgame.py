@@ -35,9 +35,10 @@ def printed_features(game):
 
 def every_feature(batch, decision):
     """By scope and name, an array of (lane, row). A feature with one value has one row."""
-    vocabulary = vocabulary_of(batch.engine.variant.game)
-    features = printed_features(batch.engine.variant.game)
-    rows = vocabulary.scopes(batch.engine.variant)
+    variant = batch.engine.variant
+    vocabulary = vocabulary_of(variant.game)
+    features = vocabulary.features if variant.is_expanded else printed_features(variant.game)
+    rows = vocabulary.scopes(variant)
     compute_features(batch, decision.seat, {each.kernel for each in features} - {None})
     values = {scope: {} for scope in rows}
     for each in features:

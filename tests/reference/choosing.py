@@ -4,7 +4,7 @@ import random
 from copy import deepcopy
 
 from tests.reference.components import COLOURS, LEVELS, catalogue
-from tests.reference.records import play_turn, set_up
+from tests.reference.records import play_turn, set_up, turns_of
 from tests.reference.splendor import GEMS_FOR_PLAYERS, ORIENT_SLOTS, Splendor, all_nobles
 from tests.reference.turn import LiveTurn
 
@@ -16,7 +16,7 @@ ACTION_WEIGHTS = {"take": 3, "reserve": 2, "buy": 12, "pass": 1}
 def questions_in(record):
     """For each turn of a legal record, its `Question`s in order."""
     game, questions = set_up(record), []
-    for index, entry in enumerate(record["turns"]):
+    for index, entry in enumerate(turns_of(game, record)):
         questions.append([])
         play_turn(game, index, entry, questions[-1].append)
     return questions

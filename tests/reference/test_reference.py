@@ -5,8 +5,9 @@ import pytest
 from tests.reference import IllegalGame, check_record, final_state, replay
 from tests.reference.components import printed
 from tests.reference.duel import LINES, SPIRAL
+from tests.reference.records import set_up
 from tests.reference.scenarios import ALL
-from tests.reference.turn import present
+from tests.reference.turn import EXPANSION_KEYS, present
 
 LEGAL = [scenario for scenario in ALL if scenario.rule is None]
 ILLEGAL = [scenario for scenario in ALL if scenario.rule is not None]
@@ -46,8 +47,9 @@ def test_scenario_names_are_distinct():
 def test_no_key_of_a_legal_turn_can_be_left_out():
     for scenario in LEGAL:
         turns = scenario.record["turns"]
+        notes = EXPANSION_KEYS if set_up(scenario.record).is_printed else ()
         for index, turn in enumerate(turns):
-            for key in present(turn).keys() - OPTIONAL_KEYS:
+            for key in present(turn).keys() - {*OPTIONAL_KEYS, *notes}:
                 cut = [*turns[:index], turn | {key: None}, *turns[index + 1 :]]
                 assert fault_in(scenario.record | {"turns": cut})[0] == index, scenario.name
 
