@@ -59,7 +59,7 @@ MODULES_GAMES = 1_000_000, 3_000_000
 LEAST_SHARE_WITH_MODULES = 1 / 3
 NOISE = 1.1
 """Memory and compile times that differ by less than this factor count as equal."""
-MASTER_GAMES = {("splendor", 2): 25_000, ("splendor", 4): 7_000, ("duel", 2): 6_000}
+MASTER_GAMES = {("splendor", 2): 100_000, ("splendor", 4): 20_000, ("duel", 2): 20_000}
 Variables = dict[str, str]
 _misses: list[str] = []
 
@@ -219,12 +219,16 @@ def compiling(commit: str) -> None:
                 _misses.append(f"the first compile for {name} has grown")
 
 
-def master() -> None:
-    heading("Game", "Players", "Games/s", "Ratio", "Peak memory")
-    for (game, players), games in MASTER_GAMES.items():
-        (speed,) = _side_by_side(Simulation((*["master"] * players, "--game", game), games, {}))
-        cells = f"{round(speed.games, -1):,.0f}", f"1/{1 / speed.ratio:.0f}"
-        show(game.title(), players, *cells, f"{speed.peak_megabytes:.0f} MB")
+def master(commit: str) -> None:
+    """`master` in every seat, beside the `master` of an earlier commit."""
+    heading("Game", "Players", "Games", "Games/s", "Ratio", "Peak memory", f"Times {commit}")
+    with _checked_out(commit) as earlier:
+        for (game, players), games in MASTER_GAMES.items():
+            ours = Simulation((*["master"] * players, "--game", game), games, {})
+            now, then = _side_by_side(ours, ours._replace(variables=earlier))
+            speed = f"{round(now.games, -1):,.0f}", f"1/{1 / now.ratio:.0f}"
+            cells = f"{games:,}", *speed, f"{now.peak_megabytes:.0f} MB"
+            show(game.title(), players, *cells, f"{now.turns / then.turns:.2f}")
 
 
 def main() -> None:
@@ -237,7 +241,7 @@ def main() -> None:
         "modules": modules,
         "compiling": lambda: compiling(given.beside),
         "memory": memory,
-        "master": master,
+        "master": lambda: master(given.beside),
         "scale": scale.main,
         "waits": waits.main,
         "stepping": stepping.main,

@@ -11,9 +11,10 @@ from splendor_sim.experiments.measures import Measure
 from splendor_sim.experiments.model import Level
 from splendor_sim.experiments.saved import kept, results_path
 from splendor_sim.games.ruleset import ruleset_of
-from splendor_sim.notation.wording import card_text, printed_name, prize_text
+from splendor_sim.notation.wording import card_text, power_text, printed_name, prize_text
 from splendor_sim.runs.settings import RunSettings
 from splendor_sim.runs.workers import Machines
+from splendor_sim.studies.bans import NOUNS, in_play
 from splendor_sim.studies.cards import CardValues, ComponentValue, measure_cards
 from splendor_sim.studies.field import Field
 from splendor_sim.variants.variant import Variant
@@ -26,6 +27,7 @@ def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
         "cards": "the win rate that a card adds",
         "colours": "the win rate that an average card of a colour adds",
         "levels": "the win rate that an average card of a level adds",
+        "powers": "the win rate that an average card with a power adds",
         **{each.kind: f"the win rate that a {each.name} in play adds" for each in awards},
     }
     if key not in nouns:
@@ -36,8 +38,10 @@ def card_measure_named(key: str, variant: Variant, subject: str) -> Measure:
 def add_card_values(result: StudyResult, level: Level, machines: Machines) -> None:
     """Adds the figures of one level, from their saved file if they were measured before."""
     [run] = level.runs
-    path = results_path("cards", run, level.games, machines)
-    saved = kept(path, lambda: _measured(run, level.games, machines))
+    keys = sorted(measure.key for measure in result.study.measures)
+    tiles = keys if set(keys) <= NOUNS.keys() - {"cards"} else []
+    path = results_path("-".join(tiles) or "cards", run, level.games, machines)
+    saved = kept(path, lambda: _measured(run, level.games, tiles, machines))
     result.deals[level.name] = saved["deals"]
     result.games += saved["games"]
     result.unfinished += saved.get("unfinished", 0)
@@ -50,10 +54,15 @@ def add_card_values(result: StudyResult, level: Level, machines: Machines) -> No
             result.figures.append(figure)
 
 
-def _measured(run: RunSettings, games: int, machines: Machines) -> Any:
-    """Plays the study, and returns the effects of every measure in a form that JSON can hold."""
+def _measured(run: RunSettings, games: int, tiles: Sequence[str], machines: Machines) -> Any:
+    """Plays the study, and returns the effects of every measure in a form that JSON can hold.
+
+    If `tiles` names some kinds, such as cities, nothing else is measured.
+    """
     subject, *opponents = run.strategies
-    found = measure_cards(subject, Field.of([run.variant], opponents, run.seed, machines), games)
+    field = Field.of([run.variant], opponents, run.seed, machines)
+    only = [each for each in in_play(run.variant) if each.kind in tiles]
+    found = measure_cards(subject, field, games, only)
     effects = {key: _ranked(found, items) for key, items in _items(found).items()}
     counts = {"deals": found.deals, "games": found.games, "unfinished": found.unfinished}
     return counts | {"effects": effects}
@@ -78,6 +87,10 @@ def _items(found: CardValues) -> dict[str, list[_Item]]:
     def having(key: str, value: object) -> list[int]:
         return [place for place, each in enumerate(found.cards) if each.component[key] == value]
 
+    by_power: dict[str, list[int]] = {}
+    for place, each in enumerate(found.cards):
+        group = f"level {each.component['level']} {power_text(each.component)}"
+        by_power.setdefault(group, []).append(place)
     return {
         "cards": [
             _Item(name(each), card_text(each.component), each.effect.estimate, [place])
@@ -100,6 +113,10 @@ def _items(found: CardValues) -> dict[str, list[_Item]]:
         "levels": [
             _Item(f"level {level}", f"level {level}", effect.estimate, having("level", level))
             for level, effect in found.levels.items()
+        ],
+        "powers": [
+            _Item(group, f"{group} cards", found.gap(places), places)
+            for group, places in by_power.items()
         ],
     }
 

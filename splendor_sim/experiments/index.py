@@ -25,7 +25,7 @@ from splendor_sim.rendering.markdown import (
 from splendor_sim.rendering.render import write
 
 TITLE = "Questions and answers"
-MOST_WORDS = 1500
+MOST_WORDS = 1950
 USUAL_CHARTS, MOST_CHARTS = 3, 6
 NOT_REFITTED = "†"
 _OPENING = re.compile(

@@ -45,23 +45,31 @@ def not_refitted(study: Study) -> Iterator[str]:
         for run in level.runs
         if not (level.refit and can_refit(run))
     ]
-    names = list(dict.fromkeys(level.name for level, _ in unfitted))
-    is_partial = any(level.refit for level in study.levels)
-    where = f" in {listed(names)} play" if is_partial and all(names) else ""
+
+    def where(left_out: list[tuple[Level, RunSettings]]) -> str:
+        names = list(dict.fromkeys(level.name for level, _ in left_out))
+        return f" in {listed(names)} play" if all(names) and len(names) < len(study.levels) else ""
+
     if study.kind == "cards":
         yield f"The player was not refitted to do without each one, so {UPPER_BOUND}."
     elif study.kind == "match" and any(_is_altered(run, level) for level, run in unfitted):
-        yield f"The altered player was not refitted{where}, so {UPPER_BOUND}."
-    if kinds := sorted({kind for _, run in unfitted for kind in run.variant.custom}):
+        yield f"The altered player was not refitted{where(unfitted)}, so {UPPER_BOUND}."
+    unready = [(level, run) for level, run in unfitted if not all(map(_adapts, run.strategies))]
+    if kinds := sorted({kind for _, run in unready for kind in run.variant.custom}):
         yield (
             f"The built-in strategies were tuned on the printed {listed(kinds)} and not "
-            f"refitted{where}, so they may play others less well."
+            f"refitted{where(unready)}, so they may play others less well."
         )
-    if any(name != "max_turns" for _, run in unfitted for name, _ in run.variant.changed_rules):
+    if any(name != "max_turns" for _, run in unready for name, _ in run.variant.changed_rules):
         yield (
-            f"The players were not refitted for the house rules{where}, so this leaves out how "
-            "play would adapt to them."
+            f"The players were not refitted for the house rules{where(unready)}, so this leaves "
+            "out how play would adapt to them."
         )
+
+
+def _adapts(strategy: Strategy) -> bool:
+    """Whether it is `master` with no weights named, which has learned whatever variant it plays."""
+    return strategy.kind == MASTER.name and not strategy.weights
 
 
 def _is_altered(run: RunSettings, level: Level) -> bool:

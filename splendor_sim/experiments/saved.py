@@ -13,7 +13,7 @@ from splendor_sim.runs.rechecking import play_digests
 from splendor_sim.runs.settings import RunSettings, digest
 from splendor_sim.runs.workers import Machines
 
-SAVED_FORMAT = 2
+SAVED_FORMAT = 3
 """Goes into each file's name. Raise it when saved values change their meaning."""
 
 

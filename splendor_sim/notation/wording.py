@@ -86,6 +86,18 @@ def is_gold_card(card: Row) -> bool:
     return bool(card.get("ability") == "two_gold")
 
 
+def power_text(card: Row) -> str:
+    """Names what a card does beyond one bonus of a colour, as in `copy, free level 1`."""
+    ability = "gold" if is_gold_card(card) else card.get("ability", "none").replace("_", " ")
+    powers = {
+        card["bonus"]: card["bonus"] in ("copy", "joker"),
+        "double": card.get("bonus_count", 1) > 1,
+        ability: ability != "none",
+        "discard": card.get("discard_two", "none") != "none",
+    }
+    return ", ".join(name for name, has_it in powers.items() if has_it) or "plain"
+
+
 def _colour(card: Row) -> str:
     return "gold" if is_gold_card(card) else str(card["bonus"])
 

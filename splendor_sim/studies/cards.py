@@ -118,10 +118,10 @@ class CardValues(Reported):
     def games(self) -> int:
         return self.games_each * (len(self.cards) + len(self.prizes) + 1)
 
-    def gap(self, some: Sequence[int], others: Sequence[int]) -> Estimate:
-        """Estimates the mean effect of some cards less that of others, by index in `cards`."""
+    def gap(self, some: Sequence[int], others: Sequence[int] = ()) -> Estimate:
+        """Estimates the mean effect of some cards less that of any others, by index in `cards`."""
         places = [*some, *others]
-        weights = [1 / len(some)] * len(some) + [-1 / len(others)] * len(others)
+        weights = [1 / len(some)] * len(some) + [-1 / len(others) for _ in others]
         terms = list(zip(places, weights, strict=True))
         value = sum(weight * self.cards[place].effect.estimate.value for place, weight in terms)
         squares = sum(a * b * self._products[i][j] for i, a in terms for j, b in terms)

@@ -148,6 +148,21 @@ def test_a_change_without_refit_says_what_that_leaves_out(study, change, caution
     )
 
 
+def test_master_needs_no_refit_for_a_house_rule(study):
+    lines = "games = 20\nvary.rules.target_points = [12, 18]\nmeasure = 'turns'\n"
+    assert "refitted" not in study(lines + 'levels = ["master"]')["answer"]
+    assert "house rules in greedy play" in study(lines + 'levels = ["master", "greedy"]')["answer"]
+
+
+def test_a_power_is_worth_the_mean_of_its_cards(study):
+    lines = 'kind = "cards"\nstrategy = "greedy"\ngames = 40\nrules.modules = "orient"\n'
+    rows = study(lines + 'measure = ["powers", "cards"]')["rows"]
+    powers = {row["case"]: row["value"] for row in rows if row["measure"] == "powers"}
+    gold = [row["value"] for row in rows if row["measure"] == "cards" and "gold:" in row["case"]]
+    assert len(powers) == 9 and {"level 2 copy, free level 1", "level 3 discard"} < set(powers)
+    assert len(gold) == 5 and powers["level 1 gold"] == pytest.approx(sum(gold) / 5)
+
+
 def test_unfinished_games_are_no_losses_in_a_claim_or_for_a_twin(study):
     lines = 'against = "greedy"\ngames = 600\nrules.max_turns = 52\n'
     found = study(lines + 'strategy = "engine"\nyes_if = "{win_rate} > 50%"')

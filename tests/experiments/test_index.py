@@ -43,9 +43,9 @@ def test_yes_no_or_the_number_is_in_bold(cli):
 
 def test_a_long_index_leaves_answers_to_their_pages(cli):
     studies = f'[[study]]\nquestion = "{"Why? " * 200}"\n'
-    index, error = index_of(cli, studies * 9, studies)
-    assert 1250 < len(index.split()) <= 1500
-    assert index.count("###") == 6
+    index, error = index_of(cli, studies * 11, studies)
+    assert 1700 < len(index.split()) <= 1950
+    assert index.count("###") == 8
     assert "[Method and figures, and 4 more questions](a.md)" in index
     assert "4 of the answers are only on their own pages" in error
 

@@ -42,6 +42,16 @@ def test_the_general_nets_beat_expert(game, rules):
     assert win_rate(play(game, ["master", "expert"], 100, rules=rules)) > 0.62
 
 
+def test_a_handicap_is_played_with_the_weights_of_the_game_without_it():
+    gem = {"starting_gems": [0, 1]}
+    printed, longer = (
+        defaults.default_weights(make_variant("splendor", 2, gem | rules))
+        for rules in ({}, {"target_points": 21})
+    )
+    assert printed == defaults.shipped("splendor", 2)
+    assert longer == defaults.shipped("splendor", 2, True)
+
+
 @pytest.mark.parametrize("game", ["splendor", "duel"])
 def test_a_card_is_known_by_what_it_is_and_not_by_its_id(game):
     weights, cards = shipped_weights(game, is_general=True), cards_of(game)

@@ -117,9 +117,13 @@ def check_fit(weights: Weights, game: str, players: int | None, label: str) -> N
 
 
 def differences(trained: Variant, variant: Variant) -> list[str]:
-    """Lists, in words, how a variant differs from one that weights were trained for."""
+    """Lists, in words, how a variant differs from one that weights were trained for.
+
+    A handicap does not count: it only gives the game another first position.
+    """
     trained, variant = trained.unnamed, variant.unnamed
-    rules = sorted(dict(trained.changed_rules + variant.changed_rules).keys() - {"max_turns"})
+    changed = sorted(dict(trained.changed_rules + variant.changed_rules))
+    rules = [each for each in changed if each != "max_turns" and not each.startswith("starting_")]
     return [
         *(
             f"{each}={variant.rule(each)}"
