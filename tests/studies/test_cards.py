@@ -159,9 +159,9 @@ def test_master_is_the_default_and_names_are_kept(cli, tmp_path):
 
 def test_the_components_of_modules_are_measured_as_by_replaying_every_deal():
     rules = {"modules": ["cities", "trading_posts", "orient", "strongholds"]}
-    only = [1, 45, 105, "city:5", "post:3"]
+    only = [1, 45, 105, "city:5", "post:0"]
     found = splendor_sim.card_values("greedy", rules=rules, only=only, num_games=GAMES)
-    bans = [Ban(card=1), Ban(card=45), Ban(card=105), Ban(city=5), Ban(post=3)]
+    bans = [Ban(card=1), Ban(card=45), Ban(card=105), Ban(city=5), Ban(post=0)]
     field, deals = found.field, range(found.deals)
     for worth, ban in zip([*found.cards, *found.prizes], bans, strict=True):
         losses = field.scores(found.strategy, deals) - field.scores(found.strategy, deals, ban)

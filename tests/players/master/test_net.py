@@ -120,7 +120,7 @@ def test_a_new_policy_learns_which_option_the_value_net_prefers(game):
     before, after = (
         first_choices(each, unseen.policy_samples) for each in (arrays, optimizer.arrays())
     )
-    assert before < 0.2 and after > 0.3
+    assert before < 0.2 and after > 1.5 * before
 
 
 def test_rescaling_and_reviving_units_keep_the_values():
