@@ -13,7 +13,9 @@ from splendor_sim.players.master.net.transfer import PackedNet
 from splendor_sim.players.master.player import Searcher
 from splendor_sim.players.master.training.optimizer import Optimizer
 from splendor_sim.players.master.training.replay_buffer import Experience
+from splendor_sim.players.master.training.sgd import Rates
 from splendor_sim.players.master.training.train import self_play
+from splendor_sim.simd.layout import allocate
 from tests.players.master.nets import random_weights, shipped_weights
 from tests.playing import TABLES
 
@@ -76,9 +78,9 @@ def test_a_step_follows_the_gradient_found_by_finite_differences(game, players):
     target = np.roll(sample["target"][0, :players], -int(sample["decider"][0]))
     sample["target"] *= 0.9  # Rounding can leave a target short of a whole, which must not matter.
     optimizer, floats, rate = Optimizer(weights.arrays), in_floats(weights.arrays), 0.1
-    optimizer.descend(
-        Experience(sample, played.features, played.policy_samples), [rate] * 3, range(1)
-    )
+    rates = allocate(Rates)
+    rates[0] = rate, rate, rate
+    optimizer.descend(Experience(sample, played.features, played.policy_samples), rates, range(1))
     after = in_floats(optimizer.arrays()) | {"embeddings": optimizer.embeddings}
     chance = np.random.default_rng(1)
     for name in ("embeddings", "hidden", "hidden_bias", "output", "output_bias"):
@@ -93,6 +95,38 @@ def test_a_step_follows_the_gradient_found_by_finite_differences(game, players):
         stepped = ((array - after[name]) / rate * direction).sum()
         assert stepped == pytest.approx((more - less) / (2 * nudge), rel=0.02)
         assert abs(stepped) > 1e-4
+
+
+def fitted(arrays, played, step_size):
+    optimizer = Optimizer(arrays)
+    with ThreadPoolExecutor(1) as pool:
+        optimizer.fit(played, step_size, pool)
+    return optimizer
+
+
+def test_a_unit_with_large_weights_does_not_stop_the_others_from_learning():
+    weights = busy_weights("splendor", 2)
+    played, rows = self_play(weights, weights.variant, 0, range(8)), weights.arrays["embeddings"]
+    # The same net, but for rounding: one unit's sums are smaller and count for more.
+    lopsided = {name: array.copy() for name, array in weights.arrays.items()}
+    lopsided["embeddings"][:, 0] //= 32
+    lopsided["hidden"][:, 0] *= 32
+    usual, beside_it = (
+        np.abs(fitted(arrays, played, 0.02).embeddings - rows / SCALE)[:, 1:].sum()
+        for arrays in (weights.arrays, lopsided)
+    )
+    assert beside_it > 0.5 * usual > 0
+
+
+def test_rescaling_changes_no_value():
+    weights = busy_weights("splendor", 3)
+    played = self_play(weights, weights.variant, 0, range(2))
+    optimizer = fitted(weights.arrays, played, 0.02)
+    before = in_floats(optimizer.arrays())
+    optimizer.rescale()
+    after, features = in_floats(optimizer.arrays()), played.features[:180].reshape(3, -1)
+    assert not np.allclose(before["output"], after["output"], atol=0.05)
+    assert guess(after, features) == pytest.approx(guess(before, features), abs=0.005)
 
 
 def first_choices(arrays, samples):
@@ -114,9 +148,7 @@ def test_a_new_policy_learns_which_option_the_value_net_prefers(game):
     taught, unseen = (
         self_play(weights, weights.variant, 0, each) for each in (range(128), range(128, 136))
     )
-    optimizer = Optimizer(arrays)
-    with ThreadPoolExecutor(1) as pool:
-        optimizer.fit(taught, 0.3, pool)
+    optimizer = fitted(arrays, taught, 0.3)
     before, after = (
         first_choices(each, unseen.policy_samples) for each in (arrays, optimizer.arrays())
     )

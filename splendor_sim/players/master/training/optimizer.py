@@ -1,15 +1,16 @@
 """Holds the nets in floats, and runs the steps of `sgd.py` at the right learning rates.
 
 Each layer's rate is set so that a step removes a given share of its sample's error. With fixed
-rates, the steps grow with the weights until the training diverges. Each row of the embeddings also
-has a factor of 1 / sqrt(its frequency), as AdaGrad would give it, so that rare rows learn.
+rates, the steps grow with the weights until the training diverges. Within a layer, each unit's rate
+is divided by the usual size of its gradient, as in RMSProp; otherwise a few units would take the
+whole step and grow without end. Each row of the embeddings also has a factor of
+1 / sqrt(its frequency), as AdaGrad would give it, so that rare rows learn.
 """
 
 import copy
 import functools
 import itertools
 import math
-from collections.abc import Sequence
 from concurrent.futures import Executor
 
 import numpy as np
@@ -34,9 +35,11 @@ from splendor_sim.simd.layout import Numbers, allocate
 
 _MOST_SHARDS, _LARGEST_STEP = 4, 1.0
 _SAMPLES_MEASURED = 2048
-_SHARES = {"embeddings": 1.0, "hidden": 0.4, "output": 0.02}
-"""Of the step size, for each layer."""
+_SHARES = {"embeddings": 1.0, "hidden": 0.1, "output": 0.02}
+"""Of the step size, for each layer. A larger share makes most hidden units die."""
 _LEAST_SENSITIVITY = 1.0
+_LEAST_GRADIENT = 0.01
+"""Added to each unit's squared gradient, as a share of its layer's mean."""
 _COUNTED_ONE_IN = 7
 """So many features are skipped for each that is counted."""
 _MOST_ROW_RATE = 20
@@ -66,7 +69,7 @@ class Optimizer:
         self._totals: list[tuple[int, Numbers]] = []
 
     def fit(self, experience: Experience, step_size: float, pool: Executor) -> None:
-        """Takes a step on each sample, which removes about 0.4 * `step_size` of its error.
+        """Takes a step on each sample, which removes about 0.3 * `step_size` of its error.
 
         The samples are split into shards, whatever the number of threads. Each is learned by a
         copy of the net in larger steps, and the copies are then averaged (local SGD).
@@ -85,7 +88,7 @@ class Optimizer:
         _floats(self._head)[:] = sum(_floats(each._head) for each in copies) / np.float32(shards)
         policy.result()
 
-    def _learned(self, experience: Experience, rates: Sequence[float], steps: range) -> "Optimizer":
+    def _learned(self, experience: Experience, rates: Numbers, steps: range) -> "Optimizer":
         """A copy with a value net of its own, after these steps."""
         shard = copy.copy(self)
         shard._rows, shard._head = allocate(FloatEmbedding, len(self._rows)), allocate(Head)
@@ -96,18 +99,18 @@ class Optimizer:
     def _measure(self, experience: Experience) -> Numbers:
         """Returns the `Totals` of some samples, and changes no weight."""
         steps = range(min(len(experience.samples), _SAMPLES_MEASURED))
-        totals = self.descend(experience, (), steps)
+        totals = self.descend(experience, None, steps)
         self._totals.append((len(steps), totals))
         return totals
 
-    def descend(self, experience: Experience, rates: Sequence[float], steps: range) -> Numbers:
+    def descend(self, experience: Experience, rates: Numbers | None, steps: range) -> Numbers:
         """Takes these steps of a pass through the samples. Without `Rates` it measures `Totals`."""
         state, buffer, count = allocate(sgd.SgdState), experience.buffer(), len(experience.samples)
         strides = itertools.count(round(count * _GOLDEN_SECTION))
         state["stride"] = next(stride for stride in strides if math.gcd(stride, count) == 1)
         state["embeddings"], state["head"] = self._rows.ctypes.data, self._head.ctypes.data
         state["seats"], state["first_step"], state["steps"] = self._seats, steps.start, len(steps)
-        state["is_measuring"], state["rates"] = not rates, tuple(rates) or 0
+        state["is_measuring"], state["rates"] = rates is None, 0 if rates is None else rates
         state["row_rates"] = self._row_rates.ctypes.data
         training_library().function("descend")(buffer.ctypes.data, state.ctypes.data)
         totals: Numbers = state["totals"]
@@ -129,6 +132,13 @@ class Optimizer:
         sizes = np.clip(sizes, 0.25, None).astype(np.float32)
         self.embeddings /= sizes
         self._hidden *= sizes[:, None]
+        sizes = np.sqrt(self._mean("hidden_outputs") / (self._mean("hidden_active") + _TINY))
+        sizes, output = np.clip(sizes, 0.25, None).astype(np.float32), self._head["output"][0]
+        self._hidden /= sizes
+        self._head["hidden_bias"] /= sizes
+        # The softmax sees only the differences between the seats' outputs.
+        output[: self._seats] -= sum(output[: self._seats]) / np.float32(self._seats)
+        output *= sizes
 
     def revive(self, seed: int) -> None:
         """Starts dead units afresh (ReDo, by Sokar and others), or half of them would stay idle.
@@ -161,13 +171,15 @@ class Optimizer:
         }
 
 
-def _rates(totals: Numbers, step_size: float) -> tuple[float, ...]:
-    """Each layer's step over the output's present sensitivity to its weights, as in `Rates`."""
-    errors, gradients = float(totals["errors"][0]) + _TINY, totals["gradients"][0]
-    return tuple(
-        step_size * share / max(float(gradients[layer]) / errors, _LEAST_SENSITIVITY)
-        for layer, share in _SHARES.items()
-    )
+def _rates(totals: Numbers, step_size: float) -> Numbers:
+    """Returns the `Rates` at which each layer's step removes its share of a sample's error."""
+    errors, rates = float(totals["errors"][0]) + _TINY, allocate(sgd.Rates)
+    for layer, share in _SHARES.items():
+        squares = np.ravel(totals["gradients"][layer]).astype(np.float64) + _TINY
+        factors = 1 / np.sqrt(squares * len(squares) / math.fsum(squares) + _LEAST_GRADIENT)
+        sensitivity = max(math.fsum(factors * squares) / errors, _LEAST_SENSITIVITY)
+        rates[layer] = factors * (step_size * share / sensitivity)
+    return rates
 
 
 def _floats(instances: Numbers) -> Numbers:

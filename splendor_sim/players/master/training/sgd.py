@@ -30,10 +30,10 @@ _LEAST_VARIANCE = 0.02
 
 
 class Rates(Layout):
-    """Each layer's learning rate."""
+    """The learning rate of each unit's incoming weights, by layer."""
 
-    embeddings: float
-    hidden: float
+    embeddings: Reals
+    hidden: Half
     output: float
 
 
@@ -43,9 +43,10 @@ class Totals(Layout):
     active: Reals
     hidden_active: Half
     sums: Reals
+    hidden_outputs: Half
     errors: float
     gradients: Rates
-    """For each layer, the length of the gradient of all its weights."""
+    """For each unit, the length of the gradient of its incoming weights."""
 
 
 class SgdState(Layout):
@@ -147,7 +148,8 @@ def _backward_output(state: SgdState, sample: Sample) -> None:
     if state.is_measuring:
         state.totals.errors += squares
         state.totals.gradients.output += squares * (1 + summed(state.hidden * state.hidden))
-        state.totals.gradients.hidden += summed(state.hidden_gradient * state.hidden_gradient)
+        state.totals.gradients.hidden += state.hidden_gradient * state.hidden_gradient
+        state.totals.hidden_outputs += state.hidden * state.hidden
         state.totals.hidden_active += _slope(state.hidden)
 
 
@@ -182,8 +184,8 @@ def _backward_seat(state: SgdState, nth: int, buffer: ReplayBuffer, first: int, 
         state.totals.active += reals(sums.units > 0.0)
         state.totals.sums += sums.units * sums.units
         sums.units = maximum(sums.units, 0.0)
-        state.totals.gradients.hidden += _squared_length(sums) * summed(upper * upper)
-        state.totals.gradients.embeddings += _squared_length(gradient) * all_rates
+        state.totals.gradients.hidden += upper * upper * _squared_length(sums)
+        state.totals.gradients.embeddings += gradient.units * gradient.units * all_rates
 
 
 @kernel
