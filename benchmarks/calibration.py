@@ -11,14 +11,14 @@ lead, stay within the ranges that were given.
 import argparse
 from collections.abc import Iterator
 from functools import partial
-from statistics import fmean
+from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
 from measuring import heading, show
 
 import splendor_sim
-from splendor_sim.analysis.stats.intervals import RatioSums, ratio_share, wilson
+from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, ratio_share, wilson
 from splendor_sim.notation.records import Record
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import log_match, match_record
@@ -63,11 +63,14 @@ def show_calibration(setting: str, played: list[Pairs]) -> None:
     """A position's moves share its errors, so the intervals are over positions."""
     for rating in RATINGS:
         near = [[pair for pair in pairs if abs(pair[0].rate - rating) <= 0.1] for pairs in played]
-        if near := list(filter(None, near)):
-            won = [sum(outcome.rate for _, outcome in pairs) for pairs in near]
-            rated = fmean([move.rate for pairs in near for move, _ in pairs])
-            share = ratio_share(RatioSums.of(won, list(map(len, near))))
-            show(setting, figure(rated, "percent"), with_interval(share), len(near))
+        if len(near := list(filter(None, near))) > 1:
+            rated, won = np.transpose(
+                [np.mean([(a.rate, b.rate) for a, b in pairs], axis=0) for pairs in near]
+            )
+            error, reach = fmean(won - rated), 1.96 * stdev(won - rated) / len(near) ** 0.5
+            gap = with_interval(Estimate(error, error - reach, error + reach), "points")
+            shares = (figure(fmean(each), "percent") for each in (rated, won))
+            show(setting, *shares, gap, len(near))
 
 
 def show_ranges(setting: str, searched: list[tuple[Advice, Advice]]) -> None:
@@ -92,14 +95,14 @@ def main() -> None:
     parser.add_argument("--positions", type=int, default=300, help="for each setting")
     parser.add_argument("--longer", type=int, default=0, help="of those")
     parser.add_argument("--effort", type=int, default=2000, help="the -n of advise")
-    parser.add_argument("--playouts", type=int, default=600, help="for each position")
+    parser.add_argument("--playouts", type=int, default=1000, help="for each position")
     parser.add_argument("--assume", default="master", help="who plays them")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
     settings = [given.setting] if given.setting else list(SETTINGS)
     searched: dict[str, list[tuple[Advice, Advice]]] = {name: [] for name in settings}
-    heading("Setting", "Rated", "Won, with its 95% interval", "Positions")
+    heading("Setting", "Rated", "Won", "Error, with its 95% interval", "Positions")
     for setting in settings:
         played = []
         for record, move in positions(setting, given.players, given.positions, given.seed):

@@ -7,7 +7,6 @@ other deals, and one card of that is edited and rechecked. A card's name says wh
 """
 
 import argparse
-import itertools
 import json
 import tempfile
 from collections.abc import Sequence
@@ -65,13 +64,14 @@ def tally(hits: Sequence[bool]) -> str:
     return f"{sum(hits)} of {len(hits)}"
 
 
-def inversions(cards: list[Row], findings: list[str]) -> list[bool]:
-    """For each two planted cards of which one beats the other outright: does it rate worse?"""
-    return [
-        one["high"] < other["low"]
-        for one, other in itertools.permutations([each for each in cards if each["new"]], 2)
-        if any(f"{one['name']} beats" in each and other["name"] in each for each in findings)
-    ]
+def inversions(cards: list[Row]) -> list[bool]:
+    """For each card and its suggestion: does the better one of the two rate clearly worse?"""
+    pairs = (
+        (each, each["recheck"]) if each["verdict"] == "strong" else (each["recheck"], each)
+        for each in cards
+        if each["recheck"]
+    )
+    return [better["high"] < worse["low"] for better, worse in pairs]
 
 
 def try_deck(name: str, folder: Path, options: list[str]) -> None:
@@ -80,7 +80,6 @@ def try_deck(name: str, folder: Path, options: list[str]) -> None:
     new.write_text(planted, encoding="utf-8")
     deck = ["--cards", "printed", "--cards", new, "--fixed", fixed, "--force"]
     cards, minutes = judged(folder / f"{name}.json", *options, *deck)
-    findings = json.loads((folder / f"{name}.json").read_text(encoding="utf-8"))["findings"]
     meant = {row["id"]: row["name"].split()[0] for row in cards if row["new"]}
     wrong = [row for row in cards if meant.get(row["id"]) in ("strong", "weak")]
     sound = [row for row in cards if meant.get(row["id"]) == "fair"]
@@ -95,7 +94,7 @@ def try_deck(name: str, folder: Path, options: list[str]) -> None:
         name,
         tally([row["verdict"] == meant[row["id"]] for row in wrong]),
         tally([row["verdict"] == "fair" for row in sound]),
-        tally(inversions(cards, findings)),
+        tally(inversions(cards)),
         tally([row["verdict"] == "fair" for row in mended]),
         f"{minutes:.1f}",
         f"{recheck:.1f}",
