@@ -4,7 +4,7 @@ Time is counted in thirds of a turn, since a turn takes three gems.
 """
 
 from splendor_sim.games.rules import card_for, gold_cover, may_own, need
-from splendor_sim.games.splendor.rules import GEMS_TAKEN, cards_of
+from splendor_sim.games.splendor.rules import GEMS_TAKEN, cards_of, reaches_target
 from splendor_sim.games.splendor.state import Block
 from splendor_sim.games.state import COLOUR_COUNT
 from splendor_sim.players.master.hooks import points_needed
@@ -68,7 +68,8 @@ def find_plans(block: Block, search: SearchState, seat: int, notes_merits: bool)
             time = _gathering(excess(short, cover), excess(largest, cover)) + delay + 2 * GEMS_TAKEN
             time = where((second.rank > 0) & (second.slot != slot), time, NEVER)
             gain = _gain_from_both(first, second)
-            _consider(prospects, time, gain, gain >= needed)
+            ends_game = reaches_target(block, seat, gain, (first.colour, second.colour))
+            _consider(prospects, time, gain, ends_game)
             if notes_merits:
                 note_merit(merits, slot, nth, second, _merit(time, gain, needed))
 
