@@ -23,7 +23,13 @@ from splendor_sim.players.master.net.policy import LOGIT_SCALE
 from splendor_sim.players.master.net.transfer import PackedNet
 from splendor_sim.players.master.search.greedy import MOST_FOLLOW_UPS
 from splendor_sim.players.master.search.puct import EDGES_KEPT
-from splendor_sim.players.master.search.state import MOST_CHOICES, Edge, Node, Query
+from splendor_sim.players.master.search.state import (
+    MOST_CHOICES,
+    MOST_IN_A_WAVE,
+    Edge,
+    Node,
+    Query,
+)
 from splendor_sim.simd import layout, library
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.values import WIDTH
@@ -91,6 +97,7 @@ class Searcher:
         for field, array in self.arrays.items():
             state[field] = array.ctypes.data
         state["think"], state["lane_numbers"] = think, np.arange(WIDTH)
+        state["largest_wave"] = MOST_IN_A_WAVE if net.format > 1 else 1
         state["action_step"] = ruleset.step("action")
         state["minor_steps"] = _bits(ruleset, own.MINOR_STEPS)
         state["harmless_steps"] = _bits(ruleset, own.HARMLESS_STEPS)

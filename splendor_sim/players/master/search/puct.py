@@ -5,6 +5,9 @@ the values up. The policy shortlists the edges, and priors are a softmax of the 
 blind cards and Duel's bag are sampled, and an edge gets more samples as its visits grow
 (progressive widening). The net's view of each sample's luck is taken out of its value (a control
 variate), so a few samples go far.
+
+Simulations run in waves, whose new nodes share the simulator's lanes. Until its wave is over, a
+visit counts as a small loss (virtual loss), so that the others go elsewhere.
 """
 
 import math
@@ -15,7 +18,13 @@ from splendor_sim.players.master.net.network import exp
 from splendor_sim.players.master.search.simulator import broadcast
 from splendor_sim.players.master.search.solver import keep_soundest_options
 from splendor_sim.players.master.search.state import NONE, OPEN, ROOT, Edge, Node, SearchState
-from splendor_sim.players.master.search.tree import DOUBT, add_child, add_edges, expand, rate_edges
+from splendor_sim.players.master.search.tree import (
+    DOUBT,
+    add_child,
+    expand,
+    expand_root,
+    find_positions,
+)
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import copy
 
@@ -25,6 +34,9 @@ _EXPLORATION, _EXPLORATION_AT_ROOT = 0.18, 0.45
 _PRIOR_TEMPERATURE = 0.04
 _LEAST_PRIOR = 0.03
 _MOST_CHILDREN = 16
+_VIRTUAL_LOSS = 0.1
+_GROWTH_OF_WAVES = 4
+"""A wave has one more simulation for so many that are done."""
 _WEIGHT_OF_BEST = 0.6
 """A node is worth this much of its best edge, and for the rest the mean of its visits."""
 _WEIGHT_OF_NET = 0.55
@@ -46,79 +58,145 @@ def puct_search(search: SearchState, simulations: int) -> int:
     broadcast(search, ROOT)
     if verdict == OPEN:
         hooks.prune_options(search.simulator[0], search, search.nodes[ROOT].step)
-    add_edges(search, ROOT, 0)
-    rate_edges(search, ROOT)
-    _keep_best_edges(search, search.nodes[ROOT], EDGES_KEPT_AT_ROOT)
-    for _ in range(simulations):
-        _simulate(search)
+    expand_root(search)
+    _keep_best_edges(search, 0, EDGES_KEPT_AT_ROOT)
+    done = 0
+    while done < simulations:
+        size = min(1 + done // _GROWTH_OF_WAVES, search.largest_wave, simulations - done)
+        done += _run_wave(search, size)
     return verdict
 
 
 @routine
-def _keep_best_edges(search: SearchState, node: Node, most: int) -> None:
-    """Sorts the newest node's best edges to the front, drops the rest, and sets the priors."""
+def _keep_best_edges(search: SearchState, first: int, most: int) -> None:
+    """Keeps only each node's best edges, of those from `first` on, and closes the gaps."""
+    end, search.edge_count = search.edge_count, first
+    while first < end:
+        node = search.nodes[search.edges[first].node]
+        first += node.edge_count
+        _sort_edges(search, node, most, end)
+        for nth in range(node.edge_count if node.first_edge > search.edge_count else 0):
+            copy(search.edges[search.edge_count + nth], search.edges[node.first_edge + nth])
+        node.first_edge = node.best = search.edge_count
+        search.edge_count += node.edge_count
+        copy(node.values, search.edges[node.best].values)
+
+
+@kernel
+def _sort_edges(search: SearchState, node: Node, most: int, spare: int) -> None:
+    """Sorts a node's best edges to the front, drops the rest, and sets the priors."""
     edges, first, seat, total = search.edges, node.first_edge, node.seat, 0.0
     end, kept = first + node.edge_count, min(node.edge_count, most)
     for place in range(first, first + kept):
         best = place
         for other in range(place + 1, end):
             best = other if edges[other].values[seat] > edges[best].values[seat] else best
-        copy(edges[end], edges[best])
+        copy(edges[spare], edges[best])
         copy(edges[best], edges[place])
-        copy(edges[place], edges[end])
+        copy(edges[place], edges[spare])
         behind = edges[place].values[seat] - edges[first].values[seat]
         edges[place].prior = exp(behind / _PRIOR_TEMPERATURE) + _LEAST_PRIOR
         total += edges[place].prior
     for place in range(first, first + kept):
         edges[place].prior /= total
-    node.edge_count, node.best, search.edge_count = kept, first, first + kept
-    copy(node.values, edges[first].values)
+    node.edge_count = kept
 
 
 @kernel
-def _simulate(search: SearchState) -> None:
-    """Walks down to a position that is new, expands it, and updates the values on the way back."""
-    number = ROOT
-    while True:
-        chosen = _select_edge(search, search.nodes[number])
+def _run_wave(search: SearchState, most: int) -> int:
+    """Runs at least one simulation and at most so many, and returns their number."""
+    first_node, first_edge, count = search.node_count, search.edge_count, 0
+    while count < most:
+        leaf = _select_leaf(search)
+        if leaf == NONE:
+            break
+        # Each depth within the prefix has its own forced action, so such a node goes alone.
+        is_forced = search.nodes[search.edges[leaf].node].depth + 1 < search.prefix_length
+        if is_forced and count > 0:
+            break
+        search.wave[count] = leaf
+        count += 1
+        _count_visit(search, leaf)
+        if not search.edges[leaf].ends_game:
+            add_child(search, leaf)
+        if is_forced:
+            break
+    find_positions(search, first_node, search.minor_steps)
+    expand(search, first_node)
+    _keep_best_edges(search, first_edge, EDGES_KEPT)
+    for nth in range(count):
+        _back_up(search, search.wave[nth])
+    return count
+
+
+@kernel
+def _select_leaf(search: SearchState) -> int:
+    """Walks down to an edge that ends the game or needs a child. NONE if the way is taken."""
+    chosen = _select_edge(search, search.nodes[ROOT])
+    while chosen != NONE:
         edge = search.edges[chosen]
-        search.nodes[number].visits += 1
-        edge.visits += 1
-        if edge.ends_game:
+        if edge.ends_game or _needs_child(edge):
             break
-        if _needs_child(edge):
-            child = add_child(search, number, chosen, search.minor_steps)
-            expand(search, child)
-            _keep_best_edges(search, search.nodes[child], EDGES_KEPT)
-            break
-        number = _least_visited_child(search, edge)
+        chosen = _select_edge(search, search.nodes[_least_visited_child(search, edge)])
+    return chosen
+
+
+@kernel
+def _count_visit(search: SearchState, number: int) -> None:
+    """Counts a visit to this edge, and to all the nodes and edges above it."""
     while number != NONE:
-        node = search.nodes[number]
-        _update_edge(search, search.edges[chosen])
-        _update_unvisited_edges(search, node)
-        _update_node(search, node)
-        chosen, number = node.parent_edge, node.parent
+        edge = search.edges[number]
+        edge.visits += 1
+        edge.pending += 1
+        search.nodes[edge.node].visits += 1
+        number = search.nodes[edge.node].parent_edge
+
+
+@kernel
+def _back_up(search: SearchState, number: int) -> None:
+    """Updates the values of this edge, and of all the nodes and edges above it."""
+    while number != NONE:
+        edge = search.edges[number]
+        node = search.nodes[edge.node]
+        edge.pending -= 1
+        if edge.pending == 0:  # Otherwise another simulation of the wave comes this way.
+            _update_edge(search, edge)
+            _update_unvisited_edges(search, node)
+            _update_node(search, node)
+        number = node.parent_edge
 
 
 @kernel
 def _select_edge(search: SearchState, node: Node) -> int:
-    """PUCT: the edge with the highest value + c * prior * sqrt(node's visits) / (1 + visits)."""
+    """PUCT: the edge with the highest value + c * prior * sqrt(node's visits) / (1 + visits).
+
+    It passes over an edge that would lead to a node of the present wave, and may find NONE.
+    """
     constant = _EXPLORATION if node.depth else _EXPLORATION_AT_ROOT
-    exploration, most, chosen = constant * math.sqrt(node.visits), -1.0, node.first_edge
+    exploration, most, chosen = constant * math.sqrt(node.visits), -1.0, NONE
     for number in range(node.first_edge, node.first_edge + node.edge_count):
         edge = search.edges[number]
-        urgency = edge.values[node.seat] + exploration * edge.prior / (1 + edge.visits)
-        if urgency > most:
+        bonus = exploration * edge.prior - _VIRTUAL_LOSS * edge.pending
+        urgency = edge.values[node.seat] + bonus / (1 + edge.visits)
+        if urgency > most and not _is_waiting(search, edge):
             most, chosen = urgency, number
     return chosen
 
 
 @kernel
+def _is_waiting(search: SearchState, edge: Edge) -> bool:
+    """Whether an edge's newest child has yet to be expanded, and it needs no other."""
+    if edge.pending == 0 or edge.ends_game or _needs_child(edge):
+        return False
+    return search.nodes[edge.child].edge_count == 0
+
+
+@kernel
 def _needs_child(edge: Edge) -> bool:
-    """Whether to add a child. A chance edge has as many as the square root of its visits."""
+    """Whether a visit adds a child. A chance edge has as many as the square root of its visits."""
     count = edge.child_count
     may_widen = edge.is_chance != 0 and count < _MOST_CHILDREN
-    return count == 0 or (may_widen and count * count < edge.visits)
+    return count == 0 or (may_widen and count * count <= edge.visits)
 
 
 @kernel

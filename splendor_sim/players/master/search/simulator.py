@@ -53,29 +53,38 @@ def first_lanes(search: SearchState, count: int) -> Mask:
 @routine
 def copy_views(real: Block, search: SearchState, seat: int, step: int) -> None:
     """Fills the lanes with the real games that `search.sources` names, as their mover sees them."""
-    block, listed, sources = search.simulator[0], search.row_list[0], search.sources
+    block, listed = search.simulator[0], search.row_list[0]
+    copy_lanes(real, search)
     is_masked = search.limited_seats >> seat & search.masked_steps >> step & 1
+    for number in range(listed.small_spans if is_masked else 0):
+        span = listed.spans[number]
+        for row in range(span.rows):
+            at(block, span.offset, Lanes)[row] &= search.observation_mask[span.start + row]
+    _hide_reserves(block, seat)
+    copy(block.house.banned_card, real.house.banned_card)
+    copy(block.house.void_prize, real.house.void_prize)
+    hooks.copy_other_bans(block, real)
+    seat_mover(block, seat)
+
+
+@routine
+def copy_lanes(source: Block, search: SearchState) -> None:
+    """Fills the lanes with those that `search.sources` names, of a block or of the simulator."""
+    block, listed, sources = search.simulator[0], search.row_list[0], search.sources
     for number in range(listed.small_spans):
         span = listed.spans[number]
-        target, source = at(block, span.offset, Lanes), at(real, span.offset, Lanes)
+        target, narrow = at(block, span.offset, Lanes), at(source, span.offset, Lanes)
         for row in range(span.rows):
-            target[row] = permuted(source[row], sources)
-        for row in range(span.rows if is_masked else 0):
-            target[row] &= search.observation_mask[span.start + row]
+            target[row] = permuted(narrow[row], sources)
     for number in range(listed.small_spans, listed.all_spans):
         span = listed.spans[number]
-        wider = at(real, span.offset, Wide)
+        wider = at(source, span.offset, Wide)
         for row in range(span.rows):
             low, high = (
                 permuted(small(wider[row]), sources),
                 permuted(small(wider[row] >> 8), sources),
             )
             at(block, span.offset, Wide)[row] = wide(high) * 256 + (wide(low) & 0xFF)
-    _hide_reserves(block, seat)
-    copy(block.house.banned_card, real.house.banned_card)
-    copy(block.house.void_prize, real.house.void_prize)
-    hooks.copy_other_bans(block, real)
-    seat_mover(block, seat)
 
 
 @kernel
@@ -98,6 +107,17 @@ def broadcast(search: SearchState, node: int) -> None:
     """Puts a node's position in every lane."""
     unpack(search.simulator[0], search.row_list[0], snapshot_of(search, node))
     seat_mover(search.simulator[0], search.nodes[node].seat)
+
+
+@routine
+def load_group(search: SearchState) -> None:
+    """Puts the positions of `search.group` in the first lanes, and its first in all the rest."""
+    block = search.simulator[0]
+    broadcast(search, search.group[0])
+    for lane in range(1, search.group_size):
+        unpack(one(block, lane), search.row_list[0], snapshot_of(search, search.group[lane]))
+    if search.group_size > 1:
+        seat_mover(block, block.seat)
 
 
 @routine
@@ -128,18 +148,21 @@ def offer_options(search: SearchState, step: int, depth: int, games: Mask) -> No
         search.offered[option] = games & (block.faults[option] == 0)
 
 
+@kernel
+def choose_edge(search: SearchState, lane: int, number: int) -> None:
+    """Sets a lane's choice to an edge's option."""
+    block, edge = search.simulator[0], search.edges[number]
+    option = block.house.option_lists[search.nodes[edge.node].step].options[edge.option]
+    progress = one(block.progress, lane)
+    progress.kind, progress.index = option.kind, option.index
+
+
 @routine
-def try_options(
-    search: SearchState, node: Node, first_edge: int, count: int, by_default: int
-) -> None:
-    """Takes one of a node's edges in each of the first lanes, as `make_choices` does."""
-    block = search.simulator[0]
-    listed = block.house.option_lists[node.step]
+def try_edges(search: SearchState, first: int, count: int, depth: int, by_default: int) -> None:
+    """Takes one of these edges in each of the first lanes, as `make_choices` does."""
     for lane in range(count):
-        progress = one(block.progress, lane)
-        option = listed.options[search.edges[first_edge + lane].option]
-        progress.kind, progress.index = option.kind, option.index
-    make_choices(search, first_lanes(search, count), node.depth, by_default)
+        choose_edge(search, lane, first + lane)
+    make_choices(search, first_lanes(search, count), depth, by_default)
 
 
 @routine
@@ -234,27 +257,27 @@ def shows_cards(block: Block) -> Mask:
 
 
 @kernel
-def turn_up_cards(search: SearchState, node: Node, nth_child: int) -> None:
-    """In lane 0, replaces the stand-ins on offer to the next mover with sampled cards."""
+def turn_up_cards(search: SearchState, lane: int, node: Node) -> None:
+    """In one lane, replaces the stand-ins on offer to the next mover with sampled cards."""
     block = search.simulator[0]
     for slot in range(block.house.slots):
-        card = one(card_for(block, one(block, 0).progress.seat, slot), 0)
+        card = one(card_for(block, one(block, lane).progress.seat, slot), lane)
         if card.number & 0xFF >= FACE_DOWN:
             block.scratch.pick.deck = decks.deck_of_slot(block, small(slot))
             is_in_market = slot < block.house.market
-            deck = one(block.scratch.pick, 0).deck if is_in_market else decks.deck_of(card)
-            decks.lay(block, _draw(search, node, deck, nth_child), card)
+            deck = one(block.scratch.pick, lane).deck if is_in_market else decks.deck_of(card)
+            decks.lay(block, _draw(search, node, deck), card)
 
 
 @kernel
-def _draw(search: SearchState, node: Node, deck: int, nth_child: int) -> int:
+def _draw(search: SearchState, node: Node, deck: int) -> int:
     """Samples an unseen card that has not been drawn since the root, or 0 if none is left.
 
     All the edges of a node meet the same cards in the same order (common random numbers), so that
     they compare fairly.
     """
     unseen = search.unseen[deck]
-    start = below(search.key, node.parent, unseen.count) + nth_child
+    start = below(search.key, node.parent, unseen.count) + node.sample
     for skipped in range(unseen.count):
         number: int = unseen.cards[(start + skipped) % unseen.count]
         if not node.drawn[number >> 6] >> (number & 63) & 1:

@@ -5,7 +5,12 @@ It tries every way to finish the turn and does without the net, so even poor wei
 
 from splendor_sim.games.state import WHOLE_WIN, Block
 from splendor_sim.players.master import hooks
-from splendor_sim.players.master.search.simulator import broadcast, first_lanes, offer_options
+from splendor_sim.players.master.search.simulator import (
+    broadcast,
+    first_lanes,
+    offer_options,
+    try_edges,
+)
 from splendor_sim.players.master.search.state import (
     AT_RISK,
     LOSING,
@@ -18,7 +23,7 @@ from splendor_sim.players.master.search.state import (
     WON,
     SearchState,
 )
-from splendor_sim.players.master.search.tree import add_child, add_edges, try_next_edges
+from splendor_sim.players.master.search.tree import add_child, add_edges, find_positions
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one
 from splendor_sim.simd.values import WIDTH, Lanes, flags, where
@@ -46,8 +51,7 @@ def _best_continuation(search: SearchState, root_edge: int) -> int:
     """The best verdict of all the ways to finish the turn after this edge, found depth first."""
     # A win before the action would have been seen already, so being safe is then enough.
     enough = OPEN if search.edges[root_edge].next_step <= search.action_step else WON
-    best, number = LOST, add_child(search, ROOT, root_edge, search.harmless_steps)
-    _judge_edges(search, number)
+    best, number = LOST, _judged_child(search, root_edge)
     while number != ROOT:
         node = search.nodes[number]
         if best >= enough or node.visits > node.edge_count:
@@ -60,9 +64,16 @@ def _best_continuation(search: SearchState, root_edge: int) -> int:
         elif node.depth >= MOST_CHOICES - 1:
             best = max(best, OPEN)
         elif not _is_reordering(search, number, edge):
-            number = add_child(search, number, edge, search.harmless_steps)
-            _judge_edges(search, number)
+            number = _judged_child(search, edge)
     return best
+
+
+@kernel
+def _judged_child(search: SearchState, edge: int) -> int:
+    number = add_child(search, edge)
+    find_positions(search, number, search.harmless_steps)
+    _judge_edges(search, number)
+    return number
 
 
 @kernel
@@ -82,7 +93,10 @@ def _judge_edges(search: SearchState, number: int) -> None:
     offer_options(search, node.step, node.depth, first_lanes(search, 1))
     add_edges(search, number, 0)
     for done in range(0, node.edge_count, WIDTH):
-        first, count = try_next_edges(search, number, done, search.harmless_steps)
+        first, count = node.first_edge + done, min(node.edge_count - done, WIDTH)
+        if done:  # The edges before these have used the position up.
+            broadcast(search, number)
+        try_edges(search, first, count, node.depth, search.harmless_steps)
         search.verdicts = _verdicts(block, search, node.depth + 1 < search.prefix_length)
         for lane in range(count):
             edge = search.edges[first + lane]

@@ -17,6 +17,8 @@ from splendor_sim.simd.values import WIDTH, Lanes, Mask
 
 MOST_CHOICES = 32
 """The most choices in one plan, prefix or line."""
+MOST_IN_A_WAVE = 32
+"""The most simulations whose new nodes are worked out together."""
 NONE = -1
 ROOT = 0
 """The first node, which is the root where a search has only one tree."""
@@ -37,6 +39,8 @@ class Edge(Layout):
     prior: float
     """Its share of the node's exploration."""
     visits: Index
+    pending: Index
+    """Those of its visits that belong to the present wave, and have no result yet."""
     node: Index
     """The node whose option it is."""
     child: Index
@@ -72,11 +76,13 @@ class Node(Layout):
     parent: Index
     parent_edge: Index
     sibling: Index
-    root: Index
+    sample: Index
+    """How many children its edge had before it."""
     lane: Index
+    """Where its position is: in the simulator, or for the greedy search in the real block."""
+    root: Index
     size: Index
-    """For the greedy search: its tree's root, its real game's lane, and in a root the tree's
-    nodes."""
+    """For the greedy search: its tree's root, and in a root the tree's nodes."""
 
 
 class Choices(Layout):
@@ -134,6 +140,7 @@ class SearchState(Layout):
     edges: Pointer[Edge]
     think: int
     """How many nodes to add for a turn, or 0 for the greedy search."""
+    largest_wave: int
     seed: Key
     action_step: int
     minor_steps: int
@@ -165,6 +172,11 @@ class SearchState(Layout):
     prefix_length: int
     prefix: Array[Short] = array(MOST_CHOICES)
     """Actions that the search must begin with."""
+    wave: Array[Index] = array(MOST_IN_A_WAVE)
+    """The edge at which each simulation of the present wave stopped."""
+    group_size: int
+    group: Array[Index] = array(MOST_IN_A_WAVE)
+    """The nodes that are in the simulator's first lanes, all with the same mover."""
     root_count: int
     expanded: int
     """For the greedy search: how many trees it has, and how many nodes have their edges."""
