@@ -45,7 +45,7 @@ weak sceptre,3,blue,2,0,none,4,4,6,4,0,2""",
     "powers": (
         ["--rule", "modules=orient"],
         f"""name,level,bonus,bonus_count,points,ability,{COSTS}
-strong guild,2,red,2,2,free_level_2,1,1,0,0,0
+strong guild,3,red,2,2,free_level_2,1,1,0,0,0
 fair guild,2,red,1,2,none,0,5,0,0,0
 weak guild,2,copy,1,0,none,4,4,4,0,0
 weak hoard,2,none,0,0,two_gold,0,3,3,3,3""",

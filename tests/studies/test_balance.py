@@ -13,8 +13,9 @@ from splendor_sim.language.model import WeightsFile
 from splendor_sim.players.master.kind import weights_of
 from splendor_sim.players.master.training.train import ready_to_train
 from splendor_sim.studies.balance.judge import unprejudiced
-from splendor_sim.studies.balance.peers import Yardstick
+from splendor_sim.studies.balance.peers import Yardstick, groups_of
 from splendor_sim.studies.balance.trials import Worth
+from splendor_sim.studies.bans import Component
 from splendor_sim.studies.field import Opponents
 from splendor_sim.studies.options import judge_of
 from splendor_sim.variants.variant import make_variant
@@ -229,6 +230,16 @@ def test_luck_seldom_puts_a_peer_out_of_line_and_does_not_hide_an_outlier(is_pri
 
     assert {judged(effect) for effect in (0.01, 0.06) for _ in range(200)} <= {"fair", "unclear"}
     assert [judged(effect) for effect in (-0.09, 0.03, 0.16)] == ["weak", "fair", "strong"]
+
+
+def test_a_suggestion_must_end_near_the_price_of_a_printed_peer():
+    tiara = {"level": 1, "bonus": "red", "points": 1, "crowns": 3, "ability": "extra_turn"}
+    tiara |= {"white": 3, "blue": 3, "green": 0, "red": 0, "black": 0, "pearl": 0}
+    variant = make_variant("duel", 2, {}, {"cards": ["printed", [tiara]]})
+    card = variant.components("cards")[-1]
+    [group] = groups_of(variant, [Component("cards", card["id"])])
+    assert group.is_cheap(card, variant)
+    assert not group.is_cheap({**card, "white": 5, "blue": 5}, variant)
 
 
 def test_the_judge_does_not_take_an_edited_card_for_the_old_one():

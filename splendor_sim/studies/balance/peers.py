@@ -129,8 +129,9 @@ class Group:
     peers: Sequence[Component]
     is_printed: bool
     """Whether the peers are the printed members, and not all of them."""
+    cheapest: float
     dearest: float
-    """The highest `dearness` in this group of the printed game."""
+    """The lowest and the highest `dearness` in this group of the printed game."""
 
     def trial(self, member: Component) -> Trial:
         return Trial(self.originals[member])
@@ -141,6 +142,9 @@ class Group:
 
     def is_dear(self, row: Row, variant: Variant) -> bool:
         return dearness(row, variant) >= self.dearest + _CLEARLY_DEARER
+
+    def is_cheap(self, row: Row, variant: Variant) -> bool:
+        return dearness(row, variant) <= self.cheapest - _CLEARLY_DEARER
 
     def verdict(self, member: Component, trials: Trials) -> Verdict:
         if self.is_printed and self.originals[member] in self.peers:
@@ -168,8 +172,10 @@ def groups_of(variant: Variant, subjects: Sequence[Component]) -> list[Group]:
         if judged := [each for each in group if each in subjects]:
             originals = {each: first[face(each, rows[each])] for each in group}
             peers = left if is_printed else list(first.values())
-            dearest = max(dearness(row, variant) for row in as_printed)
-            groups.append(Group(title, originals, judged, peers, is_printed, dearest))
+            prices = [dearness(row, variant) for row in as_printed]
+            groups.append(
+                Group(title, originals, judged, peers, is_printed, min(prices), max(prices))
+            )
     return groups
 
 

@@ -97,7 +97,12 @@ class _Search:
         return [Trial(self.component, change) for change in changes] if rungs else None
 
     def _may_help(self, change: Change) -> bool:
-        if self._better > 0 and self._is_dear(change):
+        """Whether a change is legal, and reaches about the price of a printed peer.
+
+        A judge underrates a bargain unlike any that it has met, so games alone would stop short.
+        """
+        falls_short = self._group.is_dear if self._better > 0 else self._group.is_cheap
+        if falls_short({**self._row, **dict(change)}, self._trials.variant):
             return False
         try:
             return edited(self._trials.variant, {self.component: change}) != self._trials.variant
