@@ -185,6 +185,9 @@ def _simulator_block(variant: Variant, action_mask: CompiledPlayer | None) -> Nu
     printed[FACE_DOWN + levels, costs] = MAX_COST
     if (fields := block["cards"].dtype.fields) and "deck" in fields:
         printed[FACE_DOWN + levels, fields["deck"][1] // WIDTH] = levels
+        # With card powers a stand-in can be taken free, and must then count as no colour.
+        no_colour = ruleset_of(variant).module("games.{}.state").NO_COLOUR
+        printed[FACE_DOWN + levels, fields["colour"][1] // WIDTH] = no_colour
     stand_ins = sorted(deck_of(card) for card in variant.components("cards"))
     stand_ins += stand_ins[-1:] * (MOST_CARDS - len(stand_ins))
     block["secrets"]["cards"][..., :MOST_CARDS] = FACE_DOWN + np.array(stand_ins) % LEVEL_COUNT

@@ -3,9 +3,16 @@
 import numpy as np
 import pytest
 
+from splendor_sim.engine.compiled import compiled_variant
+from splendor_sim.engine.seats import SeatConfig
+from splendor_sim.games.splendor.state import NO_COLOUR
+from splendor_sim.notation.lanes import batch_at
+from splendor_sim.notation.position_files import read_position
 from splendor_sim.players.master import defaults
+from splendor_sim.players.master.net.features import FACE_DOWN
 from splendor_sim.players.master.net.transfer import PackedNet
-from splendor_sim.players.master.net.weights import parse_weights
+from splendor_sim.players.master.net.weights import parse_weights, random_weights
+from splendor_sim.players.master.player import Searcher
 from splendor_sim.players.master.training.mixture import covers, draw_variant
 from splendor_sim.players.master.training.train import Trainer
 from splendor_sim.variants.variant import make_variant
@@ -40,6 +47,43 @@ def cards_of(game):
 def test_the_general_nets_beat_expert(game, rules):
     assert covers(make_variant(game, 2, rules))
     assert win_rate(play(game, ["master", "expert"], 100, rules=rules)) > 0.62
+
+
+CONQUEST = """
+nobles = ["4 white, 4 blue", "3 green, 3 red, 3 black", "4 blue, 4 green"]
+rules.modules = ["orient", "strongholds"]
+
+[market]
+level_3 = ["red 4: 7 green", "white 4: 7 black", "black 4: 7 red", "blue 4: 7 white"]
+level_2 = ["red 2: 5 black", "green 3: 6 green", "blue 2: 5 blue", "white 2: 5 red"]
+level_1 = ["blue: 3 black", "green: 3 red", "black 1: 4 blue", "red: 3 white"]
+orient_3 = [110, 111]
+orient_2 = [100, 105]
+orient_1 = [90, 95]
+
+[[player]]
+to_move = true
+tokens = "4 black, 3 red"
+bonuses = "3 green"
+strongholds = [105, 105, 105]
+
+[[player]]
+bonuses = "3 black"
+"""
+
+
+def test_a_search_may_take_a_face_down_card_free(tmp_path):
+    """A reserve is refilled at once, and a conquest in that turn may grant the new card."""
+    (tmp_path / "table.toml").write_text(CONQUEST, encoding="utf-8")
+    position = read_position(tmp_path / "table.toml")
+    variant = position.variant
+    searcher = Searcher(variant, PackedNet.of(random_weights(variant, 0), variant), think=1)
+    batch = batch_at(position, [SeatConfig(None, compiled_variant(variant).decisions)] * 2)
+    batch.advance()
+    searcher.analyse(batch, [(0, ())])
+    stand_ins = searcher.arrays["simulator"]["owned"][0, FACE_DOWN - 1 :]
+    was_taken = stand_ins["owner"] > 0
+    assert len(stand_ins) == 3 and set(stand_ins["colour"][was_taken]) == {NO_COLOUR}
 
 
 def test_a_handicap_is_played_with_the_weights_of_the_game_without_it():

@@ -6,6 +6,7 @@ from splendor_sim.games.splendor import state as base
 from splendor_sim.games.splendor.state import NO_COLOUR, NOBLES_IN_A_SET, TOKENS
 from splendor_sim.games.state import (
     COLOUR_COUNT,
+    LEVEL_COUNT,
     MOST_CARDS,
     MOST_DECKS,
     MOST_RESERVED,
@@ -150,8 +151,9 @@ class State(base.State):
     conquest: Purchase
     """The action's purchase, and the conquest's. While `turn.conquering` they have changed
     places, as have `turn.paid` and `turn.conquest_paid`, so that the same steps serve both."""
-    owned: Array[Owned] = array(MOST_CARDS, used="cards")
-    """Every card of the set, at its number less 1."""
+    owned: Array[Owned] = array(MOST_CARDS + LEVEL_COUNT, used="cards")
+    """Every card of the set, at its number less 1. The last are for a search's face-down cards,
+    which it may take free."""
 
 
 class Tile(Layout):

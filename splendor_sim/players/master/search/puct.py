@@ -63,7 +63,7 @@ def puct_search(search: SearchState, simulations: int) -> int:
     done = 0
     while done < simulations:
         size = min(1 + done // _GROWTH_OF_WAVES, search.largest_wave, simulations - done)
-        done += _run_wave(search, size)
+        done += max(_run_wave(search, size), 1)
     return verdict
 
 
@@ -104,7 +104,7 @@ def _sort_edges(search: SearchState, node: Node, most: int, spare: int) -> None:
 
 @kernel
 def _run_wave(search: SearchState, most: int) -> int:
-    """Runs at least one simulation and at most so many, and returns their number."""
+    """Runs up to so many simulations, and returns their number."""
     first_node, first_edge, count = search.node_count, search.edge_count, 0
     while count < most:
         leaf = _select_leaf(search)
