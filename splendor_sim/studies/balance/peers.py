@@ -56,8 +56,8 @@ def dearness(row: Row, variant: Variant) -> float:
     asked = piles(row, variant).values()
     reward: float = sum(worth * row.get(column, 0) for column, worth in _REWARDS.items())
     reward += _REWARDS["points"] * (row.get("ability", "none") != "none")
-    price: float = sum(asked) + max(asked, default=0)
-    return price + (reward if points_are_asked(row) else -reward)
+    price = sum(asked) + max(asked, default=0)
+    return float(price + (reward if points_are_asked(row) else -reward))
 
 
 def title_of(component: Component, row: Row) -> str:
