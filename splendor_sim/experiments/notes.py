@@ -9,7 +9,7 @@ from splendor_sim.experiments.refitting import can_refit, effort
 from splendor_sim.experiments.tables import VISIBLE, sources_of
 from splendor_sim.language.model import Strategy
 from splendor_sim.notation.wording import counted, listed
-from splendor_sim.players.master.kind import MASTER
+from splendor_sim.players.master.kind import MASTER, unlearned, weights_of
 from splendor_sim.rendering.labels import setting_of
 from splendor_sim.rendering.numbers import figure
 from splendor_sim.runs.settings import RunSettings
@@ -54,7 +54,7 @@ def not_refitted(study: Study) -> Iterator[str]:
         yield f"The player was not refitted to do without each one, so {UPPER_BOUND}."
     elif study.kind == "match" and any(_is_altered(run, level) for level, run in unfitted):
         yield f"The altered player was not refitted{where(unfitted)}, so {UPPER_BOUND}."
-    unready = [(level, run) for level, run in unfitted if not all(map(_adapts, run.strategies))]
+    unready = [(level, run) for level, run in unfitted if not _is_learned(run)]
     if kinds := sorted({kind for _, run in unready for kind in run.variant.custom}):
         yield (
             f"The built-in strategies were tuned on the printed {listed(kinds)} and not "
@@ -67,9 +67,12 @@ def not_refitted(study: Study) -> Iterator[str]:
         )
 
 
-def _adapts(strategy: Strategy) -> bool:
-    """Whether it is `master` with no weights named, which has learned whatever variant it plays."""
-    return strategy.kind == MASTER.name and not strategy.weights
+def _is_learned(run: RunSettings) -> bool:
+    """Whether every player has weights that were trained for the run's variant."""
+    return all(
+        each.kind == MASTER.name and not unlearned(weights_of(each, run.variant), run.variant)
+        for each in run.strategies
+    )
 
 
 def _is_altered(run: RunSettings, level: Level) -> bool:

@@ -162,12 +162,17 @@ def _pinned(strategy: Strategy, variant: Variant) -> Strategy:
     return replace(strategy, weights=strategy.weights or default_weights(variant))
 
 
+def unlearned(weights: Weights, variant: Variant) -> list[str]:
+    """Lists, in words, the variant's rules and components that the weights were not trained for."""
+    known = Variant(variant.game, variant.players) if weights.is_general else weights.variant
+    return [] if weights.is_general and covers(variant) else differences(known, variant)
+
+
 def _caveats(strategy: Strategy, variant: Variant) -> list[str]:
     """Says which of the rules, components and limits its weights were not trained for."""
     try:
         weights = weights_of(strategy, variant)
-        known = Variant(variant.game, variant.players) if weights.is_general else weights.variant
-        untrained = [] if weights.is_general and covers(variant) else differences(known, variant)
+        untrained = unlearned(weights, variant)
         forbids = _forbids(strategy.texts, file_parameters(strategy), variant.game)
         if forbids != _forbids(weights.forbids, {}, variant.game):
             untrained.append("its forbids")
