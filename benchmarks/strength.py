@@ -177,10 +177,10 @@ def released() -> Iterator[Match]:
 
 def master() -> Iterator[Match]:
     for game in GAME_NAMES:
-        yield Match(game, "master", RELEASED_EXPERT, 10_000)
+        yield Match(game, "master", "expert", 10_000)
         yield Match(game, "master", "search", 400)
     for players in (3, 4):
-        yield Match("splendor", "master", RELEASED_EXPERT, 12_000, players)
+        yield Match("splendor", "master", "expert", 12_000, players)
 
 
 def looking() -> Iterator[Match]:
