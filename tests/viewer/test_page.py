@@ -267,6 +267,7 @@ def test_a_review_opens_where_the_game_turned_and_draws_its_curve(visit):
     page.locator("#slider").fill("7")
     expect(page.locator("#unrated")).to_have_text("Not rated: A card is not named.")
     page.click("#chances .mistake >> nth=0")
+    expect(page).to_have_url(re.compile("move=3&better$"))
     page.reload()
     expect(page.locator("#played")).to_contain_text("Played, 50%")
     click_chart(page, "chances", 20 / len(ratings))

@@ -45,6 +45,7 @@ _COUNTED_ONE_IN = 7
 _MOST_ROW_RATE = 20
 _LEAST_ACTIVITY = 0.003
 """A unit that is active in a smaller share of the samples counts as dead."""
+_LARGEST_HIDDEN_WEIGHT = 50
 _POLICY_RATE = 0.1
 _TINY = 1e-9
 _GOLDEN_SECTION = 0.381966
@@ -133,7 +134,9 @@ class Optimizer:
         self.embeddings /= sizes
         self._hidden *= sizes[:, None]
         sizes = np.sqrt(self._mean("hidden_outputs") / (self._mean("hidden_active") + _TINY))
-        sizes, output = np.clip(sizes, 0.25, None).astype(np.float32), self._head["output"][0]
+        # A hidden unit is only ever scaled down, or one that is seldom active would keep growing.
+        least = np.maximum(np.abs(self._hidden).max(axis=(0, 1)) / _LARGEST_HIDDEN_WEIGHT, 1)
+        sizes, output = np.maximum(sizes, least).astype(np.float32), self._head["output"][0]
         self._hidden /= sizes
         self._head["hidden_bias"] /= sizes
         # The softmax sees only the differences between the seats' outputs.
