@@ -9,7 +9,7 @@ from splendor_sim.engine.compiled import Snapshots, compiled_variant, empty_stat
 from splendor_sim.engine.forking import CARD_NUMBERS
 from splendor_sim.engine.job import DEALT, EXACT, MOST_CHOICES, REDRAWN, Handover, Job, SeatRequest
 from splendor_sim.engine.recording import Recording
-from splendor_sim.engine.seats import MOST_ROUNDS, Ban, SeatConfig, extension_of
+from splendor_sim.engine.seats import MOST_BLOCKS, MOST_ROUNDS, Ban, SeatConfig, extension_of
 from splendor_sim.games.columns import Column, column, ids_of
 from splendor_sim.games.state import DECIDED, MOST_SEATS, WAITING
 from splendor_sim.games.views import SeatView
@@ -25,6 +25,8 @@ VERDICT = (
 )
 """Columns that every results recording has."""
 _LOG_ROOM = 1 << 16
+_NOBODY = 0, 0, 1
+"""The first fields of a `Seat` that has no compiled player."""
 _CHOICE = tuple(column(name, f"progress.{name}") for name in ("step", "kind", "index"))
 
 
@@ -68,9 +70,12 @@ class Batch:
         # A seat that pauses returns in any case, and must not be left short of its next decision.
         rounds = (seat.player.rounds for seat in seats if seat.player and not seat.pauses)
         self._job["rounds"] = min(rounds, default=MOST_ROUNDS)
+        self._job["together"] = max(seat.player.blocks if seat.player else 1 for seat in seats)
         for number, seat in enumerate(seats):
             player, ban = seat.player, seat.ban or Ban()
-            entry = (player.choose, player.settings.ctypes.data) if player else (0, 0)
+            entry = (
+                (player.choose, player.settings.ctypes.data, player.blocks) if player else _NOBODY
+            )
             steps = _bits(seat.pauses), _bits(player.checked_steps if player else ())
             self._job["seats"][number] = *entry, *steps, seat.logs_choices
             if seat.logs_choices and not self._job["choice_limit"]:
@@ -179,7 +184,7 @@ class Batch:
         return {"ticket": tickets, "seat": seats.astype(np.int16), **turns}
 
     def _start_choice_log(self) -> None:
-        room = _LOG_ROOM + WIDTH * MOST_SEATS * MOST_CHOICES
+        room = _LOG_ROOM + min(len(self.blocks), MOST_BLOCKS) * WIDTH * MOST_SEATS * MOST_CHOICES
         self._choices, self._choice_games = self.recording(_CHOICE, room), np.empty(room, np.int64)
         self._point("choices", self._choices.recorder)
         self._point("choice_games", self._choice_games)

@@ -61,6 +61,8 @@ class Seat(Layout):
     choose: Address
     """A compiled player's entry, or 0. It is called with a block, and with `settings`."""
     settings: Address
+    blocks: int
+    """The most blocks that it is asked about in one call."""
     pauses: int
     """Bit n is set if Python wants to be asked at step n."""
     checked: int
@@ -70,6 +72,8 @@ class Seat(Layout):
 
 class Job(Layout):
     blocks: int
+    together: int
+    """So many blocks take each step together."""
     rounds: int
     """The loop returns after this many, so that Python can attend to Ctrl-C."""
     seats: Array[Seat] = array(MOST_SEATS)

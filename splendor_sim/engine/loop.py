@@ -13,7 +13,7 @@ from splendor_sim.engine.forking import (
     snapshot,
     unpack,
 )
-from splendor_sim.engine.job import DEALT, EXACT, Job, Probe, Recorder, SeatRequest
+from splendor_sim.engine.job import DEALT, EXACT, Job, Probe, Recorder, Seat, SeatRequest
 from splendor_sim.games import decks, hooks
 from splendor_sim.games.rules import (
     find_faults,
@@ -35,11 +35,12 @@ _DEALING_STREAM = 1
 @routine
 def play(blocks: Block, job: Job) -> None:
     """Plays until every game is over or waits for Python, or the job's rounds or log run out."""
-    for number in range(job.blocks):
-        block = nth_block(blocks, number)
+    for first in range(0, job.blocks, job.together):
+        group, count = nth_block(blocks, first), min(job.together, job.blocks - first)
         for _ in range(job.rounds):
-            _start_games(block, job)
-            if not _play_round(block, job):
+            for number in range(count):
+                _start_games(nth_block(group, number), job)
+            if not _play_round(group, count, job):
                 break
 
 
@@ -57,22 +58,27 @@ def play_in_step(young: Block, job: Job) -> None:
         is_handing_on = some(~_moving(young))
         if is_handing_on:
             hand_on(young, old, job.handover[0])
-        if not _play_round(old if is_handing_on else young, job):
+        if not _play_round(old if is_handing_on else young, 1, job):
             break
 
 
 @routine
-def _play_round(block: Block, job: Job) -> bool:
+def _play_round(blocks: Block, count: int, job: Job) -> bool:
     """Gives each seat its turn. Returns False if there is no game to play, or no room to log it."""
-    log_is_full = job.logging and job.logged + WIDTH * block.house.players > job.log_room
-    if log_is_full or job.choices_logged > job.choice_limit or not some(_moving(block)):
+    seats, has_played = blocks.house.players, False
+    log_is_full = job.logging and job.logged + count * WIDTH * seats > job.log_room
+    if log_is_full or job.choices_logged > job.choice_limit:
         return False
-    for seat in range(block.house.players):
-        games = _moving(block) & (block.progress.seat == seat)
-        if some(games):
-            take_seat(block, seat)
-            _play_turn(block, job, games)
-    return True
+    for seat in range(seats):
+        has_games = False
+        for number in range(count):
+            block = nth_block(blocks, number)
+            block.in_turn = _moving(block) & (block.progress.seat == seat)
+            has_games |= some(block.in_turn)
+        if has_games:
+            _play_turn(blocks, count, job, seat)
+            has_played = True
+    return has_played
 
 
 @routine
@@ -117,43 +123,69 @@ def _moving(block: Block) -> Mask:
 
 
 @kernel
-def _play_turn(block: Block, job: Job, games: Mask) -> None:
-    """Takes the mover's games through each step of the turn, as far as they need not wait."""
-    progress, steps = block.progress, block.house.steps
+def _play_turn(blocks: Block, count: int, job: Job, seat: int) -> None:
+    """Takes the games of `in_turn` through each step of the turn, as far as they need not wait."""
+    steps = blocks.house.steps
+    for number in range(count):
+        take_seat(nth_block(blocks, number), seat)
     for step in range(steps):
-        games = _take_step(block, job, step, games)
-    # A game that a step has sent back goes on in the next round, with the lanes that pass there.
-    games &= progress.step == steps
-    hooks.end_turn(block, games)
-    progress.step = where(games, 0, progress.step)
-    if job.logging:
-        log_turns(block, job, games)
-    harvest(block, job, games & (progress.ending != 0))
+        while _find_due(blocks, count, step):
+            is_asked = step == 0 or blocks.house.option_lists[step].count > 0
+            if job.seats[seat].choose and is_asked:
+                _ask(blocks, count, job.seats[seat])
+            for number in range(count):
+                _take_step(nth_block(blocks, number), job, step, is_asked)
+    for number in range(count):
+        block = nth_block(blocks, number)
+        # A game that a step has sent back goes on in the next round, with those that pass there.
+        games = block.in_turn & (block.progress.step == steps)
+        hooks.end_turn(block, games)
+        block.progress.step = where(games, 0, block.progress.step)
+        if job.logging:
+            log_turns(block, job, games)
+        harvest(block, job, games & (block.progress.ending != 0))
 
 
 @kernel
-def _take_step(block: Block, job: Job, step: int, games: Mask) -> Mask:
-    """Takes the games that are at this step past it. Returns those that do not wait for Python."""
-    progress, seat = block.progress, job.seats[block.seat]
-    while True:
-        due = due_at(block, step, games)
-        if not some(due):
-            return games
-        undecided = due & (progress.status == PLAYING)
-        is_asked = step == 0 or block.house.option_lists[step].count > 0
-        if seat.choose and is_asked and some(undecided):
-            block.step, block.deciding = step, undecided
+def _find_due(blocks: Block, count: int, step: int) -> bool:
+    """Sets each block's `due` and `deciding` for a step. Returns whether any game is due."""
+    is_due = False
+    for number in range(count):
+        block = nth_block(blocks, number)
+        block.step, block.due = step, due_at(block, step, block.in_turn)
+        block.deciding = block.due & (block.progress.status == PLAYING)
+        is_due |= some(block.due)
+    return is_due
+
+
+@kernel
+def _ask(blocks: Block, count: int, seat: Seat) -> None:
+    number = 0
+    while number < count:
+        block = nth_block(blocks, number)
+        block.asked_blocks = min(seat.blocks, count - number)
+        number += block.asked_blocks
+        if block.asked_blocks > 1 or some(block.deciding):
             call(seat.choose, block, seat.settings)
-            if seat.checked >> step & 1:
-                replace_illegal_choices(block, step, undecided)
-        if seat.pauses >> step & 1:
-            progress.status = where(undecided, WAITING, progress.status)
-            games, due = games & ~undecided, due & ~undecided
-        progress.status = where(due, PLAYING, progress.status)
-        if seat.logs_choices and block.house.option_lists[step].count > 0:
-            for lane in each(due):
-                log_choice(block, job, lane)
-        apply_step(block, step, due)
+
+
+@kernel
+def _take_step(block: Block, job: Job, step: int, was_asked: bool) -> None:
+    """Takes the games that are due past their step, apart from those that wait for Python."""
+    progress, seat, due = block.progress, job.seats[block.seat], block.due
+    if not some(due):
+        return
+    undecided = due & (progress.status == PLAYING)
+    if was_asked and seat.checked >> step & 1 and some(undecided):
+        replace_illegal_choices(block, step, undecided)
+    if seat.pauses >> step & 1:
+        progress.status = where(undecided, WAITING, progress.status)
+        block.in_turn, due = block.in_turn & ~undecided, due & ~undecided
+    progress.status = where(due, PLAYING, progress.status)
+    if seat.logs_choices and block.house.option_lists[step].count > 0:
+        for lane in each(due):
+            log_choice(block, job, lane)
+    apply_step(block, step, due)
 
 
 @kernel

@@ -10,6 +10,8 @@ from splendor_sim.simd.layout import Numbers
 from splendor_sim.variants.variant import Variant
 
 MOST_ROUNDS = 4096
+MOST_BLOCKS = 8
+"""The most that a player may take in one call."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class CompiledPlayer:
     """Is given the batch and the `Decision` in which Python has chosen otherwise."""
     rounds: int = MOST_ROUNDS
     """How many rounds the loop plays before it returns, so that Python can attend to Ctrl-C."""
+    blocks: int = 1
+    """The most blocks that it takes in one call, for a player to whom few games cost as much as
+    many. See `Block.asked_blocks`."""
     expect: Callable[[int], None] | None = None
     """Is told how many games are about to start, for each of its seats, and may get ready."""
     checked_steps: frozenset[int] = frozenset()

@@ -235,9 +235,14 @@ class Block(State):
     """Whose turn is being played. Lanes in which another seat is to move are left alone."""
     slots: int
     """How many of `cards` are in use in any lane."""
+    in_turn: Mask
+    due: Mask
+    """The games that are being taken through this turn, and those through its present step."""
     step: int
     deciding: Mask
     """With `step`, the games for which a compiled player is being asked."""
+    asked_blocks: int
+    """How many blocks, from this one on, it is being asked about."""
     scratch: Scratch
     draw_key: Array[Words] = array(2)
     """Derived from `Secrets.key`, for the random numbers that are drawn in all lanes at once."""

@@ -80,6 +80,11 @@ class Player:
     compiled: CompiledPlayer | None
     driver: Driver | None = None
 
+    @property
+    def blocks(self) -> int:
+        """How many blocks of games it is best shown at once."""
+        return max((part.blocks for part in (self.compiled, self.driver) if part), default=1)
+
     def seat(self, ban: Ban | None = None) -> SeatConfig:
         return SeatConfig(self.compiled, self.driver.steps if self.driver else frozenset(), ban)
 

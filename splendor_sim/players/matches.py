@@ -156,7 +156,7 @@ class _Match:
         self._actions: Numbers | None = None
         if any(seat.logs_choices for seat in self._seats):
             self._actions = np.full((*self.numbers.shape, variant.players), None)
-        wanted = max(player.driver.blocks if player.driver else 1 for player in self._players)
+        wanted = max(player.blocks for player in self._players)
         self._one_by_one = kept is None and any_single_games(strategies)
         if self._one_by_one:
             decisions, wanted = compiled_variant(variant).decisions, 1

@@ -5,9 +5,9 @@ from splendor_sim.games.state import MOST_SEATS, Block
 from splendor_sim.players.master.search.greedy import greedy_search
 from splendor_sim.players.master.search.planning import (
     drop_plans,
+    find_unplanned,
     play_planned,
     think_about,
-    without_plans,
     write_plan,
 )
 from splendor_sim.players.master.search.simulator import has_limits
@@ -22,27 +22,27 @@ from splendor_sim.players.master.search.state import (
 from splendor_sim.players.master.training.self_play import choose_in_self_play
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one
-from splendor_sim.simd.values import WIDTH, each
+from splendor_sim.simd.values import WIDTH
 
 
 @routine
-def choose(block: Block, search: SearchState) -> None:
+def choose(blocks: Block, search: SearchState) -> None:
     """Makes the choice in each game that waits for one, as a `CompiledPlayer` must."""
-    if block.step == 0:  # A turn begins.
-        drop_plans(block, search)
+    if blocks.step == 0:  # A turn begins.
+        drop_plans(blocks, search)
         return
-    search.limited_seats = has_limits(search) << block.seat
-    games = without_plans(block, search)
+    search.limited_seats = has_limits(search) << blocks.seat
+    find_unplanned(blocks, search)
     if search.think:
-        for lane in each(games):
-            think_about(block, lane, search)
+        for nth in range(search.root_count):
+            think_about(blocks, search.games[nth], search)
             # It plans one choice at a time, as the solver has judged only the first.
-            write_plan(search, ROOT, search.plans[lane], 1)
+            write_plan(search, ROOT, search.plans[search.games[nth]], 1)
     else:
-        greedy_search(block, search, games)
+        greedy_search(blocks, search)
         for root in range(search.root_count):
-            write_plan(search, root, search.plans[search.nodes[root].lane], MOST_CHOICES)
-    play_planned(block, search)
+            write_plan(search, root, search.plans[search.games[root]], MOST_CHOICES)
+    play_planned(blocks, search)
 
 
 @routine
@@ -58,7 +58,8 @@ def analyse(blocks: Block, search: SearchState) -> None:
         if search.think:
             query.verdict = think_about(block, lane, search)
         else:
-            greedy_search(block, search, search.lane_numbers == lane)
+            search.root_count, search.games[ROOT] = 1, lane
+            greedy_search(block, search)
             query.verdict = OPEN
         for seat in range(MOST_SEATS):
             query.values[seat] = search.edges[search.nodes[ROOT].best].values[seat]

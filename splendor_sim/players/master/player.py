@@ -7,7 +7,7 @@ import numpy as np
 
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import compiled_variant
-from splendor_sim.engine.seats import CompiledPlayer
+from splendor_sim.engine.seats import MOST_BLOCKS, CompiledPlayer
 from splendor_sim.games.ruleset import Ruleset, ruleset_of
 from splendor_sim.games.state import (
     COST_ROW,
@@ -38,11 +38,11 @@ from splendor_sim.variants.limits import MAX_COST
 from splendor_sim.variants.variant import Variant
 
 _SPARE_NODES = WIDTH * (1 + MOST_FOLLOW_UPS)
-"""Room for the solver and the greedy search, whose nodes keep all their edges."""
+"""For each block: room for the solver or the greedy search, whose nodes keep all their edges."""
 _SHORTLIST, _SHORTLIST_WITH_THINK = (6, 3.0), (8, 4.0)
 """The most options that are rated, and how far their logits may be below the policy's best."""
 _NODES_BETWEEN_RETURNS = 64
-"""After about so many for each game, the engine returns to Python, which can attend to Ctrl-C."""
+"""After about so many for each lane, the engine returns to Python, which can attend to Ctrl-C."""
 Prefix = Sequence[int]
 """Legal actions to begin with. They lie within one turn, and stop where tokens are drawn."""
 
@@ -84,15 +84,16 @@ class Searcher:
         self.library = library.load(*recipe_for(ruleset))
         self.state = state = layout.allocate(own.SearchState)
         self._limits = limits
-        row_list, nodes = compiled_variant(variant, None).state_rows, think + _SPARE_NODES
+        self._blocks = 1 if think else MOST_BLOCKS
+        row_list, spare = compiled_variant(variant, None).state_rows, self._blocks * _SPARE_NODES
         hidden = [field for sight in limits.ignored for field in own.HIDDEN_BY[sight]]
         self.arrays = {
             "simulator": _simulator_block(variant, limits.action_mask),
             "observation_mask": _observation_mask(ruleset, hidden),
             "row_list": row_list,
-            "snapshots": np.zeros((nodes, int(row_list["size"][0])), np.uint8),
-            "nodes": layout.allocate(Node, nodes),
-            "edges": layout.allocate(Edge, think * EDGES_KEPT + _SPARE_NODES * MOST_OPTIONS),
+            "snapshots": np.zeros((think + spare, int(row_list["size"][0])), np.uint8),
+            "nodes": layout.allocate(Node, think + spare),
+            "edges": layout.allocate(Edge, think * EDGES_KEPT + spare * MOST_OPTIONS),
         }
         for field, array in self.arrays.items():
             state[field] = array.ctypes.data
@@ -125,8 +126,9 @@ class Searcher:
     @property
     def player(self) -> CompiledPlayer:
         """This search as a player that the engine can seat."""
-        rounds = max(_NODES_BETWEEN_RETURNS // (1 + int(self.state["think"][0])), 1)
-        return CompiledPlayer(self.library.address("choose"), self.state, self, rounds=rounds)
+        choose, nodes = self.library.address("choose"), self._blocks + int(self.state["think"][0])
+        rounds = max(_NODES_BETWEEN_RETURNS // nodes, 1)
+        return CompiledPlayer(choose, self.state, self, rounds=rounds, blocks=self._blocks)
 
     def analyse(
         self, batch: Batch, queries: Sequence[tuple[int, Prefix]], seed: int = 0

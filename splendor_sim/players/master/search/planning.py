@@ -3,6 +3,7 @@
 The engine asks at each step of a turn, but one search may settle several. They wait in a `Plan`.
 """
 
+from splendor_sim.engine.forking import nth_block
 from splendor_sim.games.rules import find_faults
 from splendor_sim.games.state import Block
 from splendor_sim.players.master.search.puct import puct_search
@@ -16,7 +17,7 @@ from splendor_sim.players.master.search.state import (
 from splendor_sim.players.master.search.tree import reset_tree
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import one
-from splendor_sim.simd.values import Mask, each
+from splendor_sim.simd.values import WIDTH, each
 
 _LATER_CHOICE_SHARE = 8
 """A choice after the main action gets `think` divided by this."""
@@ -50,41 +51,55 @@ def write_plan(search: SearchState, root: int, plan: Plan, most: int) -> int:
 
 
 @kernel
-def drop_plans(block: Block, search: SearchState) -> None:
+def drop_plans(blocks: Block, search: SearchState) -> None:
     """Forgets the plans of the games that are being asked about."""
-    for lane in each(block.deciding):
-        search.plans[lane].length = 0
+    for number in range(blocks.asked_blocks):
+        for lane in each(nth_block(blocks, number).deciding):
+            search.plans[number * WIDTH + lane].length = 0
 
 
 @routine
-def without_plans(block: Block, search: SearchState) -> Mask:
-    """The games being asked about whose plan has no legal choice for this very decision.
-
-    A lane may hold another game by now, or Python may have overruled the last choice.
-    """
-    search.unplanned, knows_faults = block.deciding, False
-    for lane in each(block.deciding):
-        game, plan = one(block, lane), search.plans[lane]
-        if plan.played >= plan.length or plan.steps[plan.played] != block.step:
-            continue
-        was_followed = plan.kind == game.progress.kind and plan.index == game.progress.index & 0xFF
-        is_due = plan.moves == game.progress.moves and plan.choices == game.turn.choices
-        if was_followed and is_due and plan.key == block.secrets[lane].key:
-            if not knows_faults:
+def find_unplanned(blocks: Block, search: SearchState) -> None:
+    """Lists in `search.games` those being asked about whose plan has no legal choice for now."""
+    search.root_count = 0
+    for number in range(blocks.asked_blocks):
+        block, knows_faults = nth_block(blocks, number), False
+        for lane in each(block.deciding):
+            plan = search.plans[number * WIDTH + lane]
+            is_due = _is_due(plan, block, lane)
+            if is_due and not knows_faults:
                 find_faults(block, block.step)
-            one(search, lane).unplanned = game.faults[plan.options[plan.played]] != 0
-            knows_faults = True
-    return search.unplanned
+                knows_faults = True
+            if not is_due or one(block, lane).faults[plan.options[plan.played]] != 0:
+                search.games[search.root_count] = number * WIDTH + lane
+                search.root_count += 1
+
+
+@kernel
+def _is_due(plan: Plan, block: Block, lane: int) -> bool:
+    """Whether a plan's next choice is for this very decision.
+
+    The lane may hold another game by now, or Python may have overruled the last choice.
+    """
+    game = one(block, lane)
+    if plan.played >= plan.length or plan.steps[plan.played] != block.step:
+        return False
+    was_followed = plan.kind == game.progress.kind and plan.index == game.progress.index & 0xFF
+    is_now = plan.moves == game.progress.moves and plan.choices == game.turn.choices
+    is_same_game: bool = plan.key == block.secrets[lane].key
+    return was_followed and is_now and is_same_game
 
 
 @routine
-def play_planned(block: Block, search: SearchState) -> None:
+def play_planned(blocks: Block, search: SearchState) -> None:
     """Gives the engine the next choice of each plan that it asks about."""
-    for lane in each(block.deciding):
-        game, plan = one(block, lane), search.plans[lane]
-        option = block.house.option_lists[block.step].options[plan.options[plan.played]]
-        game.progress.kind = plan.kind = option.kind
-        game.progress.index = plan.index = option.index
-        plan.played += 1
-        plan.key, plan.moves = block.secrets[lane].key, game.progress.moves
-        plan.choices = game.turn.choices + 1
+    for number in range(blocks.asked_blocks):
+        block = nth_block(blocks, number)
+        for lane in each(block.deciding):
+            game, plan = one(block, lane), search.plans[number * WIDTH + lane]
+            option = block.house.option_lists[block.step].options[plan.options[plan.played]]
+            game.progress.kind = plan.kind = option.kind
+            game.progress.index = plan.index = option.index
+            plan.played += 1
+            plan.key, plan.moves = block.secrets[lane].key, game.progress.moves
+            plan.choices = game.turn.choices + 1

@@ -7,12 +7,13 @@ mover has not seen. The samples follow from the mover's view, so a view always g
 
 import numpy as np
 
-from splendor_sim.engine.forking import mark_unseen, unpack
+from splendor_sim.engine.forking import mark_unseen, nth_block, unpack
 from splendor_sim.engine.loop import apply_step, due_at
+from splendor_sim.engine.seats import MOST_BLOCKS
 from splendor_sim.games import decks
 from splendor_sim.games import hooks as rules
 from splendor_sim.games.rules import card_for, find_faults, set_choice, take_seat
-from splendor_sim.games.state import MOST_CARDS, UNSEEN, Block
+from splendor_sim.games.state import MOST_CARDS, UNSEEN, Block, ListedOption
 from splendor_sim.players.master import hooks
 from splendor_sim.players.master.net.features import FACE_DOWN, is_face_down
 from splendor_sim.players.master.search.state import Node, SearchState
@@ -52,9 +53,12 @@ def first_lanes(search: SearchState, count: int) -> Mask:
 
 @routine
 def copy_views(real: Block, search: SearchState, seat: int, step: int) -> None:
-    """Fills the lanes with the real games that `search.sources` names, as their mover sees them."""
+    """Fills the lanes with the real games of `search.sources`, as their mover sees them."""
     block, listed = search.simulator[0], search.row_list[0]
-    copy_lanes(real, search)
+    for number in range(MOST_BLOCKS):
+        lanes = search.source_blocks == number
+        if some(lanes):
+            copy_lanes(nth_block(real, number), search, lanes)
     is_masked = search.limited_seats >> seat & search.masked_steps >> step & 1
     for number in range(listed.small_spans if is_masked else 0):
         span = listed.spans[number]
@@ -68,23 +72,21 @@ def copy_views(real: Block, search: SearchState, seat: int, step: int) -> None:
 
 
 @routine
-def copy_lanes(source: Block, search: SearchState) -> None:
-    """Fills the lanes with those that `search.sources` names, of a block or of the simulator."""
+def copy_lanes(source: Block, search: SearchState, lanes: Mask) -> None:
+    """Fills some lanes with those that `search.sources` names, of a block or of the simulator."""
     block, listed, sources = search.simulator[0], search.row_list[0], search.sources
     for number in range(listed.small_spans):
         span = listed.spans[number]
         target, narrow = at(block, span.offset, Lanes), at(source, span.offset, Lanes)
         for row in range(span.rows):
-            target[row] = permuted(narrow[row], sources)
+            target[row] = where(lanes, permuted(narrow[row], sources), target[row])
     for number in range(listed.small_spans, listed.all_spans):
         span = listed.spans[number]
-        wider = at(source, span.offset, Wide)
+        wide_target, wider = at(block, span.offset, Wide), at(source, span.offset, Wide)
         for row in range(span.rows):
-            low, high = (
-                permuted(small(wider[row]), sources),
-                permuted(small(wider[row] >> 8), sources),
-            )
-            at(block, span.offset, Wide)[row] = wide(high) * 256 + (wide(low) & 0xFF)
+            low = permuted(small(wider[row]), sources)
+            high = permuted(small(wider[row] >> 8), sources)
+            wide_target[row] = where(lanes, wide(high) * 256 + (wide(low) & 0xFF), wide_target[row])
 
 
 @kernel
@@ -149,11 +151,16 @@ def offer_options(search: SearchState, step: int, depth: int, games: Mask) -> No
 
 
 @kernel
+def option_of(search: SearchState, number: int) -> ListedOption:
+    edge = search.edges[number]
+    listed = search.simulator[0].house.option_lists[search.nodes[edge.node].step]
+    return listed.options[edge.option]
+
+
+@kernel
 def choose_edge(search: SearchState, lane: int, number: int) -> None:
     """Sets a lane's choice to an edge's option."""
-    block, edge = search.simulator[0], search.edges[number]
-    option = block.house.option_lists[search.nodes[edge.node].step].options[edge.option]
-    progress = one(block.progress, lane)
+    progress, option = one(search.simulator[0].progress, lane), option_of(search, number)
     progress.kind, progress.index = option.kind, option.index
 
 

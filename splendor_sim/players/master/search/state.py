@@ -2,6 +2,7 @@
 
 from splendor_sim.engine.forking import CARD_NUMBERS
 from splendor_sim.engine.job import RowList
+from splendor_sim.engine.seats import MOST_BLOCKS
 from splendor_sim.games.state import (
     MOST_CARDS,
     MOST_DECKS,
@@ -19,6 +20,8 @@ MOST_CHOICES = 32
 """The most choices in one plan, prefix or line."""
 MOST_IN_A_WAVE = 32
 """The most simulations whose new nodes are worked out together."""
+MOST_GAMES = MOST_BLOCKS * WIDTH
+"""The most real games that are searched together. Their lanes are counted across the blocks."""
 NONE = -1
 ROOT = 0
 """The first node, which is the root where a search has only one tree."""
@@ -79,7 +82,7 @@ class Node(Layout):
     sample: Index
     """How many children its edge had before it."""
     lane: Index
-    """Where its position is: in the simulator, or for the greedy search in the real block."""
+    """Where its position is in the simulator, while it belongs to the group."""
     root: Index
     size: Index
     """For the greedy search: its tree's root, and in a root the tree's nodes."""
@@ -178,8 +181,12 @@ class SearchState(Layout):
     group: Array[Index] = array(MOST_IN_A_WAVE)
     """The nodes that are in the simulator's first lanes, all with the same mover."""
     root_count: int
+    games: Array[Index] = array(MOST_GAMES)
+    """The lanes of the real games that need a search: one for each root."""
     expanded: int
-    """For the greedy search: how many trees it has, and how many nodes have their edges."""
+    unfinished: Array[Index] = array(MOST_GAMES)
+    """For the greedy search: how many nodes have their edges, and the edges to follow up."""
+    source_blocks: Lanes
     sources: Lanes
     depths: Lanes
     paths: Array[Choices] = array(2 * MOST_CHOICES)
@@ -192,8 +199,7 @@ class SearchState(Layout):
     """These three hold each lane's results, on their way to its edge."""
     unseen: Array[UnseenCards] = array(MOST_DECKS)
     is_unseen: Array[Byte] = array(CARD_NUMBERS)
-    plans: Array[Plan] = array(WIDTH)
-    """One for each lane of the real block."""
-    unplanned: Mask
+    plans: Array[Plan] = array(MOST_GAMES)
+    """One for each lane of the real blocks."""
     net: Net
     policy: Policy

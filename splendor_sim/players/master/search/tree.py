@@ -39,7 +39,7 @@ estimate."""
 @routine
 def reset_tree(block: Block, lane: int, search: SearchState) -> None:
     """Starts a new tree, whose root is what the mover of a real game can see."""
-    game, search.sources = one(block, lane), small(lane)
+    game, search.source_blocks, search.sources = one(block, lane), small(0), small(lane)
     copy_views(block, search, game.progress.seat, game.progress.step)
     pack(search.simulator[0], 0, search.row_list[0], snapshot_of(search, ROOT))
     root = search.nodes[ROOT]
@@ -177,7 +177,7 @@ def _rate_edges(search: SearchState, first_edge: int) -> None:
                 one(search, lane).sources = search.nodes[edge.node].lane
             for lane in range(count, lanes):
                 one(search, lane).sources = done + lane - edges
-            copy_lanes(block, search)
+            copy_lanes(block, search, flags(True))
             seat_mover(block, block.seat)
         try_edges(search, first_edge + done, count, depth, search.minor_steps)
         rate_afterstates(search, first_edge + done, count, lanes)

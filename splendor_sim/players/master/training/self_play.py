@@ -4,12 +4,13 @@ It plays as `think=0` does, but with a little noise, and now and then a random m
 exploration). At some decisions it rates every option, which is what the policy learns from.
 """
 
+from splendor_sim.engine.forking import nth_block
 from splendor_sim.games.state import BUY, MOST_OPTIONS, PAIR, TAKE, Block
 from splendor_sim.players.master.net.features import MOST_SOURCES
 from splendor_sim.players.master.net.network import MOST_FEATURES, NO_FEATURE
 from splendor_sim.players.master.net.policy import FEATURES, Description
 from splendor_sim.players.master.search.greedy import (
-    expand_new_nodes,
+    expand_nodes,
     follow_up,
     plant_roots,
     play_paths,
@@ -17,11 +18,11 @@ from splendor_sim.players.master.search.greedy import (
 )
 from splendor_sim.players.master.search.planning import (
     drop_plans,
+    find_unplanned,
     play_planned,
-    without_plans,
     write_plan,
 )
-from splendor_sim.players.master.search.state import MOST_CHOICES, Node, SearchState
+from splendor_sim.players.master.search.state import MOST_CHOICES, MOST_GAMES, Node, SearchState
 from splendor_sim.players.master.search.tree import encode_positions
 from splendor_sim.players.master.training.replay_buffer import (
     NOT_PLAYED,
@@ -31,7 +32,7 @@ from splendor_sim.players.master.training.replay_buffer import (
 from splendor_sim.simd.kernels import kernel, routine
 from splendor_sim.simd.layout import Array, Index, Key, Layout, Pointer, Short, array, copy, one
 from splendor_sim.simd.streams import below, branch
-from splendor_sim.simd.values import WIDTH, some
+from splendor_sim.simd.values import WIDTH
 
 _EXPLORING_PERCENT = 3
 _UNPLAYED_PERCENT = 50
@@ -54,56 +55,60 @@ class Actor(Layout):
     """If set, it plays by a rule of thumb, since an untrained net would never finish a game."""
     percent_in_full: int
     """How often it rates every option."""
-    played: Array[Index] = array(WIDTH)
+    played: Array[Index] = array(MOST_GAMES)
     """For each root, the last edge of its plan."""
     waiting: Array[Index] = array(WIDTH)
     """The nodes whose positions are about to be recorded."""
 
 
 @routine
-def choose_in_self_play(block: Block, actor: Actor) -> None:
+def choose_in_self_play(blocks: Block, actor: Actor) -> None:
     """Makes the choice in each game that waits for one, as a `CompiledPlayer` must."""
     search = actor.search[0]
-    if block.step == 0:  # A turn begins.
-        drop_plans(block, search)
+    if blocks.step == 0:  # A turn begins.
+        drop_plans(blocks, search)
         return
-    games = without_plans(block, search)
-    if some(games):
-        actor.searches += 1
-        search.key = branch(actor.key, actor.searches)
-        search.policy.is_learning = below(search.key, _TO_LEARN, 100) < actor.percent_in_full
-        plant_roots(block, search, games)
-        while search.expanded < search.node_count:
-            first, end = search.expanded, search.node_count
-            expand_new_nodes(block, search)
-            for number in range(first, end if search.policy.is_learning else first):
-                _record_decision(actor, search.nodes[number], number - first)
-            follow_up(search, first, end)
-        _plan_and_record(block, actor)
-        _record_unplayed(block, actor)
-    play_planned(block, search)
+    find_unplanned(blocks, search)
+    actor.searches += 1
+    search.key = branch(actor.key, actor.searches)
+    plant_roots(blocks, search)
+    while search.expanded < search.node_count:
+        # The policy keeps its descriptions for only one node in each lane.
+        first, end = search.expanded, min(search.expanded + WIDTH, search.node_count)
+        search.policy.is_learning = (
+            below(search.key, _TO_LEARN + first, 100) < actor.percent_in_full
+        )
+        expand_nodes(blocks, search, end)
+        for number in range(first, end if search.policy.is_learning else first):
+            _record_decision(actor, search.nodes[number], number - first)
+        follow_up(search, first, end)
+    for first in range(0, search.root_count, WIDTH):
+        _plan_and_record(blocks, actor, first, min(search.root_count - first, WIDTH))
+    _record_unplayed(blocks, actor)
+    play_planned(blocks, search)
 
 
 @routine
-def _plan_and_record(block: Block, actor: Actor) -> None:
-    """Settles each game's move, and records where it leads."""
+def _plan_and_record(blocks: Block, actor: Actor, first: int, count: int) -> None:
+    """Settles the moves of some roots, and records where they lead."""
     search = actor.search[0]
-    for number in range(search.root_count):
+    for number in range(first, first + count):
         root, is_random = search.nodes[number], _explores(actor, number)
         if is_random:
             root.best = (
-                _warm_up_edge(block, search, root)
+                _warm_up_edge(blocks, search, root)
                 if actor.warming_up
                 else _exploring_edge(search, root)
             )
-        plan = search.plans[root.lane]
+        plan = search.plans[search.games[number]]
         actor.played[number] = write_plan(search, number, plan, 1 if is_random else MOST_CHOICES)
-        set_path(search, number, root.lane, actor.played[number])
-    play_paths(block, search, search.root_count)
+        set_path(search, number - first, number, actor.played[number])
+    play_paths(blocks, search, count)
     encode_positions(search)
-    for number in range(search.root_count):
-        root, explored = search.nodes[number], _explores(actor, number) and not actor.warming_up
-        _record(actor, number, root.values, block.tickets[root.lane], explored)
+    for number in range(first, first + count):
+        lane, explored = search.games[number], _explores(actor, number) and not actor.warming_up
+        ticket = nth_block(blocks, lane // WIDTH).tickets[lane % WIDTH]
+        _record(actor, number - first, search.nodes[number].values, ticket, explored)
 
 
 @kernel
@@ -113,18 +118,18 @@ def _explores(actor: Actor, root: int) -> bool:
 
 
 @routine
-def _record_unplayed(block: Block, actor: Actor) -> None:
+def _record_unplayed(blocks: Block, actor: Actor) -> None:
     """A move that is looked into and then dropped must teach too, or it would stay overrated."""
     search, count = actor.search[0], 0
     for number in range(search.root_count, search.node_count):
         node = search.nodes[number]
         is_drawn = below(search.key, _TO_RECORD + number, 100) < _UNPLAYED_PERCENT
         if is_drawn and node.parent_edge != actor.played[node.root]:
-            set_path(search, count, node.lane, node.parent_edge)
+            set_path(search, count, node.root, node.parent_edge)
             actor.waiting[count] = number
             count += 1
         if count == WIDTH or (count > 0 and number == search.node_count - 1):
-            play_paths(block, search, count)
+            play_paths(blocks, search, count)
             encode_positions(search)
             for lane in range(count):
                 _record(actor, lane, search.nodes[actor.waiting[lane]].values, NOT_PLAYED, False)

@@ -14,6 +14,7 @@ from dataclasses import replace
 import numpy as np
 
 from splendor_sim.engine.batch import VERDICT, Batch
+from splendor_sim.engine.compiled import blocks_for
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.players.master.net.transfer import PackedNet, adapted, sources_of, upgraded
@@ -84,7 +85,8 @@ def self_play(
     buffer["feature_room"], buffer["policy_room"] = len(room.features), len(room.policy_samples)
     choose = searcher.library.address("choose_in_self_play")
     player = replace(searcher.player, choose=choose, settings=actor)
-    shares = _win_shares(Batch(variant, [SeatConfig(player)] * seats), seed, deals)
+    batch = Batch(variant, [SeatConfig(player)] * seats, blocks_for(len(deals)))
+    shares = _win_shares(batch, seed, deals)
     results = allocate(Results)
     results[0] = seats, _td_lambda(weights.games), shares.ctypes.data
     training_library().function("set_targets")(buffer.ctypes.data, results.ctypes.data)
