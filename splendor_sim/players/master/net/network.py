@@ -65,7 +65,7 @@ Since format 2 they include those of `policy.py`."""
 
 
 class Embedding(Layout):
-    """One row of the embeddings."""
+    """One row of the embeddings, or a sum of rows."""
 
     units: Wide
 
@@ -118,6 +118,7 @@ class Net(Layout):
     """A feature for each house rule that is not as printed."""
     features: Array[SeatFeatures] = array(MOST_SEATS)
     decider: Lanes
+    sums: Array[Embedding] = array(WIDTH)
     accumulator: FloatEmbedding
     from_seat: Array[Half] = array(WIDTH)
     hidden: Array[Half] = array(WIDTH)
@@ -164,6 +165,7 @@ def evaluate(net: Net, seats: int, lanes: int) -> None:
     for seat in range(seats):
         _mark_changes(net.features[seat])
         for bank in range(net.banks):
+            _add_up_rows(net, seat, bank, lanes)
             _feed_hidden_layer(net, seat, bank, seats, lanes)
         for lane in range(lanes):
             net.hidden[lane] += net.from_seat[lane]
@@ -191,19 +193,17 @@ def _mark_changes(features: SeatFeatures) -> None:
 
 
 @kernel
-def _feed_hidden_layer(net: Net, seat: int, bank: int, seats: int, lanes: int) -> None:
-    """Works out, in `net.from_seat`, what one seat adds to each lane's hidden layer.
+def _add_up_rows(net: Net, seat: int, bank: int, lanes: int) -> None:
+    """Fills `net.sums` for one seat.
 
     Where a lane holds a position like that of the lane before, only the rows that differ are
     added again.
     """
-    features, head, count = net.features[seat], net.head[0], net.features[seat].count
+    features, count, sums = net.features[seat], net.features[seat].count, wide(0)
     embeddings = beyond(net.embeddings, bank * net.bank_size * _ROW_BYTES)
-    sums, fed, fed_as = wide(0), head.hidden_bias, -1
     for lane in range(lanes):
         here, before = one(features, lane), one(features, lane - 1)
         changes = here.changes & 0xFF if lane else count
-        fed_as = -1 if changes else fed_as
         if 2 * changes >= count:
             sums = wide(0)
             for feature in range(count):
@@ -212,9 +212,18 @@ def _feed_hidden_layer(net: Net, seat: int, bank: int, seats: int, lanes: int) -
             for bit in each(here.changed[first // 32] | here.changed[first // 32 + 1] << 32):
                 new, old = embeddings[here.rows[first + bit]], embeddings[before.rows[first + bit]]
                 sums += new.units - old.units
-        nth = seat - one(net, lane).decider
+        net.sums[lane].units = sums
+
+
+@kernel
+def _feed_hidden_layer(net: Net, seat: int, bank: int, seats: int, lanes: int) -> None:
+    """Works out, in `net.from_seat`, what one seat's sums add to each lane's hidden layer."""
+    head = net.head[0]
+    fed, fed_as = head.hidden_bias, -1
+    for lane in range(lanes):
+        nth, sums = seat - one(net, lane).decider, net.sums[lane].units
         nth += seats if nth < 0 else 0
-        if nth != fed_as:
+        if nth != fed_as or one(net.features[seat], lane).changes:
             net.accumulator.units = reals(sums)
             fed, fed_as = hidden_input(net.accumulator, sums > 0, head, nth * net.banks + bank), nth
         net.from_seat[lane] = net.from_seat[lane] + fed if bank else fed

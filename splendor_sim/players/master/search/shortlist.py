@@ -76,7 +76,9 @@ def shortlist(block: Block, search: SearchState, step: int, games: Mask) -> None
         offered = games & search.offered[number]
         if not some(offered):
             continue
-        option, features = listed.options[number], policy.options[role * MOST_OPTIONS + number]
+        # Only learning needs the descriptions later, and they would crowd the cache.
+        option, kept_at = listed.options[number], role * MOST_OPTIONS + number
+        features = policy.options[kept_at if policy.is_learning else 0]
         _describe_option(block, search, role, option.kind, option.index, features)
         policy.numbers[count], policy.logits[count] = number, wide(-2 * _LARGEST_LOGIT)
         for lane in each(offered):
