@@ -18,7 +18,7 @@ import numpy as np
 from measuring import heading, show
 
 import splendor_sim
-from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, ratio_share, wilson
+from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Z, ratio_share, wilson
 from splendor_sim.notation.records import Record
 from splendor_sim.players.loading import load_strategies
 from splendor_sim.players.matches import log_match, match_record
@@ -67,7 +67,7 @@ def show_calibration(setting: str, played: list[Pairs]) -> None:
             rated, won = np.transpose(
                 [np.mean([(a.rate, b.rate) for a, b in pairs], axis=0) for pairs in near]
             )
-            error, reach = fmean(won - rated), 1.96 * stdev(won - rated) / len(near) ** 0.5
+            error, reach = fmean(won - rated), Z * stdev(won - rated) / len(near) ** 0.5
             gap = with_interval(Estimate(error, error - reach, error + reach), "points")
             shares = (figure(fmean(each), "percent") for each in (rated, won))
             show(setting, *shares, gap, len(near))

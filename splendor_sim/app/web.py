@@ -41,7 +41,7 @@ from splendor_sim.notation.referee import Foul
 from splendor_sim.notation.turns import Json
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.external.hosting import Host
-from splendor_sim.players.master.kind import without_think
+from splendor_sim.players.master.kind import Judge, without_think
 from splendor_sim.players.registry import any_foreign, compile_for, player_for
 from splendor_sim.rendering.html import fill
 from splendor_sim.studies.advise.study import STAGES
@@ -198,8 +198,10 @@ class WebApp:
 
     # Starting games.
 
-    def _prepare(self, variant: Variant, players: Sequence[Strategy] = (), **wait: Any) -> None:
-        """Raises `Waiting` until the engine and these players have been compiled and trained."""
+    def _prepare(
+        self, variant: Variant, players: Sequence[Strategy] = (), judges: bool = False, **wait: Any
+    ) -> None:
+        """Raises `Waiting` until the engine is compiled, and these players can play, or judge."""
         text = "Getting {} ready. The first time takes a little while."
         own = tuple(
             dict.fromkeys(without_think(each) for each in players if not any_foreign([each]))
@@ -209,14 +211,16 @@ class WebApp:
             compile_for(own, variant)
             for strategy in own:
                 player_for(strategy, variant)
+                if judges:
+                    Judge(strategy, variant)
 
         names = listed([each.label for each in own]) or "the table"
-        self._jobs.result("preparing", (variant, own), prepare, text.format(names), **wait)
+        self._jobs.result("preparing", (variant, own, judges), prepare, text.format(names), **wait)
 
     def _components(self) -> Json:
         variant = self._offer.variant(*msgspec.structs.astuple(_body(_Settings)))
         with suppress(Waiting):  # It can get ready while the table is being set up.
-            self._prepare(variant, [self._offer.judge_for(variant.game)], seconds=0.2)
+            self._prepare(variant, [self._offer.judge_for(variant.game)], judges=True, seconds=0.2)
         return pages.components_data(variant)
 
     def _start(self) -> Json:
@@ -316,7 +320,7 @@ class WebApp:
             search = partial(
                 adviser(opened.game, judge, self._cores if stage else 1), STAGES[stage]
             )
-        self._prepare(opened.game.variant, [judge])
+        self._prepare(opened.game.variant, [judge], judges=True)
         queue, key = "searching" if stage else "glancing", (version, stage)
         hints = self._jobs.result(queue, key, search, "Thinking", lambda: opened.version == version)
         told = {"judge": judge.label, "positions": STAGES[stage], "stages": len(STAGES)}
@@ -360,7 +364,7 @@ class WebApp:
             limit = f"the app rates games of up to {MOST_MOVES_REVIEWED:,} moves"
             raise InputError(f"{limit}; `splendor-sim review` takes longer ones")
         judge = self._offer.judge_for(record["game"])
-        self._prepare(variant_of(record), [judge])
+        self._prepare(variant_of(record), [judge], judges=True)
 
         def reviewed() -> Json:
             found = review(record, judge=judge, jobs=self._cores)

@@ -18,6 +18,7 @@ from splendor_sim.players.loading import load_strategies, refuse_shared_labels
 from splendor_sim.players.master.kind import MASTER
 from splendor_sim.runs.settings import RunSettings, check_entrants, tournament_lineups
 from splendor_sim.variants import ComponentSource
+from splendor_sim.variants.catalogue import catalogue_of
 from splendor_sim.variants.components import file_names, located_sources
 from splendor_sim.variants.variant import Variant, variant_in_file
 
@@ -180,7 +181,8 @@ class RunPlanner:
             stages.append((layer[kind].at, rules, components))
         given = _group(layer, "rules")
         # Handicaps go last, since one may be legal only under another rule, like a higher target.
-        for name in sorted(given, key=lambda name: plain_words(name).startswith("starting_")):
+        handicaps = catalogue_of(self.game).handicaps
+        for name in sorted(given, key=lambda name: plain_words(name) in handicaps):
             rules = rules | {name: given[name].value}
             stages.append((given[name].at, rules, components))
         return variant_in_file(self.game, players, stages)

@@ -53,4 +53,4 @@ def with_bonus_count(card: Row, place: str) -> Row:
 
 def handicap(name: str, meaning: str, most: int) -> HouseRule:
     """A house rule that gives each seat a number of its own, 0 by default."""
-    return HouseRule(name, meaning, 0, 0, most, for_each="seat")
+    return HouseRule(name, meaning, 0, 0, most, for_each="seat", is_handicap=True)

@@ -70,6 +70,8 @@ class HouseRule:
     """If set, its value is a list of numbers, with one for each of these."""
     unused_with: str | None = None
     """The module under which it has no effect. If it deals components, it then deals none."""
+    is_handicap: bool = False
+    """Whether it only changes what the seats start with."""
 
 
 @dataclass(frozen=True)
@@ -152,6 +154,10 @@ class Catalogue:
     @property
     def rules(self) -> dict[str, HouseRule]:
         return {rule.name: rule for rule in self.house_rules}
+
+    @property
+    def handicaps(self) -> set[str]:
+        return {rule.name for rule in self.house_rules if rule.is_handicap}
 
     @property
     def kinds(self) -> dict[str, ComponentKind]:

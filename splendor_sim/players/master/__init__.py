@@ -8,6 +8,7 @@
     entries.py         The compiled functions that the engine and Python call.
     player.py          Sets a search up, to play games or to analyse positions.
     defaults.py        Picks the shipped weights for a variant, or trains some.
+    calibration.py     Turns the net's values into true chances of winning.
     kind.py            Loads what users type: `master`, a weights file, or a file that extends one.
 
 Stored runs may be played again from their seed, so weights of format 1 must always choose the same

@@ -71,7 +71,7 @@ def default_weights(variant: Variant) -> WeightsFile:
 def _trained_for(variant: Variant, games: int) -> WeightsFile:
     file = nearest_shipped(variant)
     assert file.content is not None
-    settings = json.dumps([file.digest, variant.to_json(), games, _method()], sort_keys=True)
+    settings = json.dumps([file.digest, variant.to_json(), games, method_digest()], sort_keys=True)
     name = hashlib.sha256(settings.encode()).hexdigest()[:24]
     path = cache_folder() / "weights" / f"{name}.npz"
     with ExitStack() as held:
@@ -86,8 +86,8 @@ def _trained_for(variant: Variant, games: int) -> WeightsFile:
 
 
 @functools.cache
-def _method() -> str:
-    """Hashes this package's sources, so that weights trained in another way are not reused."""
+def method_digest() -> str:
+    """Hashes this package's sources, so that nothing that was made in another way is reused."""
     sources = sorted(SHIPPED.parent.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
 

@@ -13,7 +13,7 @@
 A game's `plans.py` has `weigh_plans`. `prospects.py` has the other hooks, the ruleset's own
 `SearchState` and `Actor`, and:
 
-    initialise             Fills in the constant tables of a new `SearchState`.
+    initialise             Fills in what is particular to it in a new `SearchState` and simulator.
     MINOR_STEPS            As `SearchState.minor_steps`, by name.
     HARMLESS_STEPS         As `SearchState.harmless_steps`, by name.
     FOLLOW_UPS             As `SearchState.follow_ups`, by name. Other steps have none.

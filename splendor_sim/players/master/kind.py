@@ -15,6 +15,7 @@ from splendor_sim.language.specs import Spec
 from splendor_sim.language.strategy_files import Chain
 from splendor_sim.notation.wording import listed
 from splendor_sim.players.contract import Kind, Pace, Player
+from splendor_sim.players.master.calibration import sharpness
 from splendor_sim.players.master.defaults import default_weights
 from splendor_sim.players.master.net.transfer import PackedNet, check_fit, differences
 from splendor_sim.players.master.net.weights import MAX_BYTES, SIGHTS, Weights, parse_weights
@@ -96,16 +97,25 @@ def _packed_net(weights: Weights, variant: Variant) -> PackedNet:
     return PackedNet.of(weights, variant)
 
 
+@functools.lru_cache(maxsize=16)
+def _sharpness_of(strategy: Strategy, variant: Variant) -> float:
+    file = strategy.weights or default_weights(variant)
+    player = file.digest, strategy.texts, strategy.parameters
+    return sharpness(variant, player, lambda: searcher_for(strategy, variant))
+
+
 class Judge(threading.local):
-    """A strategy that analyses positions. Threads can share it, as each gets its own searchers."""
+    """A strategy that gives calibrated chances in positions. Threads can share it."""
 
     def __init__(self, strategy: Strategy, variant: Variant) -> None:
         self.strategy, self._variant = strategy, variant
         self._searchers: dict[int, Searcher] = {}
+        self._sharpness = _sharpness_of(without_think(strategy), variant)
 
     def searcher(self, think: int) -> Searcher:
         if think not in self._searchers:
             self._searchers[think] = searcher_for(self.strategy, self._variant, think)
+            self._searchers[think].sharpness = self._sharpness
         return self._searchers[think]
 
 

@@ -25,7 +25,6 @@ from splendor_sim.players.master.search.greedy import MOST_FOLLOW_UPS
 from splendor_sim.players.master.search.puct import EDGES_KEPT
 from splendor_sim.players.master.search.state import (
     MOST_CHOICES,
-    MOST_IN_A_WAVE,
     Edge,
     Node,
     Query,
@@ -83,6 +82,8 @@ class Searcher:
         own = ruleset.module("players.master.{}.prospects")
         self.library = library.load(*recipe_for(ruleset))
         self.state = state = layout.allocate(own.SearchState)
+        self.sharpness = 1.0
+        """For `analyse`: see `calibration.py`."""
         self._limits = limits
         self._blocks = 1 if think else MOST_BLOCKS
         row_list, spare = compiled_variant(variant, None).state_rows, self._blocks * _SPARE_NODES
@@ -98,7 +99,6 @@ class Searcher:
         for field, array in self.arrays.items():
             state[field] = array.ctypes.data
         state["think"], state["lane_numbers"] = think, np.arange(WIDTH)
-        state["largest_wave"] = MOST_IN_A_WAVE if net.format > 1 else 1
         state["action_step"] = ruleset.step("action")
         state["minor_steps"] = _bits(ruleset, own.MINOR_STEPS)
         state["harmless_steps"] = _bits(ruleset, own.HARMLESS_STEPS)
@@ -111,7 +111,7 @@ class Searcher:
         for number, step in enumerate(ruleset.steps):
             follow_ups = own.FOLLOW_UPS.get(step.name, 0) if net.format > 1 else MOST_FOLLOW_UPS
             state["follow_ups"][0, number] = follow_ups
-        own.initialise(state)
+        own.initialise(state, self.arrays["simulator"])
         self._use(net, *(_SHORTLIST_WITH_THINK if think else _SHORTLIST))
 
     def _use(self, net: PackedNet, most: int, margin: float) -> None:
@@ -145,13 +145,15 @@ class Searcher:
         state["queries"], state["query_count"], state["seed"] = asked.ctypes.data, len(asked), seed
         self.library.function("analyse")(batch.blocks.ctypes.data, state.ctypes.data)
         state["seed"], seats = 0, batch.engine.variant.players
+        shares = asked["values"][:, :seats].astype(np.float64) ** self.sharpness
+        shares /= shares.sum(axis=1, keepdims=True)
         return [
             Analysis(
-                tuple(each["values"][:seats].tolist()),
+                tuple(of_seats),
                 int(each["verdict"]),
                 tuple(each["line"][: each["line_length"]].tolist()),
             )
-            for each in asked
+            for each, of_seats in zip(asked, shares.tolist(), strict=True)
         ]
 
 
@@ -185,11 +187,6 @@ def _simulator_block(variant: Variant, action_mask: CompiledPlayer | None) -> Nu
     printed[FACE_DOWN + levels, NUMBER_ROW] = FACE_DOWN + levels
     printed[FACE_DOWN + levels, LEVEL_ROW] = 1 + levels
     printed[FACE_DOWN + levels, costs] = MAX_COST
-    if (fields := block["cards"].dtype.fields) and "deck" in fields:
-        printed[FACE_DOWN + levels, fields["deck"][1] // WIDTH] = levels
-        # With card powers a stand-in can be taken free, and must then count as no colour.
-        no_colour = ruleset_of(variant).module("games.{}.state").NO_COLOUR
-        printed[FACE_DOWN + levels, fields["colour"][1] // WIDTH] = no_colour
     stand_ins = sorted(deck_of(card) for card in variant.components("cards"))
     stand_ins += stand_ins[-1:] * (MOST_CARDS - len(stand_ins))
     block["secrets"]["cards"][..., :MOST_CARDS] = FACE_DOWN + np.array(stand_ins) % LEVEL_COUNT

@@ -109,11 +109,9 @@ class _Search:
         except InputError:  # Such as a noble that requires nothing.
             return False
 
-    def _is_dear(self, change: Change) -> bool:
-        return self._group.is_dear({**self._row, **dict(change)}, self._trials.variant)
-
     def verdict(self, trial: Trial) -> Verdict:
-        return self._yardstick.verdict(self._trials.worth(trial), self._is_dear(trial.change))
+        is_dear = self._group.is_dear({**self._row, **dict(trial.change)}, self._trials.variant)
+        return self._yardstick.verdict(self._trials.worth(trial), is_dear)
 
     def may_be_in_line(self, trial: Trial, doubt: float) -> bool:
         """Whether a changed component measures within the range, give or take a share of its reach.

@@ -8,7 +8,7 @@ seats hold the same judge, so without a ban the gain is exactly 0, and no baseli
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ ROUNDS = 5
 """Verdicts are looked at so many times, with the games doubled between looks."""
 Advance = Callable[[int], None]
 _DEALS_PER_TASK = 512
+_JUDGES_KEPT = 64
 _DEALT_AT_ONCE = 4096
 
 
@@ -88,6 +89,7 @@ class Trials:
         self._mirror, self._kept = mirror, kept
         self._most_deals = divide_up(most_games, self.variant.players)
         self._dealer = _Dealer(self.variant, mirror.seed)
+        self._judge_for = lru_cache(_JUDGES_KEPT)(partial(unprejudiced, mirror.opponents[0]))
         self._tallies: defaultdict[Trial, _Tally] = defaultdict(_Tally)
         self._widening = float(ndtri(ndtr(-Z) / (tests * ROUNDS))) / -Z
 
@@ -136,7 +138,7 @@ class Trials:
     def _tasks(self, trial: Trial, round: int) -> Iterator[_Task]:
         if places := self._lacking(trial, round):
             variant = edited(self.variant, {trial.component: trial.change})
-            judge = unprejudiced(self._mirror.opponents[0], variant)
+            judge = self._judge_for(variant)
             deals = self._dealer.deals_with(trial.component, places.stop)
             for some in pieces(places, _DEALS_PER_TASK):
                 yield _Task(trial, some, deals[some.start : some.stop], variant, judge)

@@ -15,7 +15,7 @@ from splendor_sim.notation.checking import variant_of
 from splendor_sim.notation.record_files import GameNumbers
 from splendor_sim.notation.records import Record
 from splendor_sim.players.loading import StrategyLike
-from splendor_sim.players.master.kind import Judge, searcher_for, think_of
+from splendor_sim.players.master.kind import Judge, think_of
 from splendor_sim.players.registry import caveats_of, kind_of
 from splendor_sim.players.rule_list.kind import RULES
 from splendor_sim.progress import progress_bar
@@ -133,7 +133,7 @@ def review(
     # The fewer the moves, the further the judge looks.
     think = think_of(strategy) or min(max(_THINK_TIMES_MOVES // total, _LEAST_THINK), _MOST_THINK)
     for variant in dict.fromkeys(map(variant_of, records)):
-        searcher_for(strategy, variant, 0)  # Compiling or training comes before the moves' bar.
+        Judge(strategy, variant).searcher(0)  # Compiling and training come before the moves' bar.
     with workers(jobs, "threads") as pool:
         reviewer = _Reviewer(sample, strategy, think, seed, pool)
         with progress_bar(total, "Rating moves", progress) as advance:

@@ -64,7 +64,14 @@ CATALOGUE = Catalogue(
         HouseRule(
             "target_colour_points", "Points in one colour that win.", 10, 1, limits.MAX_TARGET
         ),
-        HouseRule("starting_privileges", "Privileges that the second player starts with.", 1, 0, 3),
+        HouseRule(
+            "starting_privileges",
+            "Privileges that the second player starts with.",
+            1,
+            0,
+            3,
+            is_handicap=True,
+        ),
     ),
     components=(
         ComponentKind(

@@ -131,7 +131,7 @@ class Actor(self_play.Actor):
     search: Pointer[SearchState]  # type: ignore[assignment]
 
 
-def initialise(search: Numbers) -> None:
+def initialise(search: Numbers, simulator: Numbers) -> None:
     search["tails"] = _TAILS
 
 

@@ -123,7 +123,8 @@ def differences(trained: Variant, variant: Variant) -> list[str]:
     """
     trained, variant = trained.unnamed, variant.unnamed
     changed = sorted(dict(trained.changed_rules + variant.changed_rules))
-    rules = [each for each in changed if each != "max_turns" and not each.startswith("starting_")]
+    ignored = {"max_turns", *catalogue_of(variant.game).handicaps}
+    rules = [each for each in changed if each not in ignored]
     return [
         *(
             f"{each}={variant.rule(each)}"

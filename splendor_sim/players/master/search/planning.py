@@ -16,7 +16,7 @@ from splendor_sim.players.master.search.state import (
 )
 from splendor_sim.players.master.search.tree import reset_tree
 from splendor_sim.simd.kernels import kernel, routine
-from splendor_sim.simd.layout import one
+from splendor_sim.simd.layout import copy, one
 from splendor_sim.simd.values import WIDTH, each
 
 _LATER_CHOICE_SHARE = 8
@@ -39,6 +39,7 @@ def write_plan(search: SearchState, root: int, plan: Plan, most: int) -> int:
     Returns the edge of the last one.
     """
     number, plan.played, plan.length = root, 0, 0
+    copy(plan.values, search.nodes[root].values)
     while True:
         best: int = search.nodes[number].best
         edge = search.edges[best]

@@ -17,7 +17,15 @@ from splendor_sim.players.master import hooks
 from splendor_sim.players.master.net.network import exp
 from splendor_sim.players.master.search.simulator import broadcast
 from splendor_sim.players.master.search.solver import keep_soundest_options
-from splendor_sim.players.master.search.state import NONE, OPEN, ROOT, Edge, Node, SearchState
+from splendor_sim.players.master.search.state import (
+    MOST_IN_A_WAVE,
+    NONE,
+    OPEN,
+    ROOT,
+    Edge,
+    Node,
+    SearchState,
+)
 from splendor_sim.players.master.search.tree import (
     DOUBT,
     add_child,
@@ -60,10 +68,10 @@ def puct_search(search: SearchState, simulations: int) -> int:
         hooks.prune_options(search.simulator[0], search, search.nodes[ROOT].step)
     expand_root(search)
     _keep_best_edges(search, 0, EDGES_KEPT_AT_ROOT)
-    done = 0
+    done, largest = 0, MOST_IN_A_WAVE if search.net.format > 1 else 1
     while done < simulations:
-        size = min(1 + done // _GROWTH_OF_WAVES, search.largest_wave, simulations - done)
-        done += max(_run_wave(search, size), 1)
+        size = min(1 + done // _GROWTH_OF_WAVES, largest, simulations - done)
+        done += max(_run_wave(search, size), 1)  # An empty wave counts too, or this might not end.
     return verdict
 
 

@@ -109,6 +109,8 @@ class Plan(Layout):
     length: Index
     steps: Array[Byte] = array(MOST_CHOICES)
     options: Array[Byte] = array(MOST_CHOICES)
+    values: Array[float] = array(MOST_SEATS)
+    """What the search expects of it."""
 
 
 class UnseenCards(Layout):
@@ -143,7 +145,6 @@ class SearchState(Layout):
     edges: Pointer[Edge]
     think: int
     """How many nodes to add for a turn, or 0 for the greedy search."""
-    largest_wave: int
     seed: Key
     action_step: int
     minor_steps: int

@@ -115,7 +115,7 @@ class Actor(self_play.Actor):
     search: Pointer[SearchState]  # type: ignore[assignment]
 
 
-def initialise(search: Numbers) -> None:
+def initialise(search: Numbers, simulator: Numbers) -> None:
     """Does nothing, since Splendor's search has no constant tables."""
 
 

@@ -15,6 +15,7 @@ import numpy as np
 
 from splendor_sim.engine.batch import VERDICT, Batch
 from splendor_sim.engine.compiled import blocks_for
+from splendor_sim.engine.recording import Recording
 from splendor_sim.engine.seats import SeatConfig
 from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.players.master.net.transfer import PackedNet, adapted, sources_of, upgraded
@@ -86,8 +87,10 @@ def self_play(
     choose = searcher.library.address("choose_in_self_play")
     player = replace(searcher.player, choose=choose, settings=actor)
     batch = Batch(variant, [SeatConfig(player)] * seats, blocks_for(len(deals)))
-    shares = _win_shares(batch, seed, deals)
-    results = allocate(Results)
+    recorded = start_self_play(batch, seed, deals)
+    while not batch.done:
+        batch.advance()
+    shares, results = win_shares(recorded, seats), allocate(Results)
     results[0] = seats, _td_lambda(weights.games), shares.ctypes.data
     training_library().function("set_targets")(buffer.ctypes.data, results.ctypes.data)
     return Experience(
@@ -106,19 +109,22 @@ def ready_to_train(weights: Weights, variant: Variant) -> Weights:
     return upgraded(weights, variant, np.split(played.features, ends[:-1]))
 
 
-def _win_shares(batch: Batch, seed: int, deals: range) -> Numbers:
-    """Plays the deals, and returns each seat's share of each. A game that nobody won is shared."""
+def start_self_play(batch: Batch, seed: int, deals: range) -> Recording:
+    """Starts the games, and returns the recording of their results."""
     variant, most_turns = batch.engine.variant, batch.field("house.max_turns")
     usual = Variant(variant.game, variant.players).rule("max_turns")
     most_turns[:] = np.minimum(most_turns, _LONGEST_GAME * usual)
     recorded = batch.recording(VERDICT, len(deals) * MOST_SEATS)
     batch.record_results(recorded, 0, MOST_SEATS)
     batch.deal(seed, FIRST_DEAL + np.array(deals))
-    while not batch.done:
-        batch.advance()
+    return recorded
+
+
+def win_shares(recorded: Recording, seats: int) -> Numbers:
+    """Each seat's share of each game. A game that nobody won is shared."""
     shares: Numbers = recorded.read()["twelfths"].reshape(-1, MOST_SEATS).astype(np.float32)
-    shares[:, variant.players :] = 0
-    shares[shares.sum(axis=1) == 0, : variant.players] = 1
+    shares[:, seats:] = 0
+    shares[shares.sum(axis=1) == 0, :seats] = 1
     shares /= shares.sum(axis=1, keepdims=True)
     return shares
 

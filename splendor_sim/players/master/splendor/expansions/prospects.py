@@ -7,10 +7,10 @@ from splendor_sim.games.splendor.state import GOLD, NO_COLOUR
 from splendor_sim.games.state import COLOUR_COUNT, LEVEL_COUNT, NO_PLACE
 from splendor_sim.players.master.net.features import FACE_DOWN
 from splendor_sim.players.master.splendor import prospects as base
-from splendor_sim.players.master.splendor.prospects import FAR, HIDDEN_BY, Prospects, initialise
+from splendor_sim.players.master.splendor.prospects import FAR, HIDDEN_BY, Prospects
 from splendor_sim.simd.kernels import kernel
-from splendor_sim.simd.layout import Pointer, copy, one
-from splendor_sim.simd.values import Lanes, Mask, masked, maximum, minimum, small, where
+from splendor_sim.simd.layout import Numbers, Pointer, copy, locate, one
+from splendor_sim.simd.values import WIDTH, Lanes, Mask, masked, maximum, minimum, small, where
 
 MINOR_STEPS = ("bury", "keep", "overpay", "discard", "noble", "post")
 HARMLESS_STEPS = ("bury", "keep", "overpay", "gem", "lift", "place", "return")
@@ -26,6 +26,13 @@ class SearchState(base.SearchState):
 
 class Actor(base.Actor):
     search: Pointer[SearchState]  # type: ignore[assignment]
+
+
+def initialise(search: Numbers, simulator: Numbers) -> None:
+    """Gives the stand-ins a deck, and no colour, since a card power can take one free."""
+    stand_ins = simulator["house"]["printed"]["rows"][0, FACE_DOWN : FACE_DOWN + LEVEL_COUNT]
+    stand_ins[:, locate(Card, "deck").offset // WIDTH] = range(LEVEL_COUNT)
+    stand_ins[:, locate(Card, "colour").offset // WIDTH] = NO_COLOUR
 
 
 @kernel
