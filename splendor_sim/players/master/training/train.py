@@ -51,8 +51,9 @@ _NOISE = 0.012
 _PERCENT_IN_FULL = 6
 
 _WARM_UP_GAMES = 2048
-_FIRST_LAMBDA, _LAST_LAMBDA, _GAMES_TO_HALVE_LAMBDA = 0.9, 0.6, 60_000
-_STEP_WHEN_YOUNG, _STEP_WHEN_GENERAL, _STEP, _LAST_STEP = 1.0, 0.3, 0.15, 0.01
+_ROUNDS_AHEAD = 5
+"""How far a target looks, on average. With less, a net for three or four undervalues slow plans."""
+_STEP_WHEN_YOUNG, _STEP_WHEN_GENERAL, _STEP, _LAST_STEP = 1.0, 0.15, 0.08, 0.003
 _YOUNG = 100_000
 """A net that has played no more games than this still learns in large steps."""
 _LONG = 200_000
@@ -91,7 +92,8 @@ def self_play(
     while not batch.done:
         batch.advance()
     shares, results = win_shares(recorded, seats), allocate(Results)
-    results[0] = seats, _td_lambda(weights.games), shares.ctypes.data
+    td_lambda = 1 if weights.games < _WARM_UP_GAMES else 1 - 1 / (_ROUNDS_AHEAD * seats)
+    results[0] = seats, td_lambda, shares.ctypes.data
     training_library().function("set_targets")(buffer.ctypes.data, results.ctypes.data)
     return Experience(
         room.samples[: buffer["count"][0]],
@@ -127,13 +129,6 @@ def win_shares(recorded: Recording, seats: int) -> Numbers:
     shares[shares.sum(axis=1) == 0, :seats] = 1
     shares /= shares.sum(axis=1, keepdims=True)
     return shares
-
-
-def _td_lambda(age: int) -> float:
-    """Lambda falls with age: a young net's values are poor, so it learns more from results."""
-    if age < _WARM_UP_GAMES:
-        return 1.0
-    return _LAST_LAMBDA + (_FIRST_LAMBDA - _LAST_LAMBDA) / (1 + age / _GAMES_TO_HALVE_LAMBDA)
 
 
 class Trainer:
