@@ -1,8 +1,8 @@
 """Turns a net's values into true chances of winning, for one variant (temperature scaling).
 
-A net is too modest: its training draws values towards a fair share, and a general net hedges
-between variants. So it plays itself, once, and each value is raised to the power that fits the
-results best: its sharpness. That changes what is shown, and no move that `master` plays.
+A net is too modest, most of all early on: its training draws values towards a fair share, and a
+general net hedges between variants. So it plays itself, once, to find the `Sharpness` that fits the
+results best. That changes what is shown, and no move that `master` plays.
 """
 
 import hashlib
@@ -10,6 +10,7 @@ import json
 from collections.abc import Callable
 from contextlib import suppress
 
+import msgspec
 import numpy as np
 
 from splendor_sim.engine.batch import Batch
@@ -17,7 +18,7 @@ from splendor_sim.engine.seats import MOST_BLOCKS, SeatConfig
 from splendor_sim.errors import RunError
 from splendor_sim.files.saving import save_bytes
 from splendor_sim.players.master.defaults import method_digest
-from splendor_sim.players.master.player import Searcher
+from splendor_sim.players.master.player import Searcher, Sharpness, cards_owned
 from splendor_sim.players.master.training.train import start_self_play, win_shares
 from splendor_sim.simd.layout import Numbers
 from splendor_sim.simd.library import cache_folder
@@ -26,41 +27,56 @@ from splendor_sim.variants.variant import Variant
 _GAMES, _SEED = 2048, 1 << 32
 _ONE_MOVE_IN = 5
 """A game's positions are much alike, so no more of them are needed."""
-_SHARPNESSES = np.arange(10, 61) / 20
-"""In steps so coarse that every processor picks the same."""
+_LATE = 0.9
+"""The share of positions that come before `Sharpness.late_cards`."""
+_POWERS = 0.5, 4.0
+_STEPS_IN_A_POWER = 20
+"""So few that every processor finds the same."""
 
 
-def sharpness(variant: Variant, player: object, searcher: Callable[[], Searcher]) -> float:
+def sharpness(variant: Variant, player: object, searcher: Callable[[], Searcher]) -> Sharpness:
     """Measures a search of `think=0`, or finds it in the cache. `player` names it there."""
     settings = json.dumps([player, variant.unnamed.to_json(), method_digest()], sort_keys=True)
     path = cache_folder() / "sharpness" / hashlib.sha256(settings.encode()).hexdigest()[:24]
-    with suppress(OSError, ValueError, IndexError):
-        return float(_SHARPNESSES[int(path.read_bytes())])
-    values, results = _forecasts(variant, searcher())
-    logs, fits = np.log(values), []
-    for power in _SHARPNESSES:
-        totals = np.log(np.exp(power * logs).sum(axis=1, keepdims=True))
-        fits.append((results * (power * logs - totals)).sum())  # The log-likelihood.
-    best = int(np.argmax(fits)) if len(values) else _SHARPNESSES.tolist().index(1)
+    with suppress(OSError, msgspec.DecodeError):
+        return msgspec.json.decode(path.read_bytes(), type=Sharpness)
+    found = _fitted(*_forecasts(variant, searcher()))
     with suppress(RunError):
-        save_bytes(path, [b"%d" % best])
-    return float(_SHARPNESSES[best])
+        save_bytes(path, [msgspec.json.encode(found)])
+    return found
 
 
-def _forecasts(variant: Variant, searcher: Searcher) -> tuple[Numbers, Numbers]:
-    """Each seat's value in positions of self-play, and the share of the game that it then won."""
+def _forecasts(variant: Variant, searcher: Searcher) -> tuple[Numbers, Numbers, Numbers]:
+    """For positions of self-play: each seat's value, the cards owned, and each seat's result."""
     action, seats = int(searcher.state["action_step"][0]), variant.players
     batch = Batch(variant, [SeatConfig(searcher.player, frozenset([action]))] * seats, MOST_BLOCKS)
-    recorded, planned = start_self_play(batch, _SEED, range(_GAMES)), searcher.state["plans"][0]
-    games, values = [], []
+    recorded, plans = start_self_play(batch, _SEED, range(_GAMES)), searcher.state["plans"][0]
+    taken = []
     while not batch.done:
         batch.advance()
         for decision in batch.decisions():
-            tickets = batch.tickets(decision.lanes)
-            taken = (tickets + batch.read("progress.moves", decision.lanes)) % _ONE_MOVE_IN == 0
-            games.append(tickets[taken])
-            values.append(planned["values"][decision.lanes[taken], :seats])
+            tickets, lanes = batch.tickets(decision.lanes), decision.lanes
+            lanes = lanes[(tickets + batch.read("progress.moves", lanes)) % _ONE_MOVE_IN == 0]
+            taken.append((plans["values"][lanes], cards_owned(batch, lanes), batch.tickets(lanes)))
             batch.decide(decision)
-    forecasts = np.concatenate(values).astype(np.float64)
-    is_open = forecasts.min(axis=1) > 0
-    return forecasts[is_open], win_shares(recorded, seats)[np.concatenate(games)[is_open], :seats]
+    values, cards, games = map(np.concatenate, zip(*taken, strict=True))
+    is_open = values[:, :seats].min(axis=1) > 0
+    results = win_shares(recorded, seats)[games]
+    return values[is_open, :seats], cards[is_open], results[is_open, :seats]
+
+
+def _fitted(values: Numbers, cards: Numbers, results: Numbers) -> Sharpness:
+    """The sharpness under which the results are most likely."""
+    from scipy.optimize import minimize
+
+    if not len(values):
+        return Sharpness()
+    late_cards = max(int(np.quantile(cards, _LATE)), 1)
+
+    def surprise(powers: Numbers) -> float:
+        chances = Sharpness(powers[0], powers[1], late_cards).applied(values, cards)
+        return float(-(results * np.log(chances)).sum())
+
+    best = minimize(surprise, [1, 1], bounds=[_POWERS] * 2).x
+    early, late = (np.rint(best * _STEPS_IN_A_POWER) / _STEPS_IN_A_POWER).tolist()
+    return Sharpness(early, late, late_cards)

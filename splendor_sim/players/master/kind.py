@@ -19,7 +19,7 @@ from splendor_sim.players.master.calibration import sharpness
 from splendor_sim.players.master.defaults import default_weights
 from splendor_sim.players.master.net.transfer import PackedNet, check_fit, differences
 from splendor_sim.players.master.net.weights import MAX_BYTES, SIGHTS, Weights, parse_weights
-from splendor_sim.players.master.player import Limits, Searcher, recipe_for
+from splendor_sim.players.master.player import Limits, Searcher, Sharpness, recipe_for
 from splendor_sim.players.master.training.mixture import covers
 from splendor_sim.players.rule_list.forbidding import check_restriction, restriction_of
 from splendor_sim.simd.library import load_all
@@ -98,7 +98,7 @@ def _packed_net(weights: Weights, variant: Variant) -> PackedNet:
 
 
 @functools.lru_cache(maxsize=16)
-def _sharpness_of(strategy: Strategy, variant: Variant) -> float:
+def _sharpness_of(strategy: Strategy, variant: Variant) -> Sharpness:
     file = strategy.weights or default_weights(variant)
     player = file.digest, strategy.texts, strategy.parameters
     return sharpness(variant, player, lambda: searcher_for(strategy, variant))

@@ -72,6 +72,29 @@ class Analysis:
     is meant. Past the first card or token that is drawn, it follows one sample of the luck."""
 
 
+@dataclass(frozen=True)
+class Sharpness:
+    """The power to which values are raised to give chances; see `calibration.py`."""
+
+    early: float = 1.0
+    late: float = 1.0
+    late_cards: int = 1
+    """The power moves from `early` to `late` as the seats come to own so many cards in all."""
+
+    def applied(self, values: Numbers, cards: Numbers) -> Numbers:
+        """Each seat's chance, for a row of values and a number of cards for each position."""
+        powers = np.interp(cards, (0, self.late_cards), (self.early, self.late))
+        chances: Numbers = values ** powers[:, None]
+        chances /= chances.sum(axis=1, keepdims=True)
+        return chances
+
+
+def cards_owned(batch: Batch, lanes: Numbers) -> Numbers:
+    """By all the seats together."""
+    cards: Numbers = batch.read("players.cards", lanes)[:, : batch.engine.variant.players].sum(1)
+    return cards
+
+
 class Searcher:
     """A `SearchState` for one variant and one thread, with all the memory that it points to."""
 
@@ -82,8 +105,7 @@ class Searcher:
         own = ruleset.module("players.master.{}.prospects")
         self.library = library.load(*recipe_for(ruleset))
         self.state = state = layout.allocate(own.SearchState)
-        self.sharpness = 1.0
-        """For `analyse`: see `calibration.py`."""
+        self.sharpness = Sharpness()
         self._limits = limits
         self._blocks = 1 if think else MOST_BLOCKS
         row_list, spare = compiled_variant(variant, None).state_rows, self._blocks * _SPARE_NODES
@@ -145,8 +167,8 @@ class Searcher:
         state["queries"], state["query_count"], state["seed"] = asked.ctypes.data, len(asked), seed
         self.library.function("analyse")(batch.blocks.ctypes.data, state.ctypes.data)
         state["seed"], seats = 0, batch.engine.variant.players
-        shares = asked["values"][:, :seats].astype(np.float64) ** self.sharpness
-        shares /= shares.sum(axis=1, keepdims=True)
+        cards = cards_owned(batch, asked["lane"])
+        shares = self.sharpness.applied(asked["values"][:, :seats], cards)
         return [
             Analysis(
                 tuple(of_seats),

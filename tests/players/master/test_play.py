@@ -102,7 +102,7 @@ def test_what_it_is_not_shown_changes_no_thought():
     ("game", "rules"), [("splendor", {}), ("splendor", ALL_MODULES), ("duel", {})]
 )
 def test_a_game_does_not_depend_on_the_games_beside_it(game, rules):
-    for members, deals in ((["master"] * 2, 80), (["master:think=8"] * 2, 6)):
+    for members, deals in ((["master"] * 2, 140), (["master:think=8"] * 2, 6)):
         together = play(game, members, deals, rules=rules).records
         for deal in (0, deals // 2, deals - 1):
             assert play(game, members, [deal], rules=rules).records == [together[deal]]

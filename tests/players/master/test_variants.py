@@ -13,6 +13,7 @@ from splendor_sim.players.master.net.features import FACE_DOWN
 from splendor_sim.players.master.net.transfer import PackedNet
 from splendor_sim.players.master.net.weights import parse_weights, random_weights
 from splendor_sim.players.master.player import Searcher
+from splendor_sim.players.master.training import train
 from splendor_sim.players.master.training.mixture import covers, draw_variant
 from splendor_sim.players.master.training.train import Trainer
 from splendor_sim.variants.variant import make_variant
@@ -202,3 +203,12 @@ def test_only_weights_that_the_user_names_get_a_note(cli, tmp_path):
         assert "greedy" in report(name, rule) and "not trained" not in report(name, rule)
     assert "splendor-2 was not trained for gold=3" in report(printed, "gold=3")
     assert "not trained for target_points=4" in report(general, "target_points=4")
+
+
+def test_a_full_buffer_still_holds_the_ends_of_some_games(monkeypatch):
+    net, variant = shipped_weights("splendor"), make_variant("splendor", 2)
+    whole = train.self_play(net, variant, 0, range(256))
+    monkeypatch.setattr(train, "_FEATURES_PER_TASK", len(whole.features) * 2 // 3)
+    thinned = train.self_play(net, variant, 0, range(256))
+    first_game = [(each.samples["game"] == 0).sum() for each in (whole, thinned)]
+    assert len(thinned.samples) < len(whole.samples) and first_game[0] == first_game[1]

@@ -4,7 +4,6 @@ It plays as `think=0` does, but with a little noise, and now and then a random m
 exploration). At some decisions it rates every option, which is what the policy learns from.
 """
 
-from splendor_sim.engine.forking import nth_block
 from splendor_sim.games.state import BUY, MOST_OPTIONS, PAIR, TAKE, Block
 from splendor_sim.players.master.net.features import MOST_SOURCES
 from splendor_sim.players.master.net.network import MOST_FEATURES, NO_FEATURE
@@ -37,6 +36,8 @@ from splendor_sim.simd.values import WIDTH
 _EXPLORING_PERCENT = 3
 _UNPLAYED_PERCENT = 50
 """So many of the nodes that the search only looks into are recorded."""
+_SHORT_OF_ROOM = 0.25
+"""With less of the buffer left than this, not all the games are recorded."""
 _TO_LEARN, _TO_EXPLORE, _TO_PICK, _TO_RECORD = (-(n << 20) for n in range(1, 5))
 """Where the counts begin from which each kind of random number is drawn."""
 
@@ -51,6 +52,8 @@ class Actor(Layout):
     key: Key
     searches: int
     """With `key`, this gives each search its random numbers."""
+    games: int
+    """How many are played, all at once, so that a game's lane is its ticket."""
     warming_up: int
     """If set, it plays by a rule of thumb, since an untrained net would never finish a game."""
     percent_in_full: int
@@ -106,9 +109,8 @@ def _plan_and_record(blocks: Block, actor: Actor, first: int, count: int) -> Non
     play_paths(blocks, search, count)
     encode_positions(search)
     for number in range(first, first + count):
-        lane, explored = search.games[number], _explores(actor, number) and not actor.warming_up
-        ticket = nth_block(blocks, lane // WIDTH).tickets[lane % WIDTH]
-        _record(actor, number - first, search.nodes[number].values, ticket, explored)
+        explored = _explores(actor, number) and not actor.warming_up
+        _record(actor, number - first, search.nodes[number], search.games[number], explored)
 
 
 @kernel
@@ -132,7 +134,7 @@ def _record_unplayed(blocks: Block, actor: Actor) -> None:
             play_paths(blocks, search, count)
             encode_positions(search)
             for lane in range(count):
-                _record(actor, lane, search.nodes[actor.waiting[lane]].values, NOT_PLAYED, False)
+                _record(actor, lane, search.nodes[actor.waiting[lane]], NOT_PLAYED, False)
             count = 0
 
 
@@ -159,14 +161,18 @@ def _exploring_edge(search: SearchState, root: Node) -> int:
 
 
 @routine
-def _record(actor: Actor, lane: int, values: Array[float], game: int, explored: bool) -> None:
-    """Adds the position that a lane has encoded to the buffer, if there is room."""
+def _record(actor: Actor, lane: int, node: Node, game: int, explored: bool) -> None:
+    """Adds the position that a lane has encoded to the buffer, with a node's values.
+
+    As the room runs out, ever fewer of the games are recorded, so that some are to their end.
+    """
     search, buffer, sources = actor.search[0], actor.buffer, actor.sources
     seats, out, end = search.simulator[0].house.players, buffer.features, buffer.feature_count
-    if end + seats * MOST_FEATURES * MOST_SOURCES > buffer.feature_room:
+    left = buffer.feature_room - end - seats * MOST_FEATURES * MOST_SOURCES
+    if search.games[node.root] >= actor.games * left / (buffer.feature_room * _SHORT_OF_ROOM):
         return
     sample = buffer.samples[buffer.count]
-    copy(sample.target, values)
+    copy(sample.target, node.values)
     sample.game, sample.decider, sample.explored = game, one(search.net, lane).decider, explored
     sample.first = end
     for nth in range(seats):

@@ -38,7 +38,8 @@ from splendor_sim.variants.variant import Variant
 FIRST_DEAL = 2**40
 """Self-play's deals start far past those of any run, so that no run meets one that was learned."""
 _TASKS_PER_ROUND, _ROUNDS_PER_EPOCH = 8, 8
-_MOST_GAMES_PER_TASK = 4 * WIDTH
+_MOST_GAMES_PER_TASK = {2: 4 * WIDTH, 3: 3 * WIDTH, 4: 2 * WIDTH}
+"""By the number of players."""
 _GROWTH_OF_TASKS = 128
 """From one block up to that, a task is the games played so far divided by this."""
 _FEATURES_PER_TASK, _POLICY_SAMPLES_PER_TASK = 12_000_000, 400_000
@@ -79,7 +80,8 @@ def self_play(
     )
     actor = allocate(Actor)
     actor["search"], actor["sources"] = searcher.state.ctypes.data, sources.ctypes.data
-    actor["key"], actor["warming_up"] = key, weights.games < _WARM_UP_GAMES
+    actor["key"], actor["games"] = key, len(deals)
+    actor["warming_up"] = weights.games < _WARM_UP_GAMES
     if weights.format == FORMAT:
         actor["percent_in_full"] = _PERCENT_IN_FULL if net.trusts_policy else 100
     actor["buffer"], buffer = room.buffer(), actor["buffer"]
@@ -157,7 +159,7 @@ class Trainer:
         """
         optimizer, unlearned = Optimizer(weights.arrays), None
         for _ in range(_ROUNDS_PER_EPOCH):
-            tasks = self._tasks(games_played(weights))
+            tasks = self._tasks(games_played(weights), weights.variant.players)
             if not tasks:
                 break
             weights = replace(weights, arrays=optimizer.arrays())
@@ -180,9 +182,9 @@ class Trainer:
                 optimizer.revive(self._seed ^ weights.games)
         return replace(weights, arrays=optimizer.arrays())
 
-    def _tasks(self, played: int) -> list[range]:
+    def _tasks(self, played: int, players: int) -> list[range]:
         """The deals of the next round: few while the net changes fast, and later more."""
-        size = min(max(played // _GROWTH_OF_TASKS, WIDTH), _MOST_GAMES_PER_TASK)
+        size = min(max(played // _GROWTH_OF_TASKS, WIDTH), _MOST_GAMES_PER_TASK[players])
         deals = range(played, min(played + size * _TASKS_PER_ROUND, self._games))
         return [deals[first : first + size] for first in range(0, len(deals), size)]
 
