@@ -1,11 +1,11 @@
 """Do the moves that `advise` rates at 70% win 70% of the time? Prints Markdown tables.
 
-python benchmarks/calibration.py --positions 300 --longer 20
+python benchmarks/calibration.py --longer 20
 
 Each position is from a game of its own between two masters, in the printed games, at 21 and 40
-points, and with all the modules. Its moves are rated by `advise`, and then played out by master in
-every seat. Some are also searched ten times as far, to see how often a figure, and the first move's
-lead, stay within the ranges that were given.
+points, and with all the modules. Its moves are rated by `advise`, and master then plays each of the
+leading ones out equally often. Some are also searched ten times as far, to see how often a figure,
+and the first move's lead, stay within the ranges that were given.
 """
 
 import argparse
@@ -21,9 +21,12 @@ import splendor_sim
 from splendor_sim.analysis.stats.intervals import Estimate, RatioSums, Z, ratio_share, wilson
 from splendor_sim.notation.records import Record
 from splendor_sim.players.loading import load_strategies
+from splendor_sim.players.master.kind import searcher_for
 from splendor_sim.players.matches import log_match, match_record
+from splendor_sim.players.playouts.playouts import Playouts, Trials
 from splendor_sim.rendering.numbers import figure, with_interval
 from splendor_sim.studies.advise.advice import Advice, RatedMove
+from splendor_sim.studies.advise.candidates import Candidates
 from splendor_sim.variants.splendor.expansions import MODULES
 from splendor_sim.variants.variant import make_variant
 
@@ -39,7 +42,9 @@ SETTINGS: dict[str, tuple[str, dict[str, Any]]] = {
     "duel": ("duel", {}),
 }
 Pairs = list[tuple[RatedMove, RatedMove]]
-"""The leading moves of one position: as they were rated, and as they were then measured."""
+"""The leading moves of one position: as they were rated, and as a longer search rated them."""
+Results = list[tuple[float, float]]
+"""The leading moves of one position: the rate that each was given, and the share that it won."""
 
 
 def positions(setting: str, players: int, count: int, seed: int) -> Iterator[tuple[Record, int]]:
@@ -59,14 +64,31 @@ def paired(rated: list[RatedMove], measured: list[RatedMove]) -> Pairs:
     return [(move, by_text[move.text]) for move in rated[:LEADERS] if move.text in by_text]
 
 
-def show_calibration(setting: str, played: list[Pairs]) -> None:
+def played_out(advice: Advice, games: int, seed: int) -> Results:
+    """`advise --assume` would not do, since it plays a move less often if it starts badly."""
+    position, variant = advice.position, advice.position.variant
+    master = searcher_for(advice.strategy, variant).player
+    candidates = Candidates(position, master, seed)
+    openings = candidates.openings(list)
+    moves = [move for ways in candidates.ways(openings, [True] * len(openings)) for move in ways]
+    by_text = dict(zip((each.text for each in candidates.described(moves)), moves, strict=True))
+    leaders = [move for move in advice.moves[:LEADERS] if move.text in by_text]
+    if not leaders:
+        return []
+    trials = Trials(variant, master, Playouts(variant, master, lambda: None))
+    trials.load(candidates.batch, 0, seed)
+    samples = np.arange(games * len(leaders))
+    shares = trials.of([by_text[move.text] for move in leaders])(samples // games, samples)[0]
+    won = shares.reshape(-1, games).mean(axis=1)
+    return [(move.rate, share) for move, share in zip(leaders, won, strict=True)]
+
+
+def show_calibration(setting: str, played: list[Results]) -> None:
     """A position's moves share its errors, so the intervals are over positions."""
     for rating in RATINGS:
-        near = [[pair for pair in pairs if abs(pair[0].rate - rating) <= 0.1] for pairs in played]
+        near = [[pair for pair in pairs if abs(pair[0] - rating) <= 0.1] for pairs in played]
         if len(near := list(filter(None, near))) > 1:
-            rated, won = np.transpose(
-                [np.mean([(a.rate, b.rate) for a, b in pairs], axis=0) for pairs in near]
-            )
+            rated, won = np.transpose([np.mean(pairs, axis=0) for pairs in near])
             error, reach = fmean(won - rated), Z * stdev(won - rated) / len(near) ** 0.5
             gap = with_interval(Estimate(error, error - reach, error + reach), "points")
             shares = (figure(fmean(each), "percent") for each in (rated, won))
@@ -92,11 +114,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--setting", choices=SETTINGS, help="default: all")
     parser.add_argument("--players", type=int, default=2)
-    parser.add_argument("--positions", type=int, default=300, help="for each setting")
+    parser.add_argument("--positions", type=int, default=500, help="for each setting")
     parser.add_argument("--longer", type=int, default=0, help="of those")
     parser.add_argument("--effort", type=int, default=2000, help="the -n of advise")
-    parser.add_argument("--playouts", type=int, default=1000, help="for each position")
-    parser.add_argument("--assume", default="master", help="who plays them")
+    parser.add_argument("--playouts", type=int, default=40, help="for each move")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--jobs", type=int)
     given = parser.parse_args()
@@ -108,8 +129,7 @@ def main() -> None:
         for record, move in positions(setting, given.players, given.positions, given.seed):
             advise = partial(splendor_sim.advise, record, move=move, jobs=given.jobs)
             advice = advise(num_games=given.effort)
-            outcomes = advise(assume=given.assume, num_games=given.playouts)
-            played.append(paired(advice.moves, outcomes.moves))
+            played.append(played_out(advice, given.playouts, given.seed + len(played)))
             if len(searched[setting]) < given.longer:
                 searched[setting].append((advice, advise(num_games=LONGER * given.effort, seed=1)))
         show_calibration(setting, played)

@@ -48,7 +48,7 @@ class Playouts:
         self._players, self._tick = variant.players, tick
         closeness = game_module("players.playouts.{}", variant.game).closeness(variant)
         columns = (VERDICT[0], closeness, column("moves", "progress.moves"))
-        self._batch = Batch(variant, [SeatConfig(player)] * self._players)
+        self._batch = Batch(variant, [SeatConfig(player)] * self._players, player.blocks)
         self._results = self._batch.recording(columns, MOST_AT_ONCE * self._players)
         self._batch.record_results(self._results, 0, self._players)
 
