@@ -97,11 +97,12 @@ def self_play(
     td_lambda = 1 if weights.games < _WARM_UP_GAMES else 1 - 1 / (_ROUNDS_AHEAD * seats)
     results[0] = seats, td_lambda, shares.ctypes.data
     training_library().function("set_targets")(buffer.ctypes.data, results.ctypes.data)
-    return Experience(
+    filled = Experience(
         room.samples[: buffer["count"][0]],
         room.features[: buffer["feature_count"][0]],
         room.policy_samples[: buffer["policy_count"][0]],
     )
+    return Experience.joined([filled])  # A copy, so that the room is freed.
 
 
 def ready_to_train(weights: Weights, variant: Variant) -> Weights:
