@@ -172,7 +172,7 @@ def released() -> Iterator[Match]:
         pair = (
             with_time_to_think(game, str(each)) for each in ("master", released_weights(game, 2))
         )
-        yield Match(game, next(pair), next(pair), 400, floor=0.6)
+        yield Match(game, next(pair), next(pair), 600, floor=0.6)
 
 
 def master() -> Iterator[Match]:
