@@ -125,7 +125,7 @@ def main() -> None:
     searched: dict[str, list[tuple[Advice, Advice]]] = {name: [] for name in settings}
     heading("Setting", "Rated", "Won", "Error, with its 95% interval", "Positions")
     for setting in settings:
-        played = []
+        played: list[Results] = []
         for record, move in positions(setting, given.players, given.positions, given.seed):
             advise = partial(splendor_sim.advise, record, move=move, jobs=given.jobs)
             advice = advise(num_games=given.effort)
