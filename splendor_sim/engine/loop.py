@@ -134,7 +134,7 @@ def _play_turn(blocks: Block, count: int, job: Job, seat: int) -> None:
             if job.seats[seat].choose and is_asked:
                 _ask(blocks, count, job.seats[seat])
             for number in range(count):
-                _take_step(nth_block(blocks, number), job, step, is_asked)
+                _take_step(nth_block(blocks, number), job, step)
     for number in range(count):
         block = nth_block(blocks, number)
         # A game that a step has sent back goes on in the next round, with those that pass there.
@@ -170,13 +170,13 @@ def _ask(blocks: Block, count: int, seat: Seat) -> None:
 
 
 @kernel
-def _take_step(block: Block, job: Job, step: int, was_asked: bool) -> None:
+def _take_step(block: Block, job: Job, step: int) -> None:
     """Takes the games that are due past their step, apart from those that wait for Python."""
     progress, seat, due = block.progress, job.seats[block.seat], block.due
     if not some(due):
         return
     undecided = due & (progress.status == PLAYING)
-    if was_asked and seat.checked >> step & 1 and some(undecided):
+    if seat.checked >> step & 1 and some(undecided):
         replace_illegal_choices(block, step, undecided)
     if seat.pauses >> step & 1:
         progress.status = where(undecided, WAITING, progress.status)

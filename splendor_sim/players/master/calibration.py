@@ -5,8 +5,6 @@ general net hedges between variants. So it plays itself, once, to find the `Shar
 results best. That changes what is shown, and no move that `master` plays.
 """
 
-import hashlib
-import json
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -17,11 +15,10 @@ from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.seats import MOST_BLOCKS, SeatConfig
 from splendor_sim.errors import RunError
 from splendor_sim.files.saving import save_bytes
-from splendor_sim.players.master.defaults import method_digest
+from splendor_sim.players.master.defaults import cache_path
 from splendor_sim.players.master.player import Searcher, Sharpness, cards_owned
 from splendor_sim.players.master.training.train import start_self_play, win_shares
 from splendor_sim.simd.layout import Numbers
-from splendor_sim.simd.library import cache_folder
 from splendor_sim.variants.variant import Variant
 
 _GAMES, _SEED = 2048, 1 << 32
@@ -36,8 +33,7 @@ _STEPS_IN_A_POWER = 20
 
 def sharpness(variant: Variant, player: object, searcher: Callable[[], Searcher]) -> Sharpness:
     """Measures a search of `think=0`, or finds it in the cache. `player` names it there."""
-    settings = json.dumps([player, variant.unnamed.to_json(), method_digest()], sort_keys=True)
-    path = cache_folder() / "sharpness" / hashlib.sha256(settings.encode()).hexdigest()[:24]
+    path = cache_path("sharpness", player, variant.unnamed.to_json())
     with suppress(OSError, msgspec.DecodeError):
         return msgspec.json.decode(path.read_bytes(), type=Sharpness)
     found = _fitted(*_forecasts(variant, searcher()))
@@ -55,9 +51,13 @@ def _forecasts(variant: Variant, searcher: Searcher) -> tuple[Numbers, Numbers, 
     while not batch.done:
         batch.advance()
         for decision in batch.decisions():
-            tickets, lanes = batch.tickets(decision.lanes), decision.lanes
-            lanes = lanes[(tickets + batch.read("progress.moves", lanes)) % _ONE_MOVE_IN == 0]
-            taken.append((plans["values"][lanes], cards_owned(batch, lanes), batch.tickets(lanes)))
+            tickets, moves = (
+                batch.tickets(decision.lanes),
+                batch.read("progress.moves", decision.lanes),
+            )
+            is_taken = (tickets + moves) % _ONE_MOVE_IN == 0
+            lanes = decision.lanes[is_taken]
+            taken.append((plans["values"][lanes], cards_owned(batch, lanes), tickets[is_taken]))
             batch.decide(decision)
     values, cards, games = map(np.concatenate, zip(*taken, strict=True))
     is_open = values[:, :seats].min(axis=1) > 0

@@ -71,9 +71,7 @@ def default_weights(variant: Variant) -> WeightsFile:
 def _trained_for(variant: Variant, games: int) -> WeightsFile:
     file = nearest_shipped(variant)
     assert file.content is not None
-    settings = json.dumps([file.digest, variant.to_json(), games, method_digest()], sort_keys=True)
-    name = hashlib.sha256(settings.encode()).hexdigest()[:24]
-    path = cache_folder() / "weights" / f"{name}.npz"
+    path = cache_path("weights", file.digest, variant.to_json(), games).with_suffix(".npz")
     with ExitStack() as held:
         # Processes that start together wait for the first one. The lock only saves work.
         with suppress(OSError):
@@ -85,8 +83,14 @@ def _trained_for(variant: Variant, games: int) -> WeightsFile:
     return WeightsFile.of(weights.to_bytes())
 
 
+def cache_path(folder: str, *settings: object) -> Path:
+    """Where to keep something that `master` has made with these settings."""
+    text = json.dumps([*settings, _method()], sort_keys=True)
+    return cache_folder() / folder / hashlib.sha256(text.encode()).hexdigest()[:24]
+
+
 @functools.cache
-def method_digest() -> str:
+def _method() -> str:
     """Hashes this package's sources, so that nothing that was made in another way is reused."""
     sources = sorted(SHIPPED.parent.rglob("*.py"))
     return hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()

@@ -39,9 +39,13 @@ def _parsed(content: bytes, name: str) -> Weights:
     return parse_weights(content, name)
 
 
+def _file_of(strategy: Strategy, variant: Variant) -> WeightsFile:
+    return strategy.weights or default_weights(variant)
+
+
 def weights_of(strategy: Strategy, variant: Variant) -> Weights:
     """The strategy's own weights, or else `master`'s for the variant, which may take training."""
-    file = strategy.weights or default_weights(variant)
+    file = _file_of(strategy, variant)
     if file.content is None:
         raise InputError(
             f"the run's weights/{file.digest}.npz, which {strategy.label} played with, is missing "
@@ -99,8 +103,7 @@ def _packed_net(weights: Weights, variant: Variant) -> PackedNet:
 
 @functools.lru_cache(maxsize=16)
 def _sharpness_of(strategy: Strategy, variant: Variant) -> Sharpness:
-    file = strategy.weights or default_weights(variant)
-    player = file.digest, strategy.texts, strategy.parameters
+    player = _file_of(strategy, variant).digest, strategy.texts, strategy.parameters
     return sharpness(variant, player, lambda: searcher_for(strategy, variant))
 
 
@@ -169,7 +172,7 @@ def _pace(strategy: Strategy) -> Pace:
 
 def _pinned(strategy: Strategy, variant: Variant) -> Strategy:
     """The strategy with its weights attached, so that a run outlives a change of `master`."""
-    return replace(strategy, weights=strategy.weights or default_weights(variant))
+    return replace(strategy, weights=_file_of(strategy, variant))
 
 
 def unlearned(weights: Weights, variant: Variant) -> list[str]:

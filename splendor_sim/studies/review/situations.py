@@ -8,6 +8,7 @@ strategy's own file is known, each finding must also make it win more.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -148,12 +149,12 @@ def _options(
 ) -> tuple[Options, list[int]]:
     """Tables the options of up to `_MOST_MOVES` moves, and counts the seats of each game used."""
     parts: list[Options] = []
-    seats, shortfalls, judges, count = [], [], dict[Variant, Judge](), 0
+    seats, shortfalls, count = [], [], 0
+    judge_for = cache(partial(Judge, judge))
     for record, moves in games:
         tick()
         decisions = decisions_of(record)
         variant, source = decisions.games.variant, decisions.games.batch
-        judges.setdefault(variant, Judge(judge, variant))
         action = source.engine.ruleset.step("action")
         acting = decisions.games.read("progress.step")[:-1] == action
         seats.append(len({move.seat for move in moves}))
@@ -161,7 +162,7 @@ def _options(
             turns = [move.move - 1 for move in moves if move.seat == seat]
             lanes = np.flatnonzero(acting & np.isin(decisions.turns, turns))
             played = decisions.actions[lanes] - source.engine.first_actions[action]
-            part, lost = _rated(source, Decision(seat, action, lanes), played, judges[variant])
+            part, lost = _rated(source, Decision(seat, action, lanes), played, judge_for(variant))
             part[_GAME] = np.full_like(part[_MOVE], len(seats) - 1)
             part[_MOVE] += count
             parts.append(part)

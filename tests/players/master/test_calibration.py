@@ -8,7 +8,7 @@ import pytest
 from splendor_sim.engine.batch import Batch
 from splendor_sim.engine.compiled import compiled_variant
 from splendor_sim.engine.seats import SeatConfig
-from splendor_sim.players.master import calibration
+from splendor_sim.players.master import calibration, defaults
 from splendor_sim.players.master.kind import Judge, searcher_for
 from splendor_sim.variants.variant import make_variant
 from tests.players.master.nets import playing, shipped_weights
@@ -50,7 +50,7 @@ def test_a_judge_gives_a_leader_its_true_chance_though_its_net_understates_it():
 
 def test_a_sharpness_is_kept_and_a_damaged_one_is_measured_again(tmp_path, monkeypatch):
     searcher = searcher_for(modest(), VARIANT)
-    monkeypatch.setattr(calibration, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(defaults, "cache_folder", lambda: tmp_path)
     measured = calibration.sharpness(VARIANT, "modest", lambda: searcher)
     assert calibration.sharpness(VARIANT, "modest", None) == measured
     assert min(measured.early, measured.late) > 1.5
