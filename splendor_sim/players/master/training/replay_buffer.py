@@ -18,7 +18,6 @@ from splendor_sim.simd.layout import (
     Short,
     allocate,
     array,
-    dtype,
 )
 
 NOT_PLAYED = -1
@@ -100,13 +99,18 @@ class Experience:
     features: Numbers
     policy_samples: Numbers
 
-    @classmethod
-    def joined(cls, parts: Sequence["Experience"]) -> "Experience":
-        samples = _joined(Sample, [part.samples for part in parts])
-        starts = np.cumsum([0, *(len(part.features) for part in parts[:-1])])
-        samples["first"] += np.repeat(starts, [len(part.samples) for part in parts])
-        features = np.concatenate([part.features for part in parts])
-        return cls(samples, features, _joined(PolicySample, [p.policy_samples for p in parts]))
+    def split(self, count: int) -> list["Experience"]:
+        """Equal parts, which share these arrays."""
+        return list(map(Experience, *(np.split(each, count) for each in vars(self).values())))
+
+    def packed(self, parts: Sequence["Experience"]) -> "Experience":
+        """Moves the filled start of each of its parts to the front, and returns that front."""
+        features = 0
+        for part in parts:
+            part.samples["first"] += features
+            features += len(part.features)
+        contents = zip(*(vars(part).values() for part in parts), strict=True)
+        return Experience(*map(_packed, vars(self).values(), contents))
 
     def buffer(self) -> Numbers:
         """A full `ReplayBuffer` that points to these arrays."""
@@ -117,6 +121,10 @@ class Experience:
         return buffer
 
 
-def _joined(layout: type[Layout], parts: Sequence[Numbers]) -> Numbers:
-    """Concatenates as bytes, since NumPy would drop the padding between fields."""
-    return np.concatenate([part.view(np.uint8) for part in parts]).view(dtype(layout))
+def _packed(whole: Numbers, parts: Sequence[Numbers]) -> Numbers:
+    """Copies as bytes, which NumPy does without a second array."""
+    end = 0
+    for part in parts:
+        whole[end : end + len(part)].view(np.uint8)[:] = part.view(np.uint8)
+        end += len(part)
+    return whole[:end]

@@ -10,6 +10,7 @@ import math
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -21,6 +22,7 @@ from splendor_sim.games.state import MOST_SEATS
 from splendor_sim.players.master.net.transfer import PackedNet, adapted, sources_of, upgraded
 from splendor_sim.players.master.net.weights import FORMAT, Weights
 from splendor_sim.players.master.player import NO_LIMITS, Limits, Searcher
+from splendor_sim.players.master.search.state import MOST_GAMES
 from splendor_sim.players.master.training.mixture import draw_variant
 from splendor_sim.players.master.training.optimizer import Optimizer, training_library
 from splendor_sim.players.master.training.replay_buffer import (
@@ -63,22 +65,32 @@ _GAMES_TO_SETTLE = 60_000
 """Dead units are revived only while so many games are still to come."""
 
 
+def _room_for(tasks: int) -> Experience:
+    """One allocation serves a whole round, since the system gets back only large ones."""
+    return Experience(
+        allocate(Sample, tasks * (_FEATURES_PER_TASK // _FEWEST_FEATURES)),
+        np.empty(tasks * _FEATURES_PER_TASK, np.int16),
+        allocate(PolicySample, tasks * _POLICY_SAMPLES_PER_TASK),
+    )
+
+
 def self_play(
-    weights: Weights, variant: Variant, seed: int, deals: range, limits: Limits = NO_LIMITS
+    weights: Weights,
+    variant: Variant,
+    seed: int,
+    deals: range,
+    limits: Limits = NO_LIMITS,
+    room: Experience | None = None,
 ) -> Experience:
-    """Has weights play themselves on some deals, in one thread."""
+    """Has weights play themselves on some deals, in one thread, and fills part of `room`."""
+    assert len(deals) <= MOST_GAMES, "one search must hold all the games"
     net, seats = PackedNet.of(weights, variant), variant.players
     searcher, sources = Searcher(variant, net, 0, limits), sources_of(weights.variant, variant)
     (key,) = branches(np.array([seed], np.uint64), deals.start)
     searcher.state["noise"] = _NOISE
     # Some seats are left free, so that the net learns to meet a free opponent too.
     searcher.state["limited_seats"] = 0 if limits == NO_LIMITS else int(key) % (1 << seats)
-    room = Experience(
-        allocate(Sample, _FEATURES_PER_TASK // _FEWEST_FEATURES),
-        np.empty(_FEATURES_PER_TASK, np.int16),
-        allocate(PolicySample, _POLICY_SAMPLES_PER_TASK),
-    )
-    actor = allocate(Actor)
+    room, actor = room or _room_for(1), allocate(Actor)
     actor["search"], actor["sources"] = searcher.state.ctypes.data, sources.ctypes.data
     actor["key"], actor["games"] = key, len(deals)
     actor["warming_up"] = weights.games < _WARM_UP_GAMES
@@ -97,12 +109,11 @@ def self_play(
     td_lambda = 1 if weights.games < _WARM_UP_GAMES else 1 - 1 / (_ROUNDS_AHEAD * seats)
     results[0] = seats, td_lambda, shares.ctypes.data
     training_library().function("set_targets")(buffer.ctypes.data, results.ctypes.data)
-    filled = Experience(
+    return Experience(
         room.samples[: buffer["count"][0]],
         room.features[: buffer["feature_count"][0]],
         room.policy_samples[: buffer["policy_count"][0]],
     )
-    return Experience.joined([filled])  # A copy, so that the room is freed.
 
 
 def ready_to_train(weights: Weights, variant: Variant) -> Weights:
@@ -163,12 +174,12 @@ class Trainer:
             tasks = self._tasks(games_played(weights), weights.variant.players)
             if not tasks:
                 break
-            weights = replace(weights, arrays=optimizer.arrays())
-            playing = self._pool.map(self._play, [weights] * len(tasks), tasks)
+            weights, room = replace(weights, arrays=optimizer.arrays()), _room_for(len(tasks))
+            playing = self._pool.map(partial(self._play, weights), tasks, room.split(len(tasks)))
             if unlearned:
                 optimizer.fit(unlearned, self._step_size(weights), self._pool)
-            unlearned = None  # Frees its memory before the next is joined.
-            unlearned, games = Experience.joined(list(playing)), sum(map(len, tasks))
+            unlearned = None  # Frees its memory before the next is packed.
+            unlearned, games = room.packed(list(playing)), sum(map(len, tasks))
             weights = replace(
                 weights,
                 games=weights.games + games,
@@ -189,11 +200,11 @@ class Trainer:
         deals = range(played, min(played + size * _TASKS_PER_ROUND, self._games))
         return [deals[first : first + size] for first in range(0, len(deals), size)]
 
-    def _play(self, weights: Weights, deals: range) -> Experience:
+    def _play(self, weights: Weights, deals: range, room: Experience) -> Experience:
         variant = weights.variant
         if weights.is_general:
             variant = draw_variant(variant.game, variant.players, self._seed << 64 | deals.start)
-        return self_play(weights, variant, self._seed, deals, self._limits(variant))
+        return self_play(weights, variant, self._seed, deals, self._limits(variant), room)
 
     def _step_size(self, weights: Weights) -> float:
         """The step size falls in a straight line over the training."""
