@@ -101,7 +101,7 @@ def test_the_findings_in_the_readme_are_those_of_the_generated_reports():
     def words(path):
         return " ".join((ROOT / path).read_text(encoding="utf-8").split())
 
-    findings = re.findall(r"[\d.]+%?[a-z ]* \([\d.]+ to [\d.]+%?\)", words("README.md"))
+    findings = re.findall(r"[+\d.]+%? \([+\d.]+ to [+\d.]+%?\)", words("README.md"))
     reports = " ".join(map(words, (ROOT / "reports").glob("*.md")))
-    assert len(findings) == 4
+    assert len(findings) == 5
     assert [finding for finding in findings if finding not in reports] == []

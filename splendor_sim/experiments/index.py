@@ -164,6 +164,6 @@ def _preface(
     )
     if any(entry.is_unfitted for own in entries for entry in own):
         yield (
-            f"{NOT_REFITTED} The players were not refitted to the change, so any loss is an upper "
-            "bound, and a house rule may work out differently once they adapt."
+            f"{NOT_REFITTED} Not every player was refitted to the change, so a loss may be an "
+            "upper bound, and a house rule may work out differently once they adapt."
         )
