@@ -106,20 +106,15 @@ def ratios_in_memory(game: str) -> dict[str, float]:
 
 def memory() -> None:
     """Each target needs a process of its own."""
-    columns = {}
+    named = (f"`{name}`" for name in NAMED_IN_MEMORY)
+    heading("Game", "Processor", *named, "`expert-1`, interpreted", "The other built-ins")
     for game in GAME_NAMES:
         for target, variables in targets().items():
             command = [sys.executable, __file__, "--in-memory", game]
-            printed = subprocess.check_output(command, env=os.environ | variables)
-            columns[f"{game.title()}, {target}"] = json.loads(printed)
-    heading("Strategy", *columns)
-    for name in NAMED_IN_MEMORY:
-        show(f"`{name}`", *(f"{ratios.pop(name):.1f}" for ratios in columns.values()))
-    show(
-        "`expert-1`, interpreted", *(f"{each.pop('interpreted'):.1f}" for each in columns.values())
-    )
-    spans = (f"{min(each.values()):.1f} to {max(each.values()):.1f}" for each in columns.values())
-    show("The other built-ins", *spans)
+            ratios = json.loads(subprocess.check_output(command, env=os.environ | variables))
+            cells = [f"{ratios.pop(name):.1f}" for name in (*NAMED_IN_MEMORY, "interpreted")]
+            others = f"{min(ratios.values()):.1f} to {max(ratios.values()):.1f}"
+            show(game.title(), target, *cells, others)
 
 
 @contextlib.contextmanager
