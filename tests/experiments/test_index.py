@@ -34,7 +34,7 @@ def test_yes_no_or_the_number_is_in_bold(cli):
     assert answers[3].startswith(r"**Yes**, &lt;b&gt; \*wins\* ")
     assert len(answers) == 4
     assert re.findall(r"(\S+ \S+) asks for a yes or a no", error) == ["a.toml: 2"]
-    assert "† The players were not refitted" in index
+    assert "† Not every player was refitted" in index
     assert "Hidden?" not in index and "Hidden?" in Path("out/a.md").read_text(encoding="utf-8")
     assert re.search(r"\| Our club \| 10.0% \| [\d.]+% \| higher \|", index)
     [chart] = re.findall(r"\]\((.*\.svg)\)", index)
